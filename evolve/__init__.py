@@ -1,0 +1,1 @@
+"""Openings, matches, their statistics, and the tuner."""

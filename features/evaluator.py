@@ -1,0 +1,91 @@
+"""The linear evaluator. It scores in whole numbers, so compiled and plain Python agree exactly."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+from features.library import Library
+from features.weights import Weights
+from games import rules
+from games.game import Game
+from games.rules import MAX_PROGRESS, IntBuffer, Position
+
+RESOLUTION = 10**9  # the largest whole weight
+MAX_EVALUATION = 2**56  # scores beyond it are wins
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """Weights made ready for one board."""
+
+    game: Game
+    library: Library
+    phase_at: tuple[int, ...]  # by progress
+    whole_weights: tuple[dict[str, int], ...]  # by phase
+    unit: float  # what a whole point is worth in the weights' own units
+
+    @classmethod
+    def of(cls, weights: Weights, game: Game, library: Library) -> Self:
+        phases = [weights.in_phase(phase) for phase in range(len(weights.starts))]
+        largest = max(abs(weight) for phase in phases for weight in phase.values()) or 1.0
+        scale = _common_denominator([w / largest for phase in phases for w in phase.values()])
+        whole_weights = tuple(
+            {name: round(weight / largest * scale) for name, weight in phase.items()}
+            for phase in phases
+        )
+        percents = (100 * progress / game.full_length for progress in range(MAX_PROGRESS + 1))
+        phase_at = tuple(weights.phases_at(percents))
+        return cls(game, library, phase_at, whole_weights, largest / scale)
+
+    def phase(self, position: Position) -> int:
+        return self.phase_at[self.game.rule(rules.progress)(position)]
+
+    def terms(self, position: Position) -> dict[str, int]:
+        """What each feature adds to the mover's score, in plain Python."""
+        return {
+            name: weight * self.library.features[name].value(self.game, position)
+            for name, weight in self.whole_weights[self.phase(position)].items()
+        }
+
+    def score(self, position: Position) -> int:
+        return sum(self.terms(position).values())
+
+
+def _common_denominator(ratios: list[float]) -> int:
+    """The scale that keeps simple ratios such as 100 to 130 exact, so that ties stay ties."""
+    scale = 1
+    for ratio in ratios:
+        fraction = Fraction(ratio).limit_denominator(10**6)
+        scale = math.lcm(scale, fraction.denominator)
+        if scale > RESOLUTION or not math.isclose(fraction, ratio, rel_tol=1e-14):
+            return RESOLUTION
+    return scale
+
+
+def weighted_sum(position: Position, weights: IntBuffer) -> int:
+    """Slot: the sum of the library's features times `weights`, skipping those of weight 0."""
+    raise NotImplementedError
+
+
+def measure_all(position: Position, values: IntBuffer) -> None:
+    """Slot: write the value of every feature of the library."""
+    raise NotImplementedError
+
+
+def library_kernels(library: Library) -> dict[Callable[..., Any], Callable[..., Any]]:
+    """Fill both slots. They are spelt out a feature a line: numba cannot loop over functions."""
+    namespace: dict[str, Any] = {"__name__": __name__, "swap_sides": rules.swap_sides}
+    sums = ["def weighted_sum(position, weights):", "swapped, total = swap_sides(position), 0"]
+    writes = ["def measure_all(position, values):", "swapped = swap_sides(position)"]
+    for column, feature in enumerate(library.features.values()):
+        namespace[f"measure_{column}"] = feature.measure
+        value = f"measure_{column}(position)"
+        if feature.minus_opponent:
+            value = f"({value} - measure_{column}(swapped))"
+        sums.append(f"if weights[{column}]: total += weights[{column}] * {value}")
+        writes.append(f"values[{column}] = {value}")
+    for lines in ([*sums, "return total"], writes):
+        exec("\n    ".join(lines), namespace)
+    return {slot: namespace[slot.__name__] for slot in (weighted_sum, measure_all)}

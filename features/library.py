@@ -1,0 +1,70 @@
+"""A game's features, and the built-in players that are made from them."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from games import rules
+from games.errors import InputError, unknown
+from games.game import Game
+from games.rules import Position
+
+Measure = TypeVar("Measure", bound=Callable[[Any], int])
+
+CORE = ("mobility", "corners", "piece_count", "stability", "edge_control")
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A kernel that turns a position into a whole number, for the side to move."""
+
+    measure: Callable[[Position], int]
+    minus_opponent: bool  # the value is the mover's measure less the opponent's
+
+    @property
+    def name(self) -> str:
+        return self.measure.__name__
+
+    @property
+    def description(self) -> str:
+        text = " ".join((inspect.getdoc(self.measure) or "").split())
+        return f"{text} Own minus opponent's.".lstrip() if self.minus_opponent else text
+
+    def value(self, game: Game, position: Position) -> int:
+        """The feature's value, in plain Python."""
+        value = int(self.measure(position))
+        if self.minus_opponent:
+            value -= self.measure(game.rule(rules.swap_sides)(position))
+        return value
+
+
+@dataclass(eq=False)
+class Library:
+    """Features in a fixed order, which is the order of an evaluator's columns."""
+
+    features: dict[str, Feature] = field(default_factory=dict)
+    players: dict[str, dict[str, float]] = field(default_factory=dict)  # must have `baseline`
+
+    def difference(self, measure: Measure) -> Measure:
+        """Register a feature that measures one side, and counts as own minus opponent's."""
+        self.features[measure.__name__] = Feature(measure, minus_opponent=True)
+        return measure
+
+    def single(self, measure: Measure) -> Measure:
+        """Register a feature that counts as it stands."""
+        self.features[measure.__name__] = Feature(measure, minus_opponent=False)
+        return measure
+
+    def select(self, names: str | Iterable[str]) -> tuple[str, ...]:
+        """Expand names, `core` and `all`, listed or joined by commas, in the library's order."""
+        groups = {"core": CORE, "all": tuple(self.features)}
+        chosen: set[str] = set()
+        for name in names.split(",") if isinstance(names, str) else names:
+            if key := name.strip().lower():
+                if key not in groups and key not in self.features:
+                    raise unknown("feature", name.strip(), [*groups, *self.features])
+                chosen.update(groups.get(key, (key,)))
+        if not chosen:
+            raise InputError("No features were given. Name some, or use 'core' or 'all'.")
+        return tuple(name for name in self.features if name in chosen)

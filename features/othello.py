@@ -1,0 +1,224 @@
+"""Othello features. Each measures the side whose discs are `own`.
+
+All are differences that ignore whose turn it is, because the course's `heuristic` is not told.
+"""
+
+from features.library import Library
+from games.bitboard import (
+    ALL_SQUARES,
+    BORDER,
+    BOTTOM_ROW,
+    CORNERS,
+    LEFT_COLUMN,
+    RIGHT_COLUMN,
+    TOP_ROW,
+    around,
+    beside,
+    count,
+    diagonal_to,
+    down,
+    left,
+    right,
+    up,
+)
+from games.othello.rules import Position, empty_squares, playable_squares, swap_sides
+
+OUTER_ROWS = TOP_ROW | BOTTOM_ROW
+OUTER_COLUMNS = LEFT_COLUMN | RIGHT_COLUMN
+
+# Yoshioka's standard square table, times 100.
+STANDARD_TABLE = {
+    "square_a1": 100, "square_b1": -25, "square_c1": 10, "square_d1": 5,
+    "square_b2": -25, "square_c2": 1, "square_d2": 1,
+    "square_c3": 5, "square_d3": 2,
+    "square_d4": 1,
+}  # fmt: skip
+
+library = Library(
+    players={
+        "baseline": dict(STANDARD_TABLE),
+        "piece-count": {"piece_count": 1},
+        "mobility-ratio": {"mobility_ratio": 1},
+    }
+)
+
+
+def open_lines(empty: int, step: int, forward_rim: int, backward_rim: int) -> int:
+    """Every square whose line, in the direction of `step`, still has an empty square."""
+    forward = backward = empty
+    can_enter_forward, can_enter_backward = ALL_SQUARES ^ backward_rim, ALL_SQUARES ^ forward_rim
+    for distance in (step, 2 * step, 4 * step):
+        forward |= forward << distance & can_enter_forward
+        backward |= backward >> distance & can_enter_backward
+        can_enter_forward &= can_enter_forward << distance
+        can_enter_backward &= can_enter_backward >> distance
+    return forward | backward
+
+
+def safe_on_straight_lines(empty: int) -> tuple[int, int]:
+    """The squares where no disc can flip along its row, and along its column."""
+    return (
+        OUTER_COLUMNS | ~open_lines(empty, 1, RIGHT_COLUMN, LEFT_COLUMN),
+        OUTER_ROWS | ~open_lines(empty, 8, BOTTOM_ROW, TOP_ROW),
+    )
+
+
+def anchored(discs: int, in_row: int, in_column: int, falling: int, rising: int) -> int:
+    """The discs that are safe on all four lines, given those that are safe on each by itself.
+
+    A disc is also safe on a line if its neighbour there is such a disc of its own colour.
+    """
+    stable = 0
+    while True:
+        westward, eastward = left(stable), right(stable)
+        grown = (
+            discs
+            & (in_row | westward | eastward)
+            & (in_column | up(stable) | down(stable))
+            & (falling | up(westward) | down(eastward))
+            & (rising | up(eastward) | down(westward))
+        )
+        if grown == stable:
+            return stable
+        stable = grown
+
+
+@library.difference
+def mobility(position: Position) -> int:
+    """Legal moves."""
+    return count(playable_squares(position))
+
+
+@library.difference
+def corners(position: Position) -> int:
+    """Discs in the corners."""
+    return count(position.own & CORNERS)
+
+
+@library.difference
+def piece_count(position: Position) -> int:
+    """Discs on the board."""
+    return count(position.own)
+
+
+@library.difference
+def stability(position: Position) -> int:
+    """Discs that can never flip: each of their four lines is full, or they have the edge or a
+    stable disc of their own colour next to them on it."""
+    empty = empty_squares(position)
+    in_row, in_column = safe_on_straight_lines(empty)
+    if position.own & in_row & in_column == 0:
+        return 0
+    falling = BORDER | ~open_lines(empty, 9, BOTTOM_ROW | RIGHT_COLUMN, TOP_ROW | LEFT_COLUMN)
+    rising = BORDER | ~open_lines(empty, 7, BOTTOM_ROW | LEFT_COLUMN, TOP_ROW | RIGHT_COLUMN)
+    return count(anchored(position.own, in_row, in_column, falling, rising))
+
+
+@library.difference
+def edge_control(position: Position) -> int:
+    """Discs on the edges, corners apart."""
+    return count(position.own & (BORDER ^ CORNERS))
+
+
+@library.difference
+def mobility_ratio(position: Position) -> int:
+    """Share of both sides' legal moves, in thousandths."""
+    own = mobility(position)
+    return 1000 * own // (own + mobility(swap_sides(position))) if own else 0
+
+
+@library.difference
+def potential_mobility(position: Position) -> int:
+    """Empty squares next to an enemy disc."""
+    return count(empty_squares(position) & around(position.enemy))
+
+
+@library.difference
+def frontier(position: Position) -> int:
+    """Discs next to an empty square."""
+    return count(position.own & around(empty_squares(position)))
+
+
+@library.difference
+def x_squares(position: Position) -> int:
+    """Discs diagonally next to an empty corner."""
+    return count(position.own & diagonal_to(empty_squares(position) & CORNERS))
+
+
+@library.difference
+def c_squares(position: Position) -> int:
+    """Edge discs next to an empty corner."""
+    return count(position.own & beside(empty_squares(position) & CORNERS))
+
+
+@library.difference
+def corner_access(position: Position) -> int:
+    """Corners that can be taken at once."""
+    return count(playable_squares(position) & CORNERS)
+
+
+@library.difference
+def edge_stability(position: Position) -> int:
+    """Edge discs that can never flip: on a full edge, or in an unbroken run from a corner."""
+    in_row, in_column = safe_on_straight_lines(empty_squares(position))
+    return count(anchored(position.own & BORDER, in_row, in_column, BORDER, BORDER))
+
+
+@library.difference
+def square_a1(position: Position) -> int:
+    """Discs on a1 and the three squares like it."""
+    return count(position.own & CORNERS)
+
+
+@library.difference
+def square_b1(position: Position) -> int:
+    """Discs on b1 and the seven squares like it."""
+    return count(position.own & 0x4281_0000_0000_8142)
+
+
+@library.difference
+def square_c1(position: Position) -> int:
+    """Discs on c1 and the seven squares like it."""
+    return count(position.own & 0x2400_8100_0081_0024)
+
+
+@library.difference
+def square_d1(position: Position) -> int:
+    """Discs on d1 and the seven squares like it."""
+    return count(position.own & 0x1800_0081_8100_0018)
+
+
+@library.difference
+def square_b2(position: Position) -> int:
+    """Discs on b2 and the three squares like it."""
+    return count(position.own & 0x0042_0000_0000_4200)
+
+
+@library.difference
+def square_c2(position: Position) -> int:
+    """Discs on c2 and the seven squares like it."""
+    return count(position.own & 0x0024_4200_0042_2400)
+
+
+@library.difference
+def square_d2(position: Position) -> int:
+    """Discs on d2 and the seven squares like it."""
+    return count(position.own & 0x0018_0042_4200_1800)
+
+
+@library.difference
+def square_c3(position: Position) -> int:
+    """Discs on c3 and the three squares like it."""
+    return count(position.own & 0x0000_2400_0024_0000)
+
+
+@library.difference
+def square_d3(position: Position) -> int:
+    """Discs on d3 and the seven squares like it."""
+    return count(position.own & 0x0000_1824_2418_0000)
+
+
+@library.difference
+def square_d4(position: Position) -> int:
+    """Discs on d4 and the three squares like it."""
+    return count(position.own & 0x0000_0018_1800_0000)

@@ -1,0 +1,180 @@
+"""The weights of a linear evaluator, and their JSON file."""
+
+import json
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from features.library import Library
+from games import load_game
+from games.errors import InputError, unknown
+from games.files import read_text, write_text
+from games.game import Game
+
+FORMAT_VERSION = 1
+MAX_PHASES = 12
+
+Number = Annotated[float, Field(allow_inf_nan=False)]
+
+
+class Weights(BaseModel):
+    """The score of a position is the sum of each feature's value times its weight in that phase."""
+
+    model_config = ConfigDict(frozen=True, strict=True)
+
+    format_version: int = FORMAT_VERSION
+    game: str
+    size: int | None = None  # of the board that the weights were tuned on
+    rules_version: int | None = None
+    phase_starts: list[Number] | None = None  # in percent of a full-length game
+    weights: dict[str, Number | list[Number]]
+    tables: dict[str, list[list[Number]]] = {}  # a table a phase, scaled by the feature's weight
+    provenance: dict[str, Any] = {}
+
+    @classmethod
+    def from_rows(cls, game: Game, names: Sequence[str], rows: Sequence[Sequence[float]]) -> Self:
+        """Weights from one row of numbers a phase, in equal phases."""
+        columns = [[float(weight) for weight in column] for column in zip(*rows, strict=True)]
+        return cls(
+            game=game.name,
+            size=game.size if len(game.sizes) > 1 else None,
+            rules_version=game.rules_version,
+            phase_starts=equal_phases(len(rows)),
+            weights={
+                name: column if len(rows) > 1 else column[0]
+                for name, column in zip(names, columns, strict=True)
+            },
+        )
+
+    @model_validator(mode="after")
+    def _check_phases(self) -> Self:
+        starts = self.starts
+        if not 1 <= len(starts) <= MAX_PHASES:
+            raise ValueError(f"there must be 1 to {MAX_PHASES} phases, not {len(starts)}")
+        if starts[0] != 0 or any(a >= b for a, b in pairwise([*starts, 100])):
+            raise ValueError("phase_starts must begin at 0, rise, and stay below 100")
+        for name, weight in [*self.weights.items(), *self.tables.items()]:
+            if isinstance(weight, list) and len(weight) != len(starts):
+                raise ValueError(
+                    f"{name!r} needs one entry for each of {len(starts)} phases, not {len(weight)}"
+                )
+        if not self.weights:
+            raise ValueError("'weights' names no feature")
+        return self
+
+    @property
+    def starts(self) -> list[float]:
+        """Where each phase begins. Without `phase_starts`, the phases are equally long."""
+        if self.phase_starts is not None:
+            return self.phase_starts
+        lengths = [len(weight) for weight in self.weights.values() if isinstance(weight, list)]
+        return equal_phases(max(lengths, default=1))
+
+    def phases_at(self, percents: Iterable[float]) -> list[int]:
+        starts = self.starts
+        return [bisect_right(starts, round(percent, 2)) - 1 for percent in percents]
+
+    def in_phase(self, phase: int) -> dict[str, float]:
+        return {
+            name: weight[phase] if isinstance(weight, list) else weight
+            for name, weight in self.weights.items()
+        }
+
+    def check_fits(self, game: Game, library: Library) -> list[str]:
+        """Raise InputError unless these weights can play `game`. Returns any reservations."""
+        if self.game not in (game.name, *game.relatives):
+            raise InputError(f"These weights are for {self.game}, not {game.name}.")
+        for name in [*self.weights, *self.tables]:
+            if name not in library.features:
+                raise unknown(f"{game.name} feature", name, library.features)
+        for name in self.tables:
+            raise InputError(f"{name!r} takes a number, so it does not belong under 'tables'.")
+        tuned_on = load_game(self.game, self.size or game.size)
+        if str(tuned_on) != str(game):
+            return [f"These weights were tuned on {tuned_on} and are playing {game}."]
+        if self.rules_version not in (None, game.rules_version):
+            return [f"These weights were tuned on version {self.rules_version} of the rules."]
+        return []
+
+    def to_json(self) -> str:
+        """The file's text, with a line for each key and each feature."""
+        lines = []
+        for key, value in self.model_dump(exclude_none=True).items():
+            if not isinstance(value, dict):
+                lines.append(f'  "{key}": {json.dumps(value)}')
+            elif value:
+                entries = (f"    {json.dumps(k)}: {json.dumps(v)}" for k, v in value.items())
+                lines.append(f'  "{key}": {{\n' + ",\n".join(entries) + "\n  }")
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    def save(self, path: Path) -> None:
+        write_text(path, self.to_json())
+
+
+def equal_phases(phases: int) -> list[float]:
+    return [round(100 * phase / phases, 2) for phase in range(phases)]
+
+
+def load_weights(path: Path) -> Weights:
+    text = read_text(path)
+    try:
+        return parse_weights(json.loads(text, object_pairs_hook=_refuse_repeated_keys))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from None
+    except RecursionError:
+        raise InputError(f"{path}: the JSON is nested too deeply.") from None
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def parse_weights(data: object) -> Weights:
+    """Weights from decoded JSON. Letter case and stray spaces in names do not matter."""
+    if not isinstance(data, Mapping):
+        raise InputError('Weights look like {"game": "othello", "weights": {"mobility": 10}}.')
+    fields = _with_tidy_keys(data)
+    version = fields.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(
+            f"The weights are in format {version}, and this release reads up to "
+            f"{FORMAT_VERSION}. Upgrade plytune."
+        )
+    for key in fields:
+        if key not in Weights.model_fields:
+            raise unknown("key", key, Weights.model_fields)
+    for key in ("weights", "tables"):
+        if isinstance(fields.get(key), Mapping):
+            fields[key] = _with_tidy_keys(fields[key])
+    if isinstance(fields.get("game"), str):
+        fields["game"] = load_game(fields["game"]).name
+    try:
+        return Weights.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(_explain(error)) from None
+
+
+def _explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    where = first["loc"]
+    if first["type"] == "missing":
+        return f"The key {where[0]!r} is missing."
+    if len(where) > 1 and where[0] == "weights":
+        return f"The weight of {where[1]!r} must be a finite number, or a list with one a phase."
+    reason = first["msg"].removeprefix("Value error, ")
+    return f"{where[0]!r}: {reason}." if where else f"Bad weights: {reason}."
+
+
+def _with_tidy_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
+    return _refuse_repeated_keys([(str(k).strip().lower(), v) for k, v in mapping.items()])
+
+
+def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    mapping: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in mapping:
+            raise InputError(f"The key {key!r} is given twice.")
+        mapping[key] = value
+    return mapping

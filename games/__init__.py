@@ -1,0 +1,19 @@
+"""Rules and notation. A game is a small immutable position and a few pure functions."""
+
+from games.checkers import Checkers, ClassroomCheckers
+from games.errors import unknown
+from games.game import Game
+from games.konane import Konane
+from games.othello import Othello
+
+GAMES: dict[str, type[Game]] = {
+    game.name: game for game in (Konane, Othello, Checkers, ClassroomCheckers)
+}
+
+
+def load_game(name: str, size: int | None = None) -> Game:
+    """The game of that name, on its largest board unless a size is given."""
+    key = name.strip().lower()
+    if key not in GAMES:
+        raise unknown("game", name, GAMES)
+    return GAMES[key](size)

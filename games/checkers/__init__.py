@@ -1,0 +1,42 @@
+"""Checkers under two rule sets: English draughts and the course's."""
+
+from games import grid
+from games.checkers import board, classroom, english, notation
+from games.checkers.board import Position
+from games.game import Game
+
+START = notation.parse_fen("B:W21-32:B1-12")
+
+
+class Checkers(Game):
+    name = "checkers"
+    rule_modules = (english, board)
+    relatives = ("checkers-classroom",)
+    full_length = 24
+    opening_plies = 10
+    opening_margin = 0  # a side that has blundered a man has as good as lost
+
+    def start(self) -> Position:
+        return START
+
+    def parse_position(self, text: str) -> Position:
+        return notation.parse_fen(text)
+
+    def format_position(self, position: Position) -> str:
+        return notation.format_fen(position)
+
+    def format_move(self, move: int) -> str:
+        return notation.format_move(move)
+
+    def rows(self, position: Position) -> list[str]:
+        """The first player is `r`, for the course's Red. Kings are capitals."""
+        red, white = grid.by_colour(position)
+        kings = position.kings
+        return grid.draw_rows({"R": red & kings, "W": white & kings, "r": red, "w": white}, 8)
+
+
+class ClassroomCheckers(Checkers):
+    name = "checkers-classroom"
+    rule_modules = (classroom, board)
+    relatives = ("checkers",)
+    side_names = ("Red", "White")

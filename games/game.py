@@ -1,0 +1,83 @@
+"""A game as the rest of plytune sees it: rule kernels, notation and a few facts."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any, TypeVar
+
+from games import rules
+from games.errors import InputError
+from games.rules import MAX_MOVES, Move, Position
+
+Slot = TypeVar("Slot", bound=Callable[..., Any])
+Symmetry = tuple[int, ...]  # the image of each of the 64 squares
+
+IDENTITY: Symmetry = tuple(range(64))
+
+
+class Game(ABC):
+    name: str
+    rule_modules: tuple[ModuleType, ...]  # searched in order for each slot in `games.rules`
+    full_length: int  # the `progress` of a game played out; phases are percentages of it
+    opening_plies: int  # random plies that make an opening
+
+    rules_version = 1  # changes with behaviour, never with speed
+    sizes: tuple[int, ...] = (8,)
+    side_names = ("Black", "White")
+    relatives: tuple[str, ...] = ()  # games with the same features, whose weights can play here
+    opening_margin: int | None = None  # the most that `baseline` may favour a side in an opening
+    perft_counts_finished_games = False
+
+    def __init__(self, size: int | None = None) -> None:
+        self.size = self.sizes[-1] if size is None else size
+        if self.size not in self.sizes:
+            allowed = ", ".join(map(str, self.sizes))
+            raise InputError(f"{self.name} has no size {size}. It is played at size {allowed}.")
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.size}x{self.size}" if len(self.sizes) > 1 else self.name
+
+    @abstractmethod
+    def start(self) -> Position: ...
+
+    @abstractmethod
+    def parse_position(self, text: str) -> Position:
+        """Read a position, or raise InputError if it is malformed or impossible."""
+
+    @abstractmethod
+    def format_position(self, position: Position) -> str: ...
+
+    @abstractmethod
+    def format_move(self, move: Move) -> str: ...
+
+    @abstractmethod
+    def rows(self, position: Position) -> list[str]:
+        """The board as the course draws it: top row first, a character a square, `.` if empty."""
+
+    @property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """The maps of `own` and `enemy` that leave the rest of the game unchanged."""
+        return (IDENTITY,)
+
+    def rule(self, slot: Slot) -> Slot:
+        """The kernel with which this game fills a slot of `games.rules`."""
+        for module in self.rule_modules:
+            if kernel := getattr(module, slot.__name__, None):
+                return kernel  # type: ignore[no-any-return]
+        return slot
+
+    def legal_moves(self, position: Position) -> list[Move]:
+        moves = [0] * MAX_MOVES
+        return moves[: self.rule(rules.generate_moves)(position, moves)]
+
+    def play(self, position: Position, move: Move) -> Position:
+        return self.rule(rules.play)(position, move)
+
+    def parse_move(self, position: Position, text: str) -> Move:
+        """The legal move that `text` names. Letter case and spaces do not matter."""
+        legal = {self.format_move(move): move for move in self.legal_moves(position)}
+        wanted = "".join(text.lower().split())
+        if wanted not in legal:
+            options = f"The legal moves are {' '.join(legal)}." if legal else "The game is over."
+            raise InputError(f"{text!r} is not a legal move. {options}")
+        return legal[wanted]

@@ -1,0 +1,75 @@
+"""Square boards of black and white stones: their text form and their symmetries."""
+
+from itertools import product
+
+from games.bitboard import has
+from games.errors import InputError
+from games.game import IDENTITY, Symmetry
+from games.rules import Position
+
+
+def by_colour(position: Position) -> tuple[int, int]:
+    """The first player's pieces, then the second's."""
+    return (position.enemy, position.own) if position.side else (position.own, position.enemy)
+
+
+def by_turn(first: int, second: int, side: int) -> tuple[int, int, int]:
+    """The `own`, `enemy` and `side` of a position, from the first and second player's pieces."""
+    return (second, first, side) if side else (first, second, side)
+
+
+def squares_marked(rows: list[str], symbols: str) -> int:
+    return sum(
+        1 << 8 * row + column
+        for row, line in enumerate(rows)
+        for column, symbol in enumerate(line)
+        if symbol in symbols
+    )
+
+
+def draw_rows(pieces: dict[str, int], size: int) -> list[str]:
+    """Rows of text for a board, given the squares that each symbol stands on."""
+
+    def symbol_at(square: int) -> str:
+        return next((symbol for symbol, board in pieces.items() if has(board, square)), ".")
+
+    return ["".join(symbol_at(8 * row + column) for column in range(size)) for row in range(size)]
+
+
+def stone_rows(position: Position, size: int) -> list[str]:
+    return draw_rows(dict(zip("BW", by_colour(position), strict=True)), size)
+
+
+def format_stones(position: Position, size: int) -> str:
+    return f"{'/'.join(stone_rows(position, size))} {'BW'[position.side]}"
+
+
+def parse_stones(text: str, size: int) -> tuple[int, int, int]:
+    """Black's stones, White's and the side to move, from text such as `.WBW/WBWB/BWBW/WBWB W`."""
+    words = text.upper().split()
+    if len(words) != 2 or words[1] not in ("B", "W"):
+        raise InputError(
+            "A position is its rows joined by '/', a space, and the side to move (B or W)."
+        )
+    rows = words[0].split("/")
+    if len(rows) != size:
+        raise InputError(f"The position has {len(rows)} rows, but the board has {size}.")
+    for row in rows:
+        if len(row) != size or set(row) - set("BW."):
+            raise InputError(f"The row {row!r} must be {size} squares, each B, W or '.'.")
+    return squares_marked(rows, "B"), squares_marked(rows, "W"), "BW".index(words[1])
+
+
+def square_symmetries(size: int) -> tuple[Symmetry, ...]:
+    """The eight rotations and reflections of a board that lies in the top left corner."""
+    symmetries = []
+    for transposed, flipped, mirrored in product((False, True), repeat=3):
+        images = list(IDENTITY)
+        for row, column in product(range(size), repeat=2):
+            new_row = size - 1 - row if flipped else row
+            new_column = size - 1 - column if mirrored else column
+            if transposed:
+                new_row, new_column = new_column, new_row
+            images[8 * row + column] = 8 * new_row + new_column
+        symmetries.append(tuple(images))
+    return tuple(symmetries)

@@ -1,0 +1,70 @@
+"""Othello, with passes."""
+
+import re
+
+from games import grid
+from games.errors import InputError
+from games.game import Game, Symmetry
+from games.othello import rules
+from games.othello.rules import PASS, Position
+
+START = Position(own=0x0000_0008_1000_0000, enemy=0x0000_0010_0800_0000, side=0)
+CENTRE = START.own | START.enemy
+
+_OBF_LINE = re.compile(r"([xo*.-]{64})\s*([xo*])\s*(;.*)?", re.DOTALL)
+_MOVE = re.compile(r"[a-h][1-8]|pass")
+
+
+class Othello(Game):
+    name = "othello"
+    rule_modules = (rules,)
+    full_length = 60
+    opening_plies = 10
+    perft_counts_finished_games = True  # as the published counts do
+
+    @property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        return grid.square_symmetries(self.size)
+
+    def start(self) -> Position:
+        return START
+
+    def parse_position(self, text: str) -> Position:
+        """Read rows and a side, an OBF line, or a transcript, in which passes are optional."""
+        text = text.strip().lower()
+        if obf := _OBF_LINE.fullmatch(text):
+            rows = re.findall(".{8}", obf[1])
+            black, white = grid.squares_marked(rows, "x*"), grid.squares_marked(rows, "o")
+            side = int(obf[2] == "o")
+        elif "/" in text:
+            black, white, side = grid.parse_stones(text, self.size)
+        else:
+            return self._replay(text)
+        if CENTRE & ~(black | white):
+            raise InputError("The position is impossible: d4, e4, d5 and e5 are never empty.")
+        return Position(*grid.by_turn(black, white, side))
+
+    def format_position(self, position: Position) -> str:
+        return grid.format_stones(position, self.size)
+
+    def format_move(self, move: int) -> str:
+        return "pass" if move == PASS else f"{'abcdefgh'[move & 7]}{(move >> 3) + 1}"
+
+    def rows(self, position: Position) -> list[str]:
+        return grid.stone_rows(position, self.size)
+
+    def _replay(self, transcript: str) -> Position:
+        if _MOVE.sub("", transcript).strip() or not transcript:
+            raise InputError(
+                "An Othello position is eight rows joined by '/' and the side to move, "
+                "a transcript such as f5d6c3, or an OBF line."
+            )
+        position = START
+        for number, name in enumerate(_MOVE.findall(transcript), start=1):
+            if name != "pass" and self.legal_moves(position) == [PASS]:
+                position = self.play(position, PASS)
+            try:
+                position = self.play(position, self.parse_move(position, name))
+            except InputError as error:
+                raise InputError(f"Move {number} of the transcript: {error}") from None
+        return position

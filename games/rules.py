@@ -1,0 +1,82 @@
+"""What the search may ask of a game.
+
+Each function here is a slot. A game fills it by defining a kernel of the same name in one of its
+rule modules, and the compiler links calls to the slot straight to that kernel. A slot with a body
+is optional, and the body is its default.
+"""
+
+from typing import Any, Protocol
+
+MAX_MOVES = 256  # in any one position
+MAX_PROGRESS = 64
+HISTORY_SIZE = 256  # plies that `is_drawn` can look back, as a ring
+
+# A NamedTuple of ints, each game's own, that starts with `own`, `enemy` and `side`: the pieces of
+# the side to move, the other side's, and 0 or 1 as the first or the second player is to move.
+Position = Any
+Move = int
+
+
+class IntBuffer(Protocol):
+    """A list in plain Python, an array when compiled."""
+
+    def __getitem__(self, index: int, /) -> int: ...
+    def __setitem__(self, index: int, value: int, /) -> None: ...
+
+
+def generate_moves(position: Position, moves: IntBuffer) -> int:
+    """Write the legal moves in the game's own order and return how many; none if it is over."""
+    raise NotImplementedError
+
+
+def play(position: Position, move: Move) -> Position:
+    """The position after a legal move, from the point of view of the next player."""
+    raise NotImplementedError
+
+
+def is_over(position: Position) -> bool:
+    """Whether `generate_moves` would find nothing, without the cost of listing moves."""
+    raise NotImplementedError
+
+
+def swap_sides(position: Position) -> Position:
+    """The same board with the other side to move."""
+    raise NotImplementedError
+
+
+def progress(position: Position) -> int:
+    """How far the game has come, from 0 to at most MAX_PROGRESS. It selects the phase."""
+    raise NotImplementedError
+
+
+def final_margin(position: Position) -> int:
+    """By how much the side to move has won a game that is over. By default it has lost."""
+    return -1
+
+
+def is_drawn(position: Position, history: IntBuffer, ply: int) -> bool:
+    """Whether a draw rule ends the game. Called once for each ply, so it can keep `history`."""
+    return False
+
+
+def is_unsettled(position: Position) -> bool:
+    """Whether the search must go on past its depth before it may evaluate."""
+    return False
+
+
+def move_priority(position: Position, move: Move) -> int:
+    """A guess at how good a move is. It affects the speed of a search, never its result."""
+    return 0
+
+
+SLOTS = (
+    generate_moves,
+    play,
+    is_over,
+    swap_sides,
+    progress,
+    final_margin,
+    is_drawn,
+    is_unsettled,
+    move_priority,
+)

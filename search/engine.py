@@ -1,0 +1,151 @@
+"""The search compiled for one game and one feature library, as seen from Python."""
+
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from features import LIBRARIES
+from features.evaluator import Evaluator, library_kernels, measure_all
+from features.library import Library
+from features.weights import Weights
+from games import rules
+from games.errors import InputError
+from games.game import Game
+from games.rules import IntBuffer, Move, Position, is_drawn, is_over, progress
+from search import alphabeta, perft
+from search.compiler import Kernel, Linker
+from search.player import Limit, Player
+from search.primitives import load_position
+from search.records import MAX_DEPTH, SCRATCH, UNLIMITED, Mover, Scratch, mover_layout
+
+IntArray = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class SearchResult:
+    move: Move | None  # None if the game is over
+    score: int  # for the side to move, in the evaluator's whole points
+    depth: int
+    nodes: int
+
+
+class Engine:
+    def __init__(self, game: Game, library: Library | None = None) -> None:
+        self.game = game
+        self.library = library or LIBRARIES[game.name]
+        self.columns = {name: column for column, name in enumerate(self.library.features)}
+        self._mover_layout = mover_layout(len(self.columns))
+
+    def call(self, kernel: Kernel, *arguments: Any) -> Any:
+        """Run any kernel, compiled for this game."""
+        return _linker(type(self.game), self.library).call(kernel, *arguments)
+
+    def call_cancellable(self, kernel: Kernel, scratch: Scratch, *arguments: Any) -> Any:
+        """Run a long kernel on another thread, since Ctrl-C cannot reach into compiled code."""
+        scratch["cancelled"] = True
+        self.call(kernel, scratch, *arguments)  # compiles here, where it can be interrupted
+        scratch["cancelled"], scratch["nodes"] = False, 0
+        with ThreadPoolExecutor(1) as thread:
+            try:
+                return thread.submit(self.call, kernel, scratch, *arguments).result()
+            finally:
+                scratch["cancelled"] = True
+
+    def built_in(self, name: str) -> Player:
+        """One of the library's named evaluators, such as `baseline`."""
+        weights = self.library.players[name]
+        return Player(name, Weights.from_rows(self.game, list(weights), [list(weights.values())]))
+
+    def mover(self, player: Player) -> Mover:
+        """A player as the record that kernels read."""
+        limit = player.limit or Limit()
+        mover = np.zeros(1, self._mover_layout)[0]
+        mover["policy"], mover["prunes"] = player.policy, player.prunes
+        mover["depth"], mover["node_budget"] = limit.max_depth, limit.nodes or UNLIMITED
+        if player.weights:
+            evaluator = Evaluator.of(player.weights, self.game, self.library)
+            mover["phase_at"] = evaluator.phase_at
+            columns = [self.columns[name] for name in player.weights.weights]
+            for phase, weights in enumerate(evaluator.whole_weights):
+                mover["weights"][phase, columns] = list(weights.values())
+        return mover
+
+    def pack(self, positions: Iterable[Position]) -> IntArray:
+        """Positions as the rows that kernels read."""
+        rows = np.array(list(positions), np.uint64).view(np.int64)
+        return rows.reshape(-1, len(self.game.start()))
+
+    def unpack(self, rows: IntArray) -> list[Position]:
+        position_type = type(self.game.start())
+        return [position_type(*row) for row in rows.view(np.uint64).tolist()]
+
+    def search(
+        self, position: Position, player: Player, earlier: Sequence[Position] = ()
+    ) -> SearchResult:
+        """Search a position. `earlier` is the game so far, for the draw rules."""
+        scratch = new_scratch()
+        line = self.pack([*earlier, position])
+        has_move = self.call_cancellable(_search_last, scratch, self.mover(player), line)
+        move = int(scratch["best_move"]) if has_move else None
+        figures = (int(scratch[field]) for field in ("best_score", "depth_reached", "nodes"))
+        return SearchResult(move, *figures)
+
+    def evaluate(self, rows: IntArray, player: Player) -> IntArray:
+        """The static score of each position, for its side to move."""
+        scores = np.empty(len(rows), np.int64)
+        self.call(_evaluate_each, self.mover(player), rows, scores)
+        return scores
+
+    def measure(self, rows: IntArray) -> tuple[IntArray, IntArray]:
+        """Every feature's value in each position, by `columns`, and each position's progress."""
+        values = np.empty((len(rows), len(self.columns)), np.int64)
+        progresses = np.empty(len(rows), np.int64)
+        self.call(_measure_each, rows, values, progresses)
+        return values, progresses
+
+    def perft(self, position: Position, depth: int) -> int:
+        if not 0 <= depth <= MAX_DEPTH:
+            raise InputError(f"The depth must be from 0 to {MAX_DEPTH}, not {depth}.")
+        row, finished_game = self.pack([position])[0], int(self.game.perft_counts_finished_games)
+        return int(self.call_cancellable(perft.perft, new_scratch(), row, depth, finished_game))
+
+
+def new_scratch() -> Scratch:
+    return np.zeros(1, SCRATCH)[0]
+
+
+@cache
+def _linker(game_type: type[Game], library: Library) -> Linker:
+    game = game_type()  # every size of a game has the same kernels
+    slots: dict[Kernel, Kernel] = {slot: game.rule(slot) for slot in rules.SLOTS}
+    return Linker(slots | library_kernels(library), type(game.start()))
+
+
+def _search_last(scratch: Scratch, mover: Mover, line: IntArray) -> bool:
+    """Search the last position of a line of play, and return whether it has a move."""
+    for ply in range(len(line)):
+        is_drawn(load_position(line[ply]), scratch.history, ply)
+    position = load_position(line[-1])
+    if is_over(position):
+        scratch.best_score = alphabeta.final_score(position, 0)
+        return False
+    scratch.game_ply = len(line) - 1
+    alphabeta.search(scratch, mover, position)
+    return True
+
+
+def _evaluate_each(mover: Mover, rows: IntArray, scores: IntBuffer) -> None:
+    for index in range(len(rows)):
+        scores[index] = alphabeta.evaluate(mover, load_position(rows[index]))
+
+
+def _measure_each(rows: IntArray, values: IntArray, progresses: IntBuffer) -> None:
+    for index in range(len(rows)):
+        position = load_position(rows[index])
+        measure_all(position, values[index])
+        progresses[index] = progress(position)

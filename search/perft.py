@@ -1,0 +1,23 @@
+"""Counting move sequences, the standard check of a move generator. Draw rules do not apply."""
+
+from games.rules import IntBuffer, Position, generate_moves, play
+from search.primitives import load_position
+from search.records import Scratch
+
+
+def count_leaves(scratch: Scratch, position: Position, depth: int, finished_game: int) -> int:
+    moves = scratch.moves[depth]
+    total = generate_moves(position, moves)
+    if total == 0 or scratch.cancelled:
+        return finished_game
+    if depth == 1:
+        return total
+    leaves = 0
+    for index in range(total):
+        leaves += count_leaves(scratch, play(position, moves[index]), depth - 1, finished_game)
+    return leaves
+
+
+def perft(scratch: Scratch, row: IntBuffer, depth: int, finished_game: int) -> int:
+    """The sequences of `depth` moves. A game that ends sooner counts as `finished_game`."""
+    return count_leaves(scratch, load_position(row), depth, finished_game) if depth else 1

@@ -1,0 +1,58 @@
+"""The few kernels that compile to something other than their Python source."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core.cgutils import false_bit
+from numba.extending import intrinsic
+
+from games import bitboard
+from games.rules import IntBuffer, Position
+
+
+def load_position(row: IntBuffer) -> Position:
+    """Slot: the position whose fields are stored in `row`."""
+    raise NotImplementedError
+
+
+def store_position(position: Position, row: IntBuffer) -> None:
+    for field in range(len(position)):
+        row[field] = position[field]
+
+
+def _instruction(emit: Callable[[Any, Any], Any]) -> Any:
+    """An intrinsic from bitboard to integer, given the LLVM code to emit for it."""
+
+    def typer(typing_context: Any, board: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            return emit(builder, arguments[0])
+
+        return (types.int64(types.int64), generate) if isinstance(board, types.Integer) else None
+
+    return intrinsic(typer)
+
+
+INSTRUCTIONS: dict[Callable[..., Any], Any] = {
+    bitboard.count: _instruction(lambda builder, board: builder.ctpop(board)),
+    bitboard.lowest_square: _instruction(lambda builder, board: builder.cttz(board, false_bit)),
+    # numba's own subtraction may assume no overflow, which is false for the last square alone.
+    bitboard.without_lowest: _instruction(
+        lambda builder, board: builder.and_(board, builder.sub(board, board.type(1)))
+    ),
+}
+
+
+def position_loader(position_type: type[tuple[int, ...]]) -> Any:
+    """Fill `load_position` for one game's NamedTuple."""
+    fields = len(position_type._fields)  # type: ignore[attr-defined]
+    loaded = types.NamedUniTuple(types.int64, fields, position_type)
+
+    def typer(typing_context: Any, row: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            data = context.make_array(row)(context, builder, arguments[0]).data
+            return builder.load(builder.bitcast(data, context.get_value_type(loaded).as_pointer()))
+
+        return loaded(row), generate
+
+    return intrinsic(typer)

@@ -1,0 +1,55 @@
+"""The memory that search kernels work on.
+
+Each layout is one numpy record, which compiled code passes as a single pointer. That keeps the
+recursion cheap, and lets Python change weights or limits with nothing to recompile.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from features.weights import MAX_PHASES
+from games.rules import HISTORY_SIZE, MAX_MOVES, MAX_PROGRESS
+
+MAX_DEPTH = 64
+MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
+UNLIMITED = 2**62
+
+SEARCH, RANDOM, FIRST = range(3)  # how a mover picks its move
+
+Mover = Any  # a record of `mover_layout`
+Scratch = Any  # a record of SCRATCH
+
+
+def mover_layout(feature_count: int) -> np.dtype[np.void]:
+    """A player, read-only while it plays."""
+    return np.dtype(
+        [
+            ("policy", np.int64),
+            ("depth", np.int64),
+            ("node_budget", np.int64),  # for each move
+            ("prunes", np.int64),
+            ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
+            ("weights", np.int64, (MAX_PHASES, feature_count)),
+        ],
+        align=True,
+    )
+
+
+# One thread's working memory.
+SCRATCH = np.dtype(
+    [
+        ("nodes", np.int64),
+        ("node_limit", np.int64),  # the search unwinds once `nodes` passes it
+        ("cancelled", np.int64),  # set by another thread
+        ("random_state", np.int64),
+        ("game_ply", np.int64),  # of the search's root
+        ("best_move", np.int64),
+        ("best_score", np.int64),
+        ("depth_reached", np.int64),
+        ("killers", np.int64, (MAX_PLY,)),  # the move that last caused a cutoff at each ply
+        ("history", np.int64, (HISTORY_SIZE,)),
+        ("moves", np.int64, (MAX_PLY, MAX_MOVES)),
+    ],
+    align=True,
+)
