@@ -1,0 +1,23 @@
+"""The three course kits, and a host for other people's player files."""
+
+from classroom.courses import COURSES, Course, Rows, find_course
+from classroom.host import HostedPlayer, split_player_spec
+from classroom.kit import author_header, kit_files
+from classroom.outcomes import Fault, LoadError, LoadProblem, Reply
+from classroom.worker.limits import unenforced_limits
+
+__all__ = [
+    "COURSES",
+    "Course",
+    "Fault",
+    "HostedPlayer",
+    "LoadError",
+    "LoadProblem",
+    "Reply",
+    "Rows",
+    "author_header",
+    "find_course",
+    "kit_files",
+    "split_player_spec",
+    "unenforced_limits",
+]

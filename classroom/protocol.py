@@ -1,0 +1,34 @@
+"""What passes between the host and a player's process.
+
+The host writes one JSON line a request to the worker's stdin: first a `Setup`, then any of
+`{"review": {}}`, `{"begin": {side, seed}}` and `{"choose": {rows}}`. Each request gets one answer.
+Answers share a pipe with whatever the player prints, so a move's output arrives before the move.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+Message = dict[str, Any]
+
+_MARK = b"\0plytune-answer\0"
+ANSWER = re.compile(_MARK + rb"([^\0]*)\0")  # JSON never holds a raw NUL
+
+
+def encode_answer(message: Message) -> bytes:
+    return _MARK + json.dumps(message).encode() + b"\0"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Which player to load, and under what conditions it plays."""
+
+    course: str
+    path: str
+    name: str | None
+    size: int
+    depth: int | None
+    seconds: float | None
+    memory_mb: int | None
+    heuristic_only: bool

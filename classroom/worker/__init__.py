@@ -1,0 +1,1 @@
+"""What runs inside a player's process. `main` is the way in."""

@@ -1,0 +1,115 @@
+"""The worker: load one player file, then answer the host's requests until it hangs up."""
+
+import contextlib
+import json
+import os
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator
+
+from classroom.courses import Rows
+from classroom.protocol import Message, Setup, encode_answer
+from classroom.worker.checkers_seat import CheckersSeat
+from classroom.worker.diagnosis import explain_fault, explain_load_error, reject_xrange
+from classroom.worker.imports import PlayerImports
+from classroom.worker.konane_seat import KonaneSeat
+from classroom.worker.limits import cap_memory, guard
+from classroom.worker.othello_seat import OthelloSeat
+from classroom.worker.seat import Seat
+from classroom.worker.top_level import NoKeyboard
+
+SEATS: dict[str, Callable[[Setup], Seat]] = {
+    "konane": KonaneSeat,
+    "othello": OthelloSeat,
+    "checkers": CheckersSeat,
+}
+
+
+def main(host: int) -> None:
+    line = HostLine()
+    guard(host, report_exit=lambda status: line.send({"ended": status}))
+    requests = line.requests()
+    worker = Worker(Setup(**next(requests)))
+    line.send(worker.load())
+    for request in requests:
+        line.send(worker.answer(request))
+
+
+class HostLine:
+    """Private copies of stdin and stdout, which the player cannot read, close or redirect."""
+
+    def __init__(self) -> None:
+        self._incoming = os.fdopen(os.dup(0), "rb")
+        self._outgoing = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        sys.stdin = NoKeyboard()
+
+    def requests(self) -> Iterator[Message]:
+        return map(json.loads, self._incoming)
+
+    def send(self, message: Message) -> None:
+        for printed in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                printed.flush()
+        self._outgoing.write(encode_answer(message))
+        self._outgoing.flush()
+
+
+class Worker:
+    """Runs the player's code, and turns whatever comes of it into an answer."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.seat = seat = SEATS[setup.course](setup)
+        self.imports = PlayerImports(seat.file, seat.course.kit_folder, seat.scaffold)
+        self.lift_memory_cap = cap_memory(setup.memory_mb)
+        self.seconds = 0.0
+        self.handlers: dict[str, Callable[..., Message]] = {
+            "review": lambda: {"notes": seat.review()},
+            "begin": self._begin,
+            "choose": self._choose,
+        }
+
+    def load(self) -> Message:
+        seat = self.seat
+        try:
+            random.seed(0)
+            module = self.imports.import_player()
+            reject_xrange(module, seat.file)
+            seat.find_player(module)
+            seat.begin(0)  # a player that cannot be built should not enter the event
+        except BaseException as error:
+            self.lift_memory_cap()
+            refusal = explain_load_error(error, seat.file, self.imports.folders)
+            return vars(refusal) | {"problem": refusal.problem.value}
+        notes = self.imports.notes + seat.notes
+        return {"name": seat.name, "players": seat.players, "notes": notes}
+
+    def answer(self, request: Message) -> Message:
+        self.seconds = 0.0
+        try:
+            ((kind, arguments),) = request.items()
+            answer = self.handlers[kind](**arguments)
+        except BaseException as error:
+            if isinstance(error, MemoryError):
+                self.lift_memory_cap()  # the host now replaces this process
+            fault, reason = explain_fault(error, self.imports.folders)
+            answer = {"fault": fault.value, "reason": reason}
+        return answer | {"seconds": self.seconds}
+
+    def _begin(self, side: int, seed: int) -> Message:
+        random.seed(seed)
+        self.seat.begin(side)
+        return {}
+
+    def _choose(self, rows: Rows) -> Message:
+        legal = self.seat.legal_moves(rows)
+        if not legal:
+            return {"blocked": True}
+        think = self.seat.question(rows)
+        start = time.perf_counter()
+        try:
+            move = think()
+        finally:
+            self.seconds = time.perf_counter() - start
+        return {"rows": self.seat.judge(move, legal)}

@@ -1,0 +1,123 @@
+"""A seat adapts one course's player interface to boards written as rows."""
+
+import inspect
+import operator
+import reprlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any, ClassVar
+
+from classroom.courses import Rows, find_course
+from classroom.outcomes import Fault, LoadError, LoadProblem
+from classroom.protocol import Setup
+from classroom.worker.diagnosis import BadAnswer
+from classroom.worker.imports import Scaffold
+
+
+class Seat(ABC):
+    """Built before the player's file runs, so that it can take the rules from the kit."""
+
+    scaffold: ClassVar[Scaffold]
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.course = find_course(setup.course)
+        self.file = Path(setup.path)
+        self.depth = setup.depth or self.course.fallback_depth
+        self.side = 0
+        self.name = ""
+        self.players: list[str] = []
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def find_player(self, module: ModuleType) -> None:
+        """Settle what in the file plays, or raise `LoadError`."""
+
+    def review(self) -> list[str]:
+        """Try the player out for a mistake that would only show as weak play."""
+        return []
+
+    def begin(self, side: int) -> None:
+        """Get ready for a game."""
+        self.side = side
+
+    @abstractmethod
+    def legal_moves(self, rows: Rows) -> Mapping[Hashable, Rows]:
+        """Each of the kit's moves, with the board that it leads to."""
+
+    @abstractmethod
+    def question(self, rows: Rows) -> Callable[[], object]:
+        """The call to be timed, with its own copy of the board."""
+
+    @abstractmethod
+    def read_move(self, answer: Any) -> Hashable:
+        """An answer in the form of `legal_moves`' keys. May raise on anything that is no move."""
+
+    def judge(self, answer: object, legal: Mapping[Hashable, Rows]) -> Rows:
+        """The board after the answer, or a `BadAnswer`."""
+        said = f"it returned {reprlib.repr(answer)}"
+        if answer is None or (isinstance(answer, list | tuple) and not answer):
+            raise BadAnswer(Fault.NO_MOVE, f"{said} although it has a legal move")
+        try:
+            move = self.read_move(answer)
+        except (TypeError, ValueError, AttributeError, LookupError):
+            raise BadAnswer(Fault.NOT_A_MOVE, f"{said}, which is not a move") from None
+        if move not in legal:
+            raise BadAnswer(Fault.ILLEGAL_MOVE, f"{said}, which is not a legal move")
+        return legal[move]
+
+    def pick(self, candidates: Mapping[str, Any], usual: str, wanted: str) -> Any:
+        """The candidate that was asked for, or has the usual name, or is the only one."""
+        self.players = list(candidates)
+        listing = ", ".join(candidates)
+        if not candidates:
+            raise self.refusal(LoadProblem.NO_PLAYER, f"it has no {wanted}")
+        if self.setup.name:
+            if self.setup.name not in candidates:
+                reason = f"it has no player called {self.setup.name}, only {listing}"
+                raise self.refusal(LoadProblem.NO_PLAYER, reason)
+            self.name = self.setup.name
+        elif len(candidates) == 1:
+            self.name = self.players[0]
+        elif usual in candidates:
+            self.name = usual
+            self.notes.append(f"it holds several players ({listing}); {usual} plays")
+        else:
+            reason = f"it holds {listing}; choose one, as in {self.file.name}:{self.players[0]}"
+            raise self.refusal(LoadProblem.SEVERAL_PLAYERS, reason)
+        return candidates[self.name]
+
+    def player_classes(self, module: ModuleType, method: str) -> dict[str, Any]:
+        """The file's computer players: its own, or else those that it imports from its folder.
+
+        Any other class with the method counts only when it is asked for by name.
+        """
+        classes = {
+            name: value
+            for name, value in vars(module).items()
+            if isinstance(value, type) and hasattr(value, method) and not inspect.isabstract(value)
+        }
+        computers = {
+            name: cls for name, cls in classes.items() if name != "Player" and "Human" not in name
+        }
+        own = {name: cls for name, cls in computers.items() if cls.__module__ == module.__name__}
+        stock = (*self.scaffold.rules, *self.scaffold.others)
+        found = own or {name: cls for name, cls in computers.items() if cls.__module__ not in stock}
+        return found | {name: cls for name, cls in classes.items() if name == self.setup.name}
+
+    def offer_clock(self, player: Any) -> None:
+        """Tell a player that keeps its own time how much it has."""
+        if self.setup.seconds is not None and hasattr(player, "timeLimit"):
+            player.timeLimit = self.setup.seconds
+
+    def refusal(self, problem: LoadProblem, reason: str, line: int | None = None) -> LoadError:
+        return LoadError(problem, reason, str(self.file), line, self.players)
+
+
+def whole_numbers(values: Any, count: int) -> tuple[int, ...]:
+    """Exactly `count` integers, or a TypeError or ValueError."""
+    if len(values) != count:
+        raise ValueError(f"expected {count} numbers")
+    return tuple(map(operator.index, values))
