@@ -12,7 +12,7 @@ from games.rules import (
 from search.alphabeta import search
 from search.engine import IntArray
 from search.primitives import load_position, store_position
-from search.records import FIRST, MAX_PLY, RANDOM, Mover, Scratch
+from search.records import FIRST, RANDOM, Mover, Scratch
 
 RANDOM_RANGE = 2**31 - 1  # Park and Miller's generator; a seed is above 0 and below this
 
@@ -51,8 +51,7 @@ def play_game(
     transcript: IntArray,
 ) -> None:
     """Play to the end, and record as many of the moves as `transcript` has room for."""
-    for ply in range(MAX_PLY):
-        scratch.killers[ply] = 0  # so that no game depends on the one before it
+    scratch.last_best[:] = 0  # so that no game depends on the one before it
     ply = 0
     while not (is_over(position) or is_drawn(position, scratch.history, ply) or scratch.cancelled):
         scratch.game_ply, scratch.nodes = ply, 0
@@ -98,3 +97,14 @@ def play_randomly(scratch: Scratch, rows: IntArray, plies: IntBuffer, seeds: Int
             if not is_over(position):
                 position = play(position, random_move(scratch, position))
         store_position(position, rows[index])
+
+
+def screen_openings(
+    scratch: Scratch, judge: Mover, rows: IntArray, margin: int, playable: IntBuffer
+) -> None:
+    """Mark the positions that are not over, and that a search scores within `margin` of level."""
+    for index in range(len(rows)):
+        position = load_position(rows[index])
+        if not is_over(position):
+            search(scratch, judge, position)
+            playable[index] = abs(scratch.best_score) <= margin

@@ -7,16 +7,17 @@ from games.bitboard import (
     INTERIOR,
     TOP_ROW,
     count,
+    count_each,
     diagonal_to,
     down,
     left,
     right,
+    union,
     up,
 )
 from games.checkers.board import (
     Position,
     empty_squares,
-    in_any_direction,
     jumpers,
     progress,
     steppers,
@@ -45,12 +46,8 @@ def own_men(position: Position) -> int:
     return position.own & ~position.kings
 
 
-def count_each(pieces: tuple[int, int, int, int]) -> int:
-    return count(pieces[0]) + count(pieces[1]) + count(pieces[2]) + count(pieces[3])
-
-
 def able_to_move(position: Position) -> int:
-    return in_any_direction(steppers(position)) | in_any_direction(jumpers(position))
+    return union(steppers(position)) | union(jumpers(position))
 
 
 @library.difference

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
-from features.library import Library
+from features.library import CORE, Library
 from features.weights import Weights
 from games import rules
 from games.game import Game
 from games.rules import MAX_PROGRESS, IntBuffer, Position
 
 RESOLUTION = 10**9  # the largest whole weight
-MAX_EVALUATION = 2**56  # scores beyond it are wins
+MAX_EVALUATION = 2**54  # scores beyond it are wins
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ def _common_denominator(ratios: list[float]) -> int:
     return scale
 
 
-def weighted_sum(position: Position, weights: IntBuffer) -> int:
-    """Slot: the sum of the library's features times `weights`, skipping those of weight 0."""
+def weighted_sum(position: Position, weights: IntBuffer, width: int) -> int:
+    """Slot: the library's features times `weights`, which are all 0 from column `width` on."""
     raise NotImplementedError
 
 
@@ -77,13 +77,18 @@ def measure_all(position: Position, values: IntBuffer) -> None:
 def library_kernels(library: Library) -> dict[Callable[..., Any], Callable[..., Any]]:
     """Fill both slots. They are spelt out a feature a line: numba cannot loop over functions."""
     namespace: dict[str, Any] = {"__name__": __name__, "swap_sides": rules.swap_sides}
-    sums = ["def weighted_sum(position, weights):", "swapped, total = swap_sides(position), 0"]
+    sums = [
+        "def weighted_sum(position, weights, width):",
+        "swapped, total = swap_sides(position), 0",
+    ]
     writes = ["def measure_all(position, values):", "swapped = swap_sides(position)"]
     for column, feature in enumerate(library.features.values()):
         namespace[f"measure_{column}"] = feature.measure
         value = f"measure_{column}(position)"
         if feature.minus_opponent:
             value = f"({value} - measure_{column}(swapped))"
+        if column % len(CORE) == 0:
+            sums.append(f"if width <= {column}: return total")
         sums.append(f"if weights[{column}]: total += weights[{column}] * {value}")
         writes.append(f"values[{column}] = {value}")
     for lines in ([*sums, "return total"], writes):

@@ -1,9 +1,12 @@
 """Konane features. Each measures the side whose stones are `own`."""
 
 from features.library import Library
-from games.bitboard import INNER_COLUMNS, INNER_ROWS, beside, count, down, left, right, up
+from games.bitboard import ALL_SQUARES, beside, count, count_each, down, left, right, union, up
+from games.konane.rules import Position, able_to_jump, empty_squares, springboards, swap_sides
 
-from games.konane.rules import Position, able_to_jump, empty_squares, jumpers, swap_sides
+LONGEST_JUMP = 3
+NOT_LAST_TWO_ROWS = ALL_SQUARES >> 16
+NOT_LAST_TWO_SQUARES = ALL_SQUARES >> 2
 
 library = Library(
     players={
@@ -15,29 +18,25 @@ library = Library(
 )
 
 
-def jumps_on_line(stones: int, prey: int, empty: int, step: int) -> tuple[int, int, int]:
-    """Along rows or columns: the number of jumps, where they land, and the stones they take."""
-    total, landings, victims = 0, 0, 0
-    forward = backward = stones
-    while True:
-        forward = (forward << step & prey) << step & empty
-        backward = (backward >> step & prey) >> step & empty
-        if forward | backward == 0:
-            return total, landings, victims
-        total += count(forward) + count(backward)
-        landings |= forward | backward
-        victims |= (forward >> step | backward << step) & prey
+def landings(stones: int, prey: int, empty: int, hops: int) -> tuple[int, int, int, int]:
+    """Where jumps of up to `hops` hops can end, going up, right, down and left."""
+    can_rise, can_go_right, can_fall, can_go_left = springboards(prey, empty)
+    upward = rightward = downward = leftward = 0
+    for _ in range(hops):
+        upward = ((stones | upward) & can_rise) >> 16 & NOT_LAST_TWO_ROWS
+        rightward = ((stones | rightward) & can_go_right) << 2
+        downward = ((stones | downward) & can_fall) << 16
+        leftward = ((stones | leftward) & can_go_left) >> 2 & NOT_LAST_TWO_SQUARES
+    return upward, rightward, downward, leftward
 
 
-def jumps(stones: int, prey: int, empty: int) -> tuple[int, int, int]:
-    """The number of jumps that `stones` have, where they land, and the stones they take."""
-    across = jumps_on_line(stones, prey & INNER_COLUMNS, empty, 1)
-    along = jumps_on_line(stones, prey & INNER_ROWS, empty, 8)
-    return across[0] + along[0], across[1] | along[1], across[2] | along[2]
+def all_landings(position: Position) -> tuple[int, int, int, int]:
+    return landings(position.own, position.enemy, empty_squares(position), LONGEST_JUMP)
 
 
 def capturable(position: Position) -> int:
-    return jumps(position.enemy, position.own, empty_squares(position))[2]
+    upward, rightward, downward, leftward = all_landings(swap_sides(position))
+    return down(upward) | left(rightward) | up(downward) | right(leftward)
 
 
 def rims(board: int) -> tuple[int, int]:
@@ -48,7 +47,8 @@ def rims(board: int) -> tuple[int, int]:
 @library.difference
 def mobility(position: Position) -> int:
     """Jumps available, where each stopping point of a multi-jump is one."""
-    return jumps(position.own, position.enemy, empty_squares(position))[0]
+    # Only one stone can reach a given square from a given direction.
+    return count_each(all_landings(position))
 
 
 @library.difference
@@ -109,20 +109,20 @@ def mobility_ratio(position: Position) -> int:
 @library.difference
 def landing_squares(position: Position) -> int:
     """Distinct squares on which a jump can end."""
-    return count(jumps(position.own, position.enemy, empty_squares(position))[1])
+    return count(union(all_landings(position)))
 
 
 @library.difference
 def multi_jumps(position: Position) -> int:
     """Jumps available that take two stones or more."""
-    upward, rightward, downward, leftward = jumpers(position)
-    return mobility(position) - count(upward) - count(rightward) - count(downward) - count(leftward)
+    single_hops = landings(position.own, position.enemy, empty_squares(position), 1)
+    return mobility(position) - count_each(single_hops)
 
 
 @library.difference
 def threatened_stones(position: Position) -> int:
     """Stones that some enemy jump would capture."""
-    return count(position.own & capturable(position))
+    return count(capturable(position))
 
 
 @library.difference
@@ -131,7 +131,7 @@ def safe_moves(position: Position) -> int:
     # The enemy lands only on its own colour, so it can never block a landing square.
     unthreatened = position.own & ~capturable(position)
     stuck = position.enemy & ~able_to_jump(swap_sides(position))
-    return jumps(unthreatened, stuck, empty_squares(position))[0]
+    return count_each(landings(unthreatened, stuck, empty_squares(position), LONGEST_JUMP))
 
 
 @library.difference

@@ -1,5 +1,6 @@
 """A game's features, and the built-in players that are made from them."""
 
+import hashlib
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ class Feature:
 
     measure: Callable[[Position], int]
     minus_opponent: bool  # the value is the mover's measure less the opponent's
+    plugin: "Plugin | None" = None
 
     @property
     def name(self) -> str:
@@ -39,12 +41,26 @@ class Feature:
         return value
 
 
+@dataclass(frozen=True)
+class Plugin:
+    """A user's file of features. Its text is its identity, so an edit makes another plugin."""
+
+    file_name: str
+    source: str
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.source.encode()).hexdigest()[:12]
+
+
 @dataclass(eq=False)
 class Library:
     """Features in a fixed order, which is the order of an evaluator's columns."""
 
     features: dict[str, Feature] = field(default_factory=dict)
     players: dict[str, dict[str, float]] = field(default_factory=dict)  # must have `baseline`
+    ignores_turn: bool = False  # every feature must negate when the sides swap
+    plugins: tuple[Plugin, ...] = ()  # the users' files that added to it
 
     def difference(self, measure: Measure) -> Measure:
         """Register a feature that measures one side, and counts as own minus opponent's."""

@@ -39,7 +39,8 @@ library = Library(
         "baseline": dict(STANDARD_TABLE),
         "piece-count": {"piece_count": 1},
         "mobility-ratio": {"mobility_ratio": 1},
-    }
+    },
+    ignores_turn=True,
 )
 
 
@@ -107,7 +108,7 @@ def stability(position: Position) -> int:
     stable disc of their own colour next to them on it."""
     empty = empty_squares(position)
     in_row, in_column = safe_on_straight_lines(empty)
-    if position.own & in_row & in_column == 0:
+    if in_row & in_column & ~empty == 0:  # the same for both sides, so they share what follows
         return 0
     falling = BORDER | ~open_lines(empty, 9, BOTTOM_ROW | RIGHT_COLUMN, TOP_ROW | LEFT_COLUMN)
     rising = BORDER | ~open_lines(empty, 7, BOTTOM_ROW | LEFT_COLUMN, TOP_ROW | RIGHT_COLUMN)

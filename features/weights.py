@@ -1,5 +1,6 @@
 """The weights of a linear evaluator, and their JSON file."""
 
+import hashlib
 import json
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
@@ -74,6 +75,12 @@ class Weights(BaseModel):
         lengths = [len(weight) for weight in self.weights.values() if isinstance(weight, list)]
         return equal_phases(max(lengths, default=1))
 
+    @property
+    def checksum(self) -> str:
+        """A hash of the numbers. Written files record it, which shows any later edit."""
+        numbers = json.dumps([self.starts, self.weights, self.tables])
+        return hashlib.sha256(numbers.encode()).hexdigest()[:12]
+
     def phases_at(self, percents: Iterable[float]) -> list[int]:
         starts = self.starts
         return [bisect_right(starts, round(percent, 2)) - 1 for percent in percents]
@@ -84,13 +91,25 @@ class Weights(BaseModel):
             for name, weight in self.weights.items()
         }
 
+    def by_label(self) -> dict[str, float]:
+        """Every weight, phase by phase, as `mobility` or, with several phases, `mobility.2`."""
+        phases = len(self.starts)
+        return {
+            f"{name}.{phase + 1}" if phases > 1 else name: weight
+            for phase in range(phases)
+            for name, weight in self.in_phase(phase).items()
+        }
+
     def check_fits(self, game: Game, library: Library) -> list[str]:
         """Raise InputError unless these weights can play `game`. Returns any reservations."""
         if self.game not in (game.name, *game.relatives):
             raise InputError(f"These weights are for {self.game}, not {game.name}.")
         for name in [*self.weights, *self.tables]:
             if name not in library.features:
-                raise unknown(f"{game.name} feature", name, library.features)
+                advice = str(unknown(f"{game.name} feature", name, library.features))
+                if files := self.provenance.get("plugins"):
+                    advice = f"{name!r} is not built in. Add --plugin for {files}."
+                raise InputError(advice)
         for name in self.tables:
             raise InputError(f"{name!r} takes a number, so it does not belong under 'tables'.")
         tuned_on = load_game(self.game, self.size or game.size)

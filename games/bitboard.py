@@ -45,6 +45,14 @@ def has(board: int, square: int) -> bool:
     return board >> square & 1 != 0
 
 
+def union(boards: tuple[int, int, int, int]) -> int:
+    return boards[0] | boards[1] | boards[2] | boards[3]
+
+
+def count_each(boards: tuple[int, int, int, int]) -> int:
+    return count(boards[0]) + count(boards[1]) + count(boards[2]) + count(boards[3])
+
+
 def up(board: int) -> int:
     return board >> 8 & NOT_BOTTOM_ROW
 

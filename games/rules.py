@@ -64,11 +64,6 @@ def is_unsettled(position: Position) -> bool:
     return False
 
 
-def move_priority(position: Position, move: Move) -> int:
-    """A guess at how good a move is. It affects the speed of a search, never its result."""
-    return 0
-
-
 SLOTS = (
     generate_moves,
     play,
@@ -78,5 +73,4 @@ SLOTS = (
     final_margin,
     is_drawn,
     is_unsettled,
-    move_priority,
 )

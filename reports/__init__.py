@@ -1,0 +1,1 @@
+"""What leaves plytune: tables, write-ups and exported players."""

@@ -2,6 +2,7 @@
 
 from features.evaluator import MAX_EVALUATION, weighted_sum
 from games.rules import (
+    MAX_MOVES,
     IntBuffer,
     Position,
     final_margin,
@@ -9,14 +10,14 @@ from games.rules import (
     is_drawn,
     is_over,
     is_unsettled,
-    move_priority,
     play,
     progress,
 )
-from search.records import MAX_PLY, UNLIMITED, Mover, Scratch
+from search.records import MAX_PLY, MOVE_KEY_MASK, UNLIMITED, Mover, Scratch
 
 INFINITY = 2 * MAX_EVALUATION
-KILLER_PRIORITY = 1 << 30
+NOT_A_LEAF = INFINITY
+EVALUATED_ORDER_DEPTH = 3
 
 
 def final_score(position: Position, ply: int) -> int:
@@ -29,7 +30,8 @@ def final_score(position: Position, ply: int) -> int:
 
 
 def evaluate(mover: Mover, position: Position) -> int:
-    score = weighted_sum(position, mover.weights[mover.phase_at[progress(position)]])
+    weights = mover.weights[mover.phase_at[progress(position)]]
+    score = weighted_sum(position, weights, mover.width)
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 
@@ -37,16 +39,42 @@ def is_interrupted(scratch: Scratch) -> bool:
     return bool(scratch.nodes > scratch.node_limit or scratch.cancelled)
 
 
-def take_best(position: Position, moves: IntBuffer, first: int, total: int, killer: int) -> int:
-    """Swap the most promising of the untried moves to the front of them, and return it."""
-    best_index, best_priority = first, -KILLER_PRIORITY
-    for index in range(first, total):
-        move = moves[index]
-        priority = KILLER_PRIORITY if move == killer else move_priority(position, move)
-        if priority > best_priority:
-            best_index, best_priority = index, priority
-    moves[first], moves[best_index] = moves[best_index], moves[first]
-    return moves[first]
+def rank_moves(scratch: Scratch, mover: Mover, position: Position, depth: int, ply: int) -> int:
+    """List the moves and queue them, each as its priority above its index. Returns how many.
+
+    Large subtrees are worth an evaluation each. Elsewhere the move that was last best goes first.
+    """
+    moves, queue = scratch.moves[ply], scratch.queues[ply]
+    total = generate_moves(position, moves)
+    if depth >= EVALUATED_ORDER_DEPTH and total > 1:
+        for index in range(total):
+            promise = -evaluate(mover, play(position, moves[index]))
+            queue[index] = promise * MAX_MOVES + index
+    else:
+        last_best = scratch.last_best[position.side]
+        for index in range(total):
+            queue[index] = last_best[moves[index] & MOVE_KEY_MASK] * MAX_MOVES + index
+    return total
+
+
+def pop_best(queue: IntBuffer, length: int) -> int:
+    """Remove the entry of highest priority, and return its move's index."""
+    best = queue[length - 1]
+    for place in range(length - 1):
+        queue[place], best = min(queue[place], best), max(queue[place], best)
+    return best & MAX_MOVES - 1
+
+
+def leaf_score(scratch: Scratch, mover: Mover, position: Position, depth: int, ply: int) -> int:
+    """Enter a node: its score if the search ends there, and otherwise NOT_A_LEAF."""
+    scratch.nodes += 1
+    if is_over(position):
+        return final_score(position, ply)
+    if is_drawn(position, scratch.history, scratch.game_ply + ply):
+        return 0
+    if depth <= 0 and not is_unsettled(position):
+        return evaluate(mover, position)
+    return NOT_A_LEAF
 
 
 def alpha_beta(
@@ -54,57 +82,51 @@ def alpha_beta(
 ) -> int:
     """The minimax value if it lies inside (alpha, beta), and otherwise a bound on that side.
 
-    Move order changes only the node count. The value means nothing once interrupted.
+    The position is not a leaf. Move order changes only the node count, and at the root the
+    first of equally good moves is the best. The value means nothing once interrupted.
     """
-    # Step 1. Stop if the game is over or drawn.
-    scratch.nodes += 1
-    if is_over(position):
-        return final_score(position, ply)
-    if is_drawn(position, scratch.history, scratch.game_ply + ply):
-        return 0
-
-    # Step 2. Evaluate at the horizon, unless a forced capture has yet to be played out.
-    if depth <= 0 and not is_unsettled(position):
-        return evaluate(mover, position)
     if is_interrupted(scratch):
         return 0
 
-    # Step 3. Try the moves, likeliest first, until one refutes the opponent's last.
-    moves = scratch.moves[ply]
-    total = generate_moves(position, moves)
-    best = -INFINITY
-    for tried in range(total):
-        move = take_best(position, moves, tried, total, scratch.killers[ply])
-        child = play(position, move)
-        score = -alpha_beta(scratch, mover, child, depth - 1, ply + 1, -beta, -max(alpha, best))
-        best = max(best, score)
-        if best >= beta and mover.prunes:
-            scratch.killers[ply] = move
-            break
-    return best
+    # Step 1. List the moves, and rank them.
+    moves, queue = scratch.moves[ply], scratch.queues[ply]
+    total = rank_moves(scratch, mover, position, depth, ply)
 
+    best, best_index = -INFINITY, 0
+    for untried in range(total, 0, -1):
+        # Step 2. Take the likeliest move left. At the root, an earlier move need only equal.
+        index = pop_best(queue, untried)
+        to_beat = best - 1 if ply == 0 and index < best_index else best
 
-def search_root(scratch: Scratch, mover: Mover, position: Position, depth: int) -> None:
-    """Record the best move and its score, unless interrupted. Of equals, the first is best."""
-    scratch.nodes += 1
-    moves = scratch.moves[0]
-    best_move, best = 0, -INFINITY
-    for index in range(generate_moves(position, moves)):
+        # Step 3. Score it. Most children are leaves, which are scored without a call.
         child = play(position, moves[index])
-        score = -alpha_beta(scratch, mover, child, depth - 1, 1, -INFINITY, -best)
-        if score > best:
-            best_move, best = moves[index], score
-    if not is_interrupted(scratch):
-        scratch.best_move, scratch.best_score, scratch.depth_reached = best_move, best, depth
+        score = -leaf_score(scratch, mover, child, depth - 1, ply + 1)
+        if score == -NOT_A_LEAF:
+            floor = max(alpha, to_beat)
+            score = -alpha_beta(scratch, mover, child, depth - 1, ply + 1, -beta, -floor)
+
+        # Step 4. Keep the best, and stop once it refutes the opponent's last move.
+        if score > to_beat:
+            best, best_index = score, index
+            if best >= beta and mover.prunes:
+                break
+
+    if best > alpha:
+        scratch.clock += 1
+        scratch.last_best[position.side, moves[best_index] & MOVE_KEY_MASK] = scratch.clock
+    if ply == 0:
+        scratch.root_move = moves[best_index]
+    return best
 
 
 def search(scratch: Scratch, mover: Mover, position: Position) -> None:
     """Search to the mover's depth, or deepen for as long as its node budget lasts."""
     budgeted = mover.node_budget < UNLIMITED
-    node_limit = scratch.nodes + mover.node_budget
+    scratch.nodes = 1
     scratch.node_limit = UNLIMITED  # the first iteration always ends, so there is always a move
     for depth in range(1 if budgeted else mover.depth, mover.depth + 1):
-        search_root(scratch, mover, position, depth)
-        scratch.node_limit = node_limit
+        score = alpha_beta(scratch, mover, position, depth, 0, -INFINITY, INFINITY)
         if is_interrupted(scratch):
             break
+        scratch.best_move, scratch.best_score = scratch.root_move, score
+        scratch.depth_reached, scratch.node_limit = depth, mover.node_budget

@@ -11,25 +11,26 @@ import shutil
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
 import numpy as np
+from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
-from search import primitives
+from search import lanes, primitives
 
 Kernel = Callable[..., Any]
 
 # `_nrt=False` drops reference counting; kernels allocate nothing.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
-INNER_OPTIONS = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 # The command line replaces this, to say why nothing seems to happen.
-compile_notice: Callable[[], AbstractContextManager[Any]] = nullcontext
+compile_notice: Callable[[], None] = lambda: None  # noqa: E731
 
 _lock = threading.RLock()
 
@@ -49,6 +50,13 @@ def signed(value: Any) -> Any:
     return value
 
 
+class _Callee(CPUDispatcher):  # type: ignore[misc]
+    """Compiled once, where numba would compile again for each literal argument that it meets."""
+
+    def get_call_template(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return super().get_call_template(tuple(map(numba.types.unliteral, arguments)), keywords)
+
+
 class Linker:
     """Compiles kernels against one filling of the slots."""
 
@@ -56,6 +64,7 @@ class Linker:
         self._slots = slots
         self._position_type = position_type
         self._linked: dict[Kernel, Any] = {
+            **lanes.INSTRUCTIONS,
             **primitives.INSTRUCTIONS,
             primitives.load_position: primitives.position_loader(position_type),
         }
@@ -78,25 +87,23 @@ class Linker:
                 return self._compile(kernel, signature, folder)
             except Exception:
                 shutil.rmtree(folder, ignore_errors=True)
-        with compile_notice():
-            return self._compile(kernel, signature, folder)
+        compile_notice()
+        return self._compile(kernel, signature, folder)
 
     def _compile(self, kernel: Kernel, signature: tuple[Any, ...], folder: Path) -> Kernel:
         copy = self._copy(kernel)
         copy.__globals__.update(self._link_names(kernel))
         entry = numba.njit(**OPTIONS)(copy)
-        usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
+        # Loops here are a few turns long, and vectorising them costs more than it saves.
+        with _numba_config(CACHE_DIR=str(folder), LOOP_VECTORIZE=False):
             with suppress(OSError):  # with nowhere to cache, compile each time
                 folder.mkdir(parents=True, exist_ok=True)
                 entry.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = usual_folder
-        try:
-            entry.compile(signature)
-        except OSError:
-            if not entry.signatures:  # otherwise only saving it failed
-                raise
+            try:
+                entry.compile(signature)
+            except OSError:
+                if not entry.signatures:  # otherwise only saving it failed
+                    raise
         entry.disable_compile()
         return entry  # type: ignore[no-any-return]
 
@@ -124,8 +131,8 @@ class Linker:
         if kernel not in self._linked:
             copy = self._copy(kernel)
             is_recursive = kernel.__name__ in kernel.__code__.co_names
-            compiler = numba.njit(**OPTIONS, **INNER_OPTIONS, forceinline=not is_recursive)
-            self._linked[kernel] = compiler(copy)
+            options = {**OPTIONS, **INNER_OPTIONS, "forceinline": not is_recursive}
+            self._linked[kernel] = _Callee(copy, targetoptions=options)
             copy.__globals__.update(self._link_names(kernel))
         return self._linked[kernel]
 
@@ -160,6 +167,17 @@ class Linker:
             yield repr(value)
 
 
+@contextmanager
+def _numba_config(**settings: Any) -> Iterator[None]:
+    """Change numba's settings for our kernels alone: the program may have its own."""
+    usual = {name: getattr(numba.config, name) for name in settings}
+    vars(numba.config).update(settings)
+    try:
+        yield
+    finally:
+        vars(numba.config).update(usual)
+
+
 def _names_in(code: CodeType) -> list[str]:
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
     return [*code.co_names, *(name for nested in inner for name in _names_in(nested))]
@@ -179,5 +197,7 @@ def _is_library(module: ModuleType) -> bool:
 
 
 _OWN_SOURCE = hashlib.sha256(
-    b"".join(Path(source).read_bytes() for source in (__file__, primitives.__file__))
+    b"".join(
+        Path(source).read_bytes() for source in (__file__, lanes.__file__, primitives.__file__)
+    )
 ).hexdigest()

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from features import LIBRARIES
 from features.evaluator import Evaluator, library_kernels, measure_all
-from features.library import Library
+from features.library import Library, Plugin
+from features.plugins import library_with
 from features.weights import Weights
 from games import rules
 from games.errors import InputError
@@ -35,11 +35,15 @@ class SearchResult:
 
 
 class Engine:
-    def __init__(self, game: Game, library: Library | None = None) -> None:
+    def __init__(self, game: Game, plugins: tuple[Plugin, ...] = ()) -> None:
         self.game = game
-        self.library = library or LIBRARIES[game.name]
+        self.library = library_with(game.name, plugins)
         self.columns = {name: column for column, name in enumerate(self.library.features)}
         self._mover_layout = mover_layout(len(self.columns))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's worker is sent the plugins' text, and compiles for itself."""
+        return Engine, (self.game, self.library.plugins)
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
         """Run any kernel, compiled for this game."""
@@ -71,6 +75,7 @@ class Engine:
             evaluator = Evaluator.of(player.weights, self.game, self.library)
             mover["phase_at"] = evaluator.phase_at
             columns = [self.columns[name] for name in player.weights.weights]
+            mover["width"] = max(columns) + 1
             for phase, weights in enumerate(evaluator.whole_weights):
                 mover["weights"][phase, columns] = list(weights.values())
         return mover
@@ -107,6 +112,11 @@ class Engine:
         progresses = np.empty(len(rows), np.int64)
         self.call(_measure_each, rows, values, progresses)
         return values, progresses
+
+    def are_over(self, rows: IntArray) -> NDArray[np.bool_]:
+        finished = np.empty(len(rows), np.int64)
+        self.call(_check_each, rows, finished)
+        return finished.astype(bool)
 
     def perft(self, position: Position, depth: int) -> int:
         if not 0 <= depth <= MAX_DEPTH:
@@ -149,3 +159,8 @@ def _measure_each(rows: IntArray, values: IntArray, progresses: IntBuffer) -> No
         position = load_position(rows[index])
         measure_all(position, values[index])
         progresses[index] = progress(position)
+
+
+def _check_each(rows: IntArray, finished: IntBuffer) -> None:
+    for index in range(len(rows)):
+        finished[index] = is_over(load_position(rows[index]))

@@ -13,6 +13,7 @@ from games.rules import HISTORY_SIZE, MAX_MOVES, MAX_PROGRESS
 
 MAX_DEPTH = 64
 MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
+MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
 UNLIMITED = 2**62
 
 SEARCH, RANDOM, FIRST = range(3)  # how a mover picks its move
@@ -29,6 +30,7 @@ def mover_layout(feature_count: int) -> np.dtype[np.void]:
             ("depth", np.int64),
             ("node_budget", np.int64),  # for each move
             ("prunes", np.int64),
+            ("width", np.int64),  # the columns up to the last feature in use
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
             ("weights", np.int64, (MAX_PHASES, feature_count)),
         ],
@@ -44,12 +46,15 @@ SCRATCH = np.dtype(
         ("cancelled", np.int64),  # set by another thread
         ("random_state", np.int64),
         ("game_ply", np.int64),  # of the search's root
+        ("root_move", np.int64),  # of the iteration under way
         ("best_move", np.int64),
         ("best_score", np.int64),
         ("depth_reached", np.int64),
-        ("killers", np.int64, (MAX_PLY,)),  # the move that last caused a cutoff at each ply
+        ("clock", np.int64),  # ticks whenever a move proves best
+        ("last_best", np.int64, (2, MOVE_KEY_MASK + 1)),  # when each side's move last did
         ("history", np.int64, (HISTORY_SIZE,)),
         ("moves", np.int64, (MAX_PLY, MAX_MOVES)),
+        ("queues", np.int64, (MAX_PLY, MAX_MOVES)),  # the moves yet to try
     ],
     align=True,
 )

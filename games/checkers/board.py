@@ -7,6 +7,8 @@ The board lies as the course draws it, with the first player at the bottom, movi
     ..
      4 ..  3 ..  2 ..  1 ..      row 7
 
+Diagonal shifts need no mask: one that wraps round the edge lands on a light square.
+
 A move packs, from its lowest bit: start (6 bits), end (6), pieces captured (4), hops (4), and
 the direction of each hop (2 bits each, the latest lowest).
 """
@@ -18,11 +20,10 @@ from games.bitboard import (
     INTERIOR,
     TOP_ROW,
     count,
-    down,
     has,
     left,
     right,
-    up,
+    union,
 )
 from games.rules import HISTORY_SIZE, IntBuffer
 
@@ -56,28 +57,19 @@ def steppers(position: Position) -> tuple[int, int, int, int]:
     """The mover's pieces that can step in each direction."""
     rising, falling = by_heading(position)
     empty = empty_squares(position)
-    return (
-        rising & down(right(empty)),
-        rising & down(left(empty)),
-        falling & up(right(empty)),
-        falling & up(left(empty)),
-    )
+    return rising & empty << 9, rising & empty << 7, falling & empty >> 7, falling & empty >> 9
 
 
 def jumpers(position: Position) -> tuple[int, int, int, int]:
     """The mover's pieces that can hop over an enemy in each direction."""
     rising, falling = by_heading(position)
-    empty, prey = empty_squares(position), position.enemy & INTERIOR
+    empty, prey = empty_squares(position), position.enemy
     return (
         rising & (prey & empty << 9) << 9,
         rising & (prey & empty << 7) << 7,
         falling & (prey & empty >> 7) >> 7,
         falling & (prey & empty >> 9) >> 9,
     )
-
-
-def in_any_direction(pieces: tuple[int, int, int, int]) -> int:
-    return pieces[0] | pieces[1] | pieces[2] | pieces[3]
 
 
 def step_move(start: int, end: int) -> int:
@@ -108,7 +100,7 @@ def with_hop(move: int, direction: int, captures: int) -> int:
 
 def can_hop(square: int, direction: int, prey: int, empty: int) -> bool:
     over = square + STEPS[direction]
-    return 0 <= over < 64 and has(prey & INTERIOR, over) and has(empty, over + STEPS[direction])
+    return has(prey & INTERIOR, over & 63) & has(empty, over + STEPS[direction] & 63)
 
 
 def play(position: Position, move: int) -> Position:
@@ -126,7 +118,7 @@ def play(position: Position, move: int) -> Position:
 
 
 def is_over(position: Position) -> bool:
-    return in_any_direction(steppers(position)) == 0 and in_any_direction(jumpers(position)) == 0
+    return union(steppers(position)) == 0 and union(jumpers(position)) == 0
 
 
 def is_drawn(position: Position, history: IntBuffer, ply: int) -> bool:
@@ -137,6 +129,8 @@ def is_drawn(position: Position, history: IntBuffer, ply: int) -> bool:
     on_light_squares = right(enemy_kings & EVEN_COLUMNS) | left(enemy_kings & ~EVEN_COLUMNS)
     key = position.own & position.kings | on_light_squares
     history[ply % HISTORY_SIZE] = key
+    if position.idle_plies < 8:  # too few for a position to come round twice
+        return False
     repetitions = 1
     for plies_ago in range(4, position.idle_plies + 1, 2):
         repetitions += history[(ply - plies_ago) % HISTORY_SIZE] == key
@@ -152,7 +146,3 @@ def swap_sides(position: Position) -> Position:
 def progress(position: Position) -> int:
     """Pieces captured."""
     return 24 - count(position.own | position.enemy)
-
-
-def move_priority(position: Position, move: int) -> int:
-    return captures_of(move)

@@ -1,6 +1,6 @@
 """The course's checkers: capturing is optional, and multi-jumps have the scaffold's quirks."""
 
-from games.bitboard import TOP_ROW, has, lowest_square, without_lowest
+from games.bitboard import TOP_ROW, has, lowest_square, union, without_lowest
 from games.checkers.board import (
     FIRST_DOWNWARD,
     STEPS,
@@ -9,7 +9,6 @@ from games.checkers.board import (
     empty_squares,
     end_of,
     hops_of,
-    in_any_direction,
     jumpers,
     step_move,
     steppers,
@@ -47,7 +46,7 @@ def add_hop(moves: IntBuffer, total: int, jump: int, direction: int, prey: int, 
 def generate_moves(position: Position, moves: IntBuffer) -> int:
     """Pieces by row and column, and each piece's moves by direction."""
     can_step, can_jump = steppers(position), jumpers(position)
-    pieces = in_any_direction(can_step) | in_any_direction(can_jump)
+    pieces = union(can_step) | union(can_jump)
     empty = empty_squares(position)
     total = 0
     while pieces:

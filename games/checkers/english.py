@@ -1,6 +1,6 @@
 """English draughts: a capture is forced, and goes on for as long as the piece can hop."""
 
-from games.bitboard import has, lowest_square, without_lowest
+from games.bitboard import has, lowest_square, union, without_lowest
 from games.checkers.board import (
     FIRST_DOWNWARD,
     STEPS,
@@ -10,7 +10,6 @@ from games.checkers.board import (
     captures_of,
     empty_squares,
     end_of,
-    in_any_direction,
     jumpers,
     step_move,
     steppers,
@@ -50,11 +49,11 @@ def generate_jumps(position: Position, moves: IntBuffer, pieces: int) -> int:
 
 def generate_moves(position: Position, moves: IntBuffer) -> int:
     """Pieces by row and column, and each piece's moves by direction."""
-    capturing = in_any_direction(jumpers(position))
+    capturing = union(jumpers(position))
     if capturing:
         return generate_jumps(position, moves, capturing)
     can_step = steppers(position)
-    pieces = in_any_direction(can_step)
+    pieces = union(can_step)
     total = 0
     while pieces:
         start = lowest_square(pieces)
@@ -67,4 +66,4 @@ def generate_moves(position: Position, moves: IntBuffer) -> int:
 
 
 def is_unsettled(position: Position) -> bool:
-    return in_any_direction(jumpers(position)) != 0
+    return union(jumpers(position)) != 0

@@ -14,6 +14,7 @@ from games.bitboard import (
     count,
     has,
     lowest_square,
+    union,
     without_lowest,
 )
 from games.rules import IntBuffer
@@ -34,22 +35,20 @@ def in_opening(position: Position) -> bool:
     return without_lowest(empty_squares(position)) == 0
 
 
-def jumpers(position: Position) -> tuple[int, int, int, int]:
-    """The mover's stones that can jump up, right, down and left."""
-    own, empty = position.own, empty_squares(position)
+def springboards(prey: int, empty: int) -> tuple[int, int, int, int]:
+    """The squares from which a stone could hop up, right, down and left."""
     # Prey on the rim cannot be jumped outward, and leaving it out stops shifts from wrapping.
-    in_column, in_row = position.enemy & INNER_ROWS, position.enemy & INNER_COLUMNS
+    in_column, in_row = prey & INNER_ROWS, prey & INNER_COLUMNS
     return (
-        own & (in_column & empty << 8) << 8,
-        own & (in_row & empty >> 1) >> 1,
-        own & (in_column & empty >> 8) >> 8,
-        own & (in_row & empty << 1) << 1,
+        (in_column & empty << 8) << 8,
+        (in_row & empty >> 1) >> 1,
+        (in_column & empty >> 8) >> 8,
+        (in_row & empty << 1) << 1,
     )
 
 
 def able_to_jump(position: Position) -> int:
-    upward, rightward, downward, leftward = jumpers(position)
-    return upward | rightward | downward | leftward
+    return position.own & union(springboards(position.enemy, empty_squares(position)))
 
 
 def add_removal(moves: IntBuffer, total: int, square: int) -> int:
@@ -77,39 +76,34 @@ def generate_removals(position: Position, moves: IntBuffer) -> int:
     return total
 
 
-def add_jumps(
-    moves: IntBuffer, total: int, start: int, step: int, prey: int, empty: int
-) -> int:
-    """Add a jump that is known to be legal, and each longer one in the same direction."""
-    end = start + 2 * step
-    while True:
+def add_jumps(moves: IntBuffer, total: int, start: int, leap: int, can_hop: int) -> int:
+    """Add a stone's jumps in one direction, shortest first."""
+    # The first is written always and kept if legal: a branch here would be mispredicted.
+    end = start + leap
+    moves[total] = start | end << 6
+    is_legal = has(can_hop, start)
+    total += is_legal
+    while is_legal & has(can_hop, end & 63):
+        end += leap
         moves[total] = start | end << 6
         total += 1
-        if not (0 <= end + step < 64 and has(prey, end + step) and has(empty, end + 2 * step)):
-            return total
-        end += 2 * step
+    return total
 
 
 def generate_moves(position: Position, moves: IntBuffer) -> int:
-    """Stones by row and column; for each, up, right, down and left; shortest jumps first."""
+    """Stones by row and column; for each, up, right, down and left."""
     if in_opening(position):
         return generate_removals(position, moves)
-    empty = empty_squares(position)
-    in_column, in_row = position.enemy & INNER_ROWS, position.enemy & INNER_COLUMNS
-    upward, rightward, downward, leftward = jumpers(position)
-    stones = upward | rightward | downward | leftward
+    upward, rightward, downward, leftward = springboards(position.enemy, empty_squares(position))
+    stones = position.own & (upward | rightward | downward | leftward)
     total = 0
     while stones:
         start = lowest_square(stones)
         stones = without_lowest(stones)
-        if has(upward, start):
-            total = add_jumps(moves, total, start, -8, in_column, empty)
-        if has(rightward, start):
-            total = add_jumps(moves, total, start, 1, in_row, empty)
-        if has(downward, start):
-            total = add_jumps(moves, total, start, 8, in_column, empty)
-        if has(leftward, start):
-            total = add_jumps(moves, total, start, -1, in_row, empty)
+        total = add_jumps(moves, total, start, -16, upward)
+        total = add_jumps(moves, total, start, 2, rightward)
+        total = add_jumps(moves, total, start, 16, downward)
+        total = add_jumps(moves, total, start, -2, leftward)
     return total
 
 

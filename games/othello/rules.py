@@ -4,19 +4,14 @@ from typing import NamedTuple
 
 from games.bitboard import (
     ALL_SQUARES,
-    BORDER,
-    CORNERS,
-    INNER_COLUMNS,
-    INNER_ROWS,
-    INTERIOR,
     count,
     lowest_square,
     without_lowest,
 )
+from games.lines import lines, merged, only_if
 from games.rules import IntBuffer
 
 PASS = 64
-BESIDE_CORNERS = 0x42C3_0000_0000_C342
 
 
 class Position(NamedTuple):
@@ -30,10 +25,7 @@ def empty_squares(position: Position) -> int:
 
 
 def runs(origins: int, discs: int, step: int) -> tuple[int, int]:
-    """The unbroken runs of `discs` that start next to an origin, forward and backward on a line.
-
-    `discs` must leave out the rim at the line's ends, which stops shifts from wrapping.
-    """
+    """The runs of `discs` that start next to an origin, forward and backward on a line."""
     forward = discs & origins << step
     backward = discs & origins >> step
     forward |= discs & forward << step
@@ -46,34 +38,23 @@ def runs(origins: int, discs: int, step: int) -> tuple[int, int]:
     return forward, backward
 
 
-def run_ends(own: int, prey: int, step: int) -> int:
-    forward, backward = runs(own, prey, step)
-    return forward << step | backward >> step
-
-
 def playable_squares(position: Position) -> int:
-    own, enemy = position.own, position.enemy
-    return empty_squares(position) & (
-        run_ends(own, enemy & INNER_COLUMNS, 1)
-        | run_ends(own, enemy & INNER_ROWS, 8)
-        | run_ends(own, enemy & INTERIOR, 7)
-        | run_ends(own, enemy & INTERIOR, 9)
-    )
-
-
-def flips_on_line(disc: int, own: int, prey: int, step: int) -> int:
-    forward, backward = runs(disc, prey, step)
-    return (forward if forward << step & own else 0) | (backward if backward >> step & own else 0)
+    beyond_runs = 0
+    for step, prey in lines(position.enemy):
+        forward, backward = runs(position.own, prey, step)
+        beyond_runs |= merged(forward << step | backward >> step)
+    return beyond_runs & empty_squares(position)
 
 
 def flips(position: Position, disc: int) -> int:
-    own, enemy = position.own, position.enemy
-    return (
-        flips_on_line(disc, own, enemy & INNER_COLUMNS, 1)
-        | flips_on_line(disc, own, enemy & INNER_ROWS, 8)
-        | flips_on_line(disc, own, enemy & INTERIOR, 7)
-        | flips_on_line(disc, own, enemy & INTERIOR, 9)
-    )
+    flipped = 0
+    for step, prey in lines(position.enemy):
+        forward, backward = runs(disc, prey, step)
+        flipped |= merged(
+            only_if(forward << step & position.own, forward)
+            | only_if(backward >> step & position.own, backward)
+        )
+    return flipped
 
 
 def swap_sides(position: Position) -> Position:
@@ -118,11 +99,3 @@ def final_margin(position: Position) -> int:
 def progress(position: Position) -> int:
     """Discs played."""
     return count(position.own | position.enemy) - 4
-
-
-def move_priority(position: Position, move: int) -> int:
-    """Corners, then edges, the interior, and last the squares that give corners away."""
-    square = move & 63
-    return (
-        2 * (CORNERS >> square & 1) + (BORDER >> square & 1) - 2 * (BESIDE_CORNERS >> square & 1)
-    )

@@ -1,0 +1,116 @@
+"""A match of colour-swapped pairs, of fixed length or stopped by a sequential test."""
+
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from evolve.arena import Arena, Pairing, Played
+from evolve.openings import Openings
+from evolve.progress import SILENT, Progress
+from evolve.seeds import derive_seed
+from evolve.selfplay import NODES, OPPONENT_NODES
+from evolve.statistics import SPRT_BOUND, Z_95, Rating, Sprt, anytime_z, rate
+from games.errors import InputError
+from search.player import Player
+
+PAIRS_PER_ROUND = 1024  # dealt at a time, so that a test that stops early deals few
+MAX_GAMES = 10**9
+
+
+@dataclass(frozen=True)
+class MatchResult(Rating):
+    """A match from the first player's side. The interval is for 95%."""
+
+    player: str
+    opponent: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    pentanomial: list[int]
+    nodes: int  # of both players
+    seconds: float  # wall time of play alone
+    verdict: str  # stronger, weaker or inconclusive; from a sequential test H1, H0 or inconclusive
+    llr: float | None  # of a sequential test
+    notes: list[str]
+
+
+def check_games(games: int) -> None:
+    if not 1 <= games <= MAX_GAMES:
+        raise InputError(f"The number of games must be from 1 to {MAX_GAMES:,}, not {games}.")
+
+
+def play_match(
+    arena: Arena,
+    player: Player,
+    opponent: Player,
+    openings: Openings,
+    games: int,
+    *,
+    seed: int = 0,
+    sprt: Sprt | None = None,
+    epsilon: float = 0.0,
+    progress: Progress = SILENT,
+) -> MatchResult:
+    """Play up to `games` games. No opening is played twice unless random moves make it differ."""
+    check_games(games)
+    if not 0 <= epsilon <= 1:
+        raise InputError(f"Epsilon is a probability, from 0 to 1, not {epsilon}.")
+    pairs = (games + 1) // 2
+    deal = openings.reusing if epsilon else openings.between
+
+    def batches() -> Generator[tuple[int, Played]]:
+        for start in range(0, pairs, PAIRS_PER_ROUND):
+            rows = deal(start, min(start + PAIRS_PER_ROUND, pairs))
+            if len(rows) == 0:
+                return
+            pairing = Pairing(player, opponent, rows, derive_seed(seed, start), epsilon)
+            yield from arena.play_in_order([pairing])
+
+    pentanomial, by_result = np.zeros(5, np.int64), np.zeros(3, np.int64)
+    nodes, llr, seconds_before = 0, None, arena.seconds_playing
+    description = f"{player.name} v {opponent.name}"
+    with progress.task(description, 2 * pairs) as advance, closing(batches()) as results:
+        for _, played in results:
+            pentanomial += played.pentanomial
+            by_result += np.bincount(played.half_points.ravel(), minlength=3)
+            nodes += int(played.outcomes[:, :, [NODES, OPPONENT_NODES]].sum())
+            advance(played.half_points.size)
+            if sprt and abs(llr := sprt.llr(pentanomial.tolist())) >= SPRT_BOUND:
+                break
+
+    played_pairs = int(pentanomial.sum())
+    rating = rate(pentanomial.tolist(), anytime_z(played_pairs) if sprt else Z_95)
+    verdict = _fixed_verdict(rating) if llr is None else _sequential_verdict(llr)
+    notes = []
+    if played_pairs < pairs and verdict not in ("H0", "H1"):
+        notes.append(
+            f"The openings ran out after {2 * played_pairs} of {2 * pairs} games: there are only "
+            f"{played_pairs} distinct ones, and a repeated game is no evidence."
+        )
+    losses, draws, wins = by_result.tolist()
+    return MatchResult(
+        **asdict(rating),
+        player=player.name,
+        opponent=opponent.name,
+        games=2 * played_pairs,
+        wins=wins,
+        draws=draws,
+        losses=losses,
+        pentanomial=pentanomial.tolist(),
+        nodes=nodes,
+        seconds=arena.seconds_playing - seconds_before,
+        verdict=verdict,
+        llr=llr,
+        notes=notes,
+    )
+
+
+def _fixed_verdict(rating: Rating) -> str:
+    return "stronger" if rating.elo_low > 0 else "weaker" if rating.elo_high < 0 else "inconclusive"
+
+
+def _sequential_verdict(llr: float) -> str:
+    return "H1" if llr >= SPRT_BOUND else "H0" if llr <= -SPRT_BOUND else "inconclusive"

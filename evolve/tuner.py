@@ -1,0 +1,133 @@
+"""Tuning by self-play with Optuna, one generation of trials at a time.
+
+Every trial of a generation plays the same fresh openings against the centre of the generation
+before. The answer is the mean of the later half of the centres: a best trial is mostly a lucky one.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+import optuna
+import pandas as pd
+from optuna.distributions import BaseDistribution, FloatDistribution
+from optuna.samplers import BaseSampler, CmaEsSampler, RandomSampler, TPESampler
+from optuna.storages import BaseStorage
+
+from evolve.arena import Arena, Pairing
+from evolve.journal import CHECKPOINT
+from evolve.openings import Pool, RandomOpenings
+from evolve.seeds import derive_seed
+from evolve.space import WeightSpace
+from evolve.statistics import FloatArray
+from features.weights import Weights
+from search.player import Limit, Player
+
+TRIALS_PER_GENERATION = 10
+PAIRS_PER_TRIAL = 50
+GAMES_PER_GENERATION = 2 * PAIRS_PER_TRIAL * TRIALS_PER_GENERATION
+REACH = 1.5  # how far a weight may go from its start; CMA-ES takes a third of it as its first step
+
+SAMPLERS: dict[str, Callable[[int], BaseSampler]] = {
+    "cmaes": lambda seed: CmaEsSampler(seed=seed, popsize=TRIALS_PER_GENERATION),
+    "tpe": lambda seed: TPESampler(seed=seed),
+    "random": lambda seed: RandomSampler(seed=seed),
+}
+
+
+class Tuner:
+    """Its whole state is the Optuna study, so a tuner on the same storage carries on exactly."""
+
+    def __init__(
+        self,
+        arena: Arena,
+        space: WeightSpace,
+        start: FloatArray,
+        *,
+        depth: int,
+        sampler: str = "cmaes",
+        seed: int = 0,
+        storage: BaseStorage | None = None,
+        name: str = "tune",
+    ) -> None:
+        self._arena, self._space, self._seed = arena, space, seed
+        self._limit, self._new_sampler = Limit(depth), SAMPLERS[sampler]
+        self._start = start.ravel()
+        self._openings = RandomOpenings(arena.engine, Pool.TUNING, seed)
+        # CMA-ES starts at the centre of its box, so the box is centred on the start.
+        self._box: dict[str, BaseDistribution] = {
+            label: FloatDistribution(middle - REACH, middle + REACH)
+            for label, middle in zip(space.labels, self._start.tolist(), strict=True)
+        }
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        self.study = optuna.create_study(
+            storage=storage, study_name=name, direction="maximize", load_if_exists=True
+        )
+        if not self.study.get_trials(deepcopy=False):
+            # Until one trial is complete, samplers ask at random. The start draws with itself.
+            params = dict(zip(space.labels, self._start.tolist(), strict=True))
+            first = optuna.trial.create_trial(params=params, distributions=self._box, value=0.5)
+            self.study.add_trial(first)
+        self._centres = [self._start]
+        for generation in range(self.study.user_attrs.get(CHECKPOINT, 0)):
+            self._centres.append(self._centre_of(generation))
+
+    @property
+    def generations(self) -> int:
+        return len(self._centres) - 1
+
+    def play_generation(self) -> None:
+        generation = self.generations
+        # A sampler's random state is not stored, so each generation seeds its own.
+        self.study.sampler = self._new_sampler(derive_seed(self._seed, "sampler", generation))
+        trials = [self.study.ask(self._box) for _ in range(TRIALS_PER_GENERATION)]
+        first_opening = generation * PAIRS_PER_TRIAL
+        openings = self._openings.reusing(first_opening, first_opening + PAIRS_PER_TRIAL)
+        opponent = self._player(self._centres[-1])
+        pairings = [
+            Pairing(self._player(self._point(trial.params)), opponent, openings) for trial in trials
+        ]
+        for trial, played in zip(trials, self._arena.play(pairings), strict=True):
+            self.study.tell(trial, played.score)
+        self.study.set_user_attr(CHECKPOINT, generation + 1)
+        self._centres.append(self._centre_of(generation))
+
+    def weights(self, generations: int | None = None) -> Weights:
+        """The answer after so many generations, by default all."""
+        return self._space.weights(self._answer(generations))
+
+    def on_bounds(self) -> list[str]:
+        """The weights that have gone about as far from the start as the search allows."""
+        distances = np.abs(self._answer(None) - self._start)
+        return [self._space.labels[index] for index in np.flatnonzero(distances > 0.85 * REACH)]
+
+    def trials(self) -> pd.DataFrame:
+        """A row for each trial played: its score against its generation's opponent, and weights."""
+        return pd.DataFrame(
+            {
+                "trial": trial.number,
+                "generation": (trial.number - 1) // TRIALS_PER_GENERATION + 1,
+                "score": trial.value,
+                **self._space.weights(self._point(trial.params)).by_label(),
+            }
+            for trial in self.study.get_trials(deepcopy=False)[1:]
+        )
+
+    def _answer(self, generations: int | None) -> FloatArray:
+        last = self.generations if generations is None else generations
+        answer: FloatArray = np.mean(self._centres[min(last // 2 + 1, last) : last + 1], axis=0)
+        return answer
+
+    def _centre_of(self, generation: int) -> FloatArray:
+        """The better half of a generation, averaged by rank as CMA-ES does it."""
+        first = 1 + generation * TRIALS_PER_GENERATION
+        trials = self.study.get_trials(deepcopy=False)[first : first + TRIALS_PER_GENERATION]
+        better_half = sorted(trials, key=lambda trial: -(trial.value or 0))[: len(trials) // 2]
+        shares = np.log((len(trials) + 1) / 2 / np.arange(1, len(better_half) + 1))
+        points = [self._point(trial.params) for trial in better_half]
+        return np.average(points, axis=0, weights=shares)
+
+    def _point(self, params: dict[str, float]) -> FloatArray:
+        return np.array([params[label] for label in self._box])
+
+    def _player(self, point: FloatArray) -> Player:
+        return Player("trial", self._space.weights(point), limit=self._limit)

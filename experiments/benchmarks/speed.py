@@ -1,0 +1,74 @@
+"""Self-play speed at depth 4 with the core features, and the search's node-count signature."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from evolve.arena import Arena, Pairing
+from evolve.openings import Pool, RandomOpenings
+from evolve.progress import Progress
+from evolve.selfplay import NODES, OPPONENT_NODES
+from experiments.benchmarks.openspiel import peer_games
+from features.library import CORE
+from features.weights import Weights
+from games.game import Game
+from search.engine import Engine
+from search.player import Limit, Player
+
+DEPTH = 4
+PAIRS = 48
+ROUNDS = 12  # the fastest counts: other work on the machine can only slow a round down
+
+# Tuned weights, rounded, so that the games are like those of a real run.
+CORE_WEIGHTS = {
+    "konane": (10, 11, -5, 12, 5),
+    "othello": (10, 70, -7, 22, -4),
+    "checkers": (20, 35, 100, 15, 12),
+    "checkers-classroom": (20, 35, 100, 15, 12),
+}
+
+
+def measure_speed(game: Game, jobs: int | None, progress: Progress) -> dict[str, Any]:
+    """One game's figures. Rounds on one core, on all cores and by the peer take turns."""
+    engine = Engine(game)
+    pairing = self_play(engine)
+    one_core, all_cores = Arena(engine, 1), Arena(engine, jobs)
+    longer = Pairing(
+        pairing.tested, pairing.opponent, np.tile(pairing.openings, (all_cores.jobs, 1))
+    )
+    nodes = count_nodes(one_core, pairing)
+    contestants: dict[str, Callable[[], int]] = {
+        "one": lambda: one_core.play([pairing])[0].half_points.size,
+        "all": lambda: all_cores.play([longer])[0].half_points.size,
+    }
+    if peer := peer_games(game.name, DEPTH):
+        contestants["peer"] = peer
+    best = dict.fromkeys(contestants, 0.0)
+    with progress.task(f"Timing {game}", ROUNDS) as advance:
+        for _ in range(ROUNDS):
+            for name, play in contestants.items():
+                started = time.perf_counter()
+                best[name] = max(best[name], play() / (time.perf_counter() - started))
+            advance(1)
+    return {
+        "game": game.name,
+        "games_per_second": best["one"],
+        "nodes_per_second": best["one"] * nodes / (2 * PAIRS),
+        "jobs": all_cores.jobs,
+        "speedup": best["all"] / best["one"],
+        "peer_games_per_second": best.get("peer"),
+        "times_peer": best["one"] / best["peer"] if peer else None,
+        "nodes": nodes,
+    }
+
+
+def self_play(engine: Engine) -> Pairing:
+    weights = Weights.from_rows(engine.game, CORE, [CORE_WEIGHTS[engine.game.name]])
+    player = Player("core", weights, limit=Limit(DEPTH))
+    return Pairing(player, player, RandomOpenings(engine, Pool.EVIDENCE, 0).between(0, PAIRS))
+
+
+def count_nodes(arena: Arena, pairing: Pairing) -> int:
+    return int(arena.play([pairing])[0].outcomes[:, :, [NODES, OPPONENT_NODES]].sum())

@@ -1,0 +1,103 @@
+"""Checking new weights on games that played no part in choosing them, and publishing them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from evolve.match import MatchResult, play_match
+from evolve.openings import Pool, RandomOpenings
+from evolve.seeds import derive_seed
+from experiments.provenance import code_version
+from experiments.run import Lab, Run
+from features.weights import Weights
+from search.player import Limit, Player
+
+COURSE_DEPTH = 4
+
+
+@dataclass(frozen=True)
+class Confirmation:
+    against: str  # baseline or start
+    depth: int
+    match: MatchResult
+
+
+@dataclass(frozen=True)
+class TuneResult:
+    name: str
+    run_id: str
+    weights: Path
+    games: int  # played to choose the weights; confirmation is extra
+    validation: MatchResult  # against `baseline` at depth 4
+    confirmations: list[Confirmation]
+    notes: list[str]
+
+
+def confirm(
+    lab: Lab,
+    run: Run,
+    weights: Weights,
+    *,
+    start: Player | None,
+    depth: int,
+    seed: int,
+    games: int,
+    confirmation_games: int,
+    notes: list[str],
+) -> TuneResult:
+    """Play `weights` against `baseline` and `start`, at `depth` and depth 4, and log it all."""
+    opponents = {"baseline": lab.engine.built_in("baseline")} | ({"start": start} if start else {})
+    # Someone who extends a run has seen its last confirmation, so the next is on other openings.
+    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "confirmation", games))
+
+    def play(against: str, at: int) -> Confirmation:
+        tuned = Player(f"{run.name}@{at}", weights, limit=Limit(at))
+        opponent = replace(opponents[against], name=f"{against}@{at}", limit=Limit(at))
+        match = run.remember(
+            f"confirm-{games}-{against}-{at}-{confirmation_games}",
+            MatchResult,
+            lambda: play_match(
+                lab.arena, tuned, opponent, openings, confirmation_games, progress=lab.progress
+            ),
+        )
+        run.tracked.log_metrics(elo_metrics(match, f"{against}_depth{at}/"), step=games)
+        return Confirmation(against, at, match)
+
+    depths = dict.fromkeys((COURSE_DEPTH, depth))
+    confirmations = [play(against, at) for against in opponents for at in depths]
+    validation = confirmations[0].match
+    run.tracked.log_metrics({**elo_metrics(validation), "games": games}, step=games)
+
+    provenance = {
+        "run": run.name,
+        "run_id": run.tracked.run_id,
+        "code_version": code_version(),
+        "checksum": weights.checksum,
+        "method": run.record.kind,
+        "games": games,
+        "depth": depth,
+        "seed": seed,
+        "against_baseline": f"{validation} over {validation.games} games at depth {COURSE_DEPTH}",
+    }
+    if plugins := lab.engine.library.plugins:
+        provenance["plugins"] = ", ".join(plugin.file_name for plugin in plugins)
+    path = run.keep("weights.json", weights.model_copy(update={"provenance": provenance}).to_json())
+    notes = [*notes, *validation.notes, *filter(None, map(_disappointment, confirmations))]
+    result = TuneResult(run.name, run.tracked.run_id, path, games, validation, confirmations, notes)
+    portable = replace(result, weights=Path(path.name))
+    run.keep("result.json", TypeAdapter(TuneResult).dump_json(portable, indent=2).decode())
+    return result
+
+
+def elo_metrics(match: MatchResult, prefix: str = "") -> dict[str, float]:
+    return {prefix + key: getattr(match, key) for key in ("elo", "elo_low", "elo_high")}
+
+
+def _disappointment(confirmation: Confirmation) -> str | None:
+    match = confirmation.match
+    if match.verdict == "stronger":
+        return None
+    opponent = "its starting weights" if confirmation.against == "start" else "baseline"
+    finding = "worse" if match.verdict == "weaker" else "no better, as far as these games show,"
+    return f"At depth {confirmation.depth} the result is {finding} than {opponent}: {match}."

@@ -1,0 +1,61 @@
+"""Turning the PLAYER of a command into a player."""
+
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from experiments.workspace import Workspace
+from features.weights import Weights, load_weights
+from games.errors import InputError, unknown
+from search.engine import Engine
+from search.player import Limit, Player
+from search.records import FIRST, RANDOM
+
+PlayerSpec = str | os.PathLike[str] | Weights
+
+POLICIES = {"random": RANDOM, "first": FIRST}
+
+
+def resolve_player(
+    spec: PlayerSpec, engine: Engine, workspace: Workspace, notes: list[str]
+) -> Player:
+    """A built-in, a weights file or a run's result, in that order. Reservations go to `notes`."""
+    if isinstance(spec, Weights):
+        player = Player("weights", spec)
+    else:
+        text = os.fspath(spec)
+        source, limit = split_limit(text)
+        player = replace(_find(source, engine, workspace), name=text, limit=limit)
+    if player.weights:
+        try:
+            reservations = player.weights.check_fits(engine.game, engine.library)
+        except InputError as error:
+            raise InputError(f"{player.name}: {error}") from None
+        notes += [f"{player.name}: {reservation}" for reservation in reservations]
+    return player
+
+
+def split_limit(text: str) -> tuple[str, Limit | None]:
+    """`baseline@3` as the player and its own limit."""
+    if depth := re.fullmatch(r"(.+)@(-?[0-9]{1,9})", text, re.DOTALL):
+        return depth[1], Limit(depth=int(depth[2]))
+    return text, None
+
+
+def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
+    built_in = source.strip().lower().replace("_", "-")
+    if built_in in POLICIES:
+        return Player(built_in, policy=POLICIES[built_in])
+    if built_in in engine.library.players:
+        return engine.built_in(built_in)
+    if os.path.isfile(source):  # noqa: PTH113  # unlike Path's, it accepts any text
+        return Player(source, load_weights(Path(source)))
+    if workspace.find(source):
+        if not workspace.weights_file(source).exists():
+            raise InputError(f"The run {source!r} has no weights: it is unfinished, or makes none.")
+        return Player(source, load_weights(workspace.weights_file(source)))
+    if source.lower().endswith(".json"):
+        raise InputError(f"There is no weights file {source}.")
+    runs = (record.name for record in workspace.records())
+    raise unknown("player", source, [*POLICIES, *engine.library.players, *runs])

@@ -1,0 +1,46 @@
+"""Reading the kinds of argument that several jobs take."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from games import load_game
+from games.errors import InputError
+from games.game import Game
+from games.rules import Position
+
+Number = TypeVar("Number", int, float)
+PathLike = str | os.PathLike[str]
+Plugins = PathLike | Sequence[PathLike] | None
+
+
+def board_size(game: str, position: str | None, size: int | None) -> int | None:
+    """The size asked for, or else the one that a position's rows imply."""
+    rows = (position or "").count("/") + 1
+    return rows if size is None and rows in load_game(game).sizes else size
+
+
+def read_position(game: Game, position: str | None) -> Position:
+    return game.start() if position is None else game.parse_position(position)
+
+
+def read_numbers(
+    option: str, given: str | Sequence[Number], kind: Callable[[str], Number], example: str
+) -> list[Number]:
+    """Numbers from a sequence, or from text that joins them with commas."""
+    try:
+        return [kind(str(part)) for part in (given.split(",") if isinstance(given, str) else given)]
+    except ValueError:
+        raise InputError(f"{option} takes numbers such as {example}, not {given!r}.") from None
+
+
+def check_writable(path: Path, is_ours: Callable[[Path], bool], force: bool) -> None:
+    """Refuse, before any work, a file that cannot be written or that is the user's own."""
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name a file.")
+    if path.exists() and not force and not is_ours(path):
+        raise InputError(f"{path} exists already. Choose another name, or pass --force.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise InputError(f"Cannot write {path}: {folder} is not a folder that you may write to.")

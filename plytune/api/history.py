@@ -1,0 +1,19 @@
+"""Looking at past runs."""
+
+from experiments.dashboard import Dashboard, open_dashboard
+from experiments.history import runs_table
+from experiments.workspace import Workspace
+from plytune.api.arguments import PathLike
+from plytune.api.tables import Table
+
+
+def runs(name: str | None = None, *, workspace: PathLike | None = None) -> Table:
+    """A row for each run; or, given a name, for that run or its children."""
+    return Table(runs_table(Workspace(workspace), name))
+
+
+def ui(
+    name: str | None = None, *, port: int | None = None, workspace: PathLike | None = None
+) -> Dashboard:
+    """Start the MLflow UI on this machine, and return once it answers at the result's `url`."""
+    return open_dashboard(Workspace(workspace), name, port)

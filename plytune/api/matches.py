@@ -1,0 +1,76 @@
+"""A match between two players."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from evolve.match import MatchResult, play_match
+from evolve.openings import Openings, Pool, RandomOpenings, read_openings
+from evolve.statistics import Sprt
+from experiments.players import PlayerSpec, resolve_player
+from games.errors import InputError
+from plytune import defaults
+from plytune.api.arguments import PathLike, Plugins, read_numbers
+from plytune.api.setup import open_lab
+from search.player import Limit
+
+
+def match(
+    game: str,
+    a: PlayerSpec,
+    b: PlayerSpec,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    games: int | None = None,
+    sprt: str | Sequence[float] | None = None,
+    openings: PathLike | None = None,
+    epsilon: float = 0.0,
+    size: int | None = None,
+    seed: int = 0,
+    plugin: Plugins = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    workspace: PathLike | None = None,
+    progress: bool = False,
+) -> MatchResult:
+    """Play colour-swapped pairs of games, and rate `a` against `b`.
+
+    `sprt`, two Elo bounds, stops the match once it can tell which is nearer the truth.
+    `epsilon` is the chance that a move is random; such games begin at the starting position.
+    """
+    limit, test = Limit(depth, nodes), None if sprt is None else _read_sprt(sprt)
+    if games is None:
+        games = defaults.SPRT_GAMES if test else defaults.MATCH_GAMES
+    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
+        engine = lab.engine
+        notes: list[str] = []
+        first, second = (
+            resolve_player(spec, engine, lab.workspace, notes).with_default(limit)
+            for spec in (a, b)
+        )
+        if openings is not None:
+            book = read_openings(engine, Path(openings))
+        elif epsilon:
+            book = Openings(engine.pack([engine.game.start()]))
+        else:
+            book = RandomOpenings(engine, Pool.EVIDENCE, seed)
+        result = play_match(
+            lab.arena,
+            first,
+            second,
+            book,
+            games,
+            seed=seed,
+            sprt=test,
+            epsilon=epsilon,
+            progress=lab.progress,
+        )
+    return replace(result, notes=[*notes, *result.notes])
+
+
+def _read_sprt(bounds: str | Sequence[float]) -> Sprt:
+    elos = read_numbers("--sprt", bounds, float, "0,20")
+    if len(elos) != 2:
+        raise InputError(f"--sprt takes two Elo bounds such as 0,20, not {bounds!r}.")
+    return Sprt(*elos)

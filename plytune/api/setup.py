@@ -1,0 +1,41 @@
+"""From the arguments that most jobs share to the objects that they work with."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from evolve.arena import Arena
+from evolve.cluster import ClusterArena
+from evolve.plugin_check import check_plugins
+from evolve.progress import SILENT
+from experiments.run import Lab
+from experiments.workspace import Workspace
+from features.plugins import read_plugin
+from games import load_game
+from plytune.api.arguments import PathLike, Plugins
+from plytune.progress import TerminalProgress
+from search.engine import Engine
+
+
+def open_engine(game: str, size: int | None, plugin: Plugins) -> Engine:
+    paths = [plugin] if isinstance(plugin, str | os.PathLike) else plugin or []
+    plugins = tuple(dict.fromkeys(read_plugin(Path(path)) for path in paths))
+    engine = Engine(load_game(game, size), plugins)
+    check_plugins(engine)
+    return engine
+
+
+@contextmanager
+def open_lab(
+    game: str,
+    size: int | None,
+    plugin: Plugins,
+    jobs: int | None,
+    cluster: str | None,
+    workspace: PathLike | None,
+    progress: bool,
+) -> Iterator[Lab]:
+    engine, folder = open_engine(game, size, plugin), Workspace(workspace)
+    with closing(ClusterArena(engine, cluster) if cluster else Arena(engine, jobs)) as arena:
+        yield Lab(arena, folder, TerminalProgress() if progress else SILENT)

@@ -1,0 +1,10 @@
+"""The result of a job that only lists things."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: pd.DataFrame

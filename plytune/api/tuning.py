@@ -1,0 +1,71 @@
+"""Jobs that leave a weights file."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from experiments import tuning
+from experiments.confirmation import TuneResult
+from experiments.players import PlayerSpec, resolve_player
+from features.weights import load_weights
+from games.errors import InputError
+from games.files import read_text, write_text
+from plytune import defaults
+from plytune.api.arguments import PathLike, Plugins, check_writable
+from plytune.api.setup import open_lab
+
+
+def tune(
+    game: str,
+    *,
+    features: str | Sequence[str] = defaults.FEATURES,
+    phases: int = 1,
+    depth: int = defaults.TUNE_DEPTH,
+    games: int = defaults.TUNE_GAMES,
+    sampler: str = defaults.SAMPLER,
+    start: PlayerSpec | None = None,
+    confirm_games: int = defaults.CONFIRMATION_GAMES,
+    name: str | None = None,
+    out: PathLike | None = None,
+    force: bool = False,
+    size: int | None = None,
+    seed: int = 0,
+    plugin: Plugins = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    workspace: PathLike | None = None,
+    progress: bool = False,
+) -> TuneResult:
+    """Tune weights by self-play on a budget of `games`, then confirm them on fresh openings.
+
+    The same `name` goes on with an interrupted run, or extends one if `games` is larger.
+    """
+    _check_out(out, force)
+    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
+        chosen = lab.engine.library.select(features)
+        settings = tuning.TuneSettings(chosen, phases, depth, games, sampler.lower(), seed)
+        notes: list[str] = []
+        player = resolve_player(start or "baseline", lab.engine, lab.workspace, notes)
+        result = tuning.tune(lab, settings, player, name, confirm_games)
+    return _deliver(replace(result, notes=[*notes, *result.notes]), out)
+
+
+def _check_out(out: PathLike | None, force: bool) -> None:
+    if out is not None:
+        check_writable(Path(out), _is_copy_of_a_run, force)
+
+
+def _is_copy_of_a_run(path: Path) -> bool:
+    """Whether the file is as a run wrote it, so that nothing is lost by replacing it."""
+    try:
+        weights = load_weights(path)
+    except InputError:
+        return False
+    return weights.provenance.get("checksum") == weights.checksum
+
+
+def _deliver(result: TuneResult, out: PathLike | None) -> TuneResult:
+    if out is None:
+        return result
+    write_text(Path(out), read_text(result.weights))
+    return replace(result, weights=Path(out).absolute())

@@ -1,0 +1,74 @@
+"""The command `bench`."""
+
+import math
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from plytune import defaults
+from plytune.cli import options
+from plytune.cli.app import app
+from plytune.cli.output import Command, elo_cell, print_table
+
+if TYPE_CHECKING:
+    from plytune.api.benchmarks import BenchResult
+
+
+@app.command()
+def bench(
+    game: Annotated[str | None, Argument(help="One game; by default all.")] = None,
+    tuner: Annotated[
+        bool, Option("--tuner", help="Race the tuner against plain TPE, on three seeds, instead.")
+    ] = False,
+    features: options.Features = defaults.FEATURES,
+    depth: Annotated[int, Option(help="Search depth, with --tuner.")] = defaults.TUNE_DEPTH,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = None,
+    json: options.Json = False,
+) -> None:
+    """Time self-play, and print the node-count signature."""
+    command = Command(locals())
+    result = command.call("bench")
+    describe = _describe_races if tuner else _describe_speed
+    command.report(result, lambda: describe(result), "tune", game or "othello")
+
+
+def _describe_speed(result: "BenchResult") -> None:
+    print("Self-play at depth 4 with the core features, on one core:")
+    print_table(
+        ["Game", "Games/s", "M nodes/s", "All cores", "OpenSpiel games/s", "Times OpenSpiel"],
+        [
+            [
+                row.game,
+                f"{row.games_per_second:.0f}",
+                f"{row.nodes_per_second / 1e6:.1f}",
+                f"{row.speedup:.2f}x on {row.jobs}",
+                _figure(row.peer_games_per_second, 1),
+                _figure(row.times_peer, 0),
+            ]
+            for row in result.rows.itertuples()
+        ],
+    )
+    if result.rows["times_peer"].isna().all():
+        print("OpenSpiel plays othello and checkers, if plytune's 'peers' extra is installed.")
+    print(f"Signature: {result.signature}")
+
+
+def _describe_races(result: "BenchResult") -> None:
+    print_table(
+        ["Game", "Seed", "Default v obvious", "Best trial claimed v baseline", "and was worth"],
+        [
+            [
+                row.game,
+                row.seed,
+                elo_cell(row),
+                f"{row.best_trial_claimed:+.0f}",
+                f"{row.best_trial_actual:+.0f}",
+            ]
+            for row in result.rows.itertuples()
+        ],
+    )
+
+
+def _figure(value: float | None, decimals: int) -> str:
+    return "-" if value is None or math.isnan(value) else f"{value:.{decimals}f}"

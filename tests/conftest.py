@@ -1,0 +1,36 @@
+import os
+from pathlib import Path
+
+import pytest
+
+# Set before anything compiles, and inherited by the commands that tests start.
+os.environ.setdefault("PLYTUNE_CACHE", str(Path(__file__).parents[1] / ".kernel_cache"))
+os.environ.pop("MLFLOW_TRACKING_URI", None)
+
+from games import GAMES, load_game
+from search.engine import Engine
+
+
+@pytest.fixture(params=list(GAMES))
+def engine(request):
+    return Engine(load_game(request.param))
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """MLflow takes seconds to make a database, so tests copy one."""
+    from experiments.tracking import Tracker
+    from experiments.workspace import Workspace
+
+    return Tracker(Workspace(tmp_path_factory.mktemp("empty"))).workspace.database.read_bytes()
+
+
+@pytest.fixture
+def workspace(tmp_path, monkeypatch, empty_database):
+    """An empty workspace, which is the default one, in a working folder of the test's own."""
+    folder = tmp_path / "workspace"
+    folder.mkdir()
+    (folder / "mlflow.db").write_bytes(empty_database)
+    monkeypatch.setenv("PLYTUNE_WORKSPACE", str(folder))
+    monkeypatch.chdir(tmp_path)
+    return folder

@@ -1,0 +1,53 @@
+"""What several test files share."""
+
+import json
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from features.weights import Weights
+from games import GAMES, load_game
+from search.player import Limit, Player
+
+DATA = Path(__file__).parent / "data"
+EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in game.sizes]
+COMMAND = [sys.executable, "-m", "plytune"]
+
+
+def read_lines(file_name):
+    return [json.loads(line) for line in (DATA / file_name).read_text().splitlines()]
+
+
+def random_game(game, chooser, max_plies=150):
+    """The positions of one game of random moves, the last included."""
+    positions = [game.start()]
+    while len(positions) <= max_plies and (moves := game.legal_moves(positions[-1])):
+        positions.append(game.play(positions[-1], chooser.choice(moves)))
+    return positions
+
+
+def random_positions(game, count, seed=0):
+    chooser, positions = random.Random(seed), []
+    while len(positions) < 4 * count:
+        positions += random_game(game, chooser)
+    return chooser.sample(positions, count)
+
+
+def random_player(engine, seed=0, phases=1, depth=None, features="all"):
+    """An evaluator with random weights."""
+    chooser, names = random.Random(seed), engine.library.select(features)
+    rows = [[chooser.uniform(-10, 10) for _ in names] for _ in range(phases)]
+    return Player("random weights", Weights.from_rows(engine.game, names, rows), limit=Limit(depth))
+
+
+def run_command(*words, **options):
+    """Run `plytune` in a process of its own."""
+    command = [*COMMAND, *map(str, words)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def run_json(*words, **options):
+    finished = run_command(*words, "--json", **options)
+    assert finished.returncode == 0, finished.stderr
+    return json.loads(finished.stdout)
