@@ -13,6 +13,8 @@ from games.rules import (
     play,
     progress,
 )
+from search.limits import is_interrupted, must_stop, set_limits
+from search.primitives import nanoseconds
 from search.records import MAX_PLY, MOVE_KEY_MASK, UNLIMITED, Mover, Scratch
 
 INFINITY = 2 * MAX_EVALUATION
@@ -33,10 +35,6 @@ def evaluate(mover: Mover, position: Position) -> int:
     weights = mover.weights[mover.phase_at[progress(position)]]
     score = weighted_sum(position, weights, mover.width)
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
-
-
-def is_interrupted(scratch: Scratch) -> bool:
-    return bool(scratch.nodes > scratch.node_limit or scratch.cancelled)
 
 
 def rank_moves(scratch: Scratch, mover: Mover, position: Position, depth: int, ply: int) -> int:
@@ -85,7 +83,7 @@ def alpha_beta(
     The position is not a leaf. Move order changes only the node count, and at the root the
     first of equally good moves is the best. The value means nothing once interrupted.
     """
-    if is_interrupted(scratch):
+    if must_stop(scratch):
         return 0
 
     # Step 1. List the moves, and rank them.
@@ -120,13 +118,15 @@ def alpha_beta(
 
 
 def search(scratch: Scratch, mover: Mover, position: Position) -> None:
-    """Search to the mover's depth, or deepen for as long as its node budget lasts."""
-    budgeted = mover.node_budget < UNLIMITED
+    """Search to the mover's depth, or deepen for as long as its budgets last."""
+    budgeted = min(mover.node_budget, mover.time_budget) < UNLIMITED
+    deadline = nanoseconds() + mover.time_budget if budgeted else UNLIMITED
     scratch.nodes = 1
-    scratch.node_limit = UNLIMITED  # the first iteration always ends, so there is always a move
+    set_limits(scratch, UNLIMITED, UNLIMITED)  # the first iteration ends, so there is a move
     for depth in range(1 if budgeted else mover.depth, mover.depth + 1):
         score = alpha_beta(scratch, mover, position, depth, 0, -INFINITY, INFINITY)
         if is_interrupted(scratch):
             break
         scratch.best_move, scratch.best_score = scratch.root_move, score
-        scratch.depth_reached, scratch.node_limit = depth, mover.node_budget
+        scratch.depth_reached = depth
+        set_limits(scratch, mover.node_budget, deadline)

@@ -1,7 +1,8 @@
 """The search compiled for one game and one feature library, as seen from Python."""
 
+import threading
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -16,7 +17,7 @@ from features.weights import Weights
 from games import rules
 from games.errors import InputError
 from games.game import Game
-from games.rules import IntBuffer, Move, Position, is_drawn, is_over, progress
+from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from search import alphabeta, perft
 from search.compiler import Kernel, Linker
 from search.player import Limit, Player
@@ -24,6 +25,8 @@ from search.primitives import load_position
 from search.records import MAX_DEPTH, SCRATCH, UNLIMITED, Mover, Scratch, mover_layout
 
 IntArray = NDArray[np.int64]
+
+STOP_POLL_SECONDS = 0.02
 
 
 @dataclass(frozen=True)
@@ -49,14 +52,19 @@ class Engine:
         """Run any kernel, compiled for this game."""
         return _linker(type(self.game), self.library).call(kernel, *arguments)
 
-    def call_cancellable(self, kernel: Kernel, scratch: Scratch, *arguments: Any) -> Any:
+    def call_cancellable(
+        self, kernel: Kernel, scratch: Scratch, *arguments: Any, stop: threading.Event | None = None
+    ) -> Any:
         """Run a long kernel on another thread, since Ctrl-C cannot reach into compiled code."""
         scratch["cancelled"] = True
         self.call(kernel, scratch, *arguments)  # compiles here, where it can be interrupted
         scratch["cancelled"], scratch["nodes"] = False, 0
         with ThreadPoolExecutor(1) as thread:
             try:
-                return thread.submit(self.call, kernel, scratch, *arguments).result()
+                running = thread.submit(self.call, kernel, scratch, *arguments)
+                while not wait([running], STOP_POLL_SECONDS).done:
+                    scratch["cancelled"] = stop is not None and stop.is_set()
+                return running.result()
             finally:
                 scratch["cancelled"] = True
 
@@ -71,6 +79,7 @@ class Engine:
         mover = np.zeros(1, self._mover_layout)[0]
         mover["policy"], mover["prunes"] = player.policy, player.prunes
         mover["depth"], mover["node_budget"] = limit.max_depth, limit.nodes or UNLIMITED
+        mover["time_budget"] = limit.nanoseconds
         if player.weights:
             evaluator = Evaluator.of(player.weights, self.game, self.library)
             mover["phase_at"] = evaluator.phase_at
@@ -90,12 +99,21 @@ class Engine:
         return [position_type(*row) for row in rows.view(np.uint64).tolist()]
 
     def search(
-        self, position: Position, player: Player, earlier: Sequence[Position] = ()
+        self,
+        position: Position,
+        player: Player,
+        earlier: Sequence[Position] = (),
+        stop: threading.Event | None = None,
     ) -> SearchResult:
-        """Search a position. `earlier` is the game so far, for the draw rules."""
+        """Search a position. `earlier` is the game so far, for the draw rules.
+
+        Another thread may set `stop`. The result is then that of the deepest search to have
+        ended, or the first legal move at depth 0.
+        """
         scratch = new_scratch()
         line = self.pack([*earlier, position])
-        has_move = self.call_cancellable(_search_last, scratch, self.mover(player), line)
+        mover = self.mover(player)
+        has_move = self.call_cancellable(_search_last, scratch, mover, line, stop=stop)
         move = int(scratch["best_move"]) if has_move else None
         figures = (int(scratch[field]) for field in ("best_score", "depth_reached", "nodes"))
         return SearchResult(move, *figures)
@@ -144,7 +162,8 @@ def _search_last(scratch: Scratch, mover: Mover, line: IntArray) -> bool:
     if is_over(position):
         scratch.best_score = alphabeta.final_score(position, 0)
         return False
-    scratch.game_ply = len(line) - 1
+    generate_moves(position, scratch.moves[0])
+    scratch.game_ply, scratch.best_move = len(line) - 1, scratch.moves[0, 0]
     alphabeta.search(scratch, mover, position)
     return True
 

@@ -1,10 +1,13 @@
 """The few kernels that compile to something other than their Python source."""
 
+import sys
+import time
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import ir
 from numba import types
-from numba.core.cgutils import false_bit
+from numba.core.cgutils import alloca_once, false_bit, get_or_insert_function
 from numba.extending import intrinsic
 
 from games import bitboard
@@ -21,6 +24,29 @@ def store_position(position: Position, row: IntBuffer) -> None:
         row[field] = position[field]
 
 
+def nanoseconds() -> int:
+    return time.monotonic_ns()
+
+
+def _nanoseconds(typing_context: Any) -> Any:
+    """The interpreter's own clock, which it has on every system and reads without the GIL."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        word = ir.IntType(64)
+        if sys.version_info < (3, 13):
+            return _call_c(builder, "_PyTime_GetMonotonicClock", word)
+        reading = alloca_once(builder, word)
+        _call_c(builder, "PyTime_MonotonicRaw", ir.IntType(32), reading)
+        return builder.load(reading)
+
+    return types.int64(), generate
+
+
+def _call_c(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(get_or_insert_function(builder.module, kind, name), arguments)
+
+
 def _instruction(emit: Callable[[Any, Any], Any]) -> Any:
     """An intrinsic from bitboard to integer, given the LLVM code to emit for it."""
 
@@ -34,6 +60,7 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Any:
 
 
 INSTRUCTIONS: dict[Callable[..., Any], Any] = {
+    nanoseconds: intrinsic(_nanoseconds),
     bitboard.count: _instruction(lambda builder, board: builder.ctpop(board)),
     bitboard.lowest_square: _instruction(lambda builder, board: builder.cttz(board, false_bit)),
     # numba's own subtraction may assume no overflow, which is false for the last square alone.

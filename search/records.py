@@ -29,6 +29,7 @@ def mover_layout(feature_count: int) -> np.dtype[np.void]:
             ("policy", np.int64),
             ("depth", np.int64),
             ("node_budget", np.int64),  # for each move
+            ("time_budget", np.int64),  # likewise, in nanoseconds
             ("prunes", np.int64),
             ("width", np.int64),  # the columns up to the last feature in use
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
@@ -43,7 +44,10 @@ SCRATCH = np.dtype(
     [
         ("nodes", np.int64),
         ("node_limit", np.int64),  # the search unwinds once `nodes` passes it
+        ("deadline", np.int64),  # or once the clock does
+        ("next_check", np.int64),  # the node count at which to look at both again
         ("cancelled", np.int64),  # set by another thread
+        ("exhausted", np.int64),  # whether a limit has been passed
         ("random_state", np.int64),
         ("game_ply", np.int64),  # of the search's root
         ("root_move", np.int64),  # of the iteration under way
