@@ -125,4 +125,5 @@ def _likelihood_ratios(counts: FloatArray, score: float) -> FloatArray:
         xtol=1e-15,
         maxiter=500,
     )
-    return np.asarray(1 + multiplier * offsets)
+    ratios: FloatArray = 1 + multiplier * offsets
+    return ratios

@@ -25,7 +25,8 @@ from search.player import Limit, Player
 TRIALS_PER_GENERATION = 10
 PAIRS_PER_TRIAL = 50
 GAMES_PER_GENERATION = 2 * PAIRS_PER_TRIAL * TRIALS_PER_GENERATION
-REACH = 1.5  # how far a weight may go from its start; CMA-ES takes a third of it as its first step
+# How far the search may go from its start, whose own length is 1. CMA-ES first steps a third of it.
+WIDE_REACH = 4.0
 
 SAMPLERS: dict[str, Callable[[int], BaseSampler]] = {
     "cmaes": lambda seed: CmaEsSampler(seed=seed, popsize=TRIALS_PER_GENERATION),
@@ -44,6 +45,7 @@ class Tuner:
         start: FloatArray,
         *,
         depth: int,
+        reach: float = WIDE_REACH,
         sampler: str = "cmaes",
         seed: int = 0,
         storage: BaseStorage | None = None,
@@ -54,9 +56,11 @@ class Tuner:
         self._start = start.ravel()
         self._openings = RandomOpenings(arena.engine, Pool.TUNING, seed)
         # CMA-ES starts at the centre of its box, so the box is centred on the start.
+        self._reaches = _reaches(start, reach)
+        ends = zip(self._start - self._reaches, self._start + self._reaches, strict=True)
         self._box: dict[str, BaseDistribution] = {
-            label: FloatDistribution(middle - REACH, middle + REACH)
-            for label, middle in zip(space.labels, self._start.tolist(), strict=True)
+            label: FloatDistribution(low, high)
+            for label, (low, high) in zip(space.labels, ends, strict=True)
         }
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         self.study = optuna.create_study(
@@ -98,7 +102,7 @@ class Tuner:
     def on_bounds(self) -> list[str]:
         """The weights that have gone about as far from the start as the search allows."""
         distances = np.abs(self._answer(None) - self._start)
-        return [self._space.labels[index] for index in np.flatnonzero(distances > 0.85 * REACH)]
+        return [self._space.labels[i] for i in np.flatnonzero(distances > 0.85 * self._reaches)]
 
     def trials(self) -> pd.DataFrame:
         """A row for each trial played: its score against its generation's opponent, and weights."""
@@ -131,3 +135,11 @@ class Tuner:
 
     def _player(self, point: FloatArray) -> Player:
         return Player("trial", self._space.weights(point), limit=self._limit)
+
+
+def _reaches(start: FloatArray, reach: float) -> FloatArray:
+    """Each weight's share of the reach, in proportion to the length of its phase."""
+    features = start.shape[1]
+    lengths = np.linalg.norm(start, axis=1)
+    lengths = np.maximum(lengths, lengths.max() / 5 or 1)
+    return np.repeat(reach * lengths / np.sqrt(features), features)

@@ -13,6 +13,7 @@ from evolve.space import WeightSpace
 from evolve.tuner import GAMES_PER_GENERATION, SAMPLERS, Tuner
 from experiments.confirmation import TuneResult, confirm, elo_metrics
 from experiments.run import Lab, Run, open_run
+from experiments.tables import to_csv
 from games.errors import InputError, unknown
 from search.player import Limit, Player
 
@@ -66,7 +67,7 @@ def tune(
             name=run.name,
         )
         _play_generations(lab, run, tuner, settings)
-        run.keep("trials.csv", tuner.trials().to_csv(index=False, lineterminator="\n"))
+        run.keep("trials.csv", to_csv(tuner.trials()))
 
         games = tuner.generations * GAMES_PER_GENERATION
         notes = []

@@ -1,0 +1,63 @@
+"""Weights by logistic regression: the evaluator that best predicts who wins."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from evolve.arena import Arena
+from evolve.openings import Pool, RandomOpenings
+from evolve.samples import Samples, self_play_samples
+from evolve.seeds import derive_seed, stream
+from evolve.space import WeightSpace
+from evolve.statistics import FloatArray
+from search.player import Limit, Player
+
+ROUNDS = 4
+EXPLORATION = 0.05  # the chance of a random move, so that bad positions are seen too
+MOST_POSITIONS = 200_000  # kept from a round
+RIDGE = 10.0  # shares a weight evenly among features that duplicate each other
+FEWEST_POSITIONS = 50  # for a phase to be fitted by itself
+
+
+def regress(space: WeightSpace, samples: Samples) -> FloatArray:
+    """The point whose scores are the log-odds of winning, each phase fitted by itself."""
+    values, phase_of = space.measure(samples.rows)
+    point = np.zeros(space.shape)
+    for phase, spreads in enumerate(space.spreads):
+        in_phase = phase_of == phase
+        chosen = in_phase if in_phase.sum() >= FEWEST_POSITIONS else slice(None)
+        point[phase] = log_odds_model(values[chosen] / spreads, samples.scores[chosen])[0]
+    return point
+
+
+def log_odds_model(inputs: FloatArray, scores: FloatArray) -> tuple[FloatArray, float]:
+    """Coefficients and an intercept, which is the worth of having the move."""
+    # A draw is half a win and half a loss. One of each at the origin keeps both classes present.
+    drawn, origin = inputs[scores == 0.5], np.zeros((2, inputs.shape[1]))
+    wins = np.concatenate([scores > 0, np.zeros(len(drawn)), [0, 1]])
+    shares = np.concatenate([np.where(scores == 0.5, 0.5, 1), np.full(len(drawn) + 2, 0.5)])
+    model = LogisticRegression(C=1 / RIDGE, solver="newton-cholesky")
+    model.fit(np.concatenate([inputs, drawn, origin]), wins, shares)
+    return model.coef_[0], float(model.intercept_[0])
+
+
+def fit_in_rounds(
+    arena: Arena, space: WeightSpace, games: int, depth: int, seed: int
+) -> Iterator[FloatArray]:
+    """Yield each round's fit. `baseline` plays the first round, and each fit the next."""
+    openings = RandomOpenings(arena.engine, Pool.TUNING, derive_seed(seed, "fit"))
+    random, limit, pairs = stream(seed, "fit"), Limit(depth), pairs_per_round(games)
+    player = arena.engine.built_in("baseline").with_default(limit)
+    recent: list[Samples] = []
+    for round_number in range(ROUNDS):
+        rows = openings.reusing(round_number * pairs, (round_number + 1) * pairs)
+        played = self_play_samples(arena, player, rows, EXPLORATION, MOST_POSITIONS, random)
+        recent = [*recent[-1:], played]
+        point = regress(space, Samples.joined(recent))
+        player = Player("fit", space.weights(point), limit=limit)
+        yield point
+
+
+def pairs_per_round(games: int) -> int:
+    return max(games // (2 * ROUNDS), 1)
