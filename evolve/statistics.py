@@ -24,6 +24,7 @@ ERROR_RATE = 0.05
 Z_95 = NormalDist().inv_cdf(1 - ERROR_RATE / 2)
 SPRT_BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
 MAX_SPRT_ELO = 1000
+FEW_PAIRS = 15
 
 
 def elo_of(score: float) -> float:
@@ -61,11 +62,13 @@ def rate(pentanomial: Pentanomial, z: float = Z_95) -> Rating:
     counts, pairs = _regularised(pentanomial), sum(pentanomial)
     score = float(PAIR_SCORES @ pentanomial / pairs)
     observed_variance = counts @ (PAIR_SCORES - score) ** 2 / counts.sum()
+    half_step = 0.5 / pairs / (1 + pairs / FEW_PAIRS)  # a continuity correction that fades
 
     def errors_away(supposed: float) -> float:
         chances = counts / counts.sum() / _likelihood_ratios(counts, supposed)
         variance = max(observed_variance, chances @ (PAIR_SCORES - supposed) ** 2)
-        return (score - supposed) / math.sqrt(variance / pairs)
+        distance = max(abs(score - supposed) - half_step, 0)
+        return math.copysign(distance, score - supposed) / math.sqrt(variance / pairs)
 
     def bound(extreme: float, errors: float) -> float:
         if errors_away(extreme) / errors <= 1:

@@ -1,0 +1,125 @@
+import json
+import random
+
+import pytest
+from support import DATA, random_player, random_positions
+
+import plytune
+from features.evaluator import Evaluator
+from features.weights import Weights, load_weights, parse_weights
+from games import load_game
+from games.errors import InputError
+from search.engine import Engine
+from search.player import Limit, Player
+
+SMALLEST = '{"game": "othello", "weights": {"mobility": 10, "corners": 80}}'
+
+
+def test_compiled_and_plain_scores_agree_in_every_phase(engine):
+    player, positions = random_player(engine, phases=3), random_positions(engine.game, 200)
+    evaluator = Evaluator.of(player.weights, engine.game, engine.library)
+    assert {evaluator.phase(position) for position in positions} == {0, 1, 2}
+    scores = engine.evaluate(engine.pack(positions), player)
+    assert scores.tolist() == [evaluator.score(position) for position in positions]
+
+
+def test_phases_begin_where_the_file_says():
+    engine = Engine(load_game("othello"))
+    weights = Weights(game="othello", phase_starts=[0, 25], weights={"piece_count": [-1, 2]})
+    positions = random_positions(engine.game, 200)
+    scores = engine.evaluate(engine.pack(positions), Player("phased", weights))
+    for position, score in zip(positions, scores, strict=True):
+        own, enemy = position.own.bit_count(), position.enemy.bit_count()
+        assert score == (own - enemy) * (2 if own + enemy - 4 >= 15 else -1)
+
+
+@pytest.mark.parametrize("factor", [1e6, 1e-6, 3e300, 3e-300])
+def test_scaling_the_weights_changes_no_move(engine, factor):
+    for weights in (random_player(engine, phases=2).weights, engine.built_in("baseline").weights):
+        rows = [list(weights.in_phase(phase).values()) for phase in range(len(weights.starts))]
+        scaled_rows = [[factor * weight for weight in row] for row in rows]
+        scaled = Weights.from_rows(engine.game, list(weights.weights), scaled_rows)
+        for position in random_positions(engine.game, 15):
+            found = [
+                engine.search(position, Player("", each, limit=Limit(3))).move
+                for each in (weights, scaled)
+            ]
+            assert found[0] == found[1]
+
+
+def test_simple_ratios_stay_exact():
+    engine = Engine(load_game("checkers"))
+    evaluator = Evaluator.of(engine.built_in("baseline").weights, engine.game, engine.library)
+    assert evaluator.whole_weights == ({"men": 10, "kings": 13},)
+
+
+def test_a_written_file_reads_back(tmp_path, engine):
+    weights = random_player(engine, phases=2).weights
+    weights.save(tmp_path / "weights.json")
+    assert load_weights(tmp_path / "weights.json") == weights
+
+
+def test_a_file_of_format_1_opens():
+    weights = load_weights(DATA / "format1" / "weights.json")
+    assert (weights.game, weights.size, weights.starts) == ("konane", 6, [0, 50])
+    assert weights.in_phase(1) == {"mobility": 100, "corners": -7.5}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_files_as_people_save_them(tmp_path, encoding):
+    text = '\r\n{"Game": " Othello",\r\n "weights": {"Mobility ": 10.0, "CORNERS": 8e1}}\r\n\r\n'
+    (tmp_path / "mine.json").write_bytes(text.encode(encoding))
+    assert load_weights(tmp_path / "mine.json") == parse_weights(json.loads(SMALLEST))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("10", "NaN", "'mobility' must be a finite number"),
+        ("10", "1e999", "'mobility' must be a finite number"),
+        ("10", "9" * 400, "'mobility' must be a finite number"),
+        ("10", '"10"', "'mobility' must be a finite number"),
+        ("10", "true", "'mobility' must be a finite number"),
+        ("10", "[]", "phases"),
+        ("10", "[" * 100_000, "nested too deeply"),
+        ("10", "10,", "line 1: not valid JSON"),
+        ('10, "corners": 80', '[1, 2], "corners": [1, 2, 3]', "each of 3 phases"),
+        ("corners", "mobility", "given twice"),
+        ("corners", "Mobility", "given twice"),
+        ("corners", "corner", "Did you mean 'corners'"),
+        ("weights", "wieghts", "Did you mean 'weights'"),
+        ("othello", "konane", "for konane, not othello"),
+        ('"game": "othello",', "", "'game' is missing"),
+        ('"game"', '"format_version": 2, "game"', "Upgrade"),
+        ('"game"', '"phase_starts": [0, 60, 30], "game"', "must begin at 0, rise"),
+        ('"game"', '"tables": {"corners": [[1, 2]]}, "game"', "takes a number"),
+        (SMALLEST, "[]", "look like"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_files_name_their_cause(tmp_path, old, new, cause):
+    (tmp_path / "bad.json").write_text(SMALLEST.replace(old, new))
+    with pytest.raises(InputError, match=cause):
+        plytune.match("othello", tmp_path / "bad.json", "first", games=2)
+
+
+def test_mangled_files_are_refused_or_usable(tmp_path):
+    chooser, engine, accepted = random.Random(0), Engine(load_game("konane", 6)), 0
+    text = (DATA / "format1" / "weights.json").read_text()
+    for _ in range(1000):
+        letters = list(text)
+        letters[chooser.randrange(len(letters))] = chooser.choice([*'[]{}",:-e09 ', "", "null"])
+        (tmp_path / "mangled.json").write_text("".join(letters))
+        try:
+            weights = load_weights(tmp_path / "mangled.json")
+            weights.check_fits(engine.game, engine.library)
+        except InputError:
+            continue
+        accepted += 1
+        assert engine.search(engine.game.start(), Player("", weights, limit=Limit(1))).nodes
+    assert 0 < accepted < 1000
+
+
+def test_weights_from_another_board_play_with_a_note():
+    result = plytune.match("konane", DATA / "format1" / "weights.json", "first", size=5, games=2)
+    assert "tuned on konane 6x6" in result.notes[0]
