@@ -7,6 +7,7 @@ from typing import Callable
 import othelloBoard
 
 INFINITY = float("inf")
+RETURN_CALL_COUNT = False  # one version of the scaffold needs (row, column, heuristic calls)
 
 
 def heuristic(board: othelloBoard.OthelloBoard) -> float:
@@ -55,7 +56,7 @@ class ComputerPlayer:
         self.plies = plies
         self.calls = 0
 
-    def chooseMove(self, board: othelloBoard.OthelloBoard) -> tuple[int, int] | None:
+    def chooseMove(self, board: othelloBoard.OthelloBoard) -> tuple[int, ...] | None:
         """The best (row, column), or None to pass. Prints how often `self.heuristic` was called.
 
         Among equal moves the lowest row wins, and then the lowest column.
@@ -63,7 +64,7 @@ class ComputerPlayer:
         self.calls = 0
         _, move = self.alphaBeta(board, self.color, self.plies, -INFINITY, INFINITY)
         print("Number of heuristic calls =", self.calls)
-        return move
+        return (*move, self.calls) if move and RETURN_CALL_COUNT else move
 
     def alphaBeta(
         self, board: othelloBoard.OthelloBoard, color: int, plies: int, alpha: float, beta: float
