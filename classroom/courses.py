@@ -7,6 +7,9 @@ from pathlib import Path
 Rows = list[str]
 """A board as text, one string a row, top row first."""
 
+MOVE_SECONDS, MEMORY_MB = 5.0, 512
+"""The limits of the courses' tournaments."""
+
 
 @dataclass(frozen=True)
 class Course:
@@ -18,6 +21,10 @@ class Course:
     sizes: range
     fallback_depth: int
     """The depth for a player that needs one in an event that sets none."""
+    game: str
+    """plytune's name for the rules that the course plays."""
+    player_mark: str
+    """A function that a file with a player defines."""
     allows_passing: bool = False
 
     @property
@@ -45,6 +52,8 @@ KONANE = Course(
     symbols="BW.",
     sizes=range(4, 9),
     fallback_depth=4,
+    game="konane",
+    player_mark="getMove",
 )
 OTHELLO = Course(
     name="othello",
@@ -53,6 +62,8 @@ OTHELLO = Course(
     symbols="BW.",
     sizes=range(8, 9),
     fallback_depth=3,
+    game="othello",
+    player_mark="heuristic",
     allows_passing=True,
 )
 CHECKERS = Course(
@@ -62,13 +73,15 @@ CHECKERS = Course(
     symbols="rRwW.",
     sizes=range(8, 9),
     fallback_depth=3,
+    game="checkers-classroom",
+    player_mark="minimax",
 )
 COURSES = {course.name: course for course in (KONANE, OTHELLO, CHECKERS)}
 
 
 def find_course(name: str) -> Course:
     """The course for a game. `checkers` and `checkers-classroom` name the same one."""
-    if name == "checkers-classroom":
+    if name == CHECKERS.game:
         return CHECKERS
     if name not in COURSES:
         raise ValueError(f"there is no course for {name!r}; choose from {', '.join(COURSES)}")

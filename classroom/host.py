@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from classroom.courses import OTHELLO, find_course
+from classroom.courses import MEMORY_MB, MOVE_SECONDS, OTHELLO, find_course
 from classroom.outcomes import Fault, LoadError, LoadProblem, Reply
 from classroom.process import PlayerProcess
 from classroom.protocol import Message, Setup
@@ -50,8 +50,8 @@ class HostedPlayer:
         *,
         size: int = 8,
         depth: int | None = None,
-        seconds: float | None = 5.0,
-        memory_mb: int | None = 512,
+        seconds: float | None = MOVE_SECONDS,
+        memory_mb: int | None = MEMORY_MB,
         heuristic_only: bool = False,
         load_seconds: float = 30.0,
     ) -> None:
@@ -74,10 +74,19 @@ class HostedPlayer:
         self._process: PlayerProcess | None = None
         self._earlier_output = b""
         self._is_open = False
+        self._is_interrupted = False
         self._seed = 0
         self._ready_as: int | None = None
 
     def __enter__(self) -> "HostedPlayer":
+        self.open()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def open(self) -> None:
+        """Load the file, unless it is loaded."""
         with self._lock:
             if not self._is_open:
                 loaded = self._start()
@@ -86,15 +95,17 @@ class HostedPlayer:
                 self.name, self.players = loaded["name"], tuple(loaded["players"])
                 self.notes = (*loaded["notes"], *review.get("notes", ()))
                 self._is_open = True
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         with self._lock:
             self._is_open = False
             self._stop()
+
+    def interrupt(self) -> None:
+        """From another thread, end the call under way. Nothing but `close` works afterwards."""
+        self._is_interrupted = True
+        if process := self._process:
+            process.interrupt()
 
     @property
     def output(self) -> str:
@@ -167,6 +178,8 @@ class HostedPlayer:
         """Load the file in a new process, and return what was found in it."""
         self._process = PlayerProcess(self.path, self._earlier_output)
         try:
+            if self._is_interrupted:
+                raise InterruptedError
             return self._load(self._process)
         except BaseException:
             self._stop()

@@ -66,9 +66,12 @@ class PlayerProcess:
             raise TimeoutError from None
         return {"ended": self._process.wait()} if answer is None else answer
 
+    def interrupt(self) -> None:
+        self._process.terminate()  # the guardian then clears up, and leaves no zombie
+
     def stop(self) -> None:
         """End the process and any that it started, and delete the scratch folder."""
-        self._process.terminate()  # the guardian then clears up, and leaves no zombie
+        self.interrupt()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(STOP_SECONDS)
         if sys.platform != "win32":

@@ -1,6 +1,6 @@
 """A match of colour-swapped pairs, of fixed length or stopped by a sequential test."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import asdict, dataclass
 
@@ -13,10 +13,12 @@ from evolve.seeds import derive_seed
 from evolve.selfplay import NODES, OPPONENT_NODES
 from evolve.statistics import SPRT_BOUND, Z_95, Rating, Sprt, anytime_z, rate
 from games.errors import InputError
+from search.engine import IntArray
 from search.player import Player
 
 PAIRS_PER_ROUND = 1024  # dealt at a time, so that a test that stops early deals few
 MAX_GAMES = 10**9
+RECORDED_PLIES = 2048  # of each game that is watched
 
 
 @dataclass(frozen=True)
@@ -53,27 +55,41 @@ def play_match(
     sprt: Sprt | None = None,
     epsilon: float = 0.0,
     progress: Progress = SILENT,
+    watch: Callable[[IntArray, Played], None] | None = None,
 ) -> MatchResult:
-    """Play up to `games` games. No opening is played twice unless random moves make it differ."""
+    """Play up to `games` games. No opening is played twice unless random moves make it differ.
+
+    `watch` is given each batch of games that counts, with their moves, after their openings.
+    """
     check_games(games)
     if not 0 <= epsilon <= 1:
         raise InputError(f"Epsilon is a probability, from 0 to 1, not {epsilon}.")
     pairs = (games + 1) // 2
     deal = openings.reusing if epsilon else openings.between
 
-    def batches() -> Generator[tuple[int, Played]]:
+    recorded_plies = RECORDED_PLIES if watch else 0
+
+    def batches() -> Generator[tuple[IntArray, Played]]:
         for start in range(0, pairs, PAIRS_PER_ROUND):
             rows = deal(start, min(start + PAIRS_PER_ROUND, pairs))
             if len(rows) == 0:
                 return
-            pairing = Pairing(player, opponent, rows, derive_seed(seed, start), epsilon)
-            yield from arena.play_in_order([pairing])
+            round_seed = derive_seed(seed, start)
+            pairing = Pairing(player, opponent, rows, round_seed, epsilon, recorded_plies)
+            with closing(arena.play_in_order([pairing])) as in_order:
+                for _, played in in_order:
+                    yield rows[: len(played.outcomes)], played
+                    rows = rows[len(played.outcomes) :]
+            if len(rows):  # the arena has called the match off
+                return
 
     pentanomial, by_result = np.zeros(5, np.int64), np.zeros(3, np.int64)
     nodes, llr, seconds_before = 0, None, arena.seconds_playing
     description = f"{player.name} v {opponent.name}"
     with progress.task(description, 2 * pairs) as advance, closing(batches()) as results:
-        for _, played in results:
+        for starts, played in results:
+            if watch:
+                watch(starts, played)
             pentanomial += played.pentanomial
             by_result += np.bincount(played.half_points.ravel(), minlength=3)
             nodes += int(played.outcomes[:, :, [NODES, OPPONENT_NODES]].sum())
@@ -85,7 +101,8 @@ def play_match(
     rating = rate(pentanomial.tolist(), anytime_z(played_pairs) if sprt else Z_95)
     verdict = _fixed_verdict(rating) if llr is None else _sequential_verdict(llr)
     notes = []
-    if played_pairs < pairs and verdict not in ("H0", "H1"):
+    is_cut_short = played_pairs < pairs and verdict not in ("H0", "H1")
+    if is_cut_short and len(deal(played_pairs, played_pairs + 1)) == 0:
         notes.append(
             f"The openings ran out after {2 * played_pairs} of {2 * pairs} games: there are only "
             f"{played_pairs} distinct ones, and a repeated game is no evidence."

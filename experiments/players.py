@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from classroom import split_player_spec
 from experiments.workspace import Workspace
 from features.weights import Weights, load_weights
 from games.errors import InputError, unknown
@@ -15,6 +16,7 @@ from search.records import FIRST, RANDOM
 PlayerSpec = str | os.PathLike[str] | Weights
 
 POLICIES = {"random": RANDOM, "first": FIRST}
+GTP_PREFIX = "gtp:"
 
 
 def resolve_player(
@@ -37,25 +39,53 @@ def resolve_player(
 
 
 def split_limit(text: str) -> tuple[str, Limit | None]:
-    """`baseline@3` as the player and its own limit."""
+    """`baseline@3` or `baseline@0.5s` as the player and its own limit."""
     if depth := re.fullmatch(r"(.+)@(-?[0-9]{1,9})", text, re.DOTALL):
         return depth[1], Limit(depth=int(depth[2]))
+    if time := re.fullmatch(r"(.+)@(-?[0-9]*\.?[0-9]+)[sS]", text, re.DOTALL):
+        return time[1], Limit(seconds=float(time[2]))
     return text, None
 
 
+def is_course_file(source: str) -> bool:
+    return not is_gtp(source) and split_player_spec(source)[0].suffix.lower() == ".py"
+
+
+def is_gtp(source: str) -> bool:
+    return source.lower().startswith(GTP_PREFIX)
+
+
+def is_built_in(source: str, engine: Engine) -> bool:
+    return _tidy(source) in _built_in_names(engine)
+
+
+def _built_in_names(engine: Engine) -> list[str]:
+    return [*POLICIES, *getattr(engine, "built_in_names", engine.library.players)]
+
+
+def _tidy(name: str) -> str:
+    return name.strip().lower().replace("_", "-")
+
+
 def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
-    built_in = source.strip().lower().replace("_", "-")
+    built_in = _tidy(source)
     if built_in in POLICIES:
         return Player(built_in, policy=POLICIES[built_in])
-    if built_in in engine.library.players:
+    if is_built_in(source, engine):
         return engine.built_in(built_in)
-    if os.path.isfile(source):  # noqa: PTH113  # unlike Path's, it accepts any text
+    is_outsider = is_course_file(source) or is_gtp(source)
+    if os.path.isfile(source) and not is_outsider:  # noqa: PTH113  # unlike Path's, takes any text
         return Player(source, load_weights(Path(source)))
     if workspace.find(source):
         if not workspace.weights_file(source).exists():
             raise InputError(f"The run {source!r} has no weights: it is unfinished, or makes none.")
         return Player(source, load_weights(workspace.weights_file(source)))
+    if is_outsider:
+        raise InputError(
+            f"{source} can play only in `match` and `tournament`. Here, name a weights file, a "
+            "run or a built-in."
+        )
     if source.lower().endswith(".json"):
         raise InputError(f"There is no weights file {source}.")
     runs = (record.name for record in workspace.records())
-    raise unknown("player", source, [*POLICIES, *engine.library.players, *runs])
+    raise unknown("player", source, [*_built_in_names(engine), *runs])

@@ -4,15 +4,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from classroom.courses import MEMORY_MB
+from evolve.arena import Arena
 from evolve.match import MatchResult, play_match
 from evolve.openings import Openings, Pool, RandomOpenings, read_openings
 from evolve.statistics import Sprt
-from experiments.players import PlayerSpec, resolve_player
+from experiments.entrants import game_for, resolve_entrant
+from experiments.players import PlayerSpec
+from experiments.refereed_arena import RefereedArena
+from experiments.run import Lab
+from experiments.seats import Conditions, Outsider
 from games.errors import InputError
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, read_numbers
 from plytune.api.setup import open_lab
-from search.player import Limit
+from search.player import Limit, Player
 
 
 def match(
@@ -22,6 +28,7 @@ def match(
     *,
     depth: int | None = None,
     nodes: int | None = None,
+    time: float | None = None,
     games: int | None = None,
     sprt: str | Sequence[float] | None = None,
     openings: PathLike | None = None,
@@ -36,17 +43,19 @@ def match(
 ) -> MatchResult:
     """Play colour-swapped pairs of games, and rate `a` against `b`.
 
+    `time` is in seconds a move.
     `sprt`, two Elo bounds, stops the match once it can tell which is nearer the truth.
     `epsilon` is the chance that a move is random; such games begin at the starting position.
     """
-    limit, test = Limit(depth, nodes), None if sprt is None else _read_sprt(sprt)
+    limit, test = Limit(depth, nodes, time), None if sprt is None else _read_sprt(sprt)
     if games is None:
         games = defaults.SPRT_GAMES if test else defaults.MATCH_GAMES
+    notes: list[str] = []
+    game = game_for(game, (a, b), notes)
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
         engine = lab.engine
-        notes: list[str] = []
         first, second = (
-            resolve_player(spec, engine, lab.workspace, notes).with_default(limit)
+            resolve_entrant(spec, engine, lab.workspace, notes).with_default(limit)
             for spec in (a, b)
         )
         if openings is not None:
@@ -55,8 +64,9 @@ def match(
             book = Openings(engine.pack([engine.game.start()]))
         else:
             book = RandomOpenings(engine, Pool.EVIDENCE, seed)
+        arena = _arena_for(lab, (first, second), cluster)
         result = play_match(
-            lab.arena,
+            arena,
             first,
             second,
             book,
@@ -66,7 +76,19 @@ def match(
             epsilon=epsilon,
             progress=lab.progress,
         )
+    if isinstance(arena, RefereedArena):
+        notes += arena.notes
     return replace(result, notes=[*notes, *result.notes])
+
+
+def _arena_for(lab: Lab, players: Sequence[Player], cluster: str | None) -> Arena:
+    if not any(isinstance(player, Outsider) for player in players):
+        return lab.arena
+    if cluster:
+        raise InputError("Course files and outside engines play on this machine. Drop --cluster.")
+    arena = RefereedArena(lab.engine, lab.arena.jobs, Conditions(memory_mb=MEMORY_MB))
+    arena.admit(players)
+    return arena
 
 
 def _read_sprt(bounds: str | Sequence[float]) -> Sprt:

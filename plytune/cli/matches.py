@@ -32,6 +32,7 @@ def match(
     b: options.Player,
     depth: Annotated[int | None, Option(help="Search depth; by default 4.")] = None,
     nodes: Annotated[int | None, Option(help="Search this many nodes a move.")] = None,
+    time: Annotated[float | None, Option(help="Search this many seconds a move.")] = None,
     games: Annotated[int | None, Option(help=GAMES_HELP)] = None,
     sprt: Annotated[
         str | None, Option(metavar="E0,E1", help="Stop once one of two Elo bounds is accepted.")

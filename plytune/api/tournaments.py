@@ -1,0 +1,48 @@
+"""A refereed round robin."""
+
+import os
+from collections.abc import Sequence
+
+from classroom.courses import MEMORY_MB, MOVE_SECONDS, OTHELLO, find_course
+from experiments.entrants import game_for, resolve_field
+from experiments.players import PlayerSpec
+from experiments.tournament import TournamentResult, TournamentSettings, play_tournament
+from games.errors import InputError
+from plytune.api.arguments import PathLike, Plugins
+from plytune.api.setup import open_lab
+
+__all__ = ["TournamentResult", "tournament"]
+
+
+def tournament(
+    game: str,
+    players: PathLike | Sequence[PlayerSpec],
+    *,
+    depth: int | None = None,
+    time: float = MOVE_SECONDS,
+    memory: int = MEMORY_MB,
+    rounds: int = 1,
+    heuristics_only: bool = False,
+    name: str | None = None,
+    size: int | None = None,
+    seed: int = 0,
+    plugin: Plugins = None,
+    jobs: int | None = None,
+    workspace: PathLike | None = None,
+    progress: bool = False,
+) -> TournamentResult:
+    """Have every two of `players`, which may be folders of files, meet with both colours.
+
+    A move may take `time` seconds, and a file `memory` MB. Without `depth` only the time counts.
+    The first round begins at the starting position, and each further one at a seeded opening.
+    The same call goes on with an interrupted event.
+    """
+    specs = [players] if isinstance(players, str | os.PathLike) else list(players)
+    settings = TournamentSettings(depth, float(time), memory, rounds, heuristics_only, seed)
+    notes: list[str] = []
+    game = game_for(game, specs, notes)
+    with open_lab(game, size, plugin, jobs, None, workspace, progress) as lab:
+        if heuristics_only and find_course(lab.engine.game.name) is not OTHELLO:
+            raise InputError("--heuristics-only is for othello, whose files have a `heuristic`.")
+        field = resolve_field(specs, lab.engine, lab.workspace, notes)
+        return play_tournament(lab, field, settings, name, notes)

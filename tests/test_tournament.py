@@ -1,0 +1,171 @@
+"""Round robins: verdicts, tables, the record in MLflow, and resuming."""
+
+import csv
+import json
+from collections import Counter
+
+import pytest
+from kit_support import write_files
+from player_habits import DEPTH, EXCLUDED, FAULTY, HABITS, MEMORY_MB, SCAFFOLD, konane_file
+
+import plytune
+from classroom import Fault, kit_files, unenforced_limits
+from classroom.courses import CHECKERS, KONANE
+from classroom.submissions import find_submissions, fingerprint
+from experiments.tracking import Tracker
+from experiments.workspace import Workspace
+from games import load_game
+
+pytestmark = pytest.mark.usefixtures("workspace")
+
+
+def games_of(result):
+    return json.loads((result.paths[0].parent / "games.json").read_text())
+
+
+def by_name(table):
+    return {row.name: row for row in table.itertuples()}
+
+
+def test_the_tables_agree_with_the_games_replayed_and_mlflow_has_them():
+    players = ["random", "baseline@1", "baseline", "first"]
+    result = plytune.tournament("konane", players, size=6, depth=3, time=600, rounds=4)
+    game, points, starts = load_game("konane", 6), Counter(), Counter()
+    for played in games_of(result):
+        position = game.parse_position(played["start"])
+        for move in played["moves"]:
+            position = game.play(position, game.parse_move(position, move))
+        assert not game.legal_moves(position)
+        assert played["result"] == ("0-1", "1-0")[position.side]
+        seating = played["first"], played["second"]
+        points[seating[1 - position.side], seating[position.side]] += 1
+        starts[played["start"], seating] += 1
+    assert len(starts) == sum(starts.values()) == 4 * 12
+
+    names = list(result.standings["name"])
+    for row, (name, *cells) in zip(
+        result.standings.itertuples(), result.cross_table.to_numpy(), strict=True
+    ):
+        assert [each for each in cells if each == each] == [
+            points[name, other] for other in names if other != name
+        ]
+        assert (row.points, row.games) == (sum(points[name, other] for other in names), 24)
+        assert row.elo_low < row.elo < row.elo_high
+    assert result.winners == ["baseline"]
+    assert result.standings["elo"].idxmax() == 0
+
+    tracked = Tracker(Workspace()).find(result.run_id)
+    logged = json.loads(tracked.read_text("result.json"))
+    assert [row["name"] for row in logged["standings"]] == names
+    assert (logged["winners"], logged["settings"]["rounds"]) == (["baseline"], 4)
+    assert json.loads(tracked.read_text("games.json")) == games_of(result)
+
+
+def test_ties_share_first_place_and_no_opening_is_repeated():
+    result = plytune.tournament("konane", ["first", "first"], size=4, rounds=500)
+    assert result.winners == ["first", "first (2)"]
+    assert list(result.standings["rank"]) == [1, 1]
+    starts = Counter(played["start"] for played in games_of(result))
+    assert set(starts.values()) == {2}
+    assert f"ran out after {len(starts)} of 500" in result.notes[0]
+
+
+def test_a_folder_of_bad_habits_gets_its_verdicts(tmp_path):
+    faulty = [HABITS[name] for name in ("illegal_move", "raises_from_depth_3")]
+    faulty += [h for h in FAULTY if h.verdict is Fault.OUT_OF_MEMORY and not unenforced_limits()]
+    playing = [HABITS[name] for name in ("extended_scaffold", "edits_the_board")]
+    for habit in (*faulty, *playing, *EXCLUDED):
+        habit.write(tmp_path / "class")
+    result = plytune.tournament("konane", "class", size=4, depth=DEPTH, time=60, memory=MEMORY_MB)
+
+    standings, excluded = by_name(result.standings), by_name(result.excluded)
+    assert len(standings) == len(faulty + playing) and len(excluded) == len(EXCLUDED)
+    for habit in EXCLUDED:
+        reason = excluded[f"{habit.name}/{habit.name}.py"].reason
+        assert habit.says in reason and (habit.line is None or f".py:{habit.line}:" in reason)
+    for habit in playing:
+        row = standings[f"{habit.name}/{habit.name}.py"]
+        assert (row.forfeits, row.points) == (0, 2 * len(faulty) + 1)
+    for habit in faulty:
+        reasons = [g["reason"] for g in games_of(result) if g["first"].startswith(habit.name)]
+        assert all(f"forfeits: {habit.verdict.value}" in each for each in reasons)
+        assert all(habit.says in each for each in reasons)
+
+
+def test_a_late_move_becomes_a_random_one(tmp_path):
+    entry = HABITS["loops_for_ever"].write(tmp_path)
+    result = plytune.tournament("konane", [entry, "first"], size=4, time=0.05)
+    looper, games = by_name(result.standings)[str(entry)], games_of(result)
+    turns = [list(range(side, len(games[side]["moves"]), 2)) for side in range(2)]
+    assert [played["late"] for played in games] == turns
+    assert (looper.timeouts, looper.forfeits) == (len(turns[0] + turns[1]), 0)
+
+
+def test_only_an_edited_file_plays_again(tmp_path):
+    def logging(name, thinking=""):
+        return konane_file(f"open({str(tmp_path / name)!r}, 'a').write('.')\n{thinking}")
+
+    def play():
+        for log in tmp_path.glob("*.log"):
+            log.unlink()
+        result = plytune.tournament("konane", ["class", "random"], size=4, time=60, name="cup")
+        return result, {log.stem: len(log.read_text()) for log in tmp_path.glob("*.log")}
+
+    write_files(tmp_path / "class", {"=a.py": logging("a.log"), "b.py": logging("b.log")})
+    first, asked = play()
+    games = games_of(first)
+    again, asked_again = play()
+    assert asked_again == {"a": 1, "b": 1}  # the move that the estimate is made from
+    assert again.standings.equals(first.standings) and games_of(again) == games
+    assert "'=a.py" in [row["name"] for row in csv.DictReader(first.paths[0].open())]
+
+    write_files(tmp_path / "class", {"b.py": logging("b.log", "return None")})
+    edited, asked_after = play()
+    assert by_name(edited.standings)["b.py"].forfeits == 4
+    assert asked_after["a"] == 2 < asked["a"]  # and its one move before b forfeits as White
+
+
+def test_heuristics_alone_play_under_one_search(tmp_path):
+    source = (
+        "def heuristic(board):\n    return board.scores()[1] - board.scores()[0]\n"
+        "class ComputerPlayer:\n    def __init__(self, *given): pass\n"
+        "    def chooseMove(self, board): return None\n"
+    )
+    write_files(tmp_path, {"discs.py": source})
+    for heuristics_only, forfeits in ((False, 2), (True, 0)):
+        options = {"depth": 1, "time": 60, "heuristics_only": heuristics_only}
+        result = plytune.tournament("othello", ["discs.py", "first"], **options)
+        assert by_name(result.standings)["discs.py"].forfeits == forfeits
+
+
+def test_scaffolds_and_helpers_in_a_folder_are_not_entries(tmp_path):
+    files = {"konane.py": SCAFFOLD, "alarm.py": "", "tools.py": "", "table.txt": "1"}
+    files |= {"a.py": "import b, tools\nopen('table.txt')", "b.py": konane_file()}
+    folder = write_files(tmp_path / "konane", files)
+    found = {path.name: must for path, must in find_submissions(KONANE, folder).items()}
+    assert found == {"a.py": True, "b.py": False, "konane.py": False}
+    hashes = [fingerprint(folder / "a.py")]
+    for name in ("unrelated.txt", "tools.py", "table.txt"):
+        (folder / name).write_text("2")
+        hashes.append(fingerprint(folder / "a.py"))
+    assert hashes[0] == hashes[1] and len(set(hashes)) == 3
+    project = write_files(tmp_path / "checkers", kit_files("checkers"))
+    assert list(find_submissions(CHECKERS, project)) == [project / CHECKERS.student_file]
+
+
+@pytest.mark.parametrize(
+    ("players", "options", "says"),
+    [
+        (["random"], {}, "needs two players"),
+        (["random", "missing.py"], {}, "no player file missing.py"),
+        (["random", "workspace"], {}, "holds no player files"),
+        (["random", "first"], {"time": 0}, "time must be"),
+        (["random", "first"], {"rounds": 0}, "--rounds"),
+        (["random", "first"], {"memory": 1}, "--memory"),
+        (["random", "first"], {"heuristics_only": True, "depth": 2}, "is for othello"),
+    ],
+)
+def test_bad_input_starts_no_run(players, options, says):
+    with pytest.raises(plytune.InputError, match=says):
+        plytune.tournament("konane", players, **options)
+    assert not Workspace().records()
