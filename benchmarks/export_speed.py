@@ -1,6 +1,6 @@
 """Nodes a second of an exported Konane player, beside the kit's list-based one.
 
-    python benchmarks/export_speed.py [PLAYER] [--depth 4]
+    python benchmarks/export_speed.py [--features core | --player PLAYER] [--depth 4]
 
 Both search the same positions to the same depth, in turns. A node is a call of the recursive
 search function. Each position counts with its best CPU time of three.
@@ -16,6 +16,7 @@ from pathlib import Path
 import plytune
 from classroom import find_course
 from classroom.worker.imports import private_kit_module
+from features import LIBRARIES
 
 ROUNDS = 3
 PLIES = range(4, 40, 4)
@@ -43,12 +44,16 @@ def seconds(player, board, side):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("player", nargs="?", default="baseline")
+    parser.add_argument("--features", default="core", help="given seeded random weights")
+    parser.add_argument("--player")
     parser.add_argument("--depth", type=int, default=4)
     arguments = parser.parse_args()
+    chooser, names = random.Random(0), LIBRARIES["konane"].select(arguments.features)
+    weights = {name: chooser.uniform(1, 10) for name in names}
+    player = arguments.player or plytune.Weights(game="konane", weights=weights)
     kit = private_kit_module(find_course("konane").kit_folder, "minimax")
     with tempfile.TemporaryDirectory() as folder:
-        path = plytune.export("konane", arguments.player, out=Path(folder, "minimax.py")).path
+        path = plytune.export("konane", player, out=Path(folder, "minimax.py")).path
         exported = runpy.run_path(str(path))["MinimaxPlayer"](8, arguments.depth)
 
     class Counting(kit.MinimaxPlayer):  # never timed

@@ -17,7 +17,7 @@ from search.alphabeta import INFINITY, final_score
 
 TIME_LIMIT = 5.0
 LONGEST_GAME = 64  # in moves, since each takes a stone
-TABLE_SIZE = 400_000  # positions in each of two tables, which together stay under 150 MB
+TABLE_SIZE = 300_000  # positions in each of two tables, which together stay under 150 MB
 
 
 def read_board(board: list[Any], player: str) -> Position:
