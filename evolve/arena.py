@@ -118,7 +118,9 @@ class Arena:
     def _batches(self, pairings: Sequence[Pairing]) -> Iterator[Batch]:
         for index, pairing in enumerate(pairings):
             players = (pairing.tested, pairing.opponent)
-            tested, opponent = map(self.engine.mover, players)
+            if index == 0 or pairing.opponent is not pairings[index - 1].opponent:
+                opponent = self.engine.mover(pairing.opponent)
+            tested = self.engine.mover(pairing.tested)
             seeds = kernel_seeds(stream(pairing.seed, "games"), len(pairing.openings), 2)
             depth = max((player.limit or Limit()).max_depth for player in players)
             size = PAIRS_PER_BATCH.get(depth, 1)

@@ -1,9 +1,10 @@
 """Weights by logistic regression: the evaluator that best predicts who wins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
+from threadpoolctl import ThreadpoolController
 
 from evolve.arena import Arena
 from evolve.openings import Pool, RandomOpenings
@@ -14,10 +15,12 @@ from evolve.statistics import FloatArray
 from search.player import Limit, Player
 
 ROUNDS = 4
-EXPLORATION = 0.05  # the chance of a random move, so that bad positions are seen too
+EXPLORATION = 0.1  # the chance of a random move, so that bad positions are seen too
 MOST_POSITIONS = 200_000  # kept from a round
-RIDGE = 10.0  # shares a weight evenly among features that duplicate each other
+RIDGE = 200.0  # shares a weight evenly among features that duplicate each other
 FEWEST_POSITIONS = 50  # for a phase to be fitted by itself
+
+_THREADS = ThreadpoolController()
 
 
 def regress(space: WeightSpace, samples: Samples) -> FloatArray:
@@ -38,7 +41,8 @@ def log_odds_model(inputs: FloatArray, scores: FloatArray) -> tuple[FloatArray, 
     wins = np.concatenate([scores > 0, np.zeros(len(drawn)), [0, 1]])
     shares = np.concatenate([np.where(scores == 0.5, 0.5, 1), np.full(len(drawn) + 2, 0.5)])
     model = LogisticRegression(C=1 / RIDGE, solver="newton-cholesky")
-    model.fit(np.concatenate([inputs, drawn, origin]), wins, shares)
+    with _THREADS.limit(limits=1):  # sums then come out the same on any number of cores
+        model.fit(np.concatenate([inputs, drawn, origin]), wins, shares)
     return model.coef_[0], float(model.intercept_[0])
 
 
@@ -61,3 +65,29 @@ def fit_in_rounds(
 
 def pairs_per_round(games: int) -> int:
     return max(games // (2 * ROUNDS), 1)
+
+
+def least_missed_first(
+    space: WeightSpace, samples: Samples, kept: Sequence[str], removable: Sequence[str]
+) -> list[str]:
+    """The removable features in the order that costs a least-squares prediction least."""
+    values, phase_of = space.measure(samples.rows)
+    moments = []
+    for phase in np.unique(phase_of):
+        inputs = values[phase_of == phase] / space.spreads[phase]
+        inputs -= inputs.mean(axis=0)
+        gram = inputs.T @ inputs + RIDGE * np.eye(len(space.features))
+        moments.append((gram, inputs.T @ samples.scores[phase_of == phase]))
+
+    def explained(names: set[str]) -> float:
+        used = [column for column, name in enumerate(space.features) if name in names]
+        fits = (
+            fit[used] @ np.linalg.solve(gram[np.ix_(used, used)], fit[used])
+            for gram, fit in moments
+        )
+        return round(float(sum(fits)), 6)  # so that exact copies tie, and the later one goes
+
+    order: list[str] = []
+    while left := [name for name in reversed(removable) if name not in order]:
+        order.append(max(left, key=lambda name: explained({*kept} - {*order, name})))
+    return order

@@ -14,7 +14,7 @@ from search.engine import Engine, IntArray
 from search.player import Player
 from search.primitives import load_position, store_position
 
-RECORDED_PLIES = 160  # a longer game is kings shuffling
+RECORDED_PLIES = 90  # a longer game is kings shuffling
 PAIRS_PER_ROUND = 1000  # played and thinned at a time, which bounds the memory
 
 

@@ -8,8 +8,7 @@ import numpy as np
 from evolve.openings import sample_positions
 from evolve.statistics import FloatArray
 from features.evaluator import Evaluator
-from features.weights import MAX_PHASES, Weights
-from games.errors import InputError
+from features.weights import Weights
 from search.engine import Engine, IntArray
 from search.player import Player
 
@@ -21,8 +20,6 @@ class WeightSpace:
     """Points are arrays of phases by features. A phase's spread is its own."""
 
     def __init__(self, engine: Engine, features: Sequence[str], phases: int) -> None:
-        if not 1 <= phases <= MAX_PHASES:
-            raise InputError(f"The number of phases must be from 1 to {MAX_PHASES}, not {phases}.")
         self.engine, self.features = engine, tuple(features)
         self.shape = (phases, len(features))
         blank = Weights.from_rows(engine.game, features, np.zeros(self.shape).tolist())

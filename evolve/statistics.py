@@ -114,7 +114,7 @@ class Sprt:
 
 
 def _regularised(pentanomial: Pentanomial) -> FloatArray:
-    return np.maximum(np.array(pentanomial, float), EMPTY_CELL)
+    return np.array([count or EMPTY_CELL for count in pentanomial], float)
 
 
 def _likelihood_ratios(counts: FloatArray, score: float) -> FloatArray:

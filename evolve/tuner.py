@@ -4,12 +4,14 @@ Every trial of a generation plays the same fresh openings against the centre of 
 before. The answer is the mean of the later half of the centres: a best trial is mostly a lucky one.
 """
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
 import optuna
 import pandas as pd
 from optuna.distributions import BaseDistribution, FloatDistribution
+from optuna.exceptions import ExperimentalWarning
 from optuna.samplers import BaseSampler, CmaEsSampler, RandomSampler, TPESampler
 from optuna.storages import BaseStorage
 
@@ -25,13 +27,21 @@ from search.player import Limit, Player
 TRIALS_PER_GENERATION = 10
 PAIRS_PER_TRIAL = 50
 GAMES_PER_GENERATION = 2 * PAIRS_PER_TRIAL * TRIALS_PER_GENERATION
-# How far the search may go from its start, whose own length is 1. CMA-ES first steps a third of it.
-WIDE_REACH = 4.0
+MOST_CORRELATED_WEIGHTS = 12  # with more, CMA-ES could not learn how they covary in time
 
-SAMPLERS: dict[str, Callable[[int], BaseSampler]] = {
-    "cmaes": lambda seed: CmaEsSampler(seed=seed, popsize=TRIALS_PER_GENERATION),
-    "tpe": lambda seed: TPESampler(seed=seed),
-    "random": lambda seed: RandomSampler(seed=seed),
+
+def _cma_es(seed: int, weights: int) -> BaseSampler:
+    is_separable = weights > MOST_CORRELATED_WEIGHTS
+    with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
+        return CmaEsSampler(
+            seed=seed, popsize=TRIALS_PER_GENERATION, use_separable_cma=is_separable
+        )
+
+
+SAMPLERS: dict[str, Callable[[int, int], BaseSampler]] = {
+    "cmaes": _cma_es,
+    "tpe": lambda seed, weights: TPESampler(seed=seed),
+    "random": lambda seed, weights: RandomSampler(seed=seed),
 }
 
 
@@ -44,12 +54,12 @@ class Tuner:
         space: WeightSpace,
         start: FloatArray,
         *,
+        reach: float,
         depth: int,
-        reach: float = WIDE_REACH,
-        sampler: str = "cmaes",
-        seed: int = 0,
-        storage: BaseStorage | None = None,
-        name: str = "tune",
+        sampler: str,
+        seed: int,
+        storage: BaseStorage | None,
+        name: str,
     ) -> None:
         self._arena, self._space, self._seed = arena, space, seed
         self._limit, self._new_sampler = Limit(depth), SAMPLERS[sampler]
@@ -82,7 +92,8 @@ class Tuner:
     def play_generation(self) -> None:
         generation = self.generations
         # A sampler's random state is not stored, so each generation seeds its own.
-        self.study.sampler = self._new_sampler(derive_seed(self._seed, "sampler", generation))
+        seed = derive_seed(self._seed, "sampler", generation)
+        self.study.sampler = self._new_sampler(seed, len(self._box))
         trials = [self.study.ask(self._box) for _ in range(TRIALS_PER_GENERATION)]
         first_opening = generation * PAIRS_PER_TRIAL
         openings = self._openings.reusing(first_opening, first_opening + PAIRS_PER_TRIAL)
@@ -138,7 +149,7 @@ class Tuner:
 
 
 def _reaches(start: FloatArray, reach: float) -> FloatArray:
-    """Each weight's share of the reach, in proportion to the length of its phase."""
+    """Each weight's share of the reach, by its phase's length. CMA-ES first steps a third."""
     features = start.shape[1]
     lengths = np.linalg.norm(start, axis=1)
     lengths = np.maximum(lengths, lengths.max() / 5 or 1)

@@ -1,12 +1,13 @@
 """Checking new weights on games that played no part in choosing them, and publishing them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
+from evolve.league import Estimate
 from evolve.match import MatchResult, play_match
 from evolve.openings import Pool, RandomOpenings
+from evolve.profile import Profile, profile_evaluator
 from evolve.seeds import derive_seed
 from experiments.provenance import code_version
 from experiments.run import Lab, Run
@@ -69,28 +70,44 @@ def confirm(
     validation = confirmations[0].match
     run.tracked.log_metrics({**elo_metrics(validation), "games": games}, step=games)
 
+    strength = f"{validation} over {validation.games} games at depth {COURSE_DEPTH}"
+    facts = {"games": games, "depth": depth, "seed": seed, "against_baseline": strength}
+    path = run.keep("weights.json", stamped(lab, run, weights, facts).to_json())
+    notes = [*notes, *validation.notes, *filter(None, map(_disappointment, confirmations))]
+    result = TuneResult(run.name, run.tracked.run_id, path, games, validation, confirmations, notes)
+    run.keep_json("result.json", replace(result, weights=Path(path.name)))
+    keep_profile(lab, run, weights, seed)
+    return result
+
+
+def stamped(lab: Lab, run: Run, weights: Weights, facts: Mapping[str, object]) -> Weights:
+    """The weights, with where they came from."""
     provenance = {
         "run": run.name,
         "run_id": run.tracked.run_id,
         "code_version": code_version(),
         "checksum": weights.checksum,
         "method": run.record.kind,
-        "games": games,
-        "depth": depth,
-        "seed": seed,
-        "against_baseline": f"{validation} over {validation.games} games at depth {COURSE_DEPTH}",
+        **facts,
     }
     if plugins := lab.engine.library.plugins:
         provenance["plugins"] = ", ".join(plugin.file_name for plugin in plugins)
-    path = run.keep("weights.json", weights.model_copy(update={"provenance": provenance}).to_json())
-    notes = [*notes, *validation.notes, *filter(None, map(_disappointment, confirmations))]
-    result = TuneResult(run.name, run.tracked.run_id, path, games, validation, confirmations, notes)
-    portable = replace(result, weights=Path(path.name))
-    run.keep("result.json", TypeAdapter(TuneResult).dump_json(portable, indent=2).decode())
-    return result
+    return weights.model_copy(update={"provenance": provenance})
 
 
-def elo_metrics(match: MatchResult, prefix: str = "") -> dict[str, float]:
+def keep_profile(lab: Lab, run: Run, weights: Weights, seed: int) -> Profile:
+    """Log the evaluator's cost and how well it predicts winning."""
+    profile = run.remember(
+        f"profile-{weights.checksum}", Profile, lambda: profile_evaluator(lab.arena, weights, seed)
+    )
+    accuracy = {f"accuracy/{stage}": share for stage, share in profile.accuracy.items()}
+    metrics = {"evaluation_ns": profile.nanoseconds, **accuracy}
+    run.tracked.log_metrics(metrics, step=run.record.budget or 0)
+    run.keep_json("profile.json", profile)
+    return profile
+
+
+def elo_metrics(match: MatchResult | Estimate, prefix: str = "") -> dict[str, float]:
     return {prefix + key: getattr(match, key) for key in ("elo", "elo_low", "elo_high")}
 
 

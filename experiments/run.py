@@ -1,8 +1,8 @@
 """A named, resumable job: its folder, its lock and its MLflow run."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -10,12 +10,14 @@ from typing import Any, TypeVar
 
 from filelock import BaseFileLock
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from evolve.arena import Arena
 from evolve.progress import SILENT, Progress
 from experiments.provenance import code_version
 from experiments.tracking import PARENT_TAG, RUN_TAG, TOKEN_TAG, TrackedRun, Tracker
 from experiments.workspace import RunRecord, Workspace, check_name
+from features.library import Plugin
 from features.plugins import code_name
 from games.errors import InputError
 from games.files import read_text, write_text
@@ -55,6 +57,9 @@ class Run:
             write_text(path, adapter.dump_json(compute()).decode())
         return adapter.validate_json(read_text(path))
 
+    def keep_json(self, file_name: str, value: Any) -> Path:
+        return self.keep(file_name, to_json(value, indent=2, inf_nan_mode="null").decode())
+
     def keep(self, file_name: str, text: str) -> Path:
         """Write a file to the run's folder, and attach it to the MLflow run."""
         write_text(self.folder / file_name, text)
@@ -70,23 +75,35 @@ class Run:
         tags = {PARENT_TAG: parent, **_owner_tags(self.record)}
         tracked = tracker.find(*known[:1] or [None])
         with _running(tracked or tracker.start(self.record.game, name, kind, tags)) as child:
-            child.log_params(params)
+            child.log_params({"game": self.record.game, **params})
             yield child
 
 
-@contextmanager
 def open_run(
     lab: Lab, kind: str, name: str | None, settings: Mapping[str, Any], budget: int | None = None
-) -> Iterator[Run]:
+) -> AbstractContextManager[Run]:
     """Start a run, or go on with the one that has this name and these settings.
 
     Without a name, an unfinished run of the same command goes on, and otherwise a new one starts.
     """
-    game, workspace = lab.engine.game, lab.workspace
-    plugins = lab.engine.library.plugins
-    sources = [code_name(plugin) for plugin in plugins]
-    settings = json.loads(json.dumps({"size": game.size, **settings, "plugins": sources}))
-    wanted = RunRecord(name=name or "", kind=kind, game=game.name, settings=settings, budget=budget)
+    game, plugins = lab.engine.game, lab.engine.library.plugins
+    sized = {"size": game.size, **settings}
+    return open_job(lab.workspace, game.name, plugins, kind, name, sized, budget)
+
+
+@contextmanager
+def open_job(
+    workspace: Workspace,
+    game: str,
+    plugins: Sequence[Plugin],
+    kind: str,
+    name: str | None,
+    settings: Mapping[str, Any],
+    budget: int | None,
+) -> Iterator[Run]:
+    """`open_run` for a job that has no single engine."""
+    settings = json.loads(json.dumps({**settings, "plugins": [*map(code_name, plugins)]}))
+    wanted = RunRecord(name=name or "", kind=kind, game=game, settings=settings, budget=budget)
     with ExitStack() as cleanup:
         lock, record = _claim_any(workspace, wanted) if name is None else _claim(workspace, wanted)
         cleanup.callback(lock.release)
@@ -98,7 +115,7 @@ def open_run(
         record.run_id = tracked.run_id
         workspace.save(record)
         with _running(tracked):
-            tracked.log_params({"game": game.name, **settings})
+            tracked.log_params({"game": game, **settings})
             tracked.set_tag("code_version", code_version())
             if budget is not None:
                 tracked.set_tag("budget", str(budget))  # a param could not grow

@@ -86,6 +86,10 @@ def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
     return replace(LIBRARIES[game], features=features, plugins=plugins)
 
 
+def plugins_for(game: str, plugins: tuple[Plugin, ...]) -> tuple[Plugin, ...]:
+    return tuple(plugin for plugin in plugins if _features_in(plugin, game))
+
+
 def _features_in(plugin: Plugin, game: str) -> list[Feature]:
     marked = dict.fromkeys(
         value

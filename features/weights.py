@@ -54,8 +54,7 @@ class Weights(BaseModel):
     @model_validator(mode="after")
     def _check_phases(self) -> Self:
         starts = self.starts
-        if not 1 <= len(starts) <= MAX_PHASES:
-            raise ValueError(f"there must be 1 to {MAX_PHASES} phases, not {len(starts)}")
+        check_phases(len(starts))
         if starts[0] != 0 or any(a >= b for a, b in pairwise([*starts, 100])):
             raise ValueError("phase_starts must begin at 0, rise, and stay below 100")
         for name, weight in [*self.weights.items(), *self.tables.items()]:
@@ -134,6 +133,11 @@ class Weights(BaseModel):
         write_text(path, self.to_json())
 
 
+def check_phases(phases: int) -> None:
+    if not 1 <= phases <= MAX_PHASES:
+        raise InputError(f"There must be 1 to {MAX_PHASES} phases, not {phases}.")
+
+
 def equal_phases(phases: int) -> list[float]:
     return [round(100 * phase / phases, 2) for phase in range(phases)]
 
@@ -154,7 +158,7 @@ def parse_weights(data: object) -> Weights:
     """Weights from decoded JSON. Letter case and stray spaces in names do not matter."""
     if not isinstance(data, Mapping):
         raise InputError('Weights look like {"game": "othello", "weights": {"mobility": 10}}.')
-    fields = _with_tidy_keys(data)
+    fields = with_tidy_keys(data)
     version = fields.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(
@@ -166,7 +170,7 @@ def parse_weights(data: object) -> Weights:
             raise unknown("key", key, Weights.model_fields)
     for key in ("weights", "tables"):
         if isinstance(fields.get(key), Mapping):
-            fields[key] = _with_tidy_keys(fields[key])
+            fields[key] = with_tidy_keys(fields[key])
     if isinstance(fields.get("game"), str):
         fields["game"] = load_game(fields["game"]).name
     try:
@@ -182,11 +186,11 @@ def _explain(error: ValidationError) -> str:
         return f"The key {where[0]!r} is missing."
     if len(where) > 1 and where[0] == "weights":
         return f"The weight of {where[1]!r} must be a finite number, or a list with one a phase."
-    reason = first["msg"].removeprefix("Value error, ")
+    reason = first["msg"].removeprefix("Value error, ").rstrip(".")
     return f"{where[0]!r}: {reason}." if where else f"Bad weights: {reason}."
 
 
-def _with_tidy_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
+def with_tidy_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
     return _refuse_repeated_keys([(str(k).strip().lower(), v) for k, v in mapping.items()])
 
 

@@ -15,10 +15,13 @@ _EXPORTS = {
     "evolve.match": ["MatchResult"],
     "experiments.confirmation": ["Confirmation", "TuneResult"],
     "experiments.dashboard": ["Dashboard"],
+    "experiments.results": ["ExperimentResult"],
+    "plytune.api.experiments": ["ablate", "compare", "depths", "select", "sweep"],
     "features.weights": ["Weights"],
     "games.errors": ["InputError"],
     "plytune.api.analysis": ["Analysis", "analyze"],
     "plytune.api.exports": ["ExportResult", "FilesResult", "export", "kit"],
+    "plytune.api.reporting": ["PipelineResult", "pipeline", "report"],
     "plytune.api.playing": ["play"],
     "plytune.api.tournaments": ["TournamentResult", "tournament"],
     "plytune.api.benchmarks": ["BenchResult", "bench"],
@@ -26,7 +29,7 @@ _EXPORTS = {
     "plytune.api.matches": ["match"],
     "plytune.api.positions": ["MovesResult", "PerftResult", "features", "moves", "perft"],
     "plytune.api.tables": ["Table"],
-    "plytune.api.tuning": ["tune"],
+    "plytune.api.tuning": ["fit", "tune"],
 }
 _HOME_OF = {name: module for module, names in _EXPORTS.items() for name in names}
 

@@ -1,4 +1,4 @@
-"""Every feature again, square by square on lists of characters, sharing no code with the kernels."""
+"""Every feature again, square by square, sharing no code with the kernels."""
 
 from itertools import product
 

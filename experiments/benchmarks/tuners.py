@@ -8,9 +8,9 @@ from evolve.arena import Arena, Pairing
 from evolve.match import play_match
 from evolve.openings import Pool, RandomOpenings
 from evolve.progress import Progress
-from evolve.space import WeightSpace
+from evolve.recipe import FIT_GAMES, Recipe
 from evolve.statistics import elo_of
-from evolve.tuner import GAMES_PER_GENERATION, PAIRS_PER_TRIAL, Tuner
+from evolve.tuner import PAIRS_PER_TRIAL
 from features.weights import Weights
 from search.player import Limit, Player
 
@@ -24,8 +24,6 @@ def race_tuners(
     """Tune both ways on one budget, and play the two results against each other."""
     engine, limit = arena.engine, Limit(depth)
     baseline = engine.built_in("baseline").with_default(limit)
-    space = WeightSpace(engine, features, 1)
-    tuner = Tuner(arena, space, space.nearest(baseline), depth=depth, seed=seed)
     openings = RandomOpenings(engine, Pool.TUNING, seed)
 
     def player(params: dict[str, float]) -> Player:
@@ -41,9 +39,8 @@ def race_tuners(
             advance(2 * PAIRS_PER_TRIAL)
             return arena.play([Pairing(player(params), baseline, rows)])[0].score
 
-        for _ in range(BUDGET // GAMES_PER_GENERATION):
-            tuner.play_generation()
-            advance(GAMES_PER_GENERATION)
+        tuner = Recipe(features, 1, depth, BUDGET - FIT_GAMES, seed=seed).run(arena)
+        advance(BUDGET)
         sampler = optuna.samplers.TPESampler(seed=seed)
         study = optuna.create_study(direction="maximize", sampler=sampler)
         study.optimize(score, n_trials=BUDGET // (2 * PAIRS_PER_TRIAL))

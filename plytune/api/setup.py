@@ -11,6 +11,7 @@ from evolve.plugin_check import check_plugins
 from evolve.progress import SILENT
 from experiments.run import Lab
 from experiments.workspace import Workspace
+from features.library import Plugin
 from features.plugins import read_plugin
 from games import load_game
 from plytune.api.arguments import PathLike, Plugins
@@ -18,10 +19,13 @@ from plytune.progress import TerminalProgress
 from search.engine import Engine
 
 
-def open_engine(game: str, size: int | None, plugin: Plugins) -> Engine:
+def read_plugins(plugin: Plugins) -> tuple[Plugin, ...]:
     paths = [plugin] if isinstance(plugin, str | os.PathLike) else plugin or []
-    plugins = tuple(dict.fromkeys(read_plugin(Path(path)) for path in paths))
-    engine = Engine(load_game(game, size), plugins)
+    return tuple(dict.fromkeys(read_plugin(Path(path)) for path in paths))
+
+
+def open_engine(game: str, size: int | None, plugin: Plugins) -> Engine:
+    engine = Engine(load_game(game, size), read_plugins(plugin))
     check_plugins(engine)
     return engine
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from experiments import tuning
+from evolve.recipe import Recipe
+from experiments import fitting, tuning
 from experiments.confirmation import TuneResult
 from experiments.players import PlayerSpec, resolve_player
-from features.weights import load_weights
+from experiments.run import Lab
+from features.weights import Weights, load_weights
 from games.errors import InputError
 from games.files import read_text, write_text
 from plytune import defaults
@@ -23,7 +25,7 @@ def tune(
     depth: int = defaults.TUNE_DEPTH,
     games: int = defaults.TUNE_GAMES,
     sampler: str = defaults.SAMPLER,
-    start: PlayerSpec | None = None,
+    start: PlayerSpec = defaults.START,
     confirm_games: int = defaults.CONFIRMATION_GAMES,
     name: str | None = None,
     out: PathLike | None = None,
@@ -38,16 +40,62 @@ def tune(
 ) -> TuneResult:
     """Tune weights by self-play on a budget of `games`, then confirm them on fresh openings.
 
+    `start` is a player, or `fit` for a quick regression, whose games are on top of the budget.
     The same `name` goes on with an interrupted run, or extends one if `games` is larger.
     """
     _check_out(out, force)
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
         chosen = lab.engine.library.select(features)
-        settings = tuning.TuneSettings(chosen, phases, depth, games, sampler.lower(), seed)
         notes: list[str] = []
-        player = resolve_player(start or "baseline", lab.engine, lab.workspace, notes)
-        result = tuning.tune(lab, settings, player, name, confirm_games)
+        recipe = Recipe(
+            chosen, phases, depth, games, sampler.lower(), seed, _read_start(lab, start, notes)
+        )
+        result = tuning.tune(lab, recipe, name, confirm_games)
     return _deliver(replace(result, notes=[*notes, *result.notes]), out)
+
+
+def fit(
+    game: str,
+    *,
+    features: str | Sequence[str] = defaults.FEATURES,
+    phases: int = 1,
+    depth: int = defaults.FIT_DEPTH,
+    games: int = defaults.FIT_GAMES,
+    confirm_games: int = defaults.CONFIRMATION_GAMES,
+    name: str | None = None,
+    out: PathLike | None = None,
+    force: bool = False,
+    size: int | None = None,
+    seed: int = 0,
+    plugin: Plugins = None,
+    jobs: int | None = None,
+    cluster: str | None = None,
+    workspace: PathLike | None = None,
+    progress: bool = False,
+) -> TuneResult:
+    """Fit weights to predict who wins in self-play, then confirm them on fresh openings."""
+    _check_out(out, force)
+    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
+        result = fitting.fit(
+            lab,
+            lab.engine.library.select(features),
+            phases=phases,
+            depth=depth,
+            games=games,
+            seed=seed,
+            name=name,
+            confirmation_games=confirm_games,
+        )
+    return _deliver(result, out)
+
+
+def _read_start(lab: Lab, start: PlayerSpec, notes: list[str]) -> Weights | None:
+    if start == defaults.START:
+        return None
+    player = resolve_player(start, lab.engine, lab.workspace, notes)
+    if not player.weights:
+        raise InputError(f"{player.name} has no weights to start from. Try 'baseline' or 'fit'.")
+    return player.weights
 
 
 def _check_out(out: PathLike | None, force: bool) -> None:

@@ -71,12 +71,16 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
     Console(markup=False, highlight=False, emoji=False, width=width).print(table)
 
 
-def elo_cell(row: Any) -> str:
-    """A table row's `elo` with its interval, or nothing if it has none."""
+def elo_cell(row: Any, column: str = "elo") -> str:
+    """A table row's Elo with its interval, or nothing if it has none."""
     from evolve.statistics import format_elo
 
-    is_rated = row.elo is not None and not math.isnan(row.elo)
-    return format_elo(row.elo, row.elo_low, row.elo_high) if is_rated else ""
+    elo, low, high = (getattr(row, column + suffix) for suffix in ("", "_low", "_high"))
+    return "" if elo is None or math.isnan(elo) else format_elo(elo, low, high)
+
+
+def figure_cell(value: float | None, form: str, scale: float = 1) -> str:
+    return "-" if value is None or math.isnan(value) else format(value * scale, form)
 
 
 def _as_plain_data(value: Any) -> Any:

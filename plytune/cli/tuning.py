@@ -1,4 +1,4 @@
-"""The command `tune`."""
+"""The commands `tune` and `fit`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -25,7 +25,7 @@ def tune(
     depth: options.Depth = defaults.TUNE_DEPTH,
     games: Annotated[int, Option(help="The tuning budget.")] = defaults.TUNE_GAMES,
     sampler: options.Sampler = defaults.SAMPLER,
-    start: Annotated[str | None, Option(help="The player to start from.")] = None,
+    start: Annotated[str, Option(help="A player to start from, or fit.")] = defaults.START,
     confirm_games: ConfirmGames = defaults.CONFIRMATION_GAMES,
     name: options.Name = None,
     out: Out = None,
@@ -42,6 +42,32 @@ def tune(
     command = Command(locals())
     result = command.call("tune")
     command.report(result, lambda: _describe(result), "ui", result.name)
+
+
+@app.command()
+def fit(
+    game: options.Game,
+    features: options.Features = defaults.FEATURES,
+    phases: options.Phases = 1,
+    depth: options.Depth = defaults.FIT_DEPTH,
+    games: Annotated[int, Option(help="Self-play games to learn from.")] = defaults.FIT_GAMES,
+    confirm_games: ConfirmGames = defaults.CONFIRMATION_GAMES,
+    name: options.Name = None,
+    out: Out = None,
+    force: options.Force = False,
+    size: options.Size = None,
+    seed: options.Seed = 0,
+    plugin: options.Plugin = None,
+    jobs: options.Jobs = None,
+    cluster: options.Cluster = None,
+    workspace: options.Workspace = None,
+    json: options.Json = False,
+) -> None:
+    """Fit weights by regression on positions, then confirm them."""
+    command = Command(locals())
+    result = command.call("fit")
+    following = ("tune", game, "--features", features, "--phases", phases, "--start", result.name)
+    command.report(result, lambda: _describe(result), *following)
 
 
 def _describe(result: "TuneResult") -> None:

@@ -1,0 +1,154 @@
+"""What an evaluator and each of its features cost, and how well they predict winning."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from evolve.arena import Arena
+from evolve.openings import Pool, RandomOpenings
+from evolve.regression import EXPLORATION, log_odds_model
+from evolve.samples import Samples, self_play_samples
+from evolve.seeds import derive_seed, stream
+from evolve.statistics import FloatArray
+from features.weights import Weights
+from search.engine import Engine, IntArray
+from search.player import Limit, Player
+
+PAIRS = 500  # to calibrate the score on, and as many again to judge it on
+DEPTH = 2
+MOST_POSITIONS = 40_000
+STAGES = ("early", "middle", "late")  # thirds of a full-length game
+CALIBRATION_BINS = 10
+DUPLICATE_CORRELATION = 0.7
+TIMINGS = 7
+
+
+@dataclass(frozen=True)
+class FeatureProfile:
+    name: str
+    description: str
+    spread: float  # the standard deviation of its values
+    nanoseconds: float  # for one evaluation, when it is the only feature
+    correlations: dict[str, float]  # with the mover's result, by stage
+    duplicates: dict[str, float]  # the features that it moves with, and how closely
+
+
+@dataclass(frozen=True)
+class CalibrationBin:
+    predicted: float
+    actual: float
+    positions: int
+
+
+@dataclass(frozen=True)
+class Profile:
+    games: int
+    positions: int
+    nanoseconds: float  # for one evaluation
+    accuracy: dict[str, float]  # by stage: how often it favours the side that goes on to win
+    calibration: list[CalibrationBin]
+    features: list[FeatureProfile]
+
+
+def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
+    """Measure on the evaluator's own games, from openings that no tuning uses."""
+    engine, player = arena.engine, Player("profiled", weights, limit=Limit(DEPTH))
+    openings = RandomOpenings(engine, Pool.EVIDENCE, derive_seed(seed, "profile"))
+    random = stream(seed, "profile")
+    calibrating, judging = (
+        self_play_samples(arena, player, rows, EXPLORATION, MOST_POSITIONS, random)
+        for rows in np.split(openings.reusing(0, 2 * PAIRS), 2)
+    )
+    values, stages = _measure(engine, judging.rows, list(weights.weights))
+    predicted = _chances(engine, player, calibrating, judging)
+    in_stage = {
+        name: chosen for stage, name in enumerate(STAGES) if (chosen := stages == stage).sum() > 1
+    }
+    is_right, is_decided = (predicted > 0.5) == (judging.scores > 0.5), judging.scores != 0.5
+    bins = np.minimum(predicted * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+
+    def nanoseconds(of: Weights) -> float:
+        return _time_evaluation(engine, judging.rows, of)
+
+    def profile_feature(name: str) -> FeatureProfile:
+        likeness = {other: _correlation(values[name], values[other]) for other in values}
+        return FeatureProfile(
+            name=name,
+            description=engine.library.features[name].description,
+            spread=float(values[name].std()),
+            nanoseconds=max(nanoseconds(_only(weights, name, 1)) - overhead, 0),
+            correlations={
+                stage: _correlation(values[name][chosen], judging.scores[chosen])
+                for stage, chosen in in_stage.items()
+            },
+            duplicates={
+                other: correlation
+                for other, correlation in likeness.items()
+                if other != name and abs(correlation) >= DUPLICATE_CORRELATION
+            },
+        )
+
+    overhead = nanoseconds(_only(weights, next(iter(engine.columns)), 0))
+    return Profile(
+        games=2 * PAIRS,
+        positions=len(judging.rows),
+        nanoseconds=nanoseconds(weights),
+        accuracy={
+            stage: float(is_right[chosen & is_decided].mean())
+            for stage, chosen in in_stage.items()
+            if (chosen & is_decided).any()
+        },
+        calibration=[
+            CalibrationBin(
+                float(predicted[chosen].mean()),
+                float(judging.scores[chosen].mean()),
+                int(chosen.sum()),
+            )
+            for chosen in (bins == each for each in np.unique(bins))
+        ],
+        features=[profile_feature(name) for name in values],
+    )
+
+
+def _only(weights: Weights, name: str, weight: float) -> Weights:
+    return Weights(game=weights.game, weights={name: weight})
+
+
+def _measure(
+    engine: Engine, rows: IntArray, names: list[str]
+) -> tuple[dict[str, FloatArray], IntArray]:
+    values, progresses = engine.measure(rows)
+    stages = np.minimum(len(STAGES) * progresses // engine.game.full_length, len(STAGES) - 1)
+    return {name: values[:, engine.columns[name]].astype(float) for name in names}, stages
+
+
+def _chances(engine: Engine, player: Player, calibrating: Samples, judging: Samples) -> FloatArray:
+    """The expected result in each judged position. A score's worth is calibrated by stage."""
+    known, asked = (engine.evaluate(each.rows, player) for each in (calibrating, judging))
+    known_stages, asked_stages = (
+        _measure(engine, each.rows, [])[1] for each in (calibrating, judging)
+    )
+    chances = np.full(len(asked), 0.5)
+    for stage in np.unique(known_stages):
+        scores, results = known[known_stages == stage], calibrating.scores[known_stages == stage]
+        unit = scores.std() or 1
+        [slope], intercept = log_odds_model(scores[:, None] / unit, results)
+        chosen = asked_stages == stage
+        chances[chosen] = expit(slope * asked[chosen] / unit + intercept)
+    return chances
+
+
+def _correlation(first: FloatArray, second: FloatArray) -> float:
+    return float(np.corrcoef(first, second)[0, 1]) if first.std() and second.std() else 0.0
+
+
+def _time_evaluation(engine: Engine, rows: IntArray, weights: Weights) -> float:
+    """Nanoseconds a position, in the fastest of a few tries."""
+    player, seconds = Player("timed", weights), []
+    for _ in range(TIMINGS):
+        started = time.perf_counter()
+        engine.evaluate(rows, player)
+        seconds.append(time.perf_counter() - started)
+    return 1e9 * min(seconds) / len(rows)

@@ -1,0 +1,89 @@
+"""Everything that decides a tune's result, and the tuner that follows from it."""
+
+from dataclasses import dataclass
+
+from optuna.storages import BaseStorage
+
+from evolve.arena import Arena
+from evolve.match import check_games
+from evolve.regression import fit_in_rounds
+from evolve.space import WeightSpace
+from evolve.statistics import FloatArray
+from evolve.tuner import GAMES_PER_GENERATION, SAMPLERS, Tuner
+from features.weights import Weights, check_phases
+from games.errors import unknown
+from search.player import Limit, Player
+
+FIT_GAMES = 6000  # fixed, so that a run can be extended
+FIT_DEPTH = 2
+# How far the search may go from its start, whose own length is 1. A wide search around good
+# weights ends worse than they were.
+NARROW_REACH, WIDE_REACH = 1.5, 4.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    features: tuple[str, ...]
+    phases: int
+    depth: int
+    games: int
+    sampler: str = "cmaes"
+    seed: int = 0
+    start: Weights | None = None  # by default, a regression
+
+    def __post_init__(self) -> None:
+        Limit(self.depth)
+        check_phases(self.phases)
+        check_games(self.games)
+        if self.sampler not in SAMPLERS:
+            raise unknown("sampler", self.sampler, SAMPLERS)
+
+    @property
+    def generations(self) -> int:
+        return max(self.games // GAMES_PER_GENERATION, 1)
+
+    @property
+    def holds_start(self) -> bool:
+        """Whether the start uses none but the features being tuned."""
+        return not self.start or set(self.start.weights) <= set(self.features)
+
+    def settings(self) -> dict[str, object]:
+        """What must stay the same for a run to go on: all but the budget."""
+        start = self.start.model_dump(include={"phase_starts", "weights"}) if self.start else "fit"
+        fixed = ("features", "phases", "depth", "sampler", "seed")
+        return {**{key: getattr(self, key) for key in fixed}, "start": start}
+
+    def start_point(self, arena: Arena, space: WeightSpace) -> FloatArray:
+        if self.start:
+            return space.nearest(Player("start", self.start))
+        *_, fitted = fit_in_rounds(arena, space, FIT_GAMES, min(self.depth, FIT_DEPTH), self.seed)
+        return space.normalised(fitted).round(4)
+
+    def tuner(
+        self,
+        arena: Arena,
+        space: WeightSpace,
+        start: FloatArray,
+        storage: BaseStorage | None = None,
+        name: str = "tune",
+    ) -> Tuner:
+        is_trained = not self.start or ("method" in self.start.provenance and self.holds_start)
+        return Tuner(
+            arena,
+            space,
+            start,
+            reach=NARROW_REACH if is_trained else WIDE_REACH,
+            depth=self.depth,
+            sampler=self.sampler,
+            seed=self.seed,
+            storage=storage,
+            name=name,
+        )
+
+    def run(self, arena: Arena) -> Tuner:
+        """Tune to the end of the budget, keeping no record."""
+        space = WeightSpace(arena.engine, self.features, self.phases)
+        tuner = self.tuner(arena, space, self.start_point(arena, space))
+        for _ in range(self.generations):
+            tuner.play_generation()
+        return tuner

@@ -1,0 +1,39 @@
+"""Plots of Elo with error bars, as PNG."""
+
+import io
+import warnings
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+COLOUR = "#1f6fb2"
+LONGEST_LABEL = 48
+
+
+def elo_plot(rows: pd.DataFrame, title: str, axis_label: str) -> bytes:
+    """A bar for each row's `elo_low` to `elo_high`, beside its `name`."""
+    rows = rows.dropna(subset="elo")
+    figure = Figure(figsize=(7, 1.3 + 0.32 * len(rows)), layout="constrained")
+    axes, places = figure.subplots(), range(len(rows))
+    axes.axvline(0, color="0.4", linewidth=0.8)
+    axes.hlines(places, rows["elo_low"], rows["elo_high"], color=COLOUR, linewidth=2)
+    axes.plot(rows["elo"], places, "o", color=COLOUR)
+    axes.set_yticks(places, [*map(_shortened, rows["name"])], parse_math=False)
+    axes.set_ylim(len(rows) - 0.4, -0.6)
+    axes.set_xlabel(f"{axis_label}, with 95% interval", parse_math=False)
+    axes.grid(axis="x", color="0.9")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle(title, parse_math=False)
+    return as_png(figure)
+
+
+def as_png(figure: Figure) -> bytes:
+    image = io.BytesIO()
+    with warnings.catch_warnings(action="ignore"):  # of letters in users' names that the font lacks
+        figure.savefig(image, format="png", dpi=130)
+    return image.getvalue()
+
+
+def _shortened(label: str) -> str:
+    return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 1]}…"
