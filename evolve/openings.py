@@ -1,18 +1,13 @@
 """Seeded openings: distinct up to symmetry, not already decided, and in two separate pools."""
 
 import zlib
-from collections.abc import Iterable
 from enum import IntEnum
-from pathlib import Path
 
 import numpy as np
 
 from evolve.seeds import kernel_seeds, stream
 from evolve.selfplay import play_randomly, screen_openings
 from features.evaluator import MAX_EVALUATION, Evaluator
-from games import rules
-from games.errors import InputError
-from games.files import read_text
 from games.game import Game
 from search.engine import Engine, IntArray, new_scratch
 from search.player import Limit
@@ -115,25 +110,3 @@ def canonical_keys(game: Game, rows: IntArray) -> list[bytes]:
         min(image[index].tobytes() for image in images) + others[index].tobytes()
         for index in range(len(rows))
     ]
-
-
-def read_openings(engine: Engine, path: Path) -> Openings:
-    """A file with a position on each line. Blank lines, `#` comments and repeats are skipped."""
-    game, positions = engine.game, []
-    for number, line in _content_lines(read_text(path)):
-        try:
-            positions.append(game.parse_position(line))
-        except InputError as error:
-            raise InputError(f"{path}, line {number}: {error}") from None
-        if game.rule(rules.is_over)(positions[-1]):
-            raise InputError(f"{path}, line {number}: the game is already over there.")
-    if not positions:
-        raise InputError(f"{path} holds no openings. Give it a position on each line.")
-    rows = engine.pack(positions)
-    _, first_of_each = np.unique([key.hex() for key in canonical_keys(game, rows)], True)
-    return Openings(rows[np.sort(first_of_each)])
-
-
-def _content_lines(text: str) -> Iterable[tuple[int, str]]:
-    lines = (line.partition("#")[0].strip() for line in text.split("\n"))
-    return ((number, line) for number, line in enumerate(lines, start=1) if line)

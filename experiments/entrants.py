@@ -8,7 +8,16 @@ from pathlib import Path
 
 from classroom import find_course, split_player_spec
 from classroom.submissions import find_submissions
-from experiments.players import PlayerSpec, is_built_in, is_course_file, resolve_player, split_limit
+from experiments.gtp import GtpEngine
+from experiments.players import (
+    GTP_PREFIX,
+    PlayerSpec,
+    is_built_in,
+    is_course_file,
+    is_gtp,
+    resolve_player,
+    split_limit,
+)
 from experiments.seats import CourseFile
 from experiments.workspace import Workspace
 from features.weights import Weights
@@ -37,6 +46,8 @@ def resolve_entrant(
     if not isinstance(spec, Weights):
         name = os.fspath(spec)
         source, limit = split_limit(name)
+        if is_gtp(source):
+            return GtpEngine.named(name, source[len(GTP_PREFIX) :], limit, engine.game)
         if is_course_file(source):
             path, member = split_player_spec(source)
             if os.path.isfile(path):  # noqa: PTH113  # unlike Path's, it accepts any text

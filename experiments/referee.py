@@ -9,9 +9,8 @@ from threading import Event
 from games import rules
 from games.errors import InputError
 from games.game import Game
+from games.records.record import final_result
 from games.rules import HISTORY_SIZE, Move, Position
-
-RESULTS = ("0-1", "1/2-1/2", "1-0")  # by the first player's half points
 
 
 class Failure(Enum):
@@ -114,11 +113,7 @@ def referee_game(
         outcome.moves.append(move)
         positions.append(game.play(position, move))
 
-    outcome.half_points, outcome.reason = final_half_points(game, position), "played to the end"
+    result = final_result(game, position)
+    assert result is not None
+    outcome.half_points, outcome.reason = round(2 * result), "played to the end"
     return outcome
-
-
-def final_half_points(game: Game, position: Position) -> int:
-    """The first player's, in a game that is over."""
-    margin = game.rule(rules.final_margin)(position) * (-1 if position.side else 1)
-    return 1 + (margin > 0) - (margin < 0)

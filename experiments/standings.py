@@ -10,8 +10,8 @@ import pandas as pd
 from evolve.ratings import joint_ratings
 from evolve.statistics import Z_95
 from experiments.hall import Pair
-from experiments.referee import RESULTS
 from games.game import Game
+from games.records.record import RESULTS
 from games.rules import Position
 
 COUNTS = ["games", "wins", "draws", "losses", "timeouts", "forfeits"]
@@ -81,7 +81,7 @@ def game_list(game: Game, names: Sequence[str], results: Results) -> list[dict[s
                     "second": names[seating[1]],
                     "start": game.format_position(meeting.start),
                     "moves": [game.format_move(move) for move in outcome.moves],
-                    "result": RESULTS[outcome.half_points],
+                    "result": RESULTS[outcome.half_points / 2],
                     "reason": f"{culprit} forfeits: {outcome.reason}"
                     if culprit
                     else outcome.reason,

@@ -7,16 +7,19 @@ from pathlib import Path
 from classroom.courses import MEMORY_MB
 from evolve.arena import Arena
 from evolve.match import MatchResult, play_match
-from evolve.openings import Openings, Pool, RandomOpenings, read_openings
+from evolve.opening_lists import read_openings
+from evolve.openings import Openings, Pool, RandomOpenings
 from evolve.statistics import Sprt
+from evolve.transcripts import Transcriber
 from experiments.entrants import game_for, resolve_entrant
 from experiments.players import PlayerSpec
 from experiments.refereed_arena import RefereedArena
 from experiments.run import Lab
 from experiments.seats import Conditions, Outsider
 from games.errors import InputError
+from games.records import write_games
 from plytune import defaults
-from plytune.api.arguments import PathLike, Plugins, read_numbers
+from plytune.api.arguments import PathLike, Plugins, check_writable, read_numbers
 from plytune.api.setup import open_lab
 from search.player import Limit, Player
 
@@ -33,6 +36,8 @@ def match(
     sprt: str | Sequence[float] | None = None,
     openings: PathLike | None = None,
     epsilon: float = 0.0,
+    save: PathLike | None = None,
+    force: bool = False,
     size: int | None = None,
     seed: int = 0,
     plugin: Plugins = None,
@@ -46,7 +51,10 @@ def match(
     `time` is in seconds a move.
     `sprt`, two Elo bounds, stops the match once it can tell which is nearer the truth.
     `epsilon` is the chance that a move is random; such games begin at the starting position.
+    `save` names a file for the games, which replaces an existing one only with `force`.
     """
+    if save is not None:
+        check_writable(Path(save), lambda path: False, force)
     limit, test = Limit(depth, nodes, time), None if sprt is None else _read_sprt(sprt)
     if games is None:
         games = defaults.SPRT_GAMES if test else defaults.MATCH_GAMES
@@ -65,6 +73,7 @@ def match(
         else:
             book = RandomOpenings(engine, Pool.EVIDENCE, seed)
         arena = _arena_for(lab, (first, second), cluster)
+        transcriber = Transcriber(engine, first.name, second.name)
         result = play_match(
             arena,
             first,
@@ -75,7 +84,10 @@ def match(
             sprt=test,
             epsilon=epsilon,
             progress=lab.progress,
+            watch=None if save is None else transcriber.watch,
         )
+    if save is not None:
+        notes += write_games(engine.game, Path(save), transcriber.records)
     if isinstance(arena, RefereedArena):
         notes += arena.notes
     return replace(result, notes=[*notes, *result.notes])

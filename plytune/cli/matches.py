@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from plytune import defaults
 from plytune.cli import options
@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 GAMES_HELP = (
     f"Games to play: {defaults.MATCH_GAMES:,}, or up to {defaults.SPRT_GAMES:,} with --sprt."
 )
+SAVE_HELP = "Write the games to this file, as PGN or PDN; in Othello also .txt or .wtb."
+ENTRANT_HELP = (
+    "A weights file, a run's name, a built-in, a course file (.py) or gtp:COMMAND. "
+    "PLAYER@3 or PLAYER@0.5s gives it its own depth or time."
+)
 VERDICTS = {
     "stronger": "{a} is stronger.",
     "weaker": "{a} is weaker.",
@@ -24,12 +29,14 @@ VERDICTS = {
     "H0": "The test accepts H0: {a} is nearer the lower bound.",
 }
 
+Entrant = Annotated[str, Argument(help=ENTRANT_HELP)]
+
 
 @app.command()
 def match(
     game: options.Game,
-    a: options.Player,
-    b: options.Player,
+    a: Entrant,
+    b: Entrant,
     depth: Annotated[int | None, Option(help="Search depth; by default 4.")] = None,
     nodes: Annotated[int | None, Option(help="Search this many nodes a move.")] = None,
     time: Annotated[float | None, Option(help="Search this many seconds a move.")] = None,
@@ -37,8 +44,12 @@ def match(
     sprt: Annotated[
         str | None, Option(metavar="E0,E1", help="Stop once one of two Elo bounds is accepted.")
     ] = None,
-    openings: Annotated[Path | None, Option(help="A file with a position on each line.")] = None,
+    openings: Annotated[
+        Path | None, Option(help="A file with a position, or its moves, on each line.")
+    ] = None,
     epsilon: Annotated[float, Option(help="The chance that a move is random.")] = 0.0,
+    save: Annotated[Path | None, Option(help=SAVE_HELP)] = None,
+    force: Annotated[bool, Option("--force", help="Let --save replace a file.")] = False,
     size: options.Size = None,
     seed: options.Seed = 0,
     plugin: options.Plugin = None,

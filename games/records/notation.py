@@ -1,0 +1,102 @@
+"""Games as text with tags, after PGN. Konane uses this as it is, and the others refine it."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+
+from games.errors import InputError
+from games.files import read_text
+from games.game import Game
+from games.records.record import RESULTS, Record, final_result, result_of_margin
+from games.records.scanner import WrittenGame, scan
+from games.rules import Move, Position
+
+EVENT = "plytune match"
+COLOURS = ("Black", "White")  # the tags that name the first and the second player
+
+
+class Notation:
+    move_pattern = r"[0-9],[0-9](?:[ ]?-[ ]?[0-9],[0-9])?"
+    result_pattern = r"[012]-[012]"
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+
+    def games_in(self, path: Path) -> Iterator[WrittenGame]:
+        return self.scan(read_text(path))
+
+    def scan(self, text: str) -> Iterator[WrittenGame]:
+        return scan(text, self.move_pattern, self.result_pattern)
+
+    def replay(self, written: WrittenGame) -> Record:
+        """The game with its result as written. Raises InputError if it does not replay."""
+        if written.problem:
+            raise InputError(written.problem)
+        if not written.moves:
+            raise InputError("It has no moves.")
+        fen = written.tags.get("fen")
+        start = position = self.game.parse_position(fen) if fen else self.game.start()
+        moves = []
+        for number, text in enumerate(written.moves, start=1):
+            try:
+                for move in self.read_move(position, text):
+                    moves.append(move)
+                    position = self.game.play(position, move)
+            except InputError as error:
+                raise InputError(f"Ply {number}: {error}") from None
+        stated = (_read_result(text) for text in (written.tags.get("result", ""), written.result))
+        result = next((each for each in stated if each is not None), None)
+        first, second = (written.tags.get(colour.lower(), "?") for colour in COLOURS)
+        return Record(start, tuple(moves), result, (first, second))
+
+    def read_move(self, position: Position, text: str) -> list[Move]:
+        """The move, after any that the notation leaves unwritten."""
+        return [self.game.parse_move(position, text)]
+
+    def settle_results(self, records: list[Record], notes: list[str]) -> list[Record]:
+        """A finished game's own result prevails over the written one."""
+        finals = (final_result(self.game, each.positions(self.game)[-1]) for each in records)
+        return [
+            record if final is None else replace(record, result=final)
+            for record, final in zip(records, finals, strict=True)
+        ]
+
+    def encode(self, records: Sequence[Record], suffix: str, notes: list[str]) -> bytes:
+        """The contents of a file with that suffix."""
+        return "\n".join(map(self.format, records)).encode(errors="replace")
+
+    def format(self, record: Record) -> str:
+        result = self.format_result(record)
+        players = dict(zip(COLOURS, record.players, strict=True))
+        tags = {"Event": EVENT, **players, "Result": result, **self.setup_tags(record)}
+        words = ["1..."] if record.start.side else []
+        for ply, move in enumerate(self.written_moves(record), start=record.start.side):
+            words.append(move if ply % 2 else f"{ply // 2 + 1}. {move}")
+        moves = textwrap.wrap(" ".join([*words, result]), 80, break_on_hyphens=False)
+        return "\n".join([*(_format_tag(*tag) for tag in tags.items()), "", *moves, ""])
+
+    def format_result(self, record: Record) -> str:
+        return RESULTS[record.result]
+
+    def setup_tags(self, record: Record) -> dict[str, str]:
+        return {"FEN": self.game.format_position(record.start)}
+
+    def written_moves(self, record: Record) -> list[str]:
+        return [self.game.format_move(move) for move in record.moves]
+
+
+def _read_result(text: str) -> float | None:
+    """For whoever's score comes first, as in `1-0`, `2-0`, `1/2-1/2` or `21-43`."""
+    try:
+        first, second = map(Fraction, re.split("[-:]", text.replace("½", "1/2")))
+    except (ValueError, ZeroDivisionError):
+        return None
+    return result_of_margin(float(first - second)) if first or second else None
+
+
+def _format_tag(key: str, value: str) -> str:
+    escaped = re.sub(r'["\\\]]', r"\\\g<0>", " ".join(value.split()))
+    return f'[{key} "{escaped}"]'

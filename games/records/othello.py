@@ -1,0 +1,82 @@
+"""Othello games as PGN, as a transcript on each line, and as WTHOR. None of them writes a pass."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from games import grid
+from games.files import MAX_FILE_BYTES
+from games.othello import START
+from games.othello.rules import PASS
+from games.records import wthor
+from games.records.notation import Notation
+from games.records.record import Record, final_result
+from games.records.retrace import line_to
+from games.records.scanner import WrittenGame
+from games.rules import Move, Position
+
+TRANSCRIPTS_SUFFIX = ".txt"
+
+
+class OthelloNotation(Notation):
+    move_pattern = r"[a-h][1-8](?![0-9])"
+    result_pattern = r"[0-9]{1,2}-[0-9]{1,2}"
+
+    def games_in(self, path: Path) -> Iterator[WrittenGame]:
+        with suppress(OSError):  # reading it as text says what is wrong
+            if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
+                data = path.read_bytes()
+                if path.suffix.lower() == wthor.SUFFIX or wthor.is_wthor(data):
+                    return wthor.decode(data)
+        return super().games_in(path)
+
+    def read_move(self, position: Position, text: str) -> list[Move]:
+        if self.game.legal_moves(position) == [PASS]:
+            return [PASS, *super().read_move(self.game.play(position, PASS), text)]
+        return super().read_move(position, text)
+
+    def encode(self, records: Sequence[Record], suffix: str, notes: list[str]) -> bytes:
+        records = [_from_the_start(record) for record in records]
+        if suffix not in (wthor.SUFFIX, TRANSCRIPTS_SUFFIX):
+            return super().encode(records, suffix, notes)
+        whole = [record for record in records if record.start == START]
+        if left_out := len(records) - len(whole):
+            notes.append(
+                f"{left_out} games are not saved: no moves were found that reach their openings. "
+                "A .pgn file can hold them."
+            )
+        if suffix == wthor.SUFFIX:
+            return wthor.encode([(self.written_moves(each), self._score(each)) for each in whole])
+        return "".join(f"{self._transcript(record)}\n" for record in whole).encode()
+
+    def format_result(self, record: Record) -> str:
+        if not self._is_finished(record):
+            return super().format_result(record)
+        return f"{(score := self._score(record))}-{64 - score}"
+
+    def setup_tags(self, record: Record) -> dict[str, str]:
+        return {} if record.start == START else super().setup_tags(record)
+
+    def written_moves(self, record: Record) -> list[str]:
+        return [self.game.format_move(move) for move in record.moves if move != PASS]
+
+    def _transcript(self, record: Record) -> str:
+        result = "" if self._is_finished(record) else f" {self.format_result(record)}"
+        return "".join(self.written_moves(record)) + result
+
+    def _is_finished(self, record: Record) -> bool:
+        return final_result(self.game, record.positions(self.game)[-1]) is not None
+
+    def _score(self, record: Record) -> int:
+        """Black's discs. The winner gets the empty squares, and all 64 after a forfeit."""
+        share = 0.5 if record.result is None else record.result
+        if not self._is_finished(record):
+            return round(64 * share)
+        black, white = map(int.bit_count, grid.by_colour(record.positions(self.game)[-1]))
+        return black + round((64 - black - white) * share)
+
+
+def _from_the_start(record: Record) -> Record:
+    line = line_to(record.start)
+    return record if line is None else replace(record, start=START, moves=line + record.moves)

@@ -1,0 +1,68 @@
+"""Checkers games in PDN."""
+
+import re
+from dataclasses import replace
+
+from games import grid
+from games.checkers.notation import NUMBERS, path_of
+from games.errors import InputError
+from games.records.notation import Notation
+from games.records.record import Record, final_result
+from games.records.scanner import WrittenGame
+from games.rules import Move, Position
+
+ENGLISH_DRAUGHTS = "21"
+CONVINCING = 3  # the evidence, in games, that a file writes White's score first
+
+
+class Pdn(Notation):
+    move_pattern = r"[0-9]+(?:[ ]?[-x:\u00d7][ ]?[0-9]+)+"
+
+    def replay(self, written: WrittenGame) -> Record:
+        game_type = written.tags.get("gametype", "").partition(",")[0].strip()
+        if game_type.isdigit() and game_type != ENGLISH_DRAUGHTS:
+            raise InputError(f"Its GameType is {game_type}, not {ENGLISH_DRAUGHTS} (English).")
+        return super().replay(written)
+
+    def read_move(self, position: Position, text: str) -> list[Move]:
+        """People mix up `x` and `-`, and leave out the squares that a jump passes through."""
+        squares = [int(number) for number in re.findall("[0-9]{1,9}", text)]
+        legal = self.game.legal_moves(position)
+        paths = {move: [NUMBERS[square] for square in path_of(move)] for move in legal}
+        fitting = [move for move in legal if paths[move] == squares]
+        fitting = fitting or [move for move in legal if _abbreviates(squares, paths[move])]
+        if len(fitting) > 1:
+            options = " or ".join(map(self.game.format_move, fitting))
+            raise InputError(f"{text!r} could be {options}.")
+        return fitting or super().read_move(position, text)
+
+    def settle_results(self, records: list[Record], notes: list[str]) -> list[Record]:
+        """Programs disagree on whose win `1-0` is. It is Black's, unless the games say not."""
+        decisive = [record for record in records if record.result in (0, 1)]
+        evidence = sum(self._lead(each) * (1 if each.result else -1) for each in decisive)
+        if evidence <= -CONVINCING:
+            records = [_from_other_side(record) for record in records]
+            notes.append("The last positions show that 1-0 is a win for White in this file.")
+        return super().settle_results(records, notes)
+
+    def setup_tags(self, record: Record) -> dict[str, str]:
+        fen = {} if record.start == self.game.start() else super().setup_tags(record)
+        return {"GameType": ENGLISH_DRAUGHTS, **fen}
+
+    def _lead(self, record: Record) -> int:
+        """How much the last position suggests that Black won: from -CONVINCING to CONVINCING."""
+        position = record.positions(self.game)[-1]
+        if (result := final_result(self.game, position)) is not None:
+            return CONVINCING if result else -CONVINCING
+        black, white = (pieces.bit_count() for pieces in grid.by_colour(position))
+        return (black > white) - (black < white)
+
+
+def _abbreviates(squares: list[int], path: list[int]) -> bool:
+    between = iter(path[1:-1])
+    has_same_ends = (squares[0], squares[-1]) == (path[0], path[-1])
+    return has_same_ends and all(square in between for square in squares[1:-1])
+
+
+def _from_other_side(record: Record) -> Record:
+    return record if record.result is None else replace(record, result=1 - record.result)

@@ -1,0 +1,134 @@
+"""Reading and writing files of games, and lists of openings."""
+
+import random
+import struct
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from support import random_game
+
+import plytune
+from evolve.opening_lists import read_openings
+from games import load_game
+from games.records import Record, read_games, write_games
+from games.records.retrace import line_to
+from search.engine import Engine
+
+PUBLIC = Path(__file__).parents[2] / "shared" / "public"
+OTHELLO, CHECKERS = load_game("othello"), load_game("checkers")
+WIPEOUT = "e6 f4 e3 f6 g5 d6 e7 f5 c5"  # the shortest game: Black has all 13 discs
+
+
+def read(game, text, tmp_path):
+    (tmp_path / "games").write_bytes(text if isinstance(text, bytes) else text.encode())
+    records, notes = read_games(game, tmp_path / "games")
+    return [(" ".join(map(game.format_move, r.moves)), r.result) for r in records], notes
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "e6f4e3f6g5d6e7f5c5\nF5D6 20-44\n",
+        "\ufeffMy games\r\n\r\nE6 F4 E3 F6 G5 D6 E7 F5 C5\r\n# a1\r\nf5, d6, 0-1",
+        "1. e6 f4 2. e3 f6\n3. g5 d6 4. e7 f5 5. c5\n1. f5 d6 0-1",
+        '[Event "a1 [b]"]\n[Result "0-1"]\n\n1.e6 {or\nf5} f4 (1...d6 (f6)) 2.e3! f6 $1 g5 d6\n\n'
+        'e7 f5 c5 ; a1\n[Result "20-44"]\n1. F5 D6',
+    ],
+)
+def test_othello_as_people_write_it(text, tmp_path):
+    assert read(OTHELLO, text, tmp_path) == ([(WIPEOUT, 1), ("f5 d6", 0)], [])
+
+
+def test_wthor_by_its_layout(tmp_path):
+    header = struct.pack("<4BI8x", 20, 24, 1, 1, 2)
+    rows = [(64, [65, 46, 35, 66, 57, 64, 75, 56, 53]), (32, [56, 64])]
+    data = header + b"".join(bytes([0] * 6 + [n, n, *row]).ljust(68, b"\0") for n, row in rows)
+    assert read(OTHELLO, data, tmp_path) == ([(WIPEOUT, 1), ("f5 d6", 0.5)], [])
+    (tmp_path / "cut.wtb").write_bytes(data[:-1])
+    games, notes = read_games(OTHELLO, tmp_path / "cut.wtb")
+    assert len(games) == 1 and "game 2" in notes[0]
+
+
+def test_pdn_as_people_write_it(tmp_path):
+    text = """[Result "1-0"] 1. 11x15 22\u201318 2. 15-22 {forced} 25x18Black won on time. 1-0
+        [FEN "B:W6,15,32:B1"] 1. 1x19 *
+        [GameType "20"] 1. 32-28 *
+        [FEN "B:W6,7,14,15:B2"] 1. 2x18 *
+        [Event "?"] 1. 11-15 15-11 *"""
+    games, notes = read(CHECKERS, text, tmp_path)
+    assert games == [("11-15 22-18 15x22 25x18", 1), ("1x10x19", None)]
+    assert "game 3, at line 3. Its GameType is 20" in notes[0]
+    assert "could be" in notes[1] and "game 5, at line 5. Ply 2: '15-11'" in notes[2]
+
+
+def test_a_pdn_file_may_put_whites_score_first(tmp_path):
+    text = '[FEN "B:W6:B1"] 1. 1x10 0-1 [Result "1-0"] 1. 11-15'
+    games, notes = read(CHECKERS, text, tmp_path)
+    assert games == [("1x10", 1), ("11-15", 0)] and "win for White" in notes[0]
+
+
+@pytest.mark.parametrize("text", ["", "hello", "f5f5", "f5 d9", '[A "b"] f5 (d6', "f5 {d6"])
+def test_a_file_with_no_sound_game_is_bad_input(text, tmp_path):
+    with pytest.raises(plytune.InputError, match="no othello game"):
+        read(OTHELLO, text, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [("othello", "g.pgn"), ("othello", "g.txt"), ("othello", "g.wtb"), ("konane", "g.txt"),
+     ("checkers", "g.pdn"), ("checkers-classroom", "g.pdn")],
+)  # fmt: skip
+def test_a_saved_match_reads_back_with_its_score(name, file, tmp_path):
+    game, path = load_game(name), tmp_path / file
+    result = plytune.match(name, "baseline@1", "random", games=40, save=path)
+    games, notes = read_games(game, path)
+    scores = Counter(abs(number % 2 - each.result) for number, each in enumerate(games))
+    assert [scores[1], scores[0.5], scores[0]] == [result.wins, result.draws, result.losses]
+    assert not notes and len(set(games)) == 40
+    with pytest.raises(plytune.InputError, match="exists already"):
+        plytune.match(name, "first", "random", save=path)
+
+
+def test_names_stay_text_and_any_start_is_kept(tmp_path):
+    start = OTHELLO.parse_position("BW....../" + "......../" * 2 + "...BB.../" * 2 + "." * 8
+                                   + "/........" * 2 + " B")  # fmt: skip
+    record = Record(start, tuple(OTHELLO.legal_moves(start)), 1.0, ('a "] f5 \\', "{b"))
+    assert write_games(OTHELLO, tmp_path / "g.pgn", [record]) == []
+    assert read_games(OTHELLO, tmp_path / "g.pgn").games == [record]
+    assert "not saved" in write_games(OTHELLO, tmp_path / "g.txt", [record])[0]
+
+
+def test_the_moves_to_an_opening_are_found_again():
+    for seed in range(20):
+        goal = random_game(OTHELLO, random.Random(seed), 10)[-1]
+        assert OTHELLO.parse_position("".join(map(OTHELLO.format_move, line_to(goal)))) == goal
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "count"),
+    [
+        ("othello", '# XOT\nf5d6c4\n"F5 D6 C3",\n\n1. f5 f6\ne6f4d3\n', 3),
+        ("checkers", '[FEN "B:W21,22:B1,2"]\nB:W21,22:B1,2\n11-15 23-19\n1. 9-13 22x18\n', 3),
+        ("konane", "3,3 3,4\n", 1),
+    ],
+)
+def test_opening_lists(name, text, count, tmp_path):
+    engine, path = Engine(load_game(name)), tmp_path / "openings.txt"
+    path.write_text(text)
+    assert len(read_openings(engine, path).between(0, 100)) == count
+    path.write_text(text + "nonsense")
+    with pytest.raises(plytune.InputError, match=f"line {text.count(chr(10)) + 1}"):
+        read_openings(engine, path)
+
+
+@pytest.mark.skipif(not PUBLIC.exists(), reason="the public game files are not here")
+def test_real_files():
+    binary, text = (read_games(OTHELLO, PUBLIC / f"WTH_1980.{kind}") for kind in ("wtb", "pgn"))
+    assert len(binary.games) == 160
+    assert Counter((g.moves, g.result) for g in binary.games) == Counter(
+        (g.moves, g.result) for g in text.games
+    )
+    games, notes = read_games(CHECKERS, PUBLIC / "tinsley.pdn")
+    tinsley = Counter(abs(("Tinsley" in each.players[1]) - each.result) for each in games)
+    assert (len(games), len(notes)) == (723, 1) and tinsley[1] > 5 * tinsley[0]
