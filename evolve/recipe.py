@@ -1,5 +1,6 @@
 """Everything that decides a tune's result, and the tuner that follows from it."""
 
+import math
 from dataclasses import dataclass
 
 from optuna.storages import BaseStorage
@@ -16,9 +17,10 @@ from search.player import Limit, Player
 
 FIT_GAMES = 6000  # fixed, so that a run can be extended
 FIT_DEPTH = 2
-# How far the search may go from its start, whose own length is 1. A wide search around good
-# weights ends worse than they were.
+# How far the search may go from its start, whose own length is 1. Around good weights a wide
+# search ends worse than they were, and the more so the more weights there are to drift.
 NARROW_REACH, WIDE_REACH = 1.5, 4.0
+FEW_WEIGHTS = 5
 
 
 @dataclass(frozen=True)
@@ -68,11 +70,12 @@ class Recipe:
         name: str = "tune",
     ) -> Tuner:
         is_trained = not self.start or ("method" in self.start.provenance and self.holds_start)
+        narrow = NARROW_REACH * math.sqrt(min(FEW_WEIGHTS / start.size, 1))
         return Tuner(
             arena,
             space,
             start,
-            reach=NARROW_REACH if is_trained else WIDE_REACH,
+            reach=narrow if is_trained else WIDE_REACH,
             depth=self.depth,
             sampler=self.sampler,
             seed=self.seed,

@@ -62,7 +62,7 @@ def confirm(
                 lab.arena, tuned, opponent, openings, confirmation_games, progress=lab.progress
             ),
         )
-        run.tracked.log_metrics(elo_metrics(match, f"{against}_depth{at}/"), step=games)
+        run.tracked.log_metrics(elo_metrics(match, f"{against}_depth{at}_"), step=games)
         return Confirmation(against, at, match)
 
     depths = dict.fromkeys((COURSE_DEPTH, depth))
@@ -100,7 +100,7 @@ def keep_profile(lab: Lab, run: Run, weights: Weights, seed: int) -> Profile:
     profile = run.remember(
         f"profile-{weights.checksum}", Profile, lambda: profile_evaluator(lab.arena, weights, seed)
     )
-    accuracy = {f"accuracy/{stage}": share for stage, share in profile.accuracy.items()}
+    accuracy = {f"accuracy_{stage}": share for stage, share in profile.accuracy.items()}
     metrics = {"evaluation_ns": profile.nanoseconds, **accuracy}
     run.tracked.log_metrics(metrics, step=run.record.budget or 0)
     run.keep_json("profile.json", profile)

@@ -4,6 +4,7 @@ import json
 import random
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from features.weights import Weights
@@ -12,6 +13,7 @@ from search.player import Limit, Player
 
 DATA = Path(__file__).parent / "data"
 EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in game.sizes]
+PLANTED = Path(__file__).parents[1] / "benchmarks" / "planted_features.py"
 COMMAND = [sys.executable, "-m", "plytune"]
 
 
@@ -51,3 +53,12 @@ def run_json(*words, **options):
     finished = run_command(*words, "--json", **options)
     assert finished.returncode == 0, finished.stderr
     return json.loads(finished.stdout)
+
+
+def wait_for(condition, process):
+    """Wait until something is true, which must happen while the process lives."""
+    deadline = time.monotonic() + 200
+    while not condition():
+        assert process.poll() is None, "the process ended first"
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
