@@ -28,6 +28,10 @@ class Game(ABC):
     opening_margin: int | None = None  # the most that `baseline` may favour a side in an opening
     perft_counts_finished_games = False
 
+    square_colours = ("#c99b5f", "#c08f52")  # where row + column is even, and where it is odd
+    axes: tuple[str, str] | None = ("01234567", "01234567")  # labels of rows and of columns
+    has_home_rows = False  # if so, the first player's are at the bottom
+
     def __init__(self, size: int | None = None) -> None:
         self.size = self.sizes[-1] if size is None else size
         if self.size not in self.sizes:
@@ -58,6 +62,22 @@ class Game(ABC):
     def symmetries(self) -> tuple[Symmetry, ...]:
         """The maps of `own` and `enemy` that leave the rest of the game unchanged."""
         return (IDENTITY,)
+
+    def path(self, move: Move) -> list[int]:
+        """The squares that a person clicks, in order. By default a move is a square or a pass."""
+        return [move] if move < 64 else []
+
+    def square_label(self, square: int) -> str:
+        """What is written on a square, where the board has no `axes`."""
+        return ""
+
+    def kings(self, position: Position) -> int:
+        """The squares of the pieces that wear a crown."""
+        return 0
+
+    def describe_end(self, position: Position) -> str:
+        """What decided a game that is over."""
+        return f"{self.side_names[position.side]} cannot move"
 
     def rule(self, slot: Slot) -> Slot:
         """The kernel with which this game fills a slot of `games.rules`."""

@@ -15,6 +15,9 @@ class Checkers(Game):
     full_length = 24
     opening_plies = 10
     opening_margin = 0  # a side that has blundered a man has as good as lost
+    square_colours = ("#ecd9b4", "#96684a")
+    axes = None
+    has_home_rows = True
 
     def start(self) -> Position:
         return START
@@ -33,6 +36,15 @@ class Checkers(Game):
         red, white = grid.by_colour(position)
         kings = position.kings
         return grid.draw_rows({"R": red & kings, "W": white & kings, "r": red, "w": white}, 8)
+
+    def path(self, move: int) -> list[int]:
+        return notation.path_of(move)
+
+    def square_label(self, square: int) -> str:
+        return str(notation.NUMBERS.get(square, ""))
+
+    def kings(self, position: Position) -> int:
+        return position.kings
 
 
 class ClassroomCheckers(Checkers):

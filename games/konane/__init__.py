@@ -53,6 +53,11 @@ class Konane(Game):
     def rows(self, position: Position) -> list[str]:
         return grid.stone_rows(position, self.size)
 
+    def path(self, move: int) -> list[int]:
+        start, end = move & 63, move >> 6
+        leap = 2 if start >> 3 == end >> 3 else 16
+        return [*range(start, end, leap if end > start else -leap), end]
+
     def _opening_positions(self) -> list[Position]:
         start = self.start()
         return [start, *(self.play(start, move) for move in self.legal_moves(start))]

@@ -21,6 +21,8 @@ class Othello(Game):
     full_length = 60
     opening_plies = 10
     perft_counts_finished_games = True  # as the published counts do
+    square_colours = ("#2f8259", "#2b7a53")
+    axes = ("12345678", "abcdefgh")
 
     @property
     def symmetries(self) -> tuple[Symmetry, ...]:
@@ -52,6 +54,10 @@ class Othello(Game):
 
     def rows(self, position: Position) -> list[str]:
         return grid.stone_rows(position, self.size)
+
+    def describe_end(self, position: Position) -> str:
+        fewer, more = sorted(discs.bit_count() for discs in (position.own, position.enemy))
+        return f"{more} discs to {fewer}"
 
     def _replay(self, transcript: str) -> Position:
         if _MOVE.sub("", transcript).strip() or not transcript:

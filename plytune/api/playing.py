@@ -1,0 +1,134 @@
+"""A person against a player, two players watched, or a recorded game."""
+
+import sys
+from contextlib import closing
+from dataclasses import dataclass
+from typing import TextIO
+
+from experiments.entrants import game_for, resolve_entrant
+from experiments.players import PlayerSpec, is_built_in
+from experiments.workspace import Workspace
+from games.errors import InputError, unknown
+from games.game import Game
+from games.records.record import RESULTS
+from plytune.api.arguments import PathLike, Plugins, board_size, read_position
+from plytune.api.setup import open_engine
+from plytune.table.display import why_no_window
+from plytune.table.replay import game_of_run, open_replay
+from plytune.table.session import SIDES, Session
+from plytune.table.terminal import Terminal
+from search.engine import Engine
+from search.player import Limit, Player
+
+
+@dataclass(frozen=True)
+class PlayResult:
+    """The game as it stood at the end, with the keys of a tournament's `games.json`."""
+
+    first: str
+    second: str
+    start: str
+    moves: list[str]
+    result: str  # 1-0, 1/2-1/2 or 0-1, or * if it was left unfinished
+    reason: str
+    notes: list[str]
+
+
+def play(
+    game: str,
+    player: PlayerSpec | None = None,
+    *,
+    text: bool = False,
+    side: str | None = None,
+    watch: PlayerSpec | None = None,
+    position: str | None = None,
+    depth: int | None = None,
+    time: float | None = None,
+    replay: str | None = None,
+    number: int | None = None,
+    size: int | None = None,
+    seed: int = 0,
+    plugin: Plugins = None,
+    workspace: PathLike | None = None,
+    output: TextIO | None = None,
+) -> PlayResult:
+    """Play `side` against `player`, in a window or, with `text`, on standard input and `output`.
+
+    With `watch`, `player` moves first against that player. With `replay`, step through game
+    `number` of that tournament, while `player` scores the positions.
+    """
+    _check_options(side, watch, position, replay, number)
+    notes: list[str] = []
+    folder, limit = Workspace(workspace), Limit(depth, seconds=time)
+    specs = [spec for spec in (player, watch) if spec is not None]
+    if replay is None:
+        game, size = game_for(game, specs, notes), board_size(game, position, size)
+    else:
+        played = game_of_run(folder, replay, game, size)
+        game, size = played.name, played.size
+    engine = open_engine(game, size, plugin)
+
+    def resolve(spec: PlayerSpec | None) -> Player:
+        chosen = _default_player(engine) if spec is None else spec
+        return resolve_entrant(chosen, engine, folder, notes).with_default(limit)
+
+    first = resolve(player)
+    players = [first, first if watch is None else resolve(watch)]
+    adviser = next((each for each in players if each.weights), None) or resolve(None)
+    if replay is None:
+        people = _read_side(engine.game, side) if watch is None else ()
+        start = read_position(engine.game, position)
+        session = Session(engine, players, adviser, start, people, seed)
+    else:
+        session = open_replay(engine, adviser, folder, replay, 1 if number is None else number)
+    with closing(session):
+        notes += session.check_players()
+        _show(session, text, output or sys.stdout)
+    return _result(session, notes)
+
+
+def _check_options(
+    side: str | None, watch: object, position: str | None, replay: str | None, number: int | None
+) -> None:
+    if replay is None and number is not None:
+        raise InputError("--number chooses a game of a tournament. Name that with --replay.")
+    if replay is not None and (side, watch, position) != (None, None, None):
+        raise InputError("--replay shows a game as it went. Drop --side, --watch and --position.")
+    if watch is not None and side is not None:
+        raise InputError("With --watch, two players have both sides. Drop --side.")
+
+
+def _default_player(engine: Engine) -> str:
+    return "champion" if is_built_in("champion", engine) else "baseline"
+
+
+def _read_side(game: Game, side: str | None) -> tuple[int, ...]:
+    choices: dict[str, tuple[int, ...]] = {game.side_names[each].lower(): (each,) for each in SIDES}
+    choices |= {"first": (0,), "second": (1,), "both": SIDES, "none": ()}
+    name = "first" if side is None else side.strip().lower()
+    if name not in choices:
+        raise unknown("side", name, choices)
+    return choices[name]
+
+
+def _show(session: Session, text: bool, output: TextIO) -> None:
+    if not text:
+        if (obstacle := why_no_window()) is None:
+            from plytune.table.window import Window
+
+            return Window(session).run()
+        print(f"Playing in the terminal, because {obstacle}.", file=sys.stderr)
+    return Terminal(session, output).run()
+
+
+def _result(session: Session, notes: list[str]) -> PlayResult:
+    game, ending = session.game, session.ending
+    return PlayResult(
+        first=session.name(0),
+        second=session.name(1),
+        start=game.format_position(session.positions[0]),
+        moves=[game.format_move(move) for move in session.moves],
+        result=RESULTS[ending.result if ending else None],
+        reason=ending.reason if ending else "unfinished",
+        notes=list(dict.fromkeys(notes)),
+    )

@@ -1,0 +1,38 @@
+"""A player that thinks on a thread of its own, so that the table never has to wait for it."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from classroom.courses import MEMORY_MB
+from experiments.referee import Answer, Failure
+from experiments.seats import Conditions, take_seat
+from games.errors import InputError
+from games.rules import Move, Position
+from search.engine import Engine
+from search.player import Player
+
+
+class Computer:
+    """It follows one line of play. To take a move back, dismiss it and seat another."""
+
+    def __init__(self, engine: Engine, player: Player, start: Position, side: int, seed: int):
+        self.seat = take_seat(engine, player, Conditions(memory_mb=MEMORY_MB))
+        self._thread = ThreadPoolExecutor(1)
+        self.ready = self._thread.submit(self.seat.begin, start, side, seed)
+
+    def think(self, positions: Sequence[Position], moves: Sequence[Move]) -> Future[Answer]:
+        return self._thread.submit(self._choose, list(positions), list(moves))
+
+    def dismiss(self) -> Future[None]:
+        """Cut its thought short. The future ends once any process of its own has."""
+        self.seat.interrupt()
+        gone = self._thread.submit(self.seat.close)
+        self._thread.shutdown(wait=False)
+        return gone
+
+    def _choose(self, positions: list[Position], moves: list[Move]) -> Answer:
+        try:
+            self.ready.result()
+        except InputError as error:
+            return Answer(failure=Failure.BROKEN, reason=str(error))
+        return self.seat.choose(positions, moves)
