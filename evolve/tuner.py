@@ -110,9 +110,9 @@ class Tuner:
         """The answer after so many generations, by default all."""
         return self._space.weights(self._answer(generations))
 
-    def on_bounds(self) -> list[str]:
+    def on_bounds(self, generations: int | None = None) -> list[str]:
         """The weights that have gone about as far from the start as the search allows."""
-        distances = np.abs(self._answer(None) - self._start)
+        distances = np.abs(self._answer(generations) - self._start)
         return [self._space.labels[i] for i in np.flatnonzero(distances > 0.85 * self._reaches)]
 
     def trials(self) -> pd.DataFrame:

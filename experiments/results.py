@@ -11,6 +11,7 @@ from experiments.plots import elo_plot
 from experiments.run import Run
 from experiments.tables import to_csv
 from features.weights import Weights
+from games.files import write_bytes
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def publish(
     table = pd.DataFrame(rows)
     run.keep("table.csv", to_csv(table))
     run.keep_json("table.json", {"rows": rows, "notes": notes})
-    (run.folder / "plot.png").write_bytes(elo_plot(table, title, axis_label))
+    write_bytes(run.folder / "plot.png", elo_plot(table, title, axis_label))
     run.tracked.log_file(run.folder / "plot.png")
     return ExperimentResult(run.name, run.tracked.run_id, table, notes, weights)
 

@@ -122,8 +122,12 @@ def open_job(
             run = Run(record, workspace.run_folder(record.name), tracked)
             for plugin in plugins:
                 run.keep(f"plugins/{plugin.file_name}", plugin.source)
-            yield run
-        record.is_finished = True
+            try:
+                yield run
+            except KeyboardInterrupt as interruption:
+                interruption.add_note(f"Stopped. The same command goes on with {run.name}.")
+                raise
+        record.is_finished, record.finished_budget = True, budget
         workspace.save(record)
 
 
@@ -191,6 +195,6 @@ def _differences(record: RunRecord, wanted: RunRecord) -> list[str]:
         if old != (new := wanted.settings.get(key)):
             is_brief = max(len(str(old)), len(str(new))) <= BRIEF_SETTING
             differences.append(f"{key} is {old}, not {new}" if is_brief else f"{key} differs")
-    if (wanted.budget or 0) < (record.budget or 0):
-        differences.append(f"games is {record.budget}, which may grow but not shrink")
+    if (wanted.budget or 0) < (record.finished_budget or 0):
+        differences.append(f"games is {record.finished_budget}, which may grow but not shrink")
     return differences

@@ -214,7 +214,9 @@ class TrackedRun:
 
 
 def _sqlite_uri(path: Path) -> str:
-    return f"sqlite:///{path.as_posix()}"
+    from sqlalchemy import URL
+
+    return URL.create("sqlite", database=path.as_posix()).render_as_string()
 
 
 def _as_text(value: Any) -> str:

@@ -31,7 +31,8 @@ def tune(lab: Lab, recipe: Recipe, name: str | None, confirmation_games: int) ->
         _play_generations(lab, run, tuner, recipe)
         run.keep("trials.csv", to_csv(tuner.trials()))
 
-        games = tuner.generations * GAMES_PER_GENERATION
+        # An interrupted run may have gone past the budget that it is now finished on.
+        games = recipe.generations * GAMES_PER_GENERATION
         notes = []
         if games != recipe.games:
             notes.append(
@@ -39,7 +40,7 @@ def tune(lab: Lab, recipe: Recipe, name: str | None, confirmation_games: int) ->
             )
         if not recipe.holds_start:
             notes.append("The start has other features, so the nearest weights stood in for it.")
-        if labels := tuner.on_bounds():
+        if labels := tuner.on_bounds(recipe.generations):
             notes.append(
                 f"At the edge of the search: {', '.join(labels)}. "
                 "Tune again with this run as --start to let them go further."
@@ -48,7 +49,7 @@ def tune(lab: Lab, recipe: Recipe, name: str | None, confirmation_games: int) ->
         return confirm(
             lab,
             run,
-            tuner.weights(),
+            tuner.weights(recipe.generations),
             start=Player("start", start_weights or space.weights(start)),
             depth=recipe.depth,
             seed=recipe.seed,

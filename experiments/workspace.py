@@ -26,7 +26,8 @@ class RunRecord(BaseModel):
     kind: str
     game: str
     settings: dict[str, Any]
-    budget: int | None = None  # the one setting that may grow
+    budget: int | None = None  # the one setting that may change
+    finished_budget: int | None = None  # of its last result, which a smaller one must not replace
     run_id: str | None = None
     token: str = Field(default_factory=lambda: uuid.uuid4().hex)  # marks its runs on a server
     is_named: bool = True  # by the user

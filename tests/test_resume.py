@@ -40,6 +40,17 @@ def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
     assert plytune.runs().rows["status"].tolist() == ["finished", "finished"]
 
 
+def test_an_interrupted_tune_can_be_finished_on_a_smaller_budget(workspace):
+    with start("tune", "konane", name="long", **{**TUNE, "games": 10**7}) as process:
+        wait_for(lambda: size_of(workspace / "runs" / "long" / "study.log") > 200_000, process)
+        process.send_signal(signal.SIGINT)
+        assert "Stopped. The same command goes on with long." in process.stderr.read()
+    cut_short, short = (
+        plytune.tune("konane", name=name, **{**TUNE, "games": 2000}) for name in ("long", "short")
+    )
+    assert load_weights(cut_short.weights).weights == load_weights(short.weights).weights
+
+
 def test_a_killed_experiment_ends_as_an_unbroken_one(workspace):
     steps = workspace / "runs" / "killed" / "steps"
     with start(*COMPARE, games=2000, name="killed") as process:

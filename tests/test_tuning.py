@@ -149,7 +149,7 @@ def test_out_never_replaces_a_file_of_the_users(workspace):
 def test_a_workspace_works_after_it_is_moved(workspace):
     name = "=é <b>/ \"quoted\"\n'name'"
     result = plytune.tune("konane", name=name, size=4, **QUICK)
-    text, moved = result.weights.read_text(), workspace.with_name("moved é 100%")
+    text, moved = result.weights.read_text(), workspace.with_name("moved é %20?")
     shutil.move(workspace, moved)
     assert Tracker(Workspace(moved)).find(result.run_id).read_text("weights.json") == text
     assert plytune.runs(name, workspace=moved).rows["name"].tolist() == [name]

@@ -1,12 +1,12 @@
 """Reading and writing files of games, in each game's customary notations."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from games.checkers import Checkers
 from games.errors import InputError
+from games.files import write_bytes
 from games.game import Game
 from games.othello import Othello
 from games.records.notation import Notation
@@ -45,12 +45,5 @@ def read_games(game: Game, path: Path) -> Records:
 def write_games(game: Game, path: Path, records: Sequence[Record]) -> list[str]:
     """Replace a file in one step. Its suffix may choose the notation. Returns any notes."""
     notes: list[str] = []
-    data = notation_of(game).encode(records, path.suffix.lower(), notes)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_bytes(path, notation_of(game).encode(records, path.suffix.lower(), notes))
     return notes

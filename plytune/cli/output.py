@@ -32,7 +32,11 @@ class Command:
         job = getattr(plytune, name)
         extras = {"progress": True} if "progress" in inspect.signature(job).parameters else {}
         with redirect_stdout(sys.stderr):  # a plugin may print
-            return job(**self._arguments, **extras)
+            try:
+                return job(**self._arguments, **extras)
+            except KeyboardInterrupt as interruption:
+                print(getattr(interruption, "__notes__", ["Stopped."])[-1])
+                raise
 
     def report(self, result: Any, describe: Callable[[], object], *next_command: object) -> None:
         """Print the result, its notes, and the command that naturally follows."""
