@@ -9,8 +9,9 @@ from games.rules import (
     is_over,
     play,
 )
-from search.alphabeta import search
+from search.deepening import search
 from search.engine import IntArray
+from search.ordering import forget_game
 from search.primitives import load_position, store_position
 from search.records import FIRST, RANDOM, Mover, Scratch
 
@@ -51,7 +52,7 @@ def play_game(
     transcript: IntArray,
 ) -> None:
     """Play to the end, and record as many of the moves as `transcript` has room for."""
-    scratch.last_best[:] = 0  # so that no game depends on the one before it
+    forget_game(scratch)
     ply = 0
     while not (is_over(position) or is_drawn(position, scratch.history, ply) or scratch.cancelled):
         scratch.game_ply, scratch.nodes = ply, 0

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 MAX_MOVES = 256  # in any one position
 MAX_PROGRESS = 64
-HISTORY_SIZE = 256  # plies that `is_drawn` can look back, as a ring
+HISTORY_SIZE = 1024  # words in which `is_drawn` can keep the past
 
 # A NamedTuple of ints, each game's own, that starts with `own`, `enemy` and `side`: the pieces of
 # the side to move, the other side's, and 0 or 1 as the first or the second player is to move.
@@ -64,6 +64,36 @@ def is_unsettled(position: Position) -> bool:
     return False
 
 
+def history_matters(position: Position, recent: int, depth: int) -> bool:
+    """Whether `is_drawn` might, within `depth` plies, turn on the last `recent` positions."""
+    return True
+
+
+def is_plainly_legal(position: Position, move: Move) -> bool:
+    """Whether a move from another position is legal here too. If in doubt, say no."""
+    return False
+
+
+def urgency(position: Position, move: Move) -> int:
+    """A guess, from 0 to 15, at which moves are best. It changes only the order of search."""
+    return 0
+
+
+def outlook(position: Position) -> int:
+    """A quick guess at how well the side to move stands, by which the solver orders moves."""
+    return 0
+
+
+def moves_left(position: Position) -> int:
+    """The most moves, passes aside, that can still be played."""
+    return MAX_PROGRESS
+
+
+def largest_margin(position: Position) -> int:
+    """The most by which either side could win."""
+    return 2**31
+
+
 SLOTS = (
     generate_moves,
     play,
@@ -73,4 +103,10 @@ SLOTS = (
     final_margin,
     is_drawn,
     is_unsettled,
+    history_matters,
+    is_plainly_legal,
+    urgency,
+    outlook,
+    moves_left,
+    largest_margin,
 )

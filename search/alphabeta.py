@@ -2,24 +2,31 @@
 
 from features.evaluator import MAX_EVALUATION, weighted_sum
 from games.rules import (
-    MAX_MOVES,
-    IntBuffer,
+    Move,
     Position,
     final_margin,
     generate_moves,
+    history_matters,
     is_drawn,
     is_over,
+    is_plainly_legal,
     is_unsettled,
     play,
     progress,
 )
-from search.limits import is_interrupted, must_stop, set_limits
-from search.primitives import nanoseconds
-from search.records import MAX_PLY, MOVE_KEY_MASK, UNLIMITED, Mover, Scratch
+from search.limits import must_stop
+from search.ordering import TOP_PRIORITY, note_best, pop_best, queued, reputation
+from search.records import MAX_PLY, Mover, Scratch
+from search.table import NO_MOVE, entry_for, holds, key_of, remember, settles
 
 INFINITY = 2 * MAX_EVALUATION
 NOT_A_LEAF = INFINITY
-EVALUATED_ORDER_DEPTH = 3
+NOT_LISTED = -1
+
+# The least depth left at which each of these pays. docs/search.md has the figures.
+TABLE_DEPTH = 2
+NULL_WINDOW_DEPTH = 3
+EVALUATED_ORDER_DEPTH = 5
 
 
 def final_score(position: Position, ply: int) -> int:
@@ -37,30 +44,27 @@ def evaluate(mover: Mover, position: Position) -> int:
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 
-def rank_moves(scratch: Scratch, mover: Mover, position: Position, depth: int, ply: int) -> int:
-    """List the moves and queue them, each as its priority above its index. Returns how many.
-
-    Large subtrees are worth an evaluation each. Elsewhere the move that was last best goes first.
-    """
+def queue_moves(
+    scratch: Scratch,
+    mover: Mover,
+    position: Position,
+    depth: int,
+    ply: int,
+    guess: Move,
+    tried: Move,
+) -> int:
+    """Queue the moves, `guess` first and `tried` not at all, and return how many."""
     moves, queue = scratch.moves[ply], scratch.queues[ply]
-    total = generate_moves(position, moves)
-    if depth >= EVALUATED_ORDER_DEPTH and total > 1:
-        for index in range(total):
-            promise = -evaluate(mover, play(position, moves[index]))
-            queue[index] = promise * MAX_MOVES + index
-    else:
-        last_best = scratch.last_best[position.side]
-        for index in range(total):
-            queue[index] = last_best[moves[index] & MOVE_KEY_MASK] * MAX_MOVES + index
-    return total
-
-
-def pop_best(queue: IntBuffer, length: int) -> int:
-    """Remove the entry of highest priority, and return its move's index."""
-    best = queue[length - 1]
-    for place in range(length - 1):
-        queue[place], best = min(queue[place], best), max(queue[place], best)
-    return best & MAX_MOVES - 1
+    length = 0
+    for index in range(generate_moves(position, moves)):
+        move = moves[index]
+        if depth >= EVALUATED_ORDER_DEPTH:
+            priority = -evaluate(mover, play(position, move))
+        else:
+            priority = reputation(scratch, position, move)
+        queue[length] = queued(TOP_PRIORITY if move == guess else priority, index)
+        length += move != tried
+    return length
 
 
 def leaf_score(scratch: Scratch, mover: Mover, position: Position, depth: int, ply: int) -> int:
@@ -71,8 +75,14 @@ def leaf_score(scratch: Scratch, mover: Mover, position: Position, depth: int, p
     if is_drawn(position, scratch.history, scratch.game_ply + ply):
         return 0
     if depth <= 0 and not is_unsettled(position):
+        scratch.hit_horizon = True
         return evaluate(mover, position)
     return NOT_A_LEAF
+
+
+def scouts(mover: Mover, depth: int, best: int) -> bool:
+    """Whether to ask first, with a null window, only if a move beats the best so far."""
+    return bool(depth >= NULL_WINDOW_DEPTH and best > -INFINITY and mover.prunes)
 
 
 def alpha_beta(
@@ -80,53 +90,61 @@ def alpha_beta(
 ) -> int:
     """The minimax value if it lies inside (alpha, beta), and otherwise a bound on that side.
 
-    The position is not a leaf. Move order changes only the node count, and at the root the
-    first of equally good moves is the best. The value means nothing once interrupted.
+    The position is not a leaf. Move order and the table change only the node count. The value
+    means nothing once interrupted.
     """
     if must_stop(scratch):
         return 0
 
-    # Step 1. List the moves, and rank them.
-    moves, queue = scratch.moves[ply], scratch.queues[ply]
-    total = rank_moves(scratch, mover, position, depth, ply)
+    # Step 1. Ask the table for the score, or failing that for a move to try first.
+    key, guess = 0, NO_MOVE
+    uses_table = depth >= TABLE_DEPTH and mover.prunes
+    if uses_table:
+        key = key_of(position)
+        entry = entry_for(scratch, key)
+        if holds(scratch, entry, key):
+            is_transposition = entry.stamp == scratch.stamp and entry.depth == depth
+            is_sound = is_transposition and not history_matters(position, ply - 1, depth)
+            if is_sound and settles(entry, alpha, beta):
+                return int(entry.score)
+            guess = entry.move
 
-    best, best_index = -INFINITY, 0
-    for untried in range(total, 0, -1):
-        # Step 2. Take the likeliest move left. At the root, an earlier move need only equal.
-        index = pop_best(queue, untried)
-        to_beat = best - 1 if ply == 0 and index < best_index else best
+    # Step 2. That move, or the last to succeed at this ply, may spare us listing the others.
+    tried = scratch.killers[ply] if guess == NO_MOVE else guess
+    if not is_plainly_legal(position, tried):
+        tried = NO_MOVE
 
-        # Step 3. Score it. Most children are leaves, which are scored without a call.
-        child = play(position, moves[index])
+    best, best_move = -INFINITY, guess
+    move, untried = tried, NOT_LISTED
+    while True:
+        # Step 3. Otherwise take the likeliest move left.
+        if move == NO_MOVE:
+            if untried == NOT_LISTED:
+                untried = queue_moves(scratch, mover, position, depth, ply, guess, tried)
+            if untried == 0:
+                break
+            move = scratch.moves[ply, pop_best(scratch.queues[ply], untried)]
+            untried -= 1
+
+        # Step 4. Score it. Most children are leaves, which are scored without a call.
+        child = play(position, move)
         score = -leaf_score(scratch, mover, child, depth - 1, ply + 1)
         if score == -NOT_A_LEAF:
-            floor = max(alpha, to_beat)
-            score = -alpha_beta(scratch, mover, child, depth - 1, ply + 1, -beta, -floor)
+            floor = max(alpha, best)
+            ceiling = floor + 1 if scouts(mover, depth, best) else beta
+            score = -alpha_beta(scratch, mover, child, depth - 1, ply + 1, -ceiling, -floor)
+            if ceiling <= score < beta:
+                score = -alpha_beta(scratch, mover, child, depth - 1, ply + 1, -beta, -score)
 
-        # Step 4. Keep the best, and stop once it refutes the opponent's last move.
-        if score > to_beat:
-            best, best_index = score, index
+        # Step 5. Keep the best, and stop once it refutes the opponent's last move.
+        if score > best:
+            best, best_move = score, move
             if best >= beta and mover.prunes:
                 break
+        move = NO_MOVE
 
     if best > alpha:
-        scratch.clock += 1
-        scratch.last_best[position.side, moves[best_index] & MOVE_KEY_MASK] = scratch.clock
-    if ply == 0:
-        scratch.root_move = moves[best_index]
+        note_best(scratch, position, ply, best_move)
+    if uses_table:
+        remember(scratch, key, depth, best, alpha, beta, best_move)
     return best
-
-
-def search(scratch: Scratch, mover: Mover, position: Position) -> None:
-    """Search to the mover's depth, or deepen for as long as its budgets last."""
-    budgeted = min(mover.node_budget, mover.time_budget) < UNLIMITED
-    deadline = nanoseconds() + mover.time_budget if budgeted else UNLIMITED
-    scratch.nodes = 1
-    set_limits(scratch, UNLIMITED, UNLIMITED)  # the first iteration ends, so there is a move
-    for depth in range(1 if budgeted else mover.depth, mover.depth + 1):
-        score = alpha_beta(scratch, mover, position, depth, 0, -INFINITY, INFINITY)
-        if is_interrupted(scratch):
-            break
-        scratch.best_move, scratch.best_score = scratch.root_move, score
-        scratch.depth_reached = depth
-        set_limits(scratch, mover.node_budget, deadline)

@@ -18,11 +18,12 @@ from games import rules
 from games.errors import InputError
 from games.game import Game
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
-from search import alphabeta, perft
+from search import alphabeta, deepening, perft
 from search.compiler import Kernel, Linker
 from search.player import Limit, Player
 from search.primitives import load_position
 from search.records import MAX_DEPTH, SCRATCH, UNLIMITED, Mover, Scratch, mover_layout
+from search.table import table_mask
 
 IntArray = NDArray[np.int64]
 
@@ -35,6 +36,8 @@ class SearchResult:
     score: int  # for the side to move, in the evaluator's whole points
     depth: int
     nodes: int
+    exact: bool = False  # no line that matters was cut short by the depth
+    move_scores: tuple[int, ...] = ()  # in the game's order, if they were asked for
 
 
 class Engine:
@@ -80,6 +83,7 @@ class Engine:
         mover["policy"], mover["prunes"] = player.policy, player.prunes
         mover["depth"], mover["node_budget"] = limit.max_depth, limit.nodes or UNLIMITED
         mover["time_budget"] = limit.nanoseconds
+        mover["table_mask"] = table_mask(limit.likely_nodes)
         if player.weights:
             evaluator = Evaluator.of(player.weights, self.game, self.library)
             mover["phase_at"] = evaluator.phase_at
@@ -104,6 +108,7 @@ class Engine:
         player: Player,
         earlier: Sequence[Position] = (),
         stop: threading.Event | None = None,
+        scores_every_move: bool = False,
     ) -> SearchResult:
         """Search a position. `earlier` is the game so far, for the draw rules.
 
@@ -111,12 +116,16 @@ class Engine:
         ended, or the first legal move at depth 0.
         """
         scratch = new_scratch()
+        scratch["scores_every_move"] = scores_every_move
         line = self.pack([*earlier, position])
         mover = self.mover(player)
         has_move = self.call_cancellable(_search_last, scratch, mover, line, stop=stop)
         move = int(scratch["best_move"]) if has_move else None
-        figures = (int(scratch[field]) for field in ("best_score", "depth_reached", "nodes"))
-        return SearchResult(move, *figures)
+        score, depth, nodes = (int(scratch[f]) for f in ("best_score", "depth_reached", "nodes"))
+        scored = len(self.game.legal_moves(position)) if scores_every_move else 0
+        move_scores = tuple(scratch["move_scores"][:scored].tolist())
+        exact = bool(scratch["exact"] or not has_move)
+        return SearchResult(move, score, depth, nodes, exact, move_scores)
 
     def evaluate(self, rows: IntArray, player: Player) -> IntArray:
         """The static score of each position, for its side to move."""
@@ -164,7 +173,7 @@ def _search_last(scratch: Scratch, mover: Mover, line: IntArray) -> bool:
         return False
     generate_moves(position, scratch.moves[0])
     scratch.game_ply, scratch.best_move = len(line) - 1, scratch.moves[0, 0]
-    alphabeta.search(scratch, mover, position)
+    deepening.search(scratch, mover, position)
     return True
 
 

@@ -9,6 +9,7 @@ from search.records import MAX_DEPTH, SEARCH, UNLIMITED
 
 DEFAULT_DEPTH = 4
 MIN_SECONDS, MAX_SECONDS = 0.001, 86_400
+NANOSECONDS_A_NODE = 64
 THINKING_SHARE = 0.97  # of a time limit; the rest is for handing the move back
 
 
@@ -38,6 +39,12 @@ class Limit:
     @property
     def nanoseconds(self) -> int:
         return round(self.seconds * THINKING_SHARE * 1e9) if self.seconds else UNLIMITED
+
+    @property
+    def likely_nodes(self) -> int:
+        """The order of magnitude of one move's search, which sizes its table."""
+        by_time = self.nanoseconds // NANOSECONDS_A_NODE
+        return min(1 << 2 * self.max_depth + 5, self.nodes or UNLIMITED, by_time)
 
     def __str__(self) -> str:
         budgets = [f"{self.nodes:,} nodes"] if self.nodes else []

@@ -13,6 +13,9 @@ from numba.extending import intrinsic
 from games import bitboard
 from games.rules import IntBuffer, Position
 
+SALT = 0x243F_6A88_85A3_08D3  # the fraction of pi
+MULTIPLIER = 0x9E37_79B9_7F4A_7C15  # and of the golden ratio
+
 
 def load_position(row: IntBuffer) -> Position:
     """Slot: the position whose fields are stored in `row`."""
@@ -22,6 +25,18 @@ def load_position(row: IntBuffer) -> Position:
 def store_position(position: Position, row: IntBuffer) -> None:
     for field in range(len(position)):
         row[field] = position[field]
+
+
+def scrambled(word: int) -> int:
+    """A hash of 64 bits: the two halves of a long product, folded together."""
+    product = (word ^ SALT) % 2**64 * MULTIPLIER
+    return (product ^ product >> 64) % 2**64
+
+
+def _scramble(builder: Any, word: Any) -> Any:
+    long = ir.IntType(128)
+    product = builder.mul(builder.zext(builder.xor(word, word.type(SALT)), long), long(MULTIPLIER))
+    return builder.trunc(builder.xor(product, builder.lshr(product, long(64))), word.type)
 
 
 def nanoseconds() -> int:
@@ -61,6 +76,7 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Any:
 
 INSTRUCTIONS: dict[Callable[..., Any], Any] = {
     nanoseconds: intrinsic(_nanoseconds),
+    scrambled: _instruction(_scramble),
     bitboard.count: _instruction(lambda builder, board: builder.ctpop(board)),
     bitboard.lowest_square: _instruction(lambda builder, board: builder.cttz(board, false_bit)),
     # numba's own subtraction may assume no overflow, which is false for the last square alone.

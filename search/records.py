@@ -15,10 +15,12 @@ MAX_DEPTH = 64
 MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
 MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
 UNLIMITED = 2**62
+TABLE_SIZE = 2**21  # entries at most; memory is taken only for the part that a search uses
 
 SEARCH, RANDOM, FIRST = range(3)  # how a mover picks its move
 
 Mover = Any  # a record of `mover_layout`
+Entry = Any  # a record of ENTRY
 Scratch = Any  # a record of SCRATCH
 
 
@@ -30,6 +32,7 @@ def mover_layout(feature_count: int) -> np.dtype[np.void]:
             ("depth", np.int64),
             ("node_budget", np.int64),  # for each move
             ("time_budget", np.int64),  # likewise, in nanoseconds
+            ("table_mask", np.int64),  # the entries that it uses, less one
             ("prunes", np.int64),
             ("width", np.int64),  # the columns up to the last feature in use
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
@@ -38,6 +41,19 @@ def mover_layout(feature_count: int) -> np.dtype[np.void]:
         align=True,
     )
 
+
+# What the transposition table knows of one position.
+ENTRY = np.dtype(
+    [
+        ("key", np.int64),
+        ("stamp", np.int64),
+        ("score", np.int64),
+        ("bound", np.int16),
+        ("depth", np.int16),
+        ("move", np.int32),
+    ],
+    align=True,
+)
 
 # One thread's working memory.
 SCRATCH = np.dtype(
@@ -50,15 +66,24 @@ SCRATCH = np.dtype(
         ("exhausted", np.int64),  # whether a limit has been passed
         ("random_state", np.int64),
         ("game_ply", np.int64),  # of the search's root
-        ("root_move", np.int64),  # of the iteration under way
         ("best_move", np.int64),
         ("best_score", np.int64),
         ("depth_reached", np.int64),
+        ("exact", np.int64),  # whether `best_score` rests on no evaluation
+        ("hit_horizon", np.int64),  # whether the iteration has had to evaluate
+        ("stamp", np.int64),  # counts iterations
+        ("oldest_stamp", np.int64),  # of the table's entries that still count
+        ("table_mask", np.int64),
+        ("scores_every_move", np.int64),  # exactly, where play needs only the best
+        ("move_scores", np.int64, (MAX_MOVES,)),  # of the last iteration to end
+        ("trial_scores", np.int64, (MAX_MOVES,)),  # of the one under way
+        ("killers", np.int64, (MAX_PLY,)),  # the move that last proved best at each ply
         ("clock", np.int64),  # ticks whenever a move proves best
         ("last_best", np.int64, (2, MOVE_KEY_MASK + 1)),  # when each side's move last did
         ("history", np.int64, (HISTORY_SIZE,)),
         ("moves", np.int64, (MAX_PLY, MAX_MOVES)),
         ("queues", np.int64, (MAX_PLY, MAX_MOVES)),  # the moves yet to try
+        ("table", ENTRY, (TABLE_SIZE,)),
     ],
     align=True,
 )

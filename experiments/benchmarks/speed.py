@@ -1,7 +1,8 @@
-"""Self-play speed at depth 4 with the core features, and the search's node-count signature."""
+"""Speed with the core features: self-play, time to depth and solving; and the node signature."""
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,19 @@ from evolve.selfplay import NODES, OPPONENT_NODES
 from experiments.benchmarks.openspiel import peer_games
 from features.library import CORE
 from features.weights import Weights
+from games import rules
 from games.game import Game
+from games.rules import Position
 from search.engine import Engine
 from search.player import Limit, Player
+from search.solver import Solver
 
 DEPTH = 4
 PAIRS = 48
 ROUNDS = 12  # the fastest counts: other work on the machine can only slow a round down
+DEEP = 10  # the depth to which single searches are timed
+POSITIONS = 6  # for those, and for the solver
+ENDGAME_MOVES = {"othello": 16}  # left to play in the positions that are solved
 
 # Tuned weights, rounded, so that the games are like those of a real run.
 CORE_WEIGHTS = {
@@ -43,6 +50,12 @@ def measure_speed(game: Game, jobs: int | None, progress: Progress) -> dict[str,
         "one": lambda: one_core.play([pairing])[0].half_points.size,
         "all": lambda: all_cores.play([longer])[0].half_points.size,
     }
+    deep = replace(pairing.tested, limit=Limit(DEEP))
+    openings = engine.unpack(pairing.openings[:POSITIONS])
+    contestants["deep"] = lambda: len([engine.search(each, deep) for each in openings])
+    if game.name in ENDGAME_MOVES:
+        endgames = [play_to_endgame(engine, pairing.tested, each) for each in openings]
+        contestants["solver"] = lambda: sum(nodes_to_solve(engine, each) for each in endgames)
     if peer := peer_games(game.name, DEPTH):
         contestants["peer"] = peer
     best = dict.fromkeys(contestants, 0.0)
@@ -56,6 +69,9 @@ def measure_speed(game: Game, jobs: int | None, progress: Progress) -> dict[str,
         "game": game.name,
         "games_per_second": best["one"],
         "nodes_per_second": best["one"] * nodes / (2 * PAIRS),
+        "deep_depth": DEEP,
+        "seconds_to_depth": 1 / best["deep"],
+        "solver_nodes_per_second": best.get("solver"),
         "jobs": all_cores.jobs,
         "speedup": best["all"] / best["one"],
         "peer_games_per_second": best.get("peer"),
@@ -72,3 +88,18 @@ def self_play(engine: Engine) -> Pairing:
 
 def count_nodes(arena: Arena, pairing: Pairing) -> int:
     return int(arena.play([pairing])[0].outcomes[:, :, [NODES, OPPONENT_NODES]].sum())
+
+
+def play_to_endgame(engine: Engine, player: Player, position: Position) -> Position:
+    game = engine.game
+    while game.rule(rules.moves_left)(position) > ENDGAME_MOVES[game.name]:
+        if (move := engine.search(position, player).move) is None:
+            break
+        position = game.play(position, move)
+    return position
+
+
+def nodes_to_solve(engine: Engine, position: Position) -> int:
+    solver = Solver(engine, position)
+    solver.solve(position)
+    return solver.nodes

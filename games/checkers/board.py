@@ -33,6 +33,8 @@ CROWNING_ROWS = TOP_ROW | BOTTOM_ROW
 STEPS = (-9, -7, 7, 9)  # by direction: up-left, up-right, down-left, down-right
 FIRST_DOWNWARD = 2
 MAX_IDLE_PLIES = 80
+RECORD_SIZE = 4  # words of history for each ply
+SHORTEST_CYCLE = 4  # plies in which a position can come round
 
 
 class Position(NamedTuple):
@@ -121,6 +123,17 @@ def is_over(position: Position) -> bool:
     return union(steppers(position)) == 0 and union(jumpers(position)) == 0
 
 
+def record_of(ply: int) -> int:
+    """Where a ply's words start in the history, which is a ring."""
+    return ply * RECORD_SIZE % HISTORY_SIZE
+
+
+def key_digest(key: int) -> int:
+    """Six bits that depend on the whole key."""
+    folded = (key ^ key >> 32) & 0xFFFF_FFFF
+    return folded * 0x61C8_8647 >> 26 & 63
+
+
 def is_drawn(position: Position, history: IntBuffer, ply: int) -> bool:
     """A third repetition, or 40 moves by each side with no capture and no man moved."""
     # Men stand still while a position can repeat, so the kings identify it exactly. The enemy's
@@ -128,13 +141,35 @@ def is_drawn(position: Position, history: IntBuffer, ply: int) -> bool:
     enemy_kings = position.enemy & position.kings
     on_light_squares = right(enemy_kings & EVEN_COLUMNS) | left(enemy_kings & ~EVEN_COLUMNS)
     key = position.own & position.kings | on_light_squares
-    history[ply % HISTORY_SIZE] = key
-    if position.idle_plies < 8:  # too few for a position to come round twice
-        return False
+    now, before = record_of(ply), record_of(ply - 2)
+
+    # Each key marks one bit, and a third repetition is sought only if its bit was marked twice.
+    mark = 1 << key_digest(key)
+    once, twice = (history[before + 1], history[before + 2]) if position.idle_plies > 1 else (0, 0)
+    history[now], history[now + 1], history[now + 2] = key, once | mark, twice | once & mark
     repetitions = 1
-    for plies_ago in range(4, position.idle_plies + 1, 2):
-        repetitions += history[(ply - plies_ago) % HISTORY_SIZE] == key
+    if twice & mark:
+        for plies_ago in range(SHORTEST_CYCLE, position.idle_plies + 1, 2):
+            repetitions += history[record_of(ply - plies_ago)] == key
     return repetitions >= 3 or position.idle_plies >= MAX_IDLE_PLIES
+
+
+def history_matters(position: Position, recent: int, depth: int) -> bool:
+    repeatable = min(recent, position.idle_plies)
+    can_recur = repeatable > 0 and repeatable + depth >= SHORTEST_CYCLE
+    return can_recur and position.idle_plies + depth >= 2 * SHORTEST_CYCLE
+
+
+def is_plainly_legal(position: Position, move: int) -> bool:
+    """A step, when there is nothing to capture."""
+    start, end = move & 63, end_of(move)
+    rising, falling = by_heading(position)
+    is_free = has(rising if end < start else falling, start) & has(empty_squares(position), end)
+    return is_free & (hops_of(move) == 0) & (union(jumpers(position)) == 0)
+
+
+def urgency(position: Position, move: int) -> int:
+    return captures_of(move)
 
 
 def swap_sides(position: Position) -> Position:

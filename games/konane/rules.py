@@ -127,3 +127,28 @@ def swap_sides(position: Position) -> Position:
 def progress(position: Position) -> int:
     """Stones taken off the board."""
     return count(empty_squares(position))
+
+
+def history_matters(position: Position, recent: int, depth: int) -> bool:
+    return False
+
+
+def is_plainly_legal(position: Position, move: int) -> bool:
+    """A single hop."""
+    start, end = move & 63, move >> 6
+    is_hop = (abs(end - start) == 2) | (abs(end - start) == 16)
+    has_stones = has(position.own, start) & has(position.enemy, (start + end) >> 1)
+    return is_hop & has_stones & has(empty_squares(position), end) and not in_opening(position)
+
+
+def outlook(position: Position) -> int:
+    """Stones that can jump, the mover's counting double."""
+    return 2 * count(able_to_jump(position)) - count(able_to_jump(swap_sides(position)))
+
+
+def moves_left(position: Position) -> int:
+    return count(position.own | position.enemy)
+
+
+def largest_margin(position: Position) -> int:
+    return 1

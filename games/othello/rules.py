@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from games.bitboard import (
     ALL_SQUARES,
+    CORNERS,
+    around,
     count,
     lowest_square,
     without_lowest,
@@ -12,6 +14,8 @@ from games.lines import lines, merged, only_if
 from games.rules import IntBuffer
 
 PASS = 64
+FIRST_QUADRANT = 0x0F0F_0F0F
+PARITY_EMPTIES = 10  # with this few, the board has broken up into small regions
 
 
 class Position(NamedTuple):
@@ -99,3 +103,36 @@ def final_margin(position: Position) -> int:
 def progress(position: Position) -> int:
     """Discs played."""
     return count(position.own | position.enemy) - 4
+
+
+def history_matters(position: Position, recent: int, depth: int) -> bool:
+    return False
+
+
+def is_plainly_legal(position: Position, move: int) -> bool:
+    return move != PASS and flips(position, empty_squares(position) & 1 << move) != 0
+
+
+def urgency(position: Position, move: int) -> int:
+    """Corners; and near the end, quadrants in which the mover can expect the last move."""
+    is_corner = CORNERS >> (move & 63) & 1
+    if moves_left(position) > PARITY_EMPTIES:
+        return is_corner
+    quadrant = FIRST_QUADRANT << (move & 32 | move & 4)
+    return is_corner + 2 * (count(empty_squares(position) & quadrant) & 1)
+
+
+def outlook(position: Position) -> int:
+    """Moves now, corners above all, and the squares where moves may yet arise."""
+    playable = playable_squares(position)
+    corners = count((playable | position.own) & CORNERS) - count(position.enemy & CORNERS)
+    openings = count(empty_squares(position) & around(position.enemy))
+    return 4 * count(playable) + 4 * corners + openings
+
+
+def moves_left(position: Position) -> int:
+    return count(empty_squares(position))
+
+
+def largest_margin(position: Position) -> int:
+    return 64

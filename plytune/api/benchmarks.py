@@ -33,7 +33,7 @@ def bench(
     jobs: int | None = None,
     progress: bool = False,
 ) -> BenchResult:
-    """Time self-play beside OpenSpiel, in one game or all.
+    """Time self-play beside OpenSpiel, a deep search and the solver, in one game or all.
 
     With `tuner`, race the default tuner against the obvious use of Optuna instead; only then do
     `features`, `depth` and `seed` apply.

@@ -26,7 +26,7 @@ def bench(
     jobs: options.Jobs = None,
     json: options.Json = False,
 ) -> None:
-    """Time self-play, and print the node-count signature."""
+    """Time self-play, deep search and the solver, and print the node-count signature."""
     command = Command(locals())
     result = command.call("bench")
     describe = _describe_races if tuner else _describe_speed
@@ -51,6 +51,19 @@ def _describe_speed(result: "BenchResult") -> None:
     )
     if result.rows["times_peer"].isna().all():
         print("OpenSpiel plays othello and checkers, if plytune's 'peers' extra is installed.")
+    print("\nOne search from an opening, and the solver on endgames:")
+    print_table(
+        ["Game", "Depth", "ms to that depth", "Solver, M nodes/s"],
+        [
+            [
+                row.game,
+                row.deep_depth,
+                f"{row.seconds_to_depth * 1000:.1f}",
+                _figure(row.solver_nodes_per_second and row.solver_nodes_per_second / 1e6, 1),
+            ]
+            for row in result.rows.itertuples()
+        ],
+    )
     print(f"Signature: {result.signature}")
 
 

@@ -1,0 +1,132 @@
+"""Taking one position apart."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from experiments.players import PlayerSpec, resolve_player
+from experiments.workspace import Workspace
+from features.evaluator import Evaluator
+from features.weights import Weights
+from games import rules
+from games.errors import InputError
+from games.game import Game
+from games.rules import Position
+from plytune.api.arguments import PathLike, Plugins, board_size, read_position
+from plytune.api.setup import open_engine
+from plytune.progress import stderr
+from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving
+from search.player import Limit
+from search.solver import Solver
+
+QUICK_TO_SOLVE = 28  # moves left
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Scores are for the side to move: final margins if `exact`, else in the weights' units."""
+
+    position: str
+    board: list[str]
+    side: str  # to move
+    move: str | None  # None if the game is over
+    score: float
+    outcome: str | None  # in words, if the result is forced
+    exact: bool
+    depth: int
+    nodes: int
+    line: list[str]
+    moves: pd.DataFrame  # best first: `move`, `score`, `outcome`, `exact`
+    evaluation: float  # of the position as it stands
+    features: pd.DataFrame  # `name`, `value`, `weight`, `points`, `share`
+    notes: list[str]
+
+
+def analyze(
+    game: str,
+    position: str | None = None,
+    *,
+    player: PlayerSpec = "baseline",
+    depth: int | None = None,
+    time: float | None = None,
+    solve: bool = False,
+    size: int | None = None,
+    plugin: Plugins = None,
+    workspace: PathLike | None = None,
+    progress: bool = False,
+) -> Analysis:
+    """Rank the moves, find the best line, and split the player's evaluation by feature.
+
+    The search goes to `depth` or for `time` seconds, or with `solve` to the end of the game.
+    """
+    if solve and (depth, time) != (None, None):
+        raise InputError("--solve searches to the end of the game. Leave out --depth and --time.")
+    engine = open_engine(game, board_size(game, position, size), plugin)
+    played, root = engine.game, read_position(engine.game, position)
+    notes: list[str] = []
+    judge = resolve_player(player, engine, Workspace(workspace), notes)
+    if judge.weights is None:
+        raise InputError(f"{judge.name} has no evaluator. Name weights, a run or baseline.")
+    if solve:
+        solver = Solver(engine, root)
+        if progress and played.rule(rules.moves_left)(root) > QUICK_TO_SOLVE:
+            stderr.print("The end is far off, and solving may never get there. Ctrl-C stops it.")
+        ranking = rank_by_solving(solver, root)
+    else:
+        ranking = rank_by_search(engine, root, judge.with_default(Limit(depth, seconds=time)))
+    if any(each.is_ceiling for each in ranking.moves):
+        notes.append("Some lesser moves have only a bound. Solve the position after one for more.")
+
+    evaluator = Evaluator.of(judge.weights, played, engine.library)
+    unit = 1 if ranking.exact else evaluator.unit
+    moves = [
+        (
+            played.format_move(each.move),
+            each.score * unit,
+            _ceiling(each) or _outcome(played, each.score, ranking.exact),
+            ranking.exact and not each.is_ceiling,
+        )
+        for each in ranking.moves
+    ]
+    line = [played.format_move(move) for move in ranking.line]
+    return Analysis(
+        position=played.format_position(root),
+        board=played.rows(root),
+        side=played.side_names[root.side],
+        move=line[0] if line else None,
+        score=ranking.score * unit,
+        outcome=_outcome(played, ranking.score, ranking.exact) or None,
+        exact=ranking.exact,
+        depth=ranking.depth,
+        nodes=ranking.nodes,
+        line=line,
+        moves=pd.DataFrame(moves, columns=["move", "score", "outcome", "exact"]),
+        evaluation=evaluator.score(root) * evaluator.unit,
+        features=_shares(evaluator, judge.weights, root),
+        notes=notes,
+    )
+
+
+def _ceiling(ranked: RankedMove) -> str:
+    return f"at most {ranked.score:+}" if ranked.is_ceiling else ""
+
+
+def _outcome(game: Game, score: int, exact: bool) -> str:
+    margin, plies = (score, 0) if exact else forced_end(score)
+    if margin == 0:
+        return "draws" if exact else ""
+    verb = "wins" if margin > 0 else "loses"
+    if game.rule(rules.final_margin) is not rules.final_margin:
+        return f"{verb} by {'' if exact else 'at least '}{abs(margin)}"
+    return verb if exact else f"{verb} in {plies} {'ply' if plies == 1 else 'plies'}"
+
+
+def _shares(evaluator: Evaluator, weights: Weights, position: Position) -> pd.DataFrame:
+    """A share is a feature's points over all features' points, the latter without their signs."""
+    terms, in_phase = evaluator.terms(position), weights.in_phase(evaluator.phase(position))
+    total = sum(map(abs, terms.values())) or 1
+    rows = []
+    for name, term in sorted(terms.items(), key=lambda item: -abs(item[1])):
+        value = evaluator.library.features[name].value(evaluator.game, position)
+        rows.append((name, value, in_phase[name], term * evaluator.unit, term / total))
+    return pd.DataFrame(rows, columns=["name", "value", "weight", "points", "share"])

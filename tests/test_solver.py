@@ -1,0 +1,74 @@
+import random
+from functools import cache
+from pathlib import Path
+
+import pytest
+from support import random_game, random_positions
+
+import plytune
+from games import load_game, rules
+from search.engine import Engine
+from search.solver import Solver
+
+FFO = Path(__file__).parents[2] / "shared" / "public" / "fforum-1-19.obf"
+
+
+@pytest.mark.parametrize(("name", "size", "left"), [("othello", 8, 8), ("konane", 5, 13)])
+def test_margins_equal_those_of_a_full_enumeration(name, size, left):
+    game = load_game(name, size)
+
+    @cache
+    def margin(position):
+        replies = [-margin(game.play(position, move)) for move in game.legal_moves(position)]
+        return max(replies) if replies else game.rule(rules.final_margin)(position)
+
+    positions = random_positions(game, 600)
+    late = [each for each in positions if game.rule(rules.moves_left)(each) == left]
+    late = list(filter(game.legal_moves, late))[:5]
+    assert late
+    for position in late:
+        found = plytune.analyze(name, game.format_position(position), solve=True)
+        truth = {
+            game.format_move(move): -margin(game.play(position, move))
+            for move in game.legal_moves(position)
+        }
+        assert dict(zip(found.moves["move"], found.moves["score"], strict=True)) == truth
+        assert found.score == truth[found.move] == margin(position)
+        for ply, text in enumerate(found.line, start=1):
+            position = game.play(position, game.parse_move(position, text))
+            assert margin(position) == found.score * (-1) ** ply
+        assert not game.legal_moves(position)
+
+
+@pytest.mark.parametrize(("size", "outcome"), [(4, "loses"), (5, "wins"), (6, "loses")])
+def test_small_konane_boards_have_their_known_results_for_black(size, outcome):
+    found = plytune.analyze("konane", size=size, solve=True)
+    assert (found.outcome, found.score > 0, found.exact) == (outcome, outcome == "wins", True)
+
+
+def test_a_solve_cut_short_still_brackets_the_margin():
+    engine = Engine(load_game("othello"))
+    position = random_game(engine.game, random.Random(1))[46]
+    whole = Solver(engine, position)
+    margin = whole.solve(position).low
+    solver = Solver(engine, position)
+    partial = solver.solve(position, node_limit=whole.nodes // 3)
+    assert partial.low <= margin <= partial.high
+    assert partial.low < partial.high
+    assert solver.solve(position).low == margin
+
+
+@pytest.mark.skipif(not FFO.exists(), reason="the public game files are not here")
+def test_the_ffo_problems_get_their_published_scores():
+    for line in FFO.read_text().splitlines():
+        pairs = (pair.split(":") for pair in line.lower().split(";")[1:] if pair.strip())
+        published = {move.strip(): int(score) for move, score in pairs}
+        found = plytune.analyze("othello", line, solve=True)
+        assert found.score == published[found.move] == max(published.values())
+        exact = found.moves[found.moves["exact"]]
+        assert all(published.get(row.move, row.score) == row.score for row in exact.itertuples())
+
+
+def test_a_game_that_can_repeat_is_refused():
+    with pytest.raises(plytune.InputError, match="can repeat"):
+        plytune.analyze("checkers", solve=True)
