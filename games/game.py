@@ -28,7 +28,7 @@ class Game(ABC):
     opening_margin: int | None = None  # the most that `baseline` may favour a side in an opening
     perft_counts_finished_games = False
 
-    square_colours = ("#c99b5f", "#c08f52")  # where row + column is even, and where it is odd
+    square_colours = ("#9a7047", "#916840")  # where row + column is even, and where it is odd
     axes: tuple[str, str] | None = ("01234567", "01234567")  # labels of rows and of columns
     has_home_rows = False  # if so, the first player's are at the bottom
 

@@ -93,7 +93,7 @@ class BoardView:
         """Rings round the pieces that may move, and dots where one may land."""
         for square in entry.targets:
             if has(position.own, square) and not entry.clicked:
-                self._ring(canvas, square, GOLD, 2.5)
+                self._ring(canvas, square, GOLD, 3)
             else:
                 canvas.disc(self.centre(square), self._side / 8 + 1.5, mix(GOLD, "black", 0.5))
                 canvas.disc(self.centre(square), self._side / 8, GOLD)

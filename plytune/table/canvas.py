@@ -30,7 +30,7 @@ class Canvas:
 
     def box(self, area: FRect, colour: ColorLike, radius: float = 0, outline: float = 0) -> None:
         corner, far = (round(self.to_pixels(each)) for each in (area.topleft, area.bottomright))
-        pixels = Rect(corner, far - corner)
+        pixels = Rect(corner, [max(length, 1) for length in far - corner])
         pygame.draw.rect(self.surface, colour, pixels, self._length(outline), self._length(radius))
 
     def disc(self, centre: Point, radius: float, colour: ColorLike, outline: float = 0) -> None:

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from experiments.referee import Answer, Failure
 from games import grid, rules
@@ -12,7 +12,7 @@ from games.rules import HISTORY_SIZE, Move, Position
 from plytune.table.computer import Computer
 from plytune.table.shares import Shares
 from search.engine import Engine
-from search.player import Player
+from search.player import Limit, Player
 
 SIDES = (0, 1)
 
@@ -120,6 +120,9 @@ class Session:
 
     def wait(self) -> None:
         """Think, until there is a hint or `advance` has a move to make."""
+        player = self._player(self.position.side)
+        if player.weights:  # compile on this thread, which Ctrl-C can interrupt
+            self.engine.search(self.position, replace(player, limit=Limit(depth=1)))
         self.think()
         if self._thought:
             self._thought.result()
@@ -161,10 +164,12 @@ class Session:
         self._dismiss(*SIDES)
         wait(self._leaving)
 
+    def _player(self, side: int) -> Player:
+        return self.adviser if side in self.people else self._players[side]
+
     def _computer(self, side: int) -> Computer:
         if side not in self._computers:
-            player = self.adviser if side in self.people else self._players[side]
-            seed = self._chance.getrandbits(32)
+            player, seed = self._player(side), self._chance.getrandbits(32)
             self._computers[side] = Computer(self.engine, player, self.positions[0], side, seed)
         return self._computers[side]
 

@@ -28,7 +28,8 @@ class Window:
         self.canvas = Canvas(pygame.display.set_mode(SIZE, pygame.RESIZABLE))
         self.session, self.board = session, BoardView(session.game)
         self.is_open, self.is_paused = True, session.is_recorded
-        self._game, self._is_stepping, self._was_busy = session.game, False, True
+        self._game, self._is_stepping = session.game, False
+        self._scene: object = None  # as last drawn
         self._face_person()
         self._settle()
 
@@ -46,11 +47,12 @@ class Window:
         events = pygame.event.get()
         for event in events:
             self._handle(event)
-        has_moved = self._let_computer_move()
-        is_busy = self.session.is_thinking or bool(self._sliding_path())
-        if events or has_moved or is_busy or self._was_busy:
+        self._let_computer_move()
+        # Drawing holds the GIL, which the compiler needs, so an unchanged scene is left alone.
+        scene = self.status(), self._sliding_path()
+        if events or self._sliding_path() or scene != self._scene:
+            self._scene = scene
             self._draw()
-        self._was_busy = is_busy
 
     def buttons(self) -> list[Button]:
         session, is_on = self.session, not self.session.ending
@@ -117,16 +119,14 @@ class Window:
             if button.is_enabled:
                 button.press()
 
-    def _let_computer_move(self) -> bool:
+    def _let_computer_move(self) -> None:
         if self.session.awaits_person or (self.is_paused and not self._is_stepping):
-            return False
+            return
         self.session.think()
         is_due = time.monotonic() >= self._changed_at + self._slide_seconds + PAUSE_SECONDS
         plies = len(self.session.moves)
-        if not ((is_due or self._is_stepping) and self.session.advance()):
-            return False
-        self._settle(slides=len(self.session.moves) > plies)
-        return True
+        if (is_due or self._is_stepping) and self.session.advance():
+            self._settle(slides=len(self.session.moves) > plies)
 
     def _settle(self, slides: bool = False) -> None:
         """Start afresh from the session as it now stands."""
