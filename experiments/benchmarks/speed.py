@@ -24,7 +24,7 @@ from search.solver import Solver
 DEPTH = 4
 PAIRS = 48
 ROUNDS = 12  # the fastest counts: other work on the machine can only slow a round down
-DEEP = 10  # the depth to which single searches are timed
+DEEP = 8  # the depth to which single searches are timed
 POSITIONS = 6  # for those, and for the solver
 ENDGAME_MOVES = {"othello": 16}  # left to play in the positions that are solved
 
