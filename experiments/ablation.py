@@ -1,46 +1,60 @@
 """The `ablate` job: what is each feature worth, when the others are retuned without it?"""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 
-from evolve.league import Estimate
+from evolve.league import Estimate, League
 from evolve.profile import STAGES
 from evolve.recipe import Recipe
 from experiments.confirmation import keep_profile
 from experiments.results import ExperimentResult, publish
 from experiments.run import Lab, open_run
-from experiments.sets import SetTuner, check_repeats, reservations
+from experiments.sets import SetTuner, Tuned, check_repeats, reservations
 from games.errors import InputError
 
 EVERYTHING = "all together"
 ALONE_SHARE = 4  # a lone feature has little but its sign to find, so it gets a smaller budget
 
 
-def ablate(lab: Lab, recipe: Recipe, repeats: int, name: str | None) -> ExperimentResult:
+@dataclass(frozen=True)
+class BriefAblation:
+    """For a job in a hurry: only some features are left out, and none is tuned alone."""
+
+    ablated: tuple[str, ...]
+    rating_games: int  # for each set; otherwise as many as a tune's budget
+
+
+def ablate(
+    lab: Lab, recipe: Recipe, repeats: int, name: str | None, brief: BriefAblation | None = None
+) -> ExperimentResult:
     features = recipe.features
     if len(features) < 2:
         raise InputError("An ablation needs at least two features.")
     check_repeats(repeats)
-    without = {f"without {each}": tuple(f for f in features if f != each) for each in features}
+    ablated = brief.ablated if brief else features
+    without = {f"without {each}": tuple(f for f in features if f != each) for each in ablated}
     alone = {f"{each} alone": (each,) for each in features}
 
-    settings = {**recipe.settings(), "repeats": repeats}
+    settings = {**recipe.settings(), "repeats": repeats, **(asdict(brief) if brief else {})}
     with open_run(lab, "ablate", name, settings, recipe.games) as run:
         tuner = SetTuner(lab, run, recipe)
-        rated = tuner.rate("without each", {EVERYTHING: features, **without}, repeats)
+        rater = _LongerRating(tuner, brief.rating_games) if brief else tuner
+        rated = rater.rate("without each", {EVERYTHING: features, **without}, repeats)
         smaller = replace(recipe, games=max(recipe.games // ALONE_SHARE, min(recipe.games, 4000)))
-        rated_alone = SetTuner(lab, run, smaller).rate("each alone", alone, repeats)
+        lone = None if brief else SetTuner(lab, run, smaller).rate("each alone", alone, repeats)
         weights = rated.tunes[EVERYTHING][0].weights
         rows = []
         for profile in keep_profile(lab, run, weights, recipe.seed).features:
-            rest = f"without {profile.name}"
+            if (rest := f"without {profile.name}") not in without:
+                continue
             worth = rated.versus(EVERYTHING, rest)
             rows.append(
                 {
                     "name": profile.name,
                     "features": list(without[rest]),
                     **worth.columns(),
-                    "verdict": _verdict(worth, len(features)),
-                    **rated_alone.versus(f"{profile.name} alone").columns("alone"),
+                    "verdict": _verdict(worth, len(ablated)),
+                    **(lone.versus(f"{profile.name} alone").columns("alone") if lone else {}),
                     "nanoseconds": profile.nanoseconds,
                     **{f"correlation_{each}": profile.correlations.get(each) for each in STAGES},
                     "duplicates": list(profile.duplicates),
@@ -52,11 +66,22 @@ def ablate(lab: Lab, recipe: Recipe, repeats: int, name: str | None) -> Experime
         return publish(
             run,
             rows,
-            reservations(rated, rated_alone),
+            reservations(*filter(None, (rated, lone))),
             title=f"What each feature adds in {lab.engine.game}",
             axis_label=f"Elo over the rest, retuned, at depth {recipe.depth}",
             weights=tuner.keep_weights(weights),
         )
+
+
+class _LongerRating(SetTuner):
+    """Another tuner's tunes, in a league whose length does not follow from their budget."""
+
+    def __init__(self, tuner: SetTuner, games: int) -> None:
+        super().__init__(tuner.lab, tuner.run, tuner.recipe)
+        self._rater = SetTuner(tuner.lab, tuner.run, replace(tuner.recipe, games=games))
+
+    def _play(self, label: str, tunes: Mapping[str, list[Tuned]]) -> League:
+        return self._rater._play(label, tunes)
 
 
 def _verdict(worth: Estimate, comparisons: int) -> str:

@@ -5,6 +5,7 @@ tuning openings, and the claim is then made on fresh ones.
 """
 
 from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from statistics import NormalDist
 from typing import Any
 
@@ -30,13 +31,23 @@ SAMPLE_PAIRS, SAMPLE_POSITIONS = 2000, 150_000
 VERDICTS = {"H1": "as good", "H0": "weaker", "inconclusive": "inconclusive"}
 
 
-def select(lab: Lab, recipe: Recipe, margin: float, name: str | None) -> ExperimentResult:
+@dataclass(frozen=True)
+class BriefSelection:
+    """For a job in a hurry, whose tunes are too short to set the length of its matches."""
+
+    match_games: int
+    most_trials: int  # features that are still untried then are kept
+
+
+def select(
+    lab: Lab, recipe: Recipe, margin: float, name: str | None, brief: BriefSelection | None = None
+) -> ExperimentResult:
     """The rows are the sets in the order tried, each rated against the full set."""
     if not 0 < margin <= MAX_MARGIN:
         raise InputError(f"The margin must be above 0 and at most {MAX_MARGIN} Elo, not {margin}.")
-    settings = {**recipe.settings(), "margin": float(margin)}
+    settings = {**recipe.settings(), "margin": float(margin), **(asdict(brief) if brief else {})}
     with open_run(lab, "select", name, settings, recipe.games) as run:
-        selection = _Selection(lab, run, recipe, margin)
+        selection = _Selection(lab, run, recipe, margin, brief)
         accepted, doubtful = selection.eliminate()
         chosen = selection.confirm(accepted)
         doubtful += [each for each in chosen if each not in accepted[-1]]
@@ -64,8 +75,11 @@ def select(lab: Lab, recipe: Recipe, margin: float, name: str | None) -> Experim
 
 
 class _Selection:
-    def __init__(self, lab: Lab, run: Run, recipe: Recipe, margin: float) -> None:
+    def __init__(
+        self, lab: Lab, run: Run, recipe: Recipe, margin: float, brief: BriefSelection | None
+    ) -> None:
         self.lab, self.run, self.recipe, self.margin = lab, run, recipe, margin
+        self.brief = brief
         self.tuner = SetTuner(lab, run, recipe)
         self.rows: list[dict[str, Any]] = []
 
@@ -83,6 +97,8 @@ class _Selection:
             space = WeightSpace(self.lab.engine, full, self.recipe.phases)
             samples = self._samples()
             while open_to_drop and len(accepted[-1]) > 1:
+                if self.brief and len(self.rows) >= self.brief.most_trials:
+                    return accepted, doubtful + open_to_drop
                 kept = accepted[-1]
                 chunk = max(min(chunk, (len(open_to_drop) + 1) // 2), 1)
                 dropped = least_missed_first(space, samples, kept, open_to_drop)[:chunk]
@@ -128,7 +144,7 @@ class _Selection:
     def _match(
         self, purpose: str, features: Features, opponent: Player, pool: Pool, sprt: Sprt | None
     ) -> MatchResult:
-        lab, games = self.lab, self.recipe.games
+        lab, games = self.lab, self.brief.match_games if self.brief else self.recipe.games
         seed = derive_seed(self.recipe.seed, purpose, games, *features)
         player = self.tuner.player(self.tune(features).weights)
 

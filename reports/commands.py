@@ -1,0 +1,97 @@
+"""The commands that made a run, and that would supply missing evidence."""
+
+import json
+import re
+import shlex
+from collections.abc import Sequence
+
+from features import LIBRARIES
+from features.library import CORE
+from reports.evidence import Evidence
+from reports.logged import Logged
+
+UNKNOWN_START = "start.json"
+SWEEP_FILE = "grid.toml"
+
+
+def command(run: Logged, verb: str, *arguments: object, **options: object) -> str:
+    """A command for the run's game, board and plugins."""
+    game = run.game
+    size = game.size if game.size != game.sizes[-1] else None
+    return _spell(run, [verb, game.name, *arguments], {"size": size, **options})
+
+
+def feature_option(run: Logged, features: Sequence[str]) -> str:
+    if set(features) == set(CORE):
+        return "core"
+    is_all = set(features) == set(LIBRARIES[run.game.name].features) and not run.names("plugins")
+    return "all" if is_all else ",".join(features)
+
+
+def reproduction(evidence: Evidence) -> list[str]:
+    """A pipeline's one command stands for all of its stages."""
+    runs = (evidence.pipelines.get(run.run_id, run) for run in evidence.runs)
+    return list(dict.fromkeys(_repeat(run, evidence) for run in runs))
+
+
+def built_in_start(run: Logged) -> str | None:
+    players = LIBRARIES[run.game.name].players
+    return next((name for name, weights in players.items() if weights == run.start), None)
+
+
+def tournament_command(run: Logged) -> str:
+    settings = run.read_json("result.json")["settings"]
+    options = {key: settings[key] for key in ("depth", "time", "memory", "rounds", "seed")}
+    flags = ["--heuristics-only"] if settings["heuristics_only"] else []
+    return command(run, "tournament", *settings["players"], *flags, **options, name=run.name)
+
+
+def sweep_file(run: Logged) -> list[str]:
+    # Params join lists with commas, so several feature sets can be told apart only in the rows.
+    sets = [found[1] for row in run.rows if (found := re.search("features ([^;]+)", row["name"]))]
+    grid = {
+        **{axis: run.names(axis) for axis in ("games", "samplers")},
+        **{axis: [*map(int, run.names(axis))] for axis in ("sizes", "depths", "phases", "seeds")},
+        "features": [*dict.fromkeys(sets)] or [re.sub(r"[][' ]", "", run.params["features"])],
+        "budget": run.budget,
+        "confirm_games": run.number("confirm_games"),
+    }
+    return [f"{key} = {json.dumps(value)}" for key, value in grid.items()]
+
+
+def sweep_command(run: Logged, **options: object) -> str:
+    return _spell(run, ["sweep", SWEEP_FILE], {**options, "name": run.name})
+
+
+def _repeat(run: Logged, evidence: Evidence) -> str:
+    shared = ("phases", "depth", "depths", "sampler", "repeats", "margin", "seed")
+    options: dict[str, object] = {key: run.params.get(key) for key in shared}
+    options["games"] = run.params.get("games") or run.budget
+    arguments = []
+    if run.kind == "depths":
+        arguments = [run.params["player"]]
+    elif run.kind == "compare":
+        for row in run.rows:
+            arguments += ["--set", re.sub(r" \(\d+\)$", "", row["name"])]
+    else:
+        options = {"features": feature_option(run, run.names("features")), **options}
+    if run.kind in ("tune", "fit"):
+        options["confirm_games"] = run.result.validation.games
+    if run.start is not None:
+        earlier = evidence.start.name if evidence.start and run is evidence.source else None
+        options["start"] = earlier or built_in_start(run) or UNKNOWN_START
+    if run.kind == "pipeline":
+        options["out"] = "hand-in"
+    return command(run, run.kind, *arguments, **options, name=run.name)
+
+
+def plugin_files(run: Logged) -> list[str]:
+    return [name.rpartition(":")[0] for name in run.names("plugins")]
+
+
+def _spell(run: Logged, words: Sequence[object], options: dict[str, object]) -> str:
+    spelt = ["plytune", *words]
+    for key, value in [*options.items(), *(("plugin", file) for file in plugin_files(run))]:
+        if value is not None:
+            spelt += [f"--{key.replace('_', '-')}", value]
+    return shlex.join(map(str, spelt))

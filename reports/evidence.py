@@ -1,0 +1,118 @@
+"""Finding the runs that bear on one evaluator."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from evolve.profile import FeatureProfile
+from experiments.pipeline import STAGE_TAG, STAGES
+from experiments.tracking import KIND_TAG, PARENT_TAG
+from features import LIBRARIES
+from features.weights import Weights
+from games.errors import InputError
+from games.game import Game
+from reports.logged import Logged
+
+MAKERS = ("tune", "fit", "select", "ablate", "compare")  # the kinds of run that make weights
+
+
+@dataclass(frozen=True)
+class Evidence:
+    subject: Logged  # the run that was asked for
+    weights: Weights
+    source: Logged | None  # the run that made the weights
+    start: Logged | None  # the run whose weights that one started from
+    selection: Logged | None
+    ablation: Logged | None
+    depths: Logged | None
+    pipelines: dict[str, Logged]  # by the run id of each of their stages
+
+    @property
+    def game(self) -> Game:
+        return self.subject.game
+
+    @property
+    def runs(self) -> list[Logged]:
+        """Each once, in an order in which they could be made."""
+        cited = (self.start, self.selection, self.source, self.ablation, self.depths)
+        return list({run.run_id: run for run in cited if run}.values())
+
+    @property
+    def profiles(self) -> dict[str, FeatureProfile]:
+        return {each.name: each for each in self.source.profile.features} if self.source else {}
+
+    @property
+    def features(self) -> list[str]:
+        """The most influential first, if that is known."""
+        return sorted(self.weights.weights, key=lambda name: -self.influence(name))
+
+    def by_phase(self, name: str) -> list[float]:
+        return [self.weights.in_phase(phase)[name] for phase in range(len(self.weights.starts))]
+
+    def influence(self, name: str) -> float:
+        """How far a feature typically moves the score: its weight times its spread."""
+        weights = self.by_phase(name)
+        spread = self.profiles[name].spread if self.source else 0
+        return spread * sum(map(abs, weights)) / len(weights)
+
+    def description(self, name: str) -> str:
+        known = self.profiles.get(name) or LIBRARIES[self.game.name].features.get(name)
+        return (known and known.description) or "A plugin's feature."
+
+
+def gather(subject: Logged) -> Evidence:
+    """A run counts only if it has the same game, board and plugins, and features or weights."""
+    tracker = subject.tracked.tracker
+    found = tracker.search(f"params.game = '{subject.game.name}' and tags.`{KIND_TAG}` != 'set'")
+    runs = [Logged(tracker, run) for run in reversed(found) if PARENT_TAG not in run.data.tags]
+    pipelines = {
+        run.tags[tag]: run
+        for run in runs
+        for tag in map(STAGE_TAG.format, STAGES)
+        if tag in run.tags
+    }
+    # A pipeline's own stages come before other runs, and otherwise the latest does.
+    family = pipelines.get(subject.run_id, subject).run_id
+    runs.sort(key=lambda run: pipelines.get(run.run_id, run).run_id != family)
+
+    def find(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Logged | None:
+        for run in [subject, *runs]:
+            if run.kind in kinds and run.is_finished and run.setting == subject.setting:
+                with suppress(InputError):  # one whose artifacts are lost is no evidence
+                    if is_related(run):
+                        return run
+        return None
+
+    weights = subject.weights
+    features, maker = set(weights.weights), weights.provenance.get("run_id")
+    source = (
+        subject
+        if subject.kind in MAKERS
+        else find(
+            MAKERS, lambda run: run.run_id == maker and run.weights.checksum == weights.checksum
+        )
+    )
+    if subject.kind == "pipeline" and not source:
+        raise InputError(
+            f"The tune of the pipeline {subject.name!r} was deleted or changed afterwards. "
+            "Report on the tune by its own name."
+        )
+    start = None
+    if source and source.start:
+        began = source.start
+        start = find(MAKERS, lambda run: run.run_id != maker and run.weights.weights == began)
+
+    def chose_them(run: Logged) -> bool:
+        return set(run.tags["chosen"].split(",")) == features
+
+    began_with_selection = start and start.kind == "select" and chose_them(start)
+    return Evidence(
+        subject,
+        weights,
+        source,
+        start,
+        selection=start if began_with_selection else find(("select",), chose_them),
+        ablation=find(("ablate",), lambda run: set(run.names("features")) == features),
+        depths=find(("depths",), lambda run: run.params["checksum"] == weights.checksum),
+        pipelines=pipelines,
+    )

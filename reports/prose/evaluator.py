@@ -1,0 +1,250 @@
+"""What the evaluator computes, how it treats the end of the game, and what it costs."""
+
+from functools import partial
+from math import ceil, floor
+from statistics import mean
+
+from evolve.profile import STAGES
+from features import LIBRARIES
+from games import rules
+from games.game import Game
+from reports import plots
+from reports.document import Aside, Detail, Figure, Listing, Paragraph, Section, Table
+from reports.evidence import Evidence
+from reports.prose.wording import agree, brief, count, duration, join, number, weight
+
+DIFFERENCE = " Own minus opponent's."
+MOST_LISTED = 8
+LONGEST_DESCRIPTION = 170
+MOST_PHASES_SPELT = 4
+MOST_EXPLAINED = 3
+FAINT_CORRELATION = 0.03
+FAINT_SHARE = 0.01  # of all the features' influence
+
+
+def computation(evidence: Evidence) -> Section:
+    features, starts = evidence.features, evidence.weights.starts
+    listed = features if len(features) <= MOST_LISTED + 2 else features[:MOST_LISTED]
+    rest = features[len(listed) :]
+    terms = f"a weighted sum of {count(len(features), 'feature')}"
+    phases = ""
+    if starts[1:]:
+        changes = join((f"{start:.0f}%" for start in starts[1:]), MOST_PHASES_SPELT)
+        phases = (
+            f"Each has a weight for each of {count(len(starts), 'phase')}, which change at "
+            f"{changes} of a full-length game."
+        )
+    order = ", most influential first" if evidence.source and features[1:] else ""
+    plot = partial(plots.weights_by_phase, evidence)
+    return Section(
+        "What the evaluator computes",
+        Paragraph(
+            "A position's score, for the side to move, is "
+            f"{terms if features[1:] else 'one feature times its weight'}.",
+            phases,
+            _differences(evidence),
+            Detail(
+                "Only the ratios of the weights matter, and a large weight may just mean that its "
+                "feature takes small values."
+            )
+            if features[1:]
+            else None,
+            agree(features, "It is given here with its weight.", "")
+            or f"Here they are with their weights{order}.",
+        ),
+        Listing(
+            *(_entry(evidence, name) for name in listed),
+            f"The other {number(len(rest))} are {join(rest, 14)}; see report.md." if rest else None,
+        ),
+        Table(
+            "The evaluator in full.",
+            ["Feature", *(plots.phase_labels(starts) if starts[1:] else ["Weight"]), "Meaning"],
+            [
+                [name, *map(weight, evidence.by_phase(name)), evidence.description(name)]
+                for name in features
+            ],
+        ),
+        Paragraph(*_negative_weights(evidence)),
+        Figure(
+            "weights",
+            "Each weight times the standard deviation of its feature over the whole game, which "
+            "makes the features comparable."
+            if evidence.source
+            else "The weights, each in its own feature's units.",
+            plot,
+        ),
+    )
+
+
+def end_states(game: Game) -> Section:
+    has_margin = game.rule(rules.final_margin) is not rules.final_margin
+    has_draw_rule = game.rule(rules.is_drawn) is not rules.is_drawn
+    preference = (
+        "A win by a larger margin ranks higher, and of equal wins the sooner does."
+        if has_margin
+        else "A sooner win ranks above a later one, and a later loss above a sooner one."
+    )
+    return Section(
+        "End states",
+        Paragraph(
+            "Finished games bypass the features: a win scores above anything that the weighted "
+            "sum can reach and a loss below it"
+            + (", and a draw scores zero." if has_margin or has_draw_rule else "."),
+            preference,
+            Detail("So no positional gain can tempt the search away from a win that it can see."),
+            Aside("A position with a forced capture pending is searched on, not scored.")
+            if game.rule(rules.is_unsettled) is not rules.is_unsettled
+            else None,
+        ),
+    )
+
+
+def cost_and_prediction(evidence: Evidence) -> Section | None:
+    if not evidence.source:
+        return None
+    profile = evidence.source.profile
+    dearest = max(profile.features, key=lambda each: each.nanoseconds)
+    stands_out = profile.features[1:] and dearest.nanoseconds > profile.nanoseconds / 4
+    accuracy = profile.accuracy
+    shares = join(f"{share:.0%} of {stage}" for stage, share in accuracy.items())
+    error = sum(abs(b.predicted - b.actual) * b.positions for b in profile.calibration)
+    error /= profile.positions
+    poor = [stage for stage, share in accuracy.items() if share < 0.55]
+    return Section(
+        "Cost, and how well it predicts winning",
+        Paragraph(
+            f"One evaluation takes {duration(profile.nanoseconds * 1e-9)} in compiled code; the "
+            "exported player is plain Python, and far slower.",
+            Detail(
+                f"The dearest feature is {dearest.name}, at "
+                f"{duration(dearest.nanoseconds * 1e-9)} when timed by itself."
+            )
+            if stands_out
+            else None,
+            f"On {profile.positions:,} positions from {profile.games:,} fresh self-play games, "
+            f"the score picked the eventual winner in {shares} positions."
+            if accuracy
+            else "Its self-play games were all drawn, so they cannot show how well it predicts.",
+            Aside(f"In the {join(poor)} game that is little better than tossing a coin.")
+            if poor
+            else None,
+            Aside(
+                "Turned into a chance of winning, by a curve fitted on other games, it was "
+                f"{'well calibrated' if error < 0.03 else 'only roughly calibrated'}: predicted "
+                f"and actual results differed by {100 * error:.1f} percentage points on average."
+            ),
+        ),
+        Figure(
+            "calibration",
+            "Predicted against actual results. Points on the diagonal are perfectly calibrated, "
+            "and larger points hold more positions. Early, middle and late are thirds of a game.",
+            partial(plots.calibration, profile),
+        ),
+    )
+
+
+def baseline(game: Game) -> str:
+    """What the yardstick is, as a phrase."""
+    weights = LIBRARIES[game.name].players["baseline"]
+    if len(weights) == 1:
+        return f"which counts {join(weights)} alone"
+    if len(weights) == 2:
+        return "which counts " + join(f"{name} at {value:g}" for name, value in weights.items())
+    return f"a standard table of {count(len(weights), 'fixed weight')}"
+
+
+def duplicates(evidence: Evidence) -> list[str]:
+    pairs = {
+        frozenset((name, other)): (name, other, correlation)
+        for name in reversed(evidence.features)
+        if name in evidence.profiles
+        for other, correlation in evidence.profiles[name].duplicates.items()
+    }
+    if not pairs:
+        return [Detail("No two of the features are close to being duplicates.")]
+    (first, second, correlation), *others = sorted(pairs.values(), key=lambda pair: -abs(pair[2]))
+    sentences = [
+        f"The features {first} and {second} largely duplicate each other (correlation "
+        f"{correlation:+.2f}), so either can partly stand in for the other."
+    ]
+    if others:
+        alike = [f"{name} with {other} ({likeness:+.2f})" for name, other, likeness in others]
+        if alike[3:]:
+            alike[2:] = [count(len(alike) - 2, "more pair")]
+        sentences.append(Aside(f"The same goes for {join(alike)}."))
+    return sentences
+
+
+def _differences(evidence: Evidence) -> str:
+    plain = [n for n in evidence.features if not evidence.description(n).endswith(DIFFERENCE)]
+    rule = "the mover's count minus the opponent's"
+    if len(plain) == len(evidence.features):
+        return ""
+    if plain:
+        return f"Except for {join(plain, 4)}, each feature is {rule}."
+    return f"{agree(evidence.features, 'The', 'Every')} feature is {rule}."
+
+
+def _entry(evidence: Evidence, name: str) -> str:
+    weights = [weight(each) for each in evidence.by_phase(name)]
+    if len(weights) > MOST_PHASES_SPELT:
+        weights = [f"{weights[0]} at first", f"{weights[-1]} at last"]
+    meaning = brief(evidence.description(name).removesuffix(DIFFERENCE), LONGEST_DESCRIPTION)
+    return f"{name} ({', '.join(weights)}): {meaning}"
+
+
+def _negative_weights(evidence: Evidence) -> list[str]:
+    """Features with the same explanation share a sentence. The most influential comes first."""
+    negative = [name for name in evidence.features if min(evidence.by_phase(name)) < 0]
+    if not negative:
+        return []
+    if not evidence.source:
+        return [f"Negative weights make the player avoid {join(negative, 6)}."]
+    groups: dict[str, list[str]] = {}
+    for name in negative:
+        groups.setdefault(_reason_for_sign(evidence, name), []).append(name)
+    sentences: list[str] = []
+    for reason, names in groups.items():
+        which = join((name + _where_negative(evidence, name) for name in names), MOST_EXPLAINED)
+        verb_forms = {"s": agree(names, "s", ""), "is": agree(names, "is", "are")}
+        sentence = (
+            f"The negative {agree(names, 'weight', 'weights')} of {which} "
+            f"{reason.format(**verb_forms)}."
+        )
+        sentences.append(Aside(sentence) if sentences[1:] else sentence)
+    return sentences
+
+
+def _where_negative(evidence: Evidence, name: str) -> str:
+    weights = evidence.by_phase(name)
+    phases = [phase for phase, each in enumerate(weights, start=1) if each < 0]
+    if len(phases) == len(weights):
+        return ""
+    return f" ({agree(phases, 'phase', 'phases')} {join(phases, 3)})"
+
+
+def _reason_for_sign(evidence: Evidence, name: str) -> str:
+    """The end of a sentence, with {s} and {is} where a verb must agree with its subject."""
+    profile, weights = evidence.profiles[name], evidence.by_phase(name)
+    negative = [phase for phase, each in enumerate(weights) if each < 0]
+    whole = sum(map(evidence.influence, evidence.features))
+    if -min(weights) * profile.spread <= FAINT_SHARE * whole:
+        return "{is} too small for the sign to mean much"
+    correlation = _correlation_during(evidence, name, negative)
+    having = "having more" if len(negative) == len(weights) else "having more at that stage"
+    if correlation < -FAINT_CORRELATION:
+        return "agree{s} with the games, in which " + f"{having} went with losing"
+    for other, likeness in sorted(profile.duplicates.items(), key=lambda each: -abs(each[1])):
+        if all(likeness * evidence.by_phase(other)[phase] > 0 for phase in negative):
+            return "probably correct{s} " + f"for {other}, which rewards much the same thing"
+    if correlation > FAINT_CORRELATION:
+        return "hold{s} only beside the other features: " + f"by itself, {having} went with winning"
+    return "{is} best read as adjusting the other terms: " + f"{having} says little about who wins"
+
+
+def _correlation_during(evidence: Evidence, name: str, phases: list[int]) -> float:
+    """A feature's mean correlation with winning, in the stages that overlap those phases."""
+    bounds = [round(len(STAGES) * at / 100, 2) for at in (*evidence.weights.starts, 100)]
+    stages = {s for p in phases for s in STAGES[floor(bounds[p]) : ceil(bounds[p + 1])]}
+    figures = [c for stage, c in evidence.profiles[name].correlations.items() if stage in stages]
+    return mean(figures or [0.0])

@@ -1,0 +1,91 @@
+"""The evaluator on the board: where pieces are worth most, and one position taken apart."""
+
+import shlex
+from collections.abc import Sequence
+from functools import partial
+
+from features.evaluator import Evaluator
+from features.library import Plugin
+from features.plugins import code_name, library_with
+from games.errors import InputError
+from reports import boards
+from reports.commands import plugin_files
+from reports.document import Commands, Figure, Paragraph, Section, Table
+from reports.evidence import Evidence
+from reports.prose.wording import agree, join, weight
+
+TITLE = "The evaluator on the board"
+
+
+def on_the_board(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Section:
+    """These alone need the features' code, which is run only if the user hands it over."""
+    run, game = evidence.subject, evidence.game
+    _check_plugins(run.names("plugins"), plugins)
+    library = library_with(game.name, plugins)
+    if unknown := [name for name in evidence.features if name not in library.features]:
+        options = [word for file in plugin_files(run) for word in ("--plugin", file)]
+        return Section(
+            TITLE,
+            Paragraph(
+                f"The heat map and the example position are missing, because {join(unknown)} "
+                f"{agree(unknown, 'comes', 'come')} from a plugin, and a report runs no code that "
+                "it is not given. This command adds them:"
+            ),
+            Commands([shlex.join(["plytune", "report", run.name, "--out", "report", *options])]),
+            in_text=False,
+            note="The heat map and the example position are left out. Add --plugin for them.",
+        )
+
+    evaluator = Evaluator.of(evidence.weights, game, library)
+    positions = boards.sample_positions(game)
+    position = boards.telling_position(evaluator, positions)
+    weights = evidence.weights.in_phase(evaluator.phase(position))
+    values = {name: library.features[name].value(game, position) for name in weights}
+    terms = {name: weights[name] * values[name] for name in weights}
+    order, total = sorted(terms, key=lambda name: -abs(terms[name])), sum(terms.values())
+    mover = game.side_names[position.side]
+    sides = [
+        f"{lead} {name} ({weight(terms[name])})"
+        for lead, sign in (("the largest term in its favour is", 1), ("the largest against it", -1))
+        for name in [each for each in order if sign * terms[each] > 0][:1]
+    ]
+    whose = f"{game.side_names[0]}'s men" if game.has_home_rows else "the mover's pieces"
+    return Section(
+        TITLE,
+        Paragraph(
+            f"The heat map applies the logged weights to {len(positions)} positions from random "
+            f"games. A square's worth is how far the score falls, on average, when one of "
+            f"{whose} is lifted from it."
+        ),
+        Figure(
+            "squares",
+            "What a piece is worth on each square, less the average. Blue is better than average "
+            "and red worse; a blank square was seldom or never occupied.",
+            partial(boards.heat_map, evaluator, positions),
+        ),
+        Paragraph(
+            f"In the position below, from one of those games, {mover} is to move and scores "
+            f"{weight(total)}" + (f": {join(sides)}." if sides else ".")
+        ),
+        Figure(
+            "example",
+            f"The position {game.format_position(position)}, and the terms of its score.",
+            partial(boards.example, game, position, {name: terms[name] for name in order}),
+        ),
+        Table(
+            f"The score for {mover}, term by term.",
+            ["Feature", "Value", "Weight", "Points"],
+            [[n, str(values[n]), weight(weights[n]), weight(terms[n])] for n in order]
+            + [["total", "", "", weight(total)]],
+        ),
+        in_text=False,
+    )
+
+
+def _check_plugins(logged: Sequence[str], plugins: tuple[Plugin, ...]) -> None:
+    for plugin in plugins:
+        if code_name(plugin) not in logged:
+            raise InputError(
+                f"The run did not use this version of {plugin.file_name}. Drop --plugin, or give "
+                "the copy in the run's own plugins folder."
+            )

@@ -1,0 +1,219 @@
+"""The write-up of a sweep."""
+
+from functools import partial
+from statistics import mean
+
+from evolve.recipe import FIT_GAMES
+from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION
+from experiments.confirmation import COURSE_DEPTH
+from experiments.sets import FEWEST_GENERATIONS
+from features.weights import parse_weights
+from games import load_game
+from reports import plots
+from reports.commands import SWEEP_FILE, sweep_command, sweep_file
+from reports.document import Aside, Commands, Detail, Figure, Paragraph, Section, Table
+from reports.logged import Logged, Row
+from reports.prose.evaluator import baseline
+from reports.prose.wording import (
+    READING_ELO,
+    agree,
+    brief,
+    capital,
+    count,
+    elo,
+    game_name,
+    join,
+    number,
+    quoted,
+    weight,
+)
+
+AXES = {
+    "features": "feature set",
+    "depth": "tuning depth",
+    "phases": "number of phases",
+    "sampler": "sampler",
+    "seed": "seed",
+}
+MOST_PLOTTED = 40
+
+
+def sections(run: Logged) -> list[Section]:
+    rated = [row for row in run.rows if not row["error"]]
+    boards: dict[str, list[Row]] = {}
+    for row in sorted(rated, key=lambda row: -row["elo"]):
+        boards.setdefault(game_name(load_game(row["game"], row["size"])), []).append(row)
+    varied = [axis for axis in AXES if any(len(_by(axis, rows)) > 1 for rows in boards.values())]
+    plotted = [row for rows in boards.values() for row in rows[: MOST_PLOTTED // len(boards)]]
+    return [
+        _summary(run, rated, list(boards), varied),
+        _method(run),
+        Section(
+            "Results",
+            *(_board(run, name, rows, varied) for name, rows in boards.items()),
+            _failures(run.rows),
+            Figure(
+                "cells",
+                "The best cells of each game. Different games have different baselines.",
+                partial(plots.elo_bars, plotted, "The cells", "Elo against baseline"),
+            )
+            if rated
+            else None,
+            Table(
+                f"Every cell, against its game's baseline at depth {COURSE_DEPTH}.",
+                ["Cell", "Elo", "Tune"],
+                [
+                    [row["name"], "", f"failed: {row['error']}"]
+                    if row["error"]
+                    else [row["name"], elo(row).cell, "settled" if row["settled"] else "unsettled"]
+                    for row in run.rows
+                ],
+            ),
+        ),
+        _limits(run, rated, varied),
+    ]
+
+
+def reproduction(run: Logged) -> list[Paragraph | Commands]:
+    return [
+        Paragraph(f"Save this as {SWEEP_FILE}:"),
+        Commands(sweep_file(run)),
+        Paragraph("Then, in an empty workspace:"),
+        Commands([sweep_command(run)]),
+    ]
+
+
+def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]) -> Section:
+    signs = [elo(row).sign for row in rated]
+    outcomes = {
+        1: "beat the baseline",
+        -1: "lost to the baseline",
+        0: "gave an inconclusive result",
+    }
+    tally = [f"{number(signs.count(s))} {text}" for s, text in outcomes.items() if s in signs]
+    failed = len(run.rows) - len(rated)
+    varying = f", varying the {join(AXES[axis] for axis in varied)}" if varied else ""
+    return Section(
+        "Summary",
+        Paragraph(
+            f"This sweep tuned {count(len(run.rows), 'evaluator')}"
+            f"{' for ' * bool(boards)}{join(boards)}{varying}.",
+            capital(f"{join(tally)}.") if tally else None,
+            f"{capital(number(failed))} failed." if failed else None,
+            READING_ELO,
+            "An interval that spans zero is called inconclusive.",
+        ),
+    )
+
+
+def _method(run: Logged) -> Section:
+    games = max(run.budget // GAMES_PER_GENERATION, 1) * GAMES_PER_GENERATION
+    features = dict.fromkeys(name for row in run.rows for name in row["features"])
+    return Section(
+        "Method",
+        Paragraph(
+            "Each combination of settings is a cell, and each cell is one tune of a linear "
+            "evaluator: a weighted sum of features of the position, used at the leaves of an "
+            "alpha-beta search. Finished games bypass the sum, so that a win outranks any score.",
+            f"A cell starts from a logistic regression on {FIT_GAMES:,} self-play games, and "
+            f"Optuna then tunes it over {games:,} more.",
+            Aside(
+                f"In each generation, {count(TRIALS_PER_GENERATION, 'candidate')} play the "
+                "previous generation's centre on the same fresh openings, with both colours. The "
+                "answer is the mean of the later generations, since the best single trial is "
+                "mostly the luckiest."
+            ),
+        ),
+        Paragraph(
+            f"Every result then plays up to {run.number('confirm_games'):,} games against its "
+            f"game's baseline at depth {COURSE_DEPTH}, whatever depth it was tuned at, on openings "
+            "that played no part in tuning. The cells have equal budgets in games, not in time: "
+            "deeper searches and more features take longer.",
+            *(
+                Aside(f"The yardstick for {name} is its baseline, {baseline(load_game(name))}.")
+                for name in run.names("games")
+            ),
+        ),
+        Paragraph(
+            f"The features tried were {join(features, 12)}.",
+            "A tune counts as settled if it ran for at least "
+            f"{count(FEWEST_GENERATIONS, 'generation')}, ended with no weight at the edge of the "
+            "range searched, and was not shown to be gaining still: its final weights must not "
+            "clearly beat those that it had at half-way.",
+        ),
+    )
+
+
+def _board(run: Logged, name: str, rows: list[Row], varied: list[str]) -> Paragraph:
+    best, *others = rows
+    rating = f"{elo(best)}{'' if elo(best).sign else ', which is inconclusive'}"
+    weights = parse_weights(run.read_json(best["file"]))
+    terms = join((f"{label} {weight(value)}" for label, value in weights.by_label().items()), 6)
+    its_weights = Aside(f"Its weights, which the run keeps in {best['file']}, are {terms}.")
+    if not others:
+        return Paragraph(f"In {name} the only cell stood at {rating}.", its_weights)
+    level = [row for row in others if elo(row).overlaps(elo(best))]
+    if level == others:
+        whose = agree(others, "The two intervals overlap", "Every interval overlaps the leader's")
+        separation = f"{whose}, so the order means little."
+    elif level:
+        separation = f"The leader is clear of all but {count(len(level), 'cell')}."
+    else:
+        separation = "No other cell's interval reaches the leader's."
+    return Paragraph(
+        f"In {name} the highest rating went to {quoted(best['name'])}, at {rating}.",
+        its_weights,
+        Aside(f"The lowest rating was {elo(others[-1])}, for {quoted(others[-1]['name'])}."),
+        separation,
+        *(_averages(axis, rows) for axis in varied if 1 < len(_by(axis, rows)) < len(rows)),
+    )
+
+
+def _by(axis: str, rows: list[Row]) -> dict[str, list[float]]:
+    groups: dict[str, list[float]] = {}
+    for row in rows:
+        value = ",".join(row[axis]) if axis == "features" else str(row[axis])
+        groups.setdefault(brief(value), []).append(row["elo"])
+    return groups
+
+
+def _averages(axis: str, rows: list[Row]) -> str:
+    means = (f"{mean(elos):+.0f} Elo for {value}" for value, elos in _by(axis, rows).items())
+    return Detail(f"By {AXES[axis]}, the cells average {join(means, 4)}.")
+
+
+def _failures(rows: list[Row]) -> Paragraph | None:
+    if not (failed := [row for row in rows if row["error"]]):
+        return None
+    return Paragraph(
+        f"There is no result for {join((quoted(row['name']) for row in failed), 3)}. "
+        f"{agree(failed, 'It', 'The first')} failed with {quoted(failed[0]['error'])}; repeating "
+        "the sweep tries failed cells again."
+    )
+
+
+def _limits(run: Logged, rated: list[Row], varied: list[str]) -> Section:
+    unsettled = [row for row in rated if not row["settled"]]
+    first = run.rows[0]
+    return Section(
+        "What the sweep does not show",
+        Paragraph(
+            "Each interval covers the luck of the confirmation games, but not the luck of tuning: "
+            "the same cell with another seed ends at other weights.",
+            "Here the seeds vary, and the spread between them shows how large that luck is."
+            if "seed" in varied
+            else "With one seed to a cell that luck is unmeasured, so a small gap between two "
+            "cells is no reason to prefer either.",
+            "The best of several noisy ratings also tends to flatter its cell.",
+            "Ratings in different games cannot be compared." if run.names("games")[1:] else None,
+            f"In {count(len(unsettled), 'cell')} the tune had not settled, and may be underrated."
+            if unsettled
+            else None,
+        ),
+        Paragraph(
+            "A sweep says nothing of what single features are worth, what they cost or how well "
+            "they predict winning. An ablation measures those, and a larger budget extends the "
+            "sweep:"
+        ),
+        Commands([f"plytune ablate {first['game']}", sweep_command(run, games=4 * run.budget)]),
+    )

@@ -1,0 +1,194 @@
+"""The write-up of a tournament."""
+
+from functools import partial
+from statistics import mean
+from typing import Any
+
+from reports import plots
+from reports.commands import command, tournament_command
+from reports.document import Aside, Commands, Figure, Paragraph, Section, Table
+from reports.logged import Logged, Row
+from reports.prose.wording import (
+    READING_ELO,
+    agree,
+    brief,
+    capital,
+    count,
+    elo,
+    game_name,
+    join,
+    quoted,
+)
+
+MOST_NAMED = 5
+FIRST_PLAYER_POINTS = {"1-0": 1.0, "0-1": 0.0}
+
+
+def sections(run: Logged) -> list[Section]:
+    result, games = run.read_json("result.json"), run.read_json("games.json")
+    standings, winners = result["standings"], result["winners"]
+    top = standings[0]
+    outcome = agree(winners, "The winner is", "First place is shared by")
+    summary = Paragraph(
+        f"{capital(count(len(standings), 'player'))} met in a round robin of "
+        f"{game_name(run.game)}, {count(len(games), 'game')} in all.",
+        f"{outcome} {join(map(quoted, winners), MOST_NAMED)}, with {_points(top['points'])} from "
+        f"{count(top['games'], 'game')}{agree(winners, '', ' each')}.",
+    )
+    return [
+        Section("Summary", summary),
+        _rules(result["settings"], games),
+        _standings(run, standings, games, result["cross_table"]),
+        _conduct(standings, result["excluded"], result["notes"]),
+        _certainty(run, standings, result["settings"]),
+    ]
+
+
+def reproduction(run: Logged) -> list[Paragraph | Commands]:
+    return [
+        Paragraph(
+            "Put each player's file in place of its name. Where the clock decides a move, a "
+            "repeat may differ."
+        ),
+        Commands([tournament_command(run)]),
+    ]
+
+
+def _points(points: float) -> str:
+    return f"{points:g} point{'' if points == 1 else 's'}"
+
+
+def _rules(settings: dict[str, Any], games: list[Row]) -> Section:
+    rounds, seconds = max(game["round"] for game in games), f"{settings['time']:g} s"
+    limit = (
+        f"Players searched to depth {settings['depth']}, unless entered with a limit of their "
+        f"own, and had {seconds} for a move."
+        if settings["depth"]
+        else f"No depth was set: each player had {seconds} for a move, to use as it saw fit."
+    )
+    return Section(
+        "How it was played",
+        Paragraph(
+            "In a round, every two players meet twice, once with each colour, so that nobody "
+            "gains from moving first. A win earns one point and a draw half, and players with "
+            "equal points share a place.",
+            f"There were {count(rounds, 'round')}: the first began at the starting position and "
+            "each other at a random opening, the same for all, so that no game repeats another."
+            if rounds > 1
+            else "There was one round, and every game began at the starting position.",
+            limit,
+            "Every heuristic ran in the same search, so only the heuristics were compared."
+            if settings["heuristics_only"]
+            else None,
+        ),
+        Paragraph(
+            "A referee kept the board and checked every move. A late move was replaced by a "
+            "random one and counted as a timeout, while a crash or an illegal move forfeited the "
+            f"game. Each player file ran in a process of its own, with {settings['memory']:,} MB "
+            "of memory allowed."
+        ),
+    )
+
+
+def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: list[Row]) -> Section:
+    def record(row: Row) -> str:
+        draws = f", {row['draws']} drawn" if row["draws"] else ""
+        return (
+            f"{quoted(row['name'])} with {_points(row['points'])} ({row['wins']} won{draws}, "
+            f"{row['losses']} lost)"
+        )
+
+    first, second = standings[:2]
+    first_mover = mean(FIRST_PLAYER_POINTS.get(game["result"], 0.5) for game in games)
+    places = [str(place + 1) for place in range(len(standings))]
+    columns = ("rank", "name", "points", "wins", "draws", "losses", "timeouts", "forfeits")
+    return Section(
+        "Standings",
+        Paragraph(
+            f"The table reads, from the top: {join(map(record, standings), MOST_NAMED)}.",
+            Aside(
+                f"In their own games, {quoted(first['name'])} scored {crossed[0]['2']:g} and "
+                f"{quoted(second['name'])} {crossed[1]['1']:g}."
+            )
+            if standings[2:]
+            else None,
+            f"{run.game.side_names[0]}, who moves first, took {first_mover:.0%} of the points, "
+            f"and a game lasted {mean(len(game['moves']) for game in games):.0f} plies on average.",
+        ),
+        Table(
+            "The standings. Ratings are centred on the field, with 95% intervals.",
+            [*map(capital, columns), "Elo"],
+            [
+                [*(f"{row[c]:g}" if c != "name" else row[c] for c in columns), elo(row).cell]
+                for row in standings
+            ],
+        ),
+        Table(
+            "Each row's points against the player of each numbered row.",
+            ["", "Name", *places],
+            [
+                [place, row["name"], *("" if row[p] is None else f"{row[p]:g}" for p in places)]
+                for place, row in zip(places, crossed, strict=True)
+            ],
+        ),
+        Figure(
+            "ratings",
+            "Ratings fitted to all the games together.",
+            partial(plots.elo_bars, standings, "Ratings", "Elo against the field's average"),
+        ),
+    )
+
+
+def _conduct(standings: list[Row], excluded: list[Row], notes: list[str]) -> Section:
+    def offenders(column: str) -> str:
+        guilty = sorted((row for row in standings if row[column]), key=lambda row: -row[column])
+        return join((f"{quoted(row['name'])} ({row[column]})" for row in guilty), MOST_NAMED)
+
+    late, forfeits = offenders("timeouts"), offenders("forfeits")
+    return Section(
+        "Timeouts, forfeits and exclusions",
+        Paragraph(
+            f"Moves came late from {late}, whose points therefore reflect speed as well as skill."
+            if late
+            else "Every move arrived in time.",
+            f"Games were forfeited by {forfeits}." if forfeits else "No game was forfeited.",
+            None if late or forfeits else "So the results were all decided on the board.",
+            f"Excluded before play: {join((quoted(row['name']) for row in excluded), MOST_NAMED)}."
+            if excluded
+            else "Every entrant passed the trial before play, and nobody was excluded.",
+            *(Aside(brief(note, 200)) for note in notes),
+        ),
+        Table("The exclusions.", ["Name", "Reason"], [[r["name"], r["reason"]] for r in excluded])
+        if excluded
+        else None,
+    )
+
+
+def _certainty(run: Logged, standings: list[Row], settings: dict[str, Any]) -> Section:
+    first, second = standings[:2]
+    verdict = (
+        "The intervals overlap, so as a test of which is stronger the event is inconclusive: the "
+        "points decide the prize, but another event might reverse them."
+        if elo(first).overlaps(elo(second))
+        else "The intervals do not overlap, so the lead is unlikely to be luck."
+    )
+    limit = {"depth": settings["depth"]} if settings["depth"] else {"time": settings["time"]}
+    names = (brief(row["name"]) for row in (first, second))
+    return Section(
+        "How far the result can be trusted",
+        Paragraph(
+            "Ratings were fitted to all the games together, with the field's average as zero.",
+            READING_ELO,
+            "The two games on one opening count as a single trial, since they are not independent.",
+            f"At the top, {quoted(first['name'])} is rated {elo(first)} and "
+            f"{quoted(second['name'])} {elo(second)}.",
+            verdict,
+        ),
+        Paragraph(
+            "The ratings hold for this field and these limits only. A tournament treats each "
+            "player as a whole, and so cannot say whether its evaluator or its search made the "
+            "difference, nor which of its features matter. A longer match, with any player's file "
+            "in place of its name, measures the gap between the top two more closely:"
+        ),
+        Commands([command(run, "match", *names, **limit, games=200)]),
+    )

@@ -1,0 +1,97 @@
+"""Numbers, names and lists as a writer would put them."""
+
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from evolve.match import MatchResult
+from evolve.statistics import format_elo
+from games.game import Game
+from reports.document import one_line
+from reports.logged import Logged
+
+NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+LONGEST_NAME = 60
+TIME_UNITS = (("s", 1), ("ms", 1e-3), ("microseconds", 1e-6), ("nanoseconds", 1e-9))
+READING_ELO = (
+    "Strength is given in Elo, with a 95% interval in brackets; +100 Elo means scoring about 64%."
+)
+
+
+class Elo(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return format_elo(*self)
+
+    @property
+    def cell(self) -> str:
+        return str(self).replace(" Elo", "")
+
+    @property
+    def sign(self) -> int:
+        """0 if the interval spans zero."""
+        return (self.low > 0) - (self.high < 0)
+
+    def overlaps(self, other: "Elo") -> bool:
+        return self.low <= other.high and other.low <= self.high
+
+
+def elo(source: Mapping[str, Any] | MatchResult, column: str = "elo") -> Elo:
+    row = vars(source) if isinstance(source, MatchResult) else source
+    return Elo(row[column], row[f"{column}_low"], row[f"{column}_high"])
+
+
+def number(amount: int) -> str:
+    return NUMBERS[amount] if amount < len(NUMBERS) else f"{amount:,}"
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
+
+
+def agree(items: Sequence[object], one: str, many: str) -> str:
+    return one if len(items) == 1 else many
+
+
+def join(items: Iterable[object], most: int = 30, last: str = "and") -> str:
+    words = list(map(str, items))
+    if len(words) > most + 1:
+        words[most:] = [count(len(words) - most, "other")]
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def brief(text: str, longest: int = LONGEST_NAME) -> str:
+    """A user's text, short enough for a sentence."""
+    line = one_line(text)
+    shortened = textwrap.shorten(line, longest, placeholder="...")
+    return shortened if shortened != "..." else f"{line[: longest - 3]}..."
+
+
+def quoted(name: str) -> str:
+    return f'"{brief(name)}"'
+
+
+def cite(run: Logged) -> str:
+    return f"run {quoted(run.name)}"
+
+
+def game_name(game: Game) -> str:
+    return capital(str(game))
+
+
+def weight(value: float) -> str:
+    if value == 0:
+        return "0"
+    return f"{value:+,.0f}" if abs(value) >= 100 else f"{value:+.3g}"
+
+
+def duration(seconds: float) -> str:
+    unit, size = next((each for each in TIME_UNITS if seconds >= each[1]), TIME_UNITS[-1])
+    return f"{seconds / size:.{1 if seconds < 10 * size else 0}f} {unit}"

@@ -1,0 +1,101 @@
+"""From a logged run to the files of its write-up."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from experiments.history import find_run
+from experiments.tracking import Tracker, remote_uri
+from experiments.workspace import Workspace
+from features.library import Plugin
+from games.errors import InputError, unknown
+from reports.document import Document, Section
+from reports.evidence import MAKERS, Evidence, gather
+from reports.logged import Logged
+from reports.pages import as_html, as_markdown
+from reports.plain_text import as_text
+from reports.prose import depth, evaluator, features, provenance, strength, sweep, tournament
+from reports.prose.example import on_the_board
+from reports.prose.wording import game_name, quoted
+
+TEXT, MARKDOWN, HTML = "evalDescription.txt", "report.md", "report.html"
+# All that the write-up of a pipeline can hold.
+EVALUATOR_FIGURES = (
+    "weights", "selection", "worth", "learning", "calibration", "depths", "squares", "example",
+)  # fmt: skip
+ARTIFACT_FOLDER = "report"
+REPRODUCING = "Reproducing it"
+
+
+def find_subject(workspace: Workspace, name: str) -> Logged:
+    if not (remote_uri() or workspace.database.exists()):
+        raise unknown("run", name, [])
+    tracker = Tracker(workspace)
+    run = Logged(tracker, find_run(tracker, name))
+    if run.kind not in (*MAKERS, "pipeline", "depths", "sweep", "tournament"):
+        raise InputError(f"A `{run.kind}` run has no write-up. `plytune runs` lists the others.")
+    # A pipeline is written up while it is still open, once its stages have left weights.
+    if not (run.is_finished or (run.kind == "pipeline" and run.tracked.read_text("weights.json"))):
+        raise InputError(f"The run {name!r} is unfinished. Repeat its command to finish it.")
+    return run
+
+
+def compose(run: Logged, authors: Sequence[str] = (), plugins: tuple[Plugin, ...] = ()) -> Document:
+    sections: Sequence[Section | None]
+    if run.kind in ("sweep", "tournament"):
+        prose = sweep if run.kind == "sweep" else tournament
+        title = f"The {run.kind} {quoted(run.name)}"
+        sections = [*prose.sections(run), provenance.about(run)]
+        commands = prose.reproduction(run)
+    else:
+        evidence = gather(run)
+        topic = "Search depth in" if run.kind == "depths" else "An evaluation function for"
+        title = f"{topic} {game_name(run.game)}"
+        sections = [
+            *(_on_depth(evidence) if run.kind == "depths" else _on_evaluator(evidence)),
+            on_the_board(evidence, plugins),
+            provenance.missing(evidence),
+            provenance.about(run, evidence.runs),
+        ]
+        commands = provenance.commands_for(evidence)
+    closing = Section(REPRODUCING, *commands, in_text=False)
+    return Document(title, authors, [*filter(None, sections), closing])
+
+
+def files_of(document: Document) -> dict[str, bytes]:
+    texts = {TEXT: as_text(document), MARKDOWN: as_markdown(document), HTML: as_html(document)}
+    return {
+        **{name: text.encode() for name, text in texts.items()},
+        **{figure.file_name: figure.png for figure in document.figures},
+    }
+
+
+def attach(run: Logged, files: Mapping[str, bytes]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        run.tracked.tracker.client.log_artifacts(run.run_id, folder, ARTIFACT_FOLDER)
+
+
+def _on_evaluator(evidence: Evidence) -> list[Section | None]:
+    assert evidence.source
+    return [
+        strength.summary(evidence, evidence.source),
+        evaluator.computation(evidence),
+        features.choice(evidence),
+        features.worth(evidence),
+        strength.method(evidence, evidence.source),
+        evaluator.end_states(evidence.game),
+        evaluator.cost_and_prediction(evidence),
+        strength.strength(evidence.source),
+        depth.in_brief(evidence.depths) if evidence.depths else None,
+    ]
+
+
+def _on_depth(evidence: Evidence) -> list[Section | None]:
+    return [
+        *depth.discussion(evidence, evidence.subject),
+        evaluator.computation(evidence),
+        evaluator.end_states(evidence.game),
+        evaluator.cost_and_prediction(evidence),
+    ]
