@@ -27,21 +27,29 @@ from search.player import Limit, Player
 TRIALS_PER_GENERATION = 10
 PAIRS_PER_TRIAL = 50
 GAMES_PER_GENERATION = 2 * PAIRS_PER_TRIAL * TRIALS_PER_GENERATION
-MOST_CORRELATED_WEIGHTS = 12  # with more, CMA-ES could not learn how they covary in time
 
 
-def _cma_es(seed: int, weights: int) -> BaseSampler:
-    is_separable = weights > MOST_CORRELATED_WEIGHTS
-    with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
-        return CmaEsSampler(
-            seed=seed, popsize=TRIALS_PER_GENERATION, use_separable_cma=is_separable
-        )
+class NoisyCmaEs(CmaEsSampler):
+    """CMA-ES for one generation, with a learning rate that falls as noise drowns the signal.
+
+    At the usual rate, dozens of weights drift faster than games can correct them.
+    """
+
+    def __init__(self, seed: int) -> None:
+        with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
+            super().__init__(seed=seed, popsize=TRIALS_PER_GENERATION, lr_adapt=True)
+        self._has_stored_state = False
+
+    def _split_optimizer_str(self, optimizer_str: str) -> dict[str, str]:
+        # Optuna would store the same state, which can be megabytes, on every trial.
+        is_repeat, self._has_stored_state = self._has_stored_state, True
+        return {} if is_repeat else super()._split_optimizer_str(optimizer_str)
 
 
-SAMPLERS: dict[str, Callable[[int, int], BaseSampler]] = {
-    "cmaes": _cma_es,
-    "tpe": lambda seed, weights: TPESampler(seed=seed),
-    "random": lambda seed, weights: RandomSampler(seed=seed),
+SAMPLERS: dict[str, Callable[..., BaseSampler]] = {
+    "cmaes": NoisyCmaEs,
+    "tpe": TPESampler,
+    "random": RandomSampler,
 }
 
 
@@ -93,7 +101,7 @@ class Tuner:
         generation = self.generations
         # A sampler's random state is not stored, so each generation seeds its own.
         seed = derive_seed(self._seed, "sampler", generation)
-        self.study.sampler = self._new_sampler(seed, len(self._box))
+        self.study.sampler = self._new_sampler(seed=seed)
         trials = [self.study.ask(self._box) for _ in range(TRIALS_PER_GENERATION)]
         first_opening = generation * PAIRS_PER_TRIAL
         openings = self._openings.reusing(first_opening, first_opening + PAIRS_PER_TRIAL)

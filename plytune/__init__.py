@@ -22,7 +22,7 @@ _EXPORTS = {
     "plytune.api.analysis": ["Analysis", "analyze"],
     "plytune.api.exports": ["ExportResult", "FilesResult", "export", "kit"],
     "plytune.api.reporting": ["PipelineResult", "pipeline", "report"],
-    "plytune.api.playing": ["play"],
+    "plytune.api.playing": ["PlayResult", "play"],
     "plytune.api.tournaments": ["TournamentResult", "tournament"],
     "plytune.api.benchmarks": ["BenchResult", "bench"],
     "plytune.api.history": ["runs", "ui"],

@@ -123,7 +123,7 @@ class Linker:
         if isinstance(value, ModuleType) and not _is_library(value):
             stand_in = ModuleType(value.__name__)
             for name, member in _members(value, attributes):
-                setattr(stand_in, name, self._link(member, []))
+                setattr(stand_in, name, self._link(member, _without(name, attributes)))
             return stand_in
         if not isinstance(value, FunctionType):
             return signed(value)
@@ -159,8 +159,8 @@ class Linker:
                 yield from self._describe(constant, [], seen)
         elif isinstance(value, ModuleType):
             yield value.__name__
-            for _, member in [] if _is_library(value) else _members(value, attributes):
-                yield from self._describe(member, [], seen)
+            for name, member in [] if _is_library(value) else _members(value, attributes):
+                yield from self._describe(member, _without(name, attributes), seen)
         elif isinstance(value, np.ndarray):
             yield repr((value.dtype, value.shape, value.tobytes()))
         else:
@@ -189,6 +189,11 @@ def _look_up(names: list[str], kernel: Kernel) -> list[tuple[str, Any]]:
 
 def _members(module: ModuleType, names: list[str]) -> list[tuple[str, Any]]:
     return [(name, getattr(module, name)) for name in names if hasattr(module, name)]
+
+
+def _without(name: str, names: list[str]) -> list[str]:
+    """The attributes still to follow. Modules can refer to each other, so each is followed once."""
+    return [other for other in names if other != name]
 
 
 def _is_library(module: ModuleType) -> bool:
