@@ -90,7 +90,7 @@ class _Selection:
     def eliminate(self) -> tuple[list[Features], list[str]]:
         """The ever smaller sets that passed, from the full one, and the features left in doubt."""
         full = self.recipe.features
-        accepted, open_to_drop, doubtful = [full], list(full), []
+        accepted, open_to_drop, doubtful = [full], list(full), list[str]()
         # The test accepts about half the margin, which leaves the rest for the fresh games.
         sprt, chunk = Sprt(-0.75 * self.margin, -0.25 * self.margin), len(full) // 2
         with self.lab.progress.task(f"Selecting {self.run.name}", len(full)) as advance:

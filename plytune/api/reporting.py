@@ -97,7 +97,8 @@ def pipeline(
                 project = {p.relative_to(draft).as_posix(): p.read_bytes() for p in made.paths}
             _check_hand_in(folder, lab.engine.game.name, authors)  # minutes have passed
             paths = folder.write(project | pages)
-            kept, notes = list(logged.weights.weights), [*tuned.notes, *made.notes]
+    kept = list(logged.weights.weights)
+    notes = [*tuned.notes, *(note.removeprefix(f"{tuned.weights}: ") for note in made.notes)]
     return PipelineResult(run.name, logged.run_id, paths, kept, tuned.validation, notes)
 
 

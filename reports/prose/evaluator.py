@@ -164,8 +164,8 @@ def duplicates(evidence: Evidence) -> list[str]:
         return [Detail("No two of the features are close to being duplicates.")]
     (first, second, correlation), *others = sorted(pairs.values(), key=lambda pair: -abs(pair[2]))
     sentences = [
-        f"The features {first} and {second} largely duplicate each other (correlation "
-        f"{correlation:+.2f}), so either can partly stand in for the other."
+        f"The features {first} and {second} duplicate each other (correlation {correlation:+.2f}), "
+        f"so either can {'partly ' * (abs(correlation) < 0.95)}stand in for the other."
     ]
     if others:
         alike = [f"{name} with {other} ({likeness:+.2f})" for name, other, likeness in others]
@@ -206,40 +206,50 @@ def _negative_weights(evidence: Evidence) -> list[str]:
     sentences: list[str] = []
     for reason, names in groups.items():
         which = join((name + _where_negative(evidence, name) for name in names), MOST_EXPLAINED)
-        verb_forms = {"s": agree(names, "s", ""), "is": agree(names, "is", "are")}
-        sentence = (
-            f"The negative {agree(names, 'weight', 'weights')} of {which} "
-            f"{reason.format(**verb_forms)}."
+        is_partial = any(_where_negative(evidence, name) for name in names)
+        partners = [*dict.fromkeys(filter(None, (_offset_by(evidence, name) for name in names)))]
+        ending = reason.format(
+            s=agree(names, "s", ""),
+            be=agree(names, "is", "are"),
+            having="having more at that stage" if is_partial else "having more",
+            partners=f"{join(partners, MOST_EXPLAINED)}, which reward{agree(partners, 's', '')}",
         )
+        sentence = f"The negative {agree(names, 'weight', 'weights')} of {which} {ending}."
         sentences.append(Aside(sentence) if sentences[1:] else sentence)
     return sentences
 
 
 def _where_negative(evidence: Evidence, name: str) -> str:
-    weights = evidence.by_phase(name)
-    phases = [phase for phase, each in enumerate(weights, start=1) if each < 0]
-    if len(phases) == len(weights):
+    phases = [phase + 1 for phase in _negative_phases(evidence, name)]
+    if len(phases) == len(evidence.weights.starts):
         return ""
     return f" ({agree(phases, 'phase', 'phases')} {join(phases, 3)})"
 
 
 def _reason_for_sign(evidence: Evidence, name: str) -> str:
-    """The end of a sentence, with {s} and {is} where a verb must agree with its subject."""
-    profile, weights = evidence.profiles[name], evidence.by_phase(name)
-    negative = [phase for phase, each in enumerate(weights) if each < 0]
-    whole = sum(map(evidence.influence, evidence.features))
-    if -min(weights) * profile.spread <= FAINT_SHARE * whole:
-        return "{is} too small for the sign to mean much"
-    correlation = _correlation_during(evidence, name, negative)
-    having = "having more" if len(negative) == len(weights) else "having more at that stage"
+    """The end of a sentence, with blanks for what depends on its subject."""
+    weights, whole = evidence.by_phase(name), sum(map(evidence.influence, evidence.features))
+    if -min(weights) * evidence.profiles[name].spread <= FAINT_SHARE * whole:
+        return "{be} too small for the sign to mean much"
+    correlation = _correlation_during(evidence, name, _negative_phases(evidence, name))
     if correlation < -FAINT_CORRELATION:
-        return "agree{s} with the games, in which " + f"{having} went with losing"
-    for other, likeness in sorted(profile.duplicates.items(), key=lambda each: -abs(each[1])):
-        if all(likeness * evidence.by_phase(other)[phase] > 0 for phase in negative):
-            return "probably correct{s} " + f"for {other}, which rewards much the same thing"
+        return "agree{s} with the games, in which {having} went with losing"
+    if _offset_by(evidence, name):
+        return "probably correct{s} for {partners} much the same thing"
     if correlation > FAINT_CORRELATION:
-        return "hold{s} only beside the other features: " + f"by itself, {having} went with winning"
-    return "{is} best read as adjusting the other terms: " + f"{having} says little about who wins"
+        return "hold{s} only beside the other features: by itself, {having} went with winning"
+    return "{be} best read as adjusting the other terms: {having} says little about who wins"
+
+
+def _negative_phases(evidence: Evidence, name: str) -> list[int]:
+    return [phase for phase, each in enumerate(evidence.by_phase(name)) if each < 0]
+
+
+def _offset_by(evidence: Evidence, name: str) -> str | None:
+    """The closest duplicate whose own weight pulls the other way."""
+    alike, phases = evidence.profiles[name].duplicates, _negative_phases(evidence, name)
+    opposed = (o for o in alike if all(alike[o] * evidence.by_phase(o)[p] > 0 for p in phases))
+    return max(opposed, key=lambda other: abs(alike[other]), default=None)
 
 
 def _correlation_during(evidence: Evidence, name: str, phases: list[int]) -> float:

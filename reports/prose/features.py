@@ -89,6 +89,8 @@ def _selection(run: Logged, evidence: Evidence) -> list[Block | None]:
     losses = _losses(run)
     needed = [name for name in chosen if name in losses]
     doubtful = [name for name in chosen if name not in needed]
+    tries = sum(" without " in row["name"] for row in trials)
+    undecided = " or ran out of trials" if str(tries) == run.params.get("most_trials") else ""
     if not trials:
         return [Paragraph(f"A selection ({cite(run)}) had one candidate, and so nothing to drop.")]
 
@@ -122,7 +124,7 @@ def _selection(run: Logged, evidence: Evidence) -> list[Block | None]:
             )
             if clearest
             else None,
-            f"For {join(doubtful, 6)} the selection was inconclusive, and "
+            f"For {join(doubtful, 6)} the selection was inconclusive{undecided}, and "
             f"{agree(doubtful, 'it stays', 'they stay')} for want of evidence."
             if doubtful and chosen[1:]
             else None,
@@ -234,7 +236,7 @@ def _ablation_findings(rows: list[Row]) -> list[str | None]:
         f"{agree(helps, 'One feature clearly earns its', 'The features that clearly earn their')} "
         f"place{agree(helps, ':', ' are')} {figures(helps)}."
         if helps
-        else "No feature was shown to be needed.",
+        else "None of them was shown to be needed.",
         f"The set was stronger without {join((row['name'] for row in hurts), 4, 'or')}, so "
         f"{agree(hurts, 'it', 'one')} should go: the contribution is negative for {figures(hurts)}."
         if hurts

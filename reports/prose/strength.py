@@ -96,7 +96,7 @@ def method(evidence: Evidence, source: Logged) -> Section:
             "mostly the luckiest."
         )
         if generations > 1
-        else "That is a single generation, too few to move the weights far.",
+        else "There was only one generation, so the result is little more than a first guess.",
         Aside("The weights shown are those of the first of this set's tunes.")
         if "repeats" in source.params
         else None,
@@ -174,12 +174,13 @@ def _against_start(confirmations: list[Confirmation]) -> str | None:
         verdict = "so tuning was worth its games"
     elif signs == {0}:
         verdict = "which is inconclusive: tuning was not shown to improve on its start"
-    elif 1 not in signs:
-        verdict = "so tuning did harm, and the starting weights are the safer choice"
-    elif 0 in signs:
-        verdict = "a gain at one depth and inconclusive at the other"
+    elif signs == {-1}:
+        verdict = "so tuning did harm, and the starting weights are the better choice"
     else:
-        verdict = "so tuning helped at one depth and hurt at the other"
+        outcomes = {1: "helped", 0: "made no clear difference", -1: "did harm"}
+        verdict = "so tuning " + " but ".join(
+            f"{outcomes[elo(each.match).sign]} at depth {each.depth}" for each in confirmations
+        )
     return f"Against its starting weights it stood at {figures}, {verdict}."
 
 

@@ -92,6 +92,8 @@ def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]
     }
     tally = [f"{number(signs.count(s))} {text}" for s, text in outcomes.items() if s in signs]
     failed = len(run.rows) - len(rated)
+    if len(tally) == 1 and not failed:
+        tally = [f"{agree(rated, 'it', 'every one')} {outcomes[signs[0]]}"]
     varying = f", varying the {join(AXES[axis] for axis in varied)}" if varied else ""
     return Section(
         "Summary",
@@ -109,6 +111,10 @@ def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]
 def _method(run: Logged) -> Section:
     games = max(run.budget // GAMES_PER_GENERATION, 1) * GAMES_PER_GENERATION
     features = dict.fromkeys(name for row in run.rows for name in row["features"])
+
+    def tried(axis: str) -> str:
+        return join(run.names(axis), 5, "or")
+
     return Section(
         "Method",
         Paragraph(
@@ -130,12 +136,19 @@ def _method(run: Logged) -> Section:
             "that played no part in tuning. The cells have equal budgets in games, not in time: "
             "deeper searches and more features take longer.",
             *(
-                Aside(f"The yardstick for {name} is its baseline, {baseline(load_game(name))}.")
+                Aside(f"{capital(name)} has its own baseline, {baseline(load_game(name))}.")
                 for name in run.names("games")
             ),
         ),
         Paragraph(
-            f"The features tried were {join(features, 12)}.",
+            f"The cells drew on {count(len(features), 'feature')}: {join(features, 12)}.",
+            f"They were tuned at depth {tried('depths')}, with the {tried('samplers')} sampler "
+            f"and the seed {tried('seeds')}. The number of phases, which are parts of the game "
+            f"with weights of their own, was {tried('phases')}.",
+            Aside(
+                "Weights are searched in units of each feature's spread, so that a feature with "
+                "large values does not swamp the rest, and only their ratios matter."
+            ),
             "A tune counts as settled if it ran for at least "
             f"{count(FEWEST_GENERATIONS, 'generation')}, ended with no weight at the edge of the "
             "range searched, and was not shown to be gaining still: its final weights must not "
@@ -215,5 +228,10 @@ def _limits(run: Logged, rated: list[Row], varied: list[str]) -> Section:
             "they predict winning. An ablation measures those, and a larger budget extends the "
             "sweep:"
         ),
-        Commands([f"plytune ablate {first['game']}", sweep_command(run, games=4 * run.budget)]),
+        Commands(
+            [
+                f"plytune ablate {first['game']}",
+                sweep_command(run, games=4 * max(run.budget, GAMES_PER_GENERATION)),
+            ]
+        ),
     )

@@ -85,7 +85,9 @@ def _rules(settings: dict[str, Any], games: list[Row]) -> Section:
             "A referee kept the board and checked every move. A late move was replaced by a "
             "random one and counted as a timeout, while a crash or an illegal move forfeited the "
             f"game. Each player file ran in a process of its own, with {settings['memory']:,} MB "
-            "of memory allowed."
+            "of memory allowed.",
+            "Every move of every game is kept with the run, in games.json, so that a disputed "
+            "result can be replayed.",
         ),
     )
 
@@ -99,7 +101,8 @@ def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: lis
         )
 
     first, second = standings[:2]
-    first_mover = mean(FIRST_PLAYER_POINTS.get(game["result"], 0.5) for game in games)
+    first_mover = [FIRST_PLAYER_POINTS.get(game["result"], 0.5) for game in games]
+    drawn, lengths = first_mover.count(0.5), [len(game["moves"]) for game in games]
     places = [str(place + 1) for place in range(len(standings))]
     columns = ("rank", "name", "points", "wins", "draws", "losses", "timeouts", "forfeits")
     return Section(
@@ -112,8 +115,10 @@ def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: lis
             )
             if standings[2:]
             else None,
-            f"{run.game.side_names[0]}, who moves first, took {first_mover:.0%} of the points, "
-            f"and a game lasted {mean(len(game['moves']) for game in games):.0f} plies on average.",
+            f"{run.game.side_names[0]}, who moves first, took {mean(first_mover):.0%} of the "
+            f"points, and {count(drawn, 'game')} {'was' if drawn == 1 else 'were'} drawn.",
+            f"A game lasted {mean(lengths):.0f} plies on average, a ply being one move by one "
+            f"side; the shortest took {min(lengths)} and the longest {max(lengths)}.",
         ),
         Table(
             "The standings. Ratings are centred on the field, with 95% intervals.",
@@ -183,6 +188,7 @@ def _certainty(run: Logged, standings: list[Row], settings: dict[str, Any]) -> S
             f"At the top, {quoted(first['name'])} is rated {elo(first)} and "
             f"{quoted(second['name'])} {elo(second)}.",
             verdict,
+            Aside("It takes about four times as many games to halve the width of an interval."),
         ),
         Paragraph(
             "The ratings hold for this field and these limits only. A tournament treats each "
