@@ -19,8 +19,8 @@ FIT_GAMES = 6000  # fixed, so that a run can be extended
 FIT_DEPTH = 2
 # How far the search may go from its start, whose own length is 1. Around good weights a wide
 # search ends worse than they were, and the more so the more weights there are to drift.
-NARROW_REACH, WIDE_REACH = 1.5, 4.0
-FEW_WEIGHTS = 5
+NARROW_REACH, WIDE_REACH = 1.0, 4.0
+FEW_WEIGHTS = 12
 
 
 @dataclass(frozen=True)
