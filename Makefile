@@ -6,10 +6,10 @@ KITS := konane othello checkers
 .PHONY: run test lint bench
 
 run: $(VENV)/installed
-	$(BIN)/plytune tune othello
+	$(BIN)/plytune pipeline konane --out hand-in
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

@@ -6,15 +6,22 @@ import numpy as np
 from optuna.storages import JournalStorage
 
 from evolve.journal import Journal
-from evolve.match import check_games
+from evolve.match import MatchResult, check_games, play_match
+from evolve.openings import Pool, RandomOpenings
 from evolve.recipe import Recipe
+from evolve.seeds import derive_seed
 from evolve.space import WeightSpace
 from evolve.tuner import GAMES_PER_GENERATION, Tuner
 from experiments.confirmation import TuneResult, confirm
 from experiments.curves import Curve
 from experiments.run import Lab, Run, open_run
 from experiments.tables import to_csv
-from search.player import Player
+from features.weights import Weights
+from search.player import Limit, Player
+
+RACE_GAMES_PER_GENERATION, MOST_RACE_GAMES = 100, 2000
+PROBABLY_WORSE = 0.1  # a likelihood of superiority
+KEPT_START_TAG = "kept_start"
 
 
 def tune(lab: Lab, recipe: Recipe, name: str | None, confirmation_games: int) -> TuneResult:
@@ -45,18 +52,39 @@ def tune(lab: Lab, recipe: Recipe, name: str | None, confirmation_games: int) ->
                 f"At the edge of the search: {', '.join(labels)}. "
                 "Tune again with this run as --start to let them go further."
             )
-        start_weights = recipe.start if recipe.holds_start else None
+        given = recipe.start if recipe.holds_start else None
+        start_player = Player("start", given or space.weights(start))
+        weights = tuner.weights(recipe.generations)
+        keeps_start = _loses_to_start(lab, run, weights, start_player, recipe)
+        run.tracked.set_tag(KEPT_START_TAG, str(keeps_start))
+        if keeps_start:
+            weights = space.weights(start)
+            notes.append("The tuned weights lost a race with the starting ones, which were kept.")
         return confirm(
             lab,
             run,
-            tuner.weights(recipe.generations),
-            start=Player("start", start_weights or space.weights(start)),
+            weights,
+            start=start_player,
             depth=recipe.depth,
             seed=recipe.seed,
             games=games,
             confirmation_games=confirmation_games,
             notes=notes,
         )
+
+
+def _loses_to_start(lab: Lab, run: Run, weights: Weights, start: Player, recipe: Recipe) -> bool:
+    """Around a good start, noise can carry the search downhill. A last race catches that."""
+    limit = Limit(recipe.depth)
+    tuned, start = Player("tuned", weights, limit=limit), start.with_default(limit)
+    openings = RandomOpenings(lab.engine, Pool.TUNING, derive_seed(recipe.seed, "race"))
+    games = min(recipe.generations * RACE_GAMES_PER_GENERATION, MOST_RACE_GAMES)
+    race = run.remember(
+        f"race-{recipe.generations}",
+        MatchResult,
+        lambda: play_match(lab.arena, tuned, start, openings, games, progress=lab.progress),
+    )
+    return race.los < PROBABLY_WORSE
 
 
 def _play_generations(lab: Lab, run: Run, tuner: Tuner, recipe: Recipe) -> None:

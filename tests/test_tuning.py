@@ -108,6 +108,16 @@ def test_it_says_so_when_the_result_is_no_better(workspace):
     assert any("than its starting weights" in note for note in result.notes)
 
 
+def test_a_result_that_loses_to_its_start_is_not_handed_over(workspace, monkeypatch):
+    monkeypatch.setattr("evolve.tuner.Tuner.weights", lambda *arguments: BACKWARD)
+    start = Weights(game="othello", weights={"mobility": 10, "corners": 100})
+    result = plytune.tune("othello", features="mobility,corners", **{**QUICK, "start": start})
+    assert numbers(result) == pytest.approx(start.weights, rel=1e-4)
+    assert any("lost a race" in note for note in result.notes)
+    plytune.report(result.name, out="report")
+    assert "so those were kept" in " ".join(Path("report/evalDescription.txt").read_text().split())
+
+
 def test_a_start_within_reach_is_reproduced(engine):
     player = random_player(engine, features="core")
     space = WeightSpace(engine, engine.library.select("core"), 2)

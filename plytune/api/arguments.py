@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
+from classroom import author_header
 from games import load_game
 from games.errors import InputError
 from games.game import Game
 from games.rules import Position
 
 Number = TypeVar("Number", int, float)
+Authors = str | Sequence[str] | None
 PathLike = str | os.PathLike[str]
 Plugins = PathLike | Sequence[PathLike] | None
 
@@ -33,6 +35,15 @@ def read_numbers(
         return [kind(str(part)) for part in (given.split(",") if isinstance(given, str) else given)]
     except ValueError:
         raise InputError(f"{option} takes numbers such as {example}, not {given!r}.") from None
+
+
+def read_authors(author: Authors) -> list[str]:
+    authors = [author] if isinstance(author, str) else list(author or ())
+    try:
+        author_header(authors)
+    except ValueError:
+        raise InputError("An --author is blank. Give a name, or leave the option out.") from None
+    return authors
 
 
 def check_writable(path: Path, is_ours: Callable[[Path], bool], force: bool) -> None:

@@ -1,21 +1,18 @@
 """Jobs that write a course's files."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from classroom import Course, author_header, find_course, kit_files
+from classroom import Course, find_course, kit_files
 from experiments.players import PlayerSpec, resolve_player
 from experiments.workspace import Workspace
 from games import load_game
 from games.errors import InputError
 from games.files import read_text, write_text
-from plytune.api.arguments import PathLike, Plugins, check_writable
+from plytune.api.arguments import Authors, PathLike, Plugins, check_writable, read_authors
 from plytune.api.setup import open_engine
 from reports.export import DEFAULT_SECONDS, is_unedited_export, player_source
-
-Authors = str | Sequence[str] | None
 
 COURSE_RULES = {"checkers": "checkers-classroom"}
 SHORTEST_TIME = 0.05
@@ -51,7 +48,7 @@ def export(
     `time` is a Konane player's seconds a move. `triple` makes an Othello player return its count
     of heuristic calls after the row and column.
     """
-    course, path, authors = _course(game, size), Path(out), _read_authors(author)
+    course, path, authors = _course(game, size), Path(out), read_authors(author)
     text, notes = _player_text(game, player, authors, time, triple, size, plugin, workspace)
     check_writable(path, lambda _: _can_replace(path, text, course, authors), force)
     write_text(path, text)
@@ -73,7 +70,7 @@ def kit(
     workspace: PathLike | None = None,
 ) -> FilesResult:
     """Write a course's project: with `player` a finished one, with `starter` one to fill in."""
-    course, authors = _course(game, size), _read_authors(author)
+    course, authors = _course(game, size), read_authors(author)
     text, notes = None, list[str]()
     if player is not None:
         if starter:
@@ -92,15 +89,6 @@ def kit(
 
 def _course(game: str, size: int | None) -> Course:
     return find_course(load_game(game, size).name)
-
-
-def _read_authors(author: Authors) -> list[str]:
-    authors = [author] if isinstance(author, str) else list(author or ())
-    try:
-        author_header(authors)
-    except ValueError:
-        raise InputError("An --author is blank. Give a name, or leave the option out.") from None
-    return authors
 
 
 def _player_text(

@@ -11,8 +11,8 @@ from experiments.pipeline import run_pipeline
 from experiments.workspace import Workspace
 from games.files import read_text
 from plytune import defaults
-from plytune.api.arguments import PathLike, Plugins
-from plytune.api.exports import Authors, FilesResult, _read_authors, kit
+from plytune.api.arguments import Authors, PathLike, Plugins, read_authors
+from plytune.api.exports import FilesResult, kit
 from plytune.api.folders import OutputFolder
 from plytune.api.setup import open_lab, read_plugins
 from reports import write_up
@@ -42,7 +42,7 @@ def report(
 
     A plugin's code runs only if it is given here. The heat map and the example position need it.
     """
-    authors, plugins = _read_authors(author), read_plugins(plugin)
+    authors, plugins = read_authors(author), read_plugins(plugin)
     run = write_up.find_subject(Workspace(workspace), name)
     document = write_up.compose(run, authors, plugins)
     files = write_up.files_of(document)
@@ -77,7 +77,7 @@ def pipeline(
     `games` is the tune's budget, and scales the other stages'. The same call goes on with an
     interrupted run.
     """
-    authors, folder = _read_authors(author), OutputFolder(out, force)
+    authors, folder = read_authors(author), OutputFolder(out, force)
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
         _check_hand_in(folder, lab.engine.game.name, authors)
         candidates = lab.engine.library.select(features)

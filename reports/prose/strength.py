@@ -7,6 +7,7 @@ from evolve.regression import EXPLORATION, ROUNDS
 from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION
 from experiments.confirmation import Confirmation
 from experiments.curves import GAMES_PER_POINT
+from experiments.tuning import KEPT_START_TAG
 from reports import plots
 from reports.commands import built_in_start
 from reports.document import Aside, Detail, Figure, Paragraph, Section, Table
@@ -97,6 +98,9 @@ def method(evidence: Evidence, source: Logged) -> Section:
         )
         if generations > 1
         else "There was only one generation, so the result is little more than a first guess.",
+        "That result lost a race with the starting weights, so those were kept."
+        if source.tags.get(KEPT_START_TAG) == "True"
+        else None,
         Aside("The weights shown are those of the first of this set's tunes.")
         if "repeats" in source.params
         else None,
