@@ -1,14 +1,17 @@
 import os
+import signal
 from pathlib import Path
 
 import pytest
 
+from games import GAMES, load_game
+from search.engine import Engine
+
 # Set before anything compiles, and inherited by the commands that tests start.
 os.environ.setdefault("PLYTUNE_CACHE", str(Path(__file__).parents[1] / ".kernel_cache"))
 os.environ.pop("MLFLOW_TRACKING_URI", None)
-
-from games import GAMES, load_game
-from search.engine import Engine
+# A background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(params=list(GAMES))
