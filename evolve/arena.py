@@ -14,9 +14,10 @@ import numpy as np
 from evolve.seeds import kernel_seeds, stream
 from evolve.selfplay import HALF_POINTS, OUTCOME_COLUMNS, play_pairs
 from games.errors import InputError
+from search.appendix import Block, whole
 from search.engine import Engine, IntArray, new_scratch
 from search.player import Limit, Player
-from search.records import Mover, Scratch
+from search.records import Scratch
 
 # Roughly 10 ms of play: long beside the cost of handing it over, short enough to share evenly.
 PAIRS_PER_BATCH = {1: 200, 2: 64, 3: 16, 4: 4}
@@ -63,8 +64,8 @@ class Played:
 @dataclass(frozen=True)
 class Batch:
     pairing_index: int
-    tested: Mover
-    opponent: Mover
+    tested: Block  # of a mover
+    opponent: Block
     openings: IntArray
     seeds: IntArray
     epsilon: float
@@ -74,7 +75,7 @@ class Batch:
         pairs = len(self.openings)
         outcomes = np.zeros((pairs, 2, OUTCOME_COLUMNS), np.int64)
         transcripts = np.zeros((pairs, 2, self.recorded_plies), np.int64)
-        conditions = (self.tested, self.opponent, self.openings, self.seeds, self.epsilon)
+        conditions = (self.tested[0], self.opponent[0], self.openings, self.seeds, self.epsilon)
         engine.call(play_pairs, scratch, *conditions, outcomes, transcripts)
         return self.pairing_index, Played(outcomes, transcripts)
 
@@ -111,16 +112,17 @@ class Arena:
 
     def warm_up(self) -> None:
         """Compile now, off the clock and where Ctrl-C can reach."""
-        anyone = self.engine.mover(Player("anyone"))
+        anyone = whole(self.engine.mover(Player("anyone")))
         nothing = Batch(0, anyone, anyone, self.engine.pack([]), np.zeros((0, 2), np.int64), 0.0, 0)
         nothing.play(self.engine, new_scratch())
 
     def _batches(self, pairings: Sequence[Pairing]) -> Iterator[Batch]:
+        # One for each player, however often it plays: with tables, a mover takes megabytes.
+        everyone = {id(each): each for pair in pairings for each in (pair.tested, pair.opponent)}
+        movers = {key: whole(self.engine.mover(each)) for key, each in everyone.items()}
         for index, pairing in enumerate(pairings):
             players = (pairing.tested, pairing.opponent)
-            if index == 0 or pairing.opponent is not pairings[index - 1].opponent:
-                opponent = self.engine.mover(pairing.opponent)
-            tested = self.engine.mover(pairing.tested)
+            tested, opponent = (movers[id(each)] for each in players)
             seeds = kernel_seeds(stream(pairing.seed, "games"), len(pairing.openings), 2)
             depth = max((player.limit or Limit()).max_depth for player in players)
             size = PAIRS_PER_BATCH.get(depth, 1)

@@ -61,7 +61,7 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
         self_play_samples(arena, player, rows, EXPLORATION, MOST_POSITIONS, random)
         for rows in np.split(openings.reusing(0, 2 * PAIRS), 2)
     )
-    values, stages = _measure(engine, judging.rows, list(weights.weights))
+    values, stages = _measure(engine, judging.rows, weights)
     predicted = _chances(engine, player, calibrating, judging)
     in_stage = {
         name: chosen for stage, name in enumerate(STAGES) if (chosen := stages == stage).sum() > 1
@@ -76,9 +76,9 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
         likeness = {other: _correlation(values[name], values[other]) for other in values}
         return FeatureProfile(
             name=name,
-            description=engine.library.features[name].description,
+            description=engine.library.describe(name),
             spread=float(values[name].std()),
-            nanoseconds=max(nanoseconds(_only(weights, name, 1)) - overhead, 0),
+            nanoseconds=max(nanoseconds(weights.only(name)) - overhead, 0),
             correlations={
                 stage: _correlation(values[name][chosen], judging.scores[chosen])
                 for stage, chosen in in_stage.items()
@@ -90,7 +90,7 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
             },
         )
 
-    overhead = nanoseconds(_only(weights, next(iter(engine.columns)), 0))
+    overhead = nanoseconds(Weights(game=weights.game, weights={next(iter(engine.columns)): 0}))
     return Profile(
         games=2 * PAIRS,
         positions=len(judging.rows),
@@ -112,23 +112,24 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
     )
 
 
-def _only(weights: Weights, name: str, weight: float) -> Weights:
-    return Weights(game=weights.game, weights={name: weight})
-
-
 def _measure(
-    engine: Engine, rows: IntArray, names: list[str]
+    engine: Engine, rows: IntArray, weights: Weights
 ) -> tuple[dict[str, FloatArray], IntArray]:
-    values, progresses = engine.measure(rows)
-    stages = np.minimum(len(STAGES) * progresses // engine.game.full_length, len(STAGES) - 1)
-    return {name: values[:, engine.columns[name]].astype(float) for name in names}, stages
+    values, progresses = engine.measure_used(rows, weights)
+    return dict(zip(weights.weights, values.T.astype(float), strict=True)), _stages(
+        engine, progresses
+    )
+
+
+def _stages(engine: Engine, progresses: IntArray) -> IntArray:
+    return np.minimum(len(STAGES) * progresses // engine.game.full_length, len(STAGES) - 1)
 
 
 def _chances(engine: Engine, player: Player, calibrating: Samples, judging: Samples) -> FloatArray:
     """The expected result in each judged position. A score's worth is calibrated by stage."""
     known, asked = (engine.evaluate(each.rows, player) for each in (calibrating, judging))
     known_stages, asked_stages = (
-        _measure(engine, each.rows, [])[1] for each in (calibrating, judging)
+        _stages(engine, engine.measure(each.rows)[1]) for each in (calibrating, judging)
     )
     chances = np.full(len(asked), 0.5)
     for stage in np.unique(known_stages):
@@ -146,9 +147,9 @@ def _correlation(first: FloatArray, second: FloatArray) -> float:
 
 def _time_evaluation(engine: Engine, rows: IntArray, weights: Weights) -> float:
     """Nanoseconds a position, in the fastest of a few tries."""
-    player, seconds = Player("timed", weights), []
+    mover, seconds = engine.mover(Player("timed", weights)), []
     for _ in range(TIMINGS):
         started = time.perf_counter()
-        engine.evaluate(rows, player)
+        engine.evaluate_with(rows, mover)
         seconds.append(time.perf_counter() - started)
     return 1e9 * min(seconds) / len(rows)

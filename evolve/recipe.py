@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from optuna.storages import BaseStorage
 
 from evolve.arena import Arena
+from evolve.learning import learn_by_self_play
 from evolve.match import check_games
 from evolve.regression import fit_in_rounds
 from evolve.space import WeightSpace
@@ -17,6 +18,7 @@ from search.player import Limit, Player
 
 FIT_GAMES = 6000  # fixed, so that a run can be extended
 FIT_DEPTH = 2
+TABLE_GAMES = 20_000  # fixed too, to learn patterns that the start has no tables for
 # How far the search may go from its start, whose own length is 1. Around good weights a wide
 # search ends worse than they were, and the more so the more weights there are to drift.
 NARROW_REACH, WIDE_REACH = 1.0, 4.0
@@ -52,8 +54,21 @@ class Recipe:
     def settings(self) -> dict[str, object]:
         """What must stay the same for a run to go on: all but the budget."""
         start = self.start.model_dump(include={"phase_starts", "weights"}) if self.start else "fit"
+        if self.start and self.start.tables:
+            start = {**self.start.model_dump(include={"weights"}), "checksum": self.start.checksum}
         fixed = ("features", "phases", "depth", "sampler", "seed")
         return {**{key: getattr(self, key) for key in fixed}, "start": start}
+
+    def space(self, arena: Arena) -> WeightSpace:
+        """Patterns have the start's tables, and any that it lacks are learnt."""
+        tables = self.start.tables_in(self.phases) if self.start else {}
+        if any(
+            each.name not in tables for each in arena.engine.library.patterns_among(self.features)
+        ):
+            budget = (TABLE_GAMES, min(self.depth, FIT_DEPTH), self.seed)
+            *_, learnt = learn_by_self_play(arena, self.features, self.phases, *budget)
+            tables = learnt.tables | tables
+        return WeightSpace(arena.engine, self.features, self.phases, tables)
 
     def start_point(self, arena: Arena, space: WeightSpace) -> FloatArray:
         if self.start:
@@ -85,7 +100,7 @@ class Recipe:
 
     def run(self, arena: Arena) -> Tuner:
         """Tune to the end of the budget, keeping no record."""
-        space = WeightSpace(arena.engine, self.features, self.phases)
+        space = self.space(arena)
         tuner = self.tuner(arena, space, self.start_point(arena, space))
         for _ in range(self.generations):
             tuner.play_generation()

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evolve.arena import Arena, Pairing
-from evolve.selfplay import PLIES
+from evolve.arena import Arena, Pairing, Played
+from evolve.selfplay import PLIES, UNSEARCHED
 from evolve.statistics import FloatArray
 from games.rules import IntBuffer, is_unsettled, play
 from search.engine import Engine, IntArray
@@ -33,15 +34,36 @@ class Samples:
         return type(self)(self.rows[kept], self.scores[kept])
 
 
-def replay(
-    engine: Engine, starts: IntArray, moves: IntArray, lengths: IntArray, first_scores: FloatArray
-) -> Samples:
-    """The positions that a search could evaluate, from games given as arrays with a row each."""
-    lengths = np.minimum(lengths, moves.shape[1])
+@dataclass(frozen=True)
+class Games:
+    """Games as arrays with a row each."""
+
+    starts: IntArray
+    moves: IntArray
+    unsearched: NDArray[np.uint8]  # whether each move was random or forced
+    lengths: IntArray  # of what `moves` holds
+    first_scores: FloatArray  # the first player's results
+
+    @classmethod
+    def of(cls, openings: IntArray, played: Played) -> Self:
+        outcomes, moves = np.concatenate(played.outcomes), np.concatenate(played.transcripts)
+        marks = outcomes[:, UNSEARCHED:].astype("<i8").view(np.uint8)
+        return cls(
+            openings.repeat(2, axis=0),
+            moves,
+            np.unpackbits(marks, axis=1, bitorder="little"),
+            np.minimum(outcomes[:, PLIES], moves.shape[1]),
+            np.abs(played.half_points - [0, 2]).ravel() / 2,
+        )
+
+
+def replay(engine: Engine, played: Games) -> Samples:
+    """The positions that a search could evaluate."""
+    starts, moves, lengths = played.starts, played.moves, played.lengths
     rows = np.empty((lengths.sum(), starts.shape[1]), np.int64)
     games = np.empty(len(rows), np.int64)
     total = engine.call(_replay, starts, moves, lengths, rows, games)
-    scores, sides = first_scores[games[:total]], rows[:total, 2]
+    scores, sides = played.first_scores[games[:total]], rows[:total, 2]
     return Samples(rows[:total], np.where(sides == 0, scores, 1 - scores))
 
 
@@ -61,10 +83,7 @@ def self_play_samples(
             player, player, share, int(random.integers(2**32)), epsilon, RECORDED_PLIES
         )
         [played] = arena.play([pairing])
-        first_scores = np.abs(played.half_points - [0, 2]).ravel() / 2
-        moves = played.transcripts.reshape(-1, RECORDED_PLIES)
-        lengths = played.outcomes[:, :, PLIES].ravel()
-        samples = replay(arena.engine, share.repeat(2, axis=0), moves, lengths, first_scores)
+        samples = replay(arena.engine, Games.of(share, played))
         parts.append(samples.thinned(most * len(share) // len(openings), random))
     return Samples.joined(parts)
 

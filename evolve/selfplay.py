@@ -19,7 +19,8 @@ RANDOM_RANGE = 2**31 - 1  # Park and Miller's generator; a seed is above 0 and b
 
 # The columns of a game's outcome. Points are in halves, and like nodes are the tested player's.
 HALF_POINTS, PLIES, NODES, OPPONENT_NODES = range(4)
-OUTCOME_COLUMNS = 4
+UNSEARCHED, MARKED_PLIES = 4, 128  # from here a bit a ply, set if its move was random or forced
+OUTCOME_COLUMNS = UNSEARCHED + MARKED_PLIES // 64
 
 
 def random_below(scratch: Scratch, bound: int) -> int:
@@ -59,6 +60,8 @@ def play_game(
         tested_moves = position.side == tested_side
         move = choose_move(scratch, tested if tested_moves else opponent, position, epsilon)
         outcome[NODES if tested_moves else OPPONENT_NODES] += scratch.nodes
+        if scratch.nodes == 0 and ply < MARKED_PLIES:
+            outcome[UNSEARCHED + ply // 64] |= 1 << ply % 64
         if ply < len(transcript):
             transcript[ply] = move
         position = play(position, move)

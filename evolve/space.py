@@ -8,7 +8,7 @@ import numpy as np
 from evolve.openings import sample_positions
 from evolve.statistics import FloatArray
 from features.evaluator import Evaluator
-from features.weights import Weights
+from features.weights import Tables, Weights
 from search.engine import Engine, IntArray
 from search.player import Player
 
@@ -17,12 +17,18 @@ SIGNIFICANT_DIGITS = 5
 
 
 class WeightSpace:
-    """Points are arrays of phases by features. A phase's spread is its own."""
+    """Points are arrays of phases by features. A phase's spread is its own.
 
-    def __init__(self, engine: Engine, features: Sequence[str], phases: int) -> None:
-        self.engine, self.features = engine, tuple(features)
+    A pattern is one feature, whose tables are given and stay as they are.
+    """
+
+    def __init__(
+        self, engine: Engine, features: Sequence[str], phases: int, tables: Tables | None = None
+    ) -> None:
+        self.engine, self.features, self._tables = engine, tuple(features), tables or {}
         self.shape = (phases, len(features))
         blank = Weights.from_rows(engine.game, features, np.zeros(self.shape).tolist())
+        self._blank = blank.with_tables(self._tables)
         self.labels = list(blank.by_label())  # of a flattened point's coordinates
         self._phase_at = np.array(Evaluator.of(blank, engine.game, engine.library).phase_at)
         self._sample = sample_positions(engine)
@@ -38,15 +44,14 @@ class WeightSpace:
 
     def measure(self, rows: IntArray) -> tuple[IntArray, IntArray]:
         """The features' values in each position, and its phase."""
-        values, progresses = self.engine.measure(rows)
-        columns = [self.engine.columns[name] for name in self.features]
-        return values[:, columns], self._phase_at[progresses]
+        values, progresses = self.engine.measure_used(rows, self._blank)
+        return values, self._phase_at[progresses]
 
     def weights(self, point: FloatArray) -> Weights:
         raw = point.reshape(self.shape) / self.spreads
         scaled = raw * LARGEST_WEIGHT / (np.abs(raw).max() or 1)
         rows = [[float(f"{weight:.{SIGNIFICANT_DIGITS}g}") for weight in row] for row in scaled]
-        return Weights.from_rows(self.engine.game, self.features, rows)
+        return Weights.from_rows(self.engine.game, self.features, rows).with_tables(self._tables)
 
     def nearest(self, player: Player) -> FloatArray:
         """The point whose scores are closest to a player's: its own weights, if it is in reach."""

@@ -1,12 +1,17 @@
-"""The `fit` job: weights by regression on positions, then confirmation."""
+"""The `fit` job: weights by regression, or tables by temporal differences, then confirmation."""
 
+from collections.abc import Iterator, Sequence
+
+from evolve.arena import Arena
+from evolve.learning import learn_by_self_play
 from evolve.match import check_games
+from evolve.progress import Advance
 from evolve.regression import ROUNDS, fit_in_rounds, pairs_per_round
 from evolve.space import WeightSpace
 from experiments.confirmation import TuneResult, confirm
 from experiments.curves import Curve
 from experiments.run import Lab, open_run
-from features.weights import check_phases
+from features.weights import Weights, check_phases
 from search.player import Limit
 
 
@@ -25,19 +30,19 @@ def fit(
     check_phases(phases)
     check_games(games)
     check_games(confirmation_games)
-    space = WeightSpace(lab.engine, features, phases)
     settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}
     round_games = 2 * pairs_per_round(games)
     with open_run(lab, "fit", name, settings, games) as run:
         curve = Curve(lab, run, depth, seed)
         with lab.progress.task(f"Fitting {run.name}", ROUNDS * round_games) as advance:
-            for number, point in enumerate(fit_in_rounds(lab.arena, space, games, depth, seed), 1):
-                curve.add(number, space.weights(point))
-                advance(round_games)
+            method = learn_by_self_play if lab.engine.library.patterns_among(features) else _regress
+            rounds = method(lab.arena, features, phases, games, depth, seed, advance)
+            for number, weights in enumerate(rounds, 1):
+                curve.add(number, weights)
         return confirm(
             lab,
             run,
-            space.weights(point),
+            weights,
             start=None,
             depth=depth,
             seed=seed,
@@ -45,3 +50,18 @@ def fit(
             confirmation_games=confirmation_games,
             notes=[],
         )
+
+
+def _regress(
+    arena: Arena,
+    features: Sequence[str],
+    phases: int,
+    games: int,
+    depth: int,
+    seed: int,
+    advance: Advance,
+) -> Iterator[Weights]:
+    space = WeightSpace(arena.engine, features, phases)
+    for point in fit_in_rounds(arena, space, games, depth, seed):
+        advance(2 * pairs_per_round(games))
+        yield space.weights(point)

@@ -131,7 +131,7 @@ def _play_stages(lab: Lab, run: Run, recipe: Recipe, budget: Budget) -> TuneResu
 
 def _most_influential(lab: Lab, weights: Weights) -> tuple[str, ...]:
     """The features, by how far they typically move the score."""
-    space = WeightSpace(lab.engine, list(weights.weights), len(weights.starts))
+    space = WeightSpace(lab.engine, list(weights.weights), len(weights.starts), weights.tables)
     rows = [list(weights.in_phase(phase).values()) for phase in range(len(weights.starts))]
     influence = dict(zip(space.features, abs(space.spreads * rows).sum(axis=0), strict=True))
     return tuple(sorted(influence, key=lambda name: -influence[name]))

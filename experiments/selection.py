@@ -94,7 +94,8 @@ class _Selection:
         # The test accepts about half the margin, which leaves the rest for the fresh games.
         sprt, chunk = Sprt(-0.75 * self.margin, -0.25 * self.margin), len(full) // 2
         with self.lab.progress.task(f"Selecting {self.run.name}", len(full)) as advance:
-            space = WeightSpace(self.lab.engine, full, self.recipe.phases)
+            tables = self.tune(full).weights.tables
+            space = WeightSpace(self.lab.engine, full, self.recipe.phases, tables)
             samples = self._samples()
             while open_to_drop and len(accepted[-1]) > 1:
                 if self.brief and len(self.rows) >= self.brief.most_trials:

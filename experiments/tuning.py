@@ -10,7 +10,6 @@ from evolve.match import MatchResult, check_games, play_match
 from evolve.openings import Pool, RandomOpenings
 from evolve.recipe import Recipe
 from evolve.seeds import derive_seed
-from evolve.space import WeightSpace
 from evolve.tuner import GAMES_PER_GENERATION, Tuner
 from experiments.confirmation import TuneResult, confirm
 from experiments.curves import Curve
@@ -26,8 +25,8 @@ KEPT_START_TAG = "kept_start"
 
 def tune(lab: Lab, recipe: Recipe, name: str | None, confirmation_games: int) -> TuneResult:
     check_games(confirmation_games)
-    space = WeightSpace(lab.engine, recipe.features, recipe.phases)
     with open_run(lab, "tune", name, recipe.settings(), recipe.games) as run:
+        space = recipe.space(lab.arena)
         start = np.array(
             run.remember(
                 "start", list[list[float]], lambda: recipe.start_point(lab.arena, space).tolist()
@@ -47,6 +46,11 @@ def tune(lab: Lab, recipe: Recipe, name: str | None, confirmation_games: int) ->
             )
         if not recipe.holds_start:
             notes.append("The start has other features, so the nearest weights stood in for it.")
+        if recipe.start and recipe.start.tables and len(recipe.start.starts) != recipe.phases:
+            notes.append(
+                f"The start has tables for {len(recipe.start.starts)} phases and this run has "
+                f"{recipe.phases}, so each phase took the tables nearest its middle."
+            )
         if labels := tuner.on_bounds(recipe.generations):
             notes.append(
                 f"At the edge of the search: {', '.join(labels)}. "

@@ -1,6 +1,7 @@
 """Checkers features, for both rule sets. Each measures the side whose pieces are `own`."""
 
 from features.library import Library
+from features.patterns.checkers import PATTERNS, planes
 from games.bitboard import (
     BORDER,
     BOTTOM_ROW,
@@ -38,7 +39,9 @@ library = Library(
         "piece-count": {"piece_count": 1},
         "mobility-ratio": {"mobility_ratio": 1},
         "movable-mobility": {"movable_pieces": 1, "mobility": 1},
-    }
+    },
+    patterns={each.name: each for each in PATTERNS},
+    planes=planes,
 )
 
 

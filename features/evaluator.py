@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, Self
 
 from features.library import CORE, Library
-from features.weights import Weights
+from features.weights import Tables, Weights
 from games import rules
 from games.game import Game
 from games.rules import MAX_PROGRESS, IntBuffer, Position
@@ -25,6 +25,7 @@ class Evaluator:
     phase_at: tuple[int, ...]  # by progress
     whole_weights: tuple[dict[str, int], ...]  # by phase
     unit: float  # what a whole point is worth in the weights' own units
+    tables: Tables
 
     @classmethod
     def of(cls, weights: Weights, game: Game, library: Library) -> Self:
@@ -37,15 +38,24 @@ class Evaluator:
         )
         percents = (100 * progress / game.full_length for progress in range(MAX_PROGRESS + 1))
         phase_at = tuple(weights.phases_at(percents))
-        return cls(game, library, phase_at, whole_weights, largest / scale)
+        return cls(game, library, phase_at, whole_weights, largest / scale, weights.tables)
 
     def phase(self, position: Position) -> int:
         return self.phase_at[self.game.rule(rules.progress)(position)]
 
+    def value(self, name: str, position: Position, phase: int | None = None) -> int:
+        """One feature's value, in plain Python. A pattern's depends on the phase."""
+        if pattern := self.library.patterns.get(name):
+            table = self.tables[name][self.phase(position) if phase is None else phase]
+            return pattern.value(
+                table, self.library.planes(position), position.side, self.game.size
+            )
+        return self.library.features[name].value(self.game, position)
+
     def terms(self, position: Position) -> dict[str, int]:
         """What each feature adds to the mover's score, in plain Python."""
         return {
-            name: weight * self.library.features[name].value(self.game, position)
+            name: weight * self.value(name, position)
             for name, weight in self.whole_weights[self.phase(position)].items()
         }
 

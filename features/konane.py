@@ -1,6 +1,7 @@
 """Konane features. Each measures the side whose stones are `own`."""
 
 from features.library import Library
+from features.patterns.konane import PATTERNS
 from games.bitboard import ALL_SQUARES, beside, count, count_each, down, left, right, union, up
 from games.konane.rules import Position, able_to_jump, empty_squares, springboards, swap_sides
 
@@ -14,7 +15,8 @@ library = Library(
         "piece-count": {"piece_count": 1},
         "mobility-ratio": {"mobility_ratio": 1},
         "movable-mobility": {"movable_stones": 1, "mobility": 1},
-    }
+    },
+    patterns={each.name: each for each in PATTERNS},
 )
 
 

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from features.patterns import pattern
+from features.patterns.pattern import Pattern
 from games import rules
 from games.errors import InputError, unknown
 from games.game import Game
@@ -61,6 +63,18 @@ class Library:
     players: dict[str, dict[str, float]] = field(default_factory=dict)  # must have `baseline`
     ignores_turn: bool = False  # every feature must negate when the sides swap
     plugins: tuple[Plugin, ...] = ()  # the users' files that added to it
+    patterns: dict[str, Pattern] = field(default_factory=dict)  # features that need a table
+    planes: Callable[[Position], tuple[int, ...]] = pattern.planes  # what they read
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.features, *self.patterns)
+
+    def describe(self, name: str) -> str:
+        return (self.patterns.get(name) or self.features[name]).description
+
+    def patterns_among(self, names: Iterable[str]) -> list[Pattern]:
+        return [self.patterns[name] for name in names if name in self.patterns]
 
     def difference(self, measure: Measure) -> Measure:
         """Register a feature that measures one side, and counts as own minus opponent's."""
@@ -73,14 +87,14 @@ class Library:
         return measure
 
     def select(self, names: str | Iterable[str]) -> tuple[str, ...]:
-        """Expand names, `core` and `all`, listed or joined by commas, in the library's order."""
-        groups = {"core": CORE, "all": tuple(self.features)}
+        """Expand names, `core`, `all` and `patterns`, listed or joined by commas, in order."""
+        groups = {"core": CORE, "all": tuple(self.features), "patterns": tuple(self.patterns)}
         chosen: set[str] = set()
         for name in names.split(",") if isinstance(names, str) else names:
             if key := name.strip().lower():
-                if key not in groups and key not in self.features:
-                    raise unknown("feature", name.strip(), [*groups, *self.features])
+                if key not in groups and key not in self.names:
+                    raise unknown("feature", name.strip(), [*groups, *self.names])
                 chosen.update(groups.get(key, (key,)))
         if not chosen:
             raise InputError("No features were given. Name some, or use 'core' or 'all'.")
-        return tuple(name for name in self.features if name in chosen)
+        return tuple(name for name in self.names if name in chosen)

@@ -4,6 +4,7 @@ All are differences that ignore whose turn it is, because the course's `heuristi
 """
 
 from features.library import Library
+from features.patterns.othello import PATTERNS
 from games.bitboard import (
     ALL_SQUARES,
     BORDER,
@@ -41,6 +42,7 @@ library = Library(
         "mobility-ratio": {"mobility_ratio": 1},
     },
     ignores_turn=True,
+    patterns={each.name: each for each in PATTERNS},
 )
 
 

@@ -76,7 +76,7 @@ def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
             raise complaint(plugin, None, f'no function is marked @feature("{game}").')
         for each in found:
             line = each.measure.__code__.co_firstlineno
-            if each.name in features or each.name in ("core", "all", "patterns"):
+            if each.name in (*features, *LIBRARIES[game].patterns, "core", "all", "patterns"):
                 raise complaint(plugin, line, f"the name {each.name!r} is taken. Choose another.")
             if not re.fullmatch(r"[a-z_][a-z0-9_]*", each.name):
                 raise complaint(plugin, line, f"name {each.name!r} in lower-case ASCII.")

@@ -4,6 +4,7 @@ import hashlib
 import json
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -11,6 +12,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from features.library import Library
+from features.patterns.pattern import MAX_ENTRY
 from games import load_game
 from games.errors import InputError, unknown
 from games.files import read_text, write_text
@@ -20,6 +22,8 @@ FORMAT_VERSION = 1
 MAX_PHASES = 12
 
 Number = Annotated[float, Field(allow_inf_nan=False)]
+Entry = Annotated[int, Field(ge=-MAX_ENTRY, le=MAX_ENTRY)]
+Tables = dict[str, list[list[Entry]]]
 
 
 class Weights(BaseModel):
@@ -33,7 +37,7 @@ class Weights(BaseModel):
     rules_version: int | None = None
     phase_starts: list[Number] | None = None  # in percent of a full-length game
     weights: dict[str, Number | list[Number]]
-    tables: dict[str, list[list[Number]]] = {}  # a table a phase, scaled by the feature's weight
+    tables: Tables = {}  # for each pattern a table a phase, which its weight scales
     provenance: dict[str, Any] = {}
 
     @classmethod
@@ -50,6 +54,21 @@ class Weights(BaseModel):
                 for name, column in zip(names, columns, strict=True)
             },
         )
+
+    def with_tables(self, tables: Tables) -> Self:
+        """These weights with those of the tables that they use, shared and not copied."""
+        used = {name: tables[name] for name in self.weights if name in tables}
+        return self.model_copy(update={"tables": used})
+
+    def tables_in(self, phases: int) -> Tables:
+        """The tables for so many equal phases: each has those of the phase at its middle."""
+        sources = self.phases_at(100 * (phase + 0.5) / phases for phase in range(phases))
+        return {name: [tables[each] for each in sources] for name, tables in self.tables.items()}
+
+    def only(self, name: str) -> Self:
+        """The evaluator whose score is one feature's value."""
+        alone = self.model_copy(update={"weights": {name: 1.0}, "phase_starts": self.starts})
+        return alone.with_tables(self.tables)
 
     @model_validator(mode="after")
     def _check_phases(self) -> Self:
@@ -72,7 +91,7 @@ class Weights(BaseModel):
         if self.phase_starts is not None:
             return self.phase_starts
         lengths = [len(weight) for weight in self.weights.values() if isinstance(weight, list)]
-        return equal_phases(max(lengths, default=1))
+        return equal_phases(max([*lengths, *map(len, self.tables.values())], default=1))
 
     @property
     def checksum(self) -> str:
@@ -104,19 +123,31 @@ class Weights(BaseModel):
         if self.game not in (game.name, *game.relatives):
             raise InputError(f"These weights are for {self.game}, not {game.name}.")
         for name in [*self.weights, *self.tables]:
-            if name not in library.features:
-                advice = str(unknown(f"{game.name} feature", name, library.features))
+            if name not in library.names:
+                advice = str(unknown(f"{game.name} feature", name, library.names))
                 if files := self.provenance.get("plugins"):
                     advice = f"{name!r} is not built in. Add --plugin for {files}."
                 raise InputError(advice)
-        for name in self.tables:
-            raise InputError(f"{name!r} takes a number, so it does not belong under 'tables'.")
+        self._check_tables(library)
         tuned_on = load_game(self.game, self.size or game.size)
         if str(tuned_on) != str(game):
             return [f"These weights were tuned on {tuned_on} and are playing {game}."]
         if self.rules_version not in (None, game.rules_version):
             return [f"These weights were tuned on version {self.rules_version} of the rules."]
         return []
+
+    def _check_tables(self, library: Library) -> None:
+        for name in self.tables:
+            if name not in library.patterns:
+                raise InputError(f"{name!r} takes a number, so it does not belong under 'tables'.")
+            if name not in self.weights:
+                raise InputError(f"{name!r} has tables and no weight. Give it one, if only 0.")
+        for pattern in library.patterns_among(self.weights):
+            if {len(table) for table in self.tables.get(pattern.name, [])} != {pattern.length}:
+                raise InputError(
+                    f"{pattern.name!r} is a pattern, so it needs {pattern.length:,} entries a "
+                    f"phase under 'tables'. `fit --features {pattern.name}` learns them."
+                )
 
     def to_json(self) -> str:
         """The file's text, with a line for each key and each feature."""
@@ -125,7 +156,8 @@ class Weights(BaseModel):
             if not isinstance(value, dict):
                 lines.append(f'  "{key}": {json.dumps(value)}')
             elif value:
-                entries = (f"    {json.dumps(k)}: {json.dumps(v)}" for k, v in value.items())
+                spell = partial(json.dumps, separators=(",", ":") if key == "tables" else None)
+                entries = (f"    {spell(k)}: {spell(v)}" for k, v in value.items())
                 lines.append(f'  "{key}": {{\n' + ",\n".join(entries) + "\n  }")
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -186,6 +218,8 @@ def _explain(error: ValidationError) -> str:
         return f"The key {where[0]!r} is missing."
     if len(where) > 1 and where[0] == "weights":
         return f"The weight of {where[1]!r} must be a finite number, or a list with one a phase."
+    if len(where) > 1 and where[0] == "tables":
+        return f"{where[1]!r} needs a table a phase, of whole numbers within ±{MAX_ENTRY}."
     reason = first["msg"].removeprefix("Value error, ").rstrip(".")
     return f"{where[0]!r}: {reason}." if where else f"Bad weights: {reason}."
 

@@ -51,18 +51,16 @@ def telling_position(evaluator: Evaluator, positions: Sequence[Position]) -> Pos
 
 def square_worth(evaluator: Evaluator, positions: Sequence[Position]) -> dict[int, float]:
     """The mean fall in the mover's score when its piece is lifted, with the phase held fixed."""
-    game, features = evaluator.game, evaluator.library.features
+    game = evaluator.game
     falls: dict[int, list[float]] = {}
     for position in positions:
         if game.has_home_rows and position.side:
             continue
-        weights, score = (
-            evaluator.whole_weights[evaluator.phase(position)],
-            evaluator.score(position),
-        )
+        phase, score = evaluator.phase(position), evaluator.score(position)
+        weights = evaluator.whole_weights[phase]
         for square in _squares(position.own & ~game.kings(position)):
             lifted = position._replace(own=position.own ^ 1 << square)
-            rest = sum(w * features[name].value(game, lifted) for name, w in weights.items())
+            rest = sum(w * evaluator.value(name, lifted, phase) for name, w in weights.items())
             falls.setdefault(square, []).append((score - rest) * evaluator.unit)
     return {s: float(np.mean(each)) for s, each in falls.items() if len(each) >= FEWEST_SIGHTINGS}
 

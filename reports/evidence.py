@@ -56,7 +56,8 @@ class Evidence:
         return spread * sum(map(abs, weights)) / len(weights)
 
     def description(self, name: str) -> str:
-        known = self.profiles.get(name) or LIBRARIES[self.game.name].features.get(name)
+        library = LIBRARIES[self.game.name]
+        known = self.profiles.get(name) or library.features.get(name) or library.patterns.get(name)
         return (known and known.description) or "A plugin's feature."
 
 

@@ -15,6 +15,7 @@ from games.rules import (
     progress,
 )
 from search.limits import must_stop
+from search.lookups import pattern_sum
 from search.ordering import TOP_PRIORITY, note_best, pop_best, queued, reputation
 from search.records import MAX_PLY, Mover, Scratch
 from search.table import NO_MOVE, entry_for, holds, key_of, remember, settles
@@ -39,8 +40,10 @@ def final_score(position: Position, ply: int) -> int:
 
 
 def evaluate(mover: Mover, position: Position) -> int:
-    weights = mover.weights[mover.phase_at[progress(position)]]
-    score = weighted_sum(position, weights, mover.width)
+    phase = mover.phase_at[progress(position)]
+    score = weighted_sum(position, mover.weights[phase], mover.width)
+    if mover.quads:
+        score += pattern_sum(mover, position, phase)
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 

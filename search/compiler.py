@@ -14,16 +14,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba.core.registry import CPUDispatcher
 from platformdirs import user_cache_path
 
-from search import lanes, primitives
+from search import appendix, lanes, primitives
 
 Kernel = Callable[..., Any]
+AnyKernel = TypeVar("AnyKernel", bound=Kernel)
 
 # `_nrt=False` drops reference counting; kernels allocate nothing.
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
@@ -33,10 +34,17 @@ INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper
 compile_notice: Callable[[], None] = lambda: None  # noqa: E731
 
 _lock = threading.RLock()
+_out_of_line: set[Kernel] = set()
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("PLYTUNE_CACHE") or user_cache_path("plytune", appauthor=False))
+
+
+def out_of_line(kernel: AnyKernel) -> AnyKernel:
+    """Mark a kernel that is too large, or too seldom needed, to copy into each of its callers."""
+    _out_of_line.add(kernel)
+    return kernel
 
 
 def signed(value: Any) -> Any:
@@ -64,6 +72,7 @@ class Linker:
         self._slots = slots
         self._position_type = position_type
         self._linked: dict[Kernel, Any] = {
+            **appendix.INSTRUCTIONS,
             **lanes.INSTRUCTIONS,
             **primitives.INSTRUCTIONS,
             primitives.load_position: primitives.position_loader(position_type),
@@ -131,7 +140,8 @@ class Linker:
         if kernel not in self._linked:
             copy = self._copy(kernel)
             is_recursive = kernel.__name__ in kernel.__code__.co_names
-            options = {**OPTIONS, **INNER_OPTIONS, "forceinline": not is_recursive}
+            is_inlined = not is_recursive and kernel not in _out_of_line
+            options = {**OPTIONS, **INNER_OPTIONS, "forceinline": is_inlined}
             self._linked[kernel] = _Callee(copy, targetoptions=options)
             copy.__globals__.update(self._link_names(kernel))
         return self._linked[kernel]
@@ -203,6 +213,7 @@ def _is_library(module: ModuleType) -> bool:
 
 _OWN_SOURCE = hashlib.sha256(
     b"".join(
-        Path(source).read_bytes() for source in (__file__, lanes.__file__, primitives.__file__)
+        Path(source).read_bytes()
+        for source in (__file__, appendix.__file__, lanes.__file__, primitives.__file__)
     )
 ).hexdigest()

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from features.evaluator import Evaluator, library_kernels, measure_all
 from features.library import Library, Plugin
+from features.patterns.pattern import planes
 from features.plugins import library_with
 from features.weights import Weights
 from games import rules
@@ -19,7 +20,9 @@ from games.errors import InputError
 from games.game import Game
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from search import alphabeta, deepening, perft
+from search.appendix import new_record
 from search.compiler import Kernel, Linker
+from search.lookups import mover_with_tables
 from search.player import Limit, Player
 from search.primitives import load_position
 from search.records import MAX_DEPTH, SCRATCH, UNLIMITED, Mover, Scratch, mover_layout
@@ -46,6 +49,7 @@ class Engine:
         self.library = library_with(game.name, plugins)
         self.columns = {name: column for column, name in enumerate(self.library.features)}
         self._mover_layout = mover_layout(len(self.columns))
+        self._recent_movers: list[tuple[Player, Mover]] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A cluster's worker is sent the plugins' text, and compiles for itself."""
@@ -79,18 +83,31 @@ class Engine:
     def mover(self, player: Player) -> Mover:
         """A player as the record that kernels read."""
         limit = player.limit or Limit()
-        mover = np.zeros(1, self._mover_layout)[0]
+        evaluator = player.weights and Evaluator.of(player.weights, self.game, self.library)
+        if evaluator and evaluator.tables:
+            mover = mover_with_tables(self._mover_layout, evaluator)
+        else:
+            mover = new_record(self._mover_layout)
         mover["policy"], mover["prunes"] = player.policy, player.prunes
         mover["depth"], mover["node_budget"] = limit.max_depth, limit.nodes or UNLIMITED
         mover["time_budget"] = limit.nanoseconds
         mover["table_mask"] = table_mask(limit.likely_nodes)
-        if player.weights:
-            evaluator = Evaluator.of(player.weights, self.game, self.library)
+        if evaluator:
             mover["phase_at"] = evaluator.phase_at
-            columns = [self.columns[name] for name in player.weights.weights]
-            mover["width"] = max(columns) + 1
+            scalars = [name for name in evaluator.whole_weights[0] if name in self.columns]
+            columns = [self.columns[name] for name in scalars]
+            mover["width"] = max(columns, default=-1) + 1
             for phase, weights in enumerate(evaluator.whole_weights):
-                mover["weights"][phase, columns] = list(weights.values())
+                mover["weights"][phase, columns] = [weights[name] for name in scalars]
+        return mover
+
+    def _recent_mover(self, player: Player) -> Mover:
+        """A game asks for the same movers at every turn, and tables are slow to unfold."""
+        for known, mover in self._recent_movers:
+            if known == player:
+                return mover
+        mover = self.mover(player)
+        self._recent_movers = [(player, mover), *self._recent_movers[:1]]
         return mover
 
     def pack(self, positions: Iterable[Position]) -> IntArray:
@@ -118,7 +135,7 @@ class Engine:
         scratch = new_scratch()
         scratch["scores_every_move"] = scores_every_move
         line = self.pack([*earlier, position])
-        mover = self.mover(player)
+        mover = self._recent_mover(player)
         has_move = self.call_cancellable(_search_last, scratch, mover, line, stop=stop)
         move = int(scratch["best_move"]) if has_move else None
         score, depth, nodes = (int(scratch[f]) for f in ("best_score", "depth_reached", "nodes"))
@@ -129,16 +146,30 @@ class Engine:
 
     def evaluate(self, rows: IntArray, player: Player) -> IntArray:
         """The static score of each position, for its side to move."""
+        return self.evaluate_with(rows, self.mover(player))
+
+    def evaluate_with(self, rows: IntArray, mover: Mover) -> IntArray:
         scores = np.empty(len(rows), np.int64)
-        self.call(_evaluate_each, self.mover(player), rows, scores)
+        self.call(_evaluate_each, mover, rows, scores)
         return scores
 
     def measure(self, rows: IntArray) -> tuple[IntArray, IntArray]:
-        """Every feature's value in each position, by `columns`, and each position's progress."""
+        """Every scalar feature's value in each position, by `columns`, and its progress."""
         values = np.empty((len(rows), len(self.columns)), np.int64)
         progresses = np.empty(len(rows), np.int64)
         self.call(_measure_each, rows, values, progresses)
         return values, progresses
+
+    def measure_used(self, rows: IntArray, weights: Weights) -> tuple[IntArray, IntArray]:
+        """As `measure`, for the features that some weights name, patterns included."""
+        values, progresses = self.measure(rows)
+        columns = [
+            self.evaluate(rows, Player(name, weights.only(name)))
+            if name in weights.tables
+            else values[:, self.columns[name]]
+            for name in weights.weights
+        ]
+        return np.stack(columns, axis=1), progresses
 
     def are_over(self, rows: IntArray) -> NDArray[np.bool_]:
         finished = np.empty(len(rows), np.int64)
@@ -160,7 +191,7 @@ def new_scratch() -> Scratch:
 def _linker(game_type: type[Game], library: Library) -> Linker:
     game = game_type()  # every size of a game has the same kernels
     slots: dict[Kernel, Kernel] = {slot: game.rule(slot) for slot in rules.SLOTS}
-    return Linker(slots | library_kernels(library), type(game.start()))
+    return Linker(slots | library_kernels(library) | {planes: library.planes}, type(game.start()))
 
 
 def _search_last(scratch: Scratch, mover: Mover, line: IntArray) -> bool:

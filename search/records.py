@@ -35,6 +35,9 @@ def mover_layout(feature_count: int) -> np.dtype[np.void]:
             ("table_mask", np.int64),  # the entries that it uses, less one
             ("prunes", np.int64),
             ("width", np.int64),  # the columns up to the last feature in use
+            ("quads", np.int64),  # this and the next two describe `search.lookups`' appendix
+            ("entries_at", np.int64),
+            ("phase_entries", np.int64),
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
             ("weights", np.int64, (MAX_PHASES, feature_count)),
         ],

@@ -12,6 +12,7 @@ from evolve.recipe import FIT_GAMES, Recipe
 from evolve.statistics import elo_of
 from evolve.tuner import PAIRS_PER_TRIAL
 from features.weights import Weights
+from games.errors import InputError
 from search.player import Limit, Player
 
 BUDGET = 30_000
@@ -23,6 +24,8 @@ def race_tuners(
 ) -> dict[str, Any]:
     """Tune both ways on one budget, and play the two results against each other."""
     engine, limit = arena.engine, Limit(depth)
+    if engine.library.patterns_among(features):
+        raise InputError("The tuners race on scalar features. Leave out the patterns.")
     baseline = engine.built_in("baseline").with_default(limit)
     openings = RandomOpenings(engine, Pool.TUNING, seed)
 

@@ -127,6 +127,6 @@ def _shares(evaluator: Evaluator, weights: Weights, position: Position) -> pd.Da
     total = sum(map(abs, terms.values())) or 1
     rows = []
     for name, term in sorted(terms.items(), key=lambda item: -abs(item[1])):
-        value = evaluator.library.features[name].value(evaluator.game, position)
+        value = evaluator.value(name, position)
         rows.append((name, value, in_phase[name], term * evaluator.unit, term / total))
     return pd.DataFrame(rows, columns=["name", "value", "weight", "points", "share"])

@@ -16,7 +16,7 @@ Position = Annotated[str | None, Argument(help="A position; by default the start
 RunName = Annotated[str | None, Argument(help="A run's name.")]
 
 Size = Annotated[int | None, Option(help="Konane's board size, from 4 to 8 (the default).")]
-Features = Annotated[str, Option(help="Names, core or all, joined by commas.")]
+Features = Annotated[str, Option(help="Names, core, all or patterns, joined by commas.")]
 Phases = Annotated[int, Option(help="Stages of the game, each with its own weights.")]
 Depth = Annotated[int, Option(help="Search depth, in plies.")]
 Sampler = Annotated[str, Option(help="cmaes, tpe or random.")]

@@ -12,6 +12,7 @@ from features.library import Feature, Library
 from features.weights import Weights
 from games import load_game, rules
 from games.game import Game
+from reports.export import tables
 from reports.export.definitions import Scope
 from reports.export.players.support import in_points
 
@@ -24,21 +25,26 @@ def evaluator_scope(weights: Weights, game: Game, library: Library, settings: st
     evaluator = Evaluator.of(weights, game, library)
     phases = evaluator.whole_weights
     names = [name for name in weights.weights if any(phase[name] for phase in phases)]
-    features = [library.features[name] for name in names or weights.weights]
+    names = names or list(weights.weights)
+    features = [library.features[name] for name in names if name in library.features]
+    patterns = library.patterns_among(names)
     namespace: dict[str, Any] = {
         "in_points": in_points,
         "swap_sides": game.rule(rules.swap_sides),
         "progress": game.rule(rules.progress),
         **{f"measure_{feature.name}": feature.measure for feature in features},
+        "planes": library.planes,
+        **tables.HELPERS,
     }
     parts = [
         "from bisect import bisect_right\nfrom collections import defaultdict",
-        _weights_table(evaluator, features),
+        _weights_table(evaluator, names),
         _phase_table(weights, game, library) if phases[1:] else "",
         settings,
         f"POINT = {evaluator.unit!r}  # the weight that scores one point",
         _points_table(len(phases)),
-        _evaluate(game, features, len(phases)),
+        tables.pattern_source(evaluator, patterns) if patterns else "",
+        _evaluate(game, features, len(phases), bool(patterns)),
     ]
     source, file_name = "\n\n".join(parts) + "\n", "<evaluator>"
     exec(compile(source, file_name, "exec"), namespace)
@@ -52,10 +58,10 @@ def comment(text: str, indent: str = "") -> str:
     return "".join(f"{indent}# {line}\n" for line in lines)
 
 
-def _weights_table(evaluator: Evaluator, features: list[Feature]) -> str:
+def _weights_table(evaluator: Evaluator, names: list[str]) -> str:
     phases = evaluator.whole_weights
-    rows = [[_shortest(phase[f.name], evaluator.unit) for phase in phases] for f in features]
-    name_width = max(len(feature.name) for feature in features) + len('"":')
+    rows = [[_shortest(phase[name], evaluator.unit) for phase in phases] for name in names]
+    name_width = max(map(len, names)) + len('"":')
     width = max(len(cell) for row in rows for cell in row)
     text = comment(
         "A position's score is the sum of each feature's value times its weight"
@@ -63,8 +69,8 @@ def _weights_table(evaluator: Evaluator, features: list[Feature]) -> str:
         + ". Only the ratios matter. Edit them freely; 0 turns a feature off."
     )
     text += "WEIGHTS = {\n"
-    for feature, row in zip(features, rows, strict=True):
-        key, cells = f'"{feature.name}":', ", ".join(cell.rjust(width) for cell in row)
+    for name, row in zip(names, rows, strict=True):
+        key, cells = f'"{name}":', ", ".join(cell.rjust(width) for cell in row)
         text += f"    {key:{name_width}} {f'({cells})' if row[1:] else cells},\n"
     return text + "}"
 
@@ -98,7 +104,7 @@ def _points_table(phases: int) -> str:
     )
 
 
-def _evaluate(game: Game, features: list[Feature], phases: int) -> str:
+def _evaluate(game: Game, features: list[Feature], phases: int, has_patterns: bool) -> str:
     has_sizes = len(game.sizes) > 1
     lines = [
         f"def evaluate(position{f', size={game.size}' * has_sizes}):",
@@ -106,12 +112,16 @@ def _evaluate(game: Game, features: list[Feature], phases: int) -> str:
     ]
     if phases > 1:
         starts = "PHASE_STARTS[size]" if has_sizes else "PHASE_STARTS"
-        lines.append(f"points = POINTS[bisect_right({starts}, progress(position)) - 1]")
+        lines.append(f"phase = bisect_right({starts}, progress(position)) - 1")
+        lines += ["points = POINTS[phase]"] * bool(features)
     if any(feature.minus_opponent for feature in features):
         lines.append("swapped = swap_sides(position)")
     table = "points" if phases > 1 else "POINTS"
-    terms = "\n        + ".join(_term(feature, table) for feature in features)
-    total = f"(\n        {terms}\n    )" if features[1:] else terms
+    terms = [_term(feature, table) for feature in features]
+    if has_patterns:
+        size = "size" if has_sizes else str(game.size)
+        terms.append(tables.pattern_term(size, "phase" if phases > 1 else "0"))
+    total = "(\n        " + "\n        + ".join(terms) + "\n    )" if terms[1:] else terms[0]
     return "\n    ".join([*lines, f"return {total}"])
 
 

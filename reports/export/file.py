@@ -21,7 +21,7 @@ from games.game import Game
 from reports.export import evaluator, layout
 from reports.export.definitions import MAIN_BLOCK, Collector, Definition, Scope
 from reports.export.evaluator import comment
-from reports.export.players import checkers, konane, othello, support
+from reports.export.players import checkers, konane, othello, patterns, support
 
 DEFAULT_SECONDS = konane.TIME_LIMIT
 SETTINGS = ("TIME_LIMIT", "RETURN_CALL_COUNT")
@@ -168,7 +168,7 @@ def _section(definition: Definition) -> str:
         return FEATURES
     if module.startswith("games."):
         return BOARDS if module in BOARD_MODULES else RULES
-    return EVALUATION if module.startswith(("features.", "search.")) else PLAYER
+    return EVALUATION if module.startswith(("features.", "search.", patterns.__name__)) else PLAYER
 
 
 def _check_syntax(text: str) -> None:

@@ -22,7 +22,7 @@ def on_the_board(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Section:
     run, game = evidence.subject, evidence.game
     _check_plugins(run.names("plugins"), plugins)
     library = library_with(game.name, plugins)
-    if unknown := [name for name in evidence.features if name not in library.features]:
+    if unknown := [name for name in evidence.features if name not in library.names]:
         options = [word for file in plugin_files(run) for word in ("--plugin", file)]
         return Section(
             TITLE,
@@ -40,7 +40,7 @@ def on_the_board(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Section:
     positions = boards.sample_positions(game)
     position = boards.telling_position(evaluator, positions)
     weights = evidence.weights.in_phase(evaluator.phase(position))
-    values = {name: library.features[name].value(game, position) for name in weights}
+    values = {name: evaluator.value(name, position) for name in weights}
     terms = {name: weights[name] * values[name] for name in weights}
     order, total = sorted(terms, key=lambda name: -abs(terms[name])), sum(terms.values())
     mover = game.side_names[position.side]

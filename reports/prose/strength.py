@@ -69,6 +69,13 @@ def _best_feature(evidence: Evidence) -> str | None:
 
 def method(evidence: Evidence, source: Logged) -> Section:
     depth, title = source.params["depth"], "How the weights were found"
+    if source.kind == "fit" and evidence.weights.tables:
+        text = Paragraph(
+            f"The tables and weights were learnt by temporal differences ({cite(source)}), from "
+            f"{source.result.games:,} self-play games at depth {depth}.",
+            Aside("Each position's score was nudged towards the later ones and the result."),
+        )
+        return Section(title, text, _curve(source, ROUNDS, "Round"))
     if source.kind == "fit":
         text = Paragraph(
             f"The weights come from logistic regression ({cite(source)}): they are the ones that "
@@ -88,6 +95,9 @@ def method(evidence: Evidence, source: Logged) -> Section:
         f"Starting from {_start(evidence, source)}, Optuna's {SAMPLERS[source.params['sampler']]} "
         f"sampler tuned the weights over {games:,} games at depth {depth}"
         + (f" ({cite(source)})." if source.kind == "tune" else "."),
+        "It scaled each pattern's table, which temporal differences had learnt, as a whole."
+        if evidence.weights.tables
+        else None,
         Aside(
             f"In each generation, {count(TRIALS_PER_GENERATION, 'candidate')} played the previous "
             "generation's centre on the same fresh openings, with both colours."

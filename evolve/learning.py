@@ -1,0 +1,124 @@
+"""Learning pattern tables, and the scalar weights beside them, from games.
+
+Games are played on every core with the tables fixed, and then learnt from in order on one. So the
+result does not depend on the number of jobs, and memory does not grow with the number of games.
+"""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from evolve.arena import Arena, Pairing
+from evolve.differences import learn_from_games
+from evolve.openings import random_positions, sample_positions
+from evolve.progress import Advance
+from evolve.regression import EXPLORATION, ROUNDS, pairs_per_round
+from evolve.samples import Games
+from evolve.seeds import stream
+from evolve.selfplay import MARKED_PLIES
+from evolve.space import SIGNIFICANT_DIGITS
+from features.patterns.pattern import MAX_ENTRY
+from features.weights import MAX_PHASES, Weights
+from games.rules import MAX_MOVES, MAX_PROGRESS
+from search.engine import Engine
+from search.lookups import LANES
+from search.player import Limit, Player
+
+POINTS = 256  # in a written table, for each unit of log-odds
+FIRST_RATE, LAST_RATE = 1.0, 0.01  # shared among a position's lookups
+SCALAR_RATE = 0.1  # beside a table entry's: a scalar weight is nudged by every position
+FEWEST_BATCHES = 5  # in a round, if the next line allows
+FEWEST_BATCH_PAIRS, MOST_BATCH_PAIRS = 100, 2000
+FEWEST_LOOKUPS, MOST_LOOKUPS = 32, 256  # to share the rate among, and to have room for
+
+
+def model_layout(columns: int) -> np.dtype[np.void]:
+    """All that is learnt but the tables, and room to work. A last row is shared by the phases."""
+    return np.dtype(
+        [
+            ("weights", np.float64, (MAX_PHASES + 1, columns)),
+            ("rates", np.float64, (columns,)),  # 0 for a feature that is not in use
+            ("tempo", np.float64, (MAX_PROGRESS + 1,)),  # the worth of having the move
+            ("tempo_rate", np.float64),
+            ("values", np.int64, (columns,)),
+            ("found", np.int64, (MOST_LOOKUPS,)),
+            ("moves", np.int64, (MAX_MOVES,)),
+        ],
+        align=True,
+    )
+
+
+class Learner:
+    """An evaluator in the making. It starts from nothing."""
+
+    def __init__(self, engine: Engine, features: Sequence[str], phases: int) -> None:
+        self._engine, self._features, self._phases = engine, features, phases
+        self._patterns = engine.library.patterns_among(features)
+        ends = np.cumsum([1, *(each.length for each in self._patterns)])
+        self._spans = dict(zip(self._patterns, map(slice, ends, ends[1:]), strict=True))
+        self._entries = np.zeros((ends[-1], phases + 1), np.float32)
+        numbers = [
+            np.array(each.numbers) + np.sign(each.numbers) * (span.start - 1)
+            for each, span in self._spans.items()
+        ]
+        self._numbers = np.concatenate([[0], *numbers]).astype(np.int32)
+
+        self._model = np.zeros(1, model_layout(len(engine.columns)))[0]
+        self._reader = engine.mover(Player("reader", self.weights()))
+        scalars = [engine.columns[name] for name in features if name in engine.columns]
+        squares = (engine.measure(sample_positions(engine))[0][:, scalars] ** 2.0).mean(axis=0)
+        self._model["rates"][scalars] = SCALAR_RATE / np.maximum(squares, 1)
+        # Tables that cannot tell whose turn it is need that allowed for; others learn it.
+        self._model["tempo_rate"] = engine.library.ignores_turn
+        self._lookups = max(LANES * int(self._reader["quads"]), FEWEST_LOOKUPS)
+
+    def learn(self, games: Games, done: float) -> None:
+        """The steps shrink as `done`, the share of the training that is behind, goes to 1."""
+        rate = (FIRST_RATE + done * (LAST_RATE - FIRST_RATE)) / self._lookups
+        state = (self._model, self._reader, self._numbers, self._entries, rate)
+        line = np.empty((games.moves.shape[1], games.starts.shape[1]), np.int64)
+        played = (games.starts, games.moves, games.unsearched, games.lengths, games.first_scores)
+        self._engine.call(learn_from_games, *state, *played, line)
+
+    def weights(self) -> Weights:
+        engine, scalars = self._engine, self._model["weights"]
+        by_phase = POINTS * (scalars[: self._phases] + scalars[-1])
+        rows = [
+            [
+                float(f"{row[engine.columns[name]]:.{SIGNIFICANT_DIGITS}g}")
+                if name in engine.columns
+                else 1.0
+                for name in self._features
+            ]
+            for row in by_phase
+        ]
+        points = POINTS * (self._entries[:, :-1] + self._entries[:, -1:]).T
+        entries = points.round().clip(-MAX_ENTRY, MAX_ENTRY).astype(int)
+        tables = {each.name: entries[:, span].tolist() for each, span in self._spans.items()}
+        return Weights.from_rows(engine.game, self._features, rows).with_tables(tables)
+
+
+def learn_by_self_play(
+    arena: Arena,
+    features: Sequence[str],
+    phases: int,
+    games: int,
+    depth: int,
+    seed: int,
+    advance: Advance = lambda games: None,
+) -> Iterator[Weights]:
+    """Yield the weights after each of ROUNDS rounds. No other player takes part."""
+    engine, random, pairs = arena.engine, stream(seed, "learning"), pairs_per_round(games)
+    learner = Learner(engine, features, phases)
+    batch = min(max(pairs // FEWEST_BATCHES, FEWEST_BATCH_PAIRS), MOST_BATCH_PAIRS)
+    for round_number in range(ROUNDS):
+        for first in range(0, pairs, batch):
+            plies = random.integers(0, engine.game.opening_plies + 1, min(batch, pairs - first))
+            starts = random_positions(engine, plies, random)
+            player = Player("learner", learner.weights(), limit=Limit(depth))
+            batch_seed = int(random.integers(2**32))
+            pairing = Pairing(player, player, starts, batch_seed, EXPLORATION, MARKED_PLIES)
+            [played] = arena.play([pairing])
+            learner.learn(Games.of(starts, played), (round_number + first / pairs) / ROUNDS)
+            advance(2 * len(starts))
+        yield learner.weights()

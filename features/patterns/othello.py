@@ -1,0 +1,26 @@
+"""Othello's patterns: the eleven shapes of Buro's Logistello.
+
+Entries negate when the colours swap, so that the course's `heuristic` needs no side to move.
+"""
+
+from features.patterns.pattern import Pattern
+
+
+def _pattern(name: str, squares: str, picture: str) -> Pattern:
+    return Pattern(name, f"A table of the discs on {squares}.", picture, (1, 2), negates=True)
+
+
+def _diagonal(length: int) -> Pattern:
+    picture = "/".join("." * (8 - length + row) + "x" for row in range(length))
+    return _pattern(f"diagonal_{length}", f"each diagonal of {length} squares", picture)
+
+
+PATTERNS = (
+    _pattern("edge_2x", "each edge and its two X-squares", "xxxxxxxx/.x....x."),
+    _pattern("corner_3x3", "the 3 by 3 block in each corner", "xxx/xxx/xxx"),
+    _pattern("corner_2x5", "the two 2 by 5 blocks in each corner", "xxxxx/xxxxx"),
+    _pattern("line_2", "each second row or column from an edge", "/xxxxxxxx"),
+    _pattern("line_3", "each third row or column from an edge", "//xxxxxxxx"),
+    _pattern("line_4", "each fourth row or column from an edge", "///xxxxxxxx"),
+    *map(_diagonal, (8, 7, 6, 5, 4)),
+)
