@@ -1,5 +1,6 @@
 """Positions from finished games, each labelled with how its game ended."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -55,6 +56,14 @@ class Games:
             np.minimum(outcomes[:, PLIES], moves.shape[1]),
             np.abs(played.half_points - [0, 2]).ravel() / 2,
         )
+
+    @property
+    def digest(self) -> str:
+        data = b"".join(array.tobytes() for array in vars(self).values())
+        return hashlib.sha256(data).hexdigest()[:12]
+
+    def chosen(self, numbers: IntArray) -> Self:
+        return type(self)(*(array[numbers] for array in vars(self).values()))
 
 
 def replay(engine: Engine, played: Games) -> Samples:

@@ -1,11 +1,13 @@
 """The `fit` job: weights by regression, or tables by temporal differences, then confirmation."""
 
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from evolve.arena import Arena
 from evolve.learning import learn_by_self_play
 from evolve.match import check_games
 from evolve.progress import Advance
+from evolve.recorded import fit_to_games, read_decided_games
 from evolve.regression import ROUNDS, fit_in_rounds, pairs_per_round
 from evolve.space import WeightSpace
 from experiments.confirmation import TuneResult, confirm
@@ -25,18 +27,28 @@ def fit(
     seed: int,
     name: str | None,
     confirmation_games: int,
+    records: Path | None = None,
 ) -> TuneResult:
     Limit(depth)
     check_phases(phases)
     check_games(games)
     check_games(confirmation_games)
+    notes: list[str] = []
+    recorded = read_decided_games(lab.engine, records, notes) if records else None
     settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}
-    round_games = 2 * pairs_per_round(games)
-    with open_run(lab, "fit", name, settings, games) as run:
+    settings["records"] = f"{records.name}:{recorded.digest}" if records and recorded else ""
+    learnt_from = len(recorded.starts) if recorded else 2 * ROUNDS * pairs_per_round(games)
+    with open_run(lab, "fit", name, settings, learnt_from if recorded else games) as run:
         curve = Curve(lab, run, depth, seed)
-        with lab.progress.task(f"Fitting {run.name}", ROUNDS * round_games) as advance:
-            method = learn_by_self_play if lab.engine.library.patterns_among(features) else _regress
-            rounds = method(lab.arena, features, phases, games, depth, seed, advance)
+        with lab.progress.task(f"Fitting {run.name}", learnt_from) as advance:
+            if recorded:
+                rounds = fit_to_games(lab.engine, features, phases, recorded, seed)
+            elif lab.engine.library.patterns_among(features):
+                rounds = learn_by_self_play(
+                    lab.arena, features, phases, games, depth, seed, advance
+                )
+            else:
+                rounds = _regress(lab.arena, features, phases, games, depth, seed, advance)
             for number, weights in enumerate(rounds, 1):
                 curve.add(number, weights)
         return confirm(
@@ -46,9 +58,9 @@ def fit(
             start=None,
             depth=depth,
             seed=seed,
-            games=ROUNDS * round_games,
+            games=learnt_from,
             confirmation_games=confirmation_games,
-            notes=[],
+            notes=notes,
         )
 
 

@@ -77,6 +77,8 @@ def _repeat(run: Logged, evidence: Evidence) -> str:
         options = {"features": feature_option(run, run.names("features")), **options}
     if run.kind in ("tune", "fit"):
         options["confirm_games"] = run.result.validation.games
+    if run.records:
+        options |= {"games": None, "records": run.records}
     if run.start is not None:
         earlier = evidence.start.name if evidence.start and run is evidence.source else None
         options["start"] = earlier or built_in_start(run) or UNKNOWN_START

@@ -36,6 +36,11 @@ class Logged:
         return [name for name in self.params.get(param, "").split(",") if name]
 
     @property
+    def records(self) -> str:
+        """The name of the file of games that a fit learnt from, if it was given one."""
+        return self.params.get("records", "").rpartition(":")[0]
+
+    @property
     def budget(self) -> int:
         return int(self.tags["budget"])
 

@@ -61,6 +61,7 @@ def fit(
     phases: int = 1,
     depth: int = defaults.FIT_DEPTH,
     games: int = defaults.FIT_GAMES,
+    records: PathLike | None = None,
     confirm_games: int = defaults.CONFIRMATION_GAMES,
     name: str | None = None,
     out: PathLike | None = None,
@@ -73,7 +74,12 @@ def fit(
     workspace: PathLike | None = None,
     progress: bool = False,
 ) -> TuneResult:
-    """Fit weights to predict who wins in self-play, then confirm them on fresh openings."""
+    """Fit weights to predict who wins in self-play, then confirm them on fresh openings.
+
+    With `records`, a file of games, they are fitted to all of its games instead.
+    """
+    if records is not None and games != defaults.FIT_GAMES:
+        raise InputError("--games counts self-play, which --records replaces. Give just one.")
     _check_out(out, force)
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
         result = fitting.fit(
@@ -85,6 +91,7 @@ def fit(
             seed=seed,
             name=name,
             confirmation_games=confirm_games,
+            records=None if records is None else Path(records),
         )
     return _deliver(result, out)
 

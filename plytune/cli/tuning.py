@@ -51,6 +51,7 @@ def fit(
     phases: options.Phases = 1,
     depth: options.Depth = defaults.FIT_DEPTH,
     games: Annotated[int, Option(help="Self-play games to learn from.")] = defaults.FIT_GAMES,
+    records: Annotated[Path | None, Option(help="A file of games to learn from instead.")] = None,
     confirm_games: ConfirmGames = defaults.CONFIRMATION_GAMES,
     name: options.Name = None,
     out: Out = None,
@@ -63,7 +64,7 @@ def fit(
     workspace: options.Workspace = None,
     json: options.Json = False,
 ) -> None:
-    """Fit weights by regression on positions, then confirm them."""
+    """Fit weights or pattern tables to games, then confirm them."""
     command = Command(locals())
     result = command.call("fit")
     following = ("tune", game, "--features", features, "--phases", phases, "--start", result.name)

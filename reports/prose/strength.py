@@ -56,7 +56,8 @@ def _makeup(evidence: Evidence) -> str:
     elif evidence.selection:
         candidates = len(evidence.selection.names("features"))
         origin = f", chosen from {number(candidates)}" * (candidates > len(evidence.features))
-    return f"The evaluator uses {features}{origin}, with weights found by self-play."
+    way = "fitted to recorded games" if evidence.source and evidence.source.records else ""
+    return f"The evaluator uses {features}{origin}, with weights {way or 'found by self-play'}."
 
 
 def _best_feature(evidence: Evidence) -> str | None:
@@ -69,6 +70,13 @@ def _best_feature(evidence: Evidence) -> str | None:
 
 def method(evidence: Evidence, source: Logged) -> Section:
     depth, title = source.params["depth"], "How the weights were found"
+    if source.records:
+        way = "temporal differences" if evidence.weights.tables else "logistic regression"
+        text = Paragraph(
+            f"The weights were fitted by {way} ({cite(source)}) to predict who won "
+            f"{count(source.result.games, 'recorded game')} from {quoted(source.records)}."
+        )
+        return Section(title, text)
     if source.kind == "fit" and evidence.weights.tables:
         text = Paragraph(
             f"The tables and weights were learnt by temporal differences ({cite(source)}), from "
