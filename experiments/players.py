@@ -60,7 +60,7 @@ def is_built_in(source: str, engine: Engine) -> bool:
 
 
 def _built_in_names(engine: Engine) -> list[str]:
-    return [*POLICIES, *getattr(engine, "built_in_names", engine.library.players)]
+    return [*POLICIES, *engine.built_in_names]
 
 
 def _tidy(name: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from features.champions import CHAMPION, champion_file, load_champion
 from features.evaluator import Evaluator, library_kernels, measure_all
 from features.library import Library, Plugin
 from features.patterns.pattern import planes
@@ -75,8 +76,14 @@ class Engine:
             finally:
                 scratch["cancelled"] = True
 
+    @property
+    def built_in_names(self) -> list[str]:
+        return [*self.library.players, *[CHAMPION] * champion_file(self.game).exists()]
+
     def built_in(self, name: str) -> Player:
-        """One of the library's named evaluators, such as `baseline`."""
+        """The champion, or one of the library's named evaluators, such as `baseline`."""
+        if name == CHAMPION:
+            return Player(name, load_champion(self.game))
         weights = self.library.players[name]
         return Player(name, Weights.from_rows(self.game, list(weights), [list(weights.values())]))
 

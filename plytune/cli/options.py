@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 PLAYER_HELP = (
-    "A weights file, a run's name, or a built-in such as baseline or random. "
+    "A weights file, a run's name, or a built-in such as baseline or champion. "
     "PLAYER@3 gives it its own depth."
 )
 

@@ -1,0 +1,26 @@
+"""The champions that ship in the package."""
+
+import pytest
+from support import EVERY_BOARD
+
+import plytune
+from features.champions import champion_file
+from games import GAMES
+from search.engine import Engine
+
+
+@pytest.mark.parametrize("game", EVERY_BOARD, ids=str)
+def test_every_board_has_its_own_champion_just_as_fit_wrote_it(game):
+    engine = Engine(game)
+    weights = engine.built_in("champion").weights
+    assert weights.check_fits(game, engine.library) == []
+    assert weights.tables
+    assert weights.provenance["checksum"] == weights.checksum
+    assert not {"/", "\\"} & set("".join(map(str, weights.provenance.values())))
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_games_champions_are_small_and_far_stronger_than_baseline(name, workspace):
+    files = [champion_file(game) for game in EVERY_BOARD if game.name == name]
+    assert sum(file.stat().st_size for file in files) < 3_000_000
+    assert plytune.match(name, "Champion", "baseline", depth=2, games=100).score > 0.75
