@@ -8,6 +8,7 @@ from support import random_game, random_player, random_positions
 
 from evolve.arena import Arena, Pairing
 from evolve.openings import Pool, RandomOpenings
+from evolve.selfplay import NODES, OPPONENT_NODES, PLIES
 from games import load_game, rules
 from games.errors import InputError
 from search.engine import Engine
@@ -86,7 +87,7 @@ def test_timed_players_finish_their_games():
     engine = Engine(load_game("othello"))
     player = engine.built_in("baseline").with_default(Limit(seconds=0.001))
     pairing = Pairing(player, player, engine.pack([engine.game.start()]))
-    assert Arena(engine, 1).play([pairing])[0].outcomes[:, :, 1:].all()
+    assert Arena(engine, 1).play([pairing])[0].outcomes[:, :, [PLIES, NODES, OPPONENT_NODES]].all()
 
 
 def test_another_thread_can_stop_a_search(engine):
