@@ -11,7 +11,7 @@ from evolve.match import check_games
 from evolve.regression import fit_in_rounds
 from evolve.space import WeightSpace
 from evolve.statistics import FloatArray
-from evolve.tuner import GAMES_PER_GENERATION, SAMPLERS, Tuner
+from evolve.tuner import SAMPLERS, Tuner, generations_in
 from features.weights import Weights, check_phases
 from games.errors import unknown
 from search.player import Limit, Player
@@ -44,7 +44,7 @@ class Recipe:
 
     @property
     def generations(self) -> int:
-        return max(self.games // GAMES_PER_GENERATION, 1)
+        return generations_in(self.games)
 
     @property
     def holds_start(self) -> bool:

@@ -29,6 +29,11 @@ PAIRS_PER_TRIAL = 50
 GAMES_PER_GENERATION = 2 * PAIRS_PER_TRIAL * TRIALS_PER_GENERATION
 
 
+def generations_in(games: int) -> int:
+    """A budget buys whole generations, and at least one."""
+    return max(games // GAMES_PER_GENERATION, 1)
+
+
 class NoisyCmaEs(CmaEsSampler):
     """CMA-ES for one generation, with a learning rate that falls as noise drowns the signal.
 

@@ -15,5 +15,3 @@ EXPERIMENT_GAMES = 15_000  # for each of an experiment's tunes
 REPEATS = 3
 MARGIN = 20.0
 DEPTHS = "2,3,4"
-MOVE_SECONDS = 5.0
-MEMORY_MB = 512

@@ -1,6 +1,5 @@
 """The command `bench`."""
 
-import math
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
@@ -8,7 +7,7 @@ from typer import Argument, Option
 from plytune import defaults
 from plytune.cli import options
 from plytune.cli.app import app
-from plytune.cli.output import Command, elo_cell, print_table
+from plytune.cli.output import Command, elo_cell, figure_cell, print_table
 
 if TYPE_CHECKING:
     from plytune.api.benchmarks import BenchResult
@@ -43,8 +42,8 @@ def _describe_speed(result: "BenchResult") -> None:
                 f"{row.games_per_second:.0f}",
                 f"{row.nodes_per_second / 1e6:.1f}",
                 f"{row.speedup:.2f}x on {row.jobs}",
-                _figure(row.peer_games_per_second, 1),
-                _figure(row.times_peer, 0),
+                figure_cell(row.peer_games_per_second, ".1f"),
+                figure_cell(row.times_peer, ".0f"),
             ]
             for row in result.rows.itertuples()
         ],
@@ -59,7 +58,7 @@ def _describe_speed(result: "BenchResult") -> None:
                 row.game,
                 row.deep_depth,
                 f"{row.seconds_to_depth * 1000:.1f}",
-                _figure(row.solver_nodes_per_second and row.solver_nodes_per_second / 1e6, 1),
+                figure_cell(row.solver_nodes_per_second, ".1f", 1e-6),
             ]
             for row in result.rows.itertuples()
         ],
@@ -81,7 +80,3 @@ def _describe_races(result: "BenchResult") -> None:
             for row in result.rows.itertuples()
         ],
     )
-
-
-def _figure(value: float | None, decimals: int) -> str:
-    return "-" if value is None or math.isnan(value) else f"{value:.{decimals}f}"

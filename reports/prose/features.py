@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil
 
-from evolve.tuner import GAMES_PER_GENERATION
+from evolve.tuner import GAMES_PER_GENERATION, generations_in
 from features import LIBRARIES
 from reports import plots
 from reports.document import Aside, Block, Detail, Figure, Paragraph, Section, Table
@@ -267,7 +267,7 @@ def _best_alone(rows: list[Row]) -> str:
 def _unsettled(rows: list[Row], run: Logged) -> str | None:
     if all(row["settled"] for row in rows):
         return None
-    games = max(run.budget // GAMES_PER_GENERATION, 1) * GAMES_PER_GENERATION
+    games = generations_in(run.budget) * GAMES_PER_GENERATION
     return Aside(
         f"Not every tune had settled after its {games:,} games, so some sets may be underrated."
     )

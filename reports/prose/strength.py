@@ -4,7 +4,7 @@ from functools import partial
 
 from evolve.recipe import FIT_GAMES
 from evolve.regression import EXPLORATION, ROUNDS
-from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION
+from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, generations_in
 from experiments.confirmation import Confirmation
 from experiments.curves import GAMES_PER_POINT
 from experiments.tuning import KEPT_START_TAG
@@ -97,7 +97,7 @@ def method(evidence: Evidence, source: Logged) -> Section:
             Detail("Predicting well is not the same as playing well, hence the matches below."),
         )
         return Section(title, text, _curve(source, ROUNDS, "Round"))
-    generations = max(source.budget // GAMES_PER_GENERATION, 1)
+    generations = generations_in(source.budget)
     games = generations * GAMES_PER_GENERATION
     text = Paragraph(
         f"Starting from {_start(evidence, source)}, Optuna's {SAMPLERS[source.params['sampler']]} "

@@ -4,7 +4,7 @@ from functools import partial
 from statistics import mean
 
 from evolve.recipe import FIT_GAMES
-from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION
+from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, generations_in
 from experiments.confirmation import COURSE_DEPTH
 from experiments.sets import FEWEST_GENERATIONS
 from features.weights import parse_weights
@@ -109,7 +109,7 @@ def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]
 
 
 def _method(run: Logged) -> Section:
-    games = max(run.budget // GAMES_PER_GENERATION, 1) * GAMES_PER_GENERATION
+    games = generations_in(run.budget) * GAMES_PER_GENERATION
     features = dict.fromkeys(name for row in run.rows for name in row["features"])
 
     def tried(axis: str) -> str:
