@@ -11,7 +11,7 @@ from experiments.plots import elo_plot
 from experiments.run import Run
 from experiments.tables import to_csv
 from features.weights import Weights
-from games.files import write_bytes
+from games.writing import write_bytes
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,8 @@ from experiments.workspace import RunRecord, Workspace, check_name
 from features.library import Plugin
 from features.plugins import code_name
 from games.errors import InputError
-from games.files import read_text, write_text
+from games.files import read_text
+from games.writing import write_text
 from search.engine import Engine
 
 Result = TypeVar("Result")

@@ -11,7 +11,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from games.errors import InputError, unknown
-from games.files import read_text, write_text
+from games.files import read_text
+from games.writing import write_text
 
 FORMAT_VERSION = 1
 DEFAULT_FOLDER = "plytune-runs"

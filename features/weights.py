@@ -15,8 +15,9 @@ from features.library import Library
 from features.patterns.pattern import MAX_ENTRY
 from games import load_game
 from games.errors import InputError, unknown
-from games.files import read_text, write_text
+from games.files import read_text
 from games.game import Game
+from games.writing import write_text
 
 FORMAT_VERSION = 1
 MAX_PHASES = 12

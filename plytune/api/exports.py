@@ -9,7 +9,8 @@ from experiments.players import PlayerSpec, resolve_player
 from experiments.workspace import Workspace
 from games import load_game
 from games.errors import InputError
-from games.files import read_text, write_text
+from games.files import read_text
+from games.writing import write_text
 from plytune.api.arguments import Authors, PathLike, Plugins, check_writable, read_authors
 from plytune.api.setup import open_engine
 from reports.export import DEFAULT_SECONDS, is_unedited_export, player_source

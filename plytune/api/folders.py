@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from games.files import write_bytes, write_text
+from games.writing import write_bytes, write_text
 from plytune.api.arguments import PathLike, check_writable
 
 LEDGER = ".plytune-files.json"

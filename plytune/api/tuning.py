@@ -11,7 +11,8 @@ from experiments.players import PlayerSpec, resolve_player
 from experiments.run import Lab
 from features.weights import Weights, load_weights
 from games.errors import InputError
-from games.files import read_text, write_text
+from games.files import read_text
+from games.writing import write_text
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, check_writable
 from plytune.api.setup import open_lab
