@@ -1,6 +1,11 @@
-"""Writing files so that a crash never leaves half of one."""
+"""Writing files so that a crash or a full disk never leaves half of one."""
 
+import errno
 import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -10,13 +15,45 @@ def write_text(path: Path, text: str) -> None:
 
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace a file in one step, making its folder if need be."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    with replacing(path) as draft:
+        _write_through(draft, "xb", data)
+
+
+def append_bytes(path: Path, data: bytes) -> None:
+    """Add to a file. A fault can leave a part of `data` there, which its reader must allow for."""
+    with _blaming(path):
+        _write_through(path, "ab", data)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a place for a draft, which becomes `path` if the block ends well."""
+    draft = path.with_name(f".plytune-{secrets.token_hex(6)}.tmp")
     try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        with _blaming(path):
+            if path.exists() and not path.is_file():  # a pipe or a device must stay what it is
+                raise OSError(errno.EINVAL, "Not an ordinary file")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            yield draft
+            with suppress(OSError):  # the file is new, or its disk has no permissions
+                shutil.copymode(path, draft)
+            draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _write_through(path: Path, mode: str, data: bytes) -> None:
+    with path.open(mode) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """The system's errors name the draft, or no file at all."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error

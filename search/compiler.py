@@ -6,12 +6,10 @@ each callee becomes its compiled copy. The originals stay plain Python, for test
 """
 
 import hashlib
-import os
-import shutil
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -19,9 +17,9 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 from numba.core.registry import CPUDispatcher
-from platformdirs import user_cache_path
 
 from search import appendix, lanes, primitives
+from search.cache import KernelCache
 
 Kernel = Callable[..., Any]
 AnyKernel = TypeVar("AnyKernel", bound=Kernel)
@@ -30,15 +28,8 @@ AnyKernel = TypeVar("AnyKernel", bound=Kernel)
 OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
 INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
-# The command line replaces this, to say why nothing seems to happen.
-compile_notice: Callable[[], None] = lambda: None  # noqa: E731
-
 _lock = threading.RLock()
 _out_of_line: set[Kernel] = set()
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("PLYTUNE_CACHE") or user_cache_path("plytune", appauthor=False))
 
 
 def out_of_line(kernel: AnyKernel) -> AnyKernel:
@@ -89,30 +80,13 @@ class Linker:
 
     def _load(self, kernel: Kernel, signature: tuple[Any, ...]) -> Kernel:
         """The kernel from the cache, or freshly compiled if it is missing or damaged there."""
-        fingerprint = self._fingerprint(kernel, signature)
-        folder = cache_folder() / f"{kernel.__name__}-{fingerprint}"
-        if any(folder.rglob("*.nbi")):
-            try:
-                return self._compile(kernel, signature, folder)
-            except Exception:
-                shutil.rmtree(folder, ignore_errors=True)
-        compile_notice()
-        return self._compile(kernel, signature, folder)
-
-    def _compile(self, kernel: Kernel, signature: tuple[Any, ...], folder: Path) -> Kernel:
         copy = self._copy(kernel)
         copy.__globals__.update(self._link_names(kernel))
         entry = numba.njit(**OPTIONS)(copy)
+        entry._cache = KernelCache(f"{kernel.__name__}-{self._fingerprint(kernel, signature)}")
         # Loops here are a few turns long, and vectorising them costs more than it saves.
-        with _numba_config(CACHE_DIR=str(folder), LOOP_VECTORIZE=False):
-            with suppress(OSError):  # with nowhere to cache, compile each time
-                folder.mkdir(parents=True, exist_ok=True)
-                entry.enable_caching()
-            try:
-                entry.compile(signature)
-            except OSError:
-                if not entry.signatures:  # otherwise only saving it failed
-                    raise
+        with _numba_config(LOOP_VECTORIZE=False):
+            entry.compile(signature)
         entry.disable_compile()
         return entry  # type: ignore[no-any-return]
 
@@ -148,7 +122,8 @@ class Linker:
 
     def _fingerprint(self, kernel: Kernel, *extras: Any) -> str:
         """A hash of all the code and constants that a kernel reaches, so no edit goes unseen."""
-        toolchain = [sys.version, numba.__version__, _OWN_SOURCE, self._position_type, *extras]
+        toolchain = [sys.version, numba.__version__, _OWN_SOURCE, *extras]
+        toolchain += [self._position_type, self._position_type.__annotations__]
         parts = [*map(repr, toolchain), *self._describe(kernel, [], set())]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 

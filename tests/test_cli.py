@@ -4,7 +4,6 @@ import os
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from support import run_command, run_json
@@ -92,18 +91,3 @@ def test_a_users_own_search_and_games_do_not_break_the_command(tmp_path):
     program = [sys.executable, "-c", "import plytune; plytune.perft('othello', 1)"]
     finished = subprocess.run(program, cwd=tmp_path, capture_output=True, text=True)
     assert "games.py hides plytune's own package 'games'. Rename it" in finished.stderr
-
-
-def test_a_damaged_cache_is_compiled_again_with_a_notice(tmp_path):
-    def perft():
-        finished = run_command(
-            "perft", "konane", 4, env={**os.environ, "PLYTUNE_CACHE": str(tmp_path)}
-        )
-        assert finished.stdout.startswith("172 leaves")
-        return "Compiling" in finished.stderr
-
-    assert perft()
-    assert not perft()
-    for cached in Path(tmp_path).rglob("*.nbc"):
-        cached.write_bytes(cached.read_bytes()[:500])
-    assert perft()

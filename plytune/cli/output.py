@@ -26,9 +26,9 @@ class Command:
 
     def call(self, name: str) -> Any:
         """Call the API function, with progress shown."""
-        from search import compiler
+        from search import cache as kernel_cache
 
-        compiler.compile_notice = _compile_notice
+        kernel_cache.compile_notice = _compile_notice
         job = getattr(plytune, name)
         extras = {"progress": True} if "progress" in inspect.signature(job).parameters else {}
         with redirect_stdout(sys.stderr):  # a plugin may print
