@@ -13,7 +13,7 @@ from evolve.space import WeightSpace
 from evolve.statistics import FloatArray
 from evolve.tuner import SAMPLERS, Tuner, generations_in
 from features.weights import Weights, check_phases
-from games.errors import unknown
+from games.errors import tidy, unknown
 from search.player import Limit, Player
 
 FIT_GAMES = 6000  # fixed, so that a run can be extended
@@ -39,6 +39,7 @@ class Recipe:
         Limit(self.depth)
         check_phases(self.phases)
         check_games(self.games)
+        object.__setattr__(self, "sampler", tidy(self.sampler))
         if self.sampler not in SAMPLERS:
             raise unknown("sampler", self.sampler, SAMPLERS)
 

@@ -3,9 +3,10 @@
 import io
 import os
 import queue
+import re
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -66,6 +67,15 @@ class GtpFault(Exception):
     """The engine died, or refused a command."""
 
 
+def replies(pipe: io.BufferedIOBase) -> Iterator[str]:
+    """The first line of each reply, cut to LONGEST_LINE. Banners and diagrams are passed over."""
+    begins_line = True
+    while piece := pipe.readline(LONGEST_LINE):
+        if begins_line and re.match(rb"[=?](?![=?])", piece):
+            yield piece.decode(errors="replace").strip()
+        begins_line = piece.endswith(b"\n")
+
+
 class GtpProcess(GuardedProcess):
     def __init__(self, command: Sequence[str]) -> None:
         self._replies: queue.SimpleQueue[str | None] = queue.SimpleQueue()
@@ -85,9 +95,8 @@ class GtpProcess(GuardedProcess):
         return reply[1:].strip()
 
     def listen(self, pipe: io.BufferedReader) -> None:
-        while line := pipe.readline(LONGEST_LINE):
-            if line[:1] in b"=?" and line[1:2] not in (b"=", b"?"):  # banners are not replies
-                self._replies.put(line.decode(errors="replace").strip())
+        for reply in replies(pipe):
+            self._replies.put(reply)
         self._replies.put(None)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from classroom import split_player_spec
 from experiments.workspace import Workspace
 from features.weights import Weights, load_weights
-from games.errors import InputError, unknown
+from games.errors import InputError, found_in, tidy, unknown
 from search.engine import Engine
 from search.player import Limit, Player
 from search.records import FIRST, RANDOM
@@ -30,20 +30,19 @@ def resolve_player(
         source, limit = split_limit(text)
         player = replace(_find(source, engine, workspace), name=text, limit=limit)
     if player.weights:
-        try:
+        with found_in(player.name):
             reservations = player.weights.check_fits(engine.game, engine.library)
-        except InputError as error:
-            raise InputError(f"{player.name}: {error}") from None
         notes += [f"{player.name}: {reservation}" for reservation in reservations]
     return player
 
 
 def split_limit(text: str) -> tuple[str, Limit | None]:
     """`baseline@3` or `baseline@0.5s` as the player and its own limit."""
-    if depth := re.fullmatch(r"(.+)@(-?[0-9]{1,9})", text, re.DOTALL):
-        return depth[1], Limit(depth=int(depth[2]))
-    if time := re.fullmatch(r"(.+)@(-?[0-9]*\.?[0-9]+)[sS]", text, re.DOTALL):
-        return time[1], Limit(seconds=float(time[2]))
+    source, _, suffix = text.rpartition("@")
+    if source and re.fullmatch(r"-?[0-9]{1,9}", tidy(suffix)):
+        return source, Limit(depth=int(tidy(suffix)))
+    if source and (time := re.fullmatch(r"(-?(?:[0-9]*\.)?[0-9]+) *s", tidy(suffix))):
+        return source, Limit(seconds=float(time[1]))
     return text, None
 
 
@@ -56,19 +55,19 @@ def is_gtp(source: str) -> bool:
 
 
 def is_built_in(source: str, engine: Engine) -> bool:
-    return _tidy(source) in _built_in_names(engine)
+    return _as_built_in(source) in _built_in_names(engine)
 
 
 def _built_in_names(engine: Engine) -> list[str]:
     return [*POLICIES, *engine.built_in_names]
 
 
-def _tidy(name: str) -> str:
-    return name.strip().lower().replace("_", "-")
+def _as_built_in(name: str) -> str:
+    return tidy(name).replace("_", "-")
 
 
 def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
-    built_in = _tidy(source)
+    built_in = _as_built_in(source)
     if built_in in POLICIES:
         return Player(built_in, policy=POLICIES[built_in])
     if is_built_in(source, engine):
@@ -87,5 +86,10 @@ def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
         )
     if source.lower().endswith(".json"):
         raise InputError(f"There is no weights file {source}.")
-    runs = (record.name for record in workspace.records())
+    runs = [record.name for record in workspace.records()]
+    named, _, suffix = source.rpartition("@")
+    if is_built_in(named, engine) or named in runs or os.path.isfile(named):  # noqa: PTH113
+        raise InputError(
+            f"{suffix!r} is not a limit. Write {named}@3 for a depth, or {named}@0.5s for a time."
+        )
     raise unknown("player", source, [*_built_in_names(engine), *runs])

@@ -1,21 +1,20 @@
 """A sweep's TOML file: a grid of tunes, checked in full before any of them starts."""
 
 import math
-import tomllib
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from evolve.match import check_games
 from evolve.recipe import Recipe
 from features.library import Plugin
 from features.plugins import plugins_for
-from features.weights import with_tidy_keys
 from games import load_game
-from games.errors import InputError, unknown
+from games.documents import Whole, known_fields, parse_toml, validated
+from games.errors import InputError, found_in, tidy
 from games.files import read_text
 from search.engine import Engine
 
@@ -34,17 +33,17 @@ Axis = Annotated[
 class SweepFile(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True)
 
-    format_version: int = FORMAT_VERSION
+    format_version: Whole = FORMAT_VERSION
     name: str | None = None
     games: Axis[str]
-    sizes: Axis[int] = [8]  # for the games that have several
+    sizes: Axis[Whole] = [8]  # for the games that have several
     features: Axis[str | list[str]] = ["core"]
-    depths: Axis[int] = [2]
-    phases: Axis[int] = [1]
+    depths: Axis[Whole] = [2]
+    phases: Axis[Whole] = [1]
     samplers: Axis[str] = ["cmaes"]
-    seeds: Axis[int] = [0]
-    budget: int = 20_000  # games, for each cell's tune
-    confirm_games: int = 1000
+    seeds: Axis[Whole] = [0]
+    budget: Whole = 20_000  # games, for each cell's tune
+    confirm_games: Whole = 1000
 
 
 @dataclass(frozen=True)
@@ -56,21 +55,24 @@ class Cell:
 
 def read_sweep(path: Path) -> SweepFile:
     text = read_text(path)
-    try:
-        return _validate(tomllib.loads(text))
-    except RecursionError:
-        raise InputError(f"{path}: the TOML is nested too deeply.") from None
-    except ValueError as error:
-        raise InputError(f"{path}: {error}") from None
+    with found_in(path):
+        fields = known_fields(SweepFile, parse_toml(text))
+        if isinstance(fields.get("games"), int):
+            raise InputError(
+                "'games' lists games, such as othello. The number to play is 'budget'."
+            )
+        return validated(SweepFile, fields)
 
 
 def plan_cells(grid: SweepFile, plugins: tuple[Plugin, ...]) -> list[Cell]:
     """Every combination, named by the values that vary."""
-    check_games(grid.confirm_games)
+    for key in ("budget", "confirm_games"):
+        with found_in(repr(key)):
+            check_games(getattr(grid, key))
     engines = {}
-    for name in grid.games:
-        game = load_game(name)
-        for board in [load_game(name, size) for size in grid.sizes] if game.sizes[1:] else [game]:
+    for game in map(load_game, dict.fromkeys(map(tidy, grid.games))):
+        for size in dict.fromkeys(grid.sizes) if game.sizes[1:] else game.sizes:
+            board = load_game(game.name, size)
             engines[str(board)] = Engine(board, plugins_for(game.name, plugins))
     sets = [each if isinstance(each, str) else ",".join(each) for each in grid.features]
     axes: dict[str, list[Any]] = {
@@ -78,7 +80,7 @@ def plan_cells(grid: SweepFile, plugins: tuple[Plugin, ...]) -> list[Cell]:
         "features {}": ["".join(each.lower().split()) for each in sets],
         "depth {}": grid.depths,
         "phases {}": grid.phases,
-        "sampler {}": [sampler.strip().lower() for sampler in grid.samplers],
+        "sampler {}": [*map(tidy, grid.samplers)],
         "seed {}": grid.seeds,
     }
     axes = {label: list(dict.fromkeys(values)) for label, values in axes.items()}
@@ -91,28 +93,8 @@ def plan_cells(grid: SweepFile, plugins: tuple[Plugin, ...]) -> list[Cell]:
             label.format(v) for label, v in zip(axes, values, strict=True) if axes[label][1:]
         ]
         engine = engines[board_name]
-        try:
-            recipe = Recipe(
-                engine.library.select(features), phases, depth, grid.budget, sampler, seed
-            )
-        except InputError as error:
-            raise InputError(f"{board_name}: {error}") from None
+        with found_in(board_name):
+            chosen = engine.library.select(features)
+            recipe = Recipe(chosen, phases, depth, grid.budget, sampler, seed)
         cells.append(Cell("; ".join(varying) or board_name, engine, recipe))
     return cells
-
-
-def _validate(data: dict[str, Any]) -> SweepFile:
-    fields = with_tidy_keys(data)
-    version = fields.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(f"format {version} is newer than this release. Upgrade plytune.")
-    for key in fields:
-        if key not in SweepFile.model_fields:
-            raise unknown("key", key, SweepFile.model_fields)
-    if isinstance(fields.get("games"), int):
-        raise InputError("'games' lists games, such as othello. The number to play is 'budget'.")
-    try:
-        return SweepFile.model_validate(fields)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(f"{first['loc'][0]!r}: {first['msg']}.") from None

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from features.patterns import pattern
 from features.patterns.pattern import Pattern
 from games import rules
-from games.errors import InputError, unknown
+from games.errors import InputError, tidy, unknown
 from games.game import Game
 from games.rules import Position
 
@@ -70,6 +70,10 @@ class Library:
     def names(self) -> tuple[str, ...]:
         return (*self.features, *self.patterns)
 
+    @property
+    def groups(self) -> dict[str, tuple[str, ...]]:
+        return {"core": CORE, "all": tuple(self.features), "patterns": tuple(self.patterns)}
+
     def describe(self, name: str) -> str:
         return (self.patterns.get(name) or self.features[name]).description
 
@@ -88,13 +92,12 @@ class Library:
 
     def select(self, names: str | Iterable[str]) -> tuple[str, ...]:
         """Expand names, `core`, `all` and `patterns`, listed or joined by commas, in order."""
-        groups = {"core": CORE, "all": tuple(self.features), "patterns": tuple(self.patterns)}
+        choices = self.groups | {name: (name,) for name in self.names}
         chosen: set[str] = set()
-        for name in names.split(",") if isinstance(names, str) else names:
-            if key := name.strip().lower():
-                if key not in groups and key not in self.names:
-                    raise unknown("feature", name.strip(), [*groups, *self.names])
-                chosen.update(groups.get(key, (key,)))
+        for name in filter(None, map(tidy, names.split(",") if isinstance(names, str) else names)):
+            if name not in choices:
+                raise unknown("feature", name, choices)
+            chosen.update(choices[name])
         if not chosen:
             raise InputError("No features were given. Name some, or use 'core' or 'all'.")
         return tuple(name for name in self.names if name in chosen)

@@ -65,9 +65,10 @@ def explain(plugin: Plugin, error: BaseException) -> InputError:
 @cache
 def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
     """A game's library, and the features that the plugins define for it. This runs their code."""
+    library = LIBRARIES[game]
     if not plugins:
-        return LIBRARIES[game]
-    features = dict(LIBRARIES[game].features)
+        return library
+    features = dict(library.features)
     for plugin in plugins:
         if sum(other.file_name == plugin.file_name for other in plugins) > 1:
             raise complaint(plugin, None, "two plugins have this file name. Rename one.")
@@ -76,14 +77,14 @@ def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
             raise complaint(plugin, None, f'no function is marked @feature("{game}").')
         for each in found:
             line = each.measure.__code__.co_firstlineno
-            if each.name in (*features, *LIBRARIES[game].patterns, "core", "all", "patterns"):
+            if each.name in (*features, *library.patterns, *library.groups):
                 raise complaint(plugin, line, f"the name {each.name!r} is taken. Choose another.")
             if not re.fullmatch(r"[a-z_][a-z0-9_]*", each.name):
                 raise complaint(plugin, line, f"name {each.name!r} in lower-case ASCII.")
             if each.measure.__code__.co_argcount != 1:
                 raise complaint(plugin, line, f"{each.name} must take one argument, the position.")
             features[each.name] = each
-    return replace(LIBRARIES[game], features=features, plugins=plugins)
+    return replace(library, features=features, plugins=plugins)
 
 
 def plugins_for(game: str, plugins: tuple[Plugin, ...]) -> tuple[Plugin, ...]:

@@ -9,12 +9,13 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from features.library import Library
 from features.patterns.pattern import MAX_ENTRY
 from games import load_game
-from games.errors import InputError, unknown
+from games.documents import Whole, known_fields, parse_json, validated, with_tidy_keys
+from games.errors import InputError, found_in, unknown
 from games.files import read_text
 from games.game import Game
 from games.writing import write_text
@@ -26,16 +27,21 @@ Number = Annotated[float, Field(allow_inf_nan=False)]
 Entry = Annotated[int, Field(ge=-MAX_ENTRY, le=MAX_ENTRY)]
 Tables = dict[str, list[list[Entry]]]
 
+_NEEDS = {
+    "weights": "The weight of {} must be a finite number, or a list with one a phase.",
+    "tables": f"{{}} needs a table a phase, of whole numbers within ±{MAX_ENTRY}.",
+}
+
 
 class Weights(BaseModel):
     """The score of a position is the sum of each feature's value times its weight in that phase."""
 
     model_config = ConfigDict(frozen=True, strict=True)
 
-    format_version: int = FORMAT_VERSION
+    format_version: Whole = FORMAT_VERSION
     game: str
-    size: int | None = None  # of the board that the weights were tuned on
-    rules_version: int | None = None
+    size: Whole | None = None  # of the board that the weights were tuned on
+    rules_version: Whole | None = None
     phase_starts: list[Number] | None = None  # in percent of a full-length game
     weights: dict[str, Number | list[Number]]
     tables: Tables = {}  # for each pattern a table a phase, which its weight scales
@@ -76,14 +82,14 @@ class Weights(BaseModel):
         starts = self.starts
         check_phases(len(starts))
         if starts[0] != 0 or any(a >= b for a, b in pairwise([*starts, 100])):
-            raise ValueError("phase_starts must begin at 0, rise, and stay below 100")
+            raise ValueError("'phase_starts' must begin at 0, rise, and stay below 100.")
         for name, weight in [*self.weights.items(), *self.tables.items()]:
             if isinstance(weight, list) and len(weight) != len(starts):
                 raise ValueError(
-                    f"{name!r} needs one entry for each of {len(starts)} phases, not {len(weight)}"
+                    f"{name!r} needs one entry for each of {len(starts)} phases, not {len(weight)}."
                 )
         if not self.weights:
-            raise ValueError("'weights' names no feature")
+            raise ValueError("'weights' names no feature.")
         return self
 
     @property
@@ -125,10 +131,10 @@ class Weights(BaseModel):
             raise InputError(f"These weights are for {self.game}, not {game.name}.")
         for name in [*self.weights, *self.tables]:
             if name not in library.names:
-                advice = str(unknown(f"{game.name} feature", name, library.names))
+                error = unknown(f"{game.name} feature", name, library.names)
                 if files := self.provenance.get("plugins"):
-                    advice = f"{name!r} is not built in. Add --plugin for {files}."
-                raise InputError(advice)
+                    raise InputError(f"{error} Add --plugin for {files}, if it is from there.")
+                raise error
         self._check_tables(library)
         tuned_on = load_game(self.game, self.size or game.size)
         if str(tuned_on) != str(game):
@@ -177,62 +183,18 @@ def equal_phases(phases: int) -> list[float]:
 
 def load_weights(path: Path) -> Weights:
     text = read_text(path)
-    try:
-        return parse_weights(json.loads(text, object_pairs_hook=_refuse_repeated_keys))
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from None
-    except RecursionError:
-        raise InputError(f"{path}: the JSON is nested too deeply.") from None
-    except ValueError as error:
-        raise InputError(f"{path}: {error}") from None
+    with found_in(path):
+        return parse_weights(parse_json(text))
 
 
 def parse_weights(data: object) -> Weights:
     """Weights from decoded JSON. Letter case and stray spaces in names do not matter."""
     if not isinstance(data, Mapping):
         raise InputError('Weights look like {"game": "othello", "weights": {"mobility": 10}}.')
-    fields = with_tidy_keys(data)
-    version = fields.get("format_version")
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(
-            f"The weights are in format {version}, and this release reads up to "
-            f"{FORMAT_VERSION}. Upgrade plytune."
-        )
-    for key in fields:
-        if key not in Weights.model_fields:
-            raise unknown("key", key, Weights.model_fields)
+    fields = known_fields(Weights, data)
     for key in ("weights", "tables"):
         if isinstance(fields.get(key), Mapping):
             fields[key] = with_tidy_keys(fields[key])
     if isinstance(fields.get("game"), str):
         fields["game"] = load_game(fields["game"]).name
-    try:
-        return Weights.model_validate(fields)
-    except ValidationError as error:
-        raise InputError(_explain(error)) from None
-
-
-def _explain(error: ValidationError) -> str:
-    first = error.errors()[0]
-    where = first["loc"]
-    if first["type"] == "missing":
-        return f"The key {where[0]!r} is missing."
-    if len(where) > 1 and where[0] == "weights":
-        return f"The weight of {where[1]!r} must be a finite number, or a list with one a phase."
-    if len(where) > 1 and where[0] == "tables":
-        return f"{where[1]!r} needs a table a phase, of whole numbers within ±{MAX_ENTRY}."
-    reason = first["msg"].removeprefix("Value error, ").rstrip(".")
-    return f"{where[0]!r}: {reason}." if where else f"Bad weights: {reason}."
-
-
-def with_tidy_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
-    return _refuse_repeated_keys([(str(k).strip().lower(), v) for k, v in mapping.items()])
-
-
-def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in mapping:
-            raise InputError(f"The key {key!r} is given twice.")
-        mapping[key] = value
-    return mapping
+    return validated(Weights, fields, _NEEDS)

@@ -1,7 +1,7 @@
 """Rules and notation. A game is a small immutable position and a few pure functions."""
 
 from games.checkers import Checkers, ClassroomCheckers
-from games.errors import unknown
+from games.errors import tidy, unknown
 from games.game import Game
 from games.konane import Konane
 from games.othello import Othello
@@ -13,7 +13,6 @@ GAMES: dict[str, type[Game]] = {
 
 def load_game(name: str, size: int | None = None) -> Game:
     """The game of that name, on its largest board unless a size is given."""
-    key = name.strip().lower()
-    if key not in GAMES:
+    if tidy(name) not in GAMES:
         raise unknown("game", name, GAMES)
-    return GAMES[key](size)
+    return GAMES[tidy(name)](size)

@@ -1,6 +1,7 @@
 """The error that bad input raises, in every package."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -8,10 +9,24 @@ class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause and the fix."""
 
 
+def tidy(name: str) -> str:
+    """A name as it is looked up: letter case and spaces round it do not matter."""
+    return name.strip().lower()
+
+
 def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     """The error for a name that is not among `choices`, with the nearest one suggested."""
-    known = list(choices)
-    if nearest := get_close_matches(name.lower(), known, n=1):
-        return InputError(f"Unknown {kind} {name!r}. Did you mean {nearest[0]!r}?")
-    listing = f"Choose from: {', '.join(known)}." if known else "There are none yet."
+    known = {tidy(choice): choice for choice in choices}
+    if nearest := get_close_matches(tidy(name), known, n=1):
+        return InputError(f"Unknown {kind} {name!r}. Did you mean {known[nearest[0]]!r}?")
+    listing = f"Choose from: {', '.join(known.values())}." if known else "There are none yet."
     return InputError(f"Unknown {kind} {name!r}. {listing}")
+
+
+@contextmanager
+def found_in(place: object) -> Iterator[None]:
+    """Begin the message of any InputError with the place where it arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

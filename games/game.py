@@ -33,10 +33,10 @@ class Game(ABC):
     has_home_rows = False  # if so, the first player's are at the bottom
 
     def __init__(self, size: int | None = None) -> None:
-        self.size = self.sizes[-1] if size is None else size
-        if self.size not in self.sizes:
+        if size is not None and size not in self.sizes:
             allowed = ", ".join(map(str, self.sizes))
-            raise InputError(f"{self.name} has no size {size}. It is played at size {allowed}.")
+            raise InputError(f"{self.name} has no size {size!r}. It is played at size {allowed}.")
+        self.size = int(size or self.sizes[-1])
 
     def __str__(self) -> str:
         return f"{self.name} {self.size}x{self.size}" if len(self.sizes) > 1 else self.name

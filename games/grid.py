@@ -46,7 +46,7 @@ def format_stones(position: Position, size: int) -> str:
 
 def parse_stones(text: str, size: int) -> tuple[int, int, int]:
     """Black's stones, White's and the side to move, from text such as `.WBW/WBWB/BWBW/WBWB W`."""
-    words = text.upper().split()
+    words = "/".join(row.strip() for row in text.upper().split("/")).split()
     if len(words) != 2 or words[1] not in ("B", "W"):
         raise InputError(
             "A position is its rows joined by '/', a space, and the side to move (B or W)."

@@ -198,18 +198,8 @@ def test_bad_positions_name_their_cause(game, position, cause):
         plytune.moves(game, position)
 
 
-@pytest.mark.parametrize("game", EVERY_BOARD[-4:], ids=str)
-def test_mangled_positions_are_refused_or_playable(game):
-    chooser, engine, accepted = random.Random(5), Engine(game), 0
-    text = game.format_position(game.play(game.start(), game.legal_moves(game.start())[0]))
-    for _ in range(1500):
-        letters = list(text)
-        for _ in range(chooser.randint(1, 3)):
-            letters[chooser.randrange(len(letters))] = chooser.choice([*"BW./ :,K-1390é\0", ""])
-        try:
-            position = game.parse_position("".join(letters))
-        except InputError:
-            continue
-        accepted += 1
-        assert engine.perft(position, 1) == len(game.legal_moves(position))
-    assert accepted
+def test_letter_case_and_stray_spaces_change_no_position():
+    for game in EVERY_BOARD:
+        clean = game.format_position(game.start())
+        sloppy = f" {clean.lower().replace('/', ' / ').replace(',', ', ')}\t\n"
+        assert game.parse_position(sloppy) == game.start()

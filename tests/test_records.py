@@ -116,10 +116,44 @@ def test_the_moves_to_an_opening_are_found_again():
 def test_opening_lists(name, text, count, tmp_path):
     engine, path = Engine(load_game(name)), tmp_path / "openings.txt"
     path.write_text(text)
-    assert len(read_openings(engine, path).between(0, 100)) == count
+    assert len(read_openings(engine, path, []).between(0, 100)) == count
     path.write_text(text + "nonsense")
     with pytest.raises(plytune.InputError, match=f"line {text.count(chr(10)) + 1}"):
-        read_openings(engine, path)
+        read_openings(engine, path, [])
+
+
+def test_a_slip_in_an_opening_is_not_dropped_in_silence(tmp_path):
+    (tmp_path / "list").write_text("f5d6 pass\nf5f6e\n" + "f5f4 parallel\n" * 4)
+    notes = plytune.match("othello", "first", "first", games=2, openings=tmp_path / "list").notes
+    assert "line 2: ignored 'e'" in notes[0] and "on 2 more" in notes[3]
+
+
+def loosely(text):
+    """As a word processor and a careless typist leave it."""
+    spaced = text.replace("-", "  \u2013\t").replace(",", ", ").replace(" ", "\xa0 ")
+    return f"\n{spaced.upper()} \n\n".replace("\n", " \r\n")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [("othello", "f5 d6 c3"), ("checkers", "11-15 22-18 15x22"), ("konane", "3,3 3,4 5,3-3,3")],
+)
+def test_spaces_case_and_encoding_change_no_game_or_opening(name, line, encoding, tmp_path):
+    game, notes = load_game(name), []
+    text = f'[Event "é"]\n[Result "1-0"]\n1. {line}\n[Event "b"]\n1. {line} 0-1'
+    assert read(game, loosely(text).encode(encoding), tmp_path) == ([(line, 1), (line, 0)], [])
+    (tmp_path / "list").write_bytes(loosely(line).encode(encoding))
+    engine, end = Engine(game), read_games(game, tmp_path / "games").games[0].positions(game)[-1]
+    openings = read_openings(engine, tmp_path / "list", notes)
+    assert (engine.unpack(openings.between(0, 2)), notes) == ([end], [])
+
+
+def test_a_game_with_two_results_is_skipped(tmp_path):
+    text = """[Event "a"] [Result "0-1"] [Event "b"] [Result "0-1"] f5
+        [Result "1-0"] [Result "0-1"] f5"""
+    games, (note,) = read(OTHELLO, text, tmp_path)
+    assert games == [("f5", 0)] and "Result is given twice" in note
 
 
 @pytest.mark.skipif(not PUBLIC.exists(), reason="the public game files are not here")

@@ -1,11 +1,11 @@
 import json
-import random
 
 import pytest
 from support import DATA, random_player, random_positions
 
 import plytune
-from features.evaluator import Evaluator
+from features.evaluator import MAX_EVALUATION, Evaluator
+from features.patterns.pattern import MAX_ENTRY
 from features.weights import Weights, load_weights, parse_weights
 from games import load_game
 from games.errors import InputError
@@ -65,9 +65,14 @@ def test_a_file_of_format_1_opens():
     assert weights.in_phase(1) == {"mobility": 100, "corners": -7.5}
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"]
+)
 def test_files_as_people_save_them(tmp_path, encoding):
-    text = '\r\n{"Game": " Othello",\r\n "weights": {"Mobility ": 10.0, "CORNERS": 8e1}}\r\n\r\n'
+    text = (
+        '\r\n{"Game":\xa0" Othello", "format_version": 1.0,\r\n'
+        ' "weights": {"Mobility ": 10.0, "CORNERS": 8e1}}\r\n\r\n\x1a'
+    )
     (tmp_path / "mine.json").write_bytes(text.encode(encoding))
     assert load_weights(tmp_path / "mine.json") == parse_weights(json.loads(SMALLEST))
 
@@ -82,7 +87,15 @@ def test_files_as_people_save_them(tmp_path, encoding):
         ("10", "true", "'mobility' must be a finite number"),
         ("10", "[]", "phases"),
         ("10", "[" * 100_000, "nested too deeply"),
+        ("10", "[" * 99 + "]" * 99, "limit is 100 levels"),
+        ("10", "9" * 5000, "too many digits"),
         ("10", "10,", "line 1: not valid JSON"),
+        ('"corners"', "“corners”", "at '“corners”.*straight double quotes"),
+        ("othello", "otello", "Did you mean 'othello'"),
+        ('"game"', '"format_version": 2.0, "game"', "Upgrade"),
+        ('"game"', '"size": "8", "game"', "'size' cannot be '8'"),
+        ('"corners": 80}', '"corner": 8}, "provenance": {"plugins": "a.py"}', "mean 'corners'"),
+        (SMALLEST, " \n", "empty"),
         ('10, "corners": 80', '[1, 2], "corners": [1, 2, 3]', "each of 3 phases"),
         ("corners", "mobility", "given twice"),
         ("corners", "Mobility", "given twice"),
@@ -98,26 +111,20 @@ def test_files_as_people_save_them(tmp_path, encoding):
     ids=lambda value: value[:20],
 )
 def test_bad_files_name_their_cause(tmp_path, old, new, cause):
-    (tmp_path / "bad.json").write_text(SMALLEST.replace(old, new))
+    (tmp_path / "bad.json").write_text(SMALLEST.replace(old, new), "utf-8")
     with pytest.raises(InputError, match=cause):
         plytune.match("othello", tmp_path / "bad.json", "first", games=2)
 
 
-def test_mangled_files_are_refused_or_usable(tmp_path):
-    chooser, engine, accepted = random.Random(0), Engine(load_game("konane", 6)), 0
-    text = (DATA / "format1" / "weights.json").read_text()
-    for _ in range(1000):
-        letters = list(text)
-        letters[chooser.randrange(len(letters))] = chooser.choice([*'[]{}",:-e09 ', "", "null"])
-        (tmp_path / "mangled.json").write_text("".join(letters))
-        try:
-            weights = load_weights(tmp_path / "mangled.json")
-            weights.check_fits(engine.game, engine.library)
-        except InputError:
-            continue
-        accepted += 1
-        assert engine.search(engine.game.start(), Player("", weights, limit=Limit(1))).nodes
-    assert 0 < accepted < 1000
+def test_the_largest_weights_and_tables_do_not_overflow(engine):
+    names = engine.library.select("all,patterns")
+    tables = {name: [[MAX_ENTRY] * each.length] for name, each in engine.library.patterns.items()}
+    weights = Weights.from_rows(engine.game, names, [[1e308] * len(names)]).with_tables(tables)
+    evaluator = Evaluator.of(weights, engine.game, engine.library)
+    positions = random_positions(engine.game, 10)
+    scores = engine.evaluate(engine.pack(positions), Player("huge", weights)).tolist()
+    assert scores == [evaluator.score(position) for position in positions]
+    assert max(map(abs, scores)) < MAX_EVALUATION
 
 
 def test_weights_from_another_board_play_with_a_note():

@@ -3,7 +3,7 @@
 import re
 
 from games import grid
-from games.errors import InputError
+from games.errors import InputError, found_in
 from games.game import Game, Symmetry
 from games.othello import rules
 from games.othello.rules import PASS, Position
@@ -69,8 +69,6 @@ class Othello(Game):
         for number, name in enumerate(_MOVE.findall(transcript), start=1):
             if name != "pass" and self.legal_moves(position) == [PASS]:
                 position = self.play(position, PASS)
-            try:
+            with found_in(f"Move {number} of the transcript"):
                 position = self.play(position, self.parse_move(position, name))
-            except InputError as error:
-                raise InputError(f"Move {number} of the transcript: {error}") from None
         return position

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from games.checkers import Checkers
 from games.errors import InputError
+from games.files import read_bytes
 from games.game import Game
 from games.othello import Othello
 from games.records.notation import Notation
@@ -32,7 +33,8 @@ def notation_of(game: Game) -> Notation:
 def read_games(game: Game, path: Path) -> Records:
     """The games in a file that replay. Raises InputError if none does."""
     notation, games, notes = notation_of(game), [], []
-    for number, written in enumerate(notation.games_in(path), start=1):
+    in_file = notation.games_in(read_bytes(path), path.suffix.lower())
+    for number, written in enumerate(in_file, start=1):
         try:
             games.append(notation.replay(written))
         except InputError as error:

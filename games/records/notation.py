@@ -5,10 +5,9 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from pathlib import Path
 
-from games.errors import InputError
-from games.files import read_text
+from games.errors import InputError, found_in
+from games.files import decode
 from games.game import Game
 from games.records.record import RESULTS, Record, final_result, result_of_margin
 from games.records.scanner import WrittenGame, scan
@@ -17,16 +16,19 @@ from games.rules import Move, Position
 EVENT = "plytune match"
 COLOURS = ("Black", "White")  # the tags that name the first and the second player
 
+_SCORES = re.compile(r"([0-9./]{1,9})[-:]([0-9./]{1,9})")
+
 
 class Notation:
-    move_pattern = r"[0-9],[0-9](?:[ ]?-[ ]?[0-9],[0-9])?"
-    result_pattern = r"[012]-[012]"
+    move_pattern = r"[0-9][ ]?,[ ]?[0-9](?:[ ]?-[ ]?[0-9][ ]?,[ ]?[0-9])?"
+    result_pattern = r"[012][ ]?-[ ]?[012]"
 
     def __init__(self, game: Game) -> None:
         self.game = game
 
-    def games_in(self, path: Path) -> Iterator[WrittenGame]:
-        return self.scan(read_text(path))
+    def games_in(self, data: bytes, suffix: str) -> Iterator[WrittenGame]:
+        """The games in the contents of a file with that suffix."""
+        return self.scan(decode(data))
 
     def scan(self, text: str) -> Iterator[WrittenGame]:
         return scan(text, self.move_pattern, self.result_pattern)
@@ -41,12 +43,10 @@ class Notation:
         start = position = self.game.parse_position(fen) if fen else self.game.start()
         moves = []
         for number, text in enumerate(written.moves, start=1):
-            try:
+            with found_in(f"Ply {number}"):
                 for move in self.read_move(position, text):
                     moves.append(move)
                     position = self.game.play(position, move)
-            except InputError as error:
-                raise InputError(f"Ply {number}: {error}") from None
         stated = (_read_result(text) for text in (written.tags.get("result", ""), written.result))
         result = next((each for each in stated if each is not None), None)
         first, second = (written.tags.get(colour.lower(), "?") for colour in COLOURS)
@@ -90,8 +90,10 @@ class Notation:
 
 def _read_result(text: str) -> float | None:
     """For whoever's score comes first, as in `1-0`, `2-0`, `1/2-1/2` or `21-43`."""
+    if not (scores := _SCORES.fullmatch(text.replace("½", "1/2").replace(" ", ""))):
+        return None
     try:
-        first, second = map(Fraction, re.split("[-:]", text.replace("½", "1/2")))
+        first, second = map(Fraction, scores.groups())
     except (ValueError, ZeroDivisionError):
         return None
     return result_of_margin(float(first - second)) if first or second else None

@@ -1,12 +1,9 @@
 """Othello games as PGN, as a transcript on each line, and as WTHOR. None of them writes a pass."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from games import grid
-from games.files import MAX_FILE_BYTES
 from games.othello import START
 from games.othello.rules import PASS
 from games.records import wthor
@@ -21,15 +18,12 @@ TRANSCRIPTS_SUFFIX = ".txt"
 
 class OthelloNotation(Notation):
     move_pattern = r"[a-h][1-8](?![0-9])"
-    result_pattern = r"[0-9]{1,2}-[0-9]{1,2}"
+    result_pattern = r"[0-9]{1,2}[ ]?-[ ]?[0-9]{1,2}"
 
-    def games_in(self, path: Path) -> Iterator[WrittenGame]:
-        with suppress(OSError):  # reading it as text says what is wrong
-            if path.is_file() and path.stat().st_size <= MAX_FILE_BYTES:
-                data = path.read_bytes()
-                if path.suffix.lower() == wthor.SUFFIX or wthor.is_wthor(data):
-                    return wthor.decode(data)
-        return super().games_in(path)
+    def games_in(self, data: bytes, suffix: str) -> Iterator[WrittenGame]:
+        if suffix == wthor.SUFFIX or wthor.is_wthor(data):
+            return wthor.decode(data)
+        return super().games_in(data, suffix)
 
     def read_move(self, position: Position, text: str) -> list[Move]:
         if self.game.legal_moves(position) == [PASS]:

@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from games.files import as_typed
+
 _TOKENS = r"""
-      (?P<tag>\[[ \t]*(?P<key>\w+)[ \t]*["“”](?P<value>[^\n]*?)["“”][ \t]*\])
-    | \{(?:(?!\n\[\w+\ ")[^{}])*\} | (?<!\S)[;%\#][^\n]* | \$[0-9]+     # comments
+      (?P<tag>\[\ ?(?P<key>\w+)\ ?"(?P<value>(?:(?!\[\ ?\w+\ ?").)*?)"\ ?\])
+    | \{(?:(?!\n\[\w+\ ")[^{}])*+\} | (?<!\S)[;%\#][^\n]* | \$[0-9]+     # comments
     | (?P<unclosed>\{) | (?P<opening>\() | (?P<closing>\))
-    | (?P<result>(?:1/2|½|0\.5)-(?:1/2|½|0\.5)|(?:RESULT)(?![0-9])|(?<!\S)\*(?!\S))
+    | (?P<result>(?:1/2|½|0\.5)\ ?-\ ?(?:1/2|½|0\.5)|(?:RESULT)(?![0-9])|(?<!\S)\*(?!\S))
     | (?P<move>MOVE)
-    | (?P<number>[0-9]+\.+)
-    | (?P<newline>\n)
-    | pa(?:ss)?(?=[a-h][1-8]) | (?P<garbled>[^\W\d]+[0-9]+) | [^\W\d]+ | [0-9]+
+    | (?P<number>[0-9]+\ ?\.+)
+    | (?P<newline>\n\s*)
+    | pa(?:ss)?(?=[a-h][1-8]|\b) | (?P<garbled>[^\W\d]+[0-9]+) | (?P<stray>[^\W\d]+|[0-9]+)
 """
-_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-"))
+_DECISIVE_TAGS = ("fen", "result")
 
 
 @dataclass
@@ -23,6 +25,7 @@ class WrittenGame:
     tags: dict[str, str] = field(default_factory=dict)  # under lower-case keys
     moves: list[str] = field(default_factory=list)
     result: str = ""  # the one after the moves
+    strays: list[str] = field(default_factory=list)  # words and numbers that were dropped
     is_numbered: bool = False
     problem: str = ""
 
@@ -35,7 +38,7 @@ def scan(text: str, move: str, result: str) -> Iterator[WrittenGame]:
     """
     pattern = _TOKENS.replace("RESULT", result).replace("MOVE", move)
     game, line, depth = WrittenGame(""), 1, 0
-    for token in re.finditer(pattern, text.translate(_DASHES), re.VERBOSE | re.IGNORECASE):
+    for token in re.finditer(pattern, as_typed(text), re.VERBOSE | re.IGNORECASE):
         kind = token.lastgroup
         if kind == "tag" and depth:
             game.problem, depth = "A '(' is never closed.", 0
@@ -61,18 +64,24 @@ def _begins_another(game: WrittenGame, kind: str | None, text: str) -> bool:
         return kind in ("move", "number")
     if kind == "newline":
         return not (game.tags or (game.is_numbered and game.moves))
-    return text == "1." and bool(game.moves) and not game.tags
+    return text in ("1.", "1 .") and bool(game.moves) and not game.tags
 
 
 def _add(game: WrittenGame, token: re.Match[str], line: int) -> None:
-    game.place = game.place or f"line {line}"
+    if token.lastgroup != "stray":
+        game.place = game.place or f"line {line}"
     match token.lastgroup:
         case "tag":
-            game.tags[token["key"].lower()] = re.sub(r"\\(.)", r"\1", token["value"]).strip()
+            key, value = token["key"].lower(), re.sub(r"\\(.)", r"\1", token["value"]).strip()
+            if key in _DECISIVE_TAGS and game.tags.get(key, value) != value:
+                game.problem = f"The tag {token['key']} is given twice."
+            game.tags[key] = value
         case "move":
             game.moves.append(token[0])
         case "result":
             game.result = token[0]
+        case "stray":
+            game.strays.append(token[0])
         case "number":
             game.is_numbered = True
         case "unclosed":

@@ -12,7 +12,8 @@ from games import rules
 from games.errors import InputError
 from games.game import Game
 from games.rules import Position
-from plytune.api.arguments import PathLike, Plugins, board_size, read_position
+from plytune.api.arguments import PathLike, Plugins, read_board
+from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_engine
 from plytune.progress import stderr
 from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving
@@ -42,6 +43,7 @@ class Analysis:
     notes: list[str]
 
 
+@checks_numbers
 def analyze(
     game: str,
     position: str | None = None,
@@ -61,8 +63,9 @@ def analyze(
     """
     if solve and (depth, time) != (None, None):
         raise InputError("--solve searches to the end of the game. Leave out --depth and --time.")
-    engine = open_engine(game, board_size(game, position, size), plugin)
-    played, root = engine.game, read_position(engine.game, position)
+    limit = Limit(depth, seconds=time)
+    played, root = read_board(game, position, size)
+    engine = open_engine(game, played.size, plugin)
     notes: list[str] = []
     judge = resolve_player(player, engine, Workspace(workspace), notes)
     if judge.weights is None:
@@ -73,7 +76,7 @@ def analyze(
             stderr.print("The end is far off, and solving may never get there. Ctrl-C stops it.")
         ranking = rank_by_solving(solver, root)
     else:
-        ranking = rank_by_search(engine, root, judge.with_default(Limit(depth, seconds=time)))
+        ranking = rank_by_search(engine, root, judge.with_default(limit))
     if any(each.is_ceiling for each in ranking.moves):
         notes.append("Some lesser moves have only a bound. Solve the position after one for more.")
 

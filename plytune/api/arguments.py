@@ -1,7 +1,7 @@
 """Reading the kinds of argument that several jobs take."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,12 +27,18 @@ def read_position(game: Game, position: str | None) -> Position:
     return game.start() if position is None else game.parse_position(position)
 
 
+def read_board(game: str, position: str | None, size: int | None) -> tuple[Game, Position]:
+    played = load_game(game, board_size(game, position, size))
+    return played, read_position(played, position)
+
+
 def read_numbers(
     option: str, given: str | Sequence[Number], kind: Callable[[str], Number], example: str
 ) -> list[Number]:
     """Numbers from a sequence, or from text that joins them with commas."""
+    parts = given if isinstance(given, Iterable) else [given]
     try:
-        return [kind(str(part)) for part in (given.split(",") if isinstance(given, str) else given)]
+        return [kind(str(part)) for part in (given.split(",") if isinstance(given, str) else parts)]
     except ValueError:
         raise InputError(f"{option} takes numbers such as {example}, not {given!r}.") from None
 

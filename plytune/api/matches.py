@@ -20,10 +20,12 @@ from games.errors import InputError
 from games.records import write_games
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, check_writable, read_numbers
+from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab
 from search.player import Limit, Player
 
 
+@checks_numbers
 def match(
     game: str,
     a: PlayerSpec,
@@ -55,7 +57,7 @@ def match(
     """
     if save is not None:
         check_writable(Path(save), lambda path: False, force)
-    limit, test = Limit(depth, nodes, time), None if sprt is None else _read_sprt(sprt)
+    limit, test = Limit(depth, nodes, time), None if sprt is None else read_sprt(sprt)
     if games is None:
         games = defaults.SPRT_GAMES if test else defaults.MATCH_GAMES
     notes: list[str] = []
@@ -67,7 +69,7 @@ def match(
             for spec in (a, b)
         )
         if openings is not None:
-            book = read_openings(engine, Path(openings))
+            book = read_openings(engine, Path(openings), notes)
         elif epsilon:
             book = Openings(engine.pack([engine.game.start()]))
         else:
@@ -103,7 +105,7 @@ def _arena_for(lab: Lab, players: Sequence[Player], cluster: str | None) -> Aren
     return arena
 
 
-def _read_sprt(bounds: str | Sequence[float]) -> Sprt:
+def read_sprt(bounds: str | Sequence[float]) -> Sprt:
     elos = read_numbers("--sprt", bounds, float, "0,20")
     if len(elos) != 2:
         raise InputError(f"--sprt takes two Elo bounds such as 0,20, not {bounds!r}.")

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from games import load_game
-from plytune.api.arguments import Plugins, board_size, read_position
+from games.errors import InputError
+from plytune.api.arguments import Plugins, read_board
+from plytune.api.numbers import read_number
 from plytune.api.setup import open_engine
 from plytune.api.tables import Table
 from search.engine import Engine
+from search.records import MAX_DEPTH
 
 
 @dataclass(frozen=True)
@@ -25,18 +27,20 @@ class PerftResult:
 
 def moves(game: str, position: str | None = None, *, size: int | None = None) -> MovesResult:
     """The legal moves, in the course's order."""
-    rules = load_game(game, board_size(game, position, size))
-    legal = rules.legal_moves(read_position(rules, position))
-    return MovesResult([rules.format_move(move) for move in legal])
+    played, root = read_board(game, position, size)
+    return MovesResult([played.format_move(move) for move in played.legal_moves(root)])
 
 
 def perft(
     game: str, depth: int, position: str | None = None, *, size: int | None = None
 ) -> PerftResult:
     """Count the sequences of `depth` moves."""
-    engine = Engine(load_game(game, board_size(game, position, size)))
-    root = read_position(engine.game, position)
-    engine.perft(root, min(depth, 0))  # compiles, off the clock
+    depth = read_number("depth", depth, int)
+    if not 0 <= depth <= MAX_DEPTH:
+        raise InputError(f"The depth must be from 0 to {MAX_DEPTH}, not {depth}.")
+    played, root = read_board(game, position, size)
+    engine = Engine(played)
+    engine.perft(root, 0)  # compiles, off the clock
     started = time.perf_counter()
     return PerftResult(engine.perft(root, depth), time.perf_counter() - started)
 
@@ -45,10 +49,10 @@ def features(
     game: str, position: str | None = None, *, size: int | None = None, plugin: Plugins = None
 ) -> Table:
     """Each feature's `name`, `description` and `value` for the side to move."""
-    engine = open_engine(game, board_size(game, position, size), plugin)
-    root = read_position(engine.game, position)
+    played, root = read_board(game, position, size)
+    engine = open_engine(game, played.size, plugin)
     rows = [
-        (feature.name, feature.description, feature.value(engine.game, root))
+        (feature.name, feature.description, feature.value(played, root))
         for feature in engine.library.features.values()
     ]
     return Table(pd.DataFrame(rows, columns=["name", "description", "value"]))
