@@ -5,11 +5,12 @@ and a killed process leaves it half a line. This one writes the same format.
 """
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
 from optuna.storages.journal import BaseJournalBackend
+
+from games.writing import append_bytes
 
 CHECKPOINT = "generations"  # the study attribute that is set last in each generation
 
@@ -35,10 +36,7 @@ class Journal(BaseJournalBackend):
         self._unread += logs
         self._unsaved += [json.dumps(log, separators=(",", ":")) + "\n" for log in logs]
         if any(map(_is_checkpoint, logs)):
-            with self._path.open("ab") as file:
-                file.write("".join(self._unsaved).encode())
-                file.flush()
-                os.fsync(file.fileno())
+            append_bytes(self._path, "".join(self._unsaved).encode())
             self._unsaved = []
 
     def _recover(self) -> list[Record]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from experiments.history import find_run
-from experiments.tracking import Tracker, remote_uri
+from experiments.tracking import Tracker, has_store
 from experiments.views import runs_link
 from experiments.workspace import Workspace
 from games.errors import InputError
@@ -43,25 +43,25 @@ class Dashboard:
 
 
 def open_dashboard(workspace: Workspace, name: str | None, port: int | None) -> Dashboard:
-    if not (remote_uri() or workspace.database.exists()):
+    if not has_store(workspace):
         raise InputError(
             f"{workspace.folder} holds no runs yet. Start with `plytune tune othello`."
         )
     tracker = Tracker(workspace)
     link = runs_link(tracker, None if name is None else find_run(tracker, name))
-    if tracker.uri.startswith("http"):
+    if tracker.is_served:
         return Dashboard(tracker.uri.rstrip("/") + link, None)
 
     port = _free_port(port)
     options = ["--backend-store-uri", tracker.uri, "--host", HOST, "--port", str(port)]
-    log = workspace.folder / "ui.log"
+    log = tracker.folder / "ui.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
             [sys.executable, "-P", Path(__file__).with_name("dashboard_server.py"), *options],
             stdin=subprocess.PIPE,
             stdout=output,
             stderr=output,
-            cwd=workspace.folder,
+            cwd=tracker.folder,
             start_new_session=True,
         )
     dashboard = Dashboard(f"http://{HOST}:{port}{link}", server)
@@ -79,7 +79,9 @@ def _free_port(wanted: int | None) -> int:
     for port in (USUAL_PORT, 0) if wanted is None else (wanted,):
         with suppress(OSError), socket.create_server((HOST, port)) as probe:
             return int(probe.getsockname()[1])
-    raise InputError(f"Port {wanted} is busy. Choose another with --port, or leave that out.")
+    raise InputError(
+        f"Port {wanted} is busy or reserved. Choose another with --port, or leave that out."
+    )
 
 
 def _await_server(server: "subprocess.Popen[bytes]", port: int, log: Path) -> None:

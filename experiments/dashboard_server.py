@@ -9,11 +9,12 @@ import threading
 
 def stop_when_abandoned() -> None:
     sys.stdin.read()
-    # MLflow serves from a child process, so the whole family must go.
+    # MLflow serves from a child process, so the whole family must go. Asked politely, it
+    # would wait for every open browser tab; SQLite survives a kill.
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/F", "/T", "/PID", str(os.getpid())], check=False)
     else:
-        os.killpg(0, signal.SIGTERM)
+        os.killpg(0, signal.SIGKILL)
 
 
 def main() -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from experiments.tracking import KIND_TAG, PARENT_TAG, Tracker, remote_uri
+from experiments.tracking import KIND_TAG, PARENT_TAG, Tracker, has_store
 from experiments.workspace import Workspace
 from games.errors import unknown
 
@@ -32,7 +32,7 @@ def children_of(tracker: Tracker, run_id: str) -> list[Any]:
 
 def runs_table(workspace: Workspace, name: str | None = None) -> pd.DataFrame:
     """Every job; or one job's children, or the job itself if it has none."""
-    if not (remote_uri() or workspace.database.exists()):
+    if not has_store(workspace):
         if name is not None:
             raise unknown("run", name, [])
         return pd.DataFrame(columns=COLUMNS)

@@ -2,26 +2,26 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
 from filelock import BaseFileLock
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 from pydantic_core import to_json
 
 from evolve.arena import Arena
 from evolve.progress import SILENT, Progress
+from experiments.faults import explain
 from experiments.provenance import code_version
 from experiments.tracking import PARENT_TAG, RUN_TAG, TOKEN_TAG, TrackedRun, Tracker
 from experiments.workspace import RunRecord, Workspace, check_name
 from features.library import Plugin
 from features.plugins import code_name
 from games.errors import InputError
-from games.files import read_text
-from games.writing import write_text
+from games.writing import write_bytes, write_text
 from search.engine import Engine
 
 Result = TypeVar("Result")
@@ -54,9 +54,11 @@ class Run:
     def remember(self, step: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
         """A step's result, computed only if no earlier attempt at this run got that far."""
         path, adapter = self.folder / "steps" / f"{step}.json", TypeAdapter(kind)
-        if not path.exists():
-            write_text(path, adapter.dump_json(compute()).decode())
-        return adapter.validate_json(read_text(path))
+        with suppress(FileNotFoundError, ValidationError):  # a damaged step is done again
+            return adapter.validate_json(path.read_bytes())
+        saved = adapter.dump_json(compute())
+        write_bytes(path, saved)
+        return adapter.validate_json(saved)  # as a resumed run would see it
 
     def keep_json(self, file_name: str, value: Any) -> Path:
         return self.keep(file_name, to_json(value, indent=2, inf_nan_mode="null").decode())
@@ -74,7 +76,7 @@ class Run:
         siblings = tracker.search(f"tags.`{PARENT_TAG}` = '{parent}'")
         known = [run.info.run_id for run in siblings if run.info.run_name == name]
         tags = {PARENT_TAG: parent, **_owner_tags(self.record)}
-        tracked = tracker.find(*known[:1] or [None])
+        tracked = tracker.find(known[0]) if known else None
         with _running(tracked or tracker.start(self.record.game, name, kind, tags)) as child:
             child.log_params({"game": self.record.game, **params})
             yield child
@@ -103,15 +105,20 @@ def open_job(
     budget: int | None,
 ) -> Iterator[Run]:
     """`open_run` for a job that has no single engine."""
+    if not workspace.is_writable:
+        raise InputError(
+            f"Cannot write to the workspace {workspace.folder}. Name another with --workspace; a "
+            "copy of this one will do."
+        )
     settings = json.loads(json.dumps({**settings, "plugins": [*map(code_name, plugins)]}))
     wanted = RunRecord(name=name or "", kind=kind, game=game, settings=settings, budget=budget)
     with ExitStack() as cleanup:
         lock, record = _claim_any(workspace, wanted) if name is None else _claim(workspace, wanted)
         cleanup.callback(lock.release)
+        tracker = Tracker(workspace)  # first, so that an absent server leaves the record as it was
         record.budget, record.is_finished = budget, False
         workspace.save(record)
-
-        tracker = Tracker(workspace)
+        cleanup.enter_context(_noting_how_to_resume(record.name))
         tracked = tracker.find(record.run_id) or _start_tracking(tracker, record)
         record.run_id = tracked.run_id
         workspace.save(record)
@@ -123,13 +130,19 @@ def open_job(
             run = Run(record, workspace.run_folder(record.name), tracked)
             for plugin in plugins:
                 run.keep(f"plugins/{plugin.file_name}", plugin.source)
-            try:
-                yield run
-            except KeyboardInterrupt as interruption:
-                interruption.add_note(f"Stopped. The same command goes on with {run.name}.")
-                raise
+            yield run
         record.is_finished, record.finished_budget = True, budget
         workspace.save(record)
+
+
+@contextmanager
+def _noting_how_to_resume(name: str) -> Iterator[None]:
+    try:
+        yield
+    except BaseException as error:
+        if isinstance(error, KeyboardInterrupt) or explain(error):
+            error.add_note(f"The same command goes on with {name}.")
+        raise
 
 
 @contextmanager
@@ -157,6 +170,11 @@ def _owner_tags(record: RunRecord) -> dict[str, str]:
 
 def _claim(workspace: Workspace, wanted: RunRecord) -> tuple[BaseFileLock, RunRecord]:
     check_name(wanted.name)
+    if not (workspace.is_vacant(wanted.name) or workspace.find(wanted.name)):
+        raise InputError(
+            f"{workspace.run_folder(wanted.name)} holds files that belong to no run. Move them, "
+            "or choose another name."
+        )
     lock = workspace.try_lock(wanted.name, LOCK_PATIENCE)
     if not lock:
         raise InputError(
@@ -180,8 +198,8 @@ def _claim_any(workspace: Workspace, wanted: RunRecord) -> tuple[BaseFileLock, R
             return lock, record
     for number in count(1):
         name = f"{wanted.game}-{wanted.kind}-{number}"
-        if not workspace.find(name) and (lock := workspace.try_lock(name)):
-            if not workspace.find(name):
+        if workspace.is_vacant(name) and (lock := workspace.try_lock(name)):
+            if workspace.is_vacant(name):
                 return lock, wanted.model_copy(update={"name": name, "is_named": False})
             lock.release()
     raise AssertionError("count() never ends")

@@ -1,18 +1,21 @@
 """MLflow: an experiment for each game, and a run for each job."""
 
+import atexit
 import logging
 import os
 import re
-import sqlite3
+import shutil
 import tempfile
 import time
 from collections.abc import Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
+from experiments.database import copy_database, follow_move, sqlite_uri, update_schema
+from experiments.faults import is_unanswered, surviving_faults
 from experiments.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -24,39 +27,54 @@ ENVIRONMENT = {
     "MLFLOW_MODEL_CATALOG_URI": "",
     "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
     "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
-    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2",  # the default waits minutes for a server that is gone
     "MLFLOW_LOGGING_LEVEL": "WARNING",
+    # The defaults wait many minutes for a server that is gone or silent.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2",
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": "10",
 }
+# These log each migration, each retry, and the traceback of an error that is raised anyway.
+CHATTY_LOGGERS = ("alembic", "urllib3.connectionpool", "mlflow.store.db.utils")
 KIND_TAG, PARENT_TAG = "plytune.kind", "mlflow.parentRunId"
 RUN_TAG, TOKEN_TAG = "plytune.run", "plytune.token"  # of the workspace run that owns it
-FLUSH_SECONDS = 3
+FLUSH_SECONDS, RETRY_SECONDS = 3, 120
 
 
 def remote_uri() -> str | None:
     return os.environ.get("MLFLOW_TRACKING_URI") or None
 
 
-def tracking_uri(workspace: Workspace) -> str:
-    return remote_uri() or _sqlite_uri(workspace.database)
+def has_store(workspace: Workspace) -> bool:
+    """Whether there is anything to read. A `Tracker` would make a database."""
+    return bool(remote_uri()) or workspace.database.exists()
 
 
 class Tracker:
-    """The workspace's own database, or the server that MLFLOW_TRACKING_URI names."""
+    """The workspace's own database, or the server that MLFLOW_TRACKING_URI names.
+
+    Even reading takes some writing. For a read-only workspace that goes to a temporary `folder`,
+    which holds a copy of the database.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         for name, value in ENVIRONMENT.items():
             os.environ.setdefault(name, value)
         from mlflow import MlflowClient  # takes over a second, so only when it is needed
 
-        logging.getLogger("alembic").setLevel(logging.WARNING)
-        self.workspace, self.uri = workspace, tracking_uri(workspace)
-        workspace.folder.mkdir(parents=True, exist_ok=True)
-        self._setup_lock = FileLock(workspace.folder / "setup.lock")
+        for name in CHATTY_LOGGERS:
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+        self.workspace = workspace
+        self.folder = workspace.folder if workspace.is_writable else _temporary_folder()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._setup_lock = FileLock(self.folder / "setup.lock")
         with self._setup_lock:
-            if not remote_uri():
-                self._prepare_database()
+            self.uri = remote_uri() or self._prepare_database()
+            _check_connects(self.uri)
             self.client = MlflowClient(self.uri)
         self._bury_dead_runs()
+
+    @property
+    def is_served(self) -> bool:
+        return self.uri.startswith("http")
 
     def experiment_id(self, game: str) -> str:
         with self._setup_lock:
@@ -64,8 +82,8 @@ class Tracker:
                 if experiment.lifecycle_stage == "deleted":
                     self.client.restore_experiment(experiment.experiment_id)
                 return str(experiment.experiment_id)
-            is_served = self.uri.startswith("http")  # a server chooses its own place for artifacts
-            location = None if is_served else (self.workspace.artifacts / game).as_uri()
+            # A server chooses its own place for artifacts.
+            location = None if self.is_served else (self.workspace.artifacts / game).as_uri()
             tags = {"mlflow.experimentKind": "custom_model_development"}
             return self.client.create_experiment(game, location, tags)
 
@@ -100,48 +118,30 @@ class Tracker:
             if not (token := page.token):
                 return runs
 
-    def _prepare_database(self) -> None:
-        if self.workspace.database.exists():
-            self._follow_move()
-            return
-        from mlflow.store.db.utils import _initialize_tables, create_sqlalchemy_engine
-
-        # Built aside, because a kill during MLflow's migrations would leave a useless database.
-        with tempfile.TemporaryDirectory(dir=self.workspace.folder) as folder:
-            draft = Path(folder, "mlflow.db")
-            engine = create_sqlalchemy_engine(_sqlite_uri(draft))
-            _initialize_tables(engine)
-            engine.dispose()
-            draft.replace(self.workspace.database)
-
-    def _follow_move(self) -> None:
-        """MLflow stores absolute artifact paths, which go stale when the workspace moves."""
-        with closing(sqlite3.connect(self.workspace.database, timeout=30)) as database, database:
-            query = "SELECT experiment_id, name, artifact_location FROM experiments"
-            for experiment, name, old in database.execute(query).fetchall():
-                new = (self.workspace.artifacts / name).as_uri()
-                if old != new and old.endswith(f"/artifacts/{name}"):
-                    for table, column in (
-                        ("experiments", "artifact_location"),
-                        ("runs", "artifact_uri"),
-                    ):
-                        database.execute(
-                            f"UPDATE {table} SET {column} = replace({column}, ?, ?) "
-                            "WHERE experiment_id = ?",
-                            (old, new, experiment),
-                        )
+    def _prepare_database(self) -> str:
+        """Returns its URI."""
+        database = self.folder / self.workspace.database.name
+        if database != self.workspace.database:
+            copy_database(self.workspace.database, database)
+        update_schema(database)
+        follow_move(database, self.workspace.artifacts, KIND_TAG)
+        return sqlite_uri(database)
 
     def _bury_dead_runs(self) -> None:
         """Mark as killed the runs of this workspace whose process died without saying so."""
         for run in self.search("attributes.status = 'RUNNING'"):
             record = self.workspace.find(run.data.tags.get(RUN_TAG, ""))
-            is_ours = record and record.token == run.data.tags.get(TOKEN_TAG)
-            if record and is_ours and (lock := self.workspace.try_lock(record.name)):
-                try:
-                    if self.client.get_run(run.info.run_id).info.status == "RUNNING":
-                        self.client.set_terminated(run.info.run_id, "KILLED")
-                finally:
-                    lock.release()
+            if record and record.token == run.data.tags.get(TOKEN_TAG):
+                with surviving_faults():  # on a full or read-only disk it can wait
+                    self._bury_if_dead(record.name, run.info.run_id)
+
+    def _bury_if_dead(self, name: str, run_id: str) -> None:
+        if lock := self.workspace.try_lock(name):
+            try:
+                if self.client.get_run(run_id).info.status == "RUNNING":
+                    self.client.set_terminated(run_id, "KILLED")
+            finally:
+                lock.release()
 
 
 class TrackedRun:
@@ -151,7 +151,7 @@ class TrackedRun:
         self.tracker, self.run_id = tracker, run_id
         self._client = tracker.client
         self._unsent: list[Any] = []
-        self._sent_at = time.monotonic()
+        self._due_at = time.monotonic() + FLUSH_SECONDS
 
     def log_params(self, params: Mapping[str, Any]) -> None:
         from mlflow.entities import Param
@@ -170,8 +170,9 @@ class TrackedRun:
             Metric(re.sub(r"[^\w./-]", "_", key), float(value), now, step)
             for key, value in metrics.items()
         ]
-        if time.monotonic() - self._sent_at > FLUSH_SECONDS:
-            self.flush()
+        if time.monotonic() > self._due_at:
+            with surviving_faults(self._send_later):
+                self.flush()
 
     def history(self, metric: str) -> dict[int, float]:
         """A metric's latest value at each step."""
@@ -196,7 +197,7 @@ class TrackedRun:
     def flush(self) -> None:
         if self._unsent:
             self._client.log_batch(self.run_id, metrics=self._unsent)
-        self._unsent, self._sent_at = [], time.monotonic()
+        self._unsent, self._due_at = [], time.monotonic() + FLUSH_SECONDS
 
     def reopen(self) -> None:
         self._client.update_run(self.run_id, status="RUNNING")
@@ -207,16 +208,30 @@ class TrackedRun:
 
     def abandon(self, error: BaseException) -> None:
         """Record a failure or an interruption, without hiding it behind a second one."""
+        if is_unanswered(error):
+            return
         with suppress(Exception):
             self.flush()
             status = "FAILED" if isinstance(error, Exception) else "KILLED"
             self._client.set_terminated(self.run_id, status)
 
+    def _send_later(self, fault: str) -> None:
+        logging.getLogger(__name__).warning("%s Meanwhile the run goes on.", fault)
+        self._due_at = time.monotonic() + RETRY_SECONDS
 
-def _sqlite_uri(path: Path) -> str:
-    from sqlalchemy import URL
 
-    return URL.create("sqlite", database=path.as_posix()).render_as_string()
+def _temporary_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="plytune-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def _check_connects(uri: str) -> None:
+    """MLflow would retry an absent database server for minutes."""
+    from sqlalchemy import create_engine, pool
+
+    if uri.startswith(("postgresql", "mysql", "mssql")):
+        create_engine(uri, poolclass=pool.NullPool).connect().close()
 
 
 def _as_text(value: Any) -> str:

@@ -16,6 +16,7 @@ from games.writing import write_text
 
 FORMAT_VERSION = 1
 DEFAULT_FOLDER = "plytune-runs"
+LOCK_FILE = "lock"
 MAX_NAME_LENGTH = 200
 
 
@@ -44,6 +45,13 @@ class Workspace:
         self.database = self.folder / "mlflow.db"
         self.artifacts = self.folder / "artifacts"
 
+    @property
+    def is_writable(self) -> bool:
+        """Whether runs can be added. A workspace that does not exist yet is made on first use."""
+        nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
+        parts = filter(Path.exists, (nearest, self.database, self.artifacts, self.folder / "runs"))
+        return nearest.is_dir() and all(os.access(path, os.W_OK) for path in parts)
+
     def run_folder(self, name: str) -> Path:
         """Any name has a folder of its own, even where file names ignore letter case."""
         if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
@@ -62,6 +70,11 @@ class Workspace:
         path = self.run_folder(name) / "run.json"
         return _read_record(path) if path.exists() else None
 
+    def is_vacant(self, name: str) -> bool:
+        """Whether a new run of this name would replace nothing. `runs` may be a user's folder."""
+        found = self.run_folder(name).glob("*")
+        return all(path.name == LOCK_FILE or path.name.startswith(".") for path in found)
+
     def record(self, name: str) -> RunRecord:
         if found := self.find(name):
             return found
@@ -73,7 +86,7 @@ class Workspace:
     def try_lock(self, name: str, seconds: float = 0) -> BaseFileLock | None:
         """The run's lock, held, unless another process has it. A process's death frees it."""
         self.run_folder(name).mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.run_folder(name) / "lock")
+        lock = FileLock(self.run_folder(name) / LOCK_FILE)
         try:
             lock.acquire(seconds)
         except Timeout:

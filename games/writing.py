@@ -15,32 +15,25 @@ def write_text(path: Path, text: str) -> None:
 
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace a file in one step, making its folder if need be."""
-    with replacing(path) as draft:
-        _write_through(draft, "xb", data)
-
-
-def append_bytes(path: Path, data: bytes) -> None:
-    """Add to a file. A fault can leave a part of `data` there, which its reader must allow for."""
-    with _blaming(path):
-        _write_through(path, "ab", data)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a place for a draft, which becomes `path` if the block ends well."""
     draft = path.with_name(f".plytune-{secrets.token_hex(6)}.tmp")
     try:
         with _blaming(path):
             if path.exists() and not path.is_file():  # a pipe or a device must stay what it is
                 raise OSError(errno.EINVAL, "Not an ordinary file")
             path.parent.mkdir(parents=True, exist_ok=True)
-            yield draft
+            _write_through(draft, "xb", data)
             with suppress(OSError):  # the file is new, or its disk has no permissions
                 shutil.copymode(path, draft)
             draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def append_bytes(path: Path, data: bytes) -> None:
+    """Add to a file. A fault can leave a part of `data` there, which its reader must allow for."""
+    with _blaming(path):
+        _write_through(path, "ab", data)
 
 
 def _write_through(path: Path, mode: str, data: bytes) -> None:

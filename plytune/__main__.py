@@ -1,13 +1,15 @@
 """The `plytune` command."""
 
 from plytune.packages import prefer_own_packages
+from plytune.stopping import stopping_promptly
 
 
 def main() -> None:
-    prefer_own_packages()
-    from plytune.cli import run
+    with stopping_promptly():
+        prefer_own_packages()
+        from plytune.cli import run
 
-    run()
+        run()
 
 
 if __name__ == "__main__":

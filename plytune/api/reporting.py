@@ -7,6 +7,7 @@ from pathlib import Path
 
 from classroom import kit_files
 from evolve.match import MatchResult
+from experiments.faults import surviving_faults
 from experiments.pipeline import run_pipeline
 from experiments.workspace import Workspace
 from games.files import read_text
@@ -49,8 +50,12 @@ def report(
     folder = OutputFolder(out, force)
     folder.check(files, lambda path: path.read_bytes() == files[path.name])
     paths = folder.write(files)
-    write_up.attach(run, files)
-    return FilesResult(paths, [section.note for section in document.sections if section.note])
+    notes = [section.note for section in document.sections if section.note]
+    with surviving_faults(
+        lambda fault: notes.append(f"MLflow has no copy of this report. {fault}")
+    ):
+        write_up.attach(run, files)
+    return FilesResult(paths, notes)
 
 
 def pipeline(

@@ -1,15 +1,12 @@
 """The command line. Each command calls the API function of its name, and prints the result."""
 
-import signal
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
-from types import FrameType
 
 from plytune.cli.app import app
 
 BAD_INPUT, FAULT = 2, 1
-
 
 # The order of the help page: roughly that of a project.
 COMMANDS = (
@@ -27,19 +24,14 @@ def load_commands() -> None:
 
 def run() -> None:
     load_commands()
-    signal.signal(signal.SIGTERM, _stop_cleanly)
     try:
         app(prog_name="plytune")
     except Exception as error:
+        from experiments.faults import explain
         from games.errors import InputError
 
-        is_tracking_fault = type(error).__module__.startswith(("mlflow", "sqlalchemy", "sqlite3"))
-        if not (isinstance(error, InputError | OSError) or is_tracking_fault):
+        is_bad_input = isinstance(error, InputError)
+        if (cause := str(error) if is_bad_input else explain(error)) is None:
             raise
-        cause = f"MLflow failed: {error}".partition("\n")[0] if is_tracking_fault else error
-        print(f"Error: {cause}", file=sys.stderr)
-        sys.exit(BAD_INPUT if isinstance(error, InputError) else FAULT)
-
-
-def _stop_cleanly(number: int, frame: FrameType | None) -> None:
-    raise KeyboardInterrupt
+        print("Error:", cause, *getattr(error, "__notes__", [])[-1:], file=sys.stderr)
+        sys.exit(BAD_INPUT if is_bad_input else FAULT)

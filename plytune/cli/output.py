@@ -32,11 +32,7 @@ class Command:
         job = getattr(plytune, name)
         extras = {"progress": True} if "progress" in inspect.signature(job).parameters else {}
         with redirect_stdout(sys.stderr):  # a plugin may print
-            try:
-                return job(**self._arguments, **extras)
-            except KeyboardInterrupt as interruption:
-                print(getattr(interruption, "__notes__", ["Stopped."])[-1])
-                raise
+            return job(**self._arguments, **extras)
 
     def report(self, result: Any, describe: Callable[[], object], *next_command: object) -> None:
         """Print the result, its notes, and the command that naturally follows."""
@@ -96,7 +92,7 @@ def _as_plain_data(value: Any) -> Any:
         return {key: _as_plain_data(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_as_plain_data(item) for item in value]
-    if isinstance(value, float) and math.isnan(value):
+    if isinstance(value, float) and not math.isfinite(value):
         return None
     return str(value) if isinstance(value, Path) else value
 

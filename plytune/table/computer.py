@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from classroom.courses import MEMORY_MB
 from experiments.referee import Answer, Failure
-from experiments.seats import Conditions, take_seat
+from experiments.seats import Conditions, Outsider, take_seat
 from games.errors import InputError
 from games.rules import Move, Position
 from search.engine import Engine
@@ -17,18 +17,19 @@ class Computer:
 
     def __init__(self, engine: Engine, player: Player, start: Position, side: int, seed: int):
         self.seat = take_seat(engine, player, Conditions(memory_mb=MEMORY_MB))
+        self._has_process = isinstance(player, Outsider)
         self._thread = ThreadPoolExecutor(1)
         self.ready = self._thread.submit(self.seat.begin, start, side, seed)
 
     def think(self, positions: Sequence[Position], moves: Sequence[Move]) -> Future[Answer]:
         return self._thread.submit(self._choose, list(positions), list(moves))
 
-    def dismiss(self) -> Future[None]:
-        """Cut its thought short. The future ends once any process of its own has."""
+    def dismiss(self) -> list[Future[None]]:
+        """Cut its thought short. Returns what to wait for: a process's end, but not a compile's."""
         self.seat.interrupt()
         gone = self._thread.submit(self.seat.close)
         self._thread.shutdown(wait=False)
-        return gone
+        return [gone] if self._has_process else []
 
     def _choose(self, positions: list[Position], moves: list[Move]) -> Answer:
         try:

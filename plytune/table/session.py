@@ -176,7 +176,7 @@ class Session:
     def _dismiss(self, *sides: int) -> None:
         self._thought = None
         for side in self._computers.keys() & sides:
-            self._leaving.append(self._computers.pop(side).dismiss())
+            self._leaving += self._computers.pop(side).dismiss()
 
     def _undo_target(self) -> int | None:
         for ply in reversed(range(len(self.moves))):
