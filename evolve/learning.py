@@ -4,7 +4,12 @@ Games are played on every core with the tables fixed, and then learnt from in or
 result does not depend on the number of jobs, and memory does not grow with the number of games.
 """
 
+import io
+import json
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +17,7 @@ from evolve.arena import Arena, Pairing
 from evolve.differences import learn_from_games
 from evolve.openings import random_positions, sample_positions
 from evolve.progress import Advance
-from evolve.regression import EXPLORATION, ROUNDS, pairs_per_round
+from evolve.regression import ROUNDS, chance_of_random_move, pairs_per_round
 from evolve.samples import Games
 from evolve.seeds import stream
 from evolve.selfplay import MARKED_PLIES
@@ -20,12 +25,14 @@ from evolve.space import SIGNIFICANT_DIGITS
 from features.patterns.pattern import MAX_ENTRY
 from features.weights import MAX_PHASES, Weights
 from games.rules import MAX_MOVES, MAX_PROGRESS
+from games.writing import write_bytes
 from search.engine import Engine
 from search.lookups import LANES
 from search.player import Limit, Player
 
 POINTS = 256  # in a written table, for each unit of log-odds
 FIRST_RATE, LAST_RATE = 1.0, 0.01  # shared among a position's lookups
+LONG_TRAINING = 600_000  # games; beyond it, steps shrink with the square root of the budget
 SCALAR_RATE = 0.1  # beside a table entry's: a scalar weight is nudged by every position
 FEWEST_BATCHES = 5  # in a round, if the next line allows
 FEWEST_BATCH_PAIRS, MOST_BATCH_PAIRS = 100, 2000
@@ -72,9 +79,9 @@ class Learner:
         self._model["tempo_rate"] = engine.library.ignores_turn
         self._lookups = max(LANES * int(self._reader["quads"]), FEWEST_LOOKUPS)
 
-    def learn(self, games: Games, done: float) -> None:
+    def learn(self, games: Games, done: float, stride: float = 1.0) -> None:
         """The steps shrink as `done`, the share of the training that is behind, goes to 1."""
-        rate = (FIRST_RATE + done * (LAST_RATE - FIRST_RATE)) / self._lookups
+        rate = stride * (FIRST_RATE + done * (LAST_RATE - FIRST_RATE)) / self._lookups
         state = (self._model, self._reader, self._numbers, self._entries, rate)
         line = np.empty((games.moves.shape[1], games.starts.shape[1]), np.int64)
         played = (games.starts, games.moves, games.unsearched, games.lengths, games.first_scores)
@@ -97,6 +104,19 @@ class Learner:
         tables = {each.name: entries[:, span].tolist() for each, span in self._spans.items()}
         return Weights.from_rows(engine.game, self._features, rows).with_tables(tables)
 
+    def save(self, path: Path, random: np.random.Generator) -> None:
+        """Keep all that the rest of the training depends on."""
+        archive, state = io.BytesIO(), json.dumps(random.bit_generator.state)
+        learnt = {field: self._model[field] for field in ("weights", "tempo")}
+        np.savez(archive, entries=self._entries, random=state, **learnt)
+        write_bytes(path, archive.getvalue())
+
+    def load(self, path: Path, random: np.random.Generator) -> None:
+        with np.load(path) as saved:
+            self._entries[:] = saved["entries"]
+            self._model["weights"], self._model["tempo"] = saved["weights"], saved["tempo"]
+            random.bit_generator.state = json.loads(saved["random"].item())
+
 
 def learn_by_self_play(
     arena: Arena,
@@ -106,19 +126,39 @@ def learn_by_self_play(
     depth: int,
     seed: int,
     advance: Advance = lambda games: None,
+    epsilon: float | None = None,
+    checkpoints: Path | None = None,
 ) -> Iterator[Weights]:
-    """Yield the weights after each of ROUNDS rounds. No other player takes part."""
+    """Yield the weights after each of ROUNDS rounds. No other player takes part.
+
+    With `epsilon`, random moves of that chance are part of the game that is being learnt. Without
+    it they only explore. A round that is kept in the folder `checkpoints` is not played again.
+    """
     engine, random, pairs = arena.engine, stream(seed, "learning"), pairs_per_round(games)
     learner = Learner(engine, features, phases)
     batch = min(max(pairs // FEWEST_BATCHES, FEWEST_BATCH_PAIRS), MOST_BATCH_PAIRS)
+    stride = min(math.sqrt(LONG_TRAINING / games), 1.0)
+
+    def play(count: int) -> Games:
+        plies = random.integers(0, engine.game.opening_plies + 1, count)
+        starts = random_positions(engine, plies, random)
+        player = Player("learner", learner.weights(), limit=Limit(depth))
+        conditions = (int(random.integers(2**32)), chance_of_random_move(epsilon), MARKED_PLIES)
+        played = Games.of(starts, *arena.play([Pairing(player, player, starts, *conditions)]))
+        if epsilon is None:
+            return played
+        return replace(played, unsearched=np.zeros_like(played.unsearched))
+
     for round_number in range(ROUNDS):
-        for first in range(0, pairs, batch):
-            plies = random.integers(0, engine.game.opening_plies + 1, min(batch, pairs - first))
-            starts = random_positions(engine, plies, random)
-            player = Player("learner", learner.weights(), limit=Limit(depth))
-            batch_seed = int(random.integers(2**32))
-            pairing = Pairing(player, player, starts, batch_seed, EXPLORATION, MARKED_PLIES)
-            [played] = arena.play([pairing])
-            learner.learn(Games.of(starts, played), (round_number + first / pairs) / ROUNDS)
-            advance(2 * len(starts))
+        checkpoint = checkpoints and checkpoints / f"{games}-{round_number + 1}.npz"
+        if checkpoint and checkpoint.exists():
+            learner.load(checkpoint, random)
+            advance(2 * pairs)
+        else:
+            for first in range(0, pairs, batch):
+                played = play(min(batch, pairs - first))
+                learner.learn(played, (round_number + first / pairs) / ROUNDS, stride)
+                advance(len(played.starts))
+            if checkpoint:
+                learner.save(checkpoint, random)
         yield learner.weights()

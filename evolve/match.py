@@ -44,6 +44,11 @@ def check_games(games: int) -> None:
         raise InputError(f"The number of games must be from 1 to {MAX_GAMES:,}, not {games}.")
 
 
+def check_epsilon(epsilon: float) -> None:
+    if not 0 <= epsilon <= 1:
+        raise InputError(f"Epsilon is a probability, from 0 to 1, not {epsilon}.")
+
+
 def play_match(
     arena: Arena,
     player: Player,
@@ -62,8 +67,7 @@ def play_match(
     `watch` is given each batch of games that counts, with their moves, after their openings.
     """
     check_games(games)
-    if not 0 <= epsilon <= 1:
-        raise InputError(f"Epsilon is a probability, from 0 to 1, not {epsilon}.")
+    check_epsilon(epsilon)
     pairs = (games + 1) // 2
     deal = openings.reusing if epsilon else openings.between
 

@@ -21,6 +21,8 @@ RIDGE = 200.0  # shares a weight evenly among features that duplicate each other
 FEWEST_POSITIONS = 50  # for a phase to be fitted by itself
 
 _THREADS = ThreadpoolController()
+# scikit-learn 1.10 renamed the penalty, and inverted it.
+_PENALTY = {"alpha": RIDGE} if "alpha" in LogisticRegression().get_params() else {"C": 1 / RIDGE}
 
 
 def regress(space: WeightSpace, samples: Samples) -> FloatArray:
@@ -40,27 +42,36 @@ def log_odds_model(inputs: FloatArray, scores: FloatArray) -> tuple[FloatArray, 
     drawn, origin = inputs[scores == 0.5], np.zeros((2, inputs.shape[1]))
     wins = np.concatenate([scores > 0, np.zeros(len(drawn)), [0, 1]])
     shares = np.concatenate([np.where(scores == 0.5, 0.5, 1), np.full(len(drawn) + 2, 0.5)])
-    model = LogisticRegression(C=1 / RIDGE, solver="newton-cholesky")
+    model = LogisticRegression(**_PENALTY, solver="newton-cholesky")
     with _THREADS.limit(limits=1):  # sums then come out the same on any number of cores
         model.fit(np.concatenate([inputs, drawn, origin]), wins, shares)
     return model.coef_[0], float(model.intercept_[0])
 
 
 def fit_in_rounds(
-    arena: Arena, space: WeightSpace, games: int, depth: int, seed: int
+    arena: Arena,
+    space: WeightSpace,
+    games: int,
+    depth: int,
+    seed: int,
+    epsilon: float | None = None,
 ) -> Iterator[FloatArray]:
     """Yield each round's fit. `baseline` plays the first round, and each fit the next."""
     openings = RandomOpenings(arena.engine, Pool.TUNING, derive_seed(seed, "fit"))
     random, limit, pairs = stream(seed, "fit"), Limit(depth), pairs_per_round(games)
     player = arena.engine.built_in("baseline").with_default(limit)
-    recent: list[Samples] = []
+    chance, recent = chance_of_random_move(epsilon), list[Samples]()
     for round_number in range(ROUNDS):
         rows = openings.reusing(round_number * pairs, (round_number + 1) * pairs)
-        played = self_play_samples(arena, player, rows, EXPLORATION, MOST_POSITIONS, random)
+        played = self_play_samples(arena, player, rows, chance, MOST_POSITIONS, random)
         recent = [*recent[-1:], played]
         point = regress(space, Samples.joined(recent))
         player = Player("fit", space.weights(point), limit=limit)
         yield point
+
+
+def chance_of_random_move(epsilon: float | None) -> float:
+    return EXPLORATION if epsilon is None else epsilon
 
 
 def pairs_per_round(games: int) -> int:

@@ -1,11 +1,12 @@
 """The `fit` job: weights by regression, or tables by temporal differences, then confirmation."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from evolve.arena import Arena
 from evolve.learning import learn_by_self_play
-from evolve.match import check_games
+from evolve.match import check_epsilon, check_games
 from evolve.progress import Advance
 from evolve.recorded import fit_to_games, read_decided_games
 from evolve.regression import ROUNDS, fit_in_rounds, pairs_per_round
@@ -28,30 +29,33 @@ def fit(
     name: str | None,
     confirmation_games: int,
     records: Path | None = None,
+    epsilon: float | None = None,
 ) -> TuneResult:
     Limit(depth)
     check_phases(phases)
     check_games(games)
     check_games(confirmation_games)
+    check_epsilon(epsilon or 0)
     notes: list[str] = []
     recorded = read_decided_games(lab.engine, records, notes) if records else None
     settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}
+    if epsilon is not None:
+        settings["epsilon"] = float(epsilon)
     settings["records"] = f"{records.name}:{recorded.digest}" if records and recorded else ""
     learnt_from = len(recorded.starts) if recorded else 2 * ROUNDS * pairs_per_round(games)
     with open_run(lab, "fit", name, settings, learnt_from if recorded else games) as run:
-        curve = Curve(lab, run, depth, seed)
+        curve, checkpoints = Curve(lab, run, depth, seed), run.folder / "checkpoints"
+        self_play = (lab.arena, features, phases, games, depth, seed)
         with lab.progress.task(f"Fitting {run.name}", learnt_from) as advance:
             if recorded:
                 rounds = fit_to_games(lab.engine, features, phases, recorded, seed)
             elif lab.engine.library.patterns_among(features):
-                rounds = learn_by_self_play(
-                    lab.arena, features, phases, games, depth, seed, advance
-                )
+                rounds = learn_by_self_play(*self_play, advance, epsilon, checkpoints)
             else:
-                rounds = _regress(lab.arena, features, phases, games, depth, seed, advance)
+                rounds = _regress(*self_play, advance, epsilon)
             for number, weights in enumerate(rounds, 1):
                 curve.add(number, weights)
-        return confirm(
+        result = confirm(
             lab,
             run,
             weights,
@@ -62,6 +66,8 @@ def fit(
             confirmation_games=confirmation_games,
             notes=notes,
         )
+        shutil.rmtree(checkpoints, ignore_errors=True)
+        return result
 
 
 def _regress(
@@ -72,8 +78,9 @@ def _regress(
     depth: int,
     seed: int,
     advance: Advance,
+    epsilon: float | None,
 ) -> Iterator[Weights]:
     space = WeightSpace(arena.engine, features, phases)
-    for point in fit_in_rounds(arena, space, games, depth, seed):
+    for point in fit_in_rounds(arena, space, games, depth, seed, epsilon):
         advance(2 * pairs_per_round(games))
         yield space.weights(point)

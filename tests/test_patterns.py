@@ -121,6 +121,27 @@ def test_learning_is_the_same_on_any_number_of_jobs_and_improves(engine):
     assert Arena(engine).play([Pairing(tested, opponent, openings)])[0].score > 0.55
 
 
+def test_learning_goes_on_from_its_checkpoints_as_if_unbroken(tmp_path):
+    engine = Engine(load_game("othello"))
+    job = (Arena(engine), ("mobility", "diagonal_5"), 2, 800, 1, 1)
+    unbroken = list(learn_by_self_play(*job))
+    interrupted = learn_by_self_play(*job, checkpoints=tmp_path)
+    assert [next(interrupted), next(interrupted)] == unbroken[:2]
+    assert list(learn_by_self_play(*job, checkpoints=tmp_path)) == unbroken
+    idle = Arena(engine)
+    assert list(learn_by_self_play(idle, *job[1:], checkpoints=tmp_path)) == unbroken
+    assert idle.seconds_playing == 0
+
+
+def test_with_epsilon_even_wholly_random_games_teach_what_a_corner_is_worth():
+    engine = Engine(load_game("othello"))
+    *_, learnt = learn_by_self_play(
+        Arena(engine), ("corners", "x_squares", "diagonal_4"), 1, 4000, 1, 0, epsilon=1.0
+    )
+    assert learnt.weights["corners"] > 50
+    assert learnt.weights["x_squares"] < 0
+
+
 def test_fit_learns_tables_and_tune_scales_them(workspace):
     options = {"features": "mobility,corner_3x3,line_2", "depth": 1, "confirm_games": 20}
     fitted = plytune.fit("othello", phases=2, games=4000, **options)

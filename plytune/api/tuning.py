@@ -63,6 +63,7 @@ def fit(
     depth: int = defaults.FIT_DEPTH,
     games: int = defaults.FIT_GAMES,
     records: PathLike | None = None,
+    epsilon: float | None = None,
     confirm_games: int = defaults.CONFIRMATION_GAMES,
     name: str | None = None,
     out: PathLike | None = None,
@@ -78,7 +79,10 @@ def fit(
     """Fit weights to predict who wins in self-play, then confirm them on fresh openings.
 
     With `records`, a file of games, they are fitted to all of its games instead.
+    With `epsilon`, they are fitted for games in which a move is random with that chance.
     """
+    if records is not None and epsilon is not None:
+        raise InputError("--epsilon is for self-play, which --records replaces. Give just one.")
     if records is not None and games != defaults.FIT_GAMES:
         raise InputError("--games counts self-play, which --records replaces. Give just one.")
     _check_out(out, force)
@@ -93,6 +97,7 @@ def fit(
             name=name,
             confirmation_games=confirm_games,
             records=None if records is None else Path(records),
+            epsilon=epsilon,
         )
     return _deliver(result, out)
 

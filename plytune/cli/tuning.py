@@ -52,6 +52,9 @@ def fit(
     depth: options.Depth = defaults.FIT_DEPTH,
     games: Annotated[int, Option(help="Self-play games to learn from.")] = defaults.FIT_GAMES,
     records: Annotated[Path | None, Option(help="A file of games to learn from instead.")] = None,
+    epsilon: Annotated[
+        float | None, Option(help="Learn for games in which a move is random with this chance.")
+    ] = None,
     confirm_games: ConfirmGames = defaults.CONFIRMATION_GAMES,
     name: options.Name = None,
     out: Out = None,
