@@ -1,15 +1,14 @@
 """The `ablate` job: what is each feature worth, when the others are retuned without it?"""
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 
-from evolve.league import Estimate, League
+from evolve.league import Estimate
 from evolve.profile import STAGES
 from evolve.recipe import Recipe
 from experiments.confirmation import keep_profile
 from experiments.results import ExperimentResult, publish
 from experiments.run import Lab, open_run
-from experiments.sets import SetTuner, Tuned, check_repeats, reservations
+from experiments.sets import SetTuner, check_repeats, reservations
 from games.errors import InputError
 
 EVERYTHING = "all together"
@@ -38,8 +37,8 @@ def ablate(
     settings = {**recipe.settings(), "repeats": repeats, **(asdict(brief) if brief else {})}
     with open_run(lab, "ablate", name, settings, recipe.games) as run:
         tuner = SetTuner(lab, run, recipe)
-        rater = _LongerRating(tuner, brief.rating_games) if brief else tuner
-        rated = rater.rate("without each", {EVERYTHING: features, **without}, repeats)
+        sets = {EVERYTHING: features, **without}
+        rated = tuner.rate("without each", sets, repeats, brief.rating_games if brief else None)
         smaller = replace(recipe, games=max(recipe.games // ALONE_SHARE, min(recipe.games, 4000)))
         lone = None if brief else SetTuner(lab, run, smaller).rate("each alone", alone, repeats)
         weights = rated.tunes[EVERYTHING][0].weights
@@ -71,17 +70,6 @@ def ablate(
             axis_label=f"Elo over the rest, retuned, at depth {recipe.depth}",
             weights=tuner.keep_weights(weights),
         )
-
-
-class _LongerRating(SetTuner):
-    """Another tuner's tunes, in a league whose length does not follow from their budget."""
-
-    def __init__(self, tuner: SetTuner, games: int) -> None:
-        super().__init__(tuner.lab, tuner.run, tuner.recipe)
-        self._rater = SetTuner(tuner.lab, tuner.run, replace(tuner.recipe, games=games))
-
-    def _play(self, label: str, tunes: Mapping[str, list[Tuned]]) -> League:
-        return self._rater._play(label, tunes)
 
 
 def _verdict(worth: Estimate, comparisons: int) -> str:

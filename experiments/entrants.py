@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from classroom import find_course, split_player_spec
+from classroom import Course, find_course, split_player_spec
 from classroom.submissions import find_submissions
 from experiments.gtp import GtpEngine
 from experiments.players import (
@@ -27,13 +27,21 @@ from search.engine import Engine
 from search.player import Player
 
 
+def course_of(game: str) -> Course:
+    """The course that plays a game. A game that someone has added has none."""
+    try:
+        return find_course(game)
+    except ValueError:
+        raise InputError(f"No course plays {game}, so it has no kit and no player files.") from None
+
+
 def game_for(game: str, specs: Sequence[PlayerSpec], notes: list[str]) -> str:
     """The game to play: the course's own rules if any player is a course file."""
     asked = load_game(game)
-    course_rules = find_course(asked.name).game
     sources = [_source(spec) for spec in specs]
     has_files = any(is_course_file(each) or _is_folder(each, Engine(asked)) for each in sources)
-    if not has_files or course_rules == asked.name:
+    course_rules = course_of(asked.name).game if has_files else asked.name
+    if course_rules == asked.name:
         return game
     notes.append(f"Course files play by the course's rules, so the game is {course_rules}.")
     return course_rules

@@ -23,7 +23,7 @@ from search.player import Player
 
 STAGES = ("select", "tune", "ablate", "depths")
 STAGE_TAG = "stage.{}"  # holds the id of that stage's run
-EXPERIMENT_DEPTH = 2
+SET_DEPTH = 2  # at which the sets of the selection and the ablation are tuned and judged
 DEPTHS = (2, 3, 4)
 FEWEST_GAMES = 20  # in any match
 FEWEST_TRIALS = 2  # of smaller sets, and of features left out
@@ -101,7 +101,7 @@ def _play_stages(lab: Lab, run: Run, recipe: Recipe, budget: Budget) -> TuneResu
     def note(stage: str, run_id: str) -> None:
         run.tracked.set_tag(STAGE_TAG.format(stage), run_id)
 
-    quick = replace(recipe, depth=min(recipe.depth, EXPERIMENT_DEPTH), games=budget.set_games)
+    quick = replace(recipe, depth=min(recipe.depth, SET_DEPTH), games=budget.set_games)
     brief = BriefSelection(budget.match_games, budget.most_trials)
     selection = select(lab, quick, budget.margin, begin("select"), brief)
     note("select", selection.run_id)

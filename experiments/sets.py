@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from evolve.league import REUSED_OPENINGS, Estimate, League, league_games, play_league
@@ -58,8 +59,13 @@ class SetTuner:
         step = f"tune-{recipe.games}-{seed}-{derive_seed(0, *features):08x}"
         return self.run.remember(step, Tuned, lambda: tune_and_check(self.lab, recipe))
 
-    def rate(self, label: str, sets: FeatureSets, repeats: int) -> RatedSets:
-        """Tune each set several times, and play all the results and `baseline` in one league."""
+    def rate(
+        self, label: str, sets: FeatureSets, repeats: int, games: int | None = None
+    ) -> RatedSets:
+        """Tune each set several times, and play all the results and `baseline` in one league.
+
+        `games` sets the league's length, which by default follows from a tune's budget.
+        """
         progress, seed = self.lab.progress, self.recipe.seed
         tunes: dict[str, list[Tuned]] = {name: [] for name in sets}
         with progress.task(f"Tuning {label}", len(sets) * repeats) as advance:
@@ -69,7 +75,8 @@ class SetTuner:
                     tunes[name].append(self.tune(features, derive_seed(seed, name, repeat)))
                     advance(1)
         step = f"league-{self.recipe.games}-{derive_seed(0, label):08x}"
-        rated = RatedSets(tunes, self.run.remember(step, League, lambda: self._play(label, tunes)))
+        play = partial(self._play, label, tunes, games or self.recipe.games)
+        rated = RatedSets(tunes, self.run.remember(step, League, play))
         for name, features in sets.items():
             self.log(name, features, rated.versus(name).columns(), tunes[name])
         return rated
@@ -90,12 +97,12 @@ class SetTuner:
     def player(self, weights: Weights) -> Player:
         return Player("tuned", weights, limit=Limit(self.recipe.depth))
 
-    def _play(self, label: str, tunes: Mapping[str, list[Tuned]]) -> League:
+    def _play(self, label: str, tunes: Mapping[str, list[Tuned]], games: int) -> League:
         engine, recipe = self.lab.engine, self.recipe
         groups = [[self.player(tuned.weights) for tuned in group] for group in tunes.values()]
         groups.append([engine.built_in("baseline").with_default(Limit(recipe.depth))])
-        seed = derive_seed(recipe.seed, "league", label, recipe.games)
-        openings, games_each = RandomOpenings(engine, Pool.EVIDENCE, seed), recipe.games // 3
+        seed = derive_seed(recipe.seed, "league", label, games)
+        openings, games_each = RandomOpenings(engine, Pool.EVIDENCE, seed), games // 3
         total = league_games(len(groups), len(groups[0]), games_each)
         with self.lab.progress.task(f"Rating {label}", total) as advance:
             return play_league(self.lab.arena, groups, openings, max(games_each, 2), advance)

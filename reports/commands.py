@@ -64,7 +64,7 @@ def sweep_command(run: Logged, **options: object) -> str:
 
 
 def _repeat(run: Logged, evidence: Evidence) -> str:
-    shared = ("phases", "depth", "depths", "sampler", "repeats", "margin", "seed")
+    shared = ("phases", "depth", "depths", "sampler", "repeats", "margin", "epsilon", "seed")
     options: dict[str, object] = {key: run.params.get(key) for key in shared}
     options["games"] = run.params.get("games") or run.budget
     arguments = []

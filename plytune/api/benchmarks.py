@@ -11,6 +11,7 @@ from experiments.benchmarks.speed import CORE_WEIGHTS, measure_speed
 from experiments.benchmarks.tuners import race_tuners
 from games import load_game
 from plytune import defaults
+from plytune.api.numbers import checks_numbers
 from plytune.progress import TerminalProgress
 from search.engine import Engine
 
@@ -23,6 +24,7 @@ class BenchResult:
     signature: int | None  # the nodes of the speed test: it changes only if the search does
 
 
+@checks_numbers
 def bench(
     game: str | None = None,
     *,

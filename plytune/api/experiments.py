@@ -12,12 +12,15 @@ from experiments import ablation, comparison, depth_study, selection, sweeps
 from experiments.players import PlayerSpec, resolve_player
 from experiments.results import ExperimentResult
 from experiments.sweep_file import plan_cells, read_sweep
-from games.errors import InputError
+from experiments.workspace import check_name
+from games.errors import found_in
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, read_numbers
+from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab, read_plugins
 
 
+@checks_numbers
 def compare(
     game: str,
     sets: Sequence[str | Sequence[str]],
@@ -41,10 +44,11 @@ def compare(
     texts = [each if isinstance(each, str) else ",".join(each) for each in listed]
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
         used = lab.engine.library.select(",".join(texts) or "core")
-        recipe = Recipe(used, phases, depth, games, sampler.lower(), seed)
+        recipe = Recipe(used, phases, depth, games, sampler, seed)
         return comparison.compare(lab, texts, recipe, repeats, name)
 
 
+@checks_numbers
 def ablate(
     game: str,
     *,
@@ -66,10 +70,11 @@ def ablate(
     """Retune without each feature, and with each alone. A row's `elo` is what its feature adds."""
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
         chosen = lab.engine.library.select(features)
-        recipe = Recipe(chosen, phases, depth, games, sampler.lower(), seed)
+        recipe = Recipe(chosen, phases, depth, games, sampler, seed)
         return ablation.ablate(lab, recipe, repeats, name)
 
 
+@checks_numbers
 def select(
     game: str,
     *,
@@ -91,10 +96,11 @@ def select(
     """Find the smallest set shown to lose less than `margin` Elo. It is the last row."""
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
         chosen = lab.engine.library.select(features)
-        recipe = Recipe(chosen, phases, depth, games, sampler.lower(), seed)
+        recipe = Recipe(chosen, phases, depth, games, sampler, seed)
         return selection.select(lab, recipe, margin, name)
 
 
+@checks_numbers
 def depths(
     game: str,
     player: PlayerSpec,
@@ -119,6 +125,7 @@ def depths(
     return replace(result, notes=[*notes, *result.notes])
 
 
+@checks_numbers
 def sweep(
     file: PathLike,
     *,
@@ -138,10 +145,10 @@ def sweep(
     grid, plugins = read_sweep(Path(file)), read_plugins(plugin)
     if games is not None:
         grid = grid.model_copy(update={"budget": games})
-    try:
+    with found_in(file):
         cells = plan_cells(grid, plugins)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from None
+    if not dry_run and (chosen := name or grid.name) is not None:
+        check_name(chosen)
     for engine in dict.fromkeys(cell.engine for cell in cells):
         check_plugins(engine)
     with open_lab(cells[0].engine.game.name, None, None, jobs, cluster, workspace, progress) as lab:

@@ -15,9 +15,11 @@ from games.files import read_text
 from games.writing import write_text
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, check_writable
+from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab
 
 
+@checks_numbers
 def tune(
     game: str,
     *,
@@ -48,13 +50,12 @@ def tune(
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
         chosen = lab.engine.library.select(features)
         notes: list[str] = []
-        recipe = Recipe(
-            chosen, phases, depth, games, sampler.lower(), seed, _read_start(lab, start, notes)
-        )
+        recipe = Recipe(chosen, phases, depth, games, sampler, seed, _read_start(lab, start, notes))
         result = tuning.tune(lab, recipe, name, confirm_games)
     return _deliver(replace(result, notes=[*notes, *result.notes]), out)
 
 
+@checks_numbers
 def fit(
     game: str,
     *,
