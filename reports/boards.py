@@ -12,6 +12,7 @@ from matplotlib.patches import Circle
 from experiments.plots import COLOUR, as_png
 from features.evaluator import Evaluator
 from games import rules
+from games.bitboard import has, squares_of
 from games.game import Game
 from games.rules import Position
 from reports.plots import AGAINST, tidy
@@ -58,7 +59,7 @@ def square_worth(evaluator: Evaluator, positions: Sequence[Position]) -> dict[in
             continue
         phase, score = evaluator.phase(position), evaluator.score(position)
         weights = evaluator.whole_weights[phase]
-        for square in _squares(position.own & ~game.kings(position)):
+        for square in squares_of(position.own & ~game.kings(position)):
             lifted = position._replace(own=position.own ^ 1 << square)
             rest = sum(w * evaluator.value(name, lifted, phase) for name, w in weights.items())
             falls.setdefault(square, []).append((score - rest) * evaluator.unit)
@@ -93,11 +94,11 @@ def example(game: Game, position: Position, terms: Mapping[str, float]) -> bytes
     chequer = np.indices((game.size, game.size)).sum(axis=0) % 2
     board.imshow(chequer, cmap=ListedColormap(list(game.square_colours)))
     for side, pieces in ((position.side, position.own), (1 - position.side, position.enemy)):
-        for square in _squares(pieces):
+        for square in squares_of(pieces):
             row, column = divmod(square, 8)
             colour = PIECE_COLOURS[game.side_names[side]]
             board.add_patch(Circle((column, row), 0.38, facecolor=colour, edgecolor="0.2"))
-            if game.kings(position) >> square & 1:
+            if has(game.kings(position), square):
                 board.plot(column, row, "*", color="goldenrod", markersize=10)
     _label_board(board, game)
     board.set_title(f"{game.side_names[position.side]} to move")
@@ -109,10 +110,6 @@ def example(game: Game, position: Position, terms: Mapping[str, float]) -> bytes
     bars.set_xlabel(f"Points for {game.side_names[position.side]}")
     tidy(bars, "x")
     return as_png(figure)
-
-
-def _squares(pieces: int) -> list[int]:
-    return [square for square in range(64) if pieces >> square & 1]
 
 
 def _label_board(axes: Axes, game: Game) -> None:

@@ -12,6 +12,7 @@ from features.library import Feature, Library
 from features.weights import Weights
 from games import load_game, rules
 from games.game import Game
+from reports.document import one_line
 from reports.export import tables
 from reports.export.definitions import Scope
 from reports.export.players.support import in_points
@@ -53,8 +54,7 @@ def evaluator_scope(weights: Weights, game: Game, library: Library, settings: st
 
 def comment(text: str, indent: str = "") -> str:
     """Any text as comment lines, from which it cannot escape."""
-    words = "".join(c if c.isprintable() else " " for c in text).split()
-    lines = textwrap.wrap(" ".join(words), 98 - len(indent), break_on_hyphens=False)
+    lines = textwrap.wrap(one_line(text), 98 - len(indent), break_on_hyphens=False)
     return "".join(f"{indent}# {line}\n" for line in lines)
 
 

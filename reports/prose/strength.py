@@ -70,6 +70,7 @@ def _best_feature(evidence: Evidence) -> str | None:
 
 def method(evidence: Evidence, source: Logged) -> Section:
     depth, title = source.params["depth"], "How the weights were found"
+    randomness = float(source.params.get("epsilon", EXPLORATION))
     if source.records:
         way = "temporal differences" if evidence.weights.tables else "logistic regression"
         text = Paragraph(
@@ -82,6 +83,9 @@ def method(evidence: Evidence, source: Logged) -> Section:
             f"The tables and weights were learnt by temporal differences ({cite(source)}), from "
             f"{source.result.games:,} self-play games at depth {depth}.",
             Aside("Each position's score was nudged towards the later ones and the result."),
+            f"They are meant for games in which {randomness:.0%} of the moves are random."
+            if "epsilon" in source.params
+            else None,
         )
         return Section(title, text, _curve(source, ROUNDS, "Round"))
     if source.kind == "fit":
@@ -91,7 +95,7 @@ def method(evidence: Evidence, source: Logged) -> Section:
             f"self-play games at depth {depth}.",
             Aside(
                 f"The games were played in {count(ROUNDS, 'round')}, each with the weights so "
-                f"far, and {EXPLORATION:.0%} of the moves were random, so that bad positions "
+                f"far, and {randomness:.0%} of the moves were random, so that bad positions "
                 "were seen too."
             ),
             Detail("Predicting well is not the same as playing well, hence the matches below."),
