@@ -55,7 +55,9 @@ def _read_opening(game: Game, line: str) -> tuple[Position, list[str]]:
     openings = list(notation.scan(line))
     if len(openings) != 1:
         raise InputError(f"It holds {'more than one' if openings else 'no'} opening.")
-    return notation.replay(openings[0]).positions(game)[-1], openings[0].strays
+    reached = notation.replay(openings[0]).positions(game)[-1]
+    # Its text has no past, which the draw rules would look for in a game that was never played.
+    return game.parse_position(game.format_position(reached)), openings[0].strays
 
 
 def _content_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -3,6 +3,7 @@
 import random
 import struct
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -126,6 +127,19 @@ def test_a_slip_in_an_opening_is_not_dropped_in_silence(tmp_path):
     (tmp_path / "list").write_text("f5d6 pass\nf5f6e\n" + "f5f4 parallel\n" * 4)
     notes = plytune.match("othello", "first", "first", games=2, openings=tmp_path / "list").notes
     assert "line 2: ignored 'e'" in notes[0] and "on 2 more" in notes[3]
+
+
+def test_an_opening_starts_the_draw_rules_afresh(tmp_path):
+    games = (random_game(CHECKERS, random.Random(seed)) for seed in range(100))
+    line = next(each[:-1] for each in games if each[-2].idle_plies > 1)
+    moves = [
+        next(move for move in CHECKERS.legal_moves(old) if CHECKERS.play(old, move) == new)
+        for old, new in pairwise(line)
+    ]
+    (tmp_path / "list").write_text(" ".join(map(CHECKERS.format_move, moves)))
+    engine = Engine(CHECKERS)
+    opening = engine.unpack(read_openings(engine, tmp_path / "list", []).between(0, 1))
+    assert opening == [line[-1]._replace(idle_plies=0)]
 
 
 def loosely(text):

@@ -27,7 +27,7 @@ CALLS = {
     "perft": {"game": "othello", "depth": 2},
     "ui": {},
 }
-MAY_BE_ZERO = {("match", "epsilon"), ("perft", "depth"), ("ui", "port")}
+MAY_BE_ZERO = {("match", "epsilon"), ("fit", "epsilon"), ("perft", "depth"), ("ui", "port")}
 NUMERIC_OPTIONS = [
     (job, name)
     for job in plytune.__all__
