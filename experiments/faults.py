@@ -39,7 +39,7 @@ def explain(error: BaseException) -> str | None:
             return f"MLflow's database failed: {cause}. {ADVICE.get(code, '')}".strip()
         if isinstance(cause, OSError) and cause.errno:
             file = cause.filename2 or cause.filename  # of a copy, the target
-            place = f"{file}: " if file else ""
+            place = f"{file}: " if file else "MLflow failed: " * is_from_tracking
             return f"{place}{cause.strerror}. {ADVICE.get(cause.errno, '')}".strip()
     return f"MLflow failed: {error}".partition("\n")[0] if is_from_tracking else str(error)
 

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import joblib
 
@@ -28,7 +28,7 @@ class Hall:
         self._stopped = threading.Event()
         self._seats: set[Seat] = set()
 
-    def __enter__(self) -> "Hall":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Generator, Sequence
 
 import numpy as np
 
+from classroom import unenforced_limits
 from evolve.arena import Arena, Pairing, Played
 from evolve.seeds import kernel_seeds, stream
 from evolve.selfplay import HALF_POINTS, NODES, OPPONENT_NODES, OUTCOME_COLUMNS, PLIES
@@ -42,6 +43,7 @@ class RefereedArena(Arena):
                     except CannotPlay as error:
                         raise InputError(f"{player.name} cannot play. {error}") from None
                     self._remarks += [f"{player.name}: {note}" for note in seat.notes]
+        self._remarks += unenforced_limits()
 
     def play_in_order(self, pairings: Sequence[Pairing]) -> Generator[tuple[int, Played]]:
         started = time.perf_counter()

@@ -209,9 +209,10 @@ def _differences(record: RunRecord, wanted: RunRecord) -> list[str]:
     if (record.kind, record.game) != (wanted.kind, wanted.game):
         return [f"it is `{record.kind} {record.game}`"]
     differences = []
-    # A setting that the record lacks came with a later release, and cannot be compared.
-    for key, old in record.settings.items():
-        if old != (new := wanted.settings.get(key)):
+    # A setting that came with a later release is left out at its default, so older runs go on.
+    for key in record.settings | wanted.settings:
+        old, new = (each.settings.get(key, "unset") for each in (record, wanted))
+        if record.settings.get(key) != wanted.settings.get(key):
             is_brief = max(len(str(old)), len(str(new))) <= BRIEF_SETTING
             differences.append(f"{key} is {old}, not {new}" if is_brief else f"{key} differs")
     if (wanted.budget or 0) < (record.finished_budget or 0):

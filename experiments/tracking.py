@@ -17,6 +17,7 @@ from filelock import FileLock
 from experiments.database import copy_database, follow_move, sqlite_uri, update_schema
 from experiments.faults import is_unanswered, surviving_faults
 from experiments.workspace import Workspace
+from games.errors import InputError
 
 if TYPE_CHECKING:
     from mlflow.entities import Run
@@ -231,7 +232,10 @@ def _check_connects(uri: str) -> None:
     from sqlalchemy import create_engine, pool
 
     if uri.startswith(("postgresql", "mysql", "mssql")):
-        create_engine(uri, poolclass=pool.NullPool).connect().close()
+        try:
+            create_engine(uri, poolclass=pool.NullPool).connect().close()
+        except ModuleNotFoundError as error:
+            raise InputError(f"MLFLOW_TRACKING_URI needs {error.name}. Install it.") from None
 
 
 def _as_text(value: Any) -> str:

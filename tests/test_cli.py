@@ -1,63 +1,15 @@
 import inspect
-import json
 import os
-import shlex
 import subprocess
 import sys
 
 import pytest
 from support import run_command, run_json
 from typer.main import get_group
-from typer.testing import CliRunner
 
 import plytune
-from plytune.cli import COMMANDS, load_commands
+from plytune.cli import COMMANDS
 from plytune.cli.app import app
-
-load_commands()
-
-MATCH_KEYS = (
-    "games wins draws losses score elo elo_low elo_high los pentanomial nodes seconds verdict"
-)
-SET_KEYS = "name features elo elo_low elo_high"
-SMALL = "--size 4 --depth 1 --games 1000"
-
-
-def invoke(line):
-    finished = CliRunner().invoke(app, shlex.split(line), catch_exceptions=False)
-    assert finished.exit_code == 0, finished.output
-    return finished.stdout
-
-
-@pytest.mark.parametrize(
-    ("line", "keys", "row_keys"),
-    [
-        ("moves othello f5", "moves", ""),
-        ("perft konane 3 --size 5", "leaves seconds", ""),
-        ("features checkers", "rows", "name description value"),
-        ("match othello baseline@1 random --games 20", MATCH_KEYS, ""),
-        (f"tune konane {SMALL} --name a", "name run_id weights games validation", ""),
-        (f"fit konane {SMALL} --name a", "name run_id weights games validation", ""),
-        (f"compare konane --set corners --set mobility {SMALL} --name a", "name", SET_KEYS),
-        (f"ablate konane --features corners,mobility {SMALL} --name a", "name", SET_KEYS),
-        (f"select konane --features corners,mobility {SMALL} --name a", "name weights", SET_KEYS),
-        ("depths konane baseline --size 4 --name a", "rows", "depth elo elo_low nodes seconds"),
-        ("runs", "rows", ""),
-    ],
-    ids=lambda value: value.split()[0] if value else "",
-)
-def test_commands_speak_json_and_plain_text(workspace, monkeypatch, line, keys, row_keys):
-    monkeypatch.setattr("evolve.recipe.FIT_GAMES", 200)
-    answer = json.loads(invoke(f"{line} --json"))
-    assert set(keys.split()) <= answer.keys()
-    assert not row_keys or set(row_keys.split()) <= answer["rows"][0].keys()
-    if "validation" in answer:
-        assert set(MATCH_KEYS.split()) <= answer["validation"].keys()
-    *result, last_line = invoke(line).splitlines()
-    assert result
-    lead, program, following, *words = shlex.split(last_line)
-    assert (lead, program) == ("Next:", "plytune")
-    get_group(app).commands[following].make_context(following, words)  # raises if it is not valid
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 from pathlib import Path
 
-from classroom import Course, find_course, kit_files
+from classroom import Course, kit_files
+from experiments.entrants import course_of
 from experiments.players import PlayerSpec, resolve_player
 from experiments.workspace import Workspace
 from games import load_game
@@ -12,6 +13,7 @@ from games.errors import InputError
 from games.files import read_text
 from games.writing import write_text
 from plytune.api.arguments import Authors, PathLike, Plugins, check_writable, read_authors
+from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_engine
 from reports.export import DEFAULT_SECONDS, is_unedited_export, player_source
 
@@ -31,6 +33,7 @@ class FilesResult:
     notes: list[str]
 
 
+@checks_numbers
 def export(
     game: str,
     player: PlayerSpec,
@@ -56,6 +59,7 @@ def export(
     return ExportResult(path.absolute(), notes)
 
 
+@checks_numbers
 def kit(
     game: str,
     folder: PathLike,
@@ -88,8 +92,17 @@ def kit(
     return FilesResult([path.absolute() for path in files], notes)
 
 
+def unedited_kits(course: Course, authors: list[str]) -> list[dict[str, str]]:
+    """The files, by name, of each kit without a player that these authors may have written."""
+    return [
+        kit_files(course.name, authors=names, starter=starter)
+        for names in (authors, [])
+        for starter in (False, True)
+    ]
+
+
 def _course(game: str, size: int | None) -> Course:
-    return find_course(load_game(game, size).name)
+    return course_of(load_game(game, size).name)
 
 
 def _player_text(
@@ -111,8 +124,7 @@ def _player_text(
         raise InputError(f"Only an Othello scaffold takes a triple. Drop --triple for {course}.")
     engine, notes = open_engine(COURSE_RULES.get(course, course), size, plugin), list[str]()
     player = resolve_player(spec, engine, Workspace(workspace), notes)
-    weights = getattr(player, "weights", None)
-    if weights is None:
+    if (weights := player.weights) is None:
         raise InputError(
             f"{player.name!r} has no evaluator, so it cannot be exported. "
             "Name a run, a weights file or baseline."
@@ -137,8 +149,5 @@ def _can_replace(path: Path, new: str, course: Course, authors: list[str]) -> bo
     old = read_text(path) if path.is_file() else None
     if old is None or old == new or not is_unedited_export(new):
         return old == new
-    return is_unedited_export(old) or any(
-        old == kit_files(course.name, authors=names, starter=starter)[course.student_file]
-        for names in (authors, [])
-        for starter in (False, True)
-    )
+    kits = unedited_kits(course, authors)
+    return is_unedited_export(old) or any(old == each[course.student_file] for each in kits)

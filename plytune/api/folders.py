@@ -20,12 +20,12 @@ class OutputFolder:
     def check(self, names: Iterable[str], is_spare: Callable[[Path], bool]) -> None:
         """Refuse unless each file is absent, as it was written, or spare for another reason."""
         ledger = self._ledger()
+
+        def is_ours(path: Path) -> bool:
+            known = ledger.get(path.relative_to(self._folder).as_posix(), [])
+            return _checksum(path.read_bytes()) in known or is_spare(path)
+
         for name in names:
-            known = ledger.get(name, [])
-
-            def is_ours(path: Path, known: list[str] = known) -> bool:
-                return _checksum(path.read_bytes()) in known or is_spare(path)
-
             check_writable(self._folder / name, is_ours, self._force)
 
     def write(self, files: Mapping[str, bytes]) -> list[Path]:

@@ -12,6 +12,7 @@ from games.errors import InputError, unknown
 from games.game import Game
 from games.records.record import RESULTS
 from plytune.api.arguments import PathLike, Plugins, board_size, read_position
+from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_engine
 from plytune.table.display import why_no_window
 from plytune.table.replay import game_of_run, open_replay
@@ -34,6 +35,7 @@ class PlayResult:
     notes: list[str]
 
 
+@checks_numbers
 def play(
     game: str,
     player: PlayerSpec | None = None,
@@ -116,9 +118,10 @@ def _show(session: Session, text: bool, output: TextIO) -> None:
         if (obstacle := why_no_window()) is None:
             from plytune.table.window import Window
 
-            return Window(session).run()
+            Window(session).run()
+            return
         print(f"Playing in the terminal, because {obstacle}.", file=sys.stderr)
-    return Terminal(session, output).run()
+    Terminal(session, output).run()
 
 
 def _result(session: Session, notes: list[str]) -> PlayResult:

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from classroom import kit_files
 from evolve.match import MatchResult
+from experiments.entrants import course_of
 from experiments.faults import surviving_faults
 from experiments.pipeline import run_pipeline
 from experiments.workspace import Workspace
 from games.files import read_text
 from plytune import defaults
 from plytune.api.arguments import Authors, PathLike, Plugins, read_authors
-from plytune.api.exports import FilesResult, kit
+from plytune.api.exports import FilesResult, kit, unedited_kits
 from plytune.api.folders import OutputFolder
+from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab, read_plugins
 from reports import write_up
 from reports.export import is_unedited_export
@@ -58,6 +59,7 @@ def report(
     return FilesResult(paths, notes)
 
 
+@checks_numbers
 def pipeline(
     game: str,
     *,
@@ -109,11 +111,7 @@ def pipeline(
 
 def _check_hand_in(folder: OutputFolder, game: str, authors: list[str]) -> None:
     """What `kit` or `export` wrote may be replaced too, as long as nobody has edited it."""
-    kits = [
-        kit_files(game, authors=names, starter=starter)
-        for names in (authors, [])
-        for starter in (False, True)
-    ]
+    kits = unedited_kits(course_of(game), authors)
 
     def is_untouched(path: Path) -> bool:
         text = read_text(path)

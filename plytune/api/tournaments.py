@@ -3,17 +3,19 @@
 import os
 from collections.abc import Sequence
 
-from classroom.courses import MEMORY_MB, MOVE_SECONDS, OTHELLO, find_course
-from experiments.entrants import game_for, resolve_field
+from classroom.courses import MEMORY_MB, MOVE_SECONDS, OTHELLO
+from experiments.entrants import course_of, game_for, resolve_field
 from experiments.players import PlayerSpec
 from experiments.tournament import TournamentResult, TournamentSettings, play_tournament
 from games.errors import InputError
 from plytune.api.arguments import PathLike, Plugins
+from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab
 
 __all__ = ["TournamentResult", "tournament"]
 
 
+@checks_numbers
 def tournament(
     game: str,
     players: PathLike | Sequence[PlayerSpec],
@@ -42,7 +44,7 @@ def tournament(
     notes: list[str] = []
     game = game_for(game, specs, notes)
     with open_lab(game, size, plugin, jobs, None, workspace, progress) as lab:
-        if heuristics_only and find_course(lab.engine.game.name) is not OTHELLO:
+        if heuristics_only and course_of(lab.engine.game.name) is not OTHELLO:
             raise InputError("--heuristics-only is for othello, whose files have a `heuristic`.")
         field = resolve_field(specs, lab.engine, lab.workspace, notes)
         return play_tournament(lab, field, settings, name, notes)

@@ -5,7 +5,9 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, replace
 
+from classroom import unenforced_limits
 from experiments.referee import Answer, Failure
+from experiments.seats import Outsider
 from games import grid, rules
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, Move, Position
@@ -104,6 +106,8 @@ class Session:
             computer = self._computer(side)
             computer.ready.result()
             notes += [f"{self.name(side)}: {note}" for note in computer.seat.notes]
+        if any(isinstance(player, Outsider) for player in self._players):
+            notes += unenforced_limits()
         return notes
 
     def play(self, move: Move) -> None:

@@ -1,0 +1,126 @@
+"""What the first release wrote, and what it promised, against the code of today.
+
+The workspace was made in another folder, so these also show that one can be moved.
+"""
+
+import json
+import shlex
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from public_api import breaks, function_facts, json_keys, surface
+from support import DATA, check_command_line, invoke
+
+import plytune
+from evolve.arena import Arena
+from experiments.hall import Hall
+from features.weights import load_weights
+
+RELEASED = DATA / "format1"
+BOARD = {"size": 5, "depth": 1, "jobs": 1}
+TUNE = {**BOARD, "features": "mobility,corners", "start": "baseline", "confirm_games": 20}
+
+
+def read_json(path):
+    return json.loads(path.read_text())
+
+
+@pytest.fixture
+def old(tmp_path, monkeypatch):
+    """The released workspace, as the default one."""
+    folder = shutil.copytree(RELEASED / "workspace", tmp_path / "déjà vu 100%")
+    with closing(sqlite3.connect(folder / "mlflow.db")) as database:
+        database.executescript((folder / "mlflow.sql").read_text())
+    monkeypatch.setenv("PLYTUNE_WORKSPACE", str(folder))
+    monkeypatch.chdir(tmp_path)
+    return folder
+
+
+def test_nothing_public_is_gone_or_newly_required():
+    assert breaks(read_json(RELEASED / "api.json"), surface()) == []
+
+
+@pytest.mark.parametrize(
+    ("later", "broken"),
+    [
+        (lambda a, b=0, c=0, *, d=0, e=0: None, []),
+        (lambda a=0, b=0, d=0: None, []),
+        (lambda a, b=0: None, ["f lost d="]),
+        (lambda a, b=0, *, renamed=0: None, ["f lost d="]),
+        (lambda a, c=0, b=0, *, d=0: None, ["f lost 1:b"]),
+        (lambda a, *, b=0, d=0: None, ["f lost 1:b"]),
+        (lambda a, b, *, d=0, e: None, ["f requires b", "f requires e"]),
+    ],
+)
+def test_additions_pass_and_other_changes_fail(later, broken):
+    released = {"f": function_facts(lambda a, b=0, *, d=0: None)}
+    assert breaks(released, {"f": function_facts(later), "g": ["!a"]}) == broken
+    assert breaks(released, {}) == ["f is gone"]
+
+
+@pytest.mark.parametrize("line", read_json(RELEASED / "json_keys.json"))
+def test_commands_keep_their_json_keys_and_speak_plain_text(old, monkeypatch, line):
+    monkeypatch.setattr("evolve.recipe.FIT_GAMES", 200)
+    shutil.copy(RELEASED / "sweep.toml", ".")
+    answer = json.loads(invoke([*shlex.split(line), "--json"]))
+    assert set(read_json(RELEASED / "json_keys.json")[line]) - json_keys(answer) == set()
+    *result, last_line = invoke(shlex.split(line)).splitlines()
+    assert result
+    check_command_line(last_line.removeprefix("Next: "))
+
+
+def test_weights_with_tables_open_whole():
+    stored, weights = read_json(RELEASED / "tables.json"), load_weights(RELEASED / "tables.json")
+    written = json.loads(weights.to_json())
+    assert all(written[key] == stored[key] for key in stored.keys() - {"format_version"})
+    assert weights.checksum == stored["provenance"]["checksum"]
+
+
+def test_old_runs_are_listed_played_and_exported(old):
+    rows = plytune.runs().rows
+    assert dict(zip(rows["name"], rows["status"], strict=True)) == {
+        **dict.fromkeys(["finished", "tables", "Two sets", "cup"], "finished"),
+        "interrupted": "killed",
+    }
+    assert list(plytune.runs("Two sets").rows["name"]) == ["mobility", "mobility,corners"]
+    assert plytune.match("konane", "finished", "Two sets", games=4, **BOARD).games == 4
+    twins = plytune.match("othello", "tables", RELEASED / "tables.json", depth=1, games=8, jobs=1)
+    assert twins.pentanomial[2] == 4
+    assert "diagonal_4" in plytune.export("othello", "tables", out="player.py").path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "fact"), [("tables", "diagonal_4"), ("Two sets", "corners"), ("cup", "baseline")]
+)
+def test_old_runs_are_written_up(old, name, fact):
+    assert fact in plytune.report(name, out="report").paths[0].read_text()
+    assert len(list(old.glob("artifacts/*/*/artifacts/report/report.html"))) == 1
+
+
+def test_an_old_interrupted_tune_goes_on(old):
+    folder = old / "runs" / "interrupted"
+    journal, record = (folder / "study.log").read_bytes(), read_json(folder / "run.json")
+    result = plytune.tune("konane", name="interrupted", games=2000, seed=1, **TUNE)
+    assert result.run_id == record["run_id"]
+    assert (folder / "study.log").read_bytes().startswith(journal)
+    assert (folder / "trials.csv").read_text().count("\n") == 1 + 20
+
+
+def test_old_finished_runs_give_their_results_again_without_a_game(old, monkeypatch):
+    monkeypatch.delattr(Arena, "_dispatch")
+    monkeypatch.delattr(Hall, "play_pairs")
+    stored = RELEASED / "workspace" / "runs"
+    tuned = plytune.tune("konane", name="finished", games=1000, **TUNE)
+    assert (
+        read_json(tuned.weights)["weights"]
+        == read_json(stored / "finished/weights.json")["weights"]
+    )
+    sets = plytune.compare(
+        "konane", ["mobility", "mobility,corners"], name="Two sets", games=1000, **BOARD
+    )
+    rows = read_json(stored / "two-sets.fe17b93e/table.json")["rows"]
+    assert list(sets.rows["elo"]) == pytest.approx([row["elo"] for row in rows])
+    plytune.tournament("konane", ["finished", "baseline", "first"], name="cup", **BOARD)
+    assert read_json(old / "runs/cup/games.json") == read_json(stored / "cup/games.json")
