@@ -66,8 +66,8 @@ def fit(
             confirmation_games=confirmation_games,
             notes=notes,
         )
-        shutil.rmtree(checkpoints, ignore_errors=True)
-        return result
+    shutil.rmtree(checkpoints, ignore_errors=True)
+    return result
 
 
 def _regress(

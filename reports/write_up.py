@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from experiments.history import find_run
-from experiments.tracking import Tracker, remote_uri
+from experiments.tracking import Tracker, has_store
 from experiments.workspace import Workspace
 from features.library import Plugin
 from games.errors import InputError, unknown
@@ -28,7 +28,7 @@ REPRODUCING = "Reproducing it"
 
 
 def find_subject(workspace: Workspace, name: str) -> Logged:
-    if not (remote_uri() or workspace.database.exists()):
+    if not has_store(workspace):
         raise unknown("run", name, [])
     tracker = Tracker(workspace)
     run = Logged(tracker, find_run(tracker, name))
@@ -74,7 +74,7 @@ def attach(run: Logged, files: Mapping[str, bytes]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
-        run.tracked.tracker.client.log_artifacts(run.run_id, folder, ARTIFACT_FOLDER)
+            run.tracked.log_file(Path(folder, name), ARTIFACT_FOLDER)
 
 
 def _on_evaluator(evidence: Evidence) -> list[Section | None]:

@@ -52,7 +52,7 @@ def tune(
         notes: list[str] = []
         recipe = Recipe(chosen, phases, depth, games, sampler, seed, _read_start(lab, start, notes))
         result = tuning.tune(lab, recipe, name, confirm_games)
-    return _deliver(replace(result, notes=[*notes, *result.notes]), out)
+    return _deliver(replace(result, notes=[*notes, *result.notes]), out, force)
 
 
 @checks_numbers
@@ -100,7 +100,7 @@ def fit(
             records=None if records is None else Path(records),
             epsilon=epsilon,
         )
-    return _deliver(result, out)
+    return _deliver(result, out, force)
 
 
 def _read_start(lab: Lab, start: PlayerSpec, notes: list[str]) -> Weights | None:
@@ -126,8 +126,9 @@ def _is_copy_of_a_run(path: Path) -> bool:
     return weights.provenance.get("checksum") == weights.checksum
 
 
-def _deliver(result: TuneResult, out: PathLike | None) -> TuneResult:
+def _deliver(result: TuneResult, out: PathLike | None, force: bool) -> TuneResult:
     if out is None:
         return result
+    _check_out(out, force)  # again, since a file may have been saved there meanwhile
     write_text(Path(out), read_text(result.weights))
     return replace(result, weights=Path(out).absolute())
