@@ -14,20 +14,16 @@ WATCH_SECONDS = 0.1
 def unenforced_limits() -> tuple[str, ...]:
     """One sentence for each limit that this system cannot enforce. Empty on Linux."""
     gaps = []
-    if not _can_cap_memory():
+    if sys.platform != "linux":
         gaps.append("The memory cap is not enforced on this system.")
     if sys.platform == "win32":
         gaps.append("Processes that a player starts are not ended on this system.")
     return tuple(gaps)
 
 
-def _can_cap_memory() -> bool:
-    return sys.platform == "linux"  # macOS has the call but ignores it
-
-
 def cap_memory(megabytes: int | None) -> Callable[[], None]:
     """Cap the address space. Returns what lifts the cap, to make room for reporting a breach."""
-    if sys.platform == "win32" or megabytes is None or not _can_cap_memory():
+    if sys.platform != "linux" or megabytes is None:  # macOS has the call but ignores it
         return lambda: None
     import resource
 

@@ -79,8 +79,8 @@ class Seat(ABC):
                 reason = f"it has no player called {self.setup.name}, only {listing}"
                 raise self.refusal(LoadProblem.NO_PLAYER, reason)
             self.name = self.setup.name
-        elif len(candidates) == 1:
-            self.name = self.players[0]
+        elif len(set(map(id, candidates.values()))) == 1:  # one player may have several names
+            self.name = usual if usual in candidates else self.players[0]
         elif usual in candidates:
             self.name = usual
             self.notes.append(f"it holds several players ({listing}); {usual} plays")

@@ -1,19 +1,11 @@
 """Writing kits to disk, and running them as a student would."""
 
-import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 from classroom import find_course, kit_files
 from classroom.worker.imports import private_kit_module
-
-DATA = Path(__file__).parents[1] / "data"
-
-
-def reference(name):
-    return [json.loads(line) for line in (DATA / name).read_text().splitlines()]
 
 
 def kit_module(course, name):

@@ -1,12 +1,14 @@
 """Each course's interface, as the host speaks it."""
 
 import pytest
-from kit_support import reference, write_files, write_kit
+from kit_support import write_files, write_kit
+from support import read_lines
 
+import plytune
 from classroom import COURSES, Fault, HostedPlayer, kit_files
 
-OTHELLO_START = reference("othello_moves.jsonl")[0]["board"]
-CHECKERS = {line.get("name"): line for line in reference("checkers_classroom_moves.jsonl")}
+OTHELLO_START = read_lines("othello_moves.jsonl")[0]["board"]
+CHECKERS = {line.get("name"): line for line in read_lines("checkers_classroom_moves.jsonl")}
 CAPTURE = CHECKERS["capture_is_optional"]
 DISC_COUNT = "def heuristic(board):\n    return sum(map(sum, board.array))\n"
 
@@ -32,7 +34,7 @@ class ComputerPlayer:
 def test_a_finished_kit_moves_legally_in_the_reference_positions(tmp_path, course, side_of):
     path = write_kit(tmp_path, course) / COURSES[course].student_file
     data = "checkers_classroom_moves.jsonl" if course == "checkers" else f"{course}_moves.jsonl"
-    lines = [line for line in reference(data) if "played" in line and len(line["board"]) == 8]
+    lines = [line for line in read_lines(data) if "played" in line and len(line["board"]) == 8]
     with HostedPlayer(course, path, depth=1) as player:
         assert player.notes == ()
         for line in lines[::3]:
@@ -59,8 +61,15 @@ def test_othello_answers(tmp_path, answer, fault):
         assert player.output.endswith("-1 2\n")
 
 
+def test_two_names_for_one_class_are_one_player(tmp_path):
+    path = plytune.export("othello", "baseline", out=tmp_path / "ada.py").path
+    with HostedPlayer("othello", path) as player:
+        assert player.players == ("ComputerPlayer", "ComputerPlayerPruning")
+        assert (player.name, player.notes) == ("ComputerPlayer", ())
+
+
 def test_an_othello_side_with_no_move_passes(tmp_path):
-    line = next(line for line in reference("othello_moves.jsonl") if "forced_pass" in line["tags"])
+    line = next(line for line in read_lines("othello_moves.jsonl") if "forced_pass" in line["tags"])
     write_files(tmp_path, {"ada.py": othello_file("1 / 0")})
     with HostedPlayer("othello", tmp_path / "ada.py") as player:
         assert player.choose(line["board"], (line["color"] + 1) // 2).rows == line["board"]

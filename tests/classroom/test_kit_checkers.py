@@ -1,5 +1,6 @@
 import pytest
-from kit_support import kit_module, reference, run_python, write_kit
+from kit_support import kit_module, run_python, write_kit
+from support import read_lines
 
 pygame = pytest.importorskip("pygame")
 algorithm = kit_module("checkers", "minimax.algorithm")
@@ -8,7 +9,7 @@ main = kit_module("checkers", "main")
 RED, WHITE = algorithm.RED, algorithm.WHITE
 COLORS = {"red": RED, "white": WHITE, None: None}
 COUNTERS = ("white_left", "red_left", "white_kings", "red_kings")
-LINES = reference("checkers_classroom_moves.jsonl")
+LINES = read_lines("checkers_classroom_moves.jsonl")
 NAMED = {line.get("name"): line for line in LINES}
 
 

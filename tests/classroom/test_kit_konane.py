@@ -2,14 +2,15 @@ import json
 import random
 
 import pytest
-from kit_support import DATA, kit_module, reference, run_python, write_kit
+from kit_support import kit_module, run_python, write_kit
+from support import DATA, read_lines
 
 konane = kit_module("konane", "konane")
 minimax = kit_module("konane", "minimax")
 
 
 def test_every_reference_line():
-    for line in reference("konane_moves.jsonl"):
+    for line in read_lines("konane_moves.jsonl"):
         game, board = konane.Konane(line["size"]), [list(row) for row in line["board"]]
         assert game.generateMoves(board, line["side"]) == line["moves"]
         if "played" in line:
@@ -83,6 +84,13 @@ def test_pruning_changes_neither_value_nor_move():
         board = random_position(6, 8, seed).board
         best = max(player.successors(minimax.MinimaxNode(board, [], 0, "B")), key=plain)
         assert player.getMove(board) == best.operator
+
+
+def test_the_alarm_says_so_where_it_cannot_ring(monkeypatch):
+    timed_out = kit_module("konane", "alarm").timed_out
+    monkeypatch.setattr("sys.platform", "win32")
+    with pytest.warns(UserWarning, match="no limit on Windows"):
+        assert timed_out(1)(len) is len
 
 
 def test_the_board_prints_as_in_the_course():

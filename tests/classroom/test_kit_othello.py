@@ -1,9 +1,10 @@
 import pytest
-from kit_support import kit_module, reference, run_python, write_kit
+from kit_support import kit_module, run_python, write_kit
+from support import read_lines
 
 players = kit_module("othello", "othelloPlayers")
 OthelloBoard = players.othelloBoard.OthelloBoard
-LINES = reference("othello_moves.jsonl")
+LINES = read_lines("othello_moves.jsonl")
 
 
 def board_of(rows):
