@@ -1,4 +1,4 @@
-"""A fourth game, added by the route in docs/architecture.md: four in a row on a 6x6 board."""
+"""A fourth game, added by the route in docs/adding-a-game.md: four in a row on a 6x6 board."""
 
 import sys
 from typing import NamedTuple

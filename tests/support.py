@@ -2,14 +2,22 @@
 
 import json
 import random
+import shlex
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+from typer.main import get_group
+from typer.testing import CliRunner
+
 from features.weights import Weights
 from games import GAMES, load_game
+from plytune.cli import load_commands
+from plytune.cli.app import app
 from search.player import Limit, Player
+
+load_commands()
 
 DATA = Path(__file__).parent / "data"
 EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in game.sizes]
@@ -41,6 +49,20 @@ def random_player(engine, seed=0, phases=1, depth=None, features="all"):
     chooser, names = random.Random(seed), engine.library.select(features)
     rows = [[chooser.uniform(-10, 10) for _ in names] for _ in range(phases)]
     return Player("random weights", Weights.from_rows(engine.game, names, rows), limit=Limit(depth))
+
+
+def invoke(words):
+    """Run a command in this process, and return what it printed."""
+    finished = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
+    assert finished.exit_code == 0, finished.output
+    return finished.stdout
+
+
+def check_command_line(line):
+    """Raise unless `plytune` would accept the line's words."""
+    program, name, *words = shlex.split(line, comments=True)
+    assert program == "plytune"
+    get_group(app).commands[name].make_context(name, words)
 
 
 def run_command(*words, **options):

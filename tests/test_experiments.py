@@ -122,7 +122,7 @@ def test_example_sweeps_are_valid(name, cells):
     ("text", "cause"),
     [
         ("games = [", "Invalid value"),
-        ("depths = 2", "'games': Field required"),
+        ("depths = 2", "'games' is missing"),
         ("games = 5000", "is 'budget'"),
         ("games = []", "at least 1"),
         ("games = 'othello'\ndepth = 2", "Did you mean 'depths'"),

@@ -1,8 +1,10 @@
 """Round robins: verdicts, tables, the record in MLflow, and resuming."""
 
 import csv
+import io
 import json
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from kit_support import write_files
@@ -90,6 +92,18 @@ def test_a_folder_of_bad_habits_gets_its_verdicts(tmp_path):
         reasons = [g["reason"] for g in games_of(result) if g["first"].startswith(habit.name)]
         assert all(f"forfeits: {habit.verdict.value}" in each for each in reasons)
         assert all(habit.says in each for each in reasons)
+
+
+def test_every_event_with_a_course_file_names_the_limits_not_enforced(tmp_path, monkeypatch):
+    monkeypatch.setattr("classroom.worker.limits.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    entry, small = HABITS["edits_the_board"].write(tmp_path), {"size": 4, "depth": 1}
+    for result in (
+        plytune.tournament("konane", [entry, "first"], **small),
+        plytune.match("konane", entry, "first", games=2, **small),
+        plytune.play("konane", entry, text=True, output=io.StringIO(), **small),
+    ):
+        assert result.notes.count("The memory cap is not enforced on this system.") == 1
 
 
 def test_a_late_move_becomes_a_random_one(tmp_path):

@@ -1,0 +1,182 @@
+"""Reads the manual's examples and links from its Markdown, and follows a page as a reader would.
+
+An `sh` block holds a command on each line. A `python` block is run, or saved if its first line is
+a comment that names a file. `# not run in CI: REASON` excuses its own line or, on a line by
+itself, the rest of the block. `python tests/manual.py PAGE...` follows pages in the current folder.
+"""
+
+import inspect
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from contextlib import ExitStack, chdir
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from unittest.mock import patch
+
+from markdown_it import MarkdownIt
+from support import check_command_line, invoke
+
+import plytune
+from games import GAMES
+from plytune.cli import COMMANDS
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FROM_THE_WHEEL = [ROOT / "README.md", ROOT / "docs" / "walk-through.md"]
+EXCUSE = re.compile(r"# not run in CI: \S")
+FILE_NAME = re.compile(r"# ([\w/]+\.py)\n")
+ANY_RUN = "my-run"
+
+MOST = {"games": 8, "confirm_games": 2, "depth": 1, "time": 0.2, "rounds": 2}
+FIXED_BUDGETS = {
+    "evolve.recipe.FIT_GAMES": 40,
+    "evolve.recipe.TABLE_GAMES": 40,
+    "evolve.tuner.PAIRS_PER_TRIAL": 2,
+    "evolve.profile.PAIRS": 20,
+    "experiments.selection.SAMPLE_PAIRS": 20,
+    "reports.boards.SAMPLE_GAMES": 4,
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    language: str
+    text: str
+    place: str
+    is_excused: bool
+
+    @property
+    def is_run(self):
+        return self.language in ("sh", "python") and not self.is_excused
+
+    @property
+    def words(self):
+        return shlex.split(self.text, comments=True)
+
+
+def tokens_of(page):
+    return MarkdownIt("commonmark").enable("table").parse(page.read_text("utf-8"))
+
+
+def examples_in(page):
+    """Each line of a shell block, and each other block whole. An indented block has no language."""
+    for block in tokens_of(page):
+        if block.type not in ("fence", "code_block"):
+            continue
+        start = block.map[0] + 1
+        if block.info != "sh":
+            is_excused = bool(EXCUSE.match(block.content))
+            yield Example(block.info, block.content, f"{page.name}:{start}", is_excused)
+            continue
+        excuses_rest = False
+        for number, line in enumerate(block.content.splitlines(), start + 1):
+            excuses_rest |= bool(EXCUSE.match(line))
+            example = Example(
+                "sh", line, f"{page.name}:{number}", excuses_rest or bool(EXCUSE.search(line))
+            )
+            if example.words:
+                yield example
+
+
+def links_in(page):
+    inline = (token for block in tokens_of(page) for token in block.children or ())
+    return [link for token in inline if (link := token.attrGet("href") or token.attrGet("src"))]
+
+
+def anchors_in(page):
+    """As GitHub spells them."""
+    tokens = tokens_of(page)
+    headings = (tokens[i + 1].content for i, t in enumerate(tokens) if t.type == "heading_open")
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def follow(page):
+    """Run a page's examples in order, at small budgets. Each may use what earlier ones made."""
+    with ExitStack() as stack:
+        stack.enter_context(chdir("."))
+        for target, budget in FIXED_BUDGETS.items():
+            stack.enter_context(patch(target, budget))
+        for name in COMMANDS:
+            stack.enter_context(patch.object(plytune, name, on_a_small_budget(name)))
+        variables = {}
+        for example in examples_in(page):
+            if example.is_run:
+                print(f"{example.place}: {example.text}")
+                supply_what_it_assumes(example)
+                run(example, variables)
+
+
+def on_a_small_budget(name):
+    job = getattr(plytune, name)
+
+    @wraps(job)
+    def shrunk(*arguments, **options):
+        call = inspect.signature(job).bind(*arguments, **options)
+        call.apply_defaults()
+        shrink(name, call.arguments)
+        result = job(*call.args, **call.kwargs)
+        check_nothing_broke(name, result)
+        return result
+
+    return shrunk
+
+
+def check_nothing_broke(name, result):
+    """These jobs go on past a broken player or cell, so finishing would prove too little."""
+    if name == "tournament":
+        assert result.excluded.empty, result.excluded
+        assert not result.standings["forfeits"].any(), result.standings
+    if name == "match":
+        assert "forfeited" not in " ".join(result.notes), result.notes
+    if name == "sweep" and "error" in result.rows:
+        assert result.rows["error"].isna().all(), result.notes
+
+
+def shrink(name, options):
+    if "games" in options:
+        options["games"] = options["games"] or MOST["games"]
+    for key, most in MOST.items():
+        if options.get(key) and not (key == "games" and options.get("records")):
+            options[key] = min(options[key], most)
+    if options.get("game") == "konane" and (name == "tournament" or options.get("solve")):
+        options["size"] = 4
+    if name == "play":
+        options["text"] = True
+
+
+def supply_what_it_assumes(example):
+    if "examples/" in example.text:
+        shutil.copytree(ROOT / "examples", "examples", dirs_exist_ok=True)
+    if ANY_RUN in example.text and ANY_RUN not in set(plytune.runs().rows["name"]):
+        game = next((word for word in re.findall(r"[\w-]+", example.text) if word in GAMES), None)
+        plytune.tune(game or "konane", name=ANY_RUN)
+
+
+def run(example, variables):
+    if example.language == "python":
+        if named := FILE_NAME.match(example.text):
+            Path(named[1]).write_text(example.text, "utf-8")
+        else:
+            exec(compile(example.text, example.place, "exec"), variables)
+        return
+    match example.words:
+        case ["plytune", *words]:
+            *_, last_line = invoke(words).splitlines()
+            if last_line.startswith("Next: "):
+                check_command_line(last_line.removeprefix("Next: "))
+        case ["python", *words]:
+            subprocess.run([sys.executable, *words], check=True, stdin=subprocess.DEVNULL)
+        case ["cd", folder]:
+            os.chdir(folder)
+        case _:
+            raise ValueError(f"{example.place} cannot run here. Add: # not run in CI: REASON")
+
+
+if __name__ == "__main__":
+    for given in sys.argv[1:]:
+        follow(Path(given))
