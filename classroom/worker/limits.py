@@ -13,7 +13,7 @@ WATCH_SECONDS = 0.1
 
 def unenforced_limits() -> tuple[str, ...]:
     """One sentence for each limit that this system cannot enforce. Empty on Linux."""
-    gaps = []
+    gaps: list[str] = []
     if sys.platform != "linux":
         gaps.append("The memory cap is not enforced on this system.")
     if sys.platform == "win32":
