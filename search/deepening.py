@@ -1,7 +1,15 @@
 """The root of the search: one iteration over its moves, and deepening from one to the next."""
 
-from games.rules import Move, Position, play
-from search.alphabeta import INFINITY, NOT_A_LEAF, alpha_beta, leaf_score, queue_moves, scouts
+from games.rules import Move, Position, generate_moves, play
+from search.alphabeta import (
+    INFINITY,
+    NOT_A_LEAF,
+    TABLE_DEPTH,
+    alpha_beta,
+    leaf_score,
+    queue_moves,
+    scouts,
+)
 from search.limits import is_interrupted, set_limits
 from search.ordering import note_best, pop_best
 from search.primitives import nanoseconds
@@ -17,10 +25,14 @@ def search_root(
 ) -> None:
     """One iteration. Its best move is the first of the best in the game's order."""
     moves, queue = scratch.moves[0], scratch.queues[0]
-    total = queue_moves(scratch, mover, position, depth, 0, guess, NO_MOVE)
+    is_ranked = depth > 1  # order gains nothing among leaves
+    if is_ranked:
+        total = queue_moves(scratch, mover, position, depth, 0, guess, NO_MOVE)
+    else:
+        total = generate_moves(position, moves)
     best, best_index = -INFINITY, 0
     for untried in range(total, 0, -1):
-        index = pop_best(queue, untried)
+        index = pop_best(queue, untried) if is_ranked else total - untried
         to_beat = best - 1 if index < best_index else best  # an earlier move need only equal
         child = play(position, moves[index])
         score = -leaf_score(scratch, mover, child, depth - 1, 1)
@@ -38,8 +50,9 @@ def search_root(
     note_best(scratch, position, 0, moves[best_index])
     scratch.best_move, scratch.best_score, scratch.depth_reached = moves[best_index], best, depth
     scratch.exact = not scratch.hit_horizon
-    for index in range(total):
-        scratch.move_scores[index] = scratch.trial_scores[index]
+    if scratch.scores_every_move:
+        for index in range(total):
+            scratch.move_scores[index] = scratch.trial_scores[index]
 
 
 def search(scratch: Scratch, mover: Mover, position: Position) -> None:
@@ -50,7 +63,7 @@ def search(scratch: Scratch, mover: Mover, position: Position) -> None:
         scratch.oldest_stamp = scratch.stamp + 1
     scratch.nodes, scratch.table_mask = 1, mover.table_mask
     set_limits(scratch, UNLIMITED, UNLIMITED)  # the first iteration ends, so there is a move
-    guess = recall_move(scratch, key_of(position))
+    guess = recall_move(scratch, key_of(position)) if mover.depth > TABLE_DEPTH else NO_MOVE
     first, step = mover.depth, 1
     if budgeted:
         first = 1
