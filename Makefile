@@ -3,12 +3,20 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 KITS := konane othello checkers
 
-.PHONY: run test lint bench
+# Without bytecode, each process that a test starts would parse MLflow anew.
+unexport PYTHONDONTWRITEBYTECODE
+
+# uv takes a fifth of pip's time, but does not read pip's settings, so pip is the fallback.
+install = $(BIN)/python -m uv pip install --quiet --editable $(1) \
+    || $(BIN)/python -m pip install --quiet --editable $(1)
+
+.PHONY: run test lint kernels bench
 
 run: $(VENV)/installed
 	$(BIN)/plytune pipeline konane --out hand-in
 
-test: lint
+test: $(VENV)/installed-dev
+	$(MAKE) --no-print-directory --jobs 2 lint kernels
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 lint: $(VENV)/installed-dev
@@ -22,16 +30,20 @@ lint: $(VENV)/installed-dev
 	        --cache-dir .mypy_cache/$$kit classroom/kits/$$kit || exit 1; \
 	done
 
+kernels: $(VENV)/installed-dev
+	$(BIN)/python tests/compile_kernels.py
+
 bench: $(VENV)/installed-dev
 	$(BIN)/plytune bench
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
+	-$(BIN)/python -m pip install --quiet "uv<1"
 
 $(VENV)/installed: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable .
+	$(call install,.)
 	touch $@
 
 $(VENV)/installed-dev: pyproject.toml | $(VENV)/pyvenv.cfg
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(call install,".[dev]")
 	touch $@

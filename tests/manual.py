@@ -19,13 +19,12 @@ from pathlib import Path
 from unittest.mock import patch
 
 from markdown_it import MarkdownIt
-from support import check_command_line, invoke
+from support import ROOT, check_command_line, invoke
 
 import plytune
 from games import GAMES
 from plytune.cli import COMMANDS
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FROM_THE_WHEEL = [ROOT / "README.md", ROOT / "docs" / "walk-through.md"]
 EXCUSE = re.compile(r"# not run in CI: \S")

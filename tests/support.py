@@ -19,9 +19,11 @@ from search.player import Limit, Player
 
 load_commands()
 
-DATA = Path(__file__).parent / "data"
+ROOT = Path(__file__).parents[1]
+DATA = ROOT / "tests" / "data"
 EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in game.sizes]
-PLANTED = Path(__file__).parents[1] / "benchmarks" / "planted_features.py"
+PLANTED = ROOT / "benchmarks" / "planted_features.py"
+BURIED = ROOT / "examples" / "plugins" / "konane_features.py"
 COMMAND = [sys.executable, "-m", "plytune"]
 
 

@@ -4,8 +4,8 @@ import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from manual import FROM_THE_WHEEL, PAGES, ROOT, anchors_in, examples_in, follow, links_in
-from support import check_command_line
+from manual import FROM_THE_WHEEL, PAGES, anchors_in, examples_in, follow, links_in
+from support import ROOT, check_command_line
 from typer import BadParameter
 
 from plytune import InputError

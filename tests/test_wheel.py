@@ -8,7 +8,8 @@ from pathlib import Path
 
 from hatchling.builders.sdist import SdistBuilder
 from hatchling.builders.wheel import WheelBuilder
-from manual import FROM_THE_WHEEL, ROOT
+from manual import FROM_THE_WHEEL
+from support import ROOT
 
 from plytune.packages import PACKAGES
 

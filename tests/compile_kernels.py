@@ -1,0 +1,24 @@
+"""Fills the tests' cache before they start, so that no two workers compile the same kernel.
+
+A search's functions are typed once in a process, so each engine is compiled whole in one.
+"""
+
+import conftest  # noqa: F401  # chooses the cache
+from joblib import Parallel, delayed
+from support import BURIED, PLANTED
+
+import plytune
+from games import GAMES
+
+ENGINES = [*((game, None) for game in GAMES), ("konane", PLANTED), ("konane", BURIED)]
+
+
+def compile_engine(game, plugin):
+    plytune.match(game, "baseline", "random", depth=1, games=2, jobs=1, plugin=plugin)
+    plytune.features(game, plugin=plugin)
+    if not plugin:
+        plytune.analyze(game, depth=1)
+
+
+if __name__ == "__main__":
+    Parallel(n_jobs=2)(delayed(compile_engine)(*engine) for engine in ENGINES)
