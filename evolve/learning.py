@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from zipfile import BadZipFile
 
 import numpy as np
 
@@ -111,11 +112,17 @@ class Learner:
         np.savez(archive, entries=self._entries, random=state, **learnt)
         write_bytes(path, archive.getvalue())
 
-    def load(self, path: Path, random: np.random.Generator) -> None:
-        with np.load(path) as saved:
-            self._entries[:] = saved["entries"]
-            self._model["weights"], self._model["tempo"] = saved["weights"], saved["tempo"]
-            random.bit_generator.state = json.loads(saved["random"].item())
+    def load(self, path: Path, random: np.random.Generator) -> bool:
+        """Go on from what `save` kept, unless that is missing or damaged."""
+        try:
+            with path.open("rb") as file:
+                saved = dict(np.load(file))
+        except (OSError, ValueError, EOFError, BadZipFile):
+            return False
+        self._entries[:] = saved["entries"]
+        self._model["weights"], self._model["tempo"] = saved["weights"], saved["tempo"]
+        random.bit_generator.state = json.loads(saved["random"].item())
+        return True
 
 
 def learn_by_self_play(
@@ -151,8 +158,7 @@ def learn_by_self_play(
 
     for round_number in range(ROUNDS):
         checkpoint = checkpoints and checkpoints / f"{games}-{round_number + 1}.npz"
-        if checkpoint and checkpoint.exists():
-            learner.load(checkpoint, random)
+        if checkpoint and learner.load(checkpoint, random):
             advance(2 * pairs)
         else:
             for first in range(0, pairs, batch):

@@ -22,3 +22,9 @@ class Progress:
 
 
 SILENT = Progress()
+
+
+def describe_length(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"

@@ -47,12 +47,6 @@ def admit(hall: Hall, field: Sequence[Player]) -> tuple[list[Admitted], dict[str
     return admitted, excluded
 
 
-def describe_length(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
-
-
 def _sample_game(game: Game) -> tuple[list[Position], list[Move]]:
     chance, positions = random.Random(0), [game.start()]
     moves: list[Move] = []

@@ -29,6 +29,11 @@ def resolve_player(
         text = os.fspath(spec)
         source, limit = split_limit(text)
         player = replace(_find(source, engine, workspace), name=text, limit=limit)
+        if is_built_in(source, engine) and workspace.weights_file(source).exists():
+            notes.append(
+                f"{source} is a built-in player. For the run of that name, give its file: "
+                f"{workspace.weights_file(source)}"
+            )
     if player.weights:
         with found_in(player.name):
             reservations = player.weights.check_fits(engine.game, engine.library)

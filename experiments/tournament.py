@@ -13,9 +13,9 @@ import pandas as pd
 
 from classroom import unenforced_limits
 from evolve.openings import Pool, RandomOpenings
-from evolve.progress import Progress
+from evolve.progress import Progress, describe_length
 from evolve.seeds import derive_seed
-from experiments.admission import Admitted, admit, describe_length
+from experiments.admission import Admitted, admit
 from experiments.hall import Hall, Pair
 from experiments.run import Lab, Run, open_run
 from experiments.seats import Conditions, Outsider

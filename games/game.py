@@ -29,6 +29,7 @@ class Game(ABC):
     perft_counts_finished_games = False
 
     square_colours = ("#9a7047", "#916840")  # where row + column is even, and where it is odd
+    piece_colours = ("#26272c", "#f1ece0")  # by side
     axes: tuple[str, str] | None = ("01234567", "01234567")  # labels of rows and of columns
     has_home_rows = False  # if so, the first player's are at the bottom
 

@@ -21,7 +21,6 @@ SAMPLE_GAMES = 60
 LONGEST_GAME = 70  # plies
 STRIDE = 5  # plies between samples; odd, so that both sides are to move
 FEWEST_SIGHTINGS = 5  # of a piece on a square
-PIECE_COLOURS = {"Black": "#1d1d1f", "White": "#fafafa", "Red": "#c0392b"}
 
 
 def sample_positions(game: Game) -> list[Position]:
@@ -96,7 +95,7 @@ def example(game: Game, position: Position, terms: Mapping[str, float]) -> bytes
     for side, pieces in ((position.side, position.own), (1 - position.side, position.enemy)):
         for square in squares_of(pieces):
             row, column = divmod(square, 8)
-            colour = PIECE_COLOURS[game.side_names[side]]
+            colour = game.piece_colours[side]
             board.add_patch(Circle((column, row), 0.38, facecolor=colour, edgecolor="0.2"))
             if has(game.kings(position), square):
                 board.plot(column, row, "*", color="goldenrod", markersize=10)

@@ -15,6 +15,7 @@ import pytest
 from sqlalchemy import event, pool
 
 import plytune
+from evolve.arena import Arena
 from experiments import tracking
 from experiments.faults import explain, surviving_faults
 from experiments.tracking import Tracker
@@ -203,6 +204,22 @@ def test_a_users_own_folders_and_experiments_in_a_workspace_are_left_alone(works
     assert hold_cup(None).name == "konane-tournament-2"
     assert (workspace / "runs/konane-tournament-1/games.csv").read_text() == "mine"
     assert client.get_experiment(experiment).artifact_location == "file:///data/artifacts/thesis"
+
+
+def test_a_file_that_appears_during_a_job_is_spared_and_the_result_kept(workspace, monkeypatch):
+    play, mine = Arena.play_in_order, Path("mine.txt")
+    monkeypatch.setattr(Arena, "play_in_order", lambda *job: mine.write_text("mine") and play(*job))
+    with pytest.raises(InputError, match="exists already") as refusal:
+        plytune.match("othello", "baseline", "random", depth=1, games=4, save=mine)
+    assert refusal.value.__notes__[-1].endswith("over 4 games.")
+    mine.unlink()
+    with pytest.raises(InputError, match="exists already"):
+        plytune.fit("konane", games=40, confirm_games=2, name="first", out=mine, **SMALL)
+    assert mine.read_text() == "mine"
+
+    [note] = plytune.match("konane", "first", "random", games=2, **SMALL).notes
+    assert note.startswith("first is a built-in player.")
+    assert load_weights(Path(note.partition("its file: ")[2])).provenance["run"] == "first"
 
 
 def test_a_setting_that_a_run_lacks_is_a_difference(workspace):

@@ -131,6 +131,11 @@ def test_learning_goes_on_from_its_checkpoints_as_if_unbroken(tmp_path):
     idle = Arena(engine)
     assert list(learn_by_self_play(idle, *job[1:], checkpoints=tmp_path)) == unbroken
     assert idle.seconds_playing == 0
+    first, second, third, _ = sorted(tmp_path.iterdir())
+    first.write_bytes(b"")
+    second.write_bytes(second.read_bytes()[:-100])
+    third.write_bytes(third.read_bytes()[:500] + b"noise" + third.read_bytes()[505:])
+    assert list(learn_by_self_play(*job, checkpoints=tmp_path)) == unbroken
 
 
 def test_with_epsilon_even_wholly_random_games_teach_what_a_corner_is_worth():

@@ -52,3 +52,4 @@ class ClassroomCheckers(Checkers):
     rule_modules = (classroom, board)
     relatives = ("checkers",)
     side_names = ("Red", "White")
+    piece_colours = ("#c4372f", "#f1ece0")

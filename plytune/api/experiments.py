@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from evolve.plugin_check import check_plugins
+from evolve.progress import describe_length
 from evolve.recipe import Recipe
 from experiments import ablation, comparison, depth_study, selection, sweeps
 from experiments.players import PlayerSpec, resolve_player
@@ -152,8 +153,7 @@ def sweep(
     for engine in dict.fromkeys(cell.engine for cell in cells):
         check_plugins(engine)
     with open_lab(cells[0].engine.game.name, None, None, jobs, cluster, workspace, progress) as lab:
-        seconds = sweeps.estimate_seconds(lab, grid, cells)
-        length = f"{seconds:.0f} s" if seconds < 120 else f"{seconds / 60:.0f} minutes"
+        length = describe_length(sweeps.estimate_seconds(lab, grid, cells))
         estimate = f"The grid has {len(cells)} cells, and will take about {length}."
         if dry_run:
             rows = pd.DataFrame({"name": cell.name, **sweeps.describe_cell(cell)} for cell in cells)

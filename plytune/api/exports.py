@@ -17,7 +17,6 @@ from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_engine
 from reports.export import DEFAULT_SECONDS, is_unedited_export, player_source
 
-COURSE_RULES = {"checkers": "checkers-classroom"}
 SHORTEST_TIME = 0.05
 
 
@@ -115,14 +114,16 @@ def _player_text(
     plugin: Plugins,
     workspace: PathLike | None,
 ) -> tuple[str, list[str]]:
-    course = _course(game, size).name
-    if seconds is not None and course != "konane":
-        raise InputError(f"Only the Konane player has a clock. Drop --time for {course}.")
+    course = _course(game, size)
+    if seconds is not None and course.name != "konane":
+        raise InputError(f"Only the Konane player has a clock. Drop --time for {course.name}.")
     if seconds is not None and not SHORTEST_TIME <= seconds < math.inf:
         raise InputError(f"--time must be at least {SHORTEST_TIME} seconds, not {seconds}.")
-    if triple and course != "othello":
-        raise InputError(f"Only an Othello scaffold takes a triple. Drop --triple for {course}.")
-    engine, notes = open_engine(COURSE_RULES.get(course, course), size, plugin), list[str]()
+    if triple and course.name != "othello":
+        raise InputError(
+            f"Only an Othello scaffold takes a triple. Drop --triple for {course.name}."
+        )
+    engine, notes = open_engine(course.game, size, plugin), list[str]()
     player = resolve_player(spec, engine, Workspace(workspace), notes)
     if (weights := player.weights) is None:
         raise InputError(

@@ -56,7 +56,7 @@ def match(
     `save` names a file for the games, which replaces an existing one only with `force`.
     """
     if save is not None:
-        check_writable(Path(save), lambda path: False, force)
+        _check_save(Path(save), force)
     limit, test = Limit(depth, nodes, time), None if sprt is None else read_sprt(sprt)
     if games is None:
         games = defaults.SPRT_GAMES if test else defaults.MATCH_GAMES
@@ -89,10 +89,19 @@ def match(
             watch=None if save is None else transcriber.watch,
         )
     if save is not None:
-        notes += write_games(engine.game, Path(save), transcriber.records)
+        try:
+            _check_save(Path(save), force)  # again, since a file may have appeared meanwhile
+            notes += write_games(engine.game, Path(save), transcriber.records)
+        except (InputError, OSError) as error:
+            error.add_note(f"The match ended at {result}, over {result.games:,} games.")
+            raise
     if isinstance(arena, RefereedArena):
         notes += arena.notes
     return replace(result, notes=[*notes, *result.notes])
+
+
+def _check_save(path: Path, force: bool) -> None:
+    check_writable(path, is_ours=lambda path: False, force=force)
 
 
 def _arena_for(lab: Lab, players: Sequence[Player], cluster: str | None) -> Arena:

@@ -71,6 +71,7 @@ def _try_out(game: str, file: Path) -> tuple[object, ...]:
 
 
 def _course_game(game: str) -> str:
-    from plytune.api.exports import COURSE_RULES
+    from experiments.entrants import course_of
+    from games import load_game
 
-    return COURSE_RULES.get(game.strip().lower(), game)
+    return course_of(load_game(game).name).game

@@ -16,12 +16,7 @@ from plytune.table.clicks import MoveEntry
 AREA = FRect(42, 42, 576, 576)
 FRAME, FRAME_WIDTH = "#2e2823", 26
 PIECE_RADIUS = 0.38  # of a square's side
-PIECE_COLOURS = {"Black": "#26272c", "White": "#f1ece0", "Red": "#c4372f"}
 CROWN = ((-5, 3.5), (-6, -3), (-2.8, 0), (0, -4.8), (2.8, 0), (6, -3), (5, 3.5))  # in 12ths
-
-
-def piece_colour(game: Game, side: int) -> str:
-    return PIECE_COLOURS.get(game.side_names[side], [*PIECE_COLOURS.values()][side])
 
 
 def draw_piece(
@@ -81,7 +76,7 @@ class BoardView:
             places[path[0]] = self.centre(hop[0]).lerp(self.centre(hop[-1]), hops % 1)
         second, kings = grid.by_colour(position)[1], self._game.kings(position)
         for square, place in places.items():
-            colour = piece_colour(self._game, has(second, square))
+            colour = self._game.piece_colours[has(second, square)]
             draw_piece(canvas, place, PIECE_RADIUS * self._side, colour, has(kings, square))
 
     def draw_route(self, canvas: Canvas, path: Sequence[int], colour: ColorLike) -> None:

@@ -8,7 +8,7 @@ from pygame import FRect, Vector2
 from pygame.typing import Point
 
 from games import grid
-from plytune.table.board_view import draw_piece, piece_colour
+from plytune.table.board_view import draw_piece
 from plytune.table.canvas import CARD, DISABLED, FAINT, GOLD, INK, RAISED, Canvas, mix
 from plytune.table.session import SIDES, Session, printable
 from plytune.table.shares import format_points, total
@@ -60,7 +60,7 @@ def draw_players(canvas: Canvas, session: Session) -> None:
         canvas.box(card, RAISED, radius=8)
         if side == session.position.side and not session.ending:
             canvas.box(card, GOLD, radius=8, outline=2)
-        draw_piece(canvas, card.midleft + Vector2(24, -1), 14, piece_colour(session.game, side))
+        draw_piece(canvas, card.midleft + Vector2(24, -1), 14, session.game.piece_colours[side])
         left, right = card.left + 46, card.right - 10
         canvas.text(session.game.side_names[side], 14, bold=True, midleft=(left, card.top + 19))
         canvas.text(str(pieces.bit_count()), 14, midright=(right, card.top + 19))
@@ -97,7 +97,7 @@ def draw_shares(canvas: Canvas, session: Session) -> None:
         if points:
             bar = FRect(axis, y - 6, LONGEST_BAR * points / largest, 12)
             bar.normalize()
-            canvas.box(bar, piece_colour(session.game, points < 0))
+            canvas.box(bar, session.game.piece_colours[points < 0])
         canvas.box(FRect(axis, y - 8, 1, 16), CARD)
         canvas.text(format_points(points), 12, ink, width=52, midright=(right - 42, y))
         canvas.text(f"{fraction:.0%}", 12, FAINT, midright=(right, y))
