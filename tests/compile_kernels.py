@@ -9,13 +9,17 @@ from support import BURIED, PLANTED
 
 import plytune
 from games import GAMES
+from plytune.api.setup import open_engine
 
 ENGINES = [*((game, None) for game in GAMES), ("konane", PLANTED), ("konane", BURIED)]
 
 
 def compile_engine(game, plugin):
     plytune.match(game, "baseline", "random", depth=1, games=2, jobs=1, plugin=plugin)
-    plytune.features(game, plugin=plugin)
+    engine = open_engine(game, None, plugin)
+    rows = engine.pack([engine.game.start()])
+    engine.measure(rows)
+    engine.evaluate(rows, engine.built_in("baseline"))
     if not plugin:
         plytune.analyze(game, depth=1)
 

@@ -19,7 +19,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from markdown_it import MarkdownIt
-from support import ROOT, check_command_line, invoke
+from support import ROOT, check_command_line, invoke, small_fixed_budgets
 
 import plytune
 from games import GAMES
@@ -32,14 +32,6 @@ FILE_NAME = re.compile(r"# ([\w/]+\.py)\n")
 ANY_RUN = "my-run"
 
 MOST = {"games": 8, "confirm_games": 2, "depth": 1, "time": 0.2, "rounds": 2}
-FIXED_BUDGETS = {
-    "evolve.recipe.FIT_GAMES": 40,
-    "evolve.recipe.TABLE_GAMES": 40,
-    "evolve.tuner.PAIRS_PER_TRIAL": 2,
-    "evolve.profile.PAIRS": 20,
-    "experiments.selection.SAMPLE_PAIRS": 20,
-    "reports.boards.SAMPLE_GAMES": 4,
-}
 
 
 @dataclass(frozen=True)
@@ -98,8 +90,7 @@ def follow(page):
     """Run a page's examples in order, at small budgets. Each may use what earlier ones made."""
     with ExitStack() as stack:
         stack.enter_context(chdir("."))
-        for target, budget in FIXED_BUDGETS.items():
-            stack.enter_context(patch(target, budget))
+        stack.enter_context(small_fixed_budgets())
         for name in COMMANDS:
             stack.enter_context(patch.object(plytune, name, on_a_small_budget(name)))
         variables = {}
@@ -144,6 +135,8 @@ def shrink(name, options):
             options[key] = min(options[key], most)
     if options.get("game") == "konane" and (name == "tournament" or options.get("solve")):
         options["size"] = 4
+    if name in ("ablate", "select", "pipeline") and options["features"] in ("core", "all"):
+        options["features"] = "mobility,corners"  # each one more costs several tunes
     if name == "play":
         options["text"] = True
 

@@ -6,7 +6,9 @@ import shlex
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from typer.main import get_group
 from typer.testing import CliRunner
@@ -25,6 +27,23 @@ EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in
 PLANTED = ROOT / "benchmarks" / "planted_features.py"
 BURIED = ROOT / "examples" / "plugins" / "konane_features.py"
 COMMAND = [sys.executable, "-m", "plytune"]
+FIXED_BUDGETS = {
+    "evolve.recipe.FIT_GAMES": 40,
+    "evolve.recipe.TABLE_GAMES": 40,
+    "evolve.tuner.PAIRS_PER_TRIAL": 2,
+    "evolve.profile.PAIRS": 20,
+    "experiments.selection.SAMPLE_PAIRS": 20,
+    "reports.boards.SAMPLE_GAMES": 4,
+}
+
+
+@contextmanager
+def small_fixed_budgets():
+    """Shrink the work that no option reaches, for tests that do not judge strength."""
+    with ExitStack() as stack:
+        for target, budget in FIXED_BUDGETS.items():
+            stack.enter_context(patch(target, budget))
+        yield
 
 
 def read_lines(file_name):

@@ -1,5 +1,7 @@
+import json
+
 import pytest
-from support import random_player, random_positions, run_json
+from support import invoke, random_player, random_positions
 
 import plytune
 from plytune import Weights
@@ -63,6 +65,6 @@ def test_bad_options_are_refused(options):
 
 
 def test_the_command_prints_the_fixed_keys():
-    found = run_json("analyze", "konane", "--size", 5, "--solve")
+    found = json.loads(invoke(["analyze", "konane", "--size", 5, "--solve", "--json"]))
     assert found.keys() >= {"move", "score", "exact", "depth", "nodes"}
     assert (found["score"], found["exact"], found["move"]) == (1, True, found["line"][0])

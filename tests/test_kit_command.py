@@ -1,8 +1,10 @@
 """`kit`: what it writes, and what it leaves alone."""
 
+import json
+
 import pytest
 from kit_support import run_python
-from support import run_json
+from support import invoke
 
 import plytune
 from features.weights import Weights
@@ -14,7 +16,8 @@ def contents(folder):
 
 
 def test_the_command_writes_a_finished_othello_kit_that_plays(tmp_path):
-    result = run_json("kit", "othello", tmp_path, "--player", "baseline", "--author", "Zoë")
+    words = ["kit", "othello", tmp_path, "--player", "baseline", "--author", "Zoë", "--json"]
+    result = json.loads(invoke(words))
     assert sorted(result["paths"]) == sorted(map(str, contents(tmp_path)))
     assert all(text.count("Zoë".encode()) == 1 for text in contents(tmp_path).values())
     assert '"square_a1": 100' in (tmp_path / "othelloPlayers.py").read_text("utf-8")

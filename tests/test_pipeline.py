@@ -3,6 +3,7 @@
 import ast
 
 import pytest
+from support import small_fixed_budgets
 
 import plytune
 from experiments import pipeline
@@ -12,6 +13,7 @@ SMALL = {"size": 5, "features": "mobility,corners", "phases": 1, "depth": 1, "ga
 AUTHOR = 'Zoë <script>"""\nimport os'
 
 
+@small_fixed_budgets()
 def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_path, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
@@ -54,6 +56,7 @@ def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_p
     assert (out / "minimax.py").read_text() == "# mine\n"
 
 
+@small_fixed_budgets()
 def test_one_feature_needs_no_ablation(workspace, tmp_path):
     result = plytune.pipeline("konane", out=tmp_path / "out", **{**SMALL, "features": "mobility"})
     assert result.features == ["mobility"]

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from mlflow import MlflowClient
-from support import BURIED, check_command_line
+from support import BURIED, check_command_line, small_fixed_budgets
 
 import plytune
 from experiments.workspace import Workspace
@@ -38,6 +38,7 @@ ELO = r"([-+]\d+) Elo \(([-+]\d+) to ([-+]\d+)\)"
 
 
 @pytest.fixture(scope="module")
+@small_fixed_budgets()
 def lab(tmp_path_factory, empty_database):
     """A workspace with one small run of each kind."""
     folder = tmp_path_factory.mktemp("reports")
@@ -276,6 +277,7 @@ def test_names_stay_text_in_a_csv(lab, tmp_path, monkeypatch):
     assert not any(cell.startswith("=") for cell in cells)
 
 
+@small_fixed_budgets()
 def test_a_plugin_runs_only_if_it_is_given(lab, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plugin, mark = tmp_path / "mine.py", tmp_path / "ran"
