@@ -25,12 +25,10 @@ print(sys.modules["plytune"].__file__)
 
 
 def contents(root):
-    files = (path for name in (*PACKAGES, "plytune") for path in (root / name).rglob("*"))
-    return {
-        path.relative_to(root): path.read_bytes()
-        for path in files
-        if path.is_file() and path.suffix != ".pyc" and path.name != ".DS_Store"
-    }
+    """The packages' files, without the caches and hidden files that tools leave among them."""
+    found = (path for name in (*PACKAGES, "plytune") for path in (root / name).rglob("*"))
+    names = (path.relative_to(root) for path in found if path.is_file() and path.suffix != ".pyc")
+    return {name: (root / name).read_bytes() for name in names if "/." not in name.as_posix()}
 
 
 def install_by_way_of_an_sdist(scratch, folder):
