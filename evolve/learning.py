@@ -14,7 +14,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from evolve.arena import Arena, Pairing
+from evolve.arena import Arena, Pairing, Played
 from evolve.differences import learn_from_games
 from evolve.openings import random_positions, sample_positions
 from evolve.progress import Advance
@@ -35,6 +35,7 @@ POINTS = 256  # in a written table, for each unit of log-odds
 FIRST_RATE, LAST_RATE = 1.0, 0.01  # shared among a position's lookups
 LONG_TRAINING = 600_000  # games; beyond it, steps shrink with the square root of the budget
 SCALAR_RATE = 0.1  # beside a table entry's: a scalar weight is nudged by every position
+SPARRING_ONE_IN = 5  # games
 FEWEST_BATCHES = 5  # in a round, if the next line allows
 FEWEST_BATCH_PAIRS, MOST_BATCH_PAIRS = 100, 2000
 FEWEST_LOOKUPS, MOST_LOOKUPS = 32, 256  # to share the rate among, and to have room for
@@ -134,9 +135,10 @@ def learn_by_self_play(
     seed: int,
     advance: Advance = lambda games: None,
     epsilon: float | None = None,
+    sparring: Player | None = None,
     checkpoints: Path | None = None,
 ) -> Iterator[Weights]:
-    """Yield the weights after each of ROUNDS rounds. No other player takes part.
+    """Yield the weights after each of ROUNDS rounds. No player but `sparring` takes part.
 
     With `epsilon`, random moves of that chance are part of the game that is being learnt. Without
     it they only explore. A round that is kept in the folder `checkpoints` is not played again.
@@ -151,7 +153,16 @@ def learn_by_self_play(
         starts = random_positions(engine, plies, random)
         player = Player("learner", learner.weights(), limit=Limit(depth))
         conditions = (int(random.integers(2**32)), chance_of_random_move(epsilon), MARKED_PLIES)
-        played = Games.of(starts, *arena.play([Pairing(player, player, starts, *conditions)]))
+        if sparring and (bouts := count // SPARRING_ONE_IN):
+            partner = sparring.with_default(Limit(depth))
+            pairings = [
+                Pairing(replace(player, limit=partner.limit), partner, starts[:bouts], *conditions),
+                Pairing(player, player, starts[bouts:], *conditions),
+            ]
+            played = Games.of(starts, Played.joined(arena.play(pairings)))
+            played = played.chosen(random.permutation(2 * count))
+        else:
+            played = Games.of(starts, *arena.play([Pairing(player, player, starts, *conditions)]))
         if epsilon is None:
             return played
         return replace(played, unsearched=np.zeros_like(played.unsearched))

@@ -15,7 +15,8 @@ from experiments.confirmation import TuneResult, confirm
 from experiments.curves import Curve
 from experiments.run import Lab, open_run
 from features.weights import Weights, check_phases
-from search.player import Limit
+from games.errors import InputError
+from search.player import Limit, Player
 
 
 def fit(
@@ -30,17 +31,24 @@ def fit(
     confirmation_games: int,
     records: Path | None = None,
     epsilon: float | None = None,
+    sparring: Player | None = None,
 ) -> TuneResult:
     Limit(depth)
     check_phases(phases)
     check_games(games)
     check_games(confirmation_games)
     check_epsilon(epsilon or 0)
+    has_patterns = bool(lab.engine.library.patterns_among(features))
+    if sparring and not has_patterns:
+        raise InputError("--sparring is for learning tables. Add a pattern to --features.")
     notes: list[str] = []
     recorded = read_decided_games(lab.engine, records, notes) if records else None
     settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}
     if epsilon is not None:
         settings["epsilon"] = float(epsilon)
+    if sparring:
+        settings["sparring"] = sparring.name
+        settings["sparring_checksum"] = sparring.weights.checksum if sparring.weights else ""
     settings["records"] = f"{records.name}:{recorded.digest}" if records and recorded else ""
     learnt_from = len(recorded.starts) if recorded else 2 * ROUNDS * pairs_per_round(games)
     with open_run(lab, "fit", name, settings, learnt_from if recorded else games) as run:
@@ -49,8 +57,8 @@ def fit(
         with lab.progress.task(f"Fitting {run.name}", learnt_from) as advance:
             if recorded:
                 rounds = fit_to_games(lab.engine, features, phases, recorded, seed)
-            elif lab.engine.library.patterns_among(features):
-                rounds = learn_by_self_play(*self_play, advance, epsilon, checkpoints)
+            elif has_patterns:
+                rounds = learn_by_self_play(*self_play, advance, epsilon, sparring, checkpoints)
             else:
                 rounds = _regress(*self_play, advance, epsilon)
             for number, weights in enumerate(rounds, 1):

@@ -67,6 +67,7 @@ def _repeat(run: Logged, evidence: Evidence) -> str:
     shared = ("phases", "depth", "depths", "sampler", "repeats", "margin", "epsilon", "seed")
     options: dict[str, object] = {key: run.params.get(key) for key in shared}
     options["games"] = run.params.get("games") or run.budget
+    options["sparring"] = run.params.get("sparring")
     arguments = []
     if run.kind == "depths":
         arguments = [run.params["player"]]

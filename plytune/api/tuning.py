@@ -65,6 +65,7 @@ def fit(
     games: int = defaults.FIT_GAMES,
     records: PathLike | None = None,
     epsilon: float | None = None,
+    sparring: PlayerSpec | None = None,
     confirm_games: int = defaults.CONFIRMATION_GAMES,
     name: str | None = None,
     out: PathLike | None = None,
@@ -81,13 +82,18 @@ def fit(
 
     With `records`, a file of games, they are fitted to all of its games instead.
     With `epsilon`, they are fitted for games in which a move is random with that chance.
+    `sparring` is the opponent in a fifth of the games from which tables are learnt.
     """
-    if records is not None and epsilon is not None:
-        raise InputError("--epsilon is for self-play, which --records replaces. Give just one.")
+    if records is not None and (epsilon, sparring) != (None, None):
+        raise InputError("--epsilon and --sparring are for self-play, which --records replaces.")
     if records is not None and games != defaults.FIT_GAMES:
         raise InputError("--games counts self-play, which --records replaces. Give just one.")
     _check_out(out, force)
     with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
+        notes: list[str] = []
+        partner = (
+            None if sparring is None else resolve_player(sparring, lab.engine, lab.workspace, notes)
+        )
         result = fitting.fit(
             lab,
             lab.engine.library.select(features),
@@ -99,8 +105,9 @@ def fit(
             confirmation_games=confirm_games,
             records=None if records is None else Path(records),
             epsilon=epsilon,
+            sparring=partner,
         )
-    return _deliver(result, out, force)
+    return _deliver(replace(result, notes=[*notes, *result.notes]), out, force)
 
 
 def _read_start(lab: Lab, start: PlayerSpec, notes: list[str]) -> Weights | None:

@@ -55,6 +55,9 @@ def fit(
     epsilon: Annotated[
         float | None, Option(help="Learn for games in which a move is random with this chance.")
     ] = None,
+    sparring: Annotated[
+        str | None, Option(help="A player to meet in a fifth of the games that teach tables.")
+    ] = None,
     confirm_games: ConfirmGames = defaults.CONFIRMATION_GAMES,
     name: options.Name = None,
     out: Out = None,

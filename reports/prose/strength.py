@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from evolve.learning import SPARRING_ONE_IN
 from evolve.recipe import FIT_GAMES
 from evolve.regression import EXPLORATION, ROUNDS
 from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, generations_in
@@ -85,6 +86,9 @@ def method(evidence: Evidence, source: Logged) -> Section:
             Aside("Each position's score was nudged towards the later ones and the result."),
             f"They are meant for games in which {randomness:.0%} of the moves are random."
             if "epsilon" in source.params
+            else None,
+            f"In one game in {number(SPARRING_ONE_IN)}, the opponent was {quoted(partner)}."
+            if (partner := source.params.get("sparring"))
             else None,
         )
         return Section(title, text, _curve(source, ROUNDS, "Round"))
