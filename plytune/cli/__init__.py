@@ -1,5 +1,6 @@
 """The command line. Each command calls the API function of its name, and prints the result."""
 
+import io
 import sys
 from importlib import import_module
 from pkgutil import iter_modules
@@ -23,6 +24,8 @@ def load_commands() -> None:
 
 
 def run() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows lacks most letters
     load_commands()
     try:
         app(prog_name="plytune")

@@ -63,8 +63,10 @@ class Terminal:
                 self._try_move(line)
 
     def _introduce(self, side: int) -> str:
-        square = lowest_square(grid.by_colour(self._game.start())[side])
-        symbol = self._game.rows(self._game.start())[square >> 3][square & 7]
+        start = self._game.start()
+        square = lowest_square(grid.by_colour(start)[side] or 1)  # the board may start empty
+        alone = start._replace(own=1 << square, enemy=0, side=side)
+        symbol = self._game.rows(alone)[square >> 3][square & 7]
         return f"{self._game.side_names[side]} ({symbol}): {self._session.name(side)}."
 
     def _ask(self) -> str:
