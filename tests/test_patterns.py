@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -14,10 +15,12 @@ from evolve.arena import Arena, Pairing
 from evolve.learning import learn_by_self_play
 from evolve.openings import Pool, RandomOpenings
 from evolve.recipe import Recipe
+from experiments.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import load_weights
 from games import load_game
 from games.errors import InputError
+from reports import write_up
 from search.engine import Engine, new_scratch
 from search.player import Limit, Player
 
@@ -145,6 +148,29 @@ def test_with_epsilon_even_wholly_random_games_teach_what_a_corner_is_worth():
     )
     assert learnt.weights["corners"] > 50
     assert learnt.weights["x_squares"] < 0
+
+
+def test_a_sparring_partner_plays_a_fifth_of_the_games_at_its_own_depth(workspace, monkeypatch):
+    pairs, play = Counter(), Arena.play
+
+    def count_pairs(arena, pairings):
+        for each in pairings:
+            if each.tested.name == "learner":
+                depths = (each.tested.limit.depth, each.opponent.limit.depth)
+                pairs[each.opponent.name, depths, each.epsilon] += len(each.openings)
+        return play(arena, pairings)
+
+    monkeypatch.setattr(Arena, "play", count_pairs)
+    options = {"games": 800, "confirm_games": 2, "epsilon": 0.25, "name": "sparred"}
+    plytune.fit("othello", features="diagonal_4", sparring="piece-count@1", **options)
+    assert pairs == {("learner", (2, 2), 0.25): 320, ("piece-count@1", (1, 1), 0.25): 80}
+    document = write_up.compose(write_up.find_subject(Workspace(), "sparred"))
+    [command] = document.sections[-1].blocks[-1].lines
+    assert "--epsilon 0.25" in command and "--sparring piece-count@1" in command
+    with pytest.raises(InputError, match="sparring is piece-count@1, not first"):
+        plytune.fit("othello", features="diagonal_4", sparring="first", **options)
+    with pytest.raises(InputError, match="Add a pattern"):
+        plytune.fit("othello", sparring="first")
 
 
 def test_fit_learns_tables_and_tune_scales_them(workspace):
