@@ -10,7 +10,6 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -26,7 +25,7 @@ from evolve.space import SIGNIFICANT_DIGITS
 from features.patterns.pattern import MAX_ENTRY
 from features.weights import MAX_PHASES, Weights
 from games.rules import MAX_MOVES, MAX_PROGRESS
-from games.writing import write_bytes
+from games.writing import read_sealed, write_sealed
 from search.engine import Engine
 from search.lookups import LANES
 from search.player import Limit, Player
@@ -111,15 +110,13 @@ class Learner:
         archive, state = io.BytesIO(), json.dumps(random.bit_generator.state)
         learnt = {field: self._model[field] for field in ("weights", "tempo")}
         np.savez(archive, entries=self._entries, random=state, **learnt)
-        write_bytes(path, archive.getvalue())
+        write_sealed(path, archive.getvalue())
 
     def load(self, path: Path, random: np.random.Generator) -> bool:
         """Go on from what `save` kept, unless that is missing or damaged."""
-        try:
-            with path.open("rb") as file:
-                saved = dict(np.load(file))
-        except (OSError, ValueError, EOFError, BadZipFile):
+        if not (archive := read_sealed(path)):
             return False
+        saved = np.load(io.BytesIO(archive))
         self._entries[:] = saved["entries"]
         self._model["weights"], self._model["tempo"] = saved["weights"], saved["tempo"]
         random.bit_generator.state = json.loads(saved["random"].item())
@@ -168,7 +165,7 @@ def learn_by_self_play(
         return replace(played, unsearched=np.zeros_like(played.unsearched))
 
     for round_number in range(ROUNDS):
-        checkpoint = checkpoints and checkpoints / f"{games}-{round_number + 1}.npz"
+        checkpoint = checkpoints and checkpoints / f"{games}-{round_number + 1}.bin"
         if checkpoint and learner.load(checkpoint, random):
             advance(2 * pairs)
         else:

@@ -11,7 +11,8 @@ from evolve.profile import Profile, profile_evaluator
 from evolve.seeds import derive_seed
 from experiments.provenance import code_version
 from experiments.run import Lab, Run
-from features.weights import Weights
+from features.weights import Weights, load_weights
+from games.errors import InputError
 from search.player import Limit, Player
 
 COURSE_DEPTH = 4
@@ -48,6 +49,8 @@ def confirm(
     notes: list[str],
 ) -> TuneResult:
     """Play `weights` against `baseline` and `start`, at `depth` and depth 4, and log it all."""
+    if _has_other_weights(run, weights, games):
+        run.forget(f"confirm-{games}-")
     opponents = {"baseline": lab.engine.built_in("baseline")} | ({"start": start} if start else {})
     # Someone who extends a run has seen its last confirmation, so the next is on other openings.
     openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "confirmation", games))
@@ -109,6 +112,15 @@ def keep_profile(lab: Lab, run: Run, weights: Weights, seed: int) -> Profile:
 
 def elo_metrics(match: MatchResult | Estimate, prefix: str = "") -> dict[str, float]:
     return {prefix + key: getattr(match, key) for key in ("elo", "elo_low", "elo_high")}
+
+
+def _has_other_weights(run: Run, weights: Weights, games: int) -> bool:
+    """Whether this budget has given a different result before, as another release's code may."""
+    try:
+        facts = load_weights(run.folder / "weights.json").provenance
+    except InputError:
+        return False
+    return facts.get("games") == games and facts.get("checksum") != weights.checksum
 
 
 def _disappointment(confirmation: Confirmation) -> str | None:

@@ -60,6 +60,11 @@ class Run:
         write_bytes(path, saved)
         return adapter.validate_json(saved)  # as a resumed run would see it
 
+    def forget(self, prefix: str) -> None:
+        """Have the steps whose names begin so done again."""
+        for path in self.folder.glob(f"steps/{prefix}*.json"):
+            path.unlink()
+
     def keep_json(self, file_name: str, value: Any) -> Path:
         return self.keep(file_name, to_json(value, indent=2, inf_nan_mode="null").decode())
 

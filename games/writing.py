@@ -1,12 +1,15 @@
 """Writing files so that a crash or a full disk never leaves half of one."""
 
 import errno
+import hashlib
 import os
 import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
 def write_text(path: Path, text: str) -> None:
@@ -28,6 +31,21 @@ def write_bytes(path: Path, data: bytes) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_sealed(path: Path, data: bytes) -> None:
+    """Write data after its checksum, for a file that is better made again than misread."""
+    write_bytes(path, hashlib.sha256(data).digest() + data)
+
+
+def read_sealed(path: Path) -> bytes | None:
+    """What `write_sealed` wrote, or None if the file is missing or damaged."""
+    try:
+        content = path.read_bytes()
+    except OSError:
+        return None
+    checksum, data = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
+    return data if checksum == hashlib.sha256(data).digest() else None
 
 
 def append_bytes(path: Path, data: bytes) -> None:

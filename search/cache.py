@@ -19,9 +19,7 @@ from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
-from games.writing import write_bytes
-
-CHECKSUM_BYTES = hashlib.sha256().digest_size
+from games.writing import read_sealed, write_sealed
 
 # The command line replaces this, to say why nothing seems to happen.
 compile_notice: Callable[[], None] = lambda: None  # noqa: E731
@@ -39,7 +37,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        if saved := _read_checked(self._path(context)):
+        if saved := read_sealed(self._path(context)):
             with suppress(Exception):  # it may name something that a library has since dropped
                 return CompileResult._rebuild(context, *pickle.loads(saved))
         compile_notice()
@@ -48,9 +46,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
             return
-        saved = dumps(compiled._reduce())
         try:
-            write_bytes(self._path(compiled.target_context), _checksum(saved) + saved)
+            write_sealed(self._path(compiled.target_context), dumps(compiled._reduce()))
         except OSError as error:
             _warn_once(
                 f"Compiled code cannot be kept in {cache_folder()}: {error.strerror}. "
@@ -59,21 +56,8 @@ class KernelCache(NullCache):  # type: ignore[misc]
 
     def _path(self, context: Any) -> Path:
         """Machines with different processors may share a home folder."""
-        processor = _checksum(repr(context.codegen().magic_tuple()).encode()).hex()[:8]
+        processor = hashlib.sha256(repr(context.codegen().magic_tuple()).encode()).hexdigest()[:8]
         return cache_folder() / f"{self._name}-{processor}.bin"
-
-
-def _read_checked(path: Path) -> bytes | None:
-    try:
-        content = path.read_bytes()
-    except OSError:
-        return None
-    checksum, saved = content[:CHECKSUM_BYTES], content[CHECKSUM_BYTES:]
-    return saved if checksum == _checksum(saved) else None
-
-
-def _checksum(content: bytes) -> bytes:
-    return hashlib.sha256(content).digest()
 
 
 @cache

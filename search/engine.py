@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from features.champions import CHAMPION, champion_file, load_champion
+from features.champions import champion_files, load_champion
 from features.evaluator import Evaluator, library_kernels, measure_all
 from features.library import Library, Plugin
 from features.patterns.pattern import planes
@@ -78,12 +78,12 @@ class Engine:
 
     @property
     def built_in_names(self) -> list[str]:
-        return [*self.library.players, *[CHAMPION] * champion_file(self.game).exists()]
+        return [*self.library.players, *champion_files(self.game)]
 
     def built_in(self, name: str) -> Player:
-        """The champion, or one of the library's named evaluators, such as `baseline`."""
-        if name == CHAMPION:
-            return Player(name, load_champion(self.game))
+        """A champion, or one of the library's named evaluators, such as `baseline`."""
+        if name not in self.library.players:
+            return Player(name, load_champion(self.game, name))
         weights = self.library.players[name]
         return Player(name, Weights.from_rows(self.game, list(weights), [list(weights.values())]))
 

@@ -3,20 +3,25 @@
 The workspace was made in another folder, so these also show that one can be moved.
 """
 
+import hashlib
 import json
 import shlex
 import shutil
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
 from public_api import breaks, function_facts, json_keys, surface
 from support import DATA, check_command_line, invoke
 
 import plytune
+from classroom import kit_files
 from evolve.arena import Arena
 from experiments.hall import Hall
 from features.weights import load_weights
+from games import load_game
+from search.engine import Engine
 
 RELEASED = DATA / "format1"
 BOARD = {"size": 5, "depth": 1, "jobs": 1}
@@ -76,6 +81,29 @@ def test_weights_with_tables_open_whole():
     written = json.loads(weights.to_json())
     assert all(written[key] == stored[key] for key in stored.keys() - {"format_version"})
     assert weights.checksum == stored["provenance"]["checksum"]
+
+
+@pytest.mark.parametrize(
+    ("course", "checksum"),
+    [("konane", "30a94646cb80"), ("othello", "049cbd2f017e"), ("checkers", "ac5796791022")],
+)
+def test_a_released_kit_still_counts_as_unedited(course, checksum):
+    """`kit` knows its files by their text. To change one, first teach it the released text."""
+    kits = [kit_files(course, authors=["A"], starter=starter) for starter in (False, True)]
+    digest = hashlib.sha256(json.dumps(kits, sort_keys=True).encode()).hexdigest()
+    assert digest.startswith(checksum)
+
+
+def test_the_released_othello_champion_can_still_start_a_tune():
+    assert Engine(load_game("othello")).built_in("champion-1").weights.checksum == "32131807bbcf"
+
+
+def test_a_repeat_that_ends_at_other_weights_is_confirmed_again(workspace, monkeypatch):
+    fit = {**BOARD, "games": 400, "confirm_games": 40, "features": "core"}
+    first = plytune.fit("konane", name="a", **fit)
+    monkeypatch.setattr("experiments.fitting.fit_in_rounds", lambda *_: [-np.ones((1, 5))])
+    again, afresh = (plytune.fit("konane", name=name, **fit) for name in ("a", "b"))
+    assert first.validation.score != again.validation.score == afresh.validation.score
 
 
 def test_old_runs_are_listed_played_and_exported(old):

@@ -62,3 +62,9 @@ def test_bad_options_write_nothing(options, tmp_path):
     with pytest.raises(InputError):
         plytune.kit("konane", tmp_path / "kit", **options)
     assert not list(tmp_path.iterdir())
+
+
+def test_the_kit_says_so_where_its_alarm_cannot_ring(tmp_path, monkeypatch):
+    assert plytune.kit("konane", tmp_path).notes == []
+    monkeypatch.delattr("signal.SIGALRM")
+    assert "sets no limit" in plytune.kit("konane", tmp_path).notes[0]

@@ -32,6 +32,7 @@ def read(game, text, tmp_path):
     [
         "e6f4e3f6g5d6e7f5c5\nF5D6 20-44\n",
         "\ufeffMy games\r\n\r\nE6 F4 E3 F6 G5 D6 E7 F5 C5\r\n# a1\r\nf5, d6, 0-1",
+        "Smith 33 - 31 Jones e6f4e3f6g5d6e7f5c5\nRound 1-5 May: f5d6 0-1",
         "1. e6 f4 2. e3 f6\n3. g5 d6 4. e7 f5 5. c5\n1. f5 d6 0-1",
         '[Event "a1 [b]"]\n[Result "0-1"]\n\n1.e6 {or\nf5} f4 (1...d6 (f6)) 2.e3! f6 $1 g5 d6\n\n'
         'e7 f5 c5 ; a1\n[Result "20-44"]\n1. F5 D6',
@@ -39,6 +40,11 @@ def read(game, text, tmp_path):
 )
 def test_othello_as_people_write_it(text, tmp_path):
     assert read(OTHELLO, text, tmp_path) == ([(WIPEOUT, 1), ("f5 d6", 0)], [])
+
+
+def test_a_game_with_tags_alone_does_not_take_the_next_with_it(tmp_path):
+    games, [note] = read(OTHELLO, '[Result "0-64"]\n\n[Result "40-24"]\n\n1. f5 d6', tmp_path)
+    assert games == [("f5 d6", 1)] and "game 1, at line 1. It has no moves" in note
 
 
 def test_wthor_by_its_layout(tmp_path):

@@ -9,13 +9,16 @@ from games.game import Game
 CHAMPION = "champion"
 
 
-def champion_file(game: Game) -> Path:
-    """Where a game's champion is, if it has one."""
-    return Path(__file__).with_name(f"{game}.json".replace(" ", "-"))
+def champion_files(game: Game) -> dict[str, Path]:
+    """By name, a game's champion if it has one, and any earlier ones that runs may start from."""
+    folder, board = Path(__file__).parent, str(game).replace(" ", "-")
+    earlier = {path.suffixes[0][1:]: path for path in sorted(folder.glob(f"{board}.*.json"))}
+    files = {CHAMPION: folder / f"{board}.json", **earlier}
+    return {name: path for name, path in files.items() if path.exists()}
 
 
-def load_champion(game: Game) -> Weights:
-    return _load(champion_file(game))
+def load_champion(game: Game, name: str) -> Weights:
+    return _load(champion_files(game)[name])
 
 
 _load = cache(load_weights)

@@ -37,12 +37,13 @@ def scan(text: str, move: str, result: str) -> Iterator[WrittenGame]:
     moves are not numbered, the end of the line. Comments, variations and stray words are dropped.
     """
     pattern = _TOKENS.replace("RESULT", result).replace("MOVE", move)
-    game, line, depth = WrittenGame(""), 1, 0
+    game, line, depth, follows_gap = WrittenGame(""), 1, 0, False
     for token in re.finditer(pattern, as_typed(text), re.VERBOSE | re.IGNORECASE):
         kind = token.lastgroup
         if kind == "tag" and depth:
             game.problem, depth = "A '(' is never closed.", 0
-        if not depth and _begins_another(game, kind, token[0]):
+        repeats_tag = kind == "tag" and follows_gap and token["key"].lower() in game.tags
+        if not depth and (repeats_tag or _begins_another(game, kind, token[0])):
             if game.moves or game.tags:
                 yield game
             game = WrittenGame("")
@@ -51,6 +52,7 @@ def scan(text: str, move: str, result: str) -> Iterator[WrittenGame]:
         elif kind and kind != "newline" and not depth:
             _add(game, token, line)
         line += token[0].count("\n")
+        follows_gap = kind == "newline" and token[0].count("\n") > 1
     if depth:
         game.problem = "A '(' is never closed."
     if game.moves or game.tags:
@@ -78,9 +80,9 @@ def _add(game: WrittenGame, token: re.Match[str], line: int) -> None:
             game.tags[key] = value
         case "move":
             game.moves.append(token[0])
-        case "result":
+        case "result" if game.moves or game.tags:
             game.result = token[0]
-        case "stray":
+        case "stray" | "result":
             game.strays.append(token[0])
         case "number":
             game.is_numbered = True

@@ -1,6 +1,7 @@
 """Jobs that write a course's files."""
 
 import math
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -82,6 +83,8 @@ def kit(
         text, notes = _player_text(game, player, authors, time, triple, size, plugin, workspace)
     elif time is not None or triple:
         raise InputError("--time and --triple are settings of an exported player. Add --player.")
+    if course.name == "konane" and not hasattr(signal, "SIGALRM"):
+        notes.append("This system has no alarm signal, so alarm.timed_out sets no limit.")
     contents = kit_files(course.name, authors=authors, starter=starter, player=text)
     files = {Path(folder, name): content for name, content in contents.items()}
     for path in files:

@@ -86,13 +86,6 @@ def test_pruning_changes_neither_value_nor_move():
         assert player.getMove(board) == best.operator
 
 
-def test_the_alarm_says_so_where_it_cannot_ring(monkeypatch):
-    timed_out = kit_module("konane", "alarm").timed_out
-    monkeypatch.setattr("sys.platform", "win32")
-    with pytest.warns(UserWarning, match="no limit on Windows"):
-        assert timed_out(1)(len) is len
-
-
 def test_the_board_prints_as_in_the_course():
     assert str(konane.Konane(4)).splitlines()[:2] == ["  0 1 2 3 ", "0 B W B W "]
 

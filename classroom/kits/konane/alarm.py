@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import functools
 import signal
-import sys
-import warnings
 from typing import Any, Callable, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,8 +23,7 @@ def timed_out(seconds: int) -> Callable[[Function], Function]:
         raise TimedOutException(f"no answer within {seconds} s")
 
     def decorate(function: Function) -> Function:
-        if sys.platform == "win32":
-            warnings.warn("timed_out sets no limit on Windows", stacklevel=2)
+        if not hasattr(signal, "SIGALRM"):
             return function
 
         @functools.wraps(function)
