@@ -21,7 +21,7 @@ from evolve.regression import ROUNDS, chance_of_random_move, pairs_per_round
 from evolve.samples import Games
 from evolve.seeds import stream
 from evolve.selfplay import MARKED_PLIES
-from evolve.space import SIGNIFICANT_DIGITS
+from evolve.space import as_written
 from features.patterns.pattern import MAX_ENTRY
 from features.weights import MAX_PHASES, Weights
 from games.rules import MAX_MOVES, MAX_PROGRESS
@@ -93,9 +93,7 @@ class Learner:
         by_phase = POINTS * (scalars[: self._phases] + scalars[-1])
         rows = [
             [
-                float(f"{row[engine.columns[name]]:.{SIGNIFICANT_DIGITS}g}")
-                if name in engine.columns
-                else 1.0
+                as_written(row[engine.columns[name]]) if name in engine.columns else 1.0
                 for name in self._features
             ]
             for row in by_phase

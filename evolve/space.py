@@ -16,6 +16,10 @@ LARGEST_WEIGHT = 100  # in a written file; overall scale means nothing
 SIGNIFICANT_DIGITS = 5
 
 
+def as_written(weight: float) -> float:
+    return float(f"{weight:.{SIGNIFICANT_DIGITS}g}")
+
+
 class WeightSpace:
     """Points are arrays of phases by features. A phase's spread is its own.
 
@@ -50,7 +54,7 @@ class WeightSpace:
     def weights(self, point: FloatArray) -> Weights:
         raw = point.reshape(self.shape) / self.spreads
         scaled = raw * LARGEST_WEIGHT / (np.abs(raw).max() or 1)
-        rows = [[float(f"{weight:.{SIGNIFICANT_DIGITS}g}") for weight in row] for row in scaled]
+        rows = [[as_written(weight) for weight in row] for row in scaled]
         return Weights.from_rows(self.engine.game, self.features, rows).with_tables(self._tables)
 
     def nearest(self, player: Player) -> FloatArray:

@@ -34,6 +34,10 @@ def generations_in(games: int) -> int:
     return max(games // GAMES_PER_GENERATION, 1)
 
 
+def games_played(budget: int) -> int:
+    return generations_in(budget) * GAMES_PER_GENERATION
+
+
 class NoisyCmaEs(CmaEsSampler):
     """CMA-ES for one generation, with a learning rate that falls as noise drowns the signal.
 

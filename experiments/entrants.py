@@ -86,7 +86,7 @@ def resolve_field(
 
 def _folder_entries(text: str, engine: Engine, is_only_folder: bool) -> list[CourseFile]:
     source, limit = split_limit(text)
-    found = find_submissions(find_course(engine.game.name), Path(source))
+    found = find_submissions(course_of(engine.game.name), Path(source))
     if not found:
         raise InputError(f"The folder {source} holds no player files (.py).")
     return [

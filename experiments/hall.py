@@ -12,7 +12,7 @@ from experiments.referee import Outcome, Seat, Stopped, referee_game
 from experiments.seats import Conditions, take_seat
 from games.rules import Position
 from search.engine import Engine
-from search.player import Limit, Player
+from search.player import Player
 
 Result = TypeVar("Result")
 Pair = list[Outcome]  # an opening's two games, by the side that the first-named player had
@@ -39,11 +39,8 @@ class Hall:
         self._threads.shutdown()
 
     def warm_up(self, players: Iterable[Player]) -> None:
-        """Compile now, off the clock and where Ctrl-C can reach."""
-        for player in players:
-            if player.weights:
-                quick = Player(player.name, player.weights, limit=Limit(depth=1))
-                self.engine.search(self.engine.game.start(), quick)
+        if any(player.weights for player in players):
+            self.engine.compile_search()
 
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
         """Run a task when a board is free."""

@@ -2,8 +2,10 @@
 
 import io
 import warnings
+from typing import Literal
 
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 COLOUR = "#1f6fb2"
@@ -21,11 +23,15 @@ def elo_plot(rows: pd.DataFrame, title: str, axis_label: str) -> bytes:
     axes.set_yticks(places, [*map(_shortened, rows["name"])], parse_math=False)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_xlabel(f"{axis_label}, with 95% interval", parse_math=False)
-    axes.grid(axis="x", color="0.9")
-    axes.set_axisbelow(True)
-    axes.spines[["top", "right"]].set_visible(False)
+    tidy(axes, "x")
     figure.suptitle(title, parse_math=False)
     return as_png(figure)
+
+
+def tidy(axes: Axes, grid: Literal["x", "y", "both"]) -> None:
+    axes.grid(axis=grid, color="0.9")
+    axes.set_axisbelow(True)
+    axes.spines[["top", "right"]].set_visible(False)
 
 
 def as_png(figure: Figure) -> bytes:

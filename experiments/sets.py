@@ -10,7 +10,7 @@ from evolve.match import play_match
 from evolve.openings import Pool, RandomOpenings
 from evolve.recipe import Recipe
 from evolve.seeds import derive_seed
-from evolve.tuner import GAMES_PER_GENERATION
+from evolve.tuner import games_played
 from experiments.confirmation import stamped
 from experiments.results import log_child
 from experiments.run import Lab, Run
@@ -86,7 +86,7 @@ class SetTuner:
     ) -> None:
         params = {"features": features, "phases": self.recipe.phases, "depth": self.recipe.depth}
         settled = all(tuned.is_settled for tuned in tunes)
-        common = {"games": self.recipe.generations * GAMES_PER_GENERATION, "settled": settled}
+        common = {"games": games_played(self.recipe.games), "settled": settled}
         log_child(self.run, name, params, {**metrics, **common}, tunes[0].weights)
 
     def keep_weights(self, weights: Weights) -> Path:

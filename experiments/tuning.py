@@ -10,7 +10,7 @@ from evolve.match import MatchResult, check_games, play_match
 from evolve.openings import Pool, RandomOpenings
 from evolve.recipe import Recipe
 from evolve.seeds import derive_seed
-from evolve.tuner import GAMES_PER_GENERATION, Tuner
+from evolve.tuner import GAMES_PER_GENERATION, Tuner, games_played
 from experiments.confirmation import TuneResult, confirm
 from experiments.curves import Curve
 from experiments.run import Lab, Run, open_run
@@ -38,7 +38,7 @@ def tune(lab: Lab, recipe: Recipe, name: str | None, confirmation_games: int) ->
         run.keep("trials.csv", to_csv(tuner.trials()))
 
         # An interrupted run may have gone past the budget that it is now finished on.
-        games = recipe.generations * GAMES_PER_GENERATION
+        games = games_played(recipe.games)
         notes = []
         if games != recipe.games:
             notes.append(

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from evolve.profile import FeatureProfile
 from experiments.pipeline import STAGE_TAG, STAGES
@@ -37,7 +38,7 @@ class Evidence:
         cited = (self.start, self.selection, self.source, self.ablation, self.depths)
         return list({run.run_id: run for run in cited if run}.values())
 
-    @property
+    @cached_property
     def profiles(self) -> dict[str, FeatureProfile]:
         return {each.name: each for each in self.source.profile.features} if self.source else {}
 

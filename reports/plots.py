@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
 from evolve.profile import Profile
-from experiments.plots import COLOUR, as_png, elo_plot
+from experiments.plots import COLOUR, as_png, elo_plot, tidy
 from reports.document import one_line
 from reports.evidence import Evidence
 from reports.logged import Row
@@ -103,9 +101,3 @@ def by_depth(rows: Sequence[Row]) -> bytes:
         axes.set(xlabel="Depth", xticks=table["depth"])
         tidy(axes, "y")
     return as_png(figure)
-
-
-def tidy(axes: Axes, grid: Literal["x", "y", "both"]) -> None:
-    axes.grid(axis=grid, color="0.9")
-    axes.set_axisbelow(True)
-    axes.spines[["top", "right"]].set_visible(False)

@@ -151,6 +151,11 @@ class Engine:
         exact = bool(scratch["exact"] or not has_move)
         return SearchResult(move, score, depth, nodes, exact, move_scores)
 
+    def compile_search(self) -> None:
+        """Compile `search` now, off any clock and on this thread, where Ctrl-C can reach."""
+        anyone = self.mover(Player("anyone", limit=Limit(depth=1)))
+        self.call(_search_last, new_scratch(), anyone, self.pack([self.game.start()]))
+
     def evaluate(self, rows: IntArray, player: Player) -> IntArray:
         """The static score of each position, for its side to move."""
         return self.evaluate_with(rows, self.mover(player))
@@ -184,10 +189,14 @@ class Engine:
         return finished.astype(bool)
 
     def perft(self, position: Position, depth: int) -> int:
-        if not 0 <= depth <= MAX_DEPTH:
-            raise InputError(f"The depth must be from 0 to {MAX_DEPTH}, not {depth}.")
+        check_perft_depth(depth)
         row, finished_game = self.pack([position])[0], int(self.game.perft_counts_finished_games)
         return int(self.call_cancellable(perft.perft, new_scratch(), row, depth, finished_game))
+
+
+def check_perft_depth(depth: int) -> None:
+    if not 0 <= depth <= MAX_DEPTH:
+        raise InputError(f"The depth must be from 0 to {MAX_DEPTH}, not {depth}.")
 
 
 def new_scratch() -> Scratch:

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from features.patterns.folding import Fold, entry_numbers
-from games.bitboard import has
+from games.bitboard import has, squares_of
 from games.game import IDENTITY
 from games.grid import square_symmetries, squares_marked
 from games.rules import Position
@@ -122,7 +122,7 @@ class Pattern:
 
     def _orientations(self, size: int) -> Iterator[Squares]:
         marked = squares_marked(self.picture.split("/"), "x")
-        cells = [divmod(square, 8) for square in range(64) if has(marked, square)]
+        cells = [divmod(square, 8) for square in squares_of(marked)]
         for down, right in self.offsets(size):
             if all(max(row + down, column + right) < size for row, column in cells):
                 squares = [8 * (row + down) + column + right for row, column in cells]

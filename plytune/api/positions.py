@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from games.errors import InputError
 from plytune.api.arguments import Plugins, read_board
 from plytune.api.numbers import read_number
 from plytune.api.setup import open_engine
 from plytune.api.tables import Table
-from search.engine import Engine
-from search.records import MAX_DEPTH
+from search.engine import Engine, check_perft_depth
 
 
 @dataclass(frozen=True)
@@ -36,8 +34,7 @@ def perft(
 ) -> PerftResult:
     """Count the sequences of `depth` moves."""
     depth = read_number("depth", depth, int)
-    if not 0 <= depth <= MAX_DEPTH:
-        raise InputError(f"The depth must be from 0 to {MAX_DEPTH}, not {depth}.")
+    check_perft_depth(depth)
     played, root = read_board(game, position, size)
     engine = Engine(played)
     engine.perft(root, 0)  # compiles, off the clock

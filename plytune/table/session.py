@@ -3,7 +3,7 @@
 import random
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from classroom import unenforced_limits
 from experiments.referee import Answer, Failure
@@ -14,7 +14,7 @@ from games.rules import HISTORY_SIZE, Move, Position
 from plytune.table.computer import Computer
 from plytune.table.shares import Shares
 from search.engine import Engine
-from search.player import Limit, Player
+from search.player import Player
 
 SIDES = (0, 1)
 
@@ -124,9 +124,8 @@ class Session:
 
     def wait(self) -> None:
         """Think, until there is a hint or `advance` has a move to make."""
-        player = self._player(self.position.side)
-        if player.weights:  # compile on this thread, which Ctrl-C can interrupt
-            self.engine.search(self.position, replace(player, limit=Limit(depth=1)))
+        if self._player(self.position.side).weights:
+            self.engine.compile_search()
         self.think()
         if self._thought:
             self._thought.result()

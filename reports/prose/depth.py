@@ -39,7 +39,7 @@ def discussion(evidence: Evidence, run: Logged) -> list[Section]:
         f"This study measures how strongly the player {quoted(run.params['player'])} plays "
         f"{game_name(evidence.game)} at {depths}, and what a move costs.",
         f"At depth {last['depth']} it stands at {rating} against the baseline evaluator at depth "
-        f"{first['depth']}{'' if rating.sign else ', which is inconclusive'}.",
+        f"{first['depth']}{rating.caveat}.",
         READING_ELO,
     )
     method = Paragraph(

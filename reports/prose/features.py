@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil
 
-from evolve.tuner import GAMES_PER_GENERATION, generations_in
+from evolve.tuner import games_played
 from features import LIBRARIES
 from reports import plots
 from reports.document import Aside, Block, Detail, Figure, Paragraph, Section, Table
@@ -260,14 +260,15 @@ def _ablation_findings(rows: list[Row]) -> list[str | None]:
 def _best_alone(rows: list[Row]) -> str:
     best = max(rows, key=lambda row: row["alone"])
     rating = elo(best, "alone")
-    doubt = "" if rating.sign else ", which is inconclusive"
-    return Aside(f"Used alone, {best['name']} did best, at {rating} against the baseline{doubt}.")
+    return Aside(
+        f"Used alone, {best['name']} did best, at {rating} against the baseline{rating.caveat}."
+    )
 
 
 def _unsettled(rows: list[Row], run: Logged) -> str | None:
     if all(row["settled"] for row in rows):
         return None
-    games = generations_in(run.budget) * GAMES_PER_GENERATION
+    games = games_played(run.budget)
     return Aside(
         f"Not every tune had settled after its {games:,} games, so some sets may be underrated."
     )

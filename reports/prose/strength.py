@@ -5,7 +5,7 @@ from functools import partial
 from evolve.learning import SPARRING_ONE_IN
 from evolve.recipe import FIT_GAMES
 from evolve.regression import EXPLORATION, ROUNDS
-from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, generations_in
+from evolve.tuner import TRIALS_PER_GENERATION, games_played, generations_in
 from experiments.confirmation import Confirmation
 from experiments.curves import GAMES_PER_POINT
 from experiments.tuning import KEPT_START_TAG
@@ -106,7 +106,7 @@ def method(evidence: Evidence, source: Logged) -> Section:
         )
         return Section(title, text, _curve(source, ROUNDS, "Round"))
     generations = generations_in(source.budget)
-    games = generations * GAMES_PER_GENERATION
+    games = games_played(source.budget)
     text = Paragraph(
         f"Starting from {_start(evidence, source)}, Optuna's {SAMPLERS[source.params['sampler']]} "
         f"sampler tuned the weights over {games:,} games at depth {depth}"
@@ -141,11 +141,10 @@ def strength(source: Logged) -> Section:
     if source.kind not in TRAININGS:
         rating, depth = headline(source)
         which = "On average, this set's tunes" if "repeats" in source.params else "The chosen set"
-        doubt = "" if rating.sign else ", which is inconclusive"
         return Section(
             title,
             Paragraph(
-                f"{which} stood at {rating} against the baseline at depth {depth}{doubt}.",
+                f"{which} stood at {rating} against the baseline at depth {depth}{rating.caveat}.",
                 Aside("That rating comes from openings that played no part in tuning."),
                 Aside("The best weights change with depth, so it may not hold in a deeper search."),
                 Aside("As the leader was picked by these same games, it is slightly flattered.")
@@ -166,7 +165,7 @@ def strength(source: Logged) -> Section:
             *(
                 Aside(
                     f"At depth {each.depth}, where it was trained, it stood at {elo(each.match)}"
-                    + ("." if elo(each.match).sign else ", which is inconclusive.")
+                    f"{elo(each.match).caveat}."
                 )
                 for each in others
             ),

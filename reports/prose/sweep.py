@@ -4,7 +4,7 @@ from functools import partial
 from statistics import mean
 
 from evolve.recipe import FIT_GAMES
-from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, generations_in
+from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, games_played
 from experiments.confirmation import COURSE_DEPTH
 from experiments.sets import FEWEST_GENERATIONS
 from features.weights import parse_weights
@@ -109,7 +109,7 @@ def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]
 
 
 def _method(run: Logged) -> Section:
-    games = generations_in(run.budget) * GAMES_PER_GENERATION
+    games = games_played(run.budget)
     features = dict.fromkeys(name for row in run.rows for name in row["features"])
 
     def tried(axis: str) -> str:
@@ -159,7 +159,7 @@ def _method(run: Logged) -> Section:
 
 def _board(run: Logged, name: str, rows: list[Row], varied: list[str]) -> Paragraph:
     best, *others = rows
-    rating = f"{elo(best)}{'' if elo(best).sign else ', which is inconclusive'}"
+    rating = f"{elo(best)}{elo(best).caveat}"
     weights = parse_weights(run.read_json(best["file"]))
     terms = join((f"{label} {weight(value)}" for label, value in weights.by_label().items()), 6)
     its_weights = Aside(f"Its weights, which the run keeps in {best['file']}, are {terms}.")

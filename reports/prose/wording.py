@@ -35,6 +35,11 @@ class Elo(NamedTuple):
         """0 if the interval spans zero."""
         return (self.low > 0) - (self.high < 0)
 
+    @property
+    def caveat(self) -> str:
+        """What a sentence adds after a figure whose interval spans zero."""
+        return "" if self.sign else ", which is inconclusive"
+
     def overlaps(self, other: "Elo") -> bool:
         return self.low <= other.high and other.low <= self.high
 
