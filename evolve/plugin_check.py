@@ -3,12 +3,12 @@
 import re
 from numbers import Integral
 
-from evolve.openings import sample_positions
+from evolve.play.openings import sample_positions
 from features.library import Feature, Plugin
 from features.plugins import code_name, complaint, explain
 from games import rules
-from games.errors import InputError
 from games.rules import Position
+from plytune_base.errors import InputError
 from search.engine import Engine
 
 TRIAL_POSITIONS = 300

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from evolve.arena import Arena
-from evolve.openings import Pool, RandomOpenings
-from evolve.regression import EXPLORATION, log_odds_model
-from evolve.samples import Samples, self_play_samples
+from evolve.fit.regression import EXPLORATION, log_odds_model
+from evolve.fit.samples import Samples, self_play_samples
+from evolve.play.arena import Arena
+from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed, stream
-from evolve.statistics import FloatArray
+from evolve.stats.elo import FloatArray
 from features.weights import Weights
 from search.engine import Engine, IntArray
 from search.player import Limit, Player

@@ -4,7 +4,7 @@ import hashlib
 
 import numpy as np
 
-from evolve.selfplay import RANDOM_RANGE
+from evolve.play.selfplay import RANDOM_RANGE
 from search.engine import IntArray
 
 

@@ -5,20 +5,20 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Self
 
-from evolve.match import check_games
-from evolve.recipe import Recipe
-from evolve.space import WeightSpace
-from experiments.ablation import BriefAblation, ablate
-from experiments.confirmation import TuneResult, elo_metrics
-from experiments.depth_study import study_depths
-from experiments.run import Lab, Run, open_run
-from experiments.selection import BriefSelection, select
-from experiments.sets import FEWEST_REPEATS
-from experiments.tuning import tune
-from experiments.workspace import MAX_NAME_LENGTH
+from evolve.play.match import check_games
+from evolve.tune.config import Recipe
+from evolve.weight_space import WeightSpace
+from experiments.runs.run import Lab, Run, open_run
+from experiments.runs.workspace import MAX_NAME_LENGTH
+from experiments.studies.ablation import BriefAblation, ablate
+from experiments.studies.depth_study import study_depths
+from experiments.studies.feature_sets import FEWEST_REPEATS
+from experiments.studies.selection import BriefSelection, select
+from experiments.training.confirmation import TuneResult, elo_metrics
+from experiments.training.tuning import tune
 from features.weights import Weights, load_weights
-from games.errors import InputError
-from games.files import read_text
+from plytune_base.errors import InputError
+from plytune_base.reading import read_text
 from search.player import Player
 
 STAGES = ("select", "tune", "ablate", "depths")

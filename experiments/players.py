@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from classroom import split_player_spec
-from experiments.workspace import Workspace
+from experiments.runs.workspace import Workspace
 from features.weights import Weights, load_weights
-from games.errors import InputError, found_in, tidy, unknown
+from plytune_base.errors import InputError, found_in, tidy, unknown
 from search.engine import Engine
 from search.player import Limit, Player
-from search.records import FIRST, RANDOM
+from search.structs import FIRST, RANDOM
 
 PlayerSpec = str | os.PathLike[str] | Weights
 

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from features.patterns import pattern
 from features.patterns.pattern import Pattern
 from games import rules
-from games.errors import InputError, tidy, unknown
 from games.game import Game
 from games.rules import Position
+from plytune_base.errors import InputError, tidy, unknown
 
 Measure = TypeVar("Measure", bound=Callable[[Any], int])
 

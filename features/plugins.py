@@ -13,8 +13,8 @@ from typing import Any
 from features import LIBRARIES
 from features.library import Feature, Library, Measure, Plugin
 from games import load_game
-from games.errors import InputError
-from games.files import read_text
+from plytune_base.errors import InputError
+from plytune_base.reading import read_text
 
 _MARK = "plytune_feature"
 

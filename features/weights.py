@@ -14,11 +14,11 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from features.library import Library
 from features.patterns.pattern import MAX_ENTRY
 from games import load_game
-from games.documents import Whole, known_fields, parse_json, validated, with_tidy_keys
-from games.errors import InputError, found_in, unknown
-from games.files import read_text
 from games.game import Game
-from games.writing import write_text
+from plytune_base.errors import InputError, found_in, unknown
+from plytune_base.parsing import Whole, known_fields, parse_json, validated, with_tidy_keys
+from plytune_base.reading import read_text
+from plytune_base.writing import write_text
 
 FORMAT_VERSION = 1
 MAX_PHASES = 12

@@ -1,10 +1,10 @@
 """Rules and notation. A game is a small immutable position and a few pure functions."""
 
 from games.checkers import Checkers, ClassroomCheckers
-from games.errors import tidy, unknown
 from games.game import Game
 from games.konane import Konane
 from games.othello import Othello
+from plytune_base.errors import tidy, unknown
 
 GAMES: dict[str, type[Game]] = {
     game.name: game for game in (Konane, Othello, Checkers, ClassroomCheckers)

@@ -6,8 +6,8 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from games import rules
-from games.errors import InputError
 from games.rules import MAX_MOVES, Move, Position
+from plytune_base.errors import InputError
 
 Slot = TypeVar("Slot", bound=Callable[..., Any])
 Symmetry = tuple[int, ...]  # the image of each of the 64 squares

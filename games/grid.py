@@ -3,9 +3,9 @@
 from itertools import product
 
 from games.bitboard import has
-from games.errors import InputError
 from games.game import IDENTITY, Symmetry
 from games.rules import Position
+from plytune_base.errors import InputError
 
 
 def by_colour(position: Position) -> tuple[int, int]:

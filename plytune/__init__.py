@@ -12,13 +12,13 @@ from plytune.packages import check_for_clashes
 __version__ = "0.1.0"
 
 _EXPORTS = {
-    "evolve.match": ["MatchResult"],
-    "experiments.confirmation": ["Confirmation", "TuneResult"],
-    "experiments.dashboard": ["Dashboard"],
-    "experiments.results": ["ExperimentResult"],
+    "evolve.play.match": ["MatchResult"],
+    "experiments.training.confirmation": ["Confirmation", "TuneResult"],
+    "experiments.ui.dashboard": ["Dashboard"],
+    "experiments.studies.results": ["ExperimentResult"],
     "plytune.api.experiments": ["ablate", "compare", "depths", "select", "sweep"],
     "features.weights": ["Weights"],
-    "games.errors": ["InputError"],
+    "plytune_base.errors": ["InputError"],
     "plytune.api.analysis": ["Analysis", "analyze"],
     "plytune.api.exports": ["ExportResult", "FilesResult", "export", "kit"],
     "plytune.api.reporting": ["PipelineResult", "pipeline", "report"],

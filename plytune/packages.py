@@ -6,7 +6,9 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-PACKAGES = ("games", "features", "search", "evolve", "experiments", "reports", "classroom")
+PACKAGES = (
+    "games", "features", "search", "evolve", "experiments", "reports", "classroom", "plytune_base",
+)  # fmt: skip
 ROOT = Path(__file__).resolve().parents[1]
 
 

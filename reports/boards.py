@@ -9,7 +9,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from experiments.plots import COLOUR, as_png, tidy
+from experiments.studies.plots import COLOUR, as_png, tidy
 from features.evaluator import Evaluator
 from games import rules
 from games.bitboard import has, squares_of

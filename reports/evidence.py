@@ -7,11 +7,11 @@ from functools import cached_property
 
 from evolve.profile import FeatureProfile
 from experiments.pipeline import STAGE_TAG, STAGES
-from experiments.tracking import KIND_TAG, PARENT_TAG
+from experiments.runs.tracking import KIND_TAG, PARENT_TAG
 from features import LIBRARIES
 from features.weights import Weights
-from games.errors import InputError
 from games.game import Game
+from plytune_base.errors import InputError
 from reports.logged import Logged
 
 MAKERS = ("tune", "fit", "select", "ablate", "compare")  # the kinds of run that make weights

@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from evolve.profile import Profile
-from experiments.confirmation import TuneResult
-from experiments.tracking import KIND_TAG, TrackedRun, Tracker
+from experiments.runs.tracking import KIND_TAG, TrackedRun, Tracker
+from experiments.training.confirmation import TuneResult
 from features.weights import Weights, parse_weights
 from games import load_game
-from games.errors import InputError
 from games.game import Game
+from plytune_base.errors import InputError
 
 Row = dict[str, Any]
 

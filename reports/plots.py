@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
 from evolve.profile import Profile
-from experiments.plots import COLOUR, as_png, elo_plot, tidy
+from experiments.studies.plots import COLOUR, as_png, elo_plot, tidy
 from reports.document import one_line
 from reports.evidence import Evidence
 from reports.logged import Row

@@ -4,11 +4,11 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from experiments.history import find_run
-from experiments.tracking import Tracker, has_store
-from experiments.workspace import Workspace
+from experiments.runs.history import find_run
+from experiments.runs.tracking import Tracker, has_store
+from experiments.runs.workspace import Workspace
 from features.library import Plugin
-from games.errors import InputError, unknown
+from plytune_base.errors import InputError, unknown
 from reports.document import Document, Section
 from reports.evidence import MAKERS, Evidence, gather
 from reports.logged import Logged

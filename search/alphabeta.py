@@ -15,10 +15,10 @@ from games.rules import (
     progress,
 )
 from search.limits import must_stop
-from search.lookups import pattern_sum
 from search.ordering import TOP_PRIORITY, note_best, pop_best, queued, reputation
-from search.records import MAX_PLY, Mover, Scratch
-from search.table import NO_MOVE, entry_for, holds, key_of, remember, settles
+from search.pattern_lookup import pattern_sum
+from search.structs import MAX_PLY, Mover, Scratch
+from search.transposition import NO_MOVE, entry_for, holds, key_of, remember, settles
 
 INFINITY = 2 * MAX_EVALUATION
 NOT_A_LEAF = INFINITY

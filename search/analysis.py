@@ -8,8 +8,8 @@ from games import rules
 from games.rules import HISTORY_SIZE, Move, Position
 from search.engine import Engine
 from search.player import MIN_SECONDS, Limit, Player
-from search.records import MAX_PLY
-from search.solver import Solver
+from search.solve.solver import Solver
+from search.structs import MAX_PLY
 
 RANKING_SHARE = 0.75  # of a time limit; the rest is for following the best line
 SPARE_NODES = 10_000_000  # for solving the lesser moves, beyond as many as the best one took

@@ -10,11 +10,11 @@ from search.alphabeta import (
     queue_moves,
     scouts,
 )
+from search.compile.primitives import nanoseconds
 from search.limits import is_interrupted, set_limits
 from search.ordering import note_best, pop_best
-from search.primitives import nanoseconds
-from search.records import UNLIMITED, Mover, Scratch
-from search.table import NO_MOVE, key_of, recall_move
+from search.structs import UNLIMITED, Mover, Scratch
+from search.transposition import NO_MOVE, key_of, recall_move
 
 # From this depth, a search that inherits no moves from the one before finds some by deepening.
 WARM_UP_DEPTH = 7

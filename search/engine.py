@@ -17,17 +17,17 @@ from features.patterns.pattern import planes
 from features.plugins import library_with
 from features.weights import Weights
 from games import rules
-from games.errors import InputError
 from games.game import Game
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
+from plytune_base.errors import InputError
 from search import alphabeta, deepening, perft
-from search.appendix import new_record
-from search.compiler import Kernel, Linker
-from search.lookups import mover_with_tables
+from search.compile.flexible_array import new_record
+from search.compile.linker import Kernel, Linker
+from search.compile.primitives import load_position
+from search.pattern_lookup import mover_with_tables
 from search.player import Limit, Player
-from search.primitives import load_position
-from search.records import MAX_DEPTH, SCRATCH, UNLIMITED, Mover, Scratch, mover_layout
-from search.table import table_mask
+from search.structs import MAX_DEPTH, SCRATCH, UNLIMITED, Mover, Scratch, mover_layout
+from search.transposition import table_mask
 
 IntArray = NDArray[np.int64]
 

@@ -1,7 +1,7 @@
 """Stopping a search: at a node count, at a time, or when another thread says so."""
 
-from search.primitives import nanoseconds
-from search.records import UNLIMITED, Scratch
+from search.compile.primitives import nanoseconds
+from search.structs import UNLIMITED, Scratch
 
 NODES_BETWEEN_CHECKS = 1000  # reading the clock costs about as much as one node
 

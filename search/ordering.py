@@ -1,7 +1,7 @@
 """Which move to try next. A queue holds each untried move as its priority above its index."""
 
 from games.rules import MAX_MOVES, IntBuffer, Move, Position, urgency
-from search.records import MOVE_KEY_MASK, Scratch
+from search.structs import MOVE_KEY_MASK, Scratch
 
 URGENCY_SHIFT = 48  # above any reading of `scratch.clock`
 TOP_PRIORITY = 2**63 // MAX_MOVES - 1

@@ -1,8 +1,8 @@
 """Counting move sequences, the standard check of a move generator. Draw rules do not apply."""
 
 from games.rules import IntBuffer, Position, generate_moves, play
-from search.primitives import load_position
-from search.records import Scratch
+from search.compile.primitives import load_position
+from search.structs import Scratch
 
 
 def count_leaves(scratch: Scratch, position: Position, depth: int, finished_game: int) -> int:

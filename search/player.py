@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from features.weights import Weights
-from games.errors import InputError
-from search.records import MAX_DEPTH, SEARCH, UNLIMITED
+from plytune_base.errors import InputError
+from search.structs import MAX_DEPTH, SEARCH, UNLIMITED
 
 DEFAULT_DEPTH = 4
 MIN_SECONDS, MAX_SECONDS = 0.001, 86_400

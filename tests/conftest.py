@@ -22,8 +22,8 @@ def engine(request):
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
     """MLflow takes seconds to make a database, so tests copy one."""
-    from experiments.tracking import Tracker
-    from experiments.workspace import Workspace
+    from experiments.runs.tracking import Tracker
+    from experiments.runs.workspace import Workspace
 
     return Tracker(Workspace(tmp_path_factory.mktemp("empty"))).workspace.database.read_bytes()
 

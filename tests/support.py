@@ -24,15 +24,15 @@ load_commands()
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in game.sizes]
-PLANTED = ROOT / "benchmarks" / "planted_features.py"
+PLANTED = ROOT / "scripts" / "planted_features.py"
 BURIED = ROOT / "examples" / "plugins" / "konane_features.py"
 COMMAND = [sys.executable, "-m", "plytune"]
 FIXED_BUDGETS = {
-    "evolve.recipe.FIT_GAMES": 40,
-    "evolve.recipe.TABLE_GAMES": 40,
-    "evolve.tuner.PAIRS_PER_TRIAL": 2,
+    "evolve.tune.config.FIT_GAMES": 40,
+    "evolve.tune.config.TABLE_GAMES": 40,
+    "evolve.tune.tuner.PAIRS_PER_TRIAL": 2,
     "evolve.profile.PAIRS": 20,
-    "experiments.selection.SAMPLE_PAIRS": 20,
+    "experiments.studies.selection.SAMPLE_PAIRS": 20,
     "reports.boards.SAMPLE_GAMES": 4,
 }
 

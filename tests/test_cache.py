@@ -3,8 +3,8 @@
 import pytest
 
 from games.othello.rules import Position
-from search import cache
-from search.compiler import Linker
+from search.compile import cache
+from search.compile.linker import Linker
 
 
 def triple(number):

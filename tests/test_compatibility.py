@@ -17,8 +17,8 @@ from support import DATA, check_command_line, invoke
 
 import plytune
 from classroom import kit_files
-from evolve.arena import Arena
-from experiments.hall import Hall
+from evolve.play.arena import Arena
+from experiments.referee.game_pool import Hall
 from features.weights import load_weights
 from games import load_game
 from search.engine import Engine
@@ -67,7 +67,7 @@ def test_additions_pass_and_other_changes_fail(later, broken):
 
 @pytest.mark.parametrize("line", read_json(RELEASED / "json_keys.json"))
 def test_commands_keep_their_json_keys_and_speak_plain_text(old, monkeypatch, line):
-    monkeypatch.setattr("evolve.recipe.FIT_GAMES", 200)
+    monkeypatch.setattr("evolve.tune.config.FIT_GAMES", 200)
     shutil.copy(RELEASED / "sweep.toml", ".")
     answer = json.loads(invoke([*shlex.split(line), "--json"]))
     assert set(read_json(RELEASED / "json_keys.json")[line]) - json_keys(answer) == set()
@@ -101,7 +101,7 @@ def test_the_released_othello_champion_can_still_start_a_tune():
 def test_a_repeat_that_ends_at_other_weights_is_confirmed_again(workspace, monkeypatch):
     fit = {**BOARD, "games": 400, "confirm_games": 40, "features": "core"}
     first = plytune.fit("konane", name="a", **fit)
-    monkeypatch.setattr("experiments.fitting.fit_in_rounds", lambda *_: [-np.ones((1, 5))])
+    monkeypatch.setattr("experiments.training.fitting.fit_in_rounds", lambda *_: [-np.ones((1, 5))])
     again, afresh = (plytune.fit("konane", name=name, **fit) for name in ("a", "b"))
     assert first.validation.score != again.validation.score == afresh.validation.score
 

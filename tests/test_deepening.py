@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from support import random_game, random_player, random_positions
 
-from evolve.arena import Arena, Pairing
-from evolve.openings import Pool, RandomOpenings
-from evolve.selfplay import NODES, OPPONENT_NODES, PLIES
+from evolve.play.arena import Arena, Pairing
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
 from games import load_game, rules
-from games.errors import InputError
+from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Limit
-from search.records import MAX_DEPTH
+from search.structs import MAX_DEPTH
 
 
 def test_a_deep_search_equals_plain_minimax(engine):

@@ -7,16 +7,16 @@ import pytest
 from support import DATA, PLANTED
 
 import plytune
-from evolve import recipe
-from evolve.league import League
-from experiments import sweeps
-from experiments.history import children_of
-from experiments.sweep_file import plan_cells, read_sweep
-from experiments.tables import to_csv
-from experiments.tracking import Tracker
-from experiments.workspace import Workspace
+from evolve.play.league import League
+from evolve.tune import config
+from experiments.csv_text import to_csv
+from experiments.runs.history import children_of
+from experiments.runs.tracking import Tracker
+from experiments.runs.workspace import Workspace
+from experiments.studies import sweeps
+from experiments.studies.sweep_file import plan_cells, read_sweep
 from features.weights import load_weights
-from games.errors import InputError
+from plytune_base.errors import InputError
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 SMALL = {"size": 6, "depth": 1, "plugin": PLANTED}
@@ -24,7 +24,7 @@ SMALL = {"size": 6, "depth": 1, "plugin": PLANTED}
 
 @pytest.fixture(autouse=True)
 def short_regression(monkeypatch):
-    monkeypatch.setattr(recipe, "FIT_GAMES", 1000)
+    monkeypatch.setattr(config, "FIT_GAMES", 1000)
 
 
 def test_league_intervals_cover_the_truth_despite_the_luck_of_tuning():

@@ -16,8 +16,8 @@ import plytune
 from features.plugins import read_plugin
 from features.weights import Weights
 from games import load_game
-from games.errors import InputError
 from games.rules import is_over
+from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Limit, Player
 

@@ -15,17 +15,17 @@ import pytest
 from sqlalchemy import event, pool
 
 import plytune
-from evolve.arena import Arena
-from experiments import tracking
-from experiments.faults import explain, surviving_faults
-from experiments.tracking import Tracker
-from experiments.workspace import Workspace
+from evolve.play.arena import Arena
+from experiments.runs import tracking
+from experiments.runs.system_errors import explain, surviving_faults
+from experiments.runs.tracking import Tracker
+from experiments.runs.workspace import Workspace
 from features.weights import load_weights
 from games import load_game
-from games.errors import InputError
-from games.writing import write_text
 from plytune import cli
-from plytune.table.session import Session
+from plytune.interactive.session import Session
+from plytune_base.errors import InputError
+from plytune_base.writing import write_text
 from search.engine import Engine
 
 SMALL = {"size": 5, "depth": 1, "jobs": 1}

@@ -7,8 +7,8 @@ from support import EVERY_BOARD, random_game, random_positions
 import plytune
 from features.library import CORE
 from games import load_game
-from games.errors import InputError
 from games.othello.rules import swap_sides
+from plytune_base.errors import InputError
 from search.engine import Engine
 
 

@@ -10,9 +10,9 @@ import plytune
 from features.weights import load_weights
 from games import load_game
 from games.bitboard import CORNERS, count
-from games.errors import InputError
 from games.grid import by_colour
 from games.records import Record, write_games
+from plytune_base.errors import InputError
 
 OTHELLO = load_game("othello")
 QUICK = {"depth": 1, "confirm_games": 10}

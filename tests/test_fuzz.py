@@ -11,17 +11,17 @@ import pytest
 from conformance import check_position, plain_perft
 from support import DATA, EVERY_BOARD, random_game
 
-from evolve.opening_lists import read_openings
-from experiments.gtp import LONGEST_LINE, replies
+from evolve.play.opening_book import read_openings
 from experiments.players import resolve_player
-from experiments.sweep_file import plan_cells, read_sweep
-from experiments.workspace import Workspace
+from experiments.referee.gtp import LONGEST_LINE, replies
+from experiments.runs.workspace import Workspace
+from experiments.studies.sweep_file import plan_cells, read_sweep
 from features.evaluator import Evaluator
 from features.weights import load_weights
 from games import load_game
-from games.errors import InputError
 from games.records import Record, notation_of, read_games
 from plytune.api.matches import read_sprt
+from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Limit, Player
 

@@ -10,7 +10,7 @@ import plytune
 from games import grid, load_game, rules
 from games.checkers import notation
 from games.checkers.board import Position
-from games.errors import InputError
+from plytune_base.errors import InputError
 from search.engine import Engine
 
 # Othello by Aart Bik; English draughts by Bik and Fierz; the course's rules from its scaffold.

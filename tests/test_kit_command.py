@@ -8,7 +8,7 @@ from support import invoke
 
 import plytune
 from features.weights import Weights
-from games.errors import InputError
+from plytune_base.errors import InputError
 
 
 def contents(folder):

@@ -5,16 +5,16 @@ import pytest
 from support import random_player
 
 import plytune
-from evolve.arena import Arena, Pairing
-from evolve.openings import Pool, RandomOpenings
-from evolve.selfplay import PLIES
+from evolve.play.arena import Arena, Pairing
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.selfplay import PLIES
 from features.evaluator import MAX_EVALUATION
 from games import load_game, rules
 from games.bitboard import squares_of
-from games.errors import InputError
+from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Limit, Player
-from search.records import RANDOM
+from search.structs import RANDOM
 
 
 def openings(engine, count, pool=Pool.EVIDENCE, seed=0):

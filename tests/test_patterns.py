@@ -11,15 +11,15 @@ from support import EVERY_BOARD, random_player, random_positions
 from test_export import PYTHONS, exported_scores, unfinished
 
 import plytune
-from evolve.arena import Arena, Pairing
-from evolve.learning import learn_by_self_play
-from evolve.openings import Pool, RandomOpenings
-from evolve.recipe import Recipe
-from experiments.workspace import Workspace
+from evolve.fit.pattern_tables import learn_by_self_play
+from evolve.play.arena import Arena, Pairing
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.tune.config import Recipe
+from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import load_weights
 from games import load_game
-from games.errors import InputError
+from plytune_base.errors import InputError
 from reports import write_up
 from search.engine import Engine, new_scratch
 from search.player import Limit, Player

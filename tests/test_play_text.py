@@ -14,7 +14,7 @@ from support import random_player, random_positions, run_command
 
 import plytune
 from games import load_game
-from plytune.table.shares import Shares, total
+from plytune.interactive.shares import Shares, total
 
 
 @pytest.fixture

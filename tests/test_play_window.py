@@ -10,14 +10,14 @@ from support import EVERY_BOARD, random_positions
 
 import plytune
 from games import load_game
-from plytune.table import window as window_module
-from plytune.table.clicks import MoveEntry
-from plytune.table.replay import KeptGame, Replay
-from plytune.table.session import Session
-from plytune.table.window import Window
+from plytune.interactive import window as window_module
+from plytune.interactive.clicks import MoveEntry
+from plytune.interactive.replay import KeptGame, Replay
+from plytune.interactive.session import Session
+from plytune.interactive.window import Window
 from search.engine import Engine
 from search.player import Limit, Player
-from search.records import FIRST
+from search.structs import FIRST
 
 TWO_HOPS = "BWBWBW/WBWBWB/BW.W.W/WBWBWB/BWBWBW/WBWBWB B"
 

@@ -5,8 +5,8 @@ from slow_features import DIAGONAL, STRAIGHT, Board, near
 from support import PLANTED, random_positions
 
 import plytune
-from games.errors import InputError
 from plytune.api.setup import open_engine
+from plytune_base.errors import InputError
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "plugins"
 HEADER = "from plytune.plugin import *\n\n"

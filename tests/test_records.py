@@ -10,7 +10,7 @@ import pytest
 from support import random_game
 
 import plytune
-from evolve.opening_lists import read_openings
+from evolve.play.opening_book import read_openings
 from games import load_game
 from games.records import Record, read_games, write_games
 from games.records.retrace import line_to

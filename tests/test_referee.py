@@ -14,18 +14,18 @@ from support import COMMAND
 
 import plytune
 from classroom import kit_files
-from evolve.arena import Arena, Pairing
-from evolve.openings import Pool, RandomOpenings
-from evolve.selfplay import NODES
-from experiments import seats
+from evolve.play.arena import Arena, Pairing
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.selfplay import NODES
 from experiments.players import resolve_player, split_limit
-from experiments.referee import Answer, Seat, referee_game
-from experiments.refereed_arena import RefereedArena
-from experiments.workspace import Workspace
+from experiments.referee import adapters
+from experiments.referee.arena import RefereedArena
+from experiments.referee.game import Answer, Seat, referee_game
+from experiments.runs.workspace import Workspace
 from games import load_game
 from search.engine import Engine
 from search.player import Limit, Player
-from search.records import FIRST
+from search.structs import FIRST
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
@@ -35,7 +35,7 @@ def test_the_referee_plays_the_games_that_the_compiled_arena_does(engine):
     openings = RandomOpenings(engine, Pool.EVIDENCE, 0).between(0, 12)
     pairings = [Pairing(first, first, openings, recorded_plies=400)]
     (compiled,) = Arena(engine).play(pairings)
-    (refereed,) = RefereedArena(engine, None, seats.Conditions()).play(pairings)
+    (refereed,) = RefereedArena(engine, None, adapters.Conditions()).play(pairings)
     assert (refereed.transcripts == compiled.transcripts).all()
     assert (refereed.outcomes[:, :, :NODES] == compiled.outcomes[:, :, :NODES]).all()
 
@@ -75,7 +75,7 @@ def test_faults_are_counted_in_the_notes(tmp_path):
 
 
 def test_a_file_that_hangs_stops_a_match_with_no_clock(tmp_path, monkeypatch):
-    monkeypatch.setattr(seats, "PATIENCE", 0.05)
+    monkeypatch.setattr(adapters, "PATIENCE", 0.05)
     result = plytune.match("konane", HABITS["loops_for_ever"].write(tmp_path), "first", jobs=1)
     assert (result.games, result.losses) == (2, 2)
     assert len(result.notes) == 2 and "hung" in result.notes[1]

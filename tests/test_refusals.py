@@ -7,10 +7,10 @@ import pytest
 from support import DATA, PLANTED
 
 import plytune
-from evolve.recipe import Recipe
-from experiments.sweep_file import plan_cells, read_sweep
-from games import files
-from games.errors import InputError, unknown
+from evolve.tune.config import Recipe
+from experiments.studies.sweep_file import plan_cells, read_sweep
+from plytune_base import reading
+from plytune_base.errors import InputError, unknown
 from search.engine import Engine
 
 SWEEP = DATA / "format1" / "sweep.toml"
@@ -109,7 +109,7 @@ def test_bad_sweep_files(line, cause, tmp_path, no_work):
 
 
 def test_a_file_may_be_too_large(monkeypatch, no_work):
-    monkeypatch.setattr(files, "MAX_FILE_BYTES", SWEEP.stat().st_size - 1)
+    monkeypatch.setattr(reading, "MAX_FILE_BYTES", SWEEP.stat().st_size - 1)
     for job, option in [
         ("sweep", "file"),
         ("match", "a"),

@@ -13,7 +13,7 @@ from mlflow import MlflowClient
 from support import BURIED, check_command_line, small_fixed_budgets
 
 import plytune
-from experiments.workspace import Workspace
+from experiments.runs.workspace import Workspace
 from features import LIBRARIES
 from features.evaluator import Evaluator
 from features.plugins import library_with

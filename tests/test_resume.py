@@ -8,7 +8,7 @@ from support import COMMAND, wait_for
 
 import plytune
 from features.weights import load_weights
-from games.errors import InputError
+from plytune_base.errors import InputError
 
 TUNE = {"size": 6, "depth": 2, "games": 40_000, "confirm_games": 20, "start": "baseline"}
 COMPARE = ["compare", "konane", "--set", "core", "--set", "mobility", "--size", "5", "--depth", "1"]

@@ -8,7 +8,7 @@ from features.weights import Weights
 from games import load_game, rules
 from search.engine import Engine
 from search.player import Limit, Player
-from search.records import MAX_PLY
+from search.structs import MAX_PLY
 
 
 def minimax(game, evaluator, position, depth, ply=0):

@@ -16,10 +16,10 @@ from distributed import Client
 from support import COMMAND, PLANTED, wait_for
 
 import plytune
-from experiments.tracking import ENVIRONMENT, Tracker
-from experiments.workspace import Workspace
+from experiments.runs.tracking import ENVIRONMENT, Tracker
+from experiments.runs.workspace import Workspace
 from features.weights import load_weights
-from games.errors import InputError
+from plytune_base.errors import InputError
 
 HOST = "127.0.0.1"
 QUICK = {"size": 6, "depth": 1, "games": 2000, "confirm_games": 20, "start": "baseline"}

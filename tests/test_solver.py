@@ -8,7 +8,7 @@ from support import random_game, random_positions
 import plytune
 from games import load_game, rules
 from search.engine import Engine
-from search.solver import Solver
+from search.solve.solver import Solver
 
 FFO = Path(__file__).parents[2] / "shared" / "public" / "fforum-1-19.obf"
 

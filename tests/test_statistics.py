@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 from support import DATA
 
-from evolve.ratings import joint_ratings
-from evolve.statistics import PAIR_SCORES, SPRT_BOUND, Sprt, anytime_z, elo_of, rate, score_of
+from evolve.stats.bradley_terry import joint_ratings
+from evolve.stats.elo import PAIR_SCORES, anytime_z, elo_of, rate, score_of
+from evolve.stats.sprt import SPRT_BOUND, Sprt
 
 CASES = json.loads((DATA / "pentanomial_reference.json").read_text())["cases"]
 ORDINARY = [case for case in CASES if case["pairs"] >= 100 and abs(case["elo"]) < 100]

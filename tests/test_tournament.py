@@ -14,8 +14,8 @@ import plytune
 from classroom import Fault, kit_files, unenforced_limits
 from classroom.courses import CHECKERS, KONANE
 from classroom.submissions import find_submissions, fingerprint
-from experiments.tracking import Tracker
-from experiments.workspace import Workspace
+from experiments.runs.tracking import Tracker
+from experiments.runs.workspace import Workspace
 from games import load_game
 
 pytestmark = pytest.mark.usefixtures("workspace")

@@ -10,17 +10,17 @@ from optuna.storages.journal import JournalFileBackend, JournalStorage
 from support import random_player
 
 import plytune
-from evolve.arena import Arena
-from evolve.recipe import Recipe
-from evolve.regression import regress
-from evolve.samples import Samples
-from evolve.space import WeightSpace
-from evolve.tuner import TRIALS_PER_GENERATION
-from experiments.tracking import Tracker
-from experiments.workspace import Workspace
+from evolve.fit.regression import regress
+from evolve.fit.samples import Samples
+from evolve.play.arena import Arena
+from evolve.tune.config import Recipe
+from evolve.tune.tuner import TRIALS_PER_GENERATION
+from evolve.weight_space import WeightSpace
+from experiments.runs.tracking import Tracker
+from experiments.runs.workspace import Workspace
 from features.weights import Weights, load_weights
 from games import load_game
-from games.errors import InputError
+from plytune_base.errors import InputError
 from search.engine import Engine
 
 QUICK = {"depth": 1, "games": 3000, "confirm_games": 40, "start": "baseline"}
@@ -109,7 +109,7 @@ def test_it_says_so_when_the_result_is_no_better(workspace):
 
 
 def test_a_result_that_loses_to_its_start_is_not_handed_over(workspace, monkeypatch):
-    monkeypatch.setattr("evolve.tuner.Tuner.weights", lambda *arguments: BACKWARD)
+    monkeypatch.setattr("evolve.tune.tuner.Tuner.weights", lambda *arguments: BACKWARD)
     start = Weights(game="othello", weights={"mobility": 10, "corners": 100})
     result = plytune.tune("othello", features="mobility,corners", **{**QUICK, "start": start})
     assert numbers(result) == pytest.approx(start.weights, rel=1e-4)

@@ -8,7 +8,7 @@ from features.evaluator import MAX_EVALUATION, Evaluator
 from features.patterns.pattern import MAX_ENTRY
 from features.weights import Weights, load_weights, parse_weights
 from games import load_game
-from games.errors import InputError
+from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Limit, Player
 

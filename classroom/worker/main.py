@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterator
 
 from classroom.courses import Rows
 from classroom.protocol import Message, Setup, encode_answer
-from classroom.worker.checkers_seat import CheckersSeat
+from classroom.worker.adapter import Seat
+from classroom.worker.checkers_adapter import CheckersSeat
 from classroom.worker.diagnosis import explain_fault, explain_load_error, reject_xrange
 from classroom.worker.imports import PlayerImports
-from classroom.worker.konane_seat import KonaneSeat
+from classroom.worker.konane_adapter import KonaneSeat
 from classroom.worker.limits import cap_memory, guard
-from classroom.worker.othello_seat import OthelloSeat
-from classroom.worker.seat import Seat
+from classroom.worker.othello_adapter import OthelloSeat
 from classroom.worker.top_level import NoKeyboard
 
 SEATS: dict[str, Callable[[Setup], Seat]] = {

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from evolve.arena import Arena, Pairing
-from evolve.openings import Pool, RandomOpenings
+from evolve.play.arena import Arena, Pairing
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.selfplay import NODES, OPPONENT_NODES
 from evolve.progress import Progress
-from evolve.selfplay import NODES, OPPONENT_NODES
 from experiments.benchmarks.openspiel import peer_games
 from features.library import CORE
 from features.weights import Weights
@@ -19,7 +19,7 @@ from games.game import Game
 from games.rules import Position
 from search.engine import Engine
 from search.player import Limit, Player
-from search.solver import Solver
+from search.solve.solver import Solver
 
 DEPTH = 4
 PAIRS = 48

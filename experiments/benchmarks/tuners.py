@@ -4,15 +4,15 @@ from typing import Any
 
 import optuna
 
-from evolve.arena import Arena, Pairing
-from evolve.match import play_match
-from evolve.openings import Pool, RandomOpenings
+from evolve.play.arena import Arena, Pairing
+from evolve.play.match import play_match
+from evolve.play.openings import Pool, RandomOpenings
 from evolve.progress import Progress
-from evolve.recipe import FIT_GAMES, Recipe
-from evolve.statistics import elo_of
-from evolve.tuner import PAIRS_PER_TRIAL
+from evolve.stats.elo import elo_of
+from evolve.tune.config import FIT_GAMES, Recipe
+from evolve.tune.tuner import PAIRS_PER_TRIAL
 from features.weights import Weights
-from games.errors import InputError
+from plytune_base.errors import InputError
 from search.player import Limit, Player
 
 BUDGET = 30_000

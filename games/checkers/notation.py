@@ -5,7 +5,7 @@ import re
 from games import grid
 from games.bitboard import BOTTOM_ROW, TOP_ROW, count, has, lowest_square, squares_of
 from games.checkers.board import DARK_SQUARES, STEPS, Position, end_of, hops_of, route_of
-from games.errors import InputError
+from plytune_base.errors import InputError
 
 SQUARES = dict(enumerate(reversed(list(squares_of(DARK_SQUARES))), start=1))
 NUMBERS = {square: number for number, square in SQUARES.items()}

@@ -2,10 +2,10 @@
 
 from games import grid
 from games.bitboard import lowest_square
-from games.errors import InputError
 from games.game import Game, Symmetry
 from games.konane import rules
 from games.konane.rules import Position
+from plytune_base.errors import InputError
 
 BLACK_SQUARES = 0xAA55_AA55_AA55_AA55  # row + column is even
 

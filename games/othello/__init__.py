@@ -3,10 +3,10 @@
 import re
 
 from games import grid
-from games.errors import InputError, found_in
 from games.game import Game, Symmetry
 from games.othello import rules
 from games.othello.rules import PASS, Position
+from plytune_base.errors import InputError, found_in
 
 START = Position(own=0x0000_0008_1000_0000, enemy=0x0000_0010_0800_0000, side=0)
 CENTRE = START.own | START.enemy

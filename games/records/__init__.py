@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.checkers import Checkers
-from games.errors import InputError
-from games.files import read_bytes
 from games.game import Game
 from games.othello import Othello
 from games.records.notation import Notation
 from games.records.othello import OthelloNotation
 from games.records.pdn import Pdn
 from games.records.record import Record
-from games.writing import write_bytes
+from plytune_base.errors import InputError
+from plytune_base.reading import read_bytes
+from plytune_base.writing import write_bytes
 
 __all__ = ["Record", "Records", "notation_of", "read_games", "write_games"]
 

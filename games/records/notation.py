@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from games.errors import InputError, found_in
-from games.files import decode
 from games.game import Game
 from games.records.record import RESULTS, Record, final_result, result_of_margin
 from games.records.scanner import WrittenGame, scan
 from games.rules import Move, Position
+from plytune_base.errors import InputError, found_in
+from plytune_base.reading import decode
 
 EVENT = "plytune match"
 COLOURS = ("Black", "White")  # the tags that name the first and the second player

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from games import grid
 from games.checkers.notation import NUMBERS, path_of
-from games.errors import InputError
 from games.records.notation import Notation
 from games.records.record import Record, final_result
 from games.records.scanner import WrittenGame
 from games.rules import Move, Position
+from plytune_base.errors import InputError
 
 ENGLISH_DRAUGHTS = "21"
 CONVINCING = 3  # the evidence, in games, that a file writes White's score first

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from games.files import as_typed
+from plytune_base.reading import as_typed
 
 _TOKENS = r"""
       (?P<tag>\[\ ?(?P<key>\w+)\ ?"(?P<value>(?:(?!\[\ ?\w+\ ?").)*?)"\ ?\])

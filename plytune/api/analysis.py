@@ -5,20 +5,20 @@ from dataclasses import dataclass
 import pandas as pd
 
 from experiments.players import PlayerSpec, resolve_player
-from experiments.workspace import Workspace
+from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import Weights
 from games import rules
-from games.errors import InputError
 from games.game import Game
 from games.rules import Position
 from plytune.api.arguments import PathLike, Plugins, read_board
 from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_engine
 from plytune.progress import stderr
+from plytune_base.errors import InputError
 from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving
 from search.player import Limit
-from search.solver import Solver
+from search.solve.solver import Solver
 
 QUICK_TO_SOLVE = 28  # moves left
 

@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from classroom import author_header
 from games import load_game
-from games.errors import InputError
 from games.game import Game
 from games.rules import Position
+from plytune_base.errors import InputError
 
 Number = TypeVar("Number", int, float)
 Authors = str | Sequence[str] | None

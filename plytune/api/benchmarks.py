@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from evolve.arena import Arena
+from evolve.play.arena import Arena
 from evolve.progress import SILENT
 from experiments.benchmarks.speed import CORE_WEIGHTS, measure_speed
 from experiments.benchmarks.tuners import race_tuners

@@ -8,17 +8,17 @@ import pandas as pd
 
 from evolve.plugin_check import check_plugins
 from evolve.progress import describe_length
-from evolve.recipe import Recipe
-from experiments import ablation, comparison, depth_study, selection, sweeps
+from evolve.tune.config import Recipe
 from experiments.players import PlayerSpec, resolve_player
-from experiments.results import ExperimentResult
-from experiments.sweep_file import plan_cells, read_sweep
-from experiments.workspace import check_name
-from games.errors import found_in
+from experiments.runs.workspace import check_name
+from experiments.studies import ablation, comparison, depth_study, selection, sweeps
+from experiments.studies.results import ExperimentResult
+from experiments.studies.sweep_file import plan_cells, read_sweep
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, read_numbers
 from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab, read_plugins
+from plytune_base.errors import found_in
 
 
 @checks_numbers

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classroom import Course, kit_files
-from experiments.entrants import course_of
 from experiments.players import PlayerSpec, resolve_player
-from experiments.workspace import Workspace
+from experiments.referee.entrants import course_of
+from experiments.runs.workspace import Workspace
 from games import load_game
-from games.errors import InputError
-from games.files import read_text
-from games.writing import write_text
 from plytune.api.arguments import Authors, PathLike, Plugins, check_writable, read_authors
 from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_engine
+from plytune_base.errors import InputError
+from plytune_base.reading import read_text
+from plytune_base.writing import write_text
 from reports.export import DEFAULT_SECONDS, is_unedited_export, player_source
 
 SHORTEST_TIME = 0.05

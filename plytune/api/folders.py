@@ -5,8 +5,8 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from games.writing import write_bytes, write_text
 from plytune.api.arguments import PathLike, check_writable
+from plytune_base.writing import write_bytes, write_text
 
 LEDGER = ".plytune-files.json"
 

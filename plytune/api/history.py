@@ -1,8 +1,8 @@
 """Looking at past runs."""
 
-from experiments.dashboard import Dashboard, open_dashboard
-from experiments.history import runs_table
-from experiments.workspace import Workspace
+from experiments.runs.history import runs_table
+from experiments.runs.workspace import Workspace
+from experiments.ui.dashboard import Dashboard, open_dashboard
 from plytune.api.arguments import PathLike
 from plytune.api.tables import Table
 

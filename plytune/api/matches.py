@@ -5,23 +5,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from classroom.courses import MEMORY_MB
-from evolve.arena import Arena
-from evolve.match import MatchResult, play_match
-from evolve.opening_lists import read_openings
-from evolve.openings import Openings, Pool, RandomOpenings
-from evolve.statistics import Sprt
-from evolve.transcripts import Transcriber
-from experiments.entrants import game_for, resolve_entrant
+from evolve.play.arena import Arena
+from evolve.play.match import MatchResult, play_match
+from evolve.play.opening_book import read_openings
+from evolve.play.openings import Openings, Pool, RandomOpenings
+from evolve.play.transcripts import Transcriber
+from evolve.stats.sprt import Sprt
 from experiments.players import PlayerSpec
-from experiments.refereed_arena import RefereedArena
-from experiments.run import Lab
-from experiments.seats import Conditions, Outsider
-from games.errors import InputError
+from experiments.referee.adapters import Conditions, Outsider
+from experiments.referee.arena import RefereedArena
+from experiments.referee.entrants import game_for, resolve_entrant
+from experiments.runs.run import Lab
 from games.records import write_games
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, check_writable, read_numbers
 from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab
+from plytune_base.errors import InputError
 from search.player import Limit, Player
 
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from functools import wraps
 from typing import Any, ParamSpec, TypeVar
 
-from evolve.match import check_games
+from evolve.play.match import check_games
 from features.weights import check_phases
-from games.errors import InputError, found_in
 from plytune.api.arguments import Number
+from plytune_base.errors import InputError, found_in
 from search.player import Limit
 
 Arguments = ParamSpec("Arguments")

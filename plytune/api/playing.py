@@ -5,19 +5,19 @@ from contextlib import closing
 from dataclasses import dataclass
 from typing import TextIO
 
-from experiments.entrants import game_for, resolve_entrant
 from experiments.players import PlayerSpec, is_built_in
-from experiments.workspace import Workspace
-from games.errors import InputError, unknown
+from experiments.referee.entrants import game_for, resolve_entrant
+from experiments.runs.workspace import Workspace
 from games.game import Game
 from games.records.record import RESULTS
 from plytune.api.arguments import PathLike, Plugins, board_size, read_position
 from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_engine
-from plytune.table.display import why_no_window
-from plytune.table.replay import game_of_run, open_replay
-from plytune.table.session import SIDES, Session
-from plytune.table.terminal import Terminal
+from plytune.interactive.display import why_no_window
+from plytune.interactive.replay import game_of_run, open_replay
+from plytune.interactive.session import SIDES, Session
+from plytune.interactive.terminal import Terminal
+from plytune_base.errors import InputError, unknown
 from search.engine import Engine
 from search.player import Limit, Player
 
@@ -116,7 +116,7 @@ def _read_side(game: Game, side: str | None) -> tuple[int, ...]:
 def _show(session: Session, text: bool, output: TextIO) -> None:
     if not text:
         if (obstacle := why_no_window()) is None:
-            from plytune.table.window import Window
+            from plytune.interactive.window import Window
 
             Window(session).run()
             return

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from evolve.match import MatchResult
-from experiments.entrants import course_of
-from experiments.faults import surviving_faults
+from evolve.play.match import MatchResult
 from experiments.pipeline import run_pipeline
-from experiments.workspace import Workspace
-from games.files import read_text
+from experiments.referee.entrants import course_of
+from experiments.runs.system_errors import surviving_faults
+from experiments.runs.workspace import Workspace
 from plytune import defaults
 from plytune.api.arguments import Authors, PathLike, Plugins, read_authors
 from plytune.api.exports import FilesResult, kit, unedited_kits
 from plytune.api.folders import OutputFolder
 from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab, read_plugins
+from plytune_base.reading import read_text
 from reports import write_up
 from reports.export import is_unedited_export
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from evolve.arena import Arena
-from evolve.cluster import ClusterArena
+from evolve.play.arena import Arena
+from evolve.play.cluster import ClusterArena
 from evolve.plugin_check import check_plugins
 from evolve.progress import SILENT
-from experiments.run import Lab
-from experiments.workspace import Workspace
+from experiments.runs.run import Lab
+from experiments.runs.workspace import Workspace
 from features.library import Plugin
 from features.plugins import read_plugin
 from games import load_game

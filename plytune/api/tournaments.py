@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 
 from classroom.courses import MEMORY_MB, MOVE_SECONDS, OTHELLO
-from experiments.entrants import course_of, game_for, resolve_field
 from experiments.players import PlayerSpec
-from experiments.tournament import TournamentResult, TournamentSettings, play_tournament
-from games.errors import InputError
+from experiments.referee.entrants import course_of, game_for, resolve_field
+from experiments.tournament.round_robin import TournamentResult, TournamentSettings, play_tournament
 from plytune.api.arguments import PathLike, Plugins
 from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab
+from plytune_base.errors import InputError
 
 __all__ = ["TournamentResult", "tournament"]
 

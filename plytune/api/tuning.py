@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from evolve.recipe import Recipe
-from experiments import fitting, tuning
-from experiments.confirmation import TuneResult
+from evolve.tune.config import Recipe
 from experiments.players import PlayerSpec, resolve_player
-from experiments.run import Lab
+from experiments.runs.run import Lab
+from experiments.training import fitting, tuning
+from experiments.training.confirmation import TuneResult
 from features.weights import Weights, load_weights
-from games.errors import InputError
-from games.files import read_text
-from games.writing import write_text
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, check_writable
 from plytune.api.numbers import checks_numbers
 from plytune.api.setup import open_lab
+from plytune_base.errors import InputError
+from plytune_base.reading import read_text
+from plytune_base.writing import write_text
 
 
 @checks_numbers

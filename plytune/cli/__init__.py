@@ -30,8 +30,8 @@ def run() -> None:
     try:
         app(prog_name="plytune")
     except Exception as error:
-        from experiments.faults import explain
-        from games.errors import InputError
+        from experiments.runs.system_errors import explain
+        from plytune_base.errors import InputError
 
         is_bad_input = isinstance(error, InputError)
         if (cause := str(error) if is_bad_input else explain(error)) is None:

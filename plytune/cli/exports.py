@@ -71,7 +71,7 @@ def _try_out(game: str, file: Path) -> tuple[object, ...]:
 
 
 def _course_game(game: str) -> str:
-    from experiments.entrants import course_of
+    from experiments.referee.entrants import course_of
     from games import load_game
 
     return course_of(load_game(game).name).game

@@ -11,7 +11,7 @@ from plytune.cli.app import app
 from plytune.cli.output import Command
 
 if TYPE_CHECKING:
-    from evolve.match import MatchResult
+    from evolve.play.match import MatchResult
 
 GAMES_HELP = (
     f"Games to play: {defaults.MATCH_GAMES:,}, or up to {defaults.SPRT_GAMES:,} with --sprt."

@@ -26,7 +26,7 @@ class Command:
 
     def call(self, name: str) -> Any:
         """Call the API function, with progress shown."""
-        from search import cache as kernel_cache
+        from search.compile import cache as kernel_cache
 
         kernel_cache.compile_notice = _compile_notice
         job = getattr(plytune, name)
@@ -73,7 +73,7 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
 
 def elo_cell(row: Any, column: str = "elo") -> str:
     """A table row's Elo with its interval, or nothing if it has none."""
-    from evolve.statistics import format_elo
+    from evolve.stats.elo import format_elo
 
     elo, low, high = (getattr(row, column + suffix) for suffix in ("", "_low", "_high"))
     return "" if elo is None or math.isnan(elo) else format_elo(elo, low, high)

@@ -11,7 +11,7 @@ from plytune.cli.app import app
 from plytune.cli.output import Command, elo_cell, print_table
 
 if TYPE_CHECKING:
-    from experiments.tournament import TournamentResult
+    from experiments.tournament.round_robin import TournamentResult
 
 PLAYERS_HELP = "Course files, folders of them, weights files, runs, built-ins or gtp:COMMAND."
 WIDEST_CROSS_TABLE = 16  # players; a larger one is left to its CSV file

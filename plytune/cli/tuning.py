@@ -11,7 +11,7 @@ from plytune.cli.app import app
 from plytune.cli.output import Command, print_table
 
 if TYPE_CHECKING:
-    from experiments.confirmation import TuneResult
+    from experiments.training.confirmation import TuneResult
 
 Out = Annotated[Path | None, Option(help="Write the weights to this file too.")]
 ConfirmGames = Annotated[int, Option(help="Games in each confirmation match.")]

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, Self
 
-from games.errors import InputError
+from plytune_base.errors import InputError
 from reports.export import syntax
 
 OUR_PACKAGES = ("games", "features", "search", "reports")

@@ -16,8 +16,8 @@ from features import konane as konane_features
 from features.library import Library
 from features.weights import Weights
 from games import bitboard, rules
-from games.errors import InputError
 from games.game import Game
+from plytune_base.errors import InputError
 from reports.export import evaluator, layout
 from reports.export.definitions import MAIN_BLOCK, Collector, Definition, Scope
 from reports.export.evaluator import comment

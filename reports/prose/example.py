@@ -7,7 +7,7 @@ from functools import partial
 from features.evaluator import Evaluator
 from features.library import Plugin
 from features.plugins import code_name, library_with
-from games.errors import InputError
+from plytune_base.errors import InputError
 from reports import boards
 from reports.commands import plugin_files
 from reports.document import Commands, Figure, Paragraph, Section, Table

@@ -3,7 +3,7 @@
 from functools import partial
 from math import ceil
 
-from evolve.tuner import games_played
+from evolve.tune.tuner import games_played
 from features import LIBRARIES
 from reports import plots
 from reports.document import Aside, Block, Detail, Figure, Paragraph, Section, Table

@@ -2,13 +2,13 @@
 
 from functools import partial
 
-from evolve.learning import SPARRING_ONE_IN
-from evolve.recipe import FIT_GAMES
-from evolve.regression import EXPLORATION, ROUNDS
-from evolve.tuner import TRIALS_PER_GENERATION, games_played, generations_in
-from experiments.confirmation import Confirmation
-from experiments.curves import GAMES_PER_POINT
-from experiments.tuning import KEPT_START_TAG
+from evolve.fit.pattern_tables import SPARRING_ONE_IN
+from evolve.fit.regression import EXPLORATION, ROUNDS
+from evolve.tune.config import FIT_GAMES
+from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played, generations_in
+from experiments.training.confirmation import Confirmation
+from experiments.training.learning_curve import GAMES_PER_POINT
+from experiments.training.tuning import KEPT_START_TAG
 from reports import plots
 from reports.commands import built_in_start
 from reports.document import Aside, Detail, Figure, Paragraph, Section, Table

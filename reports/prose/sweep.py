@@ -3,10 +3,10 @@
 from functools import partial
 from statistics import mean
 
-from evolve.recipe import FIT_GAMES
-from evolve.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, games_played
-from experiments.confirmation import COURSE_DEPTH
-from experiments.sets import FEWEST_GENERATIONS
+from evolve.tune.config import FIT_GAMES
+from evolve.tune.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, games_played
+from experiments.studies.feature_sets import FEWEST_GENERATIONS
+from experiments.training.confirmation import COURSE_DEPTH
 from features.weights import parse_weights
 from games import load_game
 from reports import plots

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from evolve.match import MatchResult
-from evolve.statistics import format_elo
+from evolve.play.match import MatchResult
+from evolve.stats.elo import format_elo
 from games.game import Game
 from reports.document import one_line
 from reports.logged import Logged

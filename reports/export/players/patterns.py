@@ -1,4 +1,4 @@
-"""Pattern tables in an exported player: `search.lookups` again, with one long integer for lanes."""
+"""Pattern tables in an exported player: the compiled lookup, with one long integer for lanes."""
 
 from base64 import b85decode
 from operator import getitem

@@ -1,0 +1,91 @@
+"""Othello files: a `heuristic(board)` and, usually, a `ComputerPlayer` that searches with it."""
+
+import importlib
+import random
+from collections.abc import Callable, Hashable, Mapping
+from functools import partial
+from types import ModuleType
+from typing import Any
+
+from classroom.courses import Rows
+from classroom.outcomes import LoadProblem
+from classroom.protocol import Setup
+from classroom.worker.adapter import Seat, whole_numbers
+from classroom.worker.imports import Scaffold, private_kit_module
+
+COLORS = (-1, 1)
+DISCS = {"B": -1, "W": 1, ".": 0}
+SYMBOLS = {disc: symbol for symbol, disc in DISCS.items()}
+SIGN_PROBES = 24
+
+
+class OthelloSeat(Seat):
+    scaffold = Scaffold(
+        rules={"othelloBoard": rb"\bclass OthelloBoard\b"},
+        others=("othelloPlayers",),
+        game_functions=("playGame", "chooseMove"),
+    )
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        self.kit = private_kit_module(self.course.kit_folder, "othelloPlayers")
+
+    def find_player(self, module: ModuleType) -> None:
+        self.board_class = importlib.import_module("othelloBoard").OthelloBoard
+        named = getattr(module, self.setup.name or "", None)
+        names_heuristic = callable(named) and not isinstance(named, type)
+        heuristic_name = self.setup.name if self.setup.name and names_heuristic else "heuristic"
+        self.heuristic: Any = getattr(module, heuristic_name, None)
+        if not callable(self.heuristic):
+            raise self.refusal(LoadProblem.NO_PLAYER, "it has no function heuristic(board)")
+        classes = self.player_classes(module, "chooseMove")
+        if not self.setup.heuristic_only and classes and not names_heuristic:
+            self.player_class = self.pick(classes, "ComputerPlayer", "class with chooseMove")
+        else:
+            self.pick({heuristic_name: self.heuristic}, heuristic_name, "heuristic")
+            own_search = None if self.setup.heuristic_only else classes.get("ComputerPlayer")
+            self.player_class = own_search or self.kit.ComputerPlayer
+            if not self.setup.heuristic_only and not own_search:
+                self.notes.append(
+                    "it has no ComputerPlayer, so the kit's search uses its heuristic"
+                )
+
+    def review(self) -> list[str]:
+        """Object if the heuristic wants Black to own the corners, the edges and most discs."""
+        generator = random.Random(0)
+        votes = 0
+        for _ in range(SIGN_PROBES):
+            inner = ("W" + "".join(generator.choices("WWBB.", k=6)) + "W" for _ in range(6))
+            good = ["W" * 8, *inner, "W" * 8]
+            bad = [row.translate(str.maketrans("BW", "WB")) for row in good]
+            gain = float(self.heuristic(self._board(good)) - self.heuristic(self._board(bad)))
+            votes += (gain > 0) - (gain < 0)
+        if votes > -SIGN_PROBES / 2:
+            return []
+        return ["the sign of its heuristic looks reversed: it should be positive for White"]
+
+    def _board(self, rows: Rows) -> Any:
+        return self.board_class(_array(rows))
+
+    def begin(self, side: int) -> None:
+        super().begin(side)
+        self.player = self.player_class(self.file.stem, COLORS[side], self.heuristic, self.depth)
+        self.offer_clock(self.player)
+
+    def legal_moves(self, rows: Rows) -> Mapping[Hashable, Rows]:
+        board, color = self.kit.othelloBoard.OthelloBoard(_array(rows)), COLORS[self.side]
+        return {move: _rows(board.makeMove(*move, color).array) for move in board.legalMoves(color)}
+
+    def question(self, rows: Rows) -> Callable[[], object]:
+        return partial(self.player.chooseMove, self._board(rows))
+
+    def read_move(self, answer: Any) -> Hashable:
+        return whole_numbers(answer[:2], 2)  # some versions of the course add a count of calls
+
+
+def _array(rows: Rows) -> list[list[int]]:
+    return [[DISCS[symbol] for symbol in f".{row}."] for row in ["." * 8, *rows, "." * 8]]
+
+
+def _rows(array: list[list[int]]) -> Rows:
+    return ["".join(SYMBOLS[disc] for disc in row[1:-1]) for row in array[1:-1]]

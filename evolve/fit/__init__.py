@@ -1,0 +1,1 @@
+"""Fitting weights to positions, by regression and by temporal differences."""

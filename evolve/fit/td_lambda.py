@@ -1,0 +1,96 @@
+"""The kernel that learns from games by temporal differences, TD(λ).
+
+An evaluation is the log-odds that the mover wins. Each game is read from its end, and each
+position is nudged towards a blend of its successors' evaluations and the result.
+"""
+
+import math
+from typing import Any
+
+from features.evaluator import measure_all
+from features.patterns.pattern import planes
+from games.rules import IntBuffer, Position, generate_moves, is_unsettled, play, progress
+from search.compile.primitives import load_position, store_position
+from search.engine import IntArray
+from search.pattern_lookup import LANES, entry_index, quad_at, read_quad
+from search.structs import Mover
+
+LAMBDA = 0.7  # the share of a position's target that comes from beyond its successor
+UNKNOWN = -1.0  # in place of a chance
+
+Model = Any  # a record of `evolve.fit.pattern_tables.model_layout`
+Entries = Any  # floats by entry number: a column for each phase, and a last that they share
+
+
+def look_up(model: Model, reader: Mover, numbers: IntBuffer, position: Position) -> None:
+    """Note what a position's evaluation is made of: entry numbers, and scalar values."""
+    boards = planes(position)
+    for quad in range(reader.quads):
+        at = quad_at(quad, boards)
+        lanes = read_quad(reader, at, boards)
+        for lane in range(LANES):
+            index = entry_index(reader, at, position.side, lanes, lane)
+            model.found[LANES * quad + lane] = numbers[index]
+    if reader.width:
+        measure_all(position, model.values)
+
+
+def log_odds(model: Model, reader: Mover, entries: Entries, stage: int) -> float:
+    phase, total = reader.phase_at[stage], model.tempo[stage]
+    for lookup in range(LANES * reader.quads):
+        number = model.found[lookup]
+        entry = entries[abs(number), phase] + entries[abs(number), -1]
+        total += ((number > 0) - (number < 0)) * entry
+    for column in range(reader.width):
+        total += (model.weights[phase, column] + model.weights[-1, column]) * model.values[column]
+    return float(total)
+
+
+def nudge(model: Model, reader: Mover, entries: Entries, stage: int, step: float) -> None:
+    phase = reader.phase_at[stage]
+    model.tempo[stage] += step * model.tempo_rate
+    for lookup in range(LANES * reader.quads):
+        number = model.found[lookup]
+        change = ((number > 0) - (number < 0)) * step
+        entries[abs(number), phase] += change
+        entries[abs(number), -1] += change
+    for column in range(reader.width):
+        change = step * model.rates[column] * model.values[column]
+        model.weights[phase, column] += change
+        model.weights[-1, column] += change
+
+
+def learn_from_games(
+    model: Model,
+    reader: Mover,
+    numbers: IntBuffer,
+    entries: Entries,
+    rate: float,
+    starts: IntArray,
+    moves: IntArray,
+    unsearched: Any,
+    lengths: IntBuffer,
+    first_scores: Any,
+    line: IntArray,
+) -> None:
+    """`line` is room for one game's positions."""
+    for game in range(len(starts)):
+        position = load_position(starts[game])
+        for ply in range(lengths[game]):
+            store_position(position, line[ply])
+            position = play(position, moves[game, ply])
+        target = first_scores[game]  # always the first player's chance
+        for ply in range(lengths[game] - 1, -1, -1):
+            position = load_position(line[ply])
+            if unsearched[game, ply] and generate_moves(position, model.moves) > 1:
+                target = UNKNOWN  # what follows a random move says nothing of this position
+            if is_unsettled(position):
+                continue
+            look_up(model, reader, numbers, position)
+            stage, sign = progress(position), 1 - 2 * position.side
+            chance = 1 / (1 + math.exp(-sign * log_odds(model, reader, entries, stage)))
+            if target == UNKNOWN:
+                target = chance
+            else:
+                nudge(model, reader, entries, stage, sign * rate * (target - chance))
+                target = LAMBDA * target + (1 - LAMBDA) * chance

@@ -1,0 +1,1 @@
+"""Playing games between compiled players: openings, matches, leagues and clusters."""

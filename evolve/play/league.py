@@ -1,0 +1,120 @@
+"""Rating groups of independently tuned players, with the luck of tuning inside the interval."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import t as student
+
+from evolve.play.arena import Arena, Pairing
+from evolve.play.openings import Openings
+from evolve.progress import Advance
+from evolve.stats.bradley_terry import joint_ratings
+from evolve.stats.elo import ERROR_RATE, format_elo
+from search.player import Player
+
+PAIRS_PER_ROUND = 4000  # played at a time, which bounds the memory
+REUSED_OPENINGS = "The openings ran out. The intervals count each distinct one only once."
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """An Elo difference with its 95% interval, and the two-sided p-value of its being 0."""
+
+    elo: float
+    elo_low: float
+    elo_high: float
+    p_value: float
+
+    def __str__(self) -> str:
+        return format_elo(self.elo, self.elo_low, self.elo_high)
+
+    def columns(self, name: str = "elo") -> dict[str, float]:
+        return {name: self.elo, f"{name}_low": self.elo_low, f"{name}_high": self.elo_high}
+
+    def is_clear(self, comparisons: int) -> bool:
+        """Whether it differs from 0, allowing for its being one of so many (Bonferroni)."""
+        return self.p_value < ERROR_RATE / comparisons
+
+
+@dataclass(frozen=True)
+class League:
+    """Every player's rating. A group is the repeated tunes of one feature set, or one player."""
+
+    groups: list[list[int]]  # player numbers
+    elos: list[float]
+    covariance: list[list[float]]
+    games: int
+    repeats_openings: bool
+
+    def difference(self, group: int, other: int) -> Estimate:
+        """How much stronger one group's typical tune is than another's."""
+        contrast = np.zeros(len(self.elos))
+        contrast[self.groups[group]] += 1 / len(self.groups[group])
+        contrast[self.groups[other]] -= 1 / len(self.groups[other])
+        elo = float(contrast @ self.elos)
+        if group == other:
+            return Estimate(0.0, 0.0, 0.0, 1.0)
+        game_variance = contrast @ self.covariance @ contrast
+        error = math.sqrt(game_variance + self._tuning_luck(group) + self._tuning_luck(other))
+        freedom = sum(len(members) - 1 for members in self.groups) or math.inf
+        margin = float(student.ppf(1 - ERROR_RATE / 2, freedom)) * error
+        p_value = 2 * float(student.sf(abs(elo) / error, freedom))
+        return Estimate(elo, elo - margin, elo + margin, p_value)
+
+    def _tuning_luck(self, group: int) -> float:
+        """The variance that a group's mean owes to its tunes differing.
+
+        Three tunes may agree by chance, so no group is taken to be steadier than the average.
+        """
+        if len(self.groups[group]) == 1:
+            return 0.0
+        pooled = np.mean([self._excess(members) for members in self.groups if len(members) > 1])
+        return max(self._excess(self.groups[group]), float(pooled), 0) / len(self.groups[group])
+
+    def _excess(self, members: list[int]) -> float:
+        """How much more the members' ratings vary than their games alone would make them."""
+        block = np.array(self.covariance)[np.ix_(members, members)]
+        from_games = (block.trace() - block.sum() / len(members)) / (len(members) - 1)
+        return float(np.var(np.array(self.elos)[members], ddof=1) - from_games)
+
+
+def play_league(
+    arena: Arena,
+    groups: Sequence[Sequence[Player]],
+    openings: Openings,
+    games_each: int,
+    advance: Advance,
+) -> League:
+    """A round robin between the groups, in which every two groups play about as many games."""
+    players = [player for group in groups for player in group]
+    group_of = [number for number, group in enumerate(groups) for _ in group]
+    largest = max(map(len, groups))
+    pairs_between_groups = games_each * largest / 2 / (len(groups) - 1)
+    meetings = {
+        (a, b): math.ceil(pairs_between_groups / len(groups[of_a]) / len(groups[of_b]))
+        for (a, of_a), (b, of_b) in combinations(enumerate(group_of), 2)
+        if of_a != of_b
+    }
+    distinct = len(openings.between(0, sum(meetings.values())))
+    results, dealt = {meeting: np.zeros(5, np.int64) for meeting in meetings}, 0
+    for (a, b), pairs in meetings.items():
+        last = dealt + min(pairs, distinct)
+        while dealt < last:
+            rows = openings.reusing(dealt, min(dealt + PAIRS_PER_ROUND, last))
+            [played] = arena.play([Pairing(players[a], players[b], rows)])
+            results[a, b] += played.pentanomial
+            dealt += len(rows)
+        advance(2 * pairs)
+
+    elos, covariance = joint_ratings({k: v.tolist() for k, v in results.items()}, len(players))
+    # Like players repeat a game on a reused opening, so each counts only once.
+    covariance *= dealt / distinct
+    members = [[i for i, of in enumerate(group_of) if of == group] for group in range(len(groups))]
+    return League(members, elos.tolist(), covariance.tolist(), 2 * dealt, dealt > distinct)
+
+
+def league_games(groups: int, largest: int, games_each: int) -> int:
+    return groups * largest * games_each // 2

@@ -1,0 +1,112 @@
+"""Seeded openings: distinct up to symmetry, not already decided, and in two separate pools."""
+
+import zlib
+from enum import IntEnum
+
+import numpy as np
+
+from evolve.play.selfplay import play_randomly, screen_openings
+from evolve.seeds import kernel_seeds, stream
+from features.evaluator import MAX_EVALUATION, Evaluator
+from games.game import Game
+from search.engine import Engine, IntArray, new_scratch
+from search.player import Limit
+
+CANDIDATES_PER_DRAW = 512
+BARREN_DRAWS = 4  # in a row, with nothing new, before the pool counts as used up
+SAMPLE_POSITIONS = 8000
+SCREENING = Limit(depth=3)
+
+
+class Pool(IntEnum):
+    """Each position belongs to one pool whatever the seed, so evidence never meets training."""
+
+    TUNING = 0
+    EVIDENCE = 1
+
+
+class Openings:
+    """A fixed sequence of distinct positions."""
+
+    def __init__(self, rows: IntArray) -> None:
+        self._rows = rows
+
+    def between(self, start: int, stop: int) -> IntArray:
+        """Openings by number. There are fewer, or none, once they run out."""
+        return self._rows[start:stop]
+
+    def reusing(self, start: int, stop: int) -> IntArray:
+        """Openings by number, starting over when they run out."""
+        available = self.between(0, stop)
+        return available[np.arange(start, stop) % len(available)]
+
+
+class RandomOpenings(Openings):
+    """The openings that a seed deals from one pool, by random moves from the start."""
+
+    def __init__(self, engine: Engine, pool: Pool, seed: int) -> None:
+        super().__init__(engine.pack([]))
+        self._engine, self._pool = engine, pool
+        self._random = stream(seed, "openings", pool.name)
+        self._seen: set[bytes] = set()
+        self._barren_draws = 0
+        baseline = engine.built_in("baseline").with_default(SCREENING)
+        self._judge = engine.mover(baseline)
+        self._margin = MAX_EVALUATION
+        if baseline.weights and engine.game.opening_margin is not None:
+            unit = Evaluator.of(baseline.weights, engine.game, engine.library).unit
+            self._margin = round(engine.game.opening_margin / unit)
+
+    def between(self, start: int, stop: int) -> IntArray:
+        drawn, total = [self._rows], len(self._rows)
+        while total < stop and self._barren_draws < BARREN_DRAWS:
+            drawn.append(self._draw())
+            total += len(drawn[-1])
+            self._barren_draws = 0 if len(drawn[-1]) else self._barren_draws + 1
+        if len(drawn) > 1:
+            self._rows = np.concatenate(drawn)
+        return super().between(start, stop)
+
+    def _draw(self) -> IntArray:
+        game = self._engine.game
+        plies = np.full(CANDIDATES_PER_DRAW, game.opening_plies)
+        rows = random_positions(self._engine, plies, self._random)
+        fresh = []
+        for index, key in enumerate(canonical_keys(game, rows)):
+            if zlib.crc32(key) % len(Pool) == self._pool and key not in self._seen:
+                self._seen.add(key)
+                fresh.append(index)
+        rows = rows[fresh]
+        playable = np.zeros(len(rows), np.int64)
+        self._engine.call(screen_openings, new_scratch(), self._judge, rows, self._margin, playable)
+        return rows[np.flatnonzero(playable)]
+
+
+def random_positions(engine: Engine, plies: IntArray, random: np.random.Generator) -> IntArray:
+    """A position for each entry of `plies`, that many random moves from the start."""
+    rows = np.repeat(engine.pack([engine.game.start()]), len(plies), axis=0)
+    engine.call(play_randomly, new_scratch(), rows, plies, kernel_seeds(random, len(plies)))
+    return rows
+
+
+def sample_positions(engine: Engine) -> IntArray:
+    """The same random positions every time, from all stages of the game."""
+    random = stream(0, "sample")
+    plies = random.integers(2, 100, SAMPLE_POSITIONS)
+    rows = random_positions(engine, plies, random)
+    return rows[~engine.are_over(rows)]
+
+
+def canonical_keys(game: Game, rows: IntArray) -> list[bytes]:
+    """For each position, a key that it shares with its rotations and reflections alone."""
+    boards = rows[:, :2].astype("<i8").view(np.uint8)
+    squares = np.unpackbits(boards, axis=1, bitorder="little").reshape(-1, 2, 64)
+    images = [
+        np.packbits(squares[:, :, symmetry], axis=2, bitorder="little")
+        for symmetry in game.symmetries
+    ]
+    others = rows[:, 2:].astype("<i8")
+    return [
+        min(image[index].tobytes() for image in images) + others[index].tobytes()
+        for index in range(len(rows))
+    ]

@@ -1,0 +1,23 @@
+"""A match's games as records, to be saved."""
+
+from evolve.play.arena import Played
+from evolve.play.selfplay import HALF_POINTS, PLIES
+from games.records import Record
+from search.engine import Engine, IntArray
+
+
+class Transcriber:
+    """Give its `watch` to `play_match`."""
+
+    def __init__(self, engine: Engine, tested: str, opponent: str) -> None:
+        self._engine = engine
+        self._seatings = ((tested, opponent), (opponent, tested))
+        self.records: list[Record] = []
+
+    def watch(self, openings: IntArray, played: Played) -> None:
+        for pair, start in enumerate(self._engine.unpack(openings)):
+            for side, players in enumerate(self._seatings):
+                outcome = played.outcomes[pair, side]
+                moves = played.transcripts[pair, side, : outcome[PLIES]].tolist()
+                score = int(outcome[HALF_POINTS]) / 2
+                self.records.append(Record(start, tuple(moves), abs(side - score), players))

@@ -1,0 +1,1 @@
+"""Elo, intervals and sequential tests, from counts alone. It knows nothing of games."""

@@ -1,0 +1,1 @@
+"""Tuning by games, with Optuna."""

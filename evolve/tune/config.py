@@ -1,0 +1,108 @@
+"""Everything that decides a tune's result, and the tuner that follows from it."""
+
+import math
+from dataclasses import dataclass
+
+from optuna.storages import BaseStorage
+
+from evolve.fit.pattern_tables import learn_by_self_play
+from evolve.fit.regression import fit_in_rounds
+from evolve.play.arena import Arena
+from evolve.play.match import check_games
+from evolve.stats.elo import FloatArray
+from evolve.tune.tuner import SAMPLERS, Tuner, generations_in
+from evolve.weight_space import WeightSpace
+from features.weights import Weights, check_phases
+from plytune_base.errors import tidy, unknown
+from search.player import Limit, Player
+
+FIT_GAMES = 6000  # fixed, so that a run can be extended
+FIT_DEPTH = 2
+TABLE_GAMES = 20_000  # fixed too, to learn patterns that the start has no tables for
+# How far the search may go from its start, whose own length is 1. Around good weights a wide
+# search ends worse than they were, and the more so the more weights there are to drift.
+NARROW_REACH, WIDE_REACH = 1.0, 4.0
+FEW_WEIGHTS = 12
+
+
+@dataclass(frozen=True)
+class Recipe:
+    features: tuple[str, ...]
+    phases: int
+    depth: int
+    games: int
+    sampler: str = "cmaes"
+    seed: int = 0
+    start: Weights | None = None  # by default, a regression
+
+    def __post_init__(self) -> None:
+        Limit(self.depth)
+        check_phases(self.phases)
+        check_games(self.games)
+        object.__setattr__(self, "sampler", tidy(self.sampler))
+        if self.sampler not in SAMPLERS:
+            raise unknown("sampler", self.sampler, SAMPLERS)
+
+    @property
+    def generations(self) -> int:
+        return generations_in(self.games)
+
+    @property
+    def holds_start(self) -> bool:
+        """Whether the start uses none but the features being tuned."""
+        return not self.start or set(self.start.weights) <= set(self.features)
+
+    def settings(self) -> dict[str, object]:
+        """What must stay the same for a run to go on: all but the budget."""
+        start = self.start.model_dump(include={"phase_starts", "weights"}) if self.start else "fit"
+        if self.start and self.start.tables:
+            start = {**self.start.model_dump(include={"weights"}), "checksum": self.start.checksum}
+        fixed = ("features", "phases", "depth", "sampler", "seed")
+        return {**{key: getattr(self, key) for key in fixed}, "start": start}
+
+    def space(self, arena: Arena) -> WeightSpace:
+        """Patterns have the start's tables, and any that it lacks are learnt."""
+        tables = self.start.tables_in(self.phases) if self.start else {}
+        if any(
+            each.name not in tables for each in arena.engine.library.patterns_among(self.features)
+        ):
+            budget = (TABLE_GAMES, min(self.depth, FIT_DEPTH), self.seed)
+            *_, learnt = learn_by_self_play(arena, self.features, self.phases, *budget)
+            tables = learnt.tables | tables
+        return WeightSpace(arena.engine, self.features, self.phases, tables)
+
+    def start_point(self, arena: Arena, space: WeightSpace) -> FloatArray:
+        if self.start:
+            return space.nearest(Player("start", self.start))
+        *_, fitted = fit_in_rounds(arena, space, FIT_GAMES, min(self.depth, FIT_DEPTH), self.seed)
+        return space.normalised(fitted).round(4)
+
+    def tuner(
+        self,
+        arena: Arena,
+        space: WeightSpace,
+        start: FloatArray,
+        storage: BaseStorage | None = None,
+        name: str = "tune",
+    ) -> Tuner:
+        is_trained = not self.start or ("method" in self.start.provenance and self.holds_start)
+        narrow = NARROW_REACH * math.sqrt(min(FEW_WEIGHTS / start.size, 1))
+        return Tuner(
+            arena,
+            space,
+            start,
+            reach=narrow if is_trained else WIDE_REACH,
+            depth=self.depth,
+            sampler=self.sampler,
+            seed=self.seed,
+            storage=storage,
+            name=name,
+        )
+
+    def run(self, arena: Arena) -> Tuner:
+        """Tune to the end of the budget, keeping no record."""
+        space = self.space(arena)
+        tuner = self.tuner(arena, space, self.start_point(arena, space))
+        for _ in range(self.generations):
+            tuner.play_generation()
+        return tuner

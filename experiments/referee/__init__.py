@@ -1,0 +1,1 @@
+"""Games with other people's programs, each in a process of its own."""

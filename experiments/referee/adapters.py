@@ -1,0 +1,140 @@
+"""Compiled players and course files, each as a seat at a refereed game."""
+
+import random
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from classroom import Fault, HostedPlayer, LoadError, LoadProblem
+from classroom.submissions import fingerprint
+from experiments.referee.game import Answer, CannotPlay, Failure, Seat
+from games.game import Game
+from games.rules import Move, Position
+from plytune_base.errors import InputError
+from search.engine import Engine
+from search.player import MIN_SECONDS, Limit, Player
+from search.structs import FIRST, RANDOM
+
+PATIENCE = 30.0  # seconds for a move where there is no clock
+MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that our own search leaves
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What an event asks of everyone in it."""
+
+    clock: float | None = None  # seconds a move
+    memory_mb: int | None = None
+    heuristics_only: bool = False
+
+
+@dataclass(frozen=True)
+class Outsider(Player):
+    """A player that runs in a process of its own, so only a referee can play it."""
+
+    def take_seat(self, game: Game, conditions: Conditions) -> Seat:
+        raise NotImplementedError
+
+    def fingerprint(self) -> str:
+        """Text that changes when the player does."""
+        raise NotImplementedError
+
+    def seconds(self, conditions: Conditions) -> float | None:
+        """The shorter of its own time for a move and the event's."""
+        own = self.limit.seconds if self.limit else None
+        return min(filter(None, (own, conditions.clock)), default=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CourseFile(Outsider):
+    path: Path
+    member: str | None = None  # the class or function, if the user chose one
+    may_be_absent: bool = False  # found in a folder, where it may be a mere scaffold
+
+    def take_seat(self, game: Game, conditions: Conditions) -> Seat:
+        return HostedSeat(game, self, conditions)
+
+    def fingerprint(self) -> str:
+        return f"{fingerprint(self.path)} {self.member}"
+
+
+def take_seat(engine: Engine, player: Player, conditions: Conditions) -> Seat:
+    if isinstance(player, Outsider):
+        return player.take_seat(engine.game, conditions)
+    return CompiledSeat(engine, player, conditions.clock)
+
+
+class CompiledSeat(Seat):
+    def __init__(self, engine: Engine, player: Player, clock: float | None) -> None:
+        if clock is not None:
+            limit = player.limit or Limit()
+            budget = max(clock - max(MARGIN_SHARE * clock, LEAST_MARGIN), clock / 2)
+            seconds = max(min(limit.seconds or clock, budget), MIN_SECONDS)
+            player = replace(player, limit=replace(limit, seconds=seconds))
+        self._engine, self._player, self._clock = engine, player, clock
+        self._chance, self._stop = random.Random(), threading.Event()
+
+    def begin(self, start: Position, side: int, seed: int) -> None:
+        self._chance.seed(seed)
+
+    def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
+        legal = self._engine.game.legal_moves(positions[-1])
+        if self._player.policy == RANDOM:
+            return Answer(self._chance.choice(legal))
+        if self._player.policy == FIRST or len(legal) == 1:
+            return Answer(legal[0])
+        started = time.perf_counter()
+        found = self._engine.search(positions[-1], self._player, positions[:-1], self._stop)
+        assert found.move is not None
+        is_late = self._clock is not None and time.perf_counter() - started > self._clock
+        return Answer(found.move, found.nodes, Failure.LATE if is_late else None)
+
+    def interrupt(self) -> None:
+        self._stop.set()
+
+
+class HostedSeat(Seat):
+    def __init__(self, game: Game, file: CourseFile, conditions: Conditions) -> None:
+        limit, seconds = file.limit or Limit(), file.seconds(conditions)
+        if limit.nodes and not limit.depth:
+            raise InputError(f"A course file counts no nodes. Give it a depth: {file.name}@4.")
+        self._game, self._is_timed = game, seconds is not None
+        self._host = HostedPlayer(
+            game.name,
+            file.path,
+            file.member,
+            size=game.size,
+            depth=limit.depth if limit.seconds else limit.max_depth,
+            seconds=seconds or PATIENCE,
+            memory_mb=conditions.memory_mb,
+            heuristic_only=conditions.heuristics_only,
+        )
+
+    def begin(self, start: Position, side: int, seed: int) -> None:
+        try:
+            self._host.open()
+        except LoadError as error:
+            raise CannotPlay(str(error), error.problem is LoadProblem.NO_PLAYER) from None
+        self.notes = self._host.notes
+        self._host.new_game(side, seed)
+
+    def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
+        game, position = self._game, positions[-1]
+        reply = self._host.choose(game.rows(position), position.side)
+        if reply.fault is Fault.LATE:
+            failure = Failure.LATE if self._is_timed else Failure.HUNG
+            return Answer(failure=failure, reason=f"hung: {reply.reason}")
+        if reply.fault:
+            return Answer(failure=Failure.BROKEN, reason=f"{reply.fault.value}: {reply.reason}")
+        for move in game.legal_moves(position):
+            if game.rows(game.play(position, move)) == reply.rows:
+                return Answer(move)
+        return Answer(failure=Failure.BROKEN, reason=f"illegal move: it leads to {reply.rows}")
+
+    def interrupt(self) -> None:
+        self._host.interrupt()
+
+    def close(self) -> None:
+        self._host.close()

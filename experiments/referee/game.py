@@ -1,0 +1,119 @@
+"""One refereed game, between players of any kind."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from threading import Event
+
+from games import rules
+from games.game import Game
+from games.records.record import final_result
+from games.rules import HISTORY_SIZE, Move, Position
+from plytune_base.errors import InputError
+
+
+class Failure(Enum):
+    LATE = auto()  # past the clock: a random move takes its place
+    HUNG = auto()  # silent for too long where there is no clock: a forfeit
+    BROKEN = auto()  # anything else: a forfeit
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A legal move, or a failure and its reason."""
+
+    move: Move = 0
+    nodes: int = 0
+    failure: Failure | None = None
+    reason: str = ""
+
+
+class CannotPlay(InputError):
+    """A player fails to load or start. `is_absent` means that a file holds no player at all."""
+
+    def __init__(self, reason: str, is_absent: bool = False) -> None:
+        super().__init__(reason)
+        self.is_absent = is_absent
+
+
+class Stopped(Exception):
+    """The event was stopped, so the game in hand has no result."""
+
+
+class Seat:
+    """A player at the board. It plays one game at a time."""
+
+    notes: Sequence[str] = ()  # remarks for its author, once a game has begun
+
+    def begin(self, start: Position, side: int, seed: int) -> None:
+        """Get ready for a game, off the clock. May raise CannotPlay."""
+
+    def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
+        """Its move in the last of the game's positions, which `moves` led to."""
+        raise NotImplementedError
+
+    def interrupt(self) -> None:
+        """From another thread, cut short whatever it is doing."""
+
+    def close(self) -> None:
+        """End any process that it has."""
+
+
+@dataclass
+class Outcome:
+    """How a game went. Whatever is kept for each side is indexed by it."""
+
+    moves: list[Move] = field(default_factory=list)
+    half_points: int = 1  # of side 0
+    reason: str = ""
+    late: list[list[int]] = field(default_factory=lambda: [[], []])  # plies, from 0
+    nodes: list[int] = field(default_factory=lambda: [0, 0])
+    forfeited_by: int | None = None
+    has_hung: bool = False
+
+    def half_points_of(self, side: int) -> int:
+        return 2 - self.half_points if side else self.half_points
+
+    def forfeit(self, side: int, reason: str) -> "Outcome":
+        self.half_points, self.forfeited_by, self.reason = 2 * side, side, reason
+        return self
+
+
+def referee_game(
+    game: Game, seats: Sequence[Seat], start: Position, seed: int, epsilon: float, stopped: Event
+) -> Outcome:
+    """Play a game out. `seats` is by side, and `epsilon` the chance that a move is random."""
+    outcome, chance = Outcome(), random.Random(seed)
+    for side, seat in enumerate(seats):
+        try:
+            seat.begin(start, side, chance.getrandbits(32))
+        except CannotPlay as error:
+            return outcome.forfeit(side, str(error))
+
+    positions, history = [start], [0] * HISTORY_SIZE
+    while legal := game.legal_moves(position := positions[-1]):
+        if stopped.is_set():
+            raise Stopped
+        ply, side = len(outcome.moves), position.side
+        if game.rule(rules.is_drawn)(position, history, ply):
+            outcome.reason = "a draw rule ends the game"
+            return outcome
+        move = chance.choice(legal)
+        if chance.random() >= epsilon:
+            answer = seats[side].choose(positions, outcome.moves)
+            outcome.nodes[side] += answer.nodes
+            if answer.failure is None:
+                move = answer.move
+            elif answer.failure is Failure.LATE:
+                outcome.late[side].append(ply)
+            else:
+                outcome.has_hung = answer.failure is Failure.HUNG
+                return outcome.forfeit(side, answer.reason)
+        outcome.moves.append(move)
+        positions.append(game.play(position, move))
+
+    result = final_result(game, position)
+    assert result is not None
+    outcome.half_points, outcome.reason = round(2 * result), "played to the end"
+    return outcome

@@ -1,0 +1,1 @@
+"""Named, resumable runs: the workspace and MLflow."""

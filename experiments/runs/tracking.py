@@ -1,0 +1,242 @@
+"""MLflow: an experiment for each game, and a run for each job."""
+
+import atexit
+import logging
+import os
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock
+
+from experiments.runs.database import copy_database, follow_move, sqlite_uri, update_schema
+from experiments.runs.system_errors import is_unanswered, surviving_faults
+from experiments.runs.workspace import Workspace
+from plytune_base.errors import InputError
+
+if TYPE_CHECKING:
+    from mlflow.entities import Run
+
+# MLflow reads these as it is imported. A user's own setting wins.
+ENVIRONMENT = {
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "MLFLOW_MODEL_CATALOG_URI": "",
+    "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true",
+    "MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR": "false",
+    "MLFLOW_LOGGING_LEVEL": "WARNING",
+    # The defaults wait many minutes for a server that is gone or silent.
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "2",
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": "10",
+}
+# These log each migration, each retry, and the traceback of an error that is raised anyway.
+CHATTY_LOGGERS = ("alembic", "urllib3.connectionpool", "mlflow.store.db.utils")
+KIND_TAG, PARENT_TAG = "plytune.kind", "mlflow.parentRunId"
+RUN_TAG, TOKEN_TAG = "plytune.run", "plytune.token"  # of the workspace run that owns it
+FLUSH_SECONDS, RETRY_SECONDS = 3, 120
+
+
+def remote_uri() -> str | None:
+    return os.environ.get("MLFLOW_TRACKING_URI") or None
+
+
+def has_store(workspace: Workspace) -> bool:
+    """Whether there is anything to read. A `Tracker` would make a database."""
+    return bool(remote_uri()) or workspace.database.exists()
+
+
+class Tracker:
+    """The workspace's own database, or the server that MLFLOW_TRACKING_URI names.
+
+    Even reading takes some writing. For a read-only workspace that goes to a temporary `folder`,
+    which holds a copy of the database.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        for name, value in ENVIRONMENT.items():
+            os.environ.setdefault(name, value)
+        from mlflow import MlflowClient  # takes over a second, so only when it is needed
+
+        for name in CHATTY_LOGGERS:
+            logging.getLogger(name).setLevel(logging.CRITICAL)
+        self.workspace = workspace
+        self.folder = workspace.folder if workspace.is_writable else _temporary_folder()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self._setup_lock = FileLock(self.folder / "setup.lock")
+        with self._setup_lock:
+            self.uri = remote_uri() or self._prepare_database()
+            _check_connects(self.uri)
+            self.client = MlflowClient(self.uri)
+        self._bury_dead_runs()
+
+    @property
+    def is_served(self) -> bool:
+        return self.uri.startswith("http")
+
+    def experiment_id(self, game: str) -> str:
+        with self._setup_lock:
+            if experiment := self.client.get_experiment_by_name(game):
+                if experiment.lifecycle_stage == "deleted":
+                    self.client.restore_experiment(experiment.experiment_id)
+                return str(experiment.experiment_id)
+            # A server chooses its own place for artifacts.
+            location = None if self.is_served else (self.workspace.artifacts / game).as_uri()
+            tags = {"mlflow.experimentKind": "custom_model_development"}
+            return self.client.create_experiment(game, location, tags)
+
+    def start(self, game: str, name: str, kind: str, tags: Mapping[str, str]) -> "TrackedRun":
+        all_tags = {KIND_TAG: kind, **tags}
+        run = self.client.create_run(self.experiment_id(game), run_name=name, tags=all_tags)
+        return TrackedRun(self, run.info.run_id)
+
+    def find(self, run_id: str | None) -> "TrackedRun | None":
+        """The run, unless it was deleted or belongs to another tracking store."""
+        from mlflow.exceptions import MlflowException
+
+        try:
+            if run_id and self.client.get_run(run_id).info.lifecycle_stage == "active":
+                return TrackedRun(self, run_id)
+        except MlflowException as error:
+            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
+                raise
+        return None
+
+    def search(self, condition: str = "") -> "list[Run]":
+        """plytune's runs that meet an MLflow filter, oldest first."""
+        experiments = [each.experiment_id for each in self.client.search_experiments()]
+        condition = " and ".join(filter(None, (f"tags.`{KIND_TAG}` like '%'", condition)))
+        runs: list[Run] = []
+        token = None
+        while True:
+            page = self.client.search_runs(
+                experiments, condition, order_by=["start_time ASC"], page_token=token
+            )
+            runs += page
+            if not (token := page.token):
+                return runs
+
+    def _prepare_database(self) -> str:
+        """Returns its URI."""
+        database = self.folder / self.workspace.database.name
+        if database != self.workspace.database:
+            copy_database(self.workspace.database, database)
+        update_schema(database)
+        follow_move(database, self.workspace.artifacts, KIND_TAG)
+        return sqlite_uri(database)
+
+    def _bury_dead_runs(self) -> None:
+        """Mark as killed the runs of this workspace whose process died without saying so."""
+        for run in self.search("attributes.status = 'RUNNING'"):
+            record = self.workspace.find(run.data.tags.get(RUN_TAG, ""))
+            if record and record.token == run.data.tags.get(TOKEN_TAG):
+                with surviving_faults():  # on a full or read-only disk it can wait
+                    self._bury_if_dead(record.name, run.info.run_id)
+
+    def _bury_if_dead(self, name: str, run_id: str) -> None:
+        if lock := self.workspace.try_lock(name):
+            try:
+                if self.client.get_run(run_id).info.status == "RUNNING":
+                    self.client.set_terminated(run_id, "KILLED")
+            finally:
+                lock.release()
+
+
+class TrackedRun:
+    """One MLflow run. Metrics are sent in batches, so that logging costs next to nothing."""
+
+    def __init__(self, tracker: Tracker, run_id: str) -> None:
+        self.tracker, self.run_id = tracker, run_id
+        self._client = tracker.client
+        self._unsent: list[Any] = []
+        self._due_at = time.monotonic() + FLUSH_SECONDS
+
+    def log_params(self, params: Mapping[str, Any]) -> None:
+        from mlflow.entities import Param
+
+        entries = [Param(key, _as_text(value)) for key, value in params.items()]
+        self._client.log_batch(self.run_id, params=entries)
+
+    def set_tag(self, key: str, value: str) -> None:
+        self._client.set_tag(self.run_id, key, value)
+
+    def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
+        from mlflow.entities import Metric
+
+        now = time.time_ns() // 10**6
+        self._unsent += [
+            Metric(re.sub(r"[^\w./-]", "_", key), float(value), now, step)
+            for key, value in metrics.items()
+        ]
+        if time.monotonic() > self._due_at:
+            with surviving_faults(self._send_later):
+                self.flush()
+
+    def history(self, metric: str) -> dict[int, float]:
+        """A metric's latest value at each step."""
+        self.flush()
+        entries = self._client.get_metric_history(self.run_id, metric)
+        return {each.step: each.value for each in sorted(entries, key=lambda e: e.timestamp)}
+
+    def log_text(self, artifact: str, text: str) -> None:
+        self._client.log_text(self.run_id, text, artifact)
+
+    def log_file(self, path: Path, folder: str | None = None) -> None:
+        self._client.log_artifact(self.run_id, str(path), folder)
+
+    def read_text(self, artifact: str) -> str | None:
+        folder = artifact.rpartition("/")[0] or None
+        if artifact not in [each.path for each in self._client.list_artifacts(self.run_id, folder)]:
+            return None
+        with tempfile.TemporaryDirectory() as downloads:
+            path = self._client.download_artifacts(self.run_id, artifact, downloads)
+            return Path(path).read_text("utf-8")
+
+    def flush(self) -> None:
+        if self._unsent:
+            self._client.log_batch(self.run_id, metrics=self._unsent)
+        self._unsent, self._due_at = [], time.monotonic() + FLUSH_SECONDS
+
+    def reopen(self) -> None:
+        self._client.update_run(self.run_id, status="RUNNING")
+
+    def finish(self) -> None:
+        self.flush()
+        self._client.set_terminated(self.run_id, "FINISHED")
+
+    def abandon(self, error: BaseException) -> None:
+        """Record a failure or an interruption, without hiding it behind a second one."""
+        if is_unanswered(error):
+            return
+        with suppress(Exception):
+            self.flush()
+            status = "FAILED" if isinstance(error, Exception) else "KILLED"
+            self._client.set_terminated(self.run_id, status)
+
+    def _send_later(self, fault: str) -> None:
+        logging.getLogger(__name__).warning("%s Meanwhile the run goes on.", fault)
+        self._due_at = time.monotonic() + RETRY_SECONDS
+
+
+def _temporary_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="plytune-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def _check_connects(uri: str) -> None:
+    """MLflow would retry an absent database server for minutes."""
+    from sqlalchemy import create_engine, pool
+
+    if uri.startswith(("postgresql", "mysql", "mssql")):
+        try:
+            create_engine(uri, poolclass=pool.NullPool).connect().close()
+        except ModuleNotFoundError as error:
+            raise InputError(f"MLFLOW_TRACKING_URI needs {error.name}. Install it.") from None
+
+
+def _as_text(value: Any) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

@@ -1,0 +1,109 @@
+"""The folder that holds MLflow's database and each run's own files."""
+
+import hashlib
+import os
+import re
+import uuid
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from plytune_base.errors import InputError, unknown
+from plytune_base.reading import read_text
+from plytune_base.writing import write_text
+
+FORMAT_VERSION = 1
+DEFAULT_FOLDER = "plytune-runs"
+LOCK_FILE = "lock"
+MAX_NAME_LENGTH = 200
+
+
+class RunRecord(BaseModel):
+    """What `run.json` holds: enough to tell whether a command is the same job again."""
+
+    format_version: int = FORMAT_VERSION
+    name: str
+    kind: str
+    game: str
+    settings: dict[str, Any]
+    budget: int | None = None  # the one setting that may change
+    finished_budget: int | None = None  # of its last result, which a smaller one must not replace
+    run_id: str | None = None
+    token: str = Field(default_factory=lambda: uuid.uuid4().hex)  # marks its runs on a server
+    is_named: bool = True  # by the user
+    is_finished: bool = False
+
+
+class Workspace:
+    def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
+        chosen = folder or os.environ.get("PLYTUNE_WORKSPACE") or DEFAULT_FOLDER
+        self.folder = Path(chosen).expanduser().absolute()
+        if self.folder.exists() and not self.folder.is_dir():
+            raise InputError(f"The workspace {self.folder} is a file. Name a folder instead.")
+        self.database = self.folder / "mlflow.db"
+        self.artifacts = self.folder / "artifacts"
+
+    @property
+    def is_writable(self) -> bool:
+        """Whether runs can be added. A workspace that does not exist yet is made on first use."""
+        nearest = next(path for path in (self.folder, *self.folder.parents) if path.exists())
+        parts = filter(Path.exists, (nearest, self.database, self.artifacts, self.folder / "runs"))
+        return nearest.is_dir() and all(os.access(path, os.W_OK) for path in parts)
+
+    def run_folder(self, name: str) -> Path:
+        """Any name has a folder of its own, even where file names ignore letter case."""
+        if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
+            return self.folder / "runs" / name
+        readable = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:40]
+        digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+        return self.folder / "runs" / f"{readable or 'run'}.{digest}"
+
+    def weights_file(self, name: str) -> Path:
+        return self.run_folder(name) / "weights.json"
+
+    def records(self) -> list[RunRecord]:
+        return [_read_record(path) for path in sorted(self.folder.glob("runs/*/run.json"))]
+
+    def find(self, name: str) -> RunRecord | None:
+        path = self.run_folder(name) / "run.json"
+        return _read_record(path) if path.exists() else None
+
+    def is_vacant(self, name: str) -> bool:
+        """Whether a new run of this name would replace nothing. `runs` may be a user's folder."""
+        found = self.run_folder(name).glob("*")
+        return all(path.name == LOCK_FILE or path.name.startswith(".") for path in found)
+
+    def record(self, name: str) -> RunRecord:
+        if found := self.find(name):
+            return found
+        raise unknown("run", name, (record.name for record in self.records()))
+
+    def save(self, record: RunRecord) -> None:
+        write_text(self.run_folder(record.name) / "run.json", record.model_dump_json(indent=2))
+
+    def try_lock(self, name: str, seconds: float = 0) -> BaseFileLock | None:
+        """The run's lock, held, unless another process has it. A process's death frees it."""
+        self.run_folder(name).mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.run_folder(name) / LOCK_FILE)
+        try:
+            lock.acquire(seconds)
+        except Timeout:
+            return None
+        return lock
+
+
+def check_name(name: str) -> None:
+    if not name.strip() or len(name) > MAX_NAME_LENGTH:
+        raise InputError(f"A run's name must have 1 to {MAX_NAME_LENGTH} characters.")
+
+
+def _read_record(path: Path) -> RunRecord:
+    try:
+        record = RunRecord.model_validate_json(read_text(path))
+    except ValidationError:
+        raise InputError(f"{path} is damaged. Restore it, or move its folder away.") from None
+    if record.format_version > FORMAT_VERSION:
+        raise InputError(f"{path} was written by a newer plytune. Upgrade to open it.")
+    return record

@@ -1,0 +1,1 @@
+"""The jobs that compare: `compare`, `ablate`, `select`, `depths` and `sweep`."""

@@ -1,0 +1,78 @@
+"""The `ablate` job: what is each feature worth, when the others are retuned without it?"""
+
+from dataclasses import asdict, dataclass, replace
+
+from evolve.play.league import Estimate
+from evolve.profile import STAGES
+from evolve.tune.config import Recipe
+from experiments.runs.run import Lab, open_run
+from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
+from experiments.studies.results import ExperimentResult, publish
+from experiments.training.confirmation import keep_profile
+from plytune_base.errors import InputError
+
+EVERYTHING = "all together"
+ALONE_SHARE = 4  # a lone feature has little but its sign to find, so it gets a smaller budget
+
+
+@dataclass(frozen=True)
+class BriefAblation:
+    """For a job in a hurry: only some features are left out, and none is tuned alone."""
+
+    ablated: tuple[str, ...]
+    rating_games: int  # for each set; otherwise as many as a tune's budget
+
+
+def ablate(
+    lab: Lab, recipe: Recipe, repeats: int, name: str | None, brief: BriefAblation | None = None
+) -> ExperimentResult:
+    features = recipe.features
+    if len(features) < 2:
+        raise InputError("An ablation needs at least two features.")
+    check_repeats(repeats)
+    ablated = brief.ablated if brief else features
+    without = {f"without {each}": tuple(f for f in features if f != each) for each in ablated}
+    alone = {f"{each} alone": (each,) for each in features}
+
+    settings = {**recipe.settings(), "repeats": repeats, **(asdict(brief) if brief else {})}
+    with open_run(lab, "ablate", name, settings, recipe.games) as run:
+        tuner = SetTuner(lab, run, recipe)
+        sets = {EVERYTHING: features, **without}
+        rated = tuner.rate("without each", sets, repeats, brief.rating_games if brief else None)
+        smaller = replace(recipe, games=max(recipe.games // ALONE_SHARE, min(recipe.games, 4000)))
+        lone = None if brief else SetTuner(lab, run, smaller).rate("each alone", alone, repeats)
+        weights = rated.tunes[EVERYTHING][0].weights
+        rows = []
+        for profile in keep_profile(lab, run, weights, recipe.seed).features:
+            if (rest := f"without {profile.name}") not in without:
+                continue
+            worth = rated.versus(EVERYTHING, rest)
+            rows.append(
+                {
+                    "name": profile.name,
+                    "features": list(without[rest]),
+                    **worth.columns(),
+                    "verdict": _verdict(worth, len(ablated)),
+                    **(lone.versus(f"{profile.name} alone").columns("alone") if lone else {}),
+                    "nanoseconds": profile.nanoseconds,
+                    **{f"correlation_{each}": profile.correlations.get(each) for each in STAGES},
+                    "duplicates": list(profile.duplicates),
+                    "settled": rated.is_settled(EVERYTHING) and rated.is_settled(rest),
+                }
+            )
+        metrics = {**rated.versus(EVERYTHING).columns(), "rating_games": rated.league.games}
+        run.tracked.log_metrics(metrics, step=recipe.games)
+        return publish(
+            run,
+            rows,
+            reservations(*filter(None, (rated, lone))),
+            title=f"What each feature adds in {lab.engine.game}",
+            axis_label=f"Elo over the rest, retuned, at depth {recipe.depth}",
+            weights=tuner.keep_weights(weights),
+        )
+
+
+def _verdict(worth: Estimate, comparisons: int) -> str:
+    if not worth.is_clear(comparisons):
+        return "no measurable effect"
+    return "helps" if worth.elo > 0 else "hurts"

@@ -1,0 +1,57 @@
+"""The `compare` job: which of these feature sets makes the stronger evaluator?"""
+
+from collections.abc import Sequence
+
+from evolve.tune.config import Recipe
+from experiments.runs.run import Lab, open_run
+from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
+from experiments.studies.results import ExperimentResult, publish
+from experiments.training.confirmation import keep_profile
+from plytune_base.errors import InputError
+
+
+def compare(
+    lab: Lab, given: Sequence[str], recipe: Recipe, repeats: int, name: str | None
+) -> ExperimentResult:
+    """Each row has a set's Elo against `baseline`, and its gap to the set that came first."""
+    if len(given) < 2:
+        raise InputError("Give at least two sets, as in --set mobility --set mobility,corners.")
+    check_repeats(repeats)
+    sets: dict[str, tuple[str, ...]] = {}
+    for number, text in enumerate(given, start=1):
+        label = "".join(text.lower().split())
+        sets[f"{label} ({number})" if label in sets else label] = lab.engine.library.select(text)
+
+    settings = {**recipe.settings(), "sets": list(sets), "repeats": repeats}
+    with open_run(lab, "compare", name, settings, recipe.games) as run:
+        tuner = SetTuner(lab, run, recipe)
+        rated = tuner.rate("the sets", sets, repeats)
+        leader = max(sets, key=lambda each: rated.versus(each).elo)
+        # Any two could have come out on top and bottom.
+        comparisons = len(sets) * (len(sets) - 1) // 2
+        rows = []
+        for label, features in sets.items():
+            gap = rated.versus(label, leader)
+            verdict = "weaker" if gap.is_clear(comparisons) else "not separated"
+            rows.append(
+                {
+                    "name": label,
+                    "features": list(features),
+                    **rated.versus(label).columns(),
+                    **gap.columns("gap"),
+                    "verdict": "leads" if label == leader else verdict,
+                    "settled": rated.is_settled(label),
+                }
+            )
+        weights = rated.tunes[leader][0].weights
+        metrics = {**rated.versus(leader).columns(), "rating_games": rated.league.games}
+        run.tracked.log_metrics(metrics, step=recipe.games)
+        keep_profile(lab, run, weights, recipe.seed)
+        return publish(
+            run,
+            rows,
+            reservations(rated),
+            title=f"Feature sets in {lab.engine.game}",
+            axis_label=f"Elo against baseline at depth {recipe.depth}",
+            weights=tuner.keep_weights(weights),
+        )

@@ -1,0 +1,95 @@
+"""The `depths` job: what each further ply gains, and what it costs with and without pruning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from evolve.play.arena import Arena, Pairing
+from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
+from evolve.play.match import check_games
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
+from evolve.seeds import derive_seed
+from experiments.runs.run import Lab, open_run
+from experiments.studies.results import ExperimentResult, log_child, publish
+from plytune_base.errors import InputError
+from search.player import Limit, Player
+
+COST_PAIRS = {1: 400, 2: 200, 3: 40, 4: 10, 5: 4}  # and one pair at greater depths
+DEEPEST_UNPRUNED = 6
+COLUMNS = (
+    "elo", "elo_low", "elo_high", "nodes", "seconds", "nodes_unpruned", "seconds_unpruned",
+    "gain", "gain_low", "gain_high",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of an average move, on one core."""
+
+    nodes: float
+    seconds: float
+
+
+def study_depths(
+    lab: Lab, player: Player, depths: Sequence[int], games: int, seed: int, name: str | None
+) -> ExperimentResult:
+    """Elo is against `baseline` at the least depth, and `gain` is over the row before."""
+    depths = sorted(set(depths))
+    if not player.weights:
+        raise InputError(f"{player.name} does not search, so depth means nothing to it.")
+    if not depths:
+        raise InputError("Give at least one depth, as in --depths 2,3,4.")
+    check_games(games)
+    players = [replace(player, limit=Limit(depth)) for depth in depths]
+    settings = {"player": player.name, "checksum": player.weights.checksum}
+    with open_run(lab, "depths", name, {**settings, "depths": depths, "seed": seed}, games) as run:
+        run.keep("weights.json", player.weights.to_json())
+        league = run.remember(f"league-{games}", League, lambda: _rate(lab, players, games, seed))
+        rows = []
+        for index, (depth, each) in enumerate(zip(depths, players, strict=True)):
+            measure = partial(_cost, lab, depth, seed)
+            pruned = run.remember(f"pruned-{depth}", Cost, partial(measure, each))
+            metrics = {**league.difference(index, len(depths)).columns(), **vars(pruned)}
+            if index:
+                metrics |= league.difference(index, index - 1).columns("gain")
+            if depth <= DEEPEST_UNPRUNED:
+                plain = partial(measure, replace(each, prunes=False))
+                unpruned = run.remember(f"unpruned-{depth}", Cost, plain)
+                metrics |= {f"{key}_unpruned": value for key, value in vars(unpruned).items()}
+            log_child(run, f"depth {depth}", {"depth": depth}, {**metrics, "games": games})
+            figures = {column: metrics.get(column) for column in COLUMNS}
+            rows.append({"name": f"depth {depth}", "depth": depth, **figures})
+        notes = []
+        if depths[-1] > DEEPEST_UNPRUNED:
+            notes.append(f"Search without pruning is timed up to depth {DEEPEST_UNPRUNED} only.")
+        if league.repeats_openings:
+            notes.append(REUSED_OPENINGS)
+        run.tracked.log_metrics({"rating_games": league.games}, step=games)
+        return publish(
+            run,
+            rows,
+            notes,
+            title=f"Strength by depth in {lab.engine.game}",
+            axis_label=f"Elo against baseline at depth {depths[0]}",
+        )
+
+
+def _rate(lab: Lab, players: list[Player], games: int, seed: int) -> League:
+    baseline = replace(lab.engine.built_in("baseline"), limit=players[0].limit)
+    groups = [[player] for player in (*players, baseline)]
+    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "depths", games))
+    with lab.progress.task("Rating the depths", league_games(len(groups), 1, games)) as advance:
+        return play_league(lab.arena, groups, openings, games, advance)
+
+
+def _cost(lab: Lab, depth: int, seed: int, player: Player) -> Cost:
+    """Self-play. Pruning changes no move, so both kinds of search meet the same positions."""
+    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "cost"))
+    one_core = Arena(lab.engine, 1)
+    [played] = one_core.play(
+        [Pairing(player, player, openings.between(0, COST_PAIRS.get(depth, 1)))]
+    )
+    moves = int(played.outcomes[:, :, PLIES].sum())
+    nodes = int(played.outcomes[:, :, [NODES, OPPONENT_NODES]].sum())
+    return Cost(nodes / moves, one_core.seconds_playing / moves)

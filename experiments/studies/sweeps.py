@@ -1,0 +1,126 @@
+"""The `sweep` job: a tune for each cell of a grid, each confirmed against `baseline`."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from evolve.play.arena import Arena, Pairing
+from evolve.play.match import MatchResult, play_match
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.seeds import derive_seed
+from evolve.tune.config import FIT_DEPTH, FIT_GAMES
+from experiments.runs.run import Lab, Run, open_job
+from experiments.studies.feature_sets import SETTLING_GAMES, Tuned, tune_and_check
+from experiments.studies.results import ExperimentResult, publish
+from experiments.studies.sweep_file import Cell, SweepFile
+from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
+from features.library import Plugin
+from features.weights import Weights
+from search.player import Limit, Player
+
+MIXED_GAMES = "mixed"  # the MLflow experiment of a sweep over several games
+TIMED_PAIRS = {1: 400, 2: 256, 3: 64, 4: 16}
+CELL_OVERHEAD = 1.0  # seconds, for regression, Optuna and MLflow
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tuned: Tuned
+    match: MatchResult
+
+
+def sweep(
+    lab: Lab, grid: SweepFile, cells: list[Cell], plugins: Sequence[Plugin], name: str | None
+) -> ExperimentResult:
+    game, *other_games = {cell.engine.game.name for cell in cells}
+    settings = grid.model_dump(exclude={"format_version", "name", "budget"})
+    experiment = MIXED_GAMES if other_games else game
+    with open_job(lab.workspace, experiment, plugins, "sweep", name, settings, grid.budget) as run:
+        rows = []
+        with lab.progress.task(f"Sweeping {run.name}", len(cells)) as advance:
+            for number, cell in enumerate(cells, start=1):
+                lab.progress.status(cell.name)
+                rows.append(_run_cell(_lab_for(lab, cell), run, number, cell, grid.confirm_games))
+                advance(1)
+        notes = [f"{row['name']} failed: {row['error']}" for row in rows if row["error"]]
+        return publish(
+            run,
+            rows,
+            notes,
+            title=f"The sweep {run.name}",
+            axis_label=f"Elo against baseline at depth {COURSE_DEPTH}",
+        )
+
+
+def estimate_seconds(lab: Lab, grid: SweepFile, cells: list[Cell]) -> float:
+    """From a short burst of self-play for each game, feature set and depth in the grid."""
+    timings: dict[tuple[Any, ...], float] = {}
+
+    def seconds_per_game(cell: Cell, depth: int) -> float:
+        key = (cell.engine, cell.recipe.features, depth)
+        if key not in timings:
+            timings[key] = _time_a_game(_lab_for(lab, cell).arena, cell.recipe.features, depth)
+        return timings[key]
+
+    return sum(
+        CELL_OVERHEAD
+        + FIT_GAMES * seconds_per_game(cell, min(cell.recipe.depth, FIT_DEPTH))
+        + (grid.budget + SETTLING_GAMES) * seconds_per_game(cell, cell.recipe.depth)
+        + grid.confirm_games * seconds_per_game(cell, COURSE_DEPTH)
+        for cell in cells
+    )
+
+
+def describe_cell(cell: Cell) -> dict[str, Any]:
+    game, recipe = cell.engine.game, cell.recipe
+    return {
+        "features": list(recipe.features),
+        "game": game.name,
+        "size": game.size,
+        **{key: getattr(recipe, key) for key in ("depth", "phases", "sampler", "seed")},
+    }
+
+
+def _run_cell(lab: Lab, run: Run, number: int, cell: Cell, confirm_games: int) -> dict[str, Any]:
+    row = {"name": cell.name, **describe_cell(cell), "elo": None, "elo_low": None, "elo_high": None}
+    step, games = f"cell-{number}-{cell.recipe.games}", cell.recipe.games
+    try:
+        with run.child(cell.name, "set", describe_cell(cell)) as child:
+            outcome = run.remember(step, Outcome, partial(_tune_and_rate, lab, cell, confirm_games))
+            settled, weights = outcome.tuned.is_settled, outcome.tuned.weights.to_json()
+            child.log_metrics(
+                {**elo_metrics(outcome.match), "games": games, "settled": settled}, games
+            )
+            child.log_text("weights.json", weights)
+    except Exception as error:  # the other cells go on, and the same command tries this one again
+        return {**row, "settled": False, "file": None, "error": f"{type(error).__name__}: {error}"}
+    run.keep(file := f"cells/{number}.json", weights)
+    return {**row, **elo_metrics(outcome.match), "settled": settled, "file": file, "error": None}
+
+
+def _tune_and_rate(lab: Lab, cell: Cell, confirm_games: int) -> Outcome:
+    tuned, limit = tune_and_check(lab, cell.recipe), Limit(COURSE_DEPTH)
+    player = Player(cell.name, tuned.weights, limit=limit)
+    baseline = lab.engine.built_in("baseline").with_default(limit)
+    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(cell.recipe.seed, "sweep"))
+    return Outcome(tuned, play_match(lab.arena, player, baseline, openings, confirm_games))
+
+
+def _lab_for(lab: Lab, cell: Cell) -> Lab:
+    """The same cores or cluster, playing the cell's game."""
+    arena = copy.copy(lab.arena)
+    arena.engine = cell.engine
+    return replace(lab, arena=arena)
+
+
+def _time_a_game(arena: Arena, features: Sequence[str], depth: int) -> float:
+    weights = Weights.from_rows(arena.engine.game, features, [[1] * len(features)])
+    player = Player("timed", weights, limit=Limit(depth))
+    rows = RandomOpenings(arena.engine, Pool.TUNING, 0).reusing(
+        0, TIMED_PAIRS.get(depth, arena.jobs)
+    )
+    before = arena.seconds_playing
+    arena.play([Pairing(player, player, rows)])
+    return (arena.seconds_playing - before) / (2 * len(rows))

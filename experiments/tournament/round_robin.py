@@ -1,0 +1,224 @@
+"""A refereed round robin that can be interrupted and resumed."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from concurrent.futures import as_completed
+from dataclasses import asdict, dataclass
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from classroom import unenforced_limits
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.progress import Progress, describe_length
+from evolve.seeds import derive_seed
+from experiments.csv_text import to_csv
+from experiments.referee.adapters import Conditions, Outsider
+from experiments.referee.game_pool import Hall, Pair
+from experiments.runs.run import Lab, Run, open_run
+from experiments.tournament.entry_check import Admitted, admit
+from experiments.tournament.standings import (
+    Meeting,
+    Results,
+    cross_table,
+    game_list,
+    standings_table,
+)
+from games.rules import Position
+from plytune_base.errors import InputError
+from search.engine import Engine
+from search.player import Limit, Player
+
+MAX_ROUNDS = 100_000
+LEAST_MEMORY_MB, MOST_MEMORY_MB = 64, 2**30  # Python itself takes some of it
+
+
+@dataclass(frozen=True)
+class TournamentSettings:
+    depth: int | None  # None in the time-only event
+    time: float
+    memory: int
+    rounds: int
+    heuristics_only: bool
+    seed: int
+
+    def __post_init__(self) -> None:
+        if not LEAST_MEMORY_MB <= self.memory <= MOST_MEMORY_MB:
+            raise InputError(f"--memory is in MB, from {LEAST_MEMORY_MB} up, not {self.memory}.")
+        if not 1 <= self.rounds <= MAX_ROUNDS:
+            raise InputError(f"--rounds must be from 1 to {MAX_ROUNDS:,}, not {self.rounds}.")
+        if self.heuristics_only and self.depth is None:
+            raise InputError("--heuristics-only needs a --depth for the common search, such as 3.")
+
+
+@dataclass(frozen=True)
+class TournamentResult:
+    """Ratings are centred on 0, and their intervals are for 95%."""
+
+    name: str
+    run_id: str
+    standings: pd.DataFrame
+    winners: list[str]
+    excluded: pd.DataFrame
+    cross_table: pd.DataFrame
+    paths: list[Path]  # the files that hold all this, and every game
+    notes: list[str]
+
+
+def play_tournament(
+    lab: Lab,
+    field: Sequence[Player],
+    settings: TournamentSettings,
+    name: str | None,
+    notes: Sequence[str] = (),
+) -> TournamentResult:
+    limit = Limit(settings.depth, seconds=settings.time)
+    field = [player.with_default(limit) for player in field]
+    conditions = Conditions(settings.time, settings.memory, settings.heuristics_only)
+    recorded = {**asdict(settings), "players": [player.name for player in field]}
+    with Hall(lab.engine, lab.arena.jobs, conditions) as hall:
+        admitted, excluded = admit(hall, field)
+    _check_quorum(admitted, excluded)
+    for reason in excluded.values():
+        lab.progress.say(f"Excluded: {reason}")
+
+    openings = _openings(lab.engine, settings)
+    notes = [*notes, *_remarks(admitted, len(openings), settings.rounds)]
+    meetings = [
+        Meeting(players, number, start)
+        for number, start in enumerate(openings, start=1)
+        for players in combinations(range(len(admitted)), 2)
+    ]
+    with open_run(lab, "tournament", name, recorded) as run:
+        with Hall(lab.engine, lab.arena.jobs, conditions) as hall:
+            results = _Event(run, hall, admitted, settings.seed).play(meetings, lab.progress)
+        names = [each.player.name for each in admitted]
+        return _publish(run, lab.engine, names, results, excluded, notes)
+
+
+class _Event:
+    """Games are kept under a hash of their two players, so an edited one plays its own again."""
+
+    def __init__(self, run: Run, hall: Hall, field: Sequence[Admitted], seed: int) -> None:
+        self._run, self._hall, self._field, self._seed = run, hall, field, seed
+        self._identities = [_identity(each.player) for each in field]
+
+    def play(self, meetings: Sequence[Meeting], progress: Progress) -> Results:
+        kept = {path.stem for path in self._run.folder.glob("steps/*.json")}
+        to_play = [meeting for meeting in meetings if self._step(meeting) not in kept]
+        seconds = sum(self._field[i].seconds_per_pair for each in to_play for i in each.players)
+        length = describe_length(seconds / min(self._hall.boards, len(to_play) or 1))
+        total, done = 2 * len(meetings), 2 * (len(meetings) - len(to_play))
+        progress.say(
+            f"{self._run.name}: {len(self._field)} players, {total - done:,} of {total:,} games to "
+            f"play, which will take roughly {length}. If it stops, the same command goes on."
+        )
+        with progress.task(self._run.name, total, done) as advance:
+            for task in as_completed([self._hall.submit(self._pair, each) for each in to_play]):
+                advance(len(task.result()))
+        return [(meeting, self._pair(meeting)) for meeting in meetings]
+
+    def _step(self, meeting: Meeting) -> str:
+        everything = [meeting.round, meeting.start, *(self._identities[i] for i in meeting.players)]
+        return hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:24]
+
+    def _pair(self, meeting: Meeting) -> Pair:
+        return self._run.remember(self._step(meeting), Pair, lambda: self._play_pair(meeting))
+
+    def _play_pair(self, meeting: Meeting) -> Pair:
+        players = [self._field[index].player for index in meeting.players]
+        purpose = ascii([meeting.round, *(player.name for player in players)])
+        seeds = [derive_seed(self._seed, purpose, side) for side in range(2)]
+        (pair,) = self._hall.play_pairs(players, [meeting.start], [seeds])
+        for index, player in zip(meeting.players, players, strict=True):
+            if isinstance(player, Outsider) and _identity(player) != self._identities[index]:
+                raise InputError(
+                    f"{player.name} changed during the tournament. Repeat the command: its games "
+                    "will be played again, and the others are kept."
+                )
+        return pair
+
+
+def _identity(player: Player) -> list[str | None]:
+    if isinstance(player, Outsider):
+        return [player.name, player.fingerprint()]
+    return [player.name, player.weights.checksum if player.weights else None]
+
+
+def _check_quorum(admitted: Sequence[Admitted], excluded: dict[str, str]) -> None:
+    if len(admitted) < 2:
+        reasons = "".join(f"\nExcluded: {reason}" for reason in excluded.values())
+        raise InputError(
+            f"A tournament needs two players, and {len(admitted)} can play. Add another, such as "
+            f"baseline.{reasons}"
+        )
+
+
+def _openings(engine: Engine, settings: TournamentSettings) -> list[Position]:
+    """The starting position, and then distinct openings, so that no game is a repeat."""
+    if settings.rounds == 1:
+        return [engine.game.start()]
+    dealt = RandomOpenings(engine, Pool.EVIDENCE, settings.seed).between(0, settings.rounds - 1)
+    return [engine.game.start(), *engine.unpack(dealt)]
+
+
+def _remarks(admitted: Sequence[Admitted], rounds: int, wanted_rounds: int) -> list[str]:
+    notes = [f"{each.player.name}: {note}" for each in admitted for note in each.notes]
+    if any(isinstance(each.player, Outsider) for each in admitted):
+        notes += unenforced_limits()
+    if rounds < wanted_rounds:
+        notes.append(
+            f"The openings ran out after {rounds} of {wanted_rounds} rounds, and a repeated game "
+            "is no evidence."
+        )
+    return notes
+
+
+def _publish(
+    run: Run,
+    engine: Engine,
+    names: Sequence[str],
+    results: Results,
+    reasons: dict[str, str],
+    notes: list[str],
+) -> TournamentResult:
+    standings = standings_table(names, results)
+    crossed = cross_table(standings, results)
+    standings = standings.reset_index(drop=True)
+    winners = list(standings["name"][standings["rank"] == 1])
+    excluded = pd.DataFrame(reasons.items(), columns=["name", "reason"])
+    games = game_list(engine.game, names, results)
+    game_table = pd.DataFrame(games)
+    for column in ("moves", "late"):
+        game_table[column] = [" ".join(map(str, each)) for each in game_table[column]]
+    summary = {
+        "name": run.name,
+        "game": engine.game.name,
+        "settings": run.record.settings,
+        "standings": _plain(standings),
+        "winners": winners,
+        "excluded": _plain(excluded),
+        "cross_table": _plain(crossed),
+        "ratings": _plain(standings[["name", "elo", "elo_low", "elo_high"]]),
+        "notes": notes,
+    }
+    files = {
+        "standings.csv": to_csv(standings),
+        "cross_table.csv": to_csv(crossed),
+        "games.csv": to_csv(game_table),
+        "games.json": "[\n" + ",\n".join(map(json.dumps, games)) + "\n]\n",
+        "result.json": json.dumps(summary, indent=2) + "\n",
+    }
+    paths = [run.keep(file_name, text) for file_name, text in files.items()]
+    totals = {column: standings[column].sum() for column in ("timeouts", "forfeits")}
+    run.tracked.log_metrics({"games": len(games), "excluded": len(excluded), **totals})
+    return TournamentResult(
+        run.name, run.tracked.run_id, standings, winners, excluded, crossed, paths, notes
+    )
+
+
+def _plain(table: pd.DataFrame) -> Any:
+    return json.loads(table.to_json(orient="records"))

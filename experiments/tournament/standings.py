@@ -1,0 +1,101 @@
+"""A tournament's games as tables: standings with ratings, and a cross table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from evolve.stats.bradley_terry import joint_ratings
+from evolve.stats.elo import Z_95
+from experiments.referee.game_pool import Pair
+from games.game import Game
+from games.records.record import RESULTS
+from games.rules import Position
+
+COUNTS = ["games", "wins", "draws", "losses", "timeouts", "forfeits"]
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """Two players, by their place in the field, and the opening that they play with each colour."""
+
+    players: tuple[int, int]
+    round: int  # from 1
+    start: Position
+
+    @property
+    def seatings(self) -> tuple[tuple[int, int], tuple[int, int]]:
+        """Who has each side, in each of the two games."""
+        return self.players, (self.players[1], self.players[0])
+
+
+Results = Sequence[tuple[Meeting, Pair]]
+
+
+def standings_table(names: Sequence[str], results: Results) -> pd.DataFrame:
+    """Best first, indexed by place in the field. Equal points share a rank."""
+    rows = [dict.fromkeys(COUNTS, 0) for _ in names]
+    for meeting, pair in results:
+        for seating, outcome in zip(meeting.seatings, pair, strict=True):
+            for side, player in enumerate(seating):
+                row = rows[player]
+                row["games"] += 1
+                row[("losses", "draws", "wins")[outcome.half_points_of(side)]] += 1
+                row["timeouts"] += len(outcome.late[side])
+                row["forfeits"] += outcome.forfeited_by == side
+    counts = pd.DataFrame(rows)
+    points = counts["wins"] + counts["draws"] / 2
+    rank = points.rank(method="min", ascending=False).astype(int)
+    leading = pd.DataFrame({"rank": rank, "name": names, "points": points})
+    table = pd.concat([leading, counts, _ratings(len(names), results)], axis=1)
+    return table.sort_values("rank", kind="stable")
+
+
+def cross_table(standings: pd.DataFrame, results: Results) -> pd.DataFrame:
+    """Each row's points against the players of rows 1, 2 and so on."""
+    points = np.zeros((len(standings), len(standings)))
+    for meeting, pair in results:
+        for seating, outcome in zip(meeting.seatings, pair, strict=True):
+            points[seating] += outcome.half_points_of(0) / 2
+            points[seating[::-1]] += outcome.half_points_of(1) / 2
+    np.fill_diagonal(points, np.nan)
+    order = list(standings.index)
+    numbers = [str(number + 1) for number in range(len(order))]
+    table = pd.DataFrame(points[np.ix_(order, order)], columns=numbers)
+    table.insert(0, "name", list(standings["name"]))
+    return table
+
+
+def game_list(game: Game, names: Sequence[str], results: Results) -> list[dict[str, Any]]:
+    """Every game as plain data, as `games.json` holds it."""
+    games = []
+    for meeting, pair in results:
+        for seating, outcome in zip(meeting.seatings, pair, strict=True):
+            culprit = None if outcome.forfeited_by is None else names[seating[outcome.forfeited_by]]
+            games.append(
+                {
+                    "round": meeting.round,
+                    "first": names[seating[0]],
+                    "second": names[seating[1]],
+                    "start": game.format_position(meeting.start),
+                    "moves": [game.format_move(move) for move in outcome.moves],
+                    "result": RESULTS[outcome.half_points / 2],
+                    "reason": f"{culprit} forfeits: {outcome.reason}"
+                    if culprit
+                    else outcome.reason,
+                    "late": sorted(outcome.late[0] + outcome.late[1]),
+                }
+            )
+    return games
+
+
+def _ratings(players: int, results: Results) -> pd.DataFrame:
+    pentanomials: dict[tuple[int, int], list[int]] = {}
+    for meeting, pair in results:
+        half_points = sum(outcome.half_points_of(side) for side, outcome in enumerate(pair))
+        pentanomials.setdefault(meeting.players, [0] * 5)[half_points] += 1
+    elos, covariance = joint_ratings(pentanomials, players)
+    reach = Z_95 * np.sqrt(np.diag(covariance))
+    return pd.DataFrame({"elo": elos, "elo_low": elos - reach, "elo_high": elos + reach})

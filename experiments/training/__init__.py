@@ -1,0 +1,1 @@
+"""The `tune` and `fit` jobs, and the confirmation of their results."""

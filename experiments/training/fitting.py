@@ -1,0 +1,94 @@
+"""The `fit` job: weights by regression, or tables by temporal differences, then confirmation."""
+
+import shutil
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from evolve.fit.from_records import fit_to_games, read_decided_games
+from evolve.fit.pattern_tables import learn_by_self_play
+from evolve.fit.regression import ROUNDS, fit_in_rounds, pairs_per_round
+from evolve.play.arena import Arena
+from evolve.play.match import check_epsilon, check_games
+from evolve.progress import Advance
+from evolve.weight_space import WeightSpace
+from experiments.runs.run import Lab, open_run
+from experiments.training.confirmation import TuneResult, confirm
+from experiments.training.learning_curve import Curve
+from features.weights import Weights, check_phases
+from plytune_base.errors import InputError
+from search.player import Limit, Player
+
+
+def fit(
+    lab: Lab,
+    features: tuple[str, ...],
+    *,
+    phases: int,
+    depth: int,
+    games: int,
+    seed: int,
+    name: str | None,
+    confirmation_games: int,
+    records: Path | None = None,
+    epsilon: float | None = None,
+    sparring: Player | None = None,
+) -> TuneResult:
+    Limit(depth)
+    check_phases(phases)
+    check_games(games)
+    check_games(confirmation_games)
+    check_epsilon(epsilon or 0)
+    has_patterns = bool(lab.engine.library.patterns_among(features))
+    if sparring and not has_patterns:
+        raise InputError("--sparring is for learning tables. Add a pattern to --features.")
+    notes: list[str] = []
+    recorded = read_decided_games(lab.engine, records, notes) if records else None
+    settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}
+    if epsilon is not None:
+        settings["epsilon"] = float(epsilon)
+    if sparring:
+        settings["sparring"] = sparring.name
+        settings["sparring_checksum"] = sparring.weights.checksum if sparring.weights else ""
+    settings["records"] = f"{records.name}:{recorded.digest}" if records and recorded else ""
+    learnt_from = len(recorded.starts) if recorded else 2 * ROUNDS * pairs_per_round(games)
+    with open_run(lab, "fit", name, settings, learnt_from if recorded else games) as run:
+        curve, checkpoints = Curve(lab, run, depth, seed), run.folder / "checkpoints"
+        self_play = (lab.arena, features, phases, games, depth, seed)
+        with lab.progress.task(f"Fitting {run.name}", learnt_from) as advance:
+            if recorded:
+                rounds = fit_to_games(lab.engine, features, phases, recorded, seed)
+            elif has_patterns:
+                rounds = learn_by_self_play(*self_play, advance, epsilon, sparring, checkpoints)
+            else:
+                rounds = _regress(*self_play, advance, epsilon)
+            for number, weights in enumerate(rounds, 1):
+                curve.add(number, weights)
+        result = confirm(
+            lab,
+            run,
+            weights,
+            start=None,
+            depth=depth,
+            seed=seed,
+            games=learnt_from,
+            confirmation_games=confirmation_games,
+            notes=notes,
+        )
+    shutil.rmtree(checkpoints, ignore_errors=True)
+    return result
+
+
+def _regress(
+    arena: Arena,
+    features: Sequence[str],
+    phases: int,
+    games: int,
+    depth: int,
+    seed: int,
+    advance: Advance,
+    epsilon: float | None,
+) -> Iterator[Weights]:
+    space = WeightSpace(arena.engine, features, phases)
+    for point in fit_in_rounds(arena, space, games, depth, seed, epsilon):
+        advance(2 * pairs_per_round(games))
+        yield space.weights(point)

@@ -1,0 +1,32 @@
+"""The learning curve: strength and weights after each generation or round."""
+
+from evolve.play.match import play_match
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.seeds import derive_seed
+from experiments.runs.run import Lab, Run
+from experiments.training.confirmation import elo_metrics
+from features.weights import Weights
+from search.player import Limit, Player
+
+GAMES_PER_POINT = 200
+
+
+class Curve:
+    """Every point plays the same openings, so the curve moves only when the weights do."""
+
+    def __init__(self, lab: Lab, run: Run, depth: int, seed: int) -> None:
+        self._lab, self._run, self._limit = lab, run, Limit(depth)
+        self._baseline = lab.engine.built_in("baseline").with_default(self._limit)
+        self._openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "curve"))
+        self._openings.between(0, GAMES_PER_POINT // 2)
+        self._logged = run.tracked.history("curve/elo")
+
+    def lacks(self, step: int) -> bool:
+        return step not in self._logged
+
+    def add(self, step: int, weights: Weights) -> None:
+        player = Player("tuned", weights, limit=self._limit)
+        match = play_match(self._lab.arena, player, self._baseline, self._openings, GAMES_PER_POINT)
+        metrics = {f"weight/{label}": value for label, value in weights.by_label().items()}
+        self._run.tracked.log_metrics(metrics | elo_metrics(match, "curve/"), step)
+        self._lab.progress.status(f"{match} v baseline")

@@ -1,0 +1,194 @@
+"""Turns plain Python kernels into machine code for one game.
+
+A kernel is an ordinary function of integers. Linking copies it, and everything that it calls,
+with three changes: slots become the game's own kernels, bitboard constants become signed, and
+each callee becomes its compiled copy. The originals stay plain Python, for tests and for export.
+"""
+
+import hashlib
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numba.core.registry import CPUDispatcher
+
+from search.compile import flexible_array, primitives, simd
+from search.compile.cache import KernelCache
+
+Kernel = Callable[..., Any]
+AnyKernel = TypeVar("AnyKernel", bound=Kernel)
+
+# `_nrt=False` drops reference counting; kernels allocate nothing.
+OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+_lock = threading.RLock()
+_out_of_line: set[Kernel] = set()
+
+
+def out_of_line(kernel: AnyKernel) -> AnyKernel:
+    """Mark a kernel that is too large, or too seldom needed, to copy into each of its callers."""
+    _out_of_line.add(kernel)
+    return kernel
+
+
+def signed(value: Any) -> Any:
+    """A constant as compiled code holds it: integers of 64 bits wrap round to negative."""
+    if type(value) is int and 2**63 <= value < 2**64:
+        return value - 2**64
+    if type(value) is tuple:
+        return tuple(map(signed, value))
+    if isinstance(value, CodeType):
+        return value.replace(co_consts=signed(value.co_consts))
+    return value
+
+
+class _Callee(CPUDispatcher):  # type: ignore[misc]
+    """Compiled once, where numba would compile again for each literal argument that it meets."""
+
+    def get_call_template(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        return super().get_call_template(tuple(map(numba.types.unliteral, arguments)), keywords)
+
+
+class Linker:
+    """Compiles kernels against one filling of the slots."""
+
+    def __init__(self, slots: Mapping[Kernel, Kernel], position_type: type) -> None:
+        self._slots = slots
+        self._position_type = position_type
+        self._linked: dict[Kernel, Any] = {
+            **flexible_array.INSTRUCTIONS,
+            **simd.INSTRUCTIONS,
+            **primitives.INSTRUCTIONS,
+            primitives.load_position: primitives.position_loader(position_type),
+        }
+        self._entries: dict[Kernel, Kernel] = {}
+
+    def call(self, kernel: Kernel, *arguments: Any) -> Any:
+        """Run a kernel compiled, with the GIL released. Argument types must not vary."""
+        if kernel not in self._entries:
+            with _lock:
+                if kernel not in self._entries:
+                    self._entries[kernel] = self._load(kernel, tuple(map(numba.typeof, arguments)))
+        return self._entries[kernel](*arguments)
+
+    def _load(self, kernel: Kernel, signature: tuple[Any, ...]) -> Kernel:
+        """The kernel from the cache, or freshly compiled if it is missing or damaged there."""
+        copy = self._copy(kernel)
+        copy.__globals__.update(self._link_names(kernel))
+        entry = numba.njit(**OPTIONS)(copy)
+        entry._cache = KernelCache(f"{kernel.__name__}-{self._fingerprint(kernel, signature)}")
+        # Loops here are a few turns long, and vectorising them costs more than it saves.
+        with _numba_config(LOOP_VECTORIZE=False):
+            entry.compile(signature)
+        entry.disable_compile()
+        return entry  # type: ignore[no-any-return]
+
+    def _copy(self, kernel: Kernel) -> FunctionType:
+        namespace = {"__name__": kernel.__module__}
+        code, defaults = signed(kernel.__code__), signed(kernel.__defaults__)
+        copy = FunctionType(code, namespace, kernel.__name__, defaults, kernel.__closure__)
+        # Symbols are global to the process, so two games' copies of a kernel need two names.
+        copy.__qualname__ = f"{kernel.__name__}_{self._fingerprint(kernel)}"
+        return copy
+
+    def _link_names(self, kernel: Kernel) -> dict[str, Any]:
+        names = _names_in(kernel.__code__)
+        return {name: self._link(value, names) for name, value in _look_up(names, kernel)}
+
+    def _link(self, value: Any, attributes: list[str]) -> Any:
+        if isinstance(value, ModuleType) and not _is_library(value):
+            stand_in = ModuleType(value.__name__)
+            for name, member in _members(value, attributes):
+                setattr(stand_in, name, self._link(member, _without(name, attributes)))
+            return stand_in
+        if not isinstance(value, FunctionType):
+            return signed(value)
+        kernel = self._slots.get(value, value)
+        if kernel not in self._linked:
+            copy = self._copy(kernel)
+            is_recursive = kernel.__name__ in kernel.__code__.co_names
+            is_inlined = not is_recursive and kernel not in _out_of_line
+            options = {**OPTIONS, **INNER_OPTIONS, "forceinline": is_inlined}
+            self._linked[kernel] = _Callee(copy, targetoptions=options)
+            copy.__globals__.update(self._link_names(kernel))
+        return self._linked[kernel]
+
+    def _fingerprint(self, kernel: Kernel, *extras: Any) -> str:
+        """A hash of all the code and constants that a kernel reaches, so no edit goes unseen."""
+        toolchain = [sys.version, numba.__version__, _OWN_SOURCE, *extras]
+        toolchain += [self._position_type, self._position_type.__annotations__]
+        parts = [*map(repr, toolchain), *self._describe(kernel, [], set())]
+        return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
+
+    def _describe(self, value: Any, attributes: list[str], seen: set[Kernel]) -> Iterator[str]:
+        if isinstance(value, FunctionType):
+            kernel = self._slots.get(value, value)
+            yield kernel.__qualname__
+            if kernel not in seen:
+                seen.add(kernel)
+                names = _names_in(kernel.__code__)
+                cells = [cell.cell_contents for cell in kernel.__closure__ or ()]
+                referents = [referent for _, referent in _look_up(names, kernel)]
+                for part in (kernel.__code__, kernel.__defaults__, *cells, *referents):
+                    yield from self._describe(part, names, seen)
+        elif isinstance(value, CodeType):
+            yield repr((value.co_code, value.co_names, value.co_argcount))
+            for constant in value.co_consts:
+                yield from self._describe(constant, [], seen)
+        elif isinstance(value, ModuleType):
+            yield value.__name__
+            for name, member in [] if _is_library(value) else _members(value, attributes):
+                yield from self._describe(member, _without(name, attributes), seen)
+        elif isinstance(value, np.ndarray):
+            yield repr((value.dtype, value.shape, value.tobytes()))
+        else:
+            yield repr(value)
+
+
+@contextmanager
+def _numba_config(**settings: Any) -> Iterator[None]:
+    """Change numba's settings for our kernels alone: the program may have its own."""
+    usual = {name: getattr(numba.config, name) for name in settings}
+    vars(numba.config).update(settings)
+    try:
+        yield
+    finally:
+        vars(numba.config).update(usual)
+
+
+def _names_in(code: CodeType) -> list[str]:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return [*code.co_names, *(name for nested in inner for name in _names_in(nested))]
+
+
+def _look_up(names: list[str], kernel: Kernel) -> list[tuple[str, Any]]:
+    return [(name, kernel.__globals__[name]) for name in names if name in kernel.__globals__]
+
+
+def _members(module: ModuleType, names: list[str]) -> list[tuple[str, Any]]:
+    return [(name, getattr(module, name)) for name in names if hasattr(module, name)]
+
+
+def _without(name: str, names: list[str]) -> list[str]:
+    """The attributes still to follow. Modules can refer to each other, so each is followed once."""
+    return [other for other in names if other != name]
+
+
+def _is_library(module: ModuleType) -> bool:
+    """Whether numba has its own implementation of the module's functions."""
+    return module.__name__.partition(".")[0] in {"numpy", *sys.stdlib_module_names}
+
+
+_OWN_SOURCE = hashlib.sha256(
+    b"".join(
+        Path(source).read_bytes()
+        for source in (__file__, flexible_array.__file__, simd.__file__, primitives.__file__)
+    )
+).hexdigest()

@@ -1,0 +1,1 @@
+"""Exact results, by searching to the end of the game."""

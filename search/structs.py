@@ -1,0 +1,92 @@
+"""The memory that search kernels work on.
+
+Each layout is one numpy record, which compiled code passes as a single pointer. That keeps the
+recursion cheap, and lets Python change weights or limits with nothing to recompile.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from features.weights import MAX_PHASES
+from games.rules import HISTORY_SIZE, MAX_MOVES, MAX_PROGRESS
+
+MAX_DEPTH = 64
+MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
+MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
+UNLIMITED = 2**62
+TABLE_SIZE = 2**21  # entries at most; memory is taken only for the part that a search uses
+
+SEARCH, RANDOM, FIRST = range(3)  # how a mover picks its move
+
+Mover = Any  # a record of `mover_layout`
+Entry = Any  # a record of ENTRY
+Scratch = Any  # a record of SCRATCH
+
+
+def mover_layout(feature_count: int) -> np.dtype[np.void]:
+    """A player, read-only while it plays."""
+    return np.dtype(
+        [
+            ("policy", np.int64),
+            ("depth", np.int64),
+            ("node_budget", np.int64),  # for each move
+            ("time_budget", np.int64),  # likewise, in nanoseconds
+            ("table_mask", np.int64),  # the entries that it uses, less one
+            ("prunes", np.int64),
+            ("width", np.int64),  # the columns up to the last feature in use
+            ("quads", np.int64),  # this and the next two describe `search.pattern_lookup`' appendix
+            ("entries_at", np.int64),
+            ("phase_entries", np.int64),
+            ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
+            ("weights", np.int64, (MAX_PHASES, feature_count)),
+        ],
+        align=True,
+    )
+
+
+# What the transposition table knows of one position.
+ENTRY = np.dtype(
+    [
+        ("key", np.int64),
+        ("stamp", np.int64),
+        ("score", np.int64),
+        ("bound", np.int16),
+        ("depth", np.int16),
+        ("move", np.int32),
+    ],
+    align=True,
+)
+
+# One thread's working memory.
+SCRATCH = np.dtype(
+    [
+        ("nodes", np.int64),
+        ("node_limit", np.int64),  # the search unwinds once `nodes` passes it
+        ("deadline", np.int64),  # or once the clock does
+        ("next_check", np.int64),  # the node count at which to look at both again
+        ("cancelled", np.int64),  # set by another thread
+        ("exhausted", np.int64),  # whether a limit has been passed
+        ("random_state", np.int64),
+        ("game_ply", np.int64),  # of the search's root
+        ("best_move", np.int64),
+        ("best_score", np.int64),
+        ("depth_reached", np.int64),
+        ("exact", np.int64),  # whether `best_score` rests on no evaluation
+        ("hit_horizon", np.int64),  # whether the iteration has had to evaluate
+        ("stamp", np.int64),  # counts iterations
+        ("oldest_stamp", np.int64),  # of the table's entries that still count
+        ("table_mask", np.int64),
+        ("scores_every_move", np.int64),  # exactly, where play needs only the best
+        ("move_scores", np.int64, (MAX_MOVES,)),  # of the last iteration to end
+        ("trial_scores", np.int64, (MAX_MOVES,)),  # of the one under way
+        ("killers", np.int64, (MAX_PLY,)),  # the move that last proved best at each ply
+        ("clock", np.int64),  # ticks whenever a move proves best
+        ("last_best", np.int64, (2, MOVE_KEY_MASK + 1)),  # when each side's move last did
+        ("history", np.int64, (HISTORY_SIZE,)),
+        ("moves", np.int64, (MAX_PLY, MAX_MOVES)),
+        ("queues", np.int64, (MAX_PLY, MAX_MOVES)),  # the moves yet to try
+        ("table", ENTRY, (TABLE_SIZE,)),
+    ],
+    align=True,
+)
