@@ -31,7 +31,7 @@ lint: $(VENV)/installed-dev
 	done
 
 kernels: $(VENV)/installed-dev
-	$(BIN)/python tests/compile_kernels.py
+	$(BIN)/python tests/helpers/compile_kernels.py
 
 bench: $(VENV)/installed-dev
 	$(BIN)/plytune bench

@@ -147,9 +147,9 @@ def _correlation(first: FloatArray, second: FloatArray) -> float:
 
 def _time_evaluation(engine: Engine, rows: IntArray, weights: Weights) -> float:
     """Nanoseconds a position, in the fastest of a few tries."""
-    mover, seconds = engine.mover(Player("timed", weights)), []
+    packed, seconds = engine.pack_player(Player("timed", weights)), []
     for _ in range(TIMINGS):
         started = time.perf_counter()
-        engine.evaluate_with(rows, mover)
+        engine.evaluate_with(rows, packed)
         seconds.append(time.perf_counter() - started)
     return 1e9 * min(seconds) / len(rows)

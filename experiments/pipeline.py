@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from evolve.play.match import check_games
-from evolve.tune.config import Recipe
+from evolve.tune.config import TuneConfig
 from evolve.weight_space import WeightSpace
-from experiments.runs.run import Lab, Run, open_run
+from experiments.runs.run import Context, Run, open_run
 from experiments.runs.workspace import MAX_NAME_LENGTH
 from experiments.studies.ablation import BriefAblation, ablate
 from experiments.studies.depth_study import study_depths
@@ -69,7 +69,7 @@ SLOW_GAME_BUDGETS = {
 
 @contextmanager
 def run_pipeline(
-    lab: Lab,
+    context: Context,
     features: tuple[str, ...],
     *,
     phases: int,
@@ -79,49 +79,51 @@ def run_pipeline(
     name: str | None,
 ) -> Iterator[tuple[Run, TuneResult]]:
     """Play the stages. The run stays open, and so can resume, until the caller has written up."""
-    budget = SLOW_GAME_BUDGETS.get(lab.engine.game.name, USUAL_BUDGET)
+    budget = SLOW_GAME_BUDGETS.get(context.engine.game.name, USUAL_BUDGET)
     if games is not None:
         check_games(games)
         budget = budget.scaled_to(games)
     longest = MAX_NAME_LENGTH - len("-") - max(map(len, STAGES))
     if name and len(name) > longest:
         raise InputError(f"A pipeline's name may have at most {longest} characters.")
-    recipe = Recipe(features, phases, depth, budget.tune_games, seed=seed)
+    config = TuneConfig(features, phases, depth, budget.tune_games, seed=seed)
     # The budget cannot grow: a longer selection might choose other features for the tune.
     settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}
-    with open_run(lab, "pipeline", name, {**settings, "games": budget.tune_games}) as run:
-        yield run, _play_stages(lab, run, recipe, budget)
+    with open_run(context, "pipeline", name, {**settings, "games": budget.tune_games}) as run:
+        yield run, _play_stages(context, run, config, budget)
 
 
-def _play_stages(lab: Lab, run: Run, recipe: Recipe, budget: Budget) -> TuneResult:
+def _play_stages(context: Context, run: Run, config: TuneConfig, budget: Budget) -> TuneResult:
     def begin(stage: str) -> str:
-        lab.progress.say(f"Stage {STAGES.index(stage) + 1} of {len(STAGES)}: {run.name}-{stage}")
+        context.progress.say(
+            f"Stage {STAGES.index(stage) + 1} of {len(STAGES)}: {run.name}-{stage}"
+        )
         return f"{run.name}-{stage}"
 
     def note(stage: str, run_id: str) -> None:
         run.tracked.set_tag(STAGE_TAG.format(stage), run_id)
 
-    quick = replace(recipe, depth=min(recipe.depth, SET_DEPTH), games=budget.set_games)
+    quick = replace(config, depth=min(config.depth, SET_DEPTH), games=budget.set_games)
     brief = BriefSelection(budget.match_games, budget.most_trials)
-    selection = select(lab, quick, budget.margin, begin("select"), brief)
+    selection = select(context, quick, budget.margin, begin("select"), brief)
     note("select", selection.run_id)
     assert selection.weights
     start = load_weights(selection.weights)
     chosen = tuple(start.weights)
 
-    final = replace(recipe, features=chosen, start=start)
-    tuned = tune(lab, final, begin("tune"), budget.confirmation_games)
+    final = replace(config, features=chosen, start=start)
+    tuned = tune(context, final, begin("tune"), budget.confirmation_games)
     note("tune", tuned.run_id)
     weights = load_weights(tuned.weights)
 
     if len(chosen) > 1:
-        ablated = _most_influential(lab, weights)[: budget.most_ablated]
+        ablated = _most_influential(context, weights)[: budget.most_ablated]
         few = BriefAblation(ablated, budget.match_games)
         of_chosen = replace(quick, features=chosen)
-        note("ablate", ablate(lab, of_chosen, FEWEST_REPEATS, begin("ablate"), few).run_id)
+        note("ablate", ablate(context, of_chosen, FEWEST_REPEATS, begin("ablate"), few).run_id)
 
     player = Player(tuned.name, weights)
-    study = study_depths(lab, player, DEPTHS, budget.depth_games, recipe.seed, begin("depths"))
+    study = study_depths(context, player, DEPTHS, budget.depth_games, config.seed, begin("depths"))
     note("depths", study.run_id)
 
     run.tracked.log_metrics({**elo_metrics(tuned.validation), "games": tuned.games}, tuned.games)
@@ -129,9 +131,9 @@ def _play_stages(lab: Lab, run: Run, recipe: Recipe, budget: Budget) -> TuneResu
     return tuned
 
 
-def _most_influential(lab: Lab, weights: Weights) -> tuple[str, ...]:
+def _most_influential(context: Context, weights: Weights) -> tuple[str, ...]:
     """The features, by how far they typically move the score."""
-    space = WeightSpace(lab.engine, list(weights.weights), len(weights.starts), weights.tables)
+    space = WeightSpace(context.engine, list(weights.weights), len(weights.starts), weights.tables)
     rows = [list(weights.in_phase(phase).values()) for phase in range(len(weights.starts))]
     influence = dict(zip(space.features, abs(space.spreads * rows).sum(axis=0), strict=True))
     return tuple(sorted(influence, key=lambda name: -influence[name]))

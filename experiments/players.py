@@ -77,14 +77,14 @@ def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
         return Player(built_in, policy=POLICIES[built_in])
     if is_built_in(source, engine):
         return engine.built_in(built_in)
-    is_outsider = is_course_file(source) or is_gtp(source)
-    if os.path.isfile(source) and not is_outsider:  # noqa: PTH113  # unlike Path's, takes any text
+    is_external = is_course_file(source) or is_gtp(source)
+    if os.path.isfile(source) and not is_external:  # noqa: PTH113  # unlike Path's, takes any text
         return Player(source, load_weights(Path(source)))
     if workspace.find(source):
         if not workspace.weights_file(source).exists():
             raise InputError(f"The run {source!r} has no weights: it is unfinished, or makes none.")
         return Player(source, load_weights(workspace.weights_file(source)))
-    if is_outsider:
+    if is_external:
         raise InputError(
             f"{source} can play only in `match` and `tournament`. Here, name a weights file, a "
             "run or a built-in."

@@ -21,12 +21,19 @@ from games.game import Game
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from plytune_base.errors import InputError
 from search import alphabeta, deepening, perft
-from search.compile.flexible_array import new_record
+from search.compile.flexible_array import new_struct
 from search.compile.linker import Kernel, Linker
 from search.compile.primitives import load_position
-from search.pattern_lookup import mover_with_tables
+from search.pattern_lookup import packed_with_tables
 from search.player import Limit, Player
-from search.structs import MAX_DEPTH, SCRATCH, UNLIMITED, Mover, Scratch, mover_layout
+from search.structs import (
+    MAX_DEPTH,
+    THREAD_DATA,
+    UNLIMITED,
+    PackedPlayer,
+    ThreadData,
+    player_layout,
+)
 from search.transposition import table_mask
 
 IntArray = NDArray[np.int64]
@@ -49,8 +56,8 @@ class Engine:
         self.game = game
         self.library = library_with(game.name, plugins)
         self.columns = {name: column for column, name in enumerate(self.library.features)}
-        self._mover_layout = mover_layout(len(self.columns))
-        self._recent_movers: list[tuple[Player, Mover]] = []
+        self._player_layout = player_layout(len(self.columns))
+        self._recently_packed: list[tuple[Player, PackedPlayer]] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A cluster's worker is sent the plugins' text, and compiles for itself."""
@@ -61,20 +68,24 @@ class Engine:
         return _linker(type(self.game), self.library).call(kernel, *arguments)
 
     def call_cancellable(
-        self, kernel: Kernel, scratch: Scratch, *arguments: Any, stop: threading.Event | None = None
+        self,
+        kernel: Kernel,
+        thread: ThreadData,
+        *arguments: Any,
+        stop: threading.Event | None = None,
     ) -> Any:
         """Run a long kernel on another thread, since Ctrl-C cannot reach into compiled code."""
-        scratch["cancelled"] = True
-        self.call(kernel, scratch, *arguments)  # compiles here, where it can be interrupted
-        scratch["cancelled"], scratch["nodes"] = False, 0
-        with ThreadPoolExecutor(1) as thread:
+        thread["cancelled"] = True
+        self.call(kernel, thread, *arguments)  # compiles here, where it can be interrupted
+        thread["cancelled"], thread["nodes"] = False, 0
+        with ThreadPoolExecutor(1) as executor:
             try:
-                running = thread.submit(self.call, kernel, scratch, *arguments)
+                running = executor.submit(self.call, kernel, thread, *arguments)
                 while not wait([running], STOP_POLL_SECONDS).done:
-                    scratch["cancelled"] = stop is not None and stop.is_set()
+                    thread["cancelled"] = stop is not None and stop.is_set()
                 return running.result()
             finally:
-                scratch["cancelled"] = True
+                thread["cancelled"] = True
 
     @property
     def built_in_names(self) -> list[str]:
@@ -87,35 +98,35 @@ class Engine:
         weights = self.library.players[name]
         return Player(name, Weights.from_rows(self.game, list(weights), [list(weights.values())]))
 
-    def mover(self, player: Player) -> Mover:
+    def pack_player(self, player: Player) -> PackedPlayer:
         """A player as the record that kernels read."""
         limit = player.limit or Limit()
         evaluator = player.weights and Evaluator.of(player.weights, self.game, self.library)
         if evaluator and evaluator.tables:
-            mover = mover_with_tables(self._mover_layout, evaluator)
+            packed = packed_with_tables(self._player_layout, evaluator)
         else:
-            mover = new_record(self._mover_layout)
-        mover["policy"], mover["prunes"] = player.policy, player.prunes
-        mover["depth"], mover["node_budget"] = limit.max_depth, limit.nodes or UNLIMITED
-        mover["time_budget"] = limit.nanoseconds
-        mover["table_mask"] = table_mask(limit.likely_nodes)
+            packed = new_struct(self._player_layout)
+        packed["policy"], packed["prunes"] = player.policy, player.prunes
+        packed["depth"], packed["node_budget"] = limit.max_depth, limit.nodes or UNLIMITED
+        packed["time_budget"] = limit.nanoseconds
+        packed["table_mask"] = table_mask(limit.likely_nodes)
         if evaluator:
-            mover["phase_at"] = evaluator.phase_at
+            packed["phase_at"] = evaluator.phase_at
             scalars = [name for name in evaluator.whole_weights[0] if name in self.columns]
             columns = [self.columns[name] for name in scalars]
-            mover["width"] = max(columns, default=-1) + 1
+            packed["width"] = max(columns, default=-1) + 1
             for phase, weights in enumerate(evaluator.whole_weights):
-                mover["weights"][phase, columns] = [weights[name] for name in scalars]
-        return mover
+                packed["weights"][phase, columns] = [weights[name] for name in scalars]
+        return packed
 
-    def _recent_mover(self, player: Player) -> Mover:
-        """A game asks for the same movers at every turn, and tables are slow to unfold."""
-        for known, mover in self._recent_movers:
+    def _packed(self, player: Player) -> PackedPlayer:
+        """A game asks for the same players at every turn, and tables are slow to unfold."""
+        for known, packed in self._recently_packed:
             if known == player:
-                return mover
-        mover = self.mover(player)
-        self._recent_movers = [(player, mover), *self._recent_movers[:1]]
-        return mover
+                return packed
+        packed = self.pack_player(player)
+        self._recently_packed = [(player, packed), *self._recently_packed[:1]]
+        return packed
 
     def pack(self, positions: Iterable[Position]) -> IntArray:
         """Positions as the rows that kernels read."""
@@ -139,30 +150,30 @@ class Engine:
         Another thread may set `stop`. The result is then that of the deepest search to have
         ended, or the first legal move at depth 0.
         """
-        scratch = new_scratch()
-        scratch["scores_every_move"] = scores_every_move
+        thread = new_thread_data()
+        thread["scores_every_move"] = scores_every_move
         line = self.pack([*earlier, position])
-        mover = self._recent_mover(player)
-        has_move = self.call_cancellable(_search_last, scratch, mover, line, stop=stop)
-        move = int(scratch["best_move"]) if has_move else None
-        score, depth, nodes = (int(scratch[f]) for f in ("best_score", "depth_reached", "nodes"))
+        packed = self._packed(player)
+        has_move = self.call_cancellable(_search_last, thread, packed, line, stop=stop)
+        move = int(thread["best_move"]) if has_move else None
+        score, depth, nodes = (int(thread[f]) for f in ("best_score", "depth_reached", "nodes"))
         scored = len(self.game.legal_moves(position)) if scores_every_move else 0
-        move_scores = tuple(scratch["move_scores"][:scored].tolist())
-        exact = bool(scratch["exact"] or not has_move)
+        move_scores = tuple(thread["move_scores"][:scored].tolist())
+        exact = bool(thread["exact"] or not has_move)
         return SearchResult(move, score, depth, nodes, exact, move_scores)
 
     def compile_search(self) -> None:
         """Compile `search` now, off any clock and on this thread, where Ctrl-C can reach."""
-        anyone = self.mover(Player("anyone", limit=Limit(depth=1)))
-        self.call(_search_last, new_scratch(), anyone, self.pack([self.game.start()]))
+        anyone = self.pack_player(Player("anyone", limit=Limit(depth=1)))
+        self.call(_search_last, new_thread_data(), anyone, self.pack([self.game.start()]))
 
     def evaluate(self, rows: IntArray, player: Player) -> IntArray:
         """The static score of each position, for its side to move."""
-        return self.evaluate_with(rows, self.mover(player))
+        return self.evaluate_with(rows, self.pack_player(player))
 
-    def evaluate_with(self, rows: IntArray, mover: Mover) -> IntArray:
+    def evaluate_with(self, rows: IntArray, packed: PackedPlayer) -> IntArray:
         scores = np.empty(len(rows), np.int64)
-        self.call(_evaluate_each, mover, rows, scores)
+        self.call(_evaluate_each, packed, rows, scores)
         return scores
 
     def measure(self, rows: IntArray) -> tuple[IntArray, IntArray]:
@@ -191,7 +202,7 @@ class Engine:
     def perft(self, position: Position, depth: int) -> int:
         check_perft_depth(depth)
         row, finished_game = self.pack([position])[0], int(self.game.perft_counts_finished_games)
-        return int(self.call_cancellable(perft.perft, new_scratch(), row, depth, finished_game))
+        return int(self.call_cancellable(perft.perft, new_thread_data(), row, depth, finished_game))
 
 
 def check_perft_depth(depth: int) -> None:
@@ -199,8 +210,8 @@ def check_perft_depth(depth: int) -> None:
         raise InputError(f"The depth must be from 0 to {MAX_DEPTH}, not {depth}.")
 
 
-def new_scratch() -> Scratch:
-    return np.zeros(1, SCRATCH)[0]
+def new_thread_data() -> ThreadData:
+    return np.zeros(1, THREAD_DATA)[0]
 
 
 @cache
@@ -210,23 +221,23 @@ def _linker(game_type: type[Game], library: Library) -> Linker:
     return Linker(slots | library_kernels(library) | {planes: library.planes}, type(game.start()))
 
 
-def _search_last(scratch: Scratch, mover: Mover, line: IntArray) -> bool:
+def _search_last(thread: ThreadData, packed: PackedPlayer, line: IntArray) -> bool:
     """Search the last position of a line of play, and return whether it has a move."""
     for ply in range(len(line)):
-        is_drawn(load_position(line[ply]), scratch.history, ply)
+        is_drawn(load_position(line[ply]), thread.history, ply)
     position = load_position(line[-1])
     if is_over(position):
-        scratch.best_score = alphabeta.final_score(position, 0)
+        thread.best_score = alphabeta.final_score(position, 0)
         return False
-    generate_moves(position, scratch.moves[0])
-    scratch.game_ply, scratch.best_move = len(line) - 1, scratch.moves[0, 0]
-    deepening.search(scratch, mover, position)
+    generate_moves(position, thread.moves[0])
+    thread.game_ply, thread.best_move = len(line) - 1, thread.moves[0, 0]
+    deepening.search(thread, packed, position)
     return True
 
 
-def _evaluate_each(mover: Mover, rows: IntArray, scores: IntBuffer) -> None:
+def _evaluate_each(packed: PackedPlayer, rows: IntArray, scores: IntBuffer) -> None:
     for index in range(len(rows)):
-        scores[index] = alphabeta.evaluate(mover, load_position(rows[index]))
+        scores[index] = alphabeta.evaluate(packed, load_position(rows[index]))
 
 
 def _measure_each(rows: IntArray, values: IntArray, progresses: IntBuffer) -> None:

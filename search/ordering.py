@@ -1,9 +1,9 @@
 """Which move to try next. A queue holds each untried move as its priority above its index."""
 
 from games.rules import MAX_MOVES, IntBuffer, Move, Position, urgency
-from search.structs import MOVE_KEY_MASK, Scratch
+from search.structs import MOVE_KEY_MASK, ThreadData
 
-URGENCY_SHIFT = 48  # above any reading of `scratch.clock`
+URGENCY_SHIFT = 48  # above any reading of `thread.clock`
 TOP_PRIORITY = 2**63 // MAX_MOVES - 1
 
 
@@ -19,20 +19,20 @@ def pop_best(queue: IntBuffer, length: int) -> int:
     return best & MAX_MOVES - 1
 
 
-def reputation(scratch: Scratch, position: Position, move: Move) -> int:
+def reputation(thread: ThreadData, position: Position, move: Move) -> int:
     """The game's own guess, and among equals, how lately the move proved best anywhere."""
-    last_best = scratch.last_best[position.side, move & MOVE_KEY_MASK]
+    last_best = thread.last_best[position.side, move & MOVE_KEY_MASK]
     return int((urgency(position, move) << URGENCY_SHIFT) + last_best)
 
 
-def note_best(scratch: Scratch, position: Position, ply: int, move: Move) -> None:
-    scratch.clock += 1
-    scratch.last_best[position.side, move & MOVE_KEY_MASK] = scratch.clock
-    scratch.killers[ply] = move
+def note_best(thread: ThreadData, position: Position, ply: int, move: Move) -> None:
+    thread.clock += 1
+    thread.last_best[position.side, move & MOVE_KEY_MASK] = thread.clock
+    thread.killers[ply] = move
 
 
-def forget_game(scratch: Scratch) -> None:
+def forget_game(thread: ThreadData) -> None:
     """Drop all that earlier searches have learnt, so that no game depends on the one before."""
-    scratch.last_best[:] = 0
-    scratch.killers[:] = 0
-    scratch.oldest_stamp = scratch.stamp + 1
+    thread.last_best[:] = 0
+    thread.killers[:] = 0
+    thread.oldest_stamp = thread.stamp + 1

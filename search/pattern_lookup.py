@@ -1,10 +1,10 @@
-"""Pattern tables as compiled code reads them, from a mover's appendix.
+"""Pattern tables as compiled code reads them, from a packed player's flexible array.
 
 An index is a sum over squares, so it is also a sum over the rows of each plane, and what a row
 adds is looked up by its byte. Four placements of a pattern, a quad, share each such word, 16 bits
 apiece. Shapes are therefore data, and one small kernel serves them all on any board.
 
-The appendix holds the quads and then, for each phase, a 0 and the unfolded tables. A quad is:
+The array holds the quads and then, for each phase, a 0 and the unfolded tables. A quad is:
 
     starts[side][lane]   where each placement's entries begin; an idle lane reads the 0
     weights[phase]
@@ -21,9 +21,9 @@ from features.evaluator import Evaluator
 from features.patterns.pattern import Pattern, planes
 from features.weights import MAX_PHASES
 from games.rules import Position
-from search.compile.flexible_array import new_record, short_at, word_at, wrapping_sum
+from search.compile.flexible_array import new_struct, short_at, word_at, wrapping_sum
 from search.compile.linker import out_of_line
-from search.structs import Mover
+from search.structs import PackedPlayer
 
 LANES, LANE_BITS, LANE_MASK = 4, 16, 0xFFFF
 WEIGHTS_AT = 2 * LANES
@@ -35,7 +35,7 @@ def quad_at(quad: int, boards: tuple[int, ...]) -> int:
     return quad * (SHARES_AT + len(boards) * PLANE_WORDS)
 
 
-def read_quad(mover: Mover, at: int, boards: tuple[int, ...]) -> int:
+def read_quad(packed: PackedPlayer, at: int, boards: tuple[int, ...]) -> int:
     """The arrangements on four placements, a lane each."""
     lanes = 0
     for plane in range(len(boards)):
@@ -43,30 +43,30 @@ def read_quad(mover: Mover, at: int, boards: tuple[int, ...]) -> int:
             for row in range(8):
                 shares = at + SHARES_AT + plane * PLANE_WORDS + 256 * row
                 lanes = wrapping_sum(
-                    lanes, word_at(mover, shares + (boards[plane] >> 8 * row & 255))
+                    lanes, word_at(packed, shares + (boards[plane] >> 8 * row & 255))
                 )
     return lanes
 
 
-def entry_index(mover: Mover, at: int, side: int, lanes: int, lane: int) -> int:
+def entry_index(packed: PackedPlayer, at: int, side: int, lanes: int, lane: int) -> int:
     """Where a lane's entry lies among a phase's."""
-    return word_at(mover, at + LANES * side + lane) + (lanes >> LANE_BITS * lane & LANE_MASK)
+    return word_at(packed, at + LANES * side + lane) + (lanes >> LANE_BITS * lane & LANE_MASK)
 
 
 @out_of_line
-def pattern_sum(mover: Mover, position: Position, phase: int) -> int:
-    boards, entries = planes(position), mover.entries_at + phase * mover.phase_entries
+def pattern_sum(packed: PackedPlayer, position: Position, phase: int) -> int:
+    boards, entries = planes(position), packed.entries_at + phase * packed.phase_entries
     total = 0
-    for quad in range(mover.quads):
+    for quad in range(packed.quads):
         at = quad_at(quad, boards)
-        lanes, value = read_quad(mover, at, boards), 0
+        lanes, value = read_quad(packed, at, boards), 0
         for lane in range(LANES):
-            value += short_at(mover, entries + entry_index(mover, at, position.side, lanes, lane))
-        total += word_at(mover, at + WEIGHTS_AT + phase) * value
+            value += short_at(packed, entries + entry_index(packed, at, position.side, lanes, lane))
+        total += word_at(packed, at + WEIGHTS_AT + phase) * value
     return total
 
 
-def mover_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> Mover:
+def packed_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> PackedPlayer:
     """A record that is blank but for an evaluator's patterns."""
     phases, quads = len(evaluator.whole_weights), []
     entries = [np.zeros((phases, 1), np.int16)]
@@ -79,10 +79,10 @@ def mover_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> Mover:
         quads[-1][:, WEIGHTS_AT : WEIGHTS_AT + phases] = weights
         entries.append(unfolded(pattern, tables))
     words, shorts = np.concatenate(quads), np.hstack(entries)
-    mover = new_record(layout, words.tobytes() + shorts.tobytes())
-    mover["quads"], mover["phase_entries"] = len(words), shorts.shape[1]
-    mover["entries_at"] = words.nbytes // shorts.itemsize
-    return mover
+    packed = new_struct(layout, words.tobytes() + shorts.tobytes())
+    packed["quads"], packed["phase_entries"] = len(words), shorts.shape[1]
+    packed["entries_at"] = words.nbytes // shorts.itemsize
+    return packed
 
 
 def unfolded(pattern: Pattern, tables: Sequence[Sequence[int]]) -> NDArray[np.int16]:

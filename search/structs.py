@@ -17,14 +17,14 @@ MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
 UNLIMITED = 2**62
 TABLE_SIZE = 2**21  # entries at most; memory is taken only for the part that a search uses
 
-SEARCH, RANDOM, FIRST = range(3)  # how a mover picks its move
+SEARCH, RANDOM, FIRST = range(3)  # how a player picks its move
 
-Mover = Any  # a record of `mover_layout`
+PackedPlayer = Any  # a record of `player_layout`
 Entry = Any  # a record of ENTRY
-Scratch = Any  # a record of SCRATCH
+ThreadData = Any  # a record of THREAD_DATA
 
 
-def mover_layout(feature_count: int) -> np.dtype[np.void]:
+def player_layout(feature_count: int) -> np.dtype[np.void]:
     """A player, read-only while it plays."""
     return np.dtype(
         [
@@ -35,7 +35,7 @@ def mover_layout(feature_count: int) -> np.dtype[np.void]:
             ("table_mask", np.int64),  # the entries that it uses, less one
             ("prunes", np.int64),
             ("width", np.int64),  # the columns up to the last feature in use
-            ("quads", np.int64),  # this and the next two describe `search.pattern_lookup`' appendix
+            ("quads", np.int64),  # this and the next two are for `search.pattern_lookup`
             ("entries_at", np.int64),
             ("phase_entries", np.int64),
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
@@ -59,7 +59,7 @@ ENTRY = np.dtype(
 )
 
 # One thread's working memory.
-SCRATCH = np.dtype(
+THREAD_DATA = np.dtype(
     [
         ("nodes", np.int64),
         ("node_limit", np.int64),  # the search unwinds once `nodes` passes it

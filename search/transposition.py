@@ -1,12 +1,12 @@
 """The transposition table: what is known of positions that have been searched already.
 
 It is never cleared. Each entry bears the stamp of the iteration that wrote it, and one stamped
-before `scratch.oldest_stamp` counts as empty, so nothing depends on an earlier game.
+before `thread.oldest_stamp` counts as empty, so nothing depends on an earlier game.
 """
 
 from games.rules import Move, Position
 from search.compile.primitives import scrambled
-from search.structs import MAX_PLY, TABLE_SIZE, Entry, Scratch
+from search.structs import MAX_PLY, TABLE_SIZE, Entry, ThreadData
 
 NO_MOVE = -1
 LONG_MOVE = 2**31  # too long for an entry
@@ -26,31 +26,31 @@ def key_of(position: Position) -> int:
     return key
 
 
-def entry_for(scratch: Scratch, key: int) -> Entry:
+def entry_for(thread: ThreadData, key: int) -> Entry:
     """Of the key's two places, the one that holds it, or else the one less worth keeping."""
-    place = key & scratch.table_mask
-    first, second = scratch.table[place], scratch.table[place ^ 1]
-    if holds(scratch, first, key):
+    place = key & thread.table_mask
+    first, second = thread.table[place], thread.table[place ^ 1]
+    if holds(thread, first, key):
         return first
-    if holds(scratch, second, key):
+    if holds(thread, second, key):
         return second
-    return second if worth(scratch, second) < worth(scratch, first) else first
+    return second if worth(thread, second) < worth(thread, first) else first
 
 
-def holds(scratch: Scratch, entry: Entry, key: int) -> bool:
-    return bool((entry.key == key) & (entry.stamp >= scratch.oldest_stamp))
+def holds(thread: ThreadData, entry: Entry, key: int) -> bool:
+    return bool((entry.key == key) & (entry.stamp >= thread.oldest_stamp))
 
 
-def worth(scratch: Scratch, entry: Entry) -> int:
+def worth(thread: ThreadData, entry: Entry) -> int:
     """Newer entries are worth more than older ones, and then deeper than shallower."""
-    if entry.stamp < scratch.oldest_stamp:
+    if entry.stamp < thread.oldest_stamp:
         return 0
     return int(entry.stamp * (MAX_PLY + 1) + entry.depth)
 
 
-def recall_move(scratch: Scratch, key: int) -> Move:
-    entry = entry_for(scratch, key)
-    return int(entry.move) if holds(scratch, entry, key) else NO_MOVE
+def recall_move(thread: ThreadData, key: int) -> Move:
+    entry = entry_for(thread, key)
+    return int(entry.move) if holds(thread, entry, key) else NO_MOVE
 
 
 def settles(entry: Entry, alpha: int, beta: int) -> bool:
@@ -60,9 +60,9 @@ def settles(entry: Entry, alpha: int, beta: int) -> bool:
 
 
 def remember(
-    scratch: Scratch, key: int, depth: int, score: int, alpha: int, beta: int, move: Move
+    thread: ThreadData, key: int, depth: int, score: int, alpha: int, beta: int, move: Move
 ) -> None:
-    entry = entry_for(scratch, key)
-    entry.key, entry.stamp, entry.depth = key, scratch.stamp, depth
+    entry = entry_for(thread, key)
+    entry.key, entry.stamp, entry.depth = key, thread.stamp, depth
     entry.score, entry.move = score, move if move < LONG_MOVE else NO_MOVE
     entry.bound = AT_LEAST * (score > alpha) | AT_MOST * (score < beta)

@@ -1,14 +1,12 @@
 import os
 import signal
-from pathlib import Path
 
 import pytest
+import support  # noqa: F401  # chooses the cache of kernels
 
 from games import GAMES, load_game
 from search.engine import Engine
 
-# Set before anything compiles, and inherited by the commands that tests start.
-os.environ.setdefault("PLYTUNE_CACHE", str(Path(__file__).parents[1] / ".kernel_cache"))
 os.environ.pop("MLFLOW_TRACKING_URI", None)
 # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -1,4 +1,4 @@
-"""A seat adapts one course's player interface to boards written as rows."""
+"""One course's player interface, adapted to boards written as rows."""
 
 import inspect
 import operator
@@ -16,7 +16,7 @@ from classroom.worker.diagnosis import BadAnswer
 from classroom.worker.imports import Scaffold
 
 
-class Seat(ABC):
+class CourseAdapter(ABC):
     """Built before the player's file runs, so that it can take the rules from the kit."""
 
     scaffold: ClassVar[Scaffold]

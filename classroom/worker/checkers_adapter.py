@@ -11,7 +11,7 @@ from classroom.courses import Rows
 from classroom.outcomes import Fault
 from classroom.protocol import Setup
 from classroom.worker import inert_pygame
-from classroom.worker.adapter import Seat
+from classroom.worker.adapter import CourseAdapter
 from classroom.worker.diagnosis import BadAnswer
 from classroom.worker.imports import Scaffold, private_kit_module
 
@@ -20,7 +20,7 @@ PIECES = {"r": (RED, False), "R": (RED, True), "w": (WHITE, False), "W": (WHITE,
 SYMBOLS = {piece: symbol for symbol, piece in PIECES.items()}
 
 
-class CheckersSeat(Seat):
+class CheckersAdapter(CourseAdapter):
     scaffold = Scaffold(
         others=("checkers", "minimax"),
         game_functions=("minimax", inert_pygame.read_window_events.__name__),

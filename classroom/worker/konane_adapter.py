@@ -11,14 +11,14 @@ from typing import Any
 from classroom.courses import Rows
 from classroom.outcomes import LoadProblem
 from classroom.protocol import Setup
-from classroom.worker.adapter import Seat, whole_numbers
+from classroom.worker.adapter import CourseAdapter, whole_numbers
 from classroom.worker.imports import Scaffold, private_kit_module
 
 SIDES = "BW"
 STOCK_PLAYERS = ("SimplePlayer", "RandomPlayer")
 
 
-class KonaneSeat(Seat):
+class KonaneAdapter(CourseAdapter):
     scaffold = Scaffold(
         rules=dict.fromkeys(("konane", "updatedKonane"), rb"""\bclass Konane\b.*['"]B['"]"""),
         game_functions=("playNGames", "playOneGame", "getMove"),

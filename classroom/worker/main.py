@@ -10,19 +10,19 @@ from collections.abc import Callable, Iterator
 
 from classroom.courses import Rows
 from classroom.protocol import Message, Setup, encode_answer
-from classroom.worker.adapter import Seat
-from classroom.worker.checkers_adapter import CheckersSeat
+from classroom.worker.adapter import CourseAdapter
+from classroom.worker.checkers_adapter import CheckersAdapter
 from classroom.worker.diagnosis import explain_fault, explain_load_error, reject_xrange
 from classroom.worker.imports import PlayerImports
-from classroom.worker.konane_adapter import KonaneSeat
+from classroom.worker.konane_adapter import KonaneAdapter
 from classroom.worker.limits import cap_memory, guard
-from classroom.worker.othello_adapter import OthelloSeat
+from classroom.worker.othello_adapter import OthelloAdapter
 from classroom.worker.top_level import NoKeyboard
 
-SEATS: dict[str, Callable[[Setup], Seat]] = {
-    "konane": KonaneSeat,
-    "othello": OthelloSeat,
-    "checkers": CheckersSeat,
+ADAPTERS: dict[str, Callable[[Setup], CourseAdapter]] = {
+    "konane": KonaneAdapter,
+    "othello": OthelloAdapter,
+    "checkers": CheckersAdapter,
 }
 
 
@@ -60,30 +60,30 @@ class Worker:
     """Runs the player's code, and turns whatever comes of it into an answer."""
 
     def __init__(self, setup: Setup) -> None:
-        self.seat = seat = SEATS[setup.course](setup)
-        self.imports = PlayerImports(seat.file, seat.course.kit_folder, seat.scaffold)
+        self.adapter = adapter = ADAPTERS[setup.course](setup)
+        self.imports = PlayerImports(adapter.file, adapter.course.kit_folder, adapter.scaffold)
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.seconds = 0.0
         self.handlers: dict[str, Callable[..., Message]] = {
-            "review": lambda: {"notes": seat.review()},
+            "review": lambda: {"notes": adapter.review()},
             "begin": self._begin,
             "choose": self._choose,
         }
 
     def load(self) -> Message:
-        seat = self.seat
+        adapter = self.adapter
         try:
             random.seed(0)
             module = self.imports.import_player()
-            reject_xrange(module, seat.file)
-            seat.find_player(module)
-            seat.begin(0)  # a player that cannot be built should not enter the event
+            reject_xrange(module, adapter.file)
+            adapter.find_player(module)
+            adapter.begin(0)  # a player that cannot be built should not enter the event
         except BaseException as error:
             self.lift_memory_cap()
-            refusal = explain_load_error(error, seat.file, self.imports.folders)
+            refusal = explain_load_error(error, adapter.file, self.imports.folders)
             return vars(refusal) | {"problem": refusal.problem.value}
-        notes = self.imports.notes + seat.notes
-        return {"name": seat.name, "players": seat.players, "notes": notes}
+        notes = self.imports.notes + adapter.notes
+        return {"name": adapter.name, "players": adapter.players, "notes": notes}
 
     def answer(self, request: Message) -> Message:
         self.seconds = 0.0
@@ -99,17 +99,17 @@ class Worker:
 
     def _begin(self, side: int, seed: int) -> Message:
         random.seed(seed)
-        self.seat.begin(side)
+        self.adapter.begin(side)
         return {}
 
     def _choose(self, rows: Rows) -> Message:
-        legal = self.seat.legal_moves(rows)
+        legal = self.adapter.legal_moves(rows)
         if not legal:
             return {"blocked": True}
-        think = self.seat.question(rows)
+        think = self.adapter.question(rows)
         start = time.perf_counter()
         try:
             move = think()
         finally:
             self.seconds = time.perf_counter() - start
-        return {"rows": self.seat.judge(move, legal)}
+        return {"rows": self.adapter.judge(move, legal)}

@@ -10,7 +10,7 @@ from typing import Any
 from classroom.courses import Rows
 from classroom.outcomes import LoadProblem
 from classroom.protocol import Setup
-from classroom.worker.adapter import Seat, whole_numbers
+from classroom.worker.adapter import CourseAdapter, whole_numbers
 from classroom.worker.imports import Scaffold, private_kit_module
 
 COLORS = (-1, 1)
@@ -19,7 +19,7 @@ SYMBOLS = {disc: symbol for symbol, disc in DISCS.items()}
 SIGN_PROBES = 24
 
 
-class OthelloSeat(Seat):
+class OthelloAdapter(CourseAdapter):
     scaffold = Scaffold(
         rules={"othelloBoard": rb"\bclass OthelloBoard\b"},
         others=("othelloPlayers",),

@@ -72,7 +72,7 @@ class Learner:
         self._numbers = np.concatenate([[0], *numbers]).astype(np.int32)
 
         self._model = np.zeros(1, model_layout(len(engine.columns)))[0]
-        self._reader = engine.mover(Player("reader", self.weights()))
+        self._reader = engine.pack_player(Player("reader", self.weights()))
         scalars = [engine.columns[name] for name in features if name in engine.columns]
         squares = (engine.measure(sample_positions(engine))[0][:, scalars] ** 2.0).mean(axis=0)
         self._model["rates"][scalars] = SCALAR_RATE / np.maximum(squares, 1)

@@ -13,7 +13,7 @@ from games.rules import IntBuffer, Position, generate_moves, is_unsettled, play,
 from search.compile.primitives import load_position, store_position
 from search.engine import IntArray
 from search.pattern_lookup import LANES, entry_index, quad_at, read_quad
-from search.structs import Mover
+from search.structs import PackedPlayer
 
 LAMBDA = 0.7  # the share of a position's target that comes from beyond its successor
 UNKNOWN = -1.0  # in place of a chance
@@ -22,7 +22,7 @@ Model = Any  # a record of `evolve.fit.pattern_tables.model_layout`
 Entries = Any  # floats by entry number: a column for each phase, and a last that they share
 
 
-def look_up(model: Model, reader: Mover, numbers: IntBuffer, position: Position) -> None:
+def look_up(model: Model, reader: PackedPlayer, numbers: IntBuffer, position: Position) -> None:
     """Note what a position's evaluation is made of: entry numbers, and scalar values."""
     boards = planes(position)
     for quad in range(reader.quads):
@@ -35,7 +35,7 @@ def look_up(model: Model, reader: Mover, numbers: IntBuffer, position: Position)
         measure_all(position, model.values)
 
 
-def log_odds(model: Model, reader: Mover, entries: Entries, stage: int) -> float:
+def log_odds(model: Model, reader: PackedPlayer, entries: Entries, stage: int) -> float:
     phase, total = reader.phase_at[stage], model.tempo[stage]
     for lookup in range(LANES * reader.quads):
         number = model.found[lookup]
@@ -46,7 +46,7 @@ def log_odds(model: Model, reader: Mover, entries: Entries, stage: int) -> float
     return float(total)
 
 
-def nudge(model: Model, reader: Mover, entries: Entries, stage: int, step: float) -> None:
+def nudge(model: Model, reader: PackedPlayer, entries: Entries, stage: int, step: float) -> None:
     phase = reader.phase_at[stage]
     model.tempo[stage] += step * model.tempo_rate
     for lookup in range(LANES * reader.quads):
@@ -62,7 +62,7 @@ def nudge(model: Model, reader: Mover, entries: Entries, stage: int, step: float
 
 def learn_from_games(
     model: Model,
-    reader: Mover,
+    reader: PackedPlayer,
     numbers: IntBuffer,
     entries: Entries,
     rate: float,

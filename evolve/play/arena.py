@@ -15,9 +15,9 @@ from evolve.play.selfplay import HALF_POINTS, OUTCOME_COLUMNS, play_pairs
 from evolve.seeds import kernel_seeds, stream
 from plytune_base.errors import InputError
 from search.compile.flexible_array import Block, whole
-from search.engine import Engine, IntArray, new_scratch
+from search.engine import Engine, IntArray, new_thread_data
 from search.player import Limit, Player
-from search.structs import Scratch
+from search.structs import ThreadData
 
 # Roughly 10 ms of play: long beside the cost of handing it over, short enough to share evenly.
 PAIRS_PER_BATCH = {1: 200, 2: 64, 3: 16, 4: 4}
@@ -64,19 +64,19 @@ class Played:
 @dataclass(frozen=True)
 class Batch:
     pairing_index: int
-    tested: Block  # of a mover
+    tested: Block  # of a packed player
     opponent: Block
     openings: IntArray
     seeds: IntArray
     epsilon: float
     recorded_plies: int
 
-    def play(self, engine: Engine, scratch: Scratch) -> tuple[int, Played]:
+    def play(self, engine: Engine, thread: ThreadData) -> tuple[int, Played]:
         pairs = len(self.openings)
         outcomes = np.zeros((pairs, 2, OUTCOME_COLUMNS), np.int64)
         transcripts = np.zeros((pairs, 2, self.recorded_plies), np.int64)
         conditions = (self.tested[0], self.opponent[0], self.openings, self.seeds, self.epsilon)
-        engine.call(play_pairs, scratch, *conditions, outcomes, transcripts)
+        engine.call(play_pairs, thread, *conditions, outcomes, transcripts)
         return self.pairing_index, Played(outcomes, transcripts)
 
 
@@ -112,17 +112,17 @@ class Arena:
 
     def warm_up(self) -> None:
         """Compile now, off the clock and where Ctrl-C can reach."""
-        anyone = whole(self.engine.mover(Player("anyone")))
+        anyone = whole(self.engine.pack_player(Player("anyone")))
         nothing = Batch(0, anyone, anyone, self.engine.pack([]), np.zeros((0, 2), np.int64), 0.0, 0)
-        nothing.play(self.engine, new_scratch())
+        nothing.play(self.engine, new_thread_data())
 
     def _batches(self, pairings: Sequence[Pairing]) -> Iterator[Batch]:
-        # One for each player, however often it plays: with tables, a mover takes megabytes.
+        # One for each player, however often it plays: packed with tables, it takes megabytes.
         everyone = {id(each): each for pair in pairings for each in (pair.tested, pair.opponent)}
-        movers = {key: whole(self.engine.mover(each)) for key, each in everyone.items()}
+        packed = {key: whole(self.engine.pack_player(each)) for key, each in everyone.items()}
         for index, pairing in enumerate(pairings):
             players = (pairing.tested, pairing.opponent)
-            tested, opponent = (movers[id(each)] for each in players)
+            tested, opponent = (packed[id(each)] for each in players)
             seeds = kernel_seeds(stream(pairing.seed, "games"), len(pairing.openings), 2)
             depth = max((player.limit or Limit()).max_depth for player in players)
             size = PAIRS_PER_BATCH.get(depth, 1)
@@ -132,29 +132,29 @@ class Arena:
                 yield Batch(index, tested, opponent, *share, *options)
 
     def _dispatch(self, batches: list[Batch]) -> Iterator[tuple[int, Played]]:
-        scratches: dict[int, Scratch] = {}
+        threads: dict[int, ThreadData] = {}
         stopped = threading.Event()
 
         def play_here(batch: Batch) -> tuple[int, Played]:
-            if threading.get_ident() not in scratches:
-                scratches[threading.get_ident()] = new_scratch()
-            scratch = scratches[threading.get_ident()]
+            if threading.get_ident() not in threads:
+                threads[threading.get_ident()] = new_thread_data()
+            thread = threads[threading.get_ident()]
             if stopped.is_set():
-                scratch["cancelled"] = True
+                thread["cancelled"] = True
             with turns:
-                return batch.play(self.engine, scratch)
+                return batch.play(self.engine, thread)
 
         # With one job joblib would play on this thread, where Ctrl-C could not stop a long search.
         turns = threading.Semaphore(self.jobs)
-        threads = max(self.jobs, 2)
-        parallel = joblib.Parallel(threads, "threading", "generator", pre_dispatch="all")
+        workers = max(self.jobs, 2)
+        parallel = joblib.Parallel(workers, "threading", "generator", pre_dispatch="all")
         results = parallel(joblib.delayed(play_here)(batch) for batch in batches)
         try:
             for result in results:  # noqa: UP028  # `yield from` would close `results` too soon
                 yield result
         finally:
             stopped.set()
-            for scratch in list(scratches.values()):
-                scratch["cancelled"] = True
+            for thread in list(threads.values()):
+                thread["cancelled"] = True
             with warnings.catch_warnings(action="ignore"):  # of the batches that go unplayed
                 results.close()

@@ -8,7 +8,7 @@ import joblib
 
 from evolve.play.arena import Arena, Batch, Played
 from plytune_base.errors import InputError
-from search.engine import Engine, new_scratch
+from search.engine import Engine, new_thread_data
 
 CONNECT_SECONDS = 10
 
@@ -45,4 +45,4 @@ class ClusterArena(Arena):
 
 
 def _play(engine: Engine, batch: Batch) -> tuple[int, Played]:
-    return batch.play(engine, new_scratch())
+    return batch.play(engine, new_thread_data())

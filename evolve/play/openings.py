@@ -9,7 +9,7 @@ from evolve.play.selfplay import play_randomly, screen_openings
 from evolve.seeds import kernel_seeds, stream
 from features.evaluator import MAX_EVALUATION, Evaluator
 from games.game import Game
-from search.engine import Engine, IntArray, new_scratch
+from search.engine import Engine, IntArray, new_thread_data
 from search.player import Limit
 
 CANDIDATES_PER_DRAW = 512
@@ -51,7 +51,7 @@ class RandomOpenings(Openings):
         self._seen: set[bytes] = set()
         self._barren_draws = 0
         baseline = engine.built_in("baseline").with_default(SCREENING)
-        self._judge = engine.mover(baseline)
+        self._judge = engine.pack_player(baseline)
         self._margin = MAX_EVALUATION
         if baseline.weights and engine.game.opening_margin is not None:
             unit = Evaluator.of(baseline.weights, engine.game, engine.library).unit
@@ -78,14 +78,16 @@ class RandomOpenings(Openings):
                 fresh.append(index)
         rows = rows[fresh]
         playable = np.zeros(len(rows), np.int64)
-        self._engine.call(screen_openings, new_scratch(), self._judge, rows, self._margin, playable)
+        self._engine.call(
+            screen_openings, new_thread_data(), self._judge, rows, self._margin, playable
+        )
         return rows[np.flatnonzero(playable)]
 
 
 def random_positions(engine: Engine, plies: IntArray, random: np.random.Generator) -> IntArray:
     """A position for each entry of `plies`, that many random moves from the start."""
     rows = np.repeat(engine.pack([engine.game.start()]), len(plies), axis=0)
-    engine.call(play_randomly, new_scratch(), rows, plies, kernel_seeds(random, len(plies)))
+    engine.call(play_randomly, new_thread_data(), rows, plies, kernel_seeds(random, len(plies)))
     return rows
 
 

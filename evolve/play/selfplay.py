@@ -13,7 +13,7 @@ from search.compile.primitives import load_position, store_position
 from search.deepening import search
 from search.engine import IntArray
 from search.ordering import forget_game
-from search.structs import FIRST, RANDOM, Mover, Scratch
+from search.structs import FIRST, RANDOM, PackedPlayer, ThreadData
 
 RANDOM_RANGE = 2**31 - 1  # Park and Miller's generator; a seed is above 0 and below this
 
@@ -23,29 +23,31 @@ UNSEARCHED, MARKED_PLIES = 4, 128  # from here a bit a ply, set if its move was 
 OUTCOME_COLUMNS = UNSEARCHED + MARKED_PLIES // 64
 
 
-def random_below(scratch: Scratch, bound: int) -> int:
-    scratch.random_state = scratch.random_state * 48271 % RANDOM_RANGE
-    return int(scratch.random_state * bound // RANDOM_RANGE)
+def random_below(thread: ThreadData, bound: int) -> int:
+    thread.random_state = thread.random_state * 48271 % RANDOM_RANGE
+    return int(thread.random_state * bound // RANDOM_RANGE)
 
 
-def random_move(scratch: Scratch, position: Position) -> int:
-    moves = scratch.moves[0]
-    return int(moves[random_below(scratch, generate_moves(position, moves))])
+def random_move(thread: ThreadData, position: Position) -> int:
+    moves = thread.moves[0]
+    return int(moves[random_below(thread, generate_moves(position, moves))])
 
 
-def choose_move(scratch: Scratch, mover: Mover, position: Position, epsilon: float) -> int:
-    if mover.policy == RANDOM or random_below(scratch, RANDOM_RANGE) < epsilon * RANDOM_RANGE:
-        return random_move(scratch, position)
-    if generate_moves(position, scratch.moves[0]) == 1 or mover.policy == FIRST:
-        return int(scratch.moves[0, 0])
-    search(scratch, mover, position)
-    return int(scratch.best_move)
+def choose_move(
+    thread: ThreadData, player: PackedPlayer, position: Position, epsilon: float
+) -> int:
+    if player.policy == RANDOM or random_below(thread, RANDOM_RANGE) < epsilon * RANDOM_RANGE:
+        return random_move(thread, position)
+    if generate_moves(position, thread.moves[0]) == 1 or player.policy == FIRST:
+        return int(thread.moves[0, 0])
+    search(thread, player, position)
+    return int(thread.best_move)
 
 
 def play_game(
-    scratch: Scratch,
-    tested: Mover,
-    opponent: Mover,
+    thread: ThreadData,
+    tested: PackedPlayer,
+    opponent: PackedPlayer,
     position: Position,
     tested_side: int,
     epsilon: float,
@@ -53,14 +55,14 @@ def play_game(
     transcript: IntArray,
 ) -> None:
     """Play to the end, and record as many of the moves as `transcript` has room for."""
-    forget_game(scratch)
+    forget_game(thread)
     ply = 0
-    while not (is_over(position) or is_drawn(position, scratch.history, ply) or scratch.cancelled):
-        scratch.game_ply, scratch.nodes = ply, 0
+    while not (is_over(position) or is_drawn(position, thread.history, ply) or thread.cancelled):
+        thread.game_ply, thread.nodes = ply, 0
         tested_moves = position.side == tested_side
-        move = choose_move(scratch, tested if tested_moves else opponent, position, epsilon)
-        outcome[NODES if tested_moves else OPPONENT_NODES] += scratch.nodes
-        if scratch.nodes == 0 and ply < MARKED_PLIES:
+        move = choose_move(thread, tested if tested_moves else opponent, position, epsilon)
+        outcome[NODES if tested_moves else OPPONENT_NODES] += thread.nodes
+        if thread.nodes == 0 and ply < MARKED_PLIES:
             outcome[UNSEARCHED + ply // 64] |= 1 << ply % 64
         if ply < len(transcript):
             transcript[ply] = move
@@ -73,9 +75,9 @@ def play_game(
 
 
 def play_pairs(
-    scratch: Scratch,
-    tested: Mover,
-    opponent: Mover,
+    thread: ThreadData,
+    tested: PackedPlayer,
+    opponent: PackedPlayer,
     openings: IntArray,
     seeds: IntArray,
     epsilon: float,
@@ -85,30 +87,30 @@ def play_pairs(
     """Play each opening twice, the tested player taking each side in turn."""
     for pair in range(len(openings)):
         for side in range(2):
-            scratch.random_state = seeds[pair, side]
+            thread.random_state = seeds[pair, side]
             position, outcome = load_position(openings[pair]), outcomes[pair, side]
             play_game(
-                scratch, tested, opponent, position, side, epsilon, outcome, transcripts[pair, side]
+                thread, tested, opponent, position, side, epsilon, outcome, transcripts[pair, side]
             )
 
 
-def play_randomly(scratch: Scratch, rows: IntArray, plies: IntBuffer, seeds: IntBuffer) -> None:
+def play_randomly(thread: ThreadData, rows: IntArray, plies: IntBuffer, seeds: IntBuffer) -> None:
     """Advance each position by its number of random moves, or to the end of its game."""
     for index in range(len(rows)):
-        scratch.random_state = seeds[index]
+        thread.random_state = seeds[index]
         position = load_position(rows[index])
         for _ in range(plies[index]):
             if not is_over(position):
-                position = play(position, random_move(scratch, position))
+                position = play(position, random_move(thread, position))
         store_position(position, rows[index])
 
 
 def screen_openings(
-    scratch: Scratch, judge: Mover, rows: IntArray, margin: int, playable: IntBuffer
+    thread: ThreadData, judge: PackedPlayer, rows: IntArray, margin: int, playable: IntBuffer
 ) -> None:
     """Mark the positions that are not over, and that a search scores within `margin` of level."""
     for index in range(len(rows)):
         position = load_position(rows[index])
         if not is_over(position):
-            search(scratch, judge, position)
-            playable[index] = abs(scratch.best_score) <= margin
+            search(thread, judge, position)
+            playable[index] = abs(thread.best_score) <= margin

@@ -26,7 +26,7 @@ FEW_WEIGHTS = 12
 
 
 @dataclass(frozen=True)
-class Recipe:
+class TuneConfig:
     features: tuple[str, ...]
     phases: int
     depth: int

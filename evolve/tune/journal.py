@@ -14,7 +14,7 @@ from plytune_base.writing import append_bytes
 
 CHECKPOINT = "generations"  # the study attribute that is set last in each generation
 
-Record = dict[str, Any]
+LogEntry = dict[str, Any]
 
 
 class Journal(BaseJournalBackend):
@@ -26,22 +26,22 @@ class Journal(BaseJournalBackend):
         self._read = 0
         self._unsaved: list[str] = []
 
-    def read_logs(self, log_number_from: int) -> list[Record]:
+    def read_logs(self, log_number_from: int) -> list[LogEntry]:
         # The storage reads each record once, in order, so none need be kept.
         records, self._unread = self._unread[log_number_from - self._read :], []
         self._read = log_number_from + len(records)
         return records
 
-    def append_logs(self, logs: list[Record]) -> None:
+    def append_logs(self, logs: list[LogEntry]) -> None:
         self._unread += logs
         self._unsaved += [json.dumps(log, separators=(",", ":")) + "\n" for log in logs]
         if any(map(_is_checkpoint, logs)):
             append_bytes(self._path, "".join(self._unsaved).encode())
             self._unsaved = []
 
-    def _recover(self) -> list[Record]:
+    def _recover(self) -> list[LogEntry]:
         """Read the file, and cut off any generation that was only partly written."""
-        records: list[Record] = []
+        records: list[LogEntry] = []
         whole_records = whole_bytes = 0
         is_between_generations = False
         with self._path.open("r+b") as file:
@@ -59,5 +59,5 @@ class Journal(BaseJournalBackend):
         return records[:whole_records]
 
 
-def _is_checkpoint(record: Record) -> bool:
+def _is_checkpoint(record: LogEntry) -> bool:
     return CHECKPOINT in record.get("user_attr", ())

@@ -9,7 +9,7 @@ from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.progress import Progress
 from evolve.stats.elo import elo_of
-from evolve.tune.config import FIT_GAMES, Recipe
+from evolve.tune.config import FIT_GAMES, TuneConfig
 from evolve.tune.tuner import PAIRS_PER_TRIAL
 from features.weights import Weights
 from plytune_base.errors import InputError
@@ -42,7 +42,7 @@ def race_tuners(
             advance(2 * PAIRS_PER_TRIAL)
             return arena.play([Pairing(player(params), baseline, rows)])[0].score
 
-        tuner = Recipe(features, 1, depth, BUDGET - FIT_GAMES, seed=seed).run(arena)
+        tuner = TuneConfig(features, 1, depth, BUDGET - FIT_GAMES, seed=seed).run(arena)
         advance(BUDGET)
         sampler = optuna.samplers.TPESampler(seed=seed)
         study = optuna.create_study(direction="maximize", sampler=sampler)

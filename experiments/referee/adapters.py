@@ -1,4 +1,4 @@
-"""Compiled players and course files, each as a seat at a refereed game."""
+"""Compiled players and course files, as the referee talks to them."""
 
 import random
 import threading
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from classroom import Fault, HostedPlayer, LoadError, LoadProblem
 from classroom.submissions import fingerprint
-from experiments.referee.game import Answer, CannotPlay, Failure, Seat
+from experiments.referee.game import Adapter, Answer, CannotPlay, Penalty
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
@@ -31,10 +31,10 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Outsider(Player):
+class ExternalPlayer(Player):
     """A player that runs in a process of its own, so only a referee can play it."""
 
-    def take_seat(self, game: Game, conditions: Conditions) -> Seat:
+    def connect(self, game: Game, conditions: Conditions) -> Adapter:
         raise NotImplementedError
 
     def fingerprint(self) -> str:
@@ -48,25 +48,25 @@ class Outsider(Player):
 
 
 @dataclass(frozen=True, kw_only=True)
-class CourseFile(Outsider):
+class CourseFile(ExternalPlayer):
     path: Path
     member: str | None = None  # the class or function, if the user chose one
     may_be_absent: bool = False  # found in a folder, where it may be a mere scaffold
 
-    def take_seat(self, game: Game, conditions: Conditions) -> Seat:
-        return HostedSeat(game, self, conditions)
+    def connect(self, game: Game, conditions: Conditions) -> Adapter:
+        return CourseFileAdapter(game, self, conditions)
 
     def fingerprint(self) -> str:
         return f"{fingerprint(self.path)} {self.member}"
 
 
-def take_seat(engine: Engine, player: Player, conditions: Conditions) -> Seat:
-    if isinstance(player, Outsider):
-        return player.take_seat(engine.game, conditions)
-    return CompiledSeat(engine, player, conditions.clock)
+def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:
+    if isinstance(player, ExternalPlayer):
+        return player.connect(engine.game, conditions)
+    return CompiledAdapter(engine, player, conditions.clock)
 
 
-class CompiledSeat(Seat):
+class CompiledAdapter(Adapter):
     def __init__(self, engine: Engine, player: Player, clock: float | None) -> None:
         if clock is not None:
             limit = player.limit or Limit()
@@ -89,13 +89,13 @@ class CompiledSeat(Seat):
         found = self._engine.search(positions[-1], self._player, positions[:-1], self._stop)
         assert found.move is not None
         is_late = self._clock is not None and time.perf_counter() - started > self._clock
-        return Answer(found.move, found.nodes, Failure.LATE if is_late else None)
+        return Answer(found.move, found.nodes, Penalty.RANDOM_MOVE if is_late else None)
 
     def interrupt(self) -> None:
         self._stop.set()
 
 
-class HostedSeat(Seat):
+class CourseFileAdapter(Adapter):
     def __init__(self, game: Game, file: CourseFile, conditions: Conditions) -> None:
         limit, seconds = file.limit or Limit(), file.seconds(conditions)
         if limit.nodes and not limit.depth:
@@ -124,14 +124,14 @@ class HostedSeat(Seat):
         game, position = self._game, positions[-1]
         reply = self._host.choose(game.rows(position), position.side)
         if reply.fault is Fault.LATE:
-            failure = Failure.LATE if self._is_timed else Failure.HUNG
-            return Answer(failure=failure, reason=f"hung: {reply.reason}")
+            penalty = Penalty.RANDOM_MOVE if self._is_timed else Penalty.STALL
+            return Answer(penalty=penalty, reason=f"hung: {reply.reason}")
         if reply.fault:
-            return Answer(failure=Failure.BROKEN, reason=f"{reply.fault.value}: {reply.reason}")
+            return Answer(penalty=Penalty.FORFEIT, reason=f"{reply.fault.value}: {reply.reason}")
         for move in game.legal_moves(position):
             if game.rows(game.play(position, move)) == reply.rows:
                 return Answer(move)
-        return Answer(failure=Failure.BROKEN, reason=f"illegal move: it leads to {reply.rows}")
+        return Answer(penalty=Penalty.FORFEIT, reason=f"illegal move: it leads to {reply.rows}")
 
     def interrupt(self) -> None:
         self._host.interrupt()

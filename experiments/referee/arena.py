@@ -12,7 +12,7 @@ from evolve.play.selfplay import HALF_POINTS, NODES, OPPONENT_NODES, OUTCOME_COL
 from evolve.seeds import kernel_seeds, stream
 from experiments.referee.adapters import Conditions
 from experiments.referee.game import CannotPlay
-from experiments.referee.game_pool import Hall, Pair
+from experiments.referee.game_pool import GamePool, Pair
 from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Player
@@ -32,17 +32,17 @@ class RefereedArena(Arena):
         self._forfeits: dict[str, Counter[str]] = {}
         self._hung: str | None = None
 
-    def admit(self, players: Sequence[Player]) -> None:
+    def check_players(self, players: Sequence[Player]) -> None:
         """Raise InputError unless every player loads."""
-        with Hall(self.engine, self.jobs, self._conditions) as hall:
-            hall.warm_up(players)
+        with GamePool(self.engine, self.jobs, self._conditions) as pool:
+            pool.warm_up(players)
             for player in players:
-                with hall.seated(player) as seat:
+                with pool.connected(player) as adapter:
                     try:
-                        seat.begin(self.engine.game.start(), 0, 0)
+                        adapter.begin(self.engine.game.start(), 0, 0)
                     except CannotPlay as error:
                         raise InputError(f"{player.name} cannot play. {error}") from None
-                    self._remarks += [f"{player.name}: {note}" for note in seat.notes]
+                    self._remarks += [f"{player.name}: {note}" for note in adapter.notes]
         self._remarks += unenforced_limits()
 
     def play_in_order(self, pairings: Sequence[Pairing]) -> Generator[tuple[int, Played]]:
@@ -72,9 +72,9 @@ class RefereedArena(Arena):
         seeds = kernel_seeds(stream(pairing.seed, "games"), len(openings), 2).tolist()
         size = min(max(len(openings) // LEAST_BATCHES, 1), MOST_PAIRS_PER_BATCH)
         shares = [slice(start, start + size) for start in range(0, len(openings), size)]
-        with Hall(self.engine, self.jobs, self._conditions) as hall:
+        with GamePool(self.engine, self.jobs, self._conditions) as pool:
             batches = [
-                hall.submit(hall.play_pairs, players, openings[each], seeds[each], pairing.epsilon)
+                pool.submit(pool.play_pairs, players, openings[each], seeds[each], pairing.epsilon)
                 for each in shares
             ]
             for batch in batches:

@@ -50,7 +50,7 @@ def game_for(game: str, specs: Sequence[PlayerSpec], notes: list[str]) -> str:
 def resolve_entrant(
     spec: PlayerSpec, engine: Engine, workspace: Workspace, notes: list[str]
 ) -> Player:
-    """Like `resolve_player`, but the player may be an Outsider."""
+    """Like `resolve_player`, but the player may be an ExternalPlayer."""
     if not isinstance(spec, Weights):
         name = os.fspath(spec)
         source, limit = split_limit(name)

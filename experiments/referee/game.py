@@ -13,19 +13,21 @@ from games.rules import HISTORY_SIZE, Move, Position
 from plytune_base.errors import InputError
 
 
-class Failure(Enum):
-    LATE = auto()  # past the clock: a random move takes its place
-    HUNG = auto()  # silent for too long where there is no clock: a forfeit
-    BROKEN = auto()  # anything else: a forfeit
+class Penalty(Enum):
+    """What the referee does about a player that gives no legal move in time."""
+
+    RANDOM_MOVE = auto()  # it is past the clock
+    STALL = auto()  # it is silent for too long where there is no clock, and forfeits
+    FORFEIT = auto()  # for anything else
 
 
 @dataclass(frozen=True)
 class Answer:
-    """A legal move, or a failure and its reason."""
+    """A legal move, or a penalty and its reason."""
 
     move: Move = 0
     nodes: int = 0
-    failure: Failure | None = None
+    penalty: Penalty | None = None
     reason: str = ""
 
 
@@ -41,8 +43,8 @@ class Stopped(Exception):
     """The event was stopped, so the game in hand has no result."""
 
 
-class Seat:
-    """A player at the board. It plays one game at a time."""
+class Adapter:
+    """How the referee talks to a player of any kind. It plays one game at a time."""
 
     notes: Sequence[str] = ()  # remarks for its author, once a game has begun
 
@@ -81,13 +83,18 @@ class Outcome:
 
 
 def referee_game(
-    game: Game, seats: Sequence[Seat], start: Position, seed: int, epsilon: float, stopped: Event
+    game: Game,
+    adapters: Sequence[Adapter],
+    start: Position,
+    seed: int,
+    epsilon: float,
+    stopped: Event,
 ) -> Outcome:
-    """Play a game out. `seats` is by side, and `epsilon` the chance that a move is random."""
+    """Play a game out. `adapters` is by side, and `epsilon` the chance that a move is random."""
     outcome, chance = Outcome(), random.Random(seed)
-    for side, seat in enumerate(seats):
+    for side, adapter in enumerate(adapters):
         try:
-            seat.begin(start, side, chance.getrandbits(32))
+            adapter.begin(start, side, chance.getrandbits(32))
         except CannotPlay as error:
             return outcome.forfeit(side, str(error))
 
@@ -101,14 +108,14 @@ def referee_game(
             return outcome
         move = chance.choice(legal)
         if chance.random() >= epsilon:
-            answer = seats[side].choose(positions, outcome.moves)
+            answer = adapters[side].choose(positions, outcome.moves)
             outcome.nodes[side] += answer.nodes
-            if answer.failure is None:
+            if answer.penalty is None:
                 move = answer.move
-            elif answer.failure is Failure.LATE:
+            elif answer.penalty is Penalty.RANDOM_MOVE:
                 outcome.late[side].append(ply)
             else:
-                outcome.has_hung = answer.failure is Failure.HUNG
+                outcome.has_hung = answer.penalty is Penalty.STALL
                 return outcome.forfeit(side, answer.reason)
         outcome.moves.append(move)
         positions.append(game.play(position, move))

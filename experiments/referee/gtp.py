@@ -13,7 +13,7 @@ from typing import Self
 
 from classroom.process import GuardedProcess
 from experiments.referee import adapters
-from experiments.referee.game import Answer, CannotPlay, Failure, Seat
+from experiments.referee.game import Adapter, Answer, CannotPlay, Penalty
 from games.game import Game
 from games.othello import Othello
 from games.othello.rules import PASS
@@ -33,7 +33,7 @@ _RUN_ENGINE = (
 
 
 @dataclass(frozen=True, kw_only=True)
-class GtpEngine(adapters.Outsider):
+class GtpEngine(adapters.ExternalPlayer):
     command: tuple[str, ...]
 
     @classmethod
@@ -54,16 +54,18 @@ class GtpEngine(adapters.Outsider):
         """Its strength is set by its command line, whatever the others are allowed."""
         return self
 
-    def take_seat(self, game: Game, conditions: adapters.Conditions) -> Seat:
-        too_slow = Failure.LATE if conditions.clock else Failure.HUNG
-        return GtpSeat(game, self.command, self.seconds(conditions) or adapters.PATIENCE, too_slow)
+    def connect(self, game: Game, conditions: adapters.Conditions) -> Adapter:
+        too_slow = Penalty.RANDOM_MOVE if conditions.clock else Penalty.STALL
+        return GtpAdapter(
+            game, self.command, self.seconds(conditions) or adapters.PATIENCE, too_slow
+        )
 
     def fingerprint(self) -> str:
         files = [os.stat(word) for word in self.command if os.path.isfile(word)]  # noqa: PTH113, PTH116
         return repr([(file.st_size, file.st_mtime_ns) for file in files])
 
 
-class GtpFault(Exception):
+class GtpError(Exception):
     """The engine died, or refused a command."""
 
 
@@ -82,16 +84,16 @@ class GtpProcess(GuardedProcess):
         super().__init__(_RUN_ENGINE, [str(Path.cwd()), *command])
 
     def ask(self, command: str, seconds: float) -> str:
-        """The first line of the reply. Raises GtpFault or TimeoutError."""
+        """The first line of the reply. Raises GtpError or TimeoutError."""
         self.send(command)
         try:
             reply = self._replies.get(timeout=seconds)
         except queue.Empty:
             raise TimeoutError(f"no answer to `{command}` within {seconds:g} s") from None
         if reply is None:
-            raise GtpFault(f"died: the engine ended without answering `{command}`")
+            raise GtpError(f"died: the engine ended without answering `{command}`")
         if reply.startswith("?"):
-            raise GtpFault(f"refused: the engine answered `{command}` with {reply!r}")
+            raise GtpError(f"refused: the engine answered `{command}` with {reply!r}")
         return reply[1:].strip()
 
     def listen(self, pipe: io.BufferedReader) -> None:
@@ -100,11 +102,11 @@ class GtpProcess(GuardedProcess):
         self._replies.put(None)
 
 
-class GtpSeat(Seat):
+class GtpAdapter(Adapter):
     """Passes are neither sent nor asked for: engines differ on them, and each knows the rule."""
 
     def __init__(
-        self, game: Game, command: Sequence[str], seconds: float, too_slow: Failure
+        self, game: Game, command: Sequence[str], seconds: float, too_slow: Penalty
     ) -> None:
         self._game, self._command, self._seconds, self._too_slow = game, command, seconds, too_slow
         self._process: GtpProcess | None = None
@@ -122,7 +124,7 @@ class GtpSeat(Seat):
         self._opening = opening
         try:
             self._clear_board()
-        except (GtpFault, TimeoutError) as error:
+        except (GtpError, TimeoutError) as error:
             self.close()
             raise CannotPlay(f"{Path(self._command[0]).name} does not start: {error}") from None
 
@@ -130,25 +132,25 @@ class GtpSeat(Seat):
         position = positions[-1]
         if self._game.legal_moves(position) == [PASS]:
             return Answer(PASS)
-        too_slow = Failure.HUNG  # until it is on the clock
+        too_slow = Penalty.STALL  # until it is on the clock
         try:
             process = self._catch_up([*self._opening, *moves])
             too_slow = self._too_slow
             reply = process.ask(f"genmove {COLOURS[position.side]}", self._seconds)
             move = self._game.parse_move(position, reply)
         except TimeoutError as error:
-            failure, reason = too_slow, f"hung: {error}"
-        except GtpFault as error:
-            failure, reason = Failure.BROKEN, str(error)
+            penalty, reason = too_slow, f"hung: {error}"
+        except GtpError as error:
+            penalty, reason = Penalty.FORFEIT, str(error)
         except InputError:
             is_resignation = reply.lower() == "resign"
-            failure = Failure.BROKEN
+            penalty = Penalty.FORFEIT
             reason = "it resigned" if is_resignation else f"illegal move: it answered {reply!r}"
         else:
             self._note(move)
             return Answer(move)
         self.close()
-        return Answer(failure=failure, reason=reason)
+        return Answer(penalty=penalty, reason=reason)
 
     def interrupt(self) -> None:
         self._is_interrupted = True

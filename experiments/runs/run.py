@@ -31,7 +31,7 @@ BRIEF_SETTING = 60  # characters; a longer value is not quoted in messages
 
 
 @dataclass(frozen=True)
-class Lab:
+class Context:
     """Where a job plays, where it keeps its record, and whom it tells how it is going."""
 
     arena: Arena
@@ -88,15 +88,19 @@ class Run:
 
 
 def open_run(
-    lab: Lab, kind: str, name: str | None, settings: Mapping[str, Any], budget: int | None = None
+    context: Context,
+    kind: str,
+    name: str | None,
+    settings: Mapping[str, Any],
+    budget: int | None = None,
 ) -> AbstractContextManager[Run]:
     """Start a run, or go on with the one that has this name and these settings.
 
     Without a name, an unfinished run of the same command goes on, and otherwise a new one starts.
     """
-    game, plugins = lab.engine.game, lab.engine.library.plugins
+    game, plugins = context.engine.game, context.engine.library.plugins
     sized = {"size": game.size, **settings}
-    return open_job(lab.workspace, game.name, plugins, kind, name, sized, budget)
+    return open_job(context.workspace, game.name, plugins, kind, name, sized, budget)
 
 
 @contextmanager

@@ -53,7 +53,9 @@ def is_unanswered(error: BaseException) -> bool:
 
 
 @contextmanager
-def surviving_faults(tell: Callable[[str], object] = lambda explanation: None) -> Iterator[None]:
+def tolerating_system_errors(
+    tell: Callable[[str], object] = lambda explanation: None,
+) -> Iterator[None]:
     """For work that a job can do without. A fault ends the block, and `tell` hears why."""
     try:
         yield

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 from filelock import FileLock
 
 from experiments.runs.database import copy_database, follow_move, sqlite_uri, update_schema
-from experiments.runs.system_errors import is_unanswered, surviving_faults
+from experiments.runs.system_errors import is_unanswered, tolerating_system_errors
 from experiments.runs.workspace import Workspace
 from plytune_base.errors import InputError
 
@@ -133,7 +133,7 @@ class Tracker:
         for run in self.search("attributes.status = 'RUNNING'"):
             record = self.workspace.find(run.data.tags.get(RUN_TAG, ""))
             if record and record.token == run.data.tags.get(TOKEN_TAG):
-                with surviving_faults():  # on a full or read-only disk it can wait
+                with tolerating_system_errors():  # on a full or read-only disk it can wait
                     self._bury_if_dead(record.name, run.info.run_id)
 
     def _bury_if_dead(self, name: str, run_id: str) -> None:
@@ -172,7 +172,7 @@ class TrackedRun:
             for key, value in metrics.items()
         ]
         if time.monotonic() > self._due_at:
-            with surviving_faults(self._send_later):
+            with tolerating_system_errors(self._send_later):
                 self.flush()
 
     def history(self, metric: str) -> dict[int, float]:

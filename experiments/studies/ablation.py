@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, replace
 
 from evolve.play.league import Estimate
 from evolve.profile import STAGES
-from evolve.tune.config import Recipe
-from experiments.runs.run import Lab, open_run
+from evolve.tune.config import TuneConfig
+from experiments.runs.run import Context, open_run
 from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import keep_profile
@@ -24,9 +24,13 @@ class BriefAblation:
 
 
 def ablate(
-    lab: Lab, recipe: Recipe, repeats: int, name: str | None, brief: BriefAblation | None = None
+    context: Context,
+    config: TuneConfig,
+    repeats: int,
+    name: str | None,
+    brief: BriefAblation | None = None,
 ) -> ExperimentResult:
-    features = recipe.features
+    features = config.features
     if len(features) < 2:
         raise InputError("An ablation needs at least two features.")
     check_repeats(repeats)
@@ -34,16 +38,16 @@ def ablate(
     without = {f"without {each}": tuple(f for f in features if f != each) for each in ablated}
     alone = {f"{each} alone": (each,) for each in features}
 
-    settings = {**recipe.settings(), "repeats": repeats, **(asdict(brief) if brief else {})}
-    with open_run(lab, "ablate", name, settings, recipe.games) as run:
-        tuner = SetTuner(lab, run, recipe)
+    settings = {**config.settings(), "repeats": repeats, **(asdict(brief) if brief else {})}
+    with open_run(context, "ablate", name, settings, config.games) as run:
+        tuner = SetTuner(context, run, config)
         sets = {EVERYTHING: features, **without}
         rated = tuner.rate("without each", sets, repeats, brief.rating_games if brief else None)
-        smaller = replace(recipe, games=max(recipe.games // ALONE_SHARE, min(recipe.games, 4000)))
-        lone = None if brief else SetTuner(lab, run, smaller).rate("each alone", alone, repeats)
+        smaller = replace(config, games=max(config.games // ALONE_SHARE, min(config.games, 4000)))
+        lone = None if brief else SetTuner(context, run, smaller).rate("each alone", alone, repeats)
         weights = rated.tunes[EVERYTHING][0].weights
         rows = []
-        for profile in keep_profile(lab, run, weights, recipe.seed).features:
+        for profile in keep_profile(context, run, weights, config.seed).features:
             if (rest := f"without {profile.name}") not in without:
                 continue
             worth = rated.versus(EVERYTHING, rest)
@@ -61,13 +65,13 @@ def ablate(
                 }
             )
         metrics = {**rated.versus(EVERYTHING).columns(), "rating_games": rated.league.games}
-        run.tracked.log_metrics(metrics, step=recipe.games)
+        run.tracked.log_metrics(metrics, step=config.games)
         return publish(
             run,
             rows,
             reservations(*filter(None, (rated, lone))),
-            title=f"What each feature adds in {lab.engine.game}",
-            axis_label=f"Elo over the rest, retuned, at depth {recipe.depth}",
+            title=f"What each feature adds in {context.engine.game}",
+            axis_label=f"Elo over the rest, retuned, at depth {config.depth}",
             weights=tuner.keep_weights(weights),
         )
 

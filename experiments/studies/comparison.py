@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from evolve.tune.config import Recipe
-from experiments.runs.run import Lab, open_run
+from evolve.tune.config import TuneConfig
+from experiments.runs.run import Context, open_run
 from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import keep_profile
@@ -11,7 +11,7 @@ from plytune_base.errors import InputError
 
 
 def compare(
-    lab: Lab, given: Sequence[str], recipe: Recipe, repeats: int, name: str | None
+    context: Context, given: Sequence[str], config: TuneConfig, repeats: int, name: str | None
 ) -> ExperimentResult:
     """Each row has a set's Elo against `baseline`, and its gap to the set that came first."""
     if len(given) < 2:
@@ -20,11 +20,13 @@ def compare(
     sets: dict[str, tuple[str, ...]] = {}
     for number, text in enumerate(given, start=1):
         label = "".join(text.lower().split())
-        sets[f"{label} ({number})" if label in sets else label] = lab.engine.library.select(text)
+        sets[f"{label} ({number})" if label in sets else label] = context.engine.library.select(
+            text
+        )
 
-    settings = {**recipe.settings(), "sets": list(sets), "repeats": repeats}
-    with open_run(lab, "compare", name, settings, recipe.games) as run:
-        tuner = SetTuner(lab, run, recipe)
+    settings = {**config.settings(), "sets": list(sets), "repeats": repeats}
+    with open_run(context, "compare", name, settings, config.games) as run:
+        tuner = SetTuner(context, run, config)
         rated = tuner.rate("the sets", sets, repeats)
         leader = max(sets, key=lambda each: rated.versus(each).elo)
         # Any two could have come out on top and bottom.
@@ -45,13 +47,13 @@ def compare(
             )
         weights = rated.tunes[leader][0].weights
         metrics = {**rated.versus(leader).columns(), "rating_games": rated.league.games}
-        run.tracked.log_metrics(metrics, step=recipe.games)
-        keep_profile(lab, run, weights, recipe.seed)
+        run.tracked.log_metrics(metrics, step=config.games)
+        keep_profile(context, run, weights, config.seed)
         return publish(
             run,
             rows,
             reservations(rated),
-            title=f"Feature sets in {lab.engine.game}",
-            axis_label=f"Elo against baseline at depth {recipe.depth}",
+            title=f"Feature sets in {context.engine.game}",
+            axis_label=f"Elo against baseline at depth {config.depth}",
             weights=tuner.keep_weights(weights),
         )

@@ -10,7 +10,7 @@ from evolve.play.match import check_games
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
 from evolve.seeds import derive_seed
-from experiments.runs.run import Lab, open_run
+from experiments.runs.run import Context, open_run
 from experiments.studies.results import ExperimentResult, log_child, publish
 from plytune_base.errors import InputError
 from search.player import Limit, Player
@@ -32,7 +32,7 @@ class Cost:
 
 
 def study_depths(
-    lab: Lab, player: Player, depths: Sequence[int], games: int, seed: int, name: str | None
+    context: Context, player: Player, depths: Sequence[int], games: int, seed: int, name: str | None
 ) -> ExperimentResult:
     """Elo is against `baseline` at the least depth, and `gain` is over the row before."""
     depths = sorted(set(depths))
@@ -43,12 +43,16 @@ def study_depths(
     check_games(games)
     players = [replace(player, limit=Limit(depth)) for depth in depths]
     settings = {"player": player.name, "checksum": player.weights.checksum}
-    with open_run(lab, "depths", name, {**settings, "depths": depths, "seed": seed}, games) as run:
+    with open_run(
+        context, "depths", name, {**settings, "depths": depths, "seed": seed}, games
+    ) as run:
         run.keep("weights.json", player.weights.to_json())
-        league = run.remember(f"league-{games}", League, lambda: _rate(lab, players, games, seed))
+        league = run.remember(
+            f"league-{games}", League, lambda: _rate(context, players, games, seed)
+        )
         rows = []
         for index, (depth, each) in enumerate(zip(depths, players, strict=True)):
-            measure = partial(_cost, lab, depth, seed)
+            measure = partial(_cost, context, depth, seed)
             pruned = run.remember(f"pruned-{depth}", Cost, partial(measure, each))
             metrics = {**league.difference(index, len(depths)).columns(), **vars(pruned)}
             if index:
@@ -70,23 +74,23 @@ def study_depths(
             run,
             rows,
             notes,
-            title=f"Strength by depth in {lab.engine.game}",
+            title=f"Strength by depth in {context.engine.game}",
             axis_label=f"Elo against baseline at depth {depths[0]}",
         )
 
 
-def _rate(lab: Lab, players: list[Player], games: int, seed: int) -> League:
-    baseline = replace(lab.engine.built_in("baseline"), limit=players[0].limit)
+def _rate(context: Context, players: list[Player], games: int, seed: int) -> League:
+    baseline = replace(context.engine.built_in("baseline"), limit=players[0].limit)
     groups = [[player] for player in (*players, baseline)]
-    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "depths", games))
-    with lab.progress.task("Rating the depths", league_games(len(groups), 1, games)) as advance:
-        return play_league(lab.arena, groups, openings, games, advance)
+    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "depths", games))
+    with context.progress.task("Rating the depths", league_games(len(groups), 1, games)) as advance:
+        return play_league(context.arena, groups, openings, games, advance)
 
 
-def _cost(lab: Lab, depth: int, seed: int, player: Player) -> Cost:
+def _cost(context: Context, depth: int, seed: int, player: Player) -> Cost:
     """Self-play. Pruning changes no move, so both kinds of search meet the same positions."""
-    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "cost"))
-    one_core = Arena(lab.engine, 1)
+    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "cost"))
+    one_core = Arena(context.engine, 1)
     [played] = one_core.play(
         [Pairing(player, player, openings.between(0, COST_PAIRS.get(depth, 1)))]
     )

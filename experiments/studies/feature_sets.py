@@ -9,9 +9,9 @@ from evolve.play.league import REUSED_OPENINGS, Estimate, League, league_games, 
 from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
-from evolve.tune.config import Recipe
+from evolve.tune.config import TuneConfig
 from evolve.tune.tuner import games_played
-from experiments.runs.run import Lab, Run
+from experiments.runs.run import Context, Run
 from experiments.studies.results import log_child
 from experiments.training.confirmation import stamped
 from features.weights import Weights
@@ -51,13 +51,13 @@ class RatedSets:
 class SetTuner:
     """Tunes within a run, which remembers each finished tune."""
 
-    def __init__(self, lab: Lab, run: Run, recipe: Recipe) -> None:
-        self.lab, self.run, self.recipe = lab, run, recipe
+    def __init__(self, context: Context, run: Run, config: TuneConfig) -> None:
+        self.context, self.run, self.config = context, run, config
 
     def tune(self, features: tuple[str, ...], seed: int) -> Tuned:
-        recipe = replace(self.recipe, features=features, seed=seed)
-        step = f"tune-{recipe.games}-{seed}-{derive_seed(0, *features):08x}"
-        return self.run.remember(step, Tuned, lambda: tune_and_check(self.lab, recipe))
+        config = replace(self.config, features=features, seed=seed)
+        step = f"tune-{config.games}-{seed}-{derive_seed(0, *features):08x}"
+        return self.run.remember(step, Tuned, lambda: tune_and_check(self.context, config))
 
     def rate(
         self, label: str, sets: FeatureSets, repeats: int, games: int | None = None
@@ -66,7 +66,7 @@ class SetTuner:
 
         `games` sets the league's length, which by default follows from a tune's budget.
         """
-        progress, seed = self.lab.progress, self.recipe.seed
+        progress, seed = self.context.progress, self.config.seed
         tunes: dict[str, list[Tuned]] = {name: [] for name in sets}
         with progress.task(f"Tuning {label}", len(sets) * repeats) as advance:
             for name, features in sets.items():
@@ -74,8 +74,8 @@ class SetTuner:
                 for repeat in range(repeats):
                     tunes[name].append(self.tune(features, derive_seed(seed, name, repeat)))
                     advance(1)
-        step = f"league-{self.recipe.games}-{derive_seed(0, label):08x}"
-        play = partial(self._play, label, tunes, games or self.recipe.games)
+        step = f"league-{self.config.games}-{derive_seed(0, label):08x}"
+        play = partial(self._play, label, tunes, games or self.config.games)
         rated = RatedSets(tunes, self.run.remember(step, League, play))
         for name, features in sets.items():
             self.log(name, features, rated.versus(name).columns(), tunes[name])
@@ -84,41 +84,43 @@ class SetTuner:
     def log(
         self, name: str, features: Sequence[str], metrics: Mapping[str, float], tunes: list[Tuned]
     ) -> None:
-        params = {"features": features, "phases": self.recipe.phases, "depth": self.recipe.depth}
+        params = {"features": features, "phases": self.config.phases, "depth": self.config.depth}
         settled = all(tuned.is_settled for tuned in tunes)
-        common = {"games": games_played(self.recipe.games), "settled": settled}
+        common = {"games": games_played(self.config.games), "settled": settled}
         log_child(self.run, name, params, {**metrics, **common}, tunes[0].weights)
 
     def keep_weights(self, weights: Weights) -> Path:
         """Make these the weights that the run's name stands for."""
-        facts = {key: getattr(self.recipe, key) for key in ("games", "depth", "seed")}
-        return self.run.keep("weights.json", stamped(self.lab, self.run, weights, facts).to_json())
+        facts = {key: getattr(self.config, key) for key in ("games", "depth", "seed")}
+        return self.run.keep(
+            "weights.json", stamped(self.context, self.run, weights, facts).to_json()
+        )
 
     def player(self, weights: Weights) -> Player:
-        return Player("tuned", weights, limit=Limit(self.recipe.depth))
+        return Player("tuned", weights, limit=Limit(self.config.depth))
 
     def _play(self, label: str, tunes: Mapping[str, list[Tuned]], games: int) -> League:
-        engine, recipe = self.lab.engine, self.recipe
+        engine, config = self.context.engine, self.config
         groups = [[self.player(tuned.weights) for tuned in group] for group in tunes.values()]
-        groups.append([engine.built_in("baseline").with_default(Limit(recipe.depth))])
-        seed = derive_seed(recipe.seed, "league", label, games)
+        groups.append([engine.built_in("baseline").with_default(Limit(config.depth))])
+        seed = derive_seed(config.seed, "league", label, games)
         openings, games_each = RandomOpenings(engine, Pool.EVIDENCE, seed), games // 3
         total = league_games(len(groups), len(groups[0]), games_each)
-        with self.lab.progress.task(f"Rating {label}", total) as advance:
-            return play_league(self.lab.arena, groups, openings, max(games_each, 2), advance)
+        with self.context.progress.task(f"Rating {label}", total) as advance:
+            return play_league(self.context.arena, groups, openings, max(games_each, 2), advance)
 
 
-def tune_and_check(lab: Lab, recipe: Recipe) -> Tuned:
+def tune_and_check(context: Context, config: TuneConfig) -> Tuned:
     """A tune has settled unless it is very short, on a bound, or was still gaining at half-way."""
-    tuner, limit = recipe.run(lab.arena), Limit(recipe.depth)
+    tuner, limit = config.run(context.arena), Limit(config.depth)
     if tuner.generations < FEWEST_GENERATIONS or tuner.on_bounds():
         return Tuned(tuner.weights(), is_settled=False)
     final, half_way = (
         Player("tuned", tuner.weights(generations), limit=limit)
         for generations in (tuner.generations, tuner.generations // 2)
     )
-    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(recipe.seed, "settling"))
-    gain = play_match(lab.arena, final, half_way, openings, SETTLING_GAMES)
+    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "settling"))
+    gain = play_match(context.arena, final, half_way, openings, SETTLING_GAMES)
     return Tuned(tuner.weights(), is_settled=gain.elo_low <= SETTLED_ELO)
 
 

@@ -16,9 +16,9 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed, stream
 from evolve.stats.elo import ERROR_RATE, rate
 from evolve.stats.sprt import Sprt
-from evolve.tune.config import FIT_DEPTH, Recipe
+from evolve.tune.config import FIT_DEPTH, TuneConfig
 from evolve.weight_space import WeightSpace
-from experiments.runs.run import Lab, Run, open_run
+from experiments.runs.run import Context, Run, open_run
 from experiments.studies.feature_sets import SetTuner, Tuned
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import elo_metrics, keep_profile
@@ -41,14 +41,18 @@ class BriefSelection:
 
 
 def select(
-    lab: Lab, recipe: Recipe, margin: float, name: str | None, brief: BriefSelection | None = None
+    context: Context,
+    config: TuneConfig,
+    margin: float,
+    name: str | None,
+    brief: BriefSelection | None = None,
 ) -> ExperimentResult:
     """The rows are the sets in the order tried, each rated against the full set."""
     if not 0 < margin <= MAX_MARGIN:
         raise InputError(f"The margin must be above 0 and at most {MAX_MARGIN} Elo, not {margin}.")
-    settings = {**recipe.settings(), "margin": float(margin), **(asdict(brief) if brief else {})}
-    with open_run(lab, "select", name, settings, recipe.games) as run:
-        selection = _Selection(lab, run, recipe, margin, brief)
+    settings = {**config.settings(), "margin": float(margin), **(asdict(brief) if brief else {})}
+    with open_run(context, "select", name, settings, config.games) as run:
+        selection = _Selection(context, run, config, margin, brief)
         accepted, doubtful = selection.eliminate()
         chosen = selection.confirm(accepted)
         doubtful += [each for each in chosen if each not in accepted[-1]]
@@ -58,45 +62,50 @@ def select(
             notes.append(
                 f"Inconclusive, so kept: {', '.join(doubtful)}. Raise --games to settle it."
             )
-        if not selection.tune(recipe.features).is_settled:
+        if not selection.tune(config.features).is_settled:
             notes.append("The full set's tune has not settled, so it may be underrated.")
         weights = selection.tune(chosen).weights
-        run.tracked.log_metrics(elo_metrics(selection.against_baseline(chosen)), recipe.games)
+        run.tracked.log_metrics(elo_metrics(selection.against_baseline(chosen)), config.games)
         run.tracked.set_tag("chosen", ",".join(chosen))
         run.tracked.set_tag("inconclusive", ",".join(doubtful))
-        keep_profile(lab, run, weights, recipe.seed)
+        keep_profile(context, run, weights, config.seed)
         return publish(
             run,
             selection.rows,
             notes,
-            title=f"Smaller feature sets in {lab.engine.game}",
-            axis_label=f"Elo against the full set at depth {recipe.depth}",
+            title=f"Smaller feature sets in {context.engine.game}",
+            axis_label=f"Elo against the full set at depth {config.depth}",
             weights=selection.tuner.keep_weights(weights),
         )
 
 
 class _Selection:
     def __init__(
-        self, lab: Lab, run: Run, recipe: Recipe, margin: float, brief: BriefSelection | None
+        self,
+        context: Context,
+        run: Run,
+        config: TuneConfig,
+        margin: float,
+        brief: BriefSelection | None,
     ) -> None:
-        self.lab, self.run, self.recipe, self.margin = lab, run, recipe, margin
+        self.context, self.run, self.config, self.margin = context, run, config, margin
         self.brief = brief
-        self.tuner = SetTuner(lab, run, recipe)
+        self.tuner = SetTuner(context, run, config)
         self.rows: list[dict[str, Any]] = []
 
     def tune(self, features: Features) -> Tuned:
         # One seed for every set: like luck makes their differences easier to see.
-        return self.tuner.tune(features, self.recipe.seed)
+        return self.tuner.tune(features, self.config.seed)
 
     def eliminate(self) -> tuple[list[Features], list[str]]:
         """The ever smaller sets that passed, from the full one, and the features left in doubt."""
-        full = self.recipe.features
+        full = self.config.features
         accepted, open_to_drop, doubtful = [full], list(full), list[str]()
         # The test accepts about half the margin, which leaves the rest for the fresh games.
         sprt, chunk = Sprt(-0.75 * self.margin, -0.25 * self.margin), len(full) // 2
-        with self.lab.progress.task(f"Selecting {self.run.name}", len(full)) as advance:
+        with self.context.progress.task(f"Selecting {self.run.name}", len(full)) as advance:
             tables = self.tune(full).weights.tables
-            space = WeightSpace(self.lab.engine, full, self.recipe.phases, tables)
+            space = WeightSpace(self.context.engine, full, self.config.phases, tables)
             samples = self._samples()
             while open_to_drop and len(accepted[-1]) > 1:
                 if self.brief and len(self.rows) >= self.brief.most_trials:
@@ -105,7 +114,7 @@ class _Selection:
                 chunk = max(min(chunk, (len(open_to_drop) + 1) // 2), 1)
                 dropped = least_missed_first(space, samples, kept, open_to_drop)[:chunk]
                 candidate = tuple(each for each in kept if each not in dropped)
-                self.lab.progress.status(f"{len(kept)} features; trying {len(candidate)}")
+                self.context.progress.status(f"{len(kept)} features; trying {len(candidate)}")
                 match = self._play(candidate, Pool.TUNING, sprt)
                 label = f"{len(candidate)} without {', '.join(dropped)}"
                 self._add_row(label, candidate, dropped, match, VERDICTS[match.verdict])
@@ -136,34 +145,34 @@ class _Selection:
         return full
 
     def against_baseline(self, features: Features) -> MatchResult:
-        baseline = self.lab.engine.built_in("baseline").with_default(Limit(self.recipe.depth))
+        baseline = self.context.engine.built_in("baseline").with_default(Limit(self.config.depth))
         return self._match("baseline", features, baseline, Pool.EVIDENCE, None)
 
     def _play(self, features: Features, pool: Pool, sprt: Sprt | None) -> MatchResult:
-        full = self.tuner.player(self.tune(self.recipe.features).weights)
+        full = self.tuner.player(self.tune(self.config.features).weights)
         return self._match(pool.name.lower(), features, full, pool, sprt)
 
     def _match(
         self, purpose: str, features: Features, opponent: Player, pool: Pool, sprt: Sprt | None
     ) -> MatchResult:
-        lab, games = self.lab, self.brief.match_games if self.brief else self.recipe.games
-        seed = derive_seed(self.recipe.seed, purpose, games, *features)
+        context, games = self.context, self.brief.match_games if self.brief else self.config.games
+        seed = derive_seed(self.config.seed, purpose, games, *features)
         player = self.tuner.player(self.tune(features).weights)
 
         def play() -> MatchResult:
-            openings = RandomOpenings(lab.engine, pool, seed)
-            return play_match(lab.arena, player, opponent, openings, games, sprt=sprt)
+            openings = RandomOpenings(context.engine, pool, seed)
+            return play_match(context.arena, player, opponent, openings, games, sprt=sprt)
 
         return self.run.remember(f"{purpose}-{games}-{seed:08x}", MatchResult, play)
 
     def _samples(self) -> Samples:
-        engine, seed = self.lab.engine, derive_seed(self.recipe.seed, "select")
-        weights = self.tune(self.recipe.features).weights
-        player = Player("full", weights, limit=Limit(min(self.recipe.depth, FIT_DEPTH)))
+        engine, seed = self.context.engine, derive_seed(self.config.seed, "select")
+        weights = self.tune(self.config.features).weights
+        player = Player("full", weights, limit=Limit(min(self.config.depth, FIT_DEPTH)))
         rows = RandomOpenings(engine, Pool.TUNING, seed).reusing(0, SAMPLE_PAIRS)
         random = stream(seed)
         return self_play_samples(
-            self.lab.arena, player, rows, EXPLORATION, SAMPLE_POSITIONS, random
+            self.context.arena, player, rows, EXPLORATION, SAMPLE_POSITIONS, random
         )
 
     def _add_row(

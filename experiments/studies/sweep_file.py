@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from evolve.play.match import check_games
-from evolve.tune.config import Recipe
+from evolve.tune.config import TuneConfig
 from features.library import Plugin
 from features.plugins import plugins_for
 from games import load_game
@@ -50,7 +50,7 @@ class SweepFile(BaseModel):
 class Cell:
     name: str
     engine: Engine
-    recipe: Recipe
+    config: TuneConfig
 
 
 def read_sweep(path: Path) -> SweepFile:
@@ -95,6 +95,6 @@ def plan_cells(grid: SweepFile, plugins: tuple[Plugin, ...]) -> list[Cell]:
         engine = engines[board_name]
         with found_in(board_name):
             chosen = engine.library.select(features)
-            recipe = Recipe(chosen, phases, depth, grid.budget, sampler, seed)
-        cells.append(Cell("; ".join(varying) or board_name, engine, recipe))
+            config = TuneConfig(chosen, phases, depth, grid.budget, sampler, seed)
+        cells.append(Cell("; ".join(varying) or board_name, engine, config))
     return cells

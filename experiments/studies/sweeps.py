@@ -11,7 +11,7 @@ from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import FIT_DEPTH, FIT_GAMES
-from experiments.runs.run import Lab, Run, open_job
+from experiments.runs.run import Context, Run, open_job
 from experiments.studies.feature_sets import SETTLING_GAMES, Tuned, tune_and_check
 from experiments.studies.results import ExperimentResult, publish
 from experiments.studies.sweep_file import Cell, SweepFile
@@ -32,17 +32,25 @@ class Outcome:
 
 
 def sweep(
-    lab: Lab, grid: SweepFile, cells: list[Cell], plugins: Sequence[Plugin], name: str | None
+    context: Context,
+    grid: SweepFile,
+    cells: list[Cell],
+    plugins: Sequence[Plugin],
+    name: str | None,
 ) -> ExperimentResult:
     game, *other_games = {cell.engine.game.name for cell in cells}
     settings = grid.model_dump(exclude={"format_version", "name", "budget"})
     experiment = MIXED_GAMES if other_games else game
-    with open_job(lab.workspace, experiment, plugins, "sweep", name, settings, grid.budget) as run:
+    with open_job(
+        context.workspace, experiment, plugins, "sweep", name, settings, grid.budget
+    ) as run:
         rows = []
-        with lab.progress.task(f"Sweeping {run.name}", len(cells)) as advance:
+        with context.progress.task(f"Sweeping {run.name}", len(cells)) as advance:
             for number, cell in enumerate(cells, start=1):
-                lab.progress.status(cell.name)
-                rows.append(_run_cell(_lab_for(lab, cell), run, number, cell, grid.confirm_games))
+                context.progress.status(cell.name)
+                rows.append(
+                    _run_cell(_context_for(context, cell), run, number, cell, grid.confirm_games)
+                )
                 advance(1)
         notes = [f"{row['name']} failed: {row['error']}" for row in rows if row["error"]]
         return publish(
@@ -54,41 +62,47 @@ def sweep(
         )
 
 
-def estimate_seconds(lab: Lab, grid: SweepFile, cells: list[Cell]) -> float:
+def estimate_seconds(context: Context, grid: SweepFile, cells: list[Cell]) -> float:
     """From a short burst of self-play for each game, feature set and depth in the grid."""
     timings: dict[tuple[Any, ...], float] = {}
 
     def seconds_per_game(cell: Cell, depth: int) -> float:
-        key = (cell.engine, cell.recipe.features, depth)
+        key = (cell.engine, cell.config.features, depth)
         if key not in timings:
-            timings[key] = _time_a_game(_lab_for(lab, cell).arena, cell.recipe.features, depth)
+            timings[key] = _time_a_game(
+                _context_for(context, cell).arena, cell.config.features, depth
+            )
         return timings[key]
 
     return sum(
         CELL_OVERHEAD
-        + FIT_GAMES * seconds_per_game(cell, min(cell.recipe.depth, FIT_DEPTH))
-        + (grid.budget + SETTLING_GAMES) * seconds_per_game(cell, cell.recipe.depth)
+        + FIT_GAMES * seconds_per_game(cell, min(cell.config.depth, FIT_DEPTH))
+        + (grid.budget + SETTLING_GAMES) * seconds_per_game(cell, cell.config.depth)
         + grid.confirm_games * seconds_per_game(cell, COURSE_DEPTH)
         for cell in cells
     )
 
 
 def describe_cell(cell: Cell) -> dict[str, Any]:
-    game, recipe = cell.engine.game, cell.recipe
+    game, config = cell.engine.game, cell.config
     return {
-        "features": list(recipe.features),
+        "features": list(config.features),
         "game": game.name,
         "size": game.size,
-        **{key: getattr(recipe, key) for key in ("depth", "phases", "sampler", "seed")},
+        **{key: getattr(config, key) for key in ("depth", "phases", "sampler", "seed")},
     }
 
 
-def _run_cell(lab: Lab, run: Run, number: int, cell: Cell, confirm_games: int) -> dict[str, Any]:
+def _run_cell(
+    context: Context, run: Run, number: int, cell: Cell, confirm_games: int
+) -> dict[str, Any]:
     row = {"name": cell.name, **describe_cell(cell), "elo": None, "elo_low": None, "elo_high": None}
-    step, games = f"cell-{number}-{cell.recipe.games}", cell.recipe.games
+    step, games = f"cell-{number}-{cell.config.games}", cell.config.games
     try:
         with run.child(cell.name, "set", describe_cell(cell)) as child:
-            outcome = run.remember(step, Outcome, partial(_tune_and_rate, lab, cell, confirm_games))
+            outcome = run.remember(
+                step, Outcome, partial(_tune_and_rate, context, cell, confirm_games)
+            )
             settled, weights = outcome.tuned.is_settled, outcome.tuned.weights.to_json()
             child.log_metrics(
                 {**elo_metrics(outcome.match), "games": games, "settled": settled}, games
@@ -100,19 +114,19 @@ def _run_cell(lab: Lab, run: Run, number: int, cell: Cell, confirm_games: int) -
     return {**row, **elo_metrics(outcome.match), "settled": settled, "file": file, "error": None}
 
 
-def _tune_and_rate(lab: Lab, cell: Cell, confirm_games: int) -> Outcome:
-    tuned, limit = tune_and_check(lab, cell.recipe), Limit(COURSE_DEPTH)
+def _tune_and_rate(context: Context, cell: Cell, confirm_games: int) -> Outcome:
+    tuned, limit = tune_and_check(context, cell.config), Limit(COURSE_DEPTH)
     player = Player(cell.name, tuned.weights, limit=limit)
-    baseline = lab.engine.built_in("baseline").with_default(limit)
-    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(cell.recipe.seed, "sweep"))
-    return Outcome(tuned, play_match(lab.arena, player, baseline, openings, confirm_games))
+    baseline = context.engine.built_in("baseline").with_default(limit)
+    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(cell.config.seed, "sweep"))
+    return Outcome(tuned, play_match(context.arena, player, baseline, openings, confirm_games))
 
 
-def _lab_for(lab: Lab, cell: Cell) -> Lab:
+def _context_for(context: Context, cell: Cell) -> Context:
     """The same cores or cluster, playing the cell's game."""
-    arena = copy.copy(lab.arena)
+    arena = copy.copy(context.arena)
     arena.engine = cell.engine
-    return replace(lab, arena=arena)
+    return replace(context, arena=arena)
 
 
 def _time_a_game(arena: Arena, features: Sequence[str], depth: int) -> float:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from experiments.referee.adapters import CourseFile
 from experiments.referee.game import CannotPlay
-from experiments.referee.game_pool import Hall
+from experiments.referee.game_pool import GamePool
 from games.game import Game
 from games.rules import Move, Position
 from search.player import Player
@@ -16,35 +16,35 @@ SAMPLE_PLIES = 100  # the longest that the sample game runs
 
 
 @dataclass(frozen=True)
-class Admitted:
+class Entrant:
     player: Player
     notes: Sequence[str]
     seconds_per_pair: float  # its share of an opening's two games, judged by one move
 
 
-def admit(hall: Hall, field: Sequence[Player]) -> tuple[list[Admitted], dict[str, str]]:
+def check_entries(pool: GamePool, field: Sequence[Player]) -> tuple[list[Entrant], dict[str, str]]:
     """Those who load, and by name the reason why each of the others does not."""
-    hall.warm_up(field)
-    positions, moves = _sample_game(hall.engine.game)
+    pool.warm_up(field)
+    positions, moves = _sample_game(pool.engine.game)
     ply = len(moves) // 3
 
-    def try_out(player: Player) -> Admitted:
-        with hall.seated(player) as seat:
+    def rehearse(player: Player) -> Entrant:
+        with pool.connected(player) as adapter:
             started = time.perf_counter()
-            seat.begin(positions[0], positions[ply].side, 0)
+            adapter.begin(positions[0], positions[ply].side, 0)
             ready = time.perf_counter()
-            seat.choose(positions[: ply + 1], moves[:ply])
+            adapter.choose(positions[: ply + 1], moves[:ply])
             thinking = time.perf_counter() - ready
-            return Admitted(player, seat.notes, ready - started + thinking * len(moves))
+            return Entrant(player, adapter.notes, ready - started + thinking * len(moves))
 
-    admitted, excluded = [], {}
-    for player, trial in [(player, hall.submit(try_out, player)) for player in field]:
+    entrants, excluded = [], {}
+    for player, trial in [(player, pool.submit(rehearse, player)) for player in field]:
         try:
-            admitted.append(trial.result())
+            entrants.append(trial.result())
         except CannotPlay as error:
             if not (error.is_absent and isinstance(player, CourseFile) and player.may_be_absent):
                 excluded[player.name] = str(error)
-    return admitted, excluded
+    return entrants, excluded
 
 
 def _sample_game(game: Game) -> tuple[list[Position], list[Move]]:

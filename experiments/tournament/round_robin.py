@@ -16,10 +16,10 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.progress import Progress, describe_length
 from evolve.seeds import derive_seed
 from experiments.csv_text import to_csv
-from experiments.referee.adapters import Conditions, Outsider
-from experiments.referee.game_pool import Hall, Pair
-from experiments.runs.run import Lab, Run, open_run
-from experiments.tournament.entry_check import Admitted, admit
+from experiments.referee.adapters import Conditions, ExternalPlayer
+from experiments.referee.game_pool import GamePool, Pair
+from experiments.runs.run import Context, Run, open_run
+from experiments.tournament.entry_check import Entrant, check_entries
 from experiments.tournament.standings import (
     Meeting,
     Results,
@@ -69,7 +69,7 @@ class TournamentResult:
 
 
 def play_tournament(
-    lab: Lab,
+    context: Context,
     field: Sequence[Player],
     settings: TournamentSettings,
     name: str | None,
@@ -79,45 +79,45 @@ def play_tournament(
     field = [player.with_default(limit) for player in field]
     conditions = Conditions(settings.time, settings.memory, settings.heuristics_only)
     recorded = {**asdict(settings), "players": [player.name for player in field]}
-    with Hall(lab.engine, lab.arena.jobs, conditions) as hall:
-        admitted, excluded = admit(hall, field)
-    _check_quorum(admitted, excluded)
+    with GamePool(context.engine, context.arena.jobs, conditions) as pool:
+        entrants, excluded = check_entries(pool, field)
+    _check_quorum(entrants, excluded)
     for reason in excluded.values():
-        lab.progress.say(f"Excluded: {reason}")
+        context.progress.say(f"Excluded: {reason}")
 
-    openings = _openings(lab.engine, settings)
-    notes = [*notes, *_remarks(admitted, len(openings), settings.rounds)]
+    openings = _openings(context.engine, settings)
+    notes = [*notes, *_remarks(entrants, len(openings), settings.rounds)]
     meetings = [
         Meeting(players, number, start)
         for number, start in enumerate(openings, start=1)
-        for players in combinations(range(len(admitted)), 2)
+        for players in combinations(range(len(entrants)), 2)
     ]
-    with open_run(lab, "tournament", name, recorded) as run:
-        with Hall(lab.engine, lab.arena.jobs, conditions) as hall:
-            results = _Event(run, hall, admitted, settings.seed).play(meetings, lab.progress)
-        names = [each.player.name for each in admitted]
-        return _publish(run, lab.engine, names, results, excluded, notes)
+    with open_run(context, "tournament", name, recorded) as run:
+        with GamePool(context.engine, context.arena.jobs, conditions) as pool:
+            results = _Event(run, pool, entrants, settings.seed).play(meetings, context.progress)
+        names = [each.player.name for each in entrants]
+        return _publish(run, context.engine, names, results, excluded, notes)
 
 
 class _Event:
     """Games are kept under a hash of their two players, so an edited one plays its own again."""
 
-    def __init__(self, run: Run, hall: Hall, field: Sequence[Admitted], seed: int) -> None:
-        self._run, self._hall, self._field, self._seed = run, hall, field, seed
+    def __init__(self, run: Run, pool: GamePool, field: Sequence[Entrant], seed: int) -> None:
+        self._run, self._pool, self._field, self._seed = run, pool, field, seed
         self._identities = [_identity(each.player) for each in field]
 
     def play(self, meetings: Sequence[Meeting], progress: Progress) -> Results:
         kept = {path.stem for path in self._run.folder.glob("steps/*.json")}
         to_play = [meeting for meeting in meetings if self._step(meeting) not in kept]
         seconds = sum(self._field[i].seconds_per_pair for each in to_play for i in each.players)
-        length = describe_length(seconds / min(self._hall.boards, len(to_play) or 1))
+        length = describe_length(seconds / min(self._pool.concurrency, len(to_play) or 1))
         total, done = 2 * len(meetings), 2 * (len(meetings) - len(to_play))
         progress.say(
             f"{self._run.name}: {len(self._field)} players, {total - done:,} of {total:,} games to "
             f"play, which will take roughly {length}. If it stops, the same command goes on."
         )
         with progress.task(self._run.name, total, done) as advance:
-            for task in as_completed([self._hall.submit(self._pair, each) for each in to_play]):
+            for task in as_completed([self._pool.submit(self._pair, each) for each in to_play]):
                 advance(len(task.result()))
         return [(meeting, self._pair(meeting)) for meeting in meetings]
 
@@ -132,9 +132,9 @@ class _Event:
         players = [self._field[index].player for index in meeting.players]
         purpose = ascii([meeting.round, *(player.name for player in players)])
         seeds = [derive_seed(self._seed, purpose, side) for side in range(2)]
-        (pair,) = self._hall.play_pairs(players, [meeting.start], [seeds])
+        (pair,) = self._pool.play_pairs(players, [meeting.start], [seeds])
         for index, player in zip(meeting.players, players, strict=True):
-            if isinstance(player, Outsider) and _identity(player) != self._identities[index]:
+            if isinstance(player, ExternalPlayer) and _identity(player) != self._identities[index]:
                 raise InputError(
                     f"{player.name} changed during the tournament. Repeat the command: its games "
                     "will be played again, and the others are kept."
@@ -143,16 +143,16 @@ class _Event:
 
 
 def _identity(player: Player) -> list[str | None]:
-    if isinstance(player, Outsider):
+    if isinstance(player, ExternalPlayer):
         return [player.name, player.fingerprint()]
     return [player.name, player.weights.checksum if player.weights else None]
 
 
-def _check_quorum(admitted: Sequence[Admitted], excluded: dict[str, str]) -> None:
-    if len(admitted) < 2:
+def _check_quorum(entrants: Sequence[Entrant], excluded: dict[str, str]) -> None:
+    if len(entrants) < 2:
         reasons = "".join(f"\nExcluded: {reason}" for reason in excluded.values())
         raise InputError(
-            f"A tournament needs two players, and {len(admitted)} can play. Add another, such as "
+            f"A tournament needs two players, and {len(entrants)} can play. Add another, such as "
             f"baseline.{reasons}"
         )
 
@@ -165,9 +165,9 @@ def _openings(engine: Engine, settings: TournamentSettings) -> list[Position]:
     return [engine.game.start(), *engine.unpack(dealt)]
 
 
-def _remarks(admitted: Sequence[Admitted], rounds: int, wanted_rounds: int) -> list[str]:
-    notes = [f"{each.player.name}: {note}" for each in admitted for note in each.notes]
-    if any(isinstance(each.player, Outsider) for each in admitted):
+def _remarks(entrants: Sequence[Entrant], rounds: int, wanted_rounds: int) -> list[str]:
+    notes = [f"{each.player.name}: {note}" for each in entrants for note in each.notes]
+    if any(isinstance(each.player, ExternalPlayer) for each in entrants):
         notes += unenforced_limits()
     if rounds < wanted_rounds:
         notes.append(

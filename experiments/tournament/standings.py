@@ -26,7 +26,7 @@ class Meeting:
     start: Position
 
     @property
-    def seatings(self) -> tuple[tuple[int, int], tuple[int, int]]:
+    def colour_orders(self) -> tuple[tuple[int, int], tuple[int, int]]:
         """Who has each side, in each of the two games."""
         return self.players, (self.players[1], self.players[0])
 
@@ -38,8 +38,8 @@ def standings_table(names: Sequence[str], results: Results) -> pd.DataFrame:
     """Best first, indexed by place in the field. Equal points share a rank."""
     rows = [dict.fromkeys(COUNTS, 0) for _ in names]
     for meeting, pair in results:
-        for seating, outcome in zip(meeting.seatings, pair, strict=True):
-            for side, player in enumerate(seating):
+        for by_side, outcome in zip(meeting.colour_orders, pair, strict=True):
+            for side, player in enumerate(by_side):
                 row = rows[player]
                 row["games"] += 1
                 row[("losses", "draws", "wins")[outcome.half_points_of(side)]] += 1
@@ -57,9 +57,9 @@ def cross_table(standings: pd.DataFrame, results: Results) -> pd.DataFrame:
     """Each row's points against the players of rows 1, 2 and so on."""
     points = np.zeros((len(standings), len(standings)))
     for meeting, pair in results:
-        for seating, outcome in zip(meeting.seatings, pair, strict=True):
-            points[seating] += outcome.half_points_of(0) / 2
-            points[seating[::-1]] += outcome.half_points_of(1) / 2
+        for by_side, outcome in zip(meeting.colour_orders, pair, strict=True):
+            points[by_side] += outcome.half_points_of(0) / 2
+            points[by_side[::-1]] += outcome.half_points_of(1) / 2
     np.fill_diagonal(points, np.nan)
     order = list(standings.index)
     numbers = [str(number + 1) for number in range(len(order))]
@@ -72,13 +72,13 @@ def game_list(game: Game, names: Sequence[str], results: Results) -> list[dict[s
     """Every game as plain data, as `games.json` holds it."""
     games = []
     for meeting, pair in results:
-        for seating, outcome in zip(meeting.seatings, pair, strict=True):
-            culprit = None if outcome.forfeited_by is None else names[seating[outcome.forfeited_by]]
+        for by_side, outcome in zip(meeting.colour_orders, pair, strict=True):
+            culprit = None if outcome.forfeited_by is None else names[by_side[outcome.forfeited_by]]
             games.append(
                 {
                     "round": meeting.round,
-                    "first": names[seating[0]],
-                    "second": names[seating[1]],
+                    "first": names[by_side[0]],
+                    "second": names[by_side[1]],
                     "start": game.format_position(meeting.start),
                     "moves": [game.format_move(move) for move in outcome.moves],
                     "result": RESULTS[outcome.half_points / 2],

@@ -10,7 +10,7 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.profile import Profile, profile_evaluator
 from evolve.seeds import derive_seed
 from experiments.runs.provenance import code_version
-from experiments.runs.run import Lab, Run
+from experiments.runs.run import Context, Run
 from features.weights import Weights, load_weights
 from plytune_base.errors import InputError
 from search.player import Limit, Player
@@ -37,7 +37,7 @@ class TuneResult:
 
 
 def confirm(
-    lab: Lab,
+    context: Context,
     run: Run,
     weights: Weights,
     *,
@@ -51,9 +51,13 @@ def confirm(
     """Play `weights` against `baseline` and `start`, at `depth` and depth 4, and log it all."""
     if _has_other_weights(run, weights, games):
         run.forget(f"confirm-{games}-")
-    opponents = {"baseline": lab.engine.built_in("baseline")} | ({"start": start} if start else {})
+    opponents = {"baseline": context.engine.built_in("baseline")} | (
+        {"start": start} if start else {}
+    )
     # Someone who extends a run has seen its last confirmation, so the next is on other openings.
-    openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "confirmation", games))
+    openings = RandomOpenings(
+        context.engine, Pool.EVIDENCE, derive_seed(seed, "confirmation", games)
+    )
 
     def play(against: str, at: int) -> Confirmation:
         tuned = Player(f"{run.name}@{at}", weights, limit=Limit(at))
@@ -62,7 +66,12 @@ def confirm(
             f"confirm-{games}-{against}-{at}-{confirmation_games}",
             MatchResult,
             lambda: play_match(
-                lab.arena, tuned, opponent, openings, confirmation_games, progress=lab.progress
+                context.arena,
+                tuned,
+                opponent,
+                openings,
+                confirmation_games,
+                progress=context.progress,
             ),
         )
         run.tracked.log_metrics(elo_metrics(match, f"{against}_depth{at}_"), step=games)
@@ -75,15 +84,15 @@ def confirm(
 
     strength = f"{validation} over {validation.games} games at depth {COURSE_DEPTH}"
     facts = {"games": games, "depth": depth, "seed": seed, "against_baseline": strength}
-    path = run.keep("weights.json", stamped(lab, run, weights, facts).to_json())
+    path = run.keep("weights.json", stamped(context, run, weights, facts).to_json())
     notes = [*notes, *validation.notes, *filter(None, map(_disappointment, confirmations))]
     result = TuneResult(run.name, run.tracked.run_id, path, games, validation, confirmations, notes)
     run.keep_json("result.json", replace(result, weights=Path(path.name)))
-    keep_profile(lab, run, weights, seed)
+    keep_profile(context, run, weights, seed)
     return result
 
 
-def stamped(lab: Lab, run: Run, weights: Weights, facts: Mapping[str, object]) -> Weights:
+def stamped(context: Context, run: Run, weights: Weights, facts: Mapping[str, object]) -> Weights:
     """The weights, with where they came from."""
     provenance = {
         "run": run.name,
@@ -93,15 +102,17 @@ def stamped(lab: Lab, run: Run, weights: Weights, facts: Mapping[str, object]) -
         "method": run.record.kind,
         **facts,
     }
-    if plugins := lab.engine.library.plugins:
+    if plugins := context.engine.library.plugins:
         provenance["plugins"] = ", ".join(plugin.file_name for plugin in plugins)
     return weights.model_copy(update={"provenance": provenance})
 
 
-def keep_profile(lab: Lab, run: Run, weights: Weights, seed: int) -> Profile:
+def keep_profile(context: Context, run: Run, weights: Weights, seed: int) -> Profile:
     """Log the evaluator's cost and how well it predicts winning."""
     profile = run.remember(
-        f"profile-{weights.checksum}", Profile, lambda: profile_evaluator(lab.arena, weights, seed)
+        f"profile-{weights.checksum}",
+        Profile,
+        lambda: profile_evaluator(context.arena, weights, seed),
     )
     accuracy = {f"accuracy_{stage}": share for stage, share in profile.accuracy.items()}
     metrics = {"evaluation_ns": profile.nanoseconds, **accuracy}

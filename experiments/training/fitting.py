@@ -11,7 +11,7 @@ from evolve.play.arena import Arena
 from evolve.play.match import check_epsilon, check_games
 from evolve.progress import Advance
 from evolve.weight_space import WeightSpace
-from experiments.runs.run import Lab, open_run
+from experiments.runs.run import Context, open_run
 from experiments.training.confirmation import TuneResult, confirm
 from experiments.training.learning_curve import Curve
 from features.weights import Weights, check_phases
@@ -20,7 +20,7 @@ from search.player import Limit, Player
 
 
 def fit(
-    lab: Lab,
+    context: Context,
     features: tuple[str, ...],
     *,
     phases: int,
@@ -38,11 +38,11 @@ def fit(
     check_games(games)
     check_games(confirmation_games)
     check_epsilon(epsilon or 0)
-    has_patterns = bool(lab.engine.library.patterns_among(features))
+    has_patterns = bool(context.engine.library.patterns_among(features))
     if sparring and not has_patterns:
         raise InputError("--sparring is for learning tables. Add a pattern to --features.")
     notes: list[str] = []
-    recorded = read_decided_games(lab.engine, records, notes) if records else None
+    recorded = read_decided_games(context.engine, records, notes) if records else None
     settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}
     if epsilon is not None:
         settings["epsilon"] = float(epsilon)
@@ -51,12 +51,12 @@ def fit(
         settings["sparring_checksum"] = sparring.weights.checksum if sparring.weights else ""
     settings["records"] = f"{records.name}:{recorded.digest}" if records and recorded else ""
     learnt_from = len(recorded.starts) if recorded else 2 * ROUNDS * pairs_per_round(games)
-    with open_run(lab, "fit", name, settings, learnt_from if recorded else games) as run:
-        curve, checkpoints = Curve(lab, run, depth, seed), run.folder / "checkpoints"
-        self_play = (lab.arena, features, phases, games, depth, seed)
-        with lab.progress.task(f"Fitting {run.name}", learnt_from) as advance:
+    with open_run(context, "fit", name, settings, learnt_from if recorded else games) as run:
+        curve, checkpoints = Curve(context, run, depth, seed), run.folder / "checkpoints"
+        self_play = (context.arena, features, phases, games, depth, seed)
+        with context.progress.task(f"Fitting {run.name}", learnt_from) as advance:
             if recorded:
-                rounds = fit_to_games(lab.engine, features, phases, recorded, seed)
+                rounds = fit_to_games(context.engine, features, phases, recorded, seed)
             elif has_patterns:
                 rounds = learn_by_self_play(*self_play, advance, epsilon, sparring, checkpoints)
             else:
@@ -64,7 +64,7 @@ def fit(
             for number, weights in enumerate(rounds, 1):
                 curve.add(number, weights)
         result = confirm(
-            lab,
+            context,
             run,
             weights,
             start=None,

@@ -3,7 +3,7 @@
 from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
-from experiments.runs.run import Lab, Run
+from experiments.runs.run import Context, Run
 from experiments.training.confirmation import elo_metrics
 from features.weights import Weights
 from search.player import Limit, Player
@@ -14,10 +14,10 @@ GAMES_PER_POINT = 200
 class Curve:
     """Every point plays the same openings, so the curve moves only when the weights do."""
 
-    def __init__(self, lab: Lab, run: Run, depth: int, seed: int) -> None:
-        self._lab, self._run, self._limit = lab, run, Limit(depth)
-        self._baseline = lab.engine.built_in("baseline").with_default(self._limit)
-        self._openings = RandomOpenings(lab.engine, Pool.EVIDENCE, derive_seed(seed, "curve"))
+    def __init__(self, context: Context, run: Run, depth: int, seed: int) -> None:
+        self._lab, self._run, self._limit = context, run, Limit(depth)
+        self._baseline = context.engine.built_in("baseline").with_default(self._limit)
+        self._openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "curve"))
         self._openings.between(0, GAMES_PER_POINT // 2)
         self._logged = run.tracked.history("curve/elo")
 

@@ -10,18 +10,18 @@ from games.othello import Othello
 from games.records.notation import Notation
 from games.records.othello import OthelloNotation
 from games.records.pdn import Pdn
-from games.records.record import Record
+from games.records.record import GameRecord
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes
 from plytune_base.writing import write_bytes
 
-__all__ = ["Record", "Records", "notation_of", "read_games", "write_games"]
+__all__ = ["GameRecord", "Records", "notation_of", "read_games", "write_games"]
 
 _NOTATIONS: dict[type[Game], type[Notation]] = {Othello: OthelloNotation, Checkers: Pdn}
 
 
 class Records(NamedTuple):
-    games: list[Record]
+    games: list[GameRecord]
     notes: list[str]  # one for each game skipped, and any doubt about the rest
 
 
@@ -44,7 +44,7 @@ def read_games(game: Game, path: Path) -> Records:
     return Records(notation.settle_results(games, notes), notes)
 
 
-def write_games(game: Game, path: Path, records: Sequence[Record]) -> list[str]:
+def write_games(game: Game, path: Path, records: Sequence[GameRecord]) -> list[str]:
     """Replace a file in one step. Its suffix may choose the notation. Returns any notes."""
     notes: list[str] = []
     write_bytes(path, notation_of(game).encode(records, path.suffix.lower(), notes))

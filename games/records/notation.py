@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from games.game import Game
-from games.records.record import RESULTS, Record, final_result, result_of_margin
+from games.records.record import RESULTS, GameRecord, final_result, result_of_margin
 from games.records.scanner import WrittenGame, scan
 from games.rules import Move, Position
 from plytune_base.errors import InputError, found_in
@@ -33,7 +33,7 @@ class Notation:
     def scan(self, text: str) -> Iterator[WrittenGame]:
         return scan(text, self.move_pattern, self.result_pattern)
 
-    def replay(self, written: WrittenGame) -> Record:
+    def replay(self, written: WrittenGame) -> GameRecord:
         """The game with its result as written. Raises InputError if it does not replay."""
         if written.problem:
             raise InputError(written.problem)
@@ -50,13 +50,13 @@ class Notation:
         stated = (_read_result(text) for text in (written.tags.get("result", ""), written.result))
         result = next((each for each in stated if each is not None), None)
         first, second = (written.tags.get(colour.lower(), "?") for colour in COLOURS)
-        return Record(start, tuple(moves), result, (first, second))
+        return GameRecord(start, tuple(moves), result, (first, second))
 
     def read_move(self, position: Position, text: str) -> list[Move]:
         """The move, after any that the notation leaves unwritten."""
         return [self.game.parse_move(position, text)]
 
-    def settle_results(self, records: list[Record], notes: list[str]) -> list[Record]:
+    def settle_results(self, records: list[GameRecord], notes: list[str]) -> list[GameRecord]:
         """A finished game's own result prevails over the written one."""
         finals = (final_result(self.game, each.positions(self.game)[-1]) for each in records)
         return [
@@ -64,11 +64,11 @@ class Notation:
             for record, final in zip(records, finals, strict=True)
         ]
 
-    def encode(self, records: Sequence[Record], suffix: str, notes: list[str]) -> bytes:
+    def encode(self, records: Sequence[GameRecord], suffix: str, notes: list[str]) -> bytes:
         """The contents of a file with that suffix."""
         return "\n".join(map(self.format, records)).encode(errors="replace")
 
-    def format(self, record: Record) -> str:
+    def format(self, record: GameRecord) -> str:
         result = self.format_result(record)
         players = dict(zip(COLOURS, record.players, strict=True))
         tags = {"Event": EVENT, **players, "Result": result, **self.setup_tags(record)}
@@ -78,13 +78,13 @@ class Notation:
         moves = textwrap.wrap(" ".join([*words, result]), 80, break_on_hyphens=False)
         return "\n".join([*(_format_tag(*tag) for tag in tags.items()), "", *moves, ""])
 
-    def format_result(self, record: Record) -> str:
+    def format_result(self, record: GameRecord) -> str:
         return RESULTS[record.result]
 
-    def setup_tags(self, record: Record) -> dict[str, str]:
+    def setup_tags(self, record: GameRecord) -> dict[str, str]:
         return {"FEN": self.game.format_position(record.start)}
 
-    def written_moves(self, record: Record) -> list[str]:
+    def written_moves(self, record: GameRecord) -> list[str]:
         return [self.game.format_move(move) for move in record.moves]
 
 

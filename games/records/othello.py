@@ -8,7 +8,7 @@ from games.othello import START
 from games.othello.rules import PASS
 from games.records import wthor
 from games.records.notation import Notation
-from games.records.record import Record, final_result
+from games.records.record import GameRecord, final_result
 from games.records.retrace import line_to
 from games.records.scanner import WrittenGame
 from games.rules import Move, Position
@@ -30,7 +30,7 @@ class OthelloNotation(Notation):
             return [PASS, *super().read_move(self.game.play(position, PASS), text)]
         return super().read_move(position, text)
 
-    def encode(self, records: Sequence[Record], suffix: str, notes: list[str]) -> bytes:
+    def encode(self, records: Sequence[GameRecord], suffix: str, notes: list[str]) -> bytes:
         records = [_from_the_start(record) for record in records]
         if suffix not in (wthor.SUFFIX, TRANSCRIPTS_SUFFIX):
             return super().encode(records, suffix, notes)
@@ -44,25 +44,25 @@ class OthelloNotation(Notation):
             return wthor.encode([(self.written_moves(each), self._score(each)) for each in whole])
         return "".join(f"{self._transcript(record)}\n" for record in whole).encode()
 
-    def format_result(self, record: Record) -> str:
+    def format_result(self, record: GameRecord) -> str:
         if not self._is_finished(record):
             return super().format_result(record)
         return f"{(score := self._score(record))}-{64 - score}"
 
-    def setup_tags(self, record: Record) -> dict[str, str]:
+    def setup_tags(self, record: GameRecord) -> dict[str, str]:
         return {} if record.start == START else super().setup_tags(record)
 
-    def written_moves(self, record: Record) -> list[str]:
+    def written_moves(self, record: GameRecord) -> list[str]:
         return [self.game.format_move(move) for move in record.moves if move != PASS]
 
-    def _transcript(self, record: Record) -> str:
+    def _transcript(self, record: GameRecord) -> str:
         result = "" if self._is_finished(record) else f" {self.format_result(record)}"
         return "".join(self.written_moves(record)) + result
 
-    def _is_finished(self, record: Record) -> bool:
+    def _is_finished(self, record: GameRecord) -> bool:
         return final_result(self.game, record.positions(self.game)[-1]) is not None
 
-    def _score(self, record: Record) -> int:
+    def _score(self, record: GameRecord) -> int:
         """Black's discs. The winner gets the empty squares, and all 64 after a forfeit."""
         share = 0.5 if record.result is None else record.result
         if not self._is_finished(record):
@@ -71,6 +71,6 @@ class OthelloNotation(Notation):
         return black + round((64 - black - white) * share)
 
 
-def _from_the_start(record: Record) -> Record:
+def _from_the_start(record: GameRecord) -> GameRecord:
     line = line_to(record.start)
     return record if line is None else replace(record, start=START, moves=line + record.moves)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from games import grid
 from games.checkers.notation import NUMBERS, path_of
 from games.records.notation import Notation
-from games.records.record import Record, final_result
+from games.records.record import GameRecord, final_result
 from games.records.scanner import WrittenGame
 from games.rules import Move, Position
 from plytune_base.errors import InputError
@@ -18,7 +18,7 @@ CONVINCING = 3  # the evidence, in games, that a file writes White's score first
 class Pdn(Notation):
     move_pattern = r"[0-9]+(?:[ ]?[-x:\u00d7][ ]?[0-9]+)+"
 
-    def replay(self, written: WrittenGame) -> Record:
+    def replay(self, written: WrittenGame) -> GameRecord:
         game_type = written.tags.get("gametype", "").partition(",")[0].strip()
         if game_type.isdigit() and game_type != ENGLISH_DRAUGHTS:
             raise InputError(f"Its GameType is {game_type}, not {ENGLISH_DRAUGHTS} (English).")
@@ -36,7 +36,7 @@ class Pdn(Notation):
             raise InputError(f"{text!r} could be {options}.")
         return fitting or super().read_move(position, text)
 
-    def settle_results(self, records: list[Record], notes: list[str]) -> list[Record]:
+    def settle_results(self, records: list[GameRecord], notes: list[str]) -> list[GameRecord]:
         """Programs disagree on whose win `1-0` is. It is Black's, unless the games say not."""
         decisive = [record for record in records if record.result in (0, 1)]
         evidence = sum(self._lead(each) * (1 if each.result else -1) for each in decisive)
@@ -45,11 +45,11 @@ class Pdn(Notation):
             notes.append("The last positions show that 1-0 is a win for White in this file.")
         return super().settle_results(records, notes)
 
-    def setup_tags(self, record: Record) -> dict[str, str]:
+    def setup_tags(self, record: GameRecord) -> dict[str, str]:
         fen = {} if record.start == self.game.start() else super().setup_tags(record)
         return {"GameType": ENGLISH_DRAUGHTS, **fen}
 
-    def _lead(self, record: Record) -> int:
+    def _lead(self, record: GameRecord) -> int:
         """How much the last position suggests that Black won: from -CONVINCING to CONVINCING."""
         position = record.positions(self.game)[-1]
         if (result := final_result(self.game, position)) is not None:
@@ -64,5 +64,5 @@ def _abbreviates(squares: list[int], path: list[int]) -> bool:
     return has_same_ends and all(square in between for square in squares[1:-1])
 
 
-def _from_other_side(record: Record) -> Record:
+def _from_other_side(record: GameRecord) -> GameRecord:
     return record if record.result is None else replace(record, result=1 - record.result)

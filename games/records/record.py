@@ -10,7 +10,7 @@ RESULTS = {1.0: "1-0", 0.5: "1/2-1/2", 0.0: "0-1", None: "*"}
 
 
 @dataclass(frozen=True)
-class Record:
+class GameRecord:
     start: Position
     moves: tuple[Move, ...]  # passes included
     result: float | None = None  # 1, 0.5 or 0 for the first player (side 0), if it is known

@@ -8,7 +8,7 @@ import pandas as pd
 
 from evolve.plugin_check import check_plugins
 from evolve.progress import describe_length
-from evolve.tune.config import Recipe
+from evolve.tune.config import TuneConfig
 from experiments.players import PlayerSpec, resolve_player
 from experiments.runs.workspace import check_name
 from experiments.studies import ablation, comparison, depth_study, selection, sweeps
@@ -17,7 +17,7 @@ from experiments.studies.sweep_file import plan_cells, read_sweep
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, read_numbers
 from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_lab, read_plugins
+from plytune.api.setup import open_context, read_plugins
 from plytune_base.errors import found_in
 
 
@@ -43,10 +43,10 @@ def compare(
     """Tune each feature set `repeats` times, on `games` games each, and rate them all together."""
     listed = [sets] if isinstance(sets, str) else sets
     texts = [each if isinstance(each, str) else ",".join(each) for each in listed]
-    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
-        used = lab.engine.library.select(",".join(texts) or "core")
-        recipe = Recipe(used, phases, depth, games, sampler, seed)
-        return comparison.compare(lab, texts, recipe, repeats, name)
+    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
+        used = context.engine.library.select(",".join(texts) or "core")
+        config = TuneConfig(used, phases, depth, games, sampler, seed)
+        return comparison.compare(context, texts, config, repeats, name)
 
 
 @checks_numbers
@@ -69,10 +69,10 @@ def ablate(
     progress: bool = False,
 ) -> ExperimentResult:
     """Retune without each feature, and with each alone. A row's `elo` is what its feature adds."""
-    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
-        chosen = lab.engine.library.select(features)
-        recipe = Recipe(chosen, phases, depth, games, sampler, seed)
-        return ablation.ablate(lab, recipe, repeats, name)
+    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
+        chosen = context.engine.library.select(features)
+        config = TuneConfig(chosen, phases, depth, games, sampler, seed)
+        return ablation.ablate(context, config, repeats, name)
 
 
 @checks_numbers
@@ -95,10 +95,10 @@ def select(
     progress: bool = False,
 ) -> ExperimentResult:
     """Find the smallest set shown to lose less than `margin` Elo. It is the last row."""
-    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
-        chosen = lab.engine.library.select(features)
-        recipe = Recipe(chosen, phases, depth, games, sampler, seed)
-        return selection.select(lab, recipe, margin, name)
+    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
+        chosen = context.engine.library.select(features)
+        config = TuneConfig(chosen, phases, depth, games, sampler, seed)
+        return selection.select(context, config, margin, name)
 
 
 @checks_numbers
@@ -119,10 +119,10 @@ def depths(
 ) -> ExperimentResult:
     """A player's strength at each depth, and a move's nodes and seconds, pruned and unpruned."""
     chosen = read_numbers("--depths", depths, int, defaults.DEPTHS)
-    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
+    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
         notes: list[str] = []
-        studied = resolve_player(player, lab.engine, lab.workspace, notes)
-        result = depth_study.study_depths(lab, studied, chosen, games, seed, name)
+        studied = resolve_player(player, context.engine, context.workspace, notes)
+        result = depth_study.study_depths(context, studied, chosen, games, seed, name)
     return replace(result, notes=[*notes, *result.notes])
 
 
@@ -152,11 +152,13 @@ def sweep(
         check_name(chosen)
     for engine in dict.fromkeys(cell.engine for cell in cells):
         check_plugins(engine)
-    with open_lab(cells[0].engine.game.name, None, None, jobs, cluster, workspace, progress) as lab:
-        length = describe_length(sweeps.estimate_seconds(lab, grid, cells))
+    with open_context(
+        cells[0].engine.game.name, None, None, jobs, cluster, workspace, progress
+    ) as context:
+        length = describe_length(sweeps.estimate_seconds(context, grid, cells))
         estimate = f"The grid has {len(cells)} cells, and will take about {length}."
         if dry_run:
             rows = pd.DataFrame({"name": cell.name, **sweeps.describe_cell(cell)} for cell in cells)
             return ExperimentResult(name or grid.name or "", "", rows, [estimate], None)
-        lab.progress.say(estimate)
-        return sweeps.sweep(lab, grid, cells, plugins, name or grid.name)
+        context.progress.say(estimate)
+        return sweeps.sweep(context, grid, cells, plugins, name or grid.name)

@@ -12,15 +12,15 @@ from evolve.play.openings import Openings, Pool, RandomOpenings
 from evolve.play.transcripts import Transcriber
 from evolve.stats.sprt import Sprt
 from experiments.players import PlayerSpec
-from experiments.referee.adapters import Conditions, Outsider
+from experiments.referee.adapters import Conditions, ExternalPlayer
 from experiments.referee.arena import RefereedArena
 from experiments.referee.entrants import game_for, resolve_entrant
-from experiments.runs.run import Lab
+from experiments.runs.run import Context
 from games.records import write_games
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, check_writable, read_numbers
 from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_lab
+from plytune.api.setup import open_context
 from plytune_base.errors import InputError
 from search.player import Limit, Player
 
@@ -62,10 +62,10 @@ def match(
         games = defaults.SPRT_GAMES if test else defaults.MATCH_GAMES
     notes: list[str] = []
     game = game_for(game, (a, b), notes)
-    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
-        engine = lab.engine
+    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
+        engine = context.engine
         first, second = (
-            resolve_entrant(spec, engine, lab.workspace, notes).with_default(limit)
+            resolve_entrant(spec, engine, context.workspace, notes).with_default(limit)
             for spec in (a, b)
         )
         if openings is not None:
@@ -74,7 +74,7 @@ def match(
             book = Openings(engine.pack([engine.game.start()]))
         else:
             book = RandomOpenings(engine, Pool.EVIDENCE, seed)
-        arena = _arena_for(lab, (first, second), cluster)
+        arena = _arena_for(context, (first, second), cluster)
         transcriber = Transcriber(engine, first.name, second.name)
         result = play_match(
             arena,
@@ -85,7 +85,7 @@ def match(
             seed=seed,
             sprt=test,
             epsilon=epsilon,
-            progress=lab.progress,
+            progress=context.progress,
             watch=None if save is None else transcriber.watch,
         )
     if save is not None:
@@ -104,13 +104,13 @@ def _check_save(path: Path, force: bool) -> None:
     check_writable(path, is_ours=lambda path: False, force=force)
 
 
-def _arena_for(lab: Lab, players: Sequence[Player], cluster: str | None) -> Arena:
-    if not any(isinstance(player, Outsider) for player in players):
-        return lab.arena
+def _arena_for(context: Context, players: Sequence[Player], cluster: str | None) -> Arena:
+    if not any(isinstance(player, ExternalPlayer) for player in players):
+        return context.arena
     if cluster:
         raise InputError("Course files and outside engines play on this machine. Drop --cluster.")
-    arena = RefereedArena(lab.engine, lab.arena.jobs, Conditions(memory_mb=MEMORY_MB))
-    arena.admit(players)
+    arena = RefereedArena(context.engine, context.arena.jobs, Conditions(memory_mb=MEMORY_MB))
+    arena.check_players(players)
     return arena
 
 

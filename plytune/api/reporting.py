@@ -8,14 +8,14 @@ from pathlib import Path
 from evolve.play.match import MatchResult
 from experiments.pipeline import run_pipeline
 from experiments.referee.entrants import course_of
-from experiments.runs.system_errors import surviving_faults
+from experiments.runs.system_errors import tolerating_system_errors
 from experiments.runs.workspace import Workspace
 from plytune import defaults
 from plytune.api.arguments import Authors, PathLike, Plugins, read_authors
 from plytune.api.exports import FilesResult, kit, unedited_kits
 from plytune.api.folders import OutputFolder
 from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_lab, read_plugins
+from plytune.api.setup import open_context, read_plugins
 from plytune_base.reading import read_text
 from reports import write_up
 from reports.export import is_unedited_export
@@ -52,7 +52,7 @@ def report(
     folder.check(files, lambda path: path.read_bytes() == files[path.name])
     paths = folder.write(files)
     notes = [section.note for section in document.sections if section.note]
-    with surviving_faults(
+    with tolerating_system_errors(
         lambda fault: notes.append(f"MLflow has no copy of this report. {fault}")
     ):
         write_up.attach(run, files)
@@ -85,16 +85,16 @@ def pipeline(
     interrupted run.
     """
     authors, folder = read_authors(author), OutputFolder(out, force)
-    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
-        _check_hand_in(folder, lab.engine.game.name, authors)
-        candidates = lab.engine.library.select(features)
+    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
+        _check_hand_in(folder, context.engine.game.name, authors)
+        candidates = context.engine.library.select(features)
         with run_pipeline(
-            lab, candidates, phases=phases, depth=depth, games=games, seed=seed, name=name
+            context, candidates, phases=phases, depth=depth, games=games, seed=seed, name=name
         ) as (run, tuned):
-            lab.progress.say("Writing the kit and the report")
+            context.progress.say("Writing the kit and the report")
             run.tracked.flush()
-            logged = write_up.find_subject(lab.workspace, run.name)
-            document = write_up.compose(logged, authors, lab.engine.library.plugins)
+            logged = write_up.find_subject(context.workspace, run.name)
+            document = write_up.compose(logged, authors, context.engine.library.plugins)
             pages = write_up.files_of(document)
             write_up.attach(logged, pages)
             with tempfile.TemporaryDirectory() as draft:
@@ -102,7 +102,7 @@ def pipeline(
                     game, draft, player=tuned.weights, author=authors, size=size, plugin=plugin
                 )
                 project = {p.relative_to(draft).as_posix(): p.read_bytes() for p in made.paths}
-            _check_hand_in(folder, lab.engine.game.name, authors)  # minutes have passed
+            _check_hand_in(folder, context.engine.game.name, authors)  # minutes have passed
             paths = folder.write(project | pages)
     kept = list(logged.weights.weights)
     notes = [*tuned.notes, *(note.removeprefix(f"{tuned.weights}: ") for note in made.notes)]

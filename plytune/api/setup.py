@@ -9,7 +9,7 @@ from evolve.play.arena import Arena
 from evolve.play.cluster import ClusterArena
 from evolve.plugin_check import check_plugins
 from evolve.progress import SILENT
-from experiments.runs.run import Lab
+from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
 from features.library import Plugin
 from features.plugins import read_plugin
@@ -31,7 +31,7 @@ def open_engine(game: str, size: int | None, plugin: Plugins) -> Engine:
 
 
 @contextmanager
-def open_lab(
+def open_context(
     game: str,
     size: int | None,
     plugin: Plugins,
@@ -39,7 +39,7 @@ def open_lab(
     cluster: str | None,
     workspace: PathLike | None,
     progress: bool,
-) -> Iterator[Lab]:
+) -> Iterator[Context]:
     engine, folder = open_engine(game, size, plugin), Workspace(workspace)
     with closing(ClusterArena(engine, cluster) if cluster else Arena(engine, jobs)) as arena:
-        yield Lab(arena, folder, TerminalProgress() if progress else SILENT)
+        yield Context(arena, folder, TerminalProgress() if progress else SILENT)

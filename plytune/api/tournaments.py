@@ -9,7 +9,7 @@ from experiments.referee.entrants import course_of, game_for, resolve_field
 from experiments.tournament.round_robin import TournamentResult, TournamentSettings, play_tournament
 from plytune.api.arguments import PathLike, Plugins
 from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_lab
+from plytune.api.setup import open_context
 from plytune_base.errors import InputError
 
 __all__ = ["TournamentResult", "tournament"]
@@ -43,8 +43,8 @@ def tournament(
     settings = TournamentSettings(depth, float(time), memory, rounds, heuristics_only, seed)
     notes: list[str] = []
     game = game_for(game, specs, notes)
-    with open_lab(game, size, plugin, jobs, None, workspace, progress) as lab:
-        if heuristics_only and course_of(lab.engine.game.name) is not OTHELLO:
+    with open_context(game, size, plugin, jobs, None, workspace, progress) as context:
+        if heuristics_only and course_of(context.engine.game.name) is not OTHELLO:
             raise InputError("--heuristics-only is for othello, whose files have a `heuristic`.")
-        field = resolve_field(specs, lab.engine, lab.workspace, notes)
-        return play_tournament(lab, field, settings, name, notes)
+        field = resolve_field(specs, context.engine, context.workspace, notes)
+        return play_tournament(context, field, settings, name, notes)

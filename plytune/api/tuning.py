@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from evolve.tune.config import Recipe
+from evolve.tune.config import TuneConfig
 from experiments.players import PlayerSpec, resolve_player
-from experiments.runs.run import Lab
+from experiments.runs.run import Context
 from experiments.training import fitting, tuning
 from experiments.training.confirmation import TuneResult
 from features.weights import Weights, load_weights
 from plytune import defaults
 from plytune.api.arguments import PathLike, Plugins, check_writable
 from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_lab
+from plytune.api.setup import open_context
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 from plytune_base.writing import write_text
@@ -47,11 +47,13 @@ def tune(
     The same `name` goes on with an interrupted run, or extends one if `games` is larger.
     """
     _check_out(out, force)
-    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
-        chosen = lab.engine.library.select(features)
+    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
+        chosen = context.engine.library.select(features)
         notes: list[str] = []
-        recipe = Recipe(chosen, phases, depth, games, sampler, seed, _read_start(lab, start, notes))
-        result = tuning.tune(lab, recipe, name, confirm_games)
+        config = TuneConfig(
+            chosen, phases, depth, games, sampler, seed, _read_start(context, start, notes)
+        )
+        result = tuning.tune(context, config, name, confirm_games)
     return _deliver(replace(result, notes=[*notes, *result.notes]), out, force)
 
 
@@ -89,14 +91,16 @@ def fit(
     if records is not None and games != defaults.FIT_GAMES:
         raise InputError("--games counts self-play, which --records replaces. Give just one.")
     _check_out(out, force)
-    with open_lab(game, size, plugin, jobs, cluster, workspace, progress) as lab:
+    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
         notes: list[str] = []
         partner = (
-            None if sparring is None else resolve_player(sparring, lab.engine, lab.workspace, notes)
+            None
+            if sparring is None
+            else resolve_player(sparring, context.engine, context.workspace, notes)
         )
         result = fitting.fit(
-            lab,
-            lab.engine.library.select(features),
+            context,
+            context.engine.library.select(features),
             phases=phases,
             depth=depth,
             games=games,
@@ -110,10 +114,10 @@ def fit(
     return _deliver(replace(result, notes=[*notes, *result.notes]), out, force)
 
 
-def _read_start(lab: Lab, start: PlayerSpec, notes: list[str]) -> Weights | None:
+def _read_start(context: Context, start: PlayerSpec, notes: list[str]) -> Weights | None:
     if start == defaults.START:
         return None
-    player = resolve_player(start, lab.engine, lab.workspace, notes)
+    player = resolve_player(start, context.engine, context.workspace, notes)
     if not player.weights:
         raise InputError(f"{player.name} has no weights to start from. Try 'baseline' or 'fit'.")
     return player.weights

@@ -1,11 +1,11 @@
-"""A player that thinks on a thread of its own, so that the table never has to wait for it."""
+"""A player that thinks on a thread of its own, so that the window never has to wait for it."""
 
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from classroom.courses import MEMORY_MB
-from experiments.referee.adapters import Conditions, Outsider, take_seat
-from experiments.referee.game import Answer, Failure
+from experiments.referee.adapters import Conditions, ExternalPlayer, connect
+from experiments.referee.game import Answer, Penalty
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.engine import Engine
@@ -13,21 +13,21 @@ from search.player import Player
 
 
 class Computer:
-    """It follows one line of play. To take a move back, dismiss it and seat another."""
+    """It follows one line of play. To take a move back, dismiss it and adapter another."""
 
     def __init__(self, engine: Engine, player: Player, start: Position, side: int, seed: int):
-        self.seat = take_seat(engine, player, Conditions(memory_mb=MEMORY_MB))
-        self._has_process = isinstance(player, Outsider)
+        self.adapter = connect(engine, player, Conditions(memory_mb=MEMORY_MB))
+        self._has_process = isinstance(player, ExternalPlayer)
         self._thread = ThreadPoolExecutor(1)
-        self.ready = self._thread.submit(self.seat.begin, start, side, seed)
+        self.ready = self._thread.submit(self.adapter.begin, start, side, seed)
 
     def think(self, positions: Sequence[Position], moves: Sequence[Move]) -> Future[Answer]:
         return self._thread.submit(self._choose, list(positions), list(moves))
 
     def dismiss(self) -> list[Future[None]]:
         """Cut its thought short. Returns what to wait for: a process's end, but not a compile's."""
-        self.seat.interrupt()
-        gone = self._thread.submit(self.seat.close)
+        self.adapter.interrupt()
+        gone = self._thread.submit(self.adapter.close)
         self._thread.shutdown(wait=False)
         return [gone] if self._has_process else []
 
@@ -35,5 +35,5 @@ class Computer:
         try:
             self.ready.result()
         except InputError as error:
-            return Answer(failure=Failure.BROKEN, reason=str(error))
-        return self.seat.choose(positions, moves)
+            return Answer(penalty=Penalty.FORFEIT, reason=str(error))
+        return self.adapter.choose(positions, moves)

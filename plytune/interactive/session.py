@@ -1,4 +1,4 @@
-"""One game at the table: its moves, who makes them, undo, hints and the result."""
+"""One game: its moves, who makes them, undo, hints and the result."""
 
 import random
 from collections.abc import Collection, Sequence
@@ -6,8 +6,8 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
 from classroom import unenforced_limits
-from experiments.referee.adapters import Outsider
-from experiments.referee.game import Answer, Failure
+from experiments.referee.adapters import ExternalPlayer
+from experiments.referee.game import Answer, Penalty
 from games import grid, rules
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, Move, Position
@@ -105,8 +105,8 @@ class Session:
         for side in set(SIDES) - self.people:
             computer = self._computer(side)
             computer.ready.result()
-            notes += [f"{self.name(side)}: {note}" for note in computer.seat.notes]
-        if any(isinstance(player, Outsider) for player in self._players):
+            notes += [f"{self.name(side)}: {note}" for note in computer.adapter.notes]
+        if any(isinstance(player, ExternalPlayer) for player in self._players):
             notes += unenforced_limits()
         return notes
 
@@ -138,9 +138,9 @@ class Session:
         if self._thought is None or self.is_thinking:
             return False
         answer, side = self._thought.result(), self.position.side
-        if answer.failure is None:
+        if answer.penalty is None:
             self.play(answer.move)
-        elif answer.failure is Failure.LATE:
+        elif answer.penalty is Penalty.RANDOM_MOVE:
             self.late.add(len(self.moves))
             self.play(self._chance.choice(self.legal_moves))
         else:

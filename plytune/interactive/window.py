@@ -70,12 +70,12 @@ class Window:
             Button("Stop here", self._stop_jump, pygame.K_RETURN, self.entry.move is not None),
         ]
         new_game = Button("New game", self._restart, pygame.K_n, bool(session.moves) or not is_on)
-        seatings = {f"Play {self._game.side_names[side]}": frozenset({side}) for side in SIDES}
-        seats = [
+        colour_orders = {f"Play {self._game.side_names[side]}": frozenset({side}) for side in SIDES}
+        adapters = [
             Button(label, partial(self._seat, sides), is_chosen=sides == session.people)
-            for label, sides in (seatings | {"Watch": frozenset[int]()}).items()
+            for label, sides in (colour_orders | {"Watch": frozenset[int]()}).items()
         ]
-        return panel.lay_out([[*(playing if session.people else stepping), new_game], seats])
+        return panel.lay_out([[*(playing if session.people else stepping), new_game], adapters])
 
     def status(self) -> tuple[str, list[str]]:
         """A headline, and the lines under it."""

@@ -47,16 +47,16 @@ BOARD_MODULES = ("games.bitboard", "games.squares", "games.lines", "games.grid")
 
 
 @dataclass(frozen=True)
-class Recipe:
-    template: ModuleType
+class CourseTemplate:
+    module: ModuleType
     names: tuple[str, ...]  # what the course expects of the file, from the template
     kit_names: tuple[str, ...] = ()  # and from the kit's own student file
     # Helpers that are asked the same thing again and again, and how many callers repay a cache.
     cached: dict[Callable[..., Any], int] = field(default_factory=dict)
 
 
-RECIPES = {
-    "konane": Recipe(
+TEMPLATES = {
+    "konane": CourseTemplate(
         konane,
         ("MinimaxPlayer", MAIN_BLOCK),
         ("MinimaxNode",),
@@ -67,8 +67,8 @@ RECIPES = {
             konane_features.capturable: 2,
         },
     ),
-    "othello": Recipe(othello, ("heuristic",), ("HumanPlayer", "ComputerPlayer")),
-    "checkers": Recipe(checkers, ("minimax", "get_all_moves", "simulate_move")),
+    "othello": CourseTemplate(othello, ("heuristic",), ("HumanPlayer", "ComputerPlayer")),
+    "checkers": CourseTemplate(checkers, ("minimax", "get_all_moves", "simulate_move")),
 }
 
 
@@ -85,21 +85,21 @@ def player_source(
 ) -> str:
     """The text of the student's file for `game`'s course. The same input gives the same text."""
     course = find_course(game.name)
-    recipe = RECIPES[course.name]
+    template = TEMPLATES[course.name]
     settings = (
         f"# Seconds for a move. The search stops with time to spare.\nTIME_LIMIT = {seconds!r}\n\n"
         "# One version of the scaffold needs (row, column, heuristic calls) from chooseMove.\n"
         f"RETURN_CALL_COUNT = {triple}"
     )
     tuned = evaluator.evaluator_scope(weights, game, library, settings)
-    wanted = {Scope.of(recipe.template): recipe.names}
-    if recipe.kit_names:
+    wanted = {Scope.of(template.module): template.names}
+    if template.kit_names:
         kit = private_kit_module(course.kit_folder, course.student_file.removesuffix(".py"))
-        wanted = {Scope.of(kit): recipe.kit_names, **wanted}
-    body = _assemble(game, recipe, tuned, wanted)
-    if "ComputerPlayer" in recipe.kit_names:
+        wanted = {Scope.of(kit): template.kit_names, **wanted}
+    body = _assemble(game, template, tuned, wanted)
+    if "ComputerPlayer" in template.kit_names:
         body += "\n\nComputerPlayerPruning = ComputerPlayer  # its name in some scaffolds\n"
-    docstring = f'"""{recipe.template.__doc__}"""\n\n'
+    docstring = f'"""{template.module.__doc__}"""\n\n'
     text = author_header(authors) + docstring + _provenance(name, weights, notes) + "\n" + body
     _check_syntax(text)
     return text + _seal(text)
@@ -129,7 +129,7 @@ def _provenance(name: str, weights: Weights, notes: Sequence[str]) -> str:
 
 
 def _assemble(
-    game: Game, recipe: Recipe, tuned: Scope, wanted: dict[Scope, tuple[str, ...]]
+    game: Game, template: CourseTemplate, tuned: Scope, wanted: dict[Scope, tuple[str, ...]]
 ) -> str:
     helpers = Scope.of(support)
     swaps = {slot: game.rule(slot) for slot in rules.SLOTS} | {bitboard.count: helpers}
@@ -140,7 +140,7 @@ def _assemble(
     roots = [collector.add(scope, name) for scope, names in wanted.items() for name in names]
     callers = Counter(link.target for each in collector.definitions for link in each.links)
     cached = [
-        each for each, calls in callers.items() if calls >= recipe.cached.get(each.function, inf)
+        each for each, calls in callers.items() if calls >= template.cached.get(each.function, inf)
     ]
     cache = collector.add(helpers, "lru_cache") if cached else None
     found = collector.definitions

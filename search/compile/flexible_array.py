@@ -1,6 +1,6 @@
-"""Memory that follows a record, as a flexible array member does in C.
+"""Memory that follows a struct, as a flexible array member does in C.
 
-Records of one layout can then carry tables of any size, or none, with nothing to recompile.
+Structs of one layout can then carry tables of any size, or none, with nothing to recompile.
 """
 
 from collections.abc import Callable
@@ -12,30 +12,30 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-Record = Any
-Block = NDArray[np.void]  # a record, and its appendix in the room of further ones
+Struct = Any
+Block = NDArray[np.void]  # a struct, and its flexible array in the room of further ones
 
 
-def new_record(layout: np.dtype[np.void], appendix: bytes = b"") -> Record:
-    block = np.zeros(1 + -(-len(appendix) // layout.itemsize), layout)
-    block[1:].view(np.uint8)[: len(appendix)] = np.frombuffer(appendix, np.uint8)
+def new_struct(layout: np.dtype[np.void], array: bytes = b"") -> Struct:
+    block = np.zeros(1 + -(-len(array) // layout.itemsize), layout)
+    block[1:].view(np.uint8)[: len(array)] = np.frombuffer(array, np.uint8)
     return block[0]
 
 
-def whole(record: Record) -> Block:
-    """What to copy or pickle: a record by itself would leave its appendix behind."""
-    block: Block = record.base
+def whole(struct: Struct) -> Block:
+    """What to copy or pickle: a struct by itself would leave its array behind."""
+    block: Block = struct.base
     return block
 
 
-def word_at(record: Record, index: int) -> int:
-    """One of the appendix's 64-bit integers."""
-    return int(whole(record)[1:].view(np.int64)[index])
+def word_at(struct: Struct, index: int) -> int:
+    """One of the flexible array's 64-bit integers."""
+    return int(whole(struct)[1:].view(np.int64)[index])
 
 
-def short_at(record: Record, index: int) -> int:
+def short_at(struct: Struct, index: int) -> int:
     """One of its 16-bit integers."""
-    return int(whole(record)[1:].view(np.int16)[index])
+    return int(whole(struct)[1:].view(np.int16)[index])
 
 
 def wrapping_sum(first: int, second: int) -> int:
@@ -44,13 +44,13 @@ def wrapping_sum(first: int, second: int) -> int:
 
 
 def _reader(bits: int) -> Any:
-    def typer(typing_context: Any, record: Any, index: Any) -> Any:
+    def typer(typing_context: Any, struct: Any, index: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             end = builder.gep(arguments[0], [ir.IntType(32)(1)])
             items = builder.bitcast(end, ir.IntType(bits).as_pointer())
             return builder.sext(builder.load(builder.gep(items, [arguments[1]])), ir.IntType(64))
 
-        return types.int64(record, types.int64), generate
+        return types.int64(struct, types.int64), generate
 
     return intrinsic(typer)
 

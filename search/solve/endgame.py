@@ -17,16 +17,16 @@ from games.rules import (
 from search.compile.primitives import load_position
 from search.limits import is_interrupted, must_stop, set_limits
 from search.ordering import TOP_PRIORITY, pop_best, queued
-from search.structs import MAX_PLY, UNLIMITED, Scratch
+from search.structs import MAX_PLY, UNLIMITED, ThreadData
 from search.transposition import NO_MOVE, entry_for, holds, key_of, remember, settles
 
 LAST_MOVES = 6  # this near the end, the table and a look at each reply cost more than they save
 UNRANKED_MOVES = 2  # and this near, so does any ordering
 
 
-def finish(scratch: Scratch, position: Position, ply: int, target: int) -> int:
+def finish(thread: ThreadData, position: Position, ply: int, target: int) -> int:
     """The last few moves of a game."""
-    moves, queue = scratch.moves[ply], scratch.queues[ply]
+    moves, queue = thread.moves[ply], thread.queues[ply]
     total = generate_moves(position, moves)
     if total == 0:
         return final_margin(position)
@@ -36,30 +36,30 @@ def finish(scratch: Scratch, position: Position, ply: int, target: int) -> int:
     best = -UNLIMITED
     for untried in range(total, 0, -1):
         child = play(position, moves[pop_best(queue, untried) if is_ranked else untried - 1])
-        scratch.nodes += 1
+        thread.nodes += 1
         if moves_left(child) == 0:
             best = max(best, -final_margin(child))
         else:
-            best = max(best, -finish(scratch, child, ply + 1, 1 - target))
+            best = max(best, -finish(thread, child, ply + 1, 1 - target))
         if best >= target:
             break
     return best
 
 
-def prove(scratch: Scratch, position: Position, ply: int, target: int) -> int:
+def prove(thread: ThreadData, position: Position, ply: int, target: int) -> int:
     """Any position. At the root, a move that reaches the target is left in `best_move`."""
-    scratch.nodes += 1
+    thread.nodes += 1
     if moves_left(position) <= LAST_MOVES and ply > 0:
-        return finish(scratch, position, ply, target)
-    moves, queue = scratch.moves[ply], scratch.queues[ply]
+        return finish(thread, position, ply, target)
+    moves, queue = thread.moves[ply], thread.queues[ply]
     total = generate_moves(position, moves)
-    if total == 0 or must_stop(scratch):
+    if total == 0 or must_stop(thread):
         return final_margin(position)
 
     # Step 1. Ask the table.
     key, best_move = key_of(position), NO_MOVE
-    entry = entry_for(scratch, key)
-    if holds(scratch, entry, key):
+    entry = entry_for(thread, key)
+    if holds(thread, entry, key):
         if settles(entry, target - 1, target) and ply > 0:
             return int(entry.score)
         best_move = entry.move
@@ -73,16 +73,16 @@ def prove(scratch: Scratch, position: Position, ply: int, target: int) -> int:
     best = -UNLIMITED
     for untried in range(total, 0, -1):
         index = pop_best(queue, untried)
-        best = max(best, -prove(scratch, play(position, moves[index]), ply + 1, 1 - target))
+        best = max(best, -prove(thread, play(position, moves[index]), ply + 1, 1 - target))
         if best >= target:
-            best_move = scratch.best_move = moves[index]
+            best_move = thread.best_move = moves[index]
             break
-    if not is_interrupted(scratch):
-        remember(scratch, key, MAX_PLY - ply, best, target - 1, target, best_move)
+    if not is_interrupted(thread):
+        remember(thread, key, MAX_PLY - ply, best, target - 1, target, best_move)
     return best
 
 
-def bound_margin(scratch: Scratch, row: IntBuffer, target: int, node_limit: int) -> int:
-    """The answer means nothing if `node_limit` is passed, which `scratch.exhausted` then says."""
-    set_limits(scratch, node_limit, UNLIMITED)
-    return prove(scratch, load_position(row), 0, target)
+def bound_margin(thread: ThreadData, row: IntBuffer, target: int, node_limit: int) -> int:
+    """The answer means nothing if `node_limit` is passed, which `thread.exhausted` then says."""
+    set_limits(thread, node_limit, UNLIMITED)
+    return prove(thread, load_position(row), 0, target)

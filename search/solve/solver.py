@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from games import rules
 from games.rules import Move, Position
 from plytune_base.errors import InputError
-from search.engine import Engine, IntArray, new_scratch
+from search.engine import Engine, IntArray, new_thread_data
 from search.solve.endgame import bound_margin
 from search.structs import UNLIMITED
 from search.transposition import table_mask
@@ -33,9 +33,9 @@ class Solver:
                 "Search it with --depth or --time instead."
             )
         self.engine, self.nodes = engine, 0
-        self._scratch = new_scratch()
-        self._scratch["stamp"] = self._scratch["oldest_stamp"] = 1
-        self._scratch["table_mask"] = table_mask(2 ** (game.rule(rules.moves_left)(first) + 3))
+        self._thread = new_thread_data()
+        self._thread["stamp"] = self._thread["oldest_stamp"] = 1
+        self._thread["table_mask"] = table_mask(2 ** (game.rule(rules.moves_left)(first) + 3))
 
     def solve(
         self, position: Position, at_least: int = -UNLIMITED, node_limit: int = UNLIMITED
@@ -54,10 +54,10 @@ class Solver:
         while low < high and self.nodes < node_limit:
             target = max(low + 1, min(0, high))  # from a draw outward, as most games are close
             bound = self._bound(row, target, node_limit)
-            if self._scratch["exhausted"]:
+            if self._thread["exhausted"]:
                 break
             if bound >= target:
-                move, low = int(self._scratch["best_move"]), bound
+                move, low = int(self._thread["best_move"]), bound
             else:
                 high = bound
         return Solution(move, low, high)
@@ -65,11 +65,11 @@ class Solver:
     def _bound(self, row: IntArray, target: int, node_limit: int) -> int:
         """Most questions are answered sooner than a thread, which Ctrl-C needs, could start."""
         for call, most in (self.engine.call, QUICK), (self.engine.call_cancellable, UNLIMITED):
-            self._scratch["nodes"] = self._scratch["cancelled"] = 0
+            self._thread["nodes"] = self._thread["cancelled"] = 0
             bound = call(
-                bound_margin, self._scratch, row, target, min(most, node_limit - self.nodes)
+                bound_margin, self._thread, row, target, min(most, node_limit - self.nodes)
             )
-            self.nodes += int(self._scratch["nodes"])
-            if not self._scratch["exhausted"]:
+            self.nodes += int(self._thread["nodes"])
+            if not self._thread["exhausted"]:
                 break
         return int(bound)

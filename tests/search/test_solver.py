@@ -1,16 +1,15 @@
 import random
 from functools import cache
-from pathlib import Path
 
 import pytest
-from support import random_game, random_positions
+from support import ROOT, random_game, random_positions
 
 import plytune
 from games import load_game, rules
 from search.engine import Engine
 from search.solve.solver import Solver
 
-FFO = Path(__file__).parents[2] / "shared" / "public" / "fforum-1-19.obf"
+FFO = ROOT.parent / "shared" / "public" / "fforum-1-19.obf"
 
 
 @pytest.mark.parametrize(("name", "size", "left"), [("othello", 8, 8), ("konane", 5, 13)])

@@ -39,9 +39,9 @@ def test_the_tables_agree_with_the_games_replayed_and_mlflow_has_them():
             position = game.play(position, game.parse_move(position, move))
         assert not game.legal_moves(position)
         assert played["result"] == ("0-1", "1-0")[position.side]
-        seating = played["first"], played["second"]
-        points[seating[1 - position.side], seating[position.side]] += 1
-        starts[played["start"], seating] += 1
+        by_side = played["first"], played["second"]
+        points[by_side[1 - position.side], by_side[position.side]] += 1
+        starts[played["start"], by_side] += 1
     assert len(starts) == sum(starts.values()) == 4 * 12
 
     names = list(result.standings["name"])

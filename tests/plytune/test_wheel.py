@@ -46,7 +46,10 @@ def test_the_manual_s_first_pages_run_from_a_wheel_and_leave_it_untouched(tmp_pa
     installed, work = tmp_path / "Mes programmes é", tmp_path / "Travaux d'été"
     install_by_way_of_an_sdist(tmp_path, installed)
     work.mkdir()
-    environment = {**os.environ, "PYTHONPATH": f"{installed}{os.pathsep}{ROOT / 'tests'}"}
+    environment = {
+        **os.environ,
+        "PYTHONPATH": f"{installed}{os.pathsep}{ROOT / 'tests' / 'helpers'}",
+    }
     environment.pop("PLYTUNE_WORKSPACE", None)
 
     def run(*words, encoding="utf-8"):

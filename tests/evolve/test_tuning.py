@@ -13,7 +13,7 @@ import plytune
 from evolve.fit.regression import regress
 from evolve.fit.samples import Samples
 from evolve.play.arena import Arena
-from evolve.tune.config import Recipe
+from evolve.tune.config import TuneConfig
 from evolve.tune.tuner import TRIALS_PER_GENERATION
 from evolve.weight_space import WeightSpace
 from experiments.runs.tracking import Tracker
@@ -60,8 +60,8 @@ def test_a_tune_is_recorded_in_mlflow_and_optuna(workspace):
 
 @pytest.mark.parametrize("sampler", ["cmaes", "tpe", "random"])
 def test_every_sampler_turns_backward_weights_round(sampler):
-    recipe = Recipe(("mobility", "corners"), 1, 1, 10_000, sampler, start=BACKWARD)
-    weights = recipe.run(Arena(Engine(load_game("othello")))).weights()
+    config = TuneConfig(("mobility", "corners"), 1, 1, 10_000, sampler, start=BACKWARD)
+    weights = config.run(Arena(Engine(load_game("othello")))).weights()
     assert weights.weights["corners"] > 0
     assert plytune.match("othello", weights, BACKWARD, depth=1, games=200).verdict == "stronger"
 

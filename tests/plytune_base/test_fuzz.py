@@ -19,7 +19,7 @@ from experiments.studies.sweep_file import plan_cells, read_sweep
 from features.evaluator import Evaluator
 from features.weights import load_weights
 from games import load_game
-from games.records import Record, notation_of, read_games
+from games.records import GameRecord, notation_of, read_games
 from plytune.api.matches import read_sprt
 from plytune_base.errors import InputError
 from search.engine import Engine
@@ -73,7 +73,7 @@ def short_game(game):
         next(move for move in game.legal_moves(before) if game.play(before, move) == after)
         for before, after in pairwise(positions)
     ]
-    return Record(game.start(), tuple(moves), 1.0)
+    return GameRecord(game.start(), tuple(moves), 1.0)
 
 
 def check_playable(engine, positions):
@@ -171,14 +171,14 @@ def test_weights_files(saved):
 def test_sweep_files(saved):
     sample = (DATA / "format1" / "sweep.toml").read_text()
     for cells in accepted(lambda text: plan_cells(read_sweep(saved(text)), ()), [sample]):
-        assert cells and all(min(each.recipe.games, each.recipe.depth) > 0 for each in cells)
+        assert cells and all(min(each.config.games, each.config.depth) > 0 for each in cells)
 
 
 def test_options(tmp_path):
     engine, workspace = Engine(OTHELLO), Workspace(tmp_path)
     specs = ["baseline@3", "piece-count@0.5s"]
     for player in accepted(lambda text: resolve_player(text, engine, workspace, []), specs):
-        assert engine.mover(player)["depth"] > 0
+        assert engine.pack_player(player)["depth"] > 0
     for test in accepted(read_sprt, ["-5,20.5"]):
         assert test.elo0 < test.elo1
     for names in accepted(engine.library.select, ["core, frontier,patterns"]):

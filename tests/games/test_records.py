@@ -4,19 +4,18 @@ import random
 import struct
 from collections import Counter
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
-from support import random_game
+from support import ROOT, random_game
 
 import plytune
 from evolve.play.opening_book import read_openings
 from games import load_game
-from games.records import Record, read_games, write_games
+from games.records import GameRecord, read_games, write_games
 from games.records.retrace import line_to
 from search.engine import Engine
 
-PUBLIC = Path(__file__).parents[2] / "shared" / "public"
+PUBLIC = ROOT.parent / "shared" / "public"
 OTHELLO, CHECKERS = load_game("othello"), load_game("checkers")
 WIPEOUT = "e6 f4 e3 f6 g5 d6 e7 f5 c5"  # the shortest game: Black has all 13 discs
 
@@ -100,7 +99,7 @@ def test_a_saved_match_reads_back_with_its_score(name, file, tmp_path):
 def test_names_stay_text_and_any_start_is_kept(tmp_path):
     start = OTHELLO.parse_position("BW....../" + "......../" * 2 + "...BB.../" * 2 + "." * 8
                                    + "/........" * 2 + " B")  # fmt: skip
-    record = Record(start, tuple(OTHELLO.legal_moves(start)), 1.0, ('a "] f5 \\', "{b"))
+    record = GameRecord(start, tuple(OTHELLO.legal_moves(start)), 1.0, ('a "] f5 \\', "{b"))
     assert write_games(OTHELLO, tmp_path / "g.pgn", [record]) == []
     assert read_games(OTHELLO, tmp_path / "g.pgn").games == [record]
     assert "not saved" in write_games(OTHELLO, tmp_path / "g.txt", [record])[0]

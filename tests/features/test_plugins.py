@@ -1,14 +1,12 @@
-from pathlib import Path
-
 import pytest
 from slow_features import DIAGONAL, STRAIGHT, Board, near
-from support import PLANTED, random_positions
+from support import PLANTED, ROOT, random_positions
 
 import plytune
 from plytune.api.setup import open_engine
 from plytune_base.errors import InputError
 
-EXAMPLES = Path(__file__).parents[1] / "examples" / "plugins"
+EXAMPLES = ROOT / "examples" / "plugins"
 HEADER = "from plytune.plugin import *\n\n"
 
 

@@ -1,6 +1,7 @@
 """What several test files share."""
 
 import json
+import os
 import random
 import shlex
 import subprocess
@@ -21,7 +22,9 @@ from search.player import Limit, Player
 
 load_commands()
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
+# Set before anything compiles, and inherited by the commands that tests start.
+os.environ.setdefault("PLYTUNE_CACHE", str(ROOT / ".kernel_cache"))
 DATA = ROOT / "tests" / "data"
 EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in game.sizes]
 PLANTED = ROOT / "scripts" / "planted_features.py"
@@ -105,3 +108,17 @@ def wait_for(condition, process):
         assert process.poll() is None, "the process ended first"
         assert time.monotonic() < deadline
         time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

@@ -7,21 +7,21 @@ from collections import Counter
 import numpy as np
 import pytest
 import slow_patterns
+from export_support import PYTHONS, exported_scores, unfinished
 from support import EVERY_BOARD, random_player, random_positions
-from test_export import PYTHONS, exported_scores, unfinished
 
 import plytune
 from evolve.fit.pattern_tables import learn_by_self_play
 from evolve.play.arena import Arena, Pairing
 from evolve.play.openings import Pool, RandomOpenings
-from evolve.tune.config import Recipe
+from evolve.tune.config import TuneConfig
 from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import load_weights
 from games import load_game
 from plytune_base.errors import InputError
 from reports import write_up
-from search.engine import Engine, new_scratch
+from search.engine import Engine, new_thread_data
 from search.player import Limit, Player
 
 
@@ -68,7 +68,7 @@ def test_all_means_the_scalar_features_and_their_movers_carry_no_tables(engine):
     library = engine.library
     assert library.select("all") == tuple(library.features)
     assert library.select("patterns,all") == (*library.features, *library.patterns)
-    assert len(pickle.dumps(engine.mover(random_player(engine)).base)) < 5000
+    assert len(pickle.dumps(engine.pack_player(random_player(engine)).base)) < 5000
 
 
 def test_a_batch_keeps_its_tables_on_the_way_to_a_worker():
@@ -77,7 +77,8 @@ def test_a_batch_keeps_its_tables_on_the_way_to_a_worker():
     pairing = Pairing(with_patterns(engine), engine.built_in("baseline"), openings, 0, 0.0, 60)
     batch = next(Arena(engine)._batches([pairing]))
     here, there = (
-        each.play(engine, new_scratch())[1] for each in (batch, pickle.loads(pickle.dumps(batch)))
+        each.play(engine, new_thread_data())[1]
+        for each in (batch, pickle.loads(pickle.dumps(batch)))
     )
     assert (here.transcripts == there.transcripts).all()
 
@@ -197,7 +198,7 @@ def test_fit_learns_tables_and_tune_scales_them(workspace):
 def test_a_tune_learns_the_tables_that_its_start_lacks():
     engine = Engine(load_game("othello"))
     start = with_patterns(engine, "diagonal_4").weights
-    recipe = Recipe(("diagonal_5", "diagonal_4"), 1, 1, 1000, start=start)
-    tables = recipe.space(Arena(engine)).weights(np.ones(2)).tables
+    config = TuneConfig(("diagonal_5", "diagonal_4"), 1, 1, 1000, start=start)
+    tables = config.space(Arena(engine)).weights(np.ones(2)).tables
     assert tables["diagonal_4"] == [start.tables["diagonal_4"][1]]
     assert any(tables["diagonal_5"][0])

@@ -11,7 +11,7 @@ from features.weights import load_weights
 from games import load_game
 from games.bitboard import CORNERS, count
 from games.grid import by_colour
-from games.records import Record, write_games
+from games.records import GameRecord, write_games
 from plytune_base.errors import InputError
 
 OTHELLO = load_game("othello")
@@ -29,7 +29,7 @@ def write_unfinished_games(path, games, corners_win=True):
         )
         black, white = (count(discs & CORNERS) for discs in by_colour(line[-1]))
         result = 0.5 if black == white else float((black > white) == corners_win)
-        records.append(Record(line[0], moves, result))
+        records.append(GameRecord(line[0], moves, result))
     write_games(OTHELLO, path, records)
     return path
 

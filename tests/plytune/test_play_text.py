@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from kit_support import write_files
 from player_habits import SCAFFOLD, konane_file
-from support import random_player, random_positions, run_command
+from support import ROOT, random_player, random_positions, run_command
 
 import plytune
 from games import load_game
@@ -99,7 +99,7 @@ def test_a_course_file_that_crashes_forfeits_and_one_that_cannot_load_is_refused
 
 
 def test_an_outside_engine_follows_an_undo(play):
-    script = Path(__file__).with_name("gtp_stand_in.py")
+    script = ROOT / "tests" / "helpers" / "gtp_stand_in.py"
     outsider = "gtp:" + shlex.join([sys.executable, "-B", str(script), "none"])
     lines = ["f5", "undo", "d3", "b3"]
     result, _ = play(lines, "othello", outsider)

@@ -17,7 +17,7 @@ from sqlalchemy import event, pool
 import plytune
 from evolve.play.arena import Arena
 from experiments.runs import tracking
-from experiments.runs.system_errors import explain, surviving_faults
+from experiments.runs.system_errors import explain, tolerating_system_errors
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
 from features.weights import load_weights
@@ -172,7 +172,7 @@ def test_metrics_that_cannot_be_sent_wait_for_later(workspace, monkeypatch, capl
 
 
 def test_a_bug_is_not_taken_for_a_fault():
-    with pytest.raises(KeyError), surviving_faults():
+    with pytest.raises(KeyError), tolerating_system_errors():
         raise KeyError
 
 

@@ -4,13 +4,11 @@ import signal
 import subprocess
 import sys
 import threading
-import time
-from pathlib import Path
 
 import pytest
 from kit_support import write_files
 from player_habits import HABITS, STUBBORN_LOOP, konane_file
-from support import COMMAND
+from support import COMMAND, is_running, wait_until
 
 import plytune
 from classroom import kit_files
@@ -20,7 +18,7 @@ from evolve.play.selfplay import NODES
 from experiments.players import resolve_player, split_limit
 from experiments.referee import adapters
 from experiments.referee.arena import RefereedArena
-from experiments.referee.game import Answer, Seat, referee_game
+from experiments.referee.game import Adapter, Answer, referee_game
 from experiments.runs.workspace import Workspace
 from games import load_game
 from search.engine import Engine
@@ -43,7 +41,7 @@ def test_the_referee_plays_the_games_that_the_compiled_arena_does(engine):
 def test_a_third_repetition_is_a_draw():
     game = load_game("checkers-classroom")
 
-    class Shuffler(Seat):
+    class Shuffler(Adapter):
         def choose(self, positions, moves):
             name = ("1-5", "32-28", "5-1", "28-32")[len(moves) % 4]
             return Answer(game.parse_move(positions[-1], name))
@@ -97,20 +95,6 @@ def test_a_player_may_have_its_own_time():
         for player in ("baseline", "baseline@0.2s")
     )
     assert timed.nodes > shallow.nodes
-
-
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
-    except OSError:
-        return False
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks at /proc")

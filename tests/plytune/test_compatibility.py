@@ -18,7 +18,7 @@ from support import DATA, check_command_line, invoke
 import plytune
 from classroom import kit_files
 from evolve.play.arena import Arena
-from experiments.referee.game_pool import Hall
+from experiments.referee.game_pool import GamePool
 from features.weights import load_weights
 from games import load_game
 from search.engine import Engine
@@ -138,7 +138,7 @@ def test_an_old_interrupted_tune_goes_on(old):
 
 def test_old_finished_runs_give_their_results_again_without_a_game(old, monkeypatch):
     monkeypatch.delattr(Arena, "_dispatch")
-    monkeypatch.delattr(Hall, "play_pairs")
+    monkeypatch.delattr(GamePool, "play_pairs")
     stored = RELEASED / "workspace" / "runs"
     tuned = plytune.tune("konane", name="finished", games=1000, **TUNE)
     assert (

@@ -6,8 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import COMMAND
-from test_referee import is_running, wait_until
+from support import COMMAND, ROOT, is_running, wait_until
 
 import plytune
 from games import load_game
@@ -19,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("workspace")
 
 
 def stand_in(vice):
-    script = Path(__file__).with_name("gtp_stand_in.py")
+    script = ROOT / "tests" / "helpers" / "gtp_stand_in.py"
     return "gtp:" + shlex.join([sys.executable, "-B", str(script), vice])
 
 

@@ -7,7 +7,7 @@ import pytest
 from support import DATA, PLANTED
 
 import plytune
-from evolve.tune.config import Recipe
+from evolve.tune.config import TuneConfig
 from experiments.studies.sweep_file import plan_cells, read_sweep
 from plytune_base import reading
 from plytune_base.errors import InputError, unknown
@@ -127,7 +127,7 @@ def test_a_sweep_as_people_save_it(encoding, tmp_path):
         text.replace("2000", "2e3").replace("\n", " \r\n\r\n").encode(encoding)
     )
     clean, sloppy = (
-        [(cell.name, cell.recipe) for cell in plan_cells(read_sweep(path), ())]
+        [(cell.name, cell.config) for cell in plan_cells(read_sweep(path), ())]
         for path in (SWEEP, tmp_path / "mine")
     )
     assert sloppy == clean
@@ -135,5 +135,5 @@ def test_a_sweep_as_people_save_it(encoding, tmp_path):
 
 def test_names_and_numbers_as_people_type_them():
     assert plytune.match(" Konane", "Piece_Count @ 1 ", " FIRST", games=2e0, size=5.0).games == 2
-    assert Recipe(("mobility",), 1, 1, 1, " TPE ").sampler == "tpe"
+    assert TuneConfig(("mobility",), 1, 1, 1, " TPE ").sampler == "tpe"
     assert "Did you mean 'RUN-A'" in str(unknown("run", "run-a", ["RUN-A", "run-b"]))

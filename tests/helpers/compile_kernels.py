@@ -3,7 +3,6 @@
 A search's functions are typed once in a process, so each engine is compiled whole in one.
 """
 
-import conftest  # noqa: F401  # chooses the cache
 from joblib import Parallel, delayed
 from support import BURIED, PLANTED
 

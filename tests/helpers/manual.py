@@ -2,7 +2,7 @@
 
 An `sh` block holds a command on each line. A `python` block is run, or saved if its first line is
 a comment that names a file. `# not run in CI: REASON` excuses its own line or, on a line by
-itself, the rest of the block. `python tests/manual.py PAGE...` follows pages in the current folder.
+itself, the rest of the block. As a script, it follows the given pages in the current folder.
 """
 
 import inspect

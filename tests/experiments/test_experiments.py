@@ -1,10 +1,9 @@
 import io
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from support import DATA, PLANTED
+from support import DATA, PLANTED, ROOT
 
 import plytune
 from evolve.play.league import League
@@ -18,7 +17,7 @@ from experiments.studies.sweep_file import plan_cells, read_sweep
 from features.weights import load_weights
 from plytune_base.errors import InputError
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+EXAMPLES = ROOT / "examples"
 SMALL = {"size": 6, "depth": 1, "plugin": PLANTED}
 
 
@@ -95,11 +94,11 @@ def test_depth_adds_strength_and_pruning_saves_nodes(workspace):
 def test_a_failed_cell_does_not_stop_a_sweep_and_is_tried_again(workspace, monkeypatch):
     tune_and_check, tuned = sweeps.tune_and_check, []
 
-    def failing_once(lab, cell_recipe):
+    def failing_once(context, cell_recipe):
         tuned.append(cell_recipe.sampler)
         if len(tuned) == 1:
             raise MemoryError("no room")
-        return tune_and_check(lab, cell_recipe)
+        return tune_and_check(context, cell_recipe)
 
     monkeypatch.setattr(sweeps, "tune_and_check", failing_once)
     first = plytune.sweep(DATA / "format1" / "sweep.toml")
