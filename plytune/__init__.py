@@ -1,47 +1,62 @@
 """Find the features and weights of a board-game evaluator by alpha-beta self-play.
 
-The names in `__all__`, and `plytune.plugin`, are the public API. Each is imported on first use,
-so that `import plytune` and `plytune --help` do not wait for numba or MLflow.
+The names imported below, and `plytune.plugin`, are the public API. A running program imports each
+on first use, so that `import plytune` and `plytune --help` do not wait for numba or MLflow.
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
 from plytune.packages import check_for_clashes
 
+if TYPE_CHECKING:
+    from evolve.play.match import MatchResult
+    from experiments.studies.results import ExperimentResult
+    from experiments.tournament.round_robin import TournamentResult
+    from experiments.training.confirmation import Confirmation, TuneResult
+    from experiments.ui.dashboard import Dashboard
+    from features.weights import Weights
+    from plytune.api.analysis import Analysis, analyze
+    from plytune.api.benchmarks import BenchResult, bench
+    from plytune.api.common.tables import Table
+    from plytune.api.exports import ExportResult, FilesResult, export, kit
+    from plytune.api.history import runs, ui
+    from plytune.api.matches import match
+    from plytune.api.playing import PlayResult, play
+    from plytune.api.positions import MovesResult, PerftResult, features, moves, perft
+    from plytune.api.reporting import PipelineResult, pipeline, report
+    from plytune.api.studies import ablate, compare, depths, select, sweep
+    from plytune.api.tournaments import tournament
+    from plytune.api.tuning import fit, tune
+    from plytune_base.errors import InputError
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'plytune' has no attribute {name!r}")
+        check_for_clashes()
+        return getattr(import_module(_homes()[name]), name)
+
+
 __version__ = "0.1.0"
-
-_EXPORTS = {
-    "evolve.play.match": ["MatchResult"],
-    "experiments.training.confirmation": ["Confirmation", "TuneResult"],
-    "experiments.ui.dashboard": ["Dashboard"],
-    "experiments.studies.results": ["ExperimentResult"],
-    "plytune.api.experiments": ["ablate", "compare", "depths", "select", "sweep"],
-    "features.weights": ["Weights"],
-    "plytune_base.errors": ["InputError"],
-    "plytune.api.analysis": ["Analysis", "analyze"],
-    "plytune.api.exports": ["ExportResult", "FilesResult", "export", "kit"],
-    "plytune.api.reporting": ["PipelineResult", "pipeline", "report"],
-    "plytune.api.playing": ["PlayResult", "play"],
-    "plytune.api.tournaments": ["TournamentResult", "tournament"],
-    "plytune.api.benchmarks": ["BenchResult", "bench"],
-    "plytune.api.history": ["runs", "ui"],
-    "plytune.api.matches": ["match"],
-    "plytune.api.positions": ["MovesResult", "PerftResult", "features", "moves", "perft"],
-    "plytune.api.tables": ["Table"],
-    "plytune.api.tuning": ["fit", "tune"],
-}
-_HOME_OF = {name: module for module, names in _EXPORTS.items() for name in names}
-
-__all__ = sorted(_HOME_OF)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOME_OF:
-        raise AttributeError(f"module 'plytune' has no attribute {name!r}")
-    check_for_clashes()
-    return getattr(import_module(_HOME_OF[name]), name)
+__all__ = [
+    "Analysis", "BenchResult", "Confirmation", "Dashboard", "ExperimentResult", "ExportResult",
+    "FilesResult", "InputError", "MatchResult", "MovesResult", "PerftResult", "PipelineResult",
+    "PlayResult", "Table", "TournamentResult", "TuneResult", "Weights", "ablate", "analyze",
+    "bench", "compare", "depths", "export", "features", "fit", "kit", "match", "moves", "perft",
+    "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
+]  # fmt: skip
 
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
+
+
+def _homes() -> dict[str, str]:
+    """The module of each name, as the imports above give it."""
+    import ast
+    import inspect
+
+    source = ast.parse(inspect.getsource(import_module(__name__)))
+    imports = (node for node in ast.walk(source) if isinstance(node, ast.ImportFrom))
+    return {alias.name: str(node.module) for node in imports for alias in node.names}

@@ -4,16 +4,17 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from experiments.players import PlayerSpec, resolve_player
+from experiments.players import resolve_player
 from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import Weights
 from games import rules
 from games.game import Game
 from games.rules import Position
-from plytune.api.arguments import PathLike, Plugins, read_board
-from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_engine
+from plytune.api.common.arguments import read_board
+from plytune.api.common.context import open_engine
+from plytune.api.common.signatures import takes
+from plytune.options.analysis import AnalyzeOptions
 from plytune.progress import stderr
 from plytune_base.errors import InputError
 from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving
@@ -43,36 +44,24 @@ class Analysis:
     notes: list[str]
 
 
-@checks_numbers
-def analyze(
-    game: str,
-    position: str | None = None,
-    *,
-    player: PlayerSpec = "baseline",
-    depth: int | None = None,
-    time: float | None = None,
-    solve: bool = False,
-    size: int | None = None,
-    plugin: Plugins = None,
-    workspace: PathLike | None = None,
-    progress: bool = False,
-) -> Analysis:
+@takes(AnalyzeOptions)
+def analyze(options: AnalyzeOptions) -> Analysis:
     """Rank the moves, find the best line, and split the player's evaluation by feature.
 
     The search goes to `depth` or for `time` seconds, or with `solve` to the end of the game.
     """
-    if solve and (depth, time) != (None, None):
+    if options.solve and (options.depth, options.time) != (None, None):
         raise InputError("--solve searches to the end of the game. Leave out --depth and --time.")
-    limit = Limit(depth, seconds=time)
-    played, root = read_board(game, position, size)
-    engine = open_engine(game, played.size, plugin)
+    limit = Limit(options.depth, seconds=options.time)
+    played, root = read_board(options.game, options.position, options.size)
+    engine = open_engine(options.game, played.size, options.plugin)
     notes: list[str] = []
-    judge = resolve_player(player, engine, Workspace(workspace), notes)
+    judge = resolve_player(options.player, engine, Workspace(options.workspace), notes)
     if judge.weights is None:
         raise InputError(f"{judge.name} has no evaluator. Name weights, a run or baseline.")
-    if solve:
+    if options.solve:
         solver = Solver(engine, root)
-        if progress and played.rule(rules.moves_left)(root) > QUICK_TO_SOLVE:
+        if options.progress and played.rule(rules.moves_left)(root) > QUICK_TO_SOLVE:
             stderr.print("The end is far off, and solving may never get there. Ctrl-C stops it.")
         ranking = rank_by_solving(solver, root)
     else:

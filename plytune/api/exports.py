@@ -3,6 +3,7 @@
 import math
 import signal
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from classroom import Course, kit_files
@@ -10,13 +11,16 @@ from experiments.players import PlayerSpec, resolve_player
 from experiments.referee.entrants import course_of
 from experiments.runs.workspace import Workspace
 from games import load_game
-from plytune.api.arguments import Authors, PathLike, Plugins, check_writable, read_authors
-from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_engine
+from plytune.api.common.arguments import read_authors
+from plytune.api.common.context import open_engine
+from plytune.api.common.overwriting import is_unedited
+from plytune.api.common.signatures import takes
+from plytune.options.exports import ExportOptions, KitOptions, PlayerFileOptions
+from plytune.options.shared import OnBoard
 from plytune_base.errors import InputError
+from plytune_base.output_files import check_writable, write_file, write_files
 from plytune_base.reading import read_text
-from plytune_base.writing import write_text
-from reports.export import DEFAULT_SECONDS, is_unedited_export, player_source
+from reports.export import DEFAULT_SECONDS, player_source
 
 SHORTEST_TIME = 0.05
 
@@ -33,101 +37,62 @@ class FilesResult:
     notes: list[str]
 
 
-@checks_numbers
-def export(
-    game: str,
-    player: PlayerSpec,
-    *,
-    out: PathLike,
-    author: Authors = None,
-    time: float | None = None,
-    triple: bool = False,
-    force: bool = False,
-    size: int | None = None,
-    plugin: Plugins = None,
-    workspace: PathLike | None = None,
-) -> ExportResult:
+@takes(ExportOptions)
+def export(options: ExportOptions) -> ExportResult:
     """Write a player as one standard-library file, which replaces the student's file.
 
     `time` is a Konane player's seconds a move. `triple` makes an Othello player return its count
     of heuristic calls after the row and column.
     """
-    course, path, authors = _course(game, size), Path(out), read_authors(author)
-    text, notes = _player_text(game, player, authors, time, triple, size, plugin, workspace)
-    check_writable(path, lambda _: _can_replace(path, text, course, authors), force)
-    write_text(path, text)
-    return ExportResult(path.absolute(), notes)
+    path, authors = Path(options.out), read_authors(options.author)
+    text, notes = _player_text(options.player, options)
+    check_writable(path, options.force, partial(is_unedited, authors=authors))
+    return ExportResult(write_file(path, text.encode()), notes)
 
 
-@checks_numbers
-def kit(
-    game: str,
-    folder: PathLike,
-    *,
-    player: PlayerSpec | None = None,
-    author: Authors = None,
-    starter: bool = False,
-    time: float | None = None,
-    triple: bool = False,
-    force: bool = False,
-    size: int | None = None,
-    plugin: Plugins = None,
-    workspace: PathLike | None = None,
-) -> FilesResult:
+@takes(KitOptions)
+def kit(options: KitOptions) -> FilesResult:
     """Write a course's project: with `player` a finished one, with `starter` one to fill in."""
-    course, authors = _course(game, size), read_authors(author)
+    course, authors = _course(options), read_authors(options.author)
     text, notes = None, list[str]()
-    if player is not None:
-        if starter:
+    if options.player is not None:
+        if options.starter:
             raise InputError("--starter leaves the player blank. Drop either it or --player.")
-        text, notes = _player_text(game, player, authors, time, triple, size, plugin, workspace)
-    elif time is not None or triple:
+        text, notes = _player_text(options.player, options)
+    elif options.time is not None or options.triple:
         raise InputError("--time and --triple are settings of an exported player. Add --player.")
     if course.name == "konane" and not hasattr(signal, "SIGALRM"):
         notes.append("This system has no alarm signal, so alarm.timed_out sets no limit.")
-    contents = kit_files(course.name, authors=authors, starter=starter, player=text)
-    files = {Path(folder, name): content for name, content in contents.items()}
-    for path in files:
-        check_writable(path, lambda old: _can_replace(old, files[old], course, authors), force)
-    for path, content in files.items():
-        write_text(path, content)
-    return FilesResult([path.absolute() for path in files], notes)
+    contents = kit_files(course.name, authors=authors, starter=options.starter, player=text)
+    folder = Path(options.folder)
+
+    def may_replace(name: str, path: Path) -> bool:
+        """Only a new player takes the place of another, and a kit's own never does."""
+        is_new_player = text is not None and name == course.student_file
+        return read_text(path) == contents[name] or (is_new_player and is_unedited(path, authors))
+
+    for name in contents:
+        check_writable(folder / name, options.force, partial(may_replace, name))
+    files = {name: content.encode() for name, content in contents.items()}
+    return FilesResult(write_files(folder, files), notes)
 
 
-def unedited_kits(course: Course, authors: list[str]) -> list[dict[str, str]]:
-    """The files, by name, of each kit without a player that these authors may have written."""
-    return [
-        kit_files(course.name, authors=names, starter=starter)
-        for names in (authors, [])
-        for starter in (False, True)
-    ]
+def _course(options: OnBoard) -> Course:
+    return course_of(load_game(options.game, options.size).name)
 
 
-def _course(game: str, size: int | None) -> Course:
-    return course_of(load_game(game, size).name)
-
-
-def _player_text(
-    game: str,
-    spec: PlayerSpec,
-    authors: list[str],
-    seconds: float | None,
-    triple: bool,
-    size: int | None,
-    plugin: Plugins,
-    workspace: PathLike | None,
-) -> tuple[str, list[str]]:
-    course = _course(game, size)
+def _player_text(spec: PlayerSpec, options: PlayerFileOptions) -> tuple[str, list[str]]:
+    course, seconds = _course(options), options.time
     if seconds is not None and course.name != "konane":
         raise InputError(f"Only the Konane player has a clock. Drop --time for {course.name}.")
     if seconds is not None and not SHORTEST_TIME <= seconds < math.inf:
         raise InputError(f"--time must be at least {SHORTEST_TIME} seconds, not {seconds}.")
-    if triple and course.name != "othello":
+    if options.triple and course.name != "othello":
         raise InputError(
             f"Only an Othello scaffold takes a triple. Drop --triple for {course.name}."
         )
-    engine, notes = open_engine(course.game, size, plugin), list[str]()
-    player = resolve_player(spec, engine, Workspace(workspace), notes)
+    engine, notes = open_engine(course.game, options.size, options.plugin), list[str]()
+    player = resolve_player(spec, engine, Workspace(options.workspace), notes)
     if (weights := player.weights) is None:
         raise InputError(
             f"{player.name!r} has no evaluator, so it cannot be exported. "
@@ -140,18 +105,9 @@ def _player_text(
         engine.library,
         weights,
         name=Path(player.name).name if Path(player.name).is_absolute() else player.name,
-        authors=authors,
+        authors=read_authors(options.author),
         notes=weights.check_fits(engine.game, engine.library),
         seconds=float(seconds or DEFAULT_SECONDS),
-        triple=bool(triple),
+        triple=bool(options.triple),
     )
     return text, notes
-
-
-def _can_replace(path: Path, new: str, course: Course, authors: list[str]) -> bool:
-    """Whether it is the same text, or a player that plytune wrote giving way to an export."""
-    old = read_text(path) if path.is_file() else None
-    if old is None or old == new or not is_unedited_export(new):
-        return old == new
-    kits = unedited_kits(course, authors)
-    return is_unedited_export(old) or any(old == each[course.student_file] for each in kits)

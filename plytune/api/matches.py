@@ -11,43 +11,23 @@ from evolve.play.opening_book import read_openings
 from evolve.play.openings import Openings, Pool, RandomOpenings
 from evolve.play.transcripts import Transcriber
 from evolve.stats.sprt import Sprt
-from experiments.players import PlayerSpec
 from experiments.referee.adapters import Conditions, ExternalPlayer
 from experiments.referee.arena import RefereedArena
 from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.run import Context
 from games.records import write_games
-from plytune import defaults
-from plytune.api.arguments import PathLike, Plugins, check_writable, read_numbers
-from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_context
+from plytune.api.common.arguments import read_numbers
+from plytune.api.common.context import open_context
+from plytune.api.common.signatures import takes
+from plytune.options.matches import SPRT_GAMES, MatchOptions
+from plytune.options.shared import MATCH_GAMES
 from plytune_base.errors import InputError
+from plytune_base.output_files import check_writable
 from search.player import Limit, Player
 
 
-@checks_numbers
-def match(
-    game: str,
-    a: PlayerSpec,
-    b: PlayerSpec,
-    *,
-    depth: int | None = None,
-    nodes: int | None = None,
-    time: float | None = None,
-    games: int | None = None,
-    sprt: str | Sequence[float] | None = None,
-    openings: PathLike | None = None,
-    epsilon: float = 0.0,
-    save: PathLike | None = None,
-    force: bool = False,
-    size: int | None = None,
-    seed: int = 0,
-    plugin: Plugins = None,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    workspace: PathLike | None = None,
-    progress: bool = False,
-) -> MatchResult:
+@takes(MatchOptions)
+def match(options: MatchOptions) -> MatchResult:
     """Play colour-swapped pairs of games, and rate `a` against `b`.
 
     `time` is in seconds a move.
@@ -55,26 +35,25 @@ def match(
     `epsilon` is the chance that a move is random; such games begin at the starting position.
     `save` names a file for the games, which replaces an existing one only with `force`.
     """
-    if save is not None:
-        _check_save(Path(save), force)
-    limit, test = Limit(depth, nodes, time), None if sprt is None else read_sprt(sprt)
-    if games is None:
-        games = defaults.SPRT_GAMES if test else defaults.MATCH_GAMES
+    if options.save is not None:
+        check_writable(Path(options.save), options.force)
+    limit = Limit(options.depth, options.nodes, options.time)
+    test = None if options.sprt is None else read_sprt(options.sprt)
+    games = options.games or (SPRT_GAMES if test else MATCH_GAMES)
     notes: list[str] = []
-    game = game_for(game, (a, b), notes)
-    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
+    with open_context(options, game_for(options.game, (options.a, options.b), notes)) as context:
         engine = context.engine
         first, second = (
             resolve_entrant(spec, engine, context.workspace, notes).with_default(limit)
-            for spec in (a, b)
+            for spec in (options.a, options.b)
         )
-        if openings is not None:
-            book = read_openings(engine, Path(openings), notes)
-        elif epsilon:
+        if options.openings is not None:
+            book = read_openings(engine, Path(options.openings), notes)
+        elif options.epsilon:
             book = Openings(engine.pack([engine.game.start()]))
         else:
-            book = RandomOpenings(engine, Pool.EVIDENCE, seed)
-        arena = _arena_for(context, (first, second), cluster)
+            book = RandomOpenings(engine, Pool.EVIDENCE, options.seed)
+        arena = _arena_for(context, (first, second), options.cluster)
         transcriber = Transcriber(engine, first.name, second.name)
         result = play_match(
             arena,
@@ -82,26 +61,22 @@ def match(
             second,
             book,
             games,
-            seed=seed,
+            seed=options.seed,
             sprt=test,
-            epsilon=epsilon,
+            epsilon=options.epsilon,
             progress=context.progress,
-            watch=None if save is None else transcriber.watch,
+            watch=None if options.save is None else transcriber.watch,
         )
-    if save is not None:
+    if options.save is not None:
         try:
-            _check_save(Path(save), force)  # again, since a file may have appeared meanwhile
-            notes += write_games(engine.game, Path(save), transcriber.records)
+            check_writable(Path(options.save), options.force)  # a file may have appeared meanwhile
+            notes += write_games(engine.game, Path(options.save), transcriber.records)
         except (InputError, OSError) as error:
             error.add_note(f"The match ended at {result}, over {result.games:,} games.")
             raise
     if isinstance(arena, RefereedArena):
         notes += arena.notes
     return replace(result, notes=[*notes, *result.notes])
-
-
-def _check_save(path: Path, force: bool) -> None:
-    check_writable(path, is_ours=lambda path: False, force=force)
 
 
 def _arena_for(context: Context, players: Sequence[Player], cluster: str | None) -> Arena:

@@ -10,13 +10,14 @@ from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.workspace import Workspace
 from games.game import Game
 from games.records.record import RESULTS
-from plytune.api.arguments import PathLike, Plugins, board_size, read_position
-from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_engine
+from plytune.api.common.arguments import board_size, read_position
+from plytune.api.common.context import open_engine
+from plytune.api.common.signatures import takes
 from plytune.interactive.display import why_no_window
 from plytune.interactive.replay import game_of_run, open_replay
 from plytune.interactive.session import SIDES, Session
 from plytune.interactive.terminal import Terminal
+from plytune.options.playing import PlayOptions
 from plytune_base.errors import InputError, unknown
 from search.engine import Engine
 from search.player import Limit, Player
@@ -35,66 +36,51 @@ class PlayResult:
     notes: list[str]
 
 
-@checks_numbers
-def play(
-    game: str,
-    player: PlayerSpec | None = None,
-    *,
-    text: bool = False,
-    side: str | None = None,
-    watch: PlayerSpec | None = None,
-    position: str | None = None,
-    depth: int | None = None,
-    time: float | None = None,
-    replay: str | None = None,
-    number: int | None = None,
-    size: int | None = None,
-    seed: int = 0,
-    plugin: Plugins = None,
-    workspace: PathLike | None = None,
-    output: TextIO | None = None,
-) -> PlayResult:
+@takes(PlayOptions)
+def play(options: PlayOptions) -> PlayResult:
     """Play `side` against `player`, in a window or, with `text`, on standard input and `output`.
 
     With `watch`, `player` moves first against that player. With `replay`, step through game
     `number` of that tournament, while `player` scores the positions.
     """
-    _check_options(side, watch, position, replay, number)
+    _check_options(options)
     notes: list[str] = []
-    folder, limit = Workspace(workspace), Limit(depth, seconds=time)
-    specs = [spec for spec in (player, watch) if spec is not None]
-    if replay is None:
-        game, size = game_for(game, specs, notes), board_size(game, position, size)
+    folder, limit = Workspace(options.workspace), Limit(options.depth, seconds=options.time)
+    specs = [spec for spec in (options.player, options.watch) if spec is not None]
+    if options.replay is None:
+        game = game_for(options.game, specs, notes)
+        size = board_size(game, options.position, options.size)
     else:
-        played = game_of_run(folder, replay, game, size)
+        played = game_of_run(folder, options.replay, options.game, options.size)
         game, size = played.name, played.size
-    engine = open_engine(game, size, plugin)
+    engine = open_engine(game, size, options.plugin)
 
     def resolve(spec: PlayerSpec | None) -> Player:
         chosen = _default_player(engine) if spec is None else spec
         return resolve_entrant(chosen, engine, folder, notes).with_default(limit)
 
-    first = resolve(player)
-    players = [first, first if watch is None else resolve(watch)]
+    first = resolve(options.player)
+    players = [first, first if options.watch is None else resolve(options.watch)]
     adviser = next((each for each in players if each.weights), None) or resolve(None)
-    if replay is None:
-        people = _read_side(engine.game, side) if watch is None else ()
-        start = read_position(engine.game, position)
-        session = Session(engine, players, adviser, start, people, seed)
+    if options.replay is None:
+        people = _read_side(engine.game, options.side) if options.watch is None else ()
+        start = read_position(engine.game, options.position)
+        session = Session(engine, players, adviser, start, people, options.seed)
     else:
-        session = open_replay(engine, adviser, folder, replay, 1 if number is None else number)
+        session = open_replay(
+            engine, adviser, folder, options.replay, 1 if options.number is None else options.number
+        )
     with closing(session):
         notes += session.check_players()
-        _show(session, text, output or sys.stdout)
+        _show(session, options.text, options.output or sys.stdout)
     return _result(session, notes)
 
 
-def _check_options(
-    side: str | None, watch: object, position: str | None, replay: str | None, number: int | None
-) -> None:
-    if replay is None and number is not None:
+def _check_options(options: PlayOptions) -> None:
+    side, watch, replay = options.side, options.watch, options.replay
+    if replay is None and options.number is not None:
         raise InputError("--number chooses a game of a tournament. Name that with --replay.")
-    if replay is not None and (side, watch, position) != (None, None, None):
+    if replay is not None and (side, watch, options.position) != (None, None, None):
         raise InputError("--replay shows a game as it went. Drop --side, --watch and --position.")
     if watch is not None and side is not None:
         raise InputError("With --watch, two players have both sides. Drop --side.")

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from plytune.api.arguments import Plugins, read_board
-from plytune.api.numbers import read_number
-from plytune.api.setup import open_engine
-from plytune.api.tables import Table
+from plytune.api.common.arguments import read_board
+from plytune.api.common.context import open_engine
+from plytune.api.common.signatures import takes
+from plytune.api.common.tables import Table
+from plytune.options.positions import FeaturesOptions, MovesOptions, PerftOptions
 from search.engine import Engine, check_perft_depth
 
 
@@ -23,31 +24,29 @@ class PerftResult:
     seconds: float
 
 
-def moves(game: str, position: str | None = None, *, size: int | None = None) -> MovesResult:
+@takes(MovesOptions)
+def moves(options: MovesOptions) -> MovesResult:
     """The legal moves, in the course's order."""
-    played, root = read_board(game, position, size)
+    played, root = read_board(options.game, options.position, options.size)
     return MovesResult([played.format_move(move) for move in played.legal_moves(root)])
 
 
-def perft(
-    game: str, depth: int, position: str | None = None, *, size: int | None = None
-) -> PerftResult:
+@takes(PerftOptions)
+def perft(options: PerftOptions) -> PerftResult:
     """Count the sequences of `depth` moves."""
-    depth = read_number("depth", depth, int)
-    check_perft_depth(depth)
-    played, root = read_board(game, position, size)
+    check_perft_depth(options.depth)
+    played, root = read_board(options.game, options.position, options.size)
     engine = Engine(played)
     engine.perft(root, 0)  # compiles, off the clock
     started = time.perf_counter()
-    return PerftResult(engine.perft(root, depth), time.perf_counter() - started)
+    return PerftResult(engine.perft(root, options.depth), time.perf_counter() - started)
 
 
-def features(
-    game: str, position: str | None = None, *, size: int | None = None, plugin: Plugins = None
-) -> Table:
+@takes(FeaturesOptions)
+def features(options: FeaturesOptions) -> Table:
     """Each feature's `name`, `description` and `value` for the side to move."""
-    played, root = read_board(game, position, size)
-    engine = open_engine(game, played.size, plugin)
+    played, root = read_board(options.game, options.position, options.size)
+    engine = open_engine(options.game, played.size, options.plugin)
     rows = [
         (feature.name, feature.description, feature.value(played, root))
         for feature in engine.library.features.values()

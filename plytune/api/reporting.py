@@ -1,24 +1,24 @@
 """Write-ups, and the one job that does everything."""
 
 import tempfile
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from classroom import kit_files
 from evolve.play.match import MatchResult
 from experiments.pipeline import run_pipeline
 from experiments.referee.entrants import course_of
 from experiments.runs.system_errors import tolerating_system_errors
 from experiments.runs.workspace import Workspace
-from plytune import defaults
-from plytune.api.arguments import Authors, PathLike, Plugins, read_authors
-from plytune.api.exports import FilesResult, kit, unedited_kits
-from plytune.api.folders import OutputFolder
-from plytune.api.numbers import checks_numbers
-from plytune.api.setup import open_context, read_plugins
-from plytune_base.reading import read_text
+from plytune.api.common.arguments import read_authors
+from plytune.api.common.context import open_context, read_plugins
+from plytune.api.common.overwriting import is_unedited
+from plytune.api.common.signatures import takes
+from plytune.api.exports import FilesResult, kit
+from plytune.options.reporting import PipelineOptions, ReportOptions
+from plytune_base.output_files import check_writable, write_files
 from reports import write_up
-from reports.export import is_unedited_export
 
 
 @dataclass(frozen=True)
@@ -31,26 +31,21 @@ class PipelineResult:
     notes: list[str]
 
 
-def report(
-    name: str,
-    *,
-    out: PathLike,
-    author: Authors = None,
-    force: bool = False,
-    plugin: Plugins = None,
-    workspace: PathLike | None = None,
-) -> FilesResult:
+@takes(ReportOptions)
+def report(options: ReportOptions) -> FilesResult:
     """Write up a run from what MLflow holds, in the folder `out` and as the run's artifacts.
 
     A plugin's code runs only if it is given here. The heat map and the example position need it.
     """
-    authors, plugins = read_authors(author), read_plugins(plugin)
-    run = write_up.find_subject(Workspace(workspace), name)
+    authors, plugins = read_authors(options.author), read_plugins(options.plugin)
+    run = write_up.find_subject(Workspace(options.workspace), options.name)
     document = write_up.compose(run, authors, plugins)
     files = write_up.files_of(document)
-    folder = OutputFolder(out, force)
-    folder.check(files, lambda path: path.read_bytes() == files[path.name])
-    paths = folder.write(files)
+    folder = Path(options.out)
+    for name, content in files.items():
+        if not ((folder / name).is_file() and (folder / name).read_bytes() == content):
+            check_writable(folder / name, options.force, is_unedited)
+    paths = write_files(folder, files)
     notes = [section.note for section in document.sections if section.note]
     with tolerating_system_errors(
         lambda fault: notes.append(f"MLflow has no copy of this report. {fault}")
@@ -59,37 +54,25 @@ def report(
     return FilesResult(paths, notes)
 
 
-@checks_numbers
-def pipeline(
-    game: str,
-    *,
-    out: PathLike,
-    author: Authors = None,
-    features: str | Sequence[str] = "all",
-    phases: int = 3,
-    depth: int = defaults.TUNE_DEPTH,
-    games: int | None = None,
-    name: str | None = None,
-    force: bool = False,
-    size: int | None = None,
-    seed: int = 0,
-    plugin: Plugins = None,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    workspace: PathLike | None = None,
-    progress: bool = False,
-) -> PipelineResult:
+@takes(PipelineOptions)
+def pipeline(options: PipelineOptions) -> PipelineResult:
     """Select, tune, ablate and study depth, then put the course's kit and the write-up in `out`.
 
     `games` is the tune's budget, and scales the other stages'. The same call goes on with an
     interrupted run.
     """
-    authors, folder = read_authors(author), OutputFolder(out, force)
-    with open_context(game, size, plugin, jobs, cluster, workspace, progress) as context:
-        _check_hand_in(folder, context.engine.game.name, authors)
-        candidates = context.engine.library.select(features)
+    authors = read_authors(options.author)
+    with open_context(options) as context:
+        _check_hand_in(context.engine.game.name, options)
+        candidates = context.engine.library.select(options.features)
         with run_pipeline(
-            context, candidates, phases=phases, depth=depth, games=games, seed=seed, name=name
+            context,
+            candidates,
+            phases=options.phases,
+            depth=options.depth,
+            games=options.games,
+            seed=options.seed,
+            name=options.name,
         ) as (run, tuned):
             context.progress.say("Writing the kit and the report")
             run.tracked.flush()
@@ -99,25 +82,24 @@ def pipeline(
             write_up.attach(logged, pages)
             with tempfile.TemporaryDirectory() as draft:
                 made = kit(
-                    game, draft, player=tuned.weights, author=authors, size=size, plugin=plugin
+                    options.game,
+                    draft,
+                    player=tuned.weights,
+                    author=authors,
+                    size=options.size,
+                    plugin=options.plugin,
                 )
                 project = {p.relative_to(draft).as_posix(): p.read_bytes() for p in made.paths}
-            _check_hand_in(folder, context.engine.game.name, authors)  # minutes have passed
-            paths = folder.write(project | pages)
+            _check_hand_in(context.engine.game.name, options)  # minutes have passed
+            paths = write_files(Path(options.out), project | pages)
     kept = list(logged.weights.weights)
     notes = [*tuned.notes, *(note.removeprefix(f"{tuned.weights}: ") for note in made.notes)]
     return PipelineResult(run.name, logged.run_id, paths, kept, tuned.validation, notes)
 
 
-def _check_hand_in(folder: OutputFolder, game: str, authors: list[str]) -> None:
-    """What `kit` or `export` wrote may be replaced too, as long as nobody has edited it."""
-    kits = unedited_kits(course_of(game), authors)
-
-    def is_untouched(path: Path) -> bool:
-        text = read_text(path)
-        return is_unedited_export(text) or any(text in each.values() for each in kits)
-
+def _check_hand_in(game: str, options: PipelineOptions) -> None:
+    may_replace = partial(is_unedited, authors=read_authors(options.author))
+    pages = [write_up.TEXT, write_up.MARKDOWN, write_up.HTML]
     figures = [f"{name}.png" for name in write_up.EVALUATOR_FIGURES]
-    folder.check(
-        [*kits[0], write_up.TEXT, write_up.MARKDOWN, write_up.HTML, *figures], is_untouched
-    )
+    for name in [*kit_files(course_of(game).name), *pages, *figures]:
+        check_writable(Path(options.out, name), options.force, may_replace)

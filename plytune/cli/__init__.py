@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
+from plytune.cli import commands
 from plytune.cli.app import app
 
 BAD_INPUT, FAULT = 2, 1
@@ -18,9 +19,10 @@ COMMANDS = (
 
 
 def load_commands() -> None:
-    for module in iter_modules(__path__):
-        import_module(f"{__name__}.{module.name}")
-    app.registered_commands.sort(key=lambda each: COMMANDS.index(each.callback.__name__))  # type: ignore[union-attr]
+    for module in iter_modules(commands.__path__):
+        import_module(f"{commands.__name__}.{module.name}")
+    places = {name: place for place, name in enumerate(COMMANDS)}
+    app.registered_commands.sort(key=lambda each: places.get(str(each.name), len(places)))
 
 
 def run() -> None:

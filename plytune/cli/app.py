@@ -1,10 +1,24 @@
-"""The application that commands attach to."""
+"""The application, and making a command out of a job's options."""
 
-from typing import Annotated
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
 import typer
 
 import plytune
+from plytune.cli.call import Call
+from plytune.options import Flag, flag_of, parameters_of, plain_type
+
+Options = TypeVar("Options")
+
+_SIMPLE_TYPES = (bool, int, float, int | None, float | None)  # any other is given as text
+_JSON = inspect.Parameter(
+    "json",
+    inspect.Parameter.KEYWORD_ONLY,
+    default=False,
+    annotation=Annotated[bool, Flag("Print one JSON object, and nothing else.")],
+)
 
 app = typer.Typer(
     add_completion=False,
@@ -31,3 +45,31 @@ def overview(
 
     Start with: plytune tune othello
     """
+
+
+def command(options: type[Options]) -> Callable[[Callable[[Call[Options]], None]], None]:
+    """Add a command of the function's name, with the flags and the help of `options`."""
+
+    def register(function: Callable[[Call[Options]], None]) -> None:
+        def invoke(json: bool, **arguments: Any) -> None:
+            function(Call(options(**arguments), json))
+
+        declared = [*parameters_of(options), _JSON]
+        shown = [_for_typer(each, flag) for each in declared if (flag := flag_of(each))]
+        invoke.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
+        invoke.__annotations__ = {each.name: each.annotation for each in shown}
+        app.command(function.__name__, help=options.__doc__)(invoke)
+
+    return register
+
+
+def _for_typer(parameter: inspect.Parameter, flag: Flag) -> inspect.Parameter:
+    kind = plain_type(parameter)
+    if kind not in _SIMPLE_TYPES:
+        kind = list[str] if flag.repeats else str
+    if parameter.kind == parameter.KEYWORD_ONLY or flag.name:
+        name = flag.name or f"--{parameter.name.replace('_', '-')}"
+        shown = typer.Option(name, help=flag.help, metavar=flag.metavar)
+    else:
+        shown = typer.Argument(help=flag.help, metavar=flag.metavar)
+    return parameter.replace(annotation=Annotated[kind, shown])

@@ -1,7 +1,6 @@
 """The exported file, from its first line to its last."""
 
 import ast
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -102,17 +101,7 @@ def player_source(
     docstring = f'"""{template.module.__doc__}"""\n\n'
     text = author_header(authors) + docstring + _provenance(name, weights, notes) + "\n" + body
     _check_syntax(text)
-    return text + _seal(text)
-
-
-def is_unedited_export(text: str) -> bool:
-    body = text[: text.rfind("\n\n# Checksum ")]
-    return text == body + _seal(body)
-
-
-def _seal(text: str) -> str:
-    digest = hashlib.sha256(text.encode()).hexdigest()[:12]
-    return f"\n\n# Checksum {digest}: once you edit this file, plytune will not overwrite it.\n"
+    return text
 
 
 def _provenance(name: str, weights: Weights, notes: Sequence[str]) -> str:

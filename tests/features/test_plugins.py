@@ -3,7 +3,7 @@ from slow_features import DIAGONAL, STRAIGHT, Board, near
 from support import PLANTED, ROOT, random_positions
 
 import plytune
-from plytune.api.setup import open_engine
+from plytune.api.common.context import open_engine
 from plytune_base.errors import InputError
 
 EXAMPLES = ROOT / "examples" / "plugins"

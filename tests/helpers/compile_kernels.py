@@ -8,7 +8,7 @@ from support import BURIED, PLANTED
 
 import plytune
 from games import GAMES
-from plytune.api.setup import open_engine
+from plytune.api.common.context import open_engine
 
 ENGINES = [*((game, None) for game in GAMES), ("konane", PLANTED), ("konane", BURIED)]
 

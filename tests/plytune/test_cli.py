@@ -1,10 +1,11 @@
 import inspect
 import os
+import re
 import subprocess
 import sys
 
 import pytest
-from support import run_command, run_json
+from support import ROOT, invoke, run_command, run_json
 from typer.main import get_group
 
 import plytune
@@ -12,21 +13,65 @@ from plytune.cli import COMMANDS
 from plytune.cli.app import app
 
 
+class Called(Exception):
+    pass
+
+
+def arguments_given(name, words, monkeypatch):
+    """What a command hands to its function, with the function's own defaults for the rest."""
+    signature = inspect.signature(getattr(plytune, name))
+
+    def job(**arguments):
+        raise Called(signature.bind(**arguments).arguments)
+
+    monkeypatch.setattr(plytune, name, job, raising=False)
+    with pytest.raises(Called) as called:
+        invoke([name, *words])
+    return called.value.args[0], signature.parameters
+
+
 @pytest.mark.parametrize("name", COMMANDS)
-def test_the_api_takes_what_the_command_takes_with_the_same_defaults(name):
-    parameters = inspect.signature(getattr(plytune, name)).parameters
-    for option in inspect.signature(get_group(app).commands[name].callback).parameters.values():
-        if option.name != "json":
-            assert (parameters[option.name].default or None) == (option.default or None)
+def test_a_command_has_exactly_the_defaults_of_its_function(name, monkeypatch):
+    required = [each for each in get_group(app).commands[name].params if each.required]
+    words = [word for each in required for word in [*each.opts, "1"] if word != each.name]
+    given, parameters = arguments_given(name, words, monkeypatch)
+    for option in given.keys() - {each.name for each in required} - {"progress", "output"}:
+        assert repr(given[option]) == repr(parameters[option].default), option
 
 
-def test_help_waits_for_no_heavy_library():
-    imports = run_command("--help", env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
+def test_flags_reach_the_function_with_their_types(monkeypatch):
+    line = "konane --set a --set b,c --games 7 --plugin x.py --plugin y.py --size 5 --json"
+    given, _ = arguments_given("compare", line.split(), monkeypatch)
+    expected = {"sets": ["a", "b,c"], "games": 7, "plugin": ["x.py", "y.py"], "size": 5}
+    assert expected.items() <= given.items()
+
+
+@pytest.mark.slow
+def test_a_type_checker_sees_the_public_signatures(tmp_path):
+    (script := tmp_path / "mine.py").write_text(
+        "import plytune\n"
+        "elo: float = plytune.tune('othello', depth=2, seed=1).validation.elo\n"
+        "plytune.tune('othello', depth='deep')\n"
+        "plytune.match('othello', 'a', 'b', gmaes=4)\n"
+        "plytune.tuen\n"
+    )
+    checked = subprocess.run(
+        [sys.executable, "-m", "mypy", script], cwd=ROOT, capture_output=True, text=True
+    )
+    errors = re.findall(r"mine.py:(\d): error: .*\[(.*)\]", checked.stdout)
+    assert errors == [("3", "arg-type"), ("4", "call-arg"), ("5", "attr-defined")]
+
+
+@pytest.mark.parametrize("words", [["--help"], ["tune", "--help"]])
+def test_help_waits_for_no_heavy_library(words):
+    imports = run_command(*words, env={**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "typer" in loaded
-    assert not loaded & {"numba", "numpy", "pandas", "mlflow", "optuna", "pydantic"}
+    assert not loaded & {"numba", "numpy", "pandas", "mlflow", "optuna"}
+    assert "pydantic" not in loaded or "tune" in words  # typer reads options with it
 
 
+@pytest.mark.slow
 def test_bad_input_exits_with_2_and_one_line(tmp_path):
     finished = run_command("tune", "othelo", "--json", cwd=tmp_path)
     assert (finished.returncode, finished.stdout) == (2, "")
@@ -34,6 +79,7 @@ def test_bad_input_exits_with_2_and_one_line(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_users_own_search_and_games_do_not_break_the_command(tmp_path):
     for name in ("search.py", "games.py"):
         (tmp_path / name).write_text("raise SystemExit('the wrong module was imported')")

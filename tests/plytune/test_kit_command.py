@@ -12,7 +12,7 @@ from plytune_base.errors import InputError
 
 
 def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {path: path.read_bytes() for path in folder.rglob("[!.]*") if path.is_file()}
 
 
 def test_the_command_writes_a_finished_othello_kit_that_plays(tmp_path):

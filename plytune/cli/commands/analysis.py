@@ -1,34 +1,21 @@
 """The command `analyze`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Option
-
-from plytune.cli import options
-from plytune.cli.app import app
-from plytune.cli.output import Command, print_table
+import plytune
+from plytune.cli.app import command
+from plytune.cli.call import Call
+from plytune.cli.output import print_table
+from plytune.options.analysis import AnalyzeOptions
 
 if TYPE_CHECKING:
     from plytune.api.analysis import Analysis
 
 
-@app.command()
-def analyze(
-    game: options.Game,
-    position: options.Position = None,
-    player: Annotated[str, Option(help="A weights file, a run's name or a built-in.")] = "baseline",
-    depth: Annotated[int | None, Option(help="Search depth, in plies; by default 4.")] = None,
-    time: Annotated[float | None, Option(help="Search for this many seconds.")] = None,
-    solve: Annotated[bool, Option("--solve", help="Search to the end of the game.")] = False,
-    size: options.Size = None,
-    plugin: options.Plugin = None,
-    workspace: options.Workspace = None,
-    json: options.Json = False,
-) -> None:
-    """Rank a position's moves, and show each feature's share of its score."""
-    command = Command(locals())
-    result = command.call("analyze")
-    command.report(result, lambda: _describe(result), "features", game, result.position)
+@command(AnalyzeOptions)
+def analyze(call: Call[AnalyzeOptions]) -> None:
+    result = call.run(plytune.analyze)
+    call.report(result, lambda: _describe(result), "features", call.options.game, result.position)
 
 
 def _describe(result: "Analysis") -> None:

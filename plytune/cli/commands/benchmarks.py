@@ -1,35 +1,22 @@
 """The command `bench`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option
-
-from plytune import defaults
-from plytune.cli import options
-from plytune.cli.app import app
-from plytune.cli.output import Command, elo_cell, figure_cell, print_table
+import plytune
+from plytune.cli.app import command
+from plytune.cli.call import Call
+from plytune.cli.output import elo_cell, figure_cell, print_table
+from plytune.options.benchmarks import BenchOptions
 
 if TYPE_CHECKING:
     from plytune.api.benchmarks import BenchResult
 
 
-@app.command()
-def bench(
-    game: Annotated[str | None, Argument(help="One game; by default all.")] = None,
-    tuner: Annotated[
-        bool, Option("--tuner", help="Race the tuner against plain TPE, on three seeds, instead.")
-    ] = False,
-    features: options.Features = defaults.FEATURES,
-    depth: Annotated[int, Option(help="Search depth, with --tuner.")] = defaults.TUNE_DEPTH,
-    seed: options.Seed = 0,
-    jobs: options.Jobs = None,
-    json: options.Json = False,
-) -> None:
-    """Time self-play, deep search and the solver, and print the node-count signature."""
-    command = Command(locals())
-    result = command.call("bench")
-    describe = _describe_races if tuner else _describe_speed
-    command.report(result, lambda: describe(result), "tune", game or "othello")
+@command(BenchOptions)
+def bench(call: Call[BenchOptions]) -> None:
+    result = call.run(plytune.bench)
+    describe = _describe_races if call.options.tuner else _describe_speed
+    call.report(result, lambda: describe(result), "tune", call.options.game or "othello")
 
 
 def _describe_speed(result: "BenchResult") -> None:

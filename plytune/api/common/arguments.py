@@ -1,20 +1,16 @@
 """Reading the kinds of argument that several jobs take."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import TypeVar
 
 from classroom import author_header
 from games import load_game
 from games.game import Game
 from games.rules import Position
+from plytune.options.shared import Authors
 from plytune_base.errors import InputError
 
 Number = TypeVar("Number", int, float)
-Authors = str | Sequence[str] | None
-PathLike = str | os.PathLike[str]
-Plugins = PathLike | Sequence[PathLike] | None
 
 
 def board_size(game: str, position: str | None, size: int | None) -> int | None:
@@ -50,14 +46,3 @@ def read_authors(author: Authors) -> list[str]:
     except ValueError:
         raise InputError("An --author is blank. Give a name, or leave the option out.") from None
     return authors
-
-
-def check_writable(path: Path, is_ours: Callable[[Path], bool], force: bool) -> None:
-    """Refuse, before any work, a file that cannot be written or that is the user's own."""
-    if path.is_dir():
-        raise InputError(f"{path} is a folder. Name a file.")
-    if path.exists() and not force and not is_ours(path):
-        raise InputError(f"{path} exists already. Choose another name, or pass --force.")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not (folder.is_dir() and os.access(folder, os.W_OK)):
-        raise InputError(f"Cannot write {path}: {folder} is not a folder that you may write to.")

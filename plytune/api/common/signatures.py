@@ -1,0 +1,67 @@
+"""Making a public function out of a job and the dataclass of its options."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar, cast
+
+from pydantic import TypeAdapter, ValidationError
+
+from evolve.play.match import check_games
+from features.weights import check_phases
+from plytune.options import parameters_of, plain_type
+from plytune_base.errors import InputError, found_in
+from search.player import Limit
+
+Arguments = ParamSpec("Arguments")
+Options = TypeVar("Options")
+Result = TypeVar("Result")
+
+_NUMBERS: dict[object, type] = {int: int, int | None: int, float: float, float | None: float}
+# Checked before a job begins, since it may first have to compile a plugin.
+_RANGE_CHECKS: dict[str, Callable[[int], object]] = {
+    "depth": Limit,
+    "games": check_games,
+    "confirm_games": check_games,
+    "phases": check_phases,
+}
+
+
+def takes(
+    options: Callable[Arguments, Options],
+) -> Callable[[Callable[[Options], Result]], Callable[Arguments, Result]]:
+    """Give a job the signature of its options, for callers, `help` and type checkers alike."""
+    parameters = [
+        each.replace(annotation=plain_type(each)) for each in parameters_of(cast(type, options))
+    ]
+
+    def publish(job: Callable[[Options], Result]) -> Callable[Arguments, Result]:
+        signature = inspect.signature(job).replace(parameters=parameters)
+
+        @wraps(job)
+        def public(*arguments: Any, **keywords: Any) -> Result:
+            given = signature.bind(*arguments, **keywords).arguments
+            checked = {name: _checked(signature.parameters[name], given[name]) for name in given}
+            return job(cast(Callable[..., Options], options)(**checked))
+
+        public.__signature__ = signature  # type: ignore[attr-defined]
+        return public
+
+    return publish
+
+
+def _checked(parameter: inspect.Parameter, value: Any) -> Any:
+    """A number as the type that is declared for it, so that `games=1e5` will do."""
+    name, kind = parameter.name, _NUMBERS.get(parameter.annotation)
+    if kind is None or value is None or name == "seed":  # a seed is hashed as it is written
+        return value
+    option = f"--{name.replace('_', '-')}" if parameter.kind == parameter.KEYWORD_ONLY else name
+    try:
+        number: Any = TypeAdapter(kind).validate_python(value)
+    except ValidationError:
+        wanted = "whole number" if kind is int else "number"
+        raise InputError(f"{option} takes a {wanted}, not {value!r:.40}.") from None
+    if name in _RANGE_CHECKS and parameter.kind == parameter.KEYWORD_ONLY:
+        with found_in(option):
+            _RANGE_CHECKS[name](number)
+    return number

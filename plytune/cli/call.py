@@ -1,0 +1,79 @@
+"""One use of a command: running its job, and giving the result to a person or to a script."""
+
+import dataclasses
+import json
+import math
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from functools import cache
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+Options = TypeVar("Options")
+Result = TypeVar("Result")
+
+CARRIED_OPTIONS = ("size", "plugin", "workspace")  # what the next command needs, to mean the same
+
+
+@dataclasses.dataclass(frozen=True)
+class Call(Generic[Options]):
+    options: Options
+    as_json: bool
+
+    def run(self, job: Callable[..., Result], **overrides: object) -> Result:
+        """Call the API function, with progress shown."""
+        from search.compile import cache as kernel_cache
+
+        kernel_cache.compile_notice = _compile_notice
+        arguments = vars(self.options) | overrides
+        if "progress" in arguments:
+            arguments["progress"] = True
+        with redirect_stdout(sys.stderr):  # a plugin may print
+            return job(**arguments)
+
+    def report(self, result: Any, describe: Callable[[], object], *next_command: object) -> None:
+        """Print the result, its notes, and the command that naturally follows."""
+        if self.as_json:
+            print(json.dumps(_as_plain_data(result), allow_nan=False), flush=True)
+        else:
+            describe()
+        stream = sys.stderr if self.as_json else sys.stdout
+        for note in getattr(result, "notes", ()):
+            print(f"Note: {note}", file=stream)
+        print(f"Next: {self._spell(next_command)}", file=stream, flush=True)
+
+    def _spell(self, command: Sequence[object]) -> str:
+        from typer.main import get_group
+
+        from plytune.cli.app import app
+
+        accepted = {option.name for option in get_group(app).commands[str(command[0])].params}
+        words = ["plytune", *command]
+        for option in filter(accepted.__contains__, CARRIED_OPTIONS):
+            given = getattr(self.options, option, None)
+            for value in given if isinstance(given, list) else filter(None, [given]):
+                words += [f"--{option}", value]
+        return shlex.join(map(str, words))
+
+
+def _as_plain_data(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
+    if hasattr(value, "to_dict"):
+        value = value.to_dict("records")
+    if isinstance(value, dict):
+        return {key: _as_plain_data(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_plain_data(item) for item in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return str(value) if isinstance(value, Path) else value
+
+
+@cache
+def _compile_notice() -> None:
+    from plytune.progress import stderr
+
+    stderr.print("Compiling, which takes up to half a minute the first time. It is kept for later.")

@@ -1,0 +1,1 @@
+"""A module for each topic. A command runs the function of its name, and prints the result."""

@@ -1,0 +1,39 @@
+"""The command `match`."""
+
+from typing import TYPE_CHECKING
+
+import plytune
+from plytune.cli.app import command
+from plytune.cli.call import Call
+from plytune.options.matches import MatchOptions
+
+if TYPE_CHECKING:
+    from evolve.play.match import MatchResult
+
+VERDICTS = {
+    "stronger": "{a} is stronger.",
+    "weaker": "{a} is weaker.",
+    "inconclusive": "Inconclusive: these games do not settle it.",
+    "H1": "The test accepts H1: {a} is nearer the upper bound.",
+    "H0": "The test accepts H0: {a} is nearer the lower bound.",
+}
+
+
+@command(MatchOptions)
+def match(call: Call[MatchOptions]) -> None:
+    options, result = call.options, call.run(plytune.match)
+    if result.verdict == "inconclusive" and not options.sprt:
+        following = ["match", options.game, options.a, options.b, "--sprt", "0,20"]
+    else:
+        following = ["tune", options.game]
+    call.report(result, lambda: _describe(result), *following)
+
+
+def _describe(result: "MatchResult") -> None:
+    print(f"{result.player} v {result.opponent}: {result.games:,} games in {result.seconds:.1f} s")
+    print(f"  won {result.wins}, drew {result.draws}, lost {result.losses}: {result.score:.1%}")
+    print(f"  pairs scoring 0, 0.5, 1, 1.5 and 2: {result.pentanomial}")
+    print(f"  {result}, likelihood of superiority {result.los:.1%}")
+    if result.llr is not None:
+        print(f"  log-likelihood ratio {result.llr:.2f}; the interval allows for stopping early")
+    print(VERDICTS[result.verdict].format(a=result.player))

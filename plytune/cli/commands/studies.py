@@ -1,0 +1,108 @@
+"""The commands `compare`, `ablate`, `select`, `depths` and `sweep`."""
+
+from typing import Any
+
+import plytune
+from plytune.cli.app import command
+from plytune.cli.call import Call
+from plytune.cli.output import elo_cell, figure_cell, print_table
+from plytune.options.studies import (
+    AblateOptions,
+    CompareOptions,
+    DepthsOptions,
+    SelectOptions,
+    SweepOptions,
+)
+
+
+@command(CompareOptions)
+def compare(call: Call[CompareOptions]) -> None:
+    result = call.run(plytune.compare)
+    headings = ["Set", "Against baseline", "Against the leader", "Verdict"]
+    rows = [
+        [
+            row.name,
+            elo_cell(row),
+            "" if row.verdict == "leads" else elo_cell(row, "gap"),
+            row.verdict,
+        ]
+        for row in result.rows.itertuples()
+    ]
+    call.report(result, lambda: print_table(headings, rows), "ui", result.name)
+
+
+@command(AblateOptions)
+def ablate(call: Call[AblateOptions]) -> None:
+    result = call.run(plytune.ablate)
+    following = ("select", call.options.game, "--features", call.options.features)
+    call.report(result, lambda: _describe_ablation(list(result.rows.itertuples())), *following)
+
+
+@command(SelectOptions)
+def select(call: Call[SelectOptions]) -> None:
+    options, result = call.options, call.run(plytune.select)
+    headings = ["Features left", "Against the full set", "Games", "Verdict"]
+    rows = [[row.name, elo_cell(row), row.games, row.verdict] for row in result.rows.itertuples()]
+    chosen = ",".join(result.rows["features"].iloc[-1])
+    following = (
+        "tune",
+        options.game,
+        "--features",
+        chosen,
+        "--phases",
+        options.phases,
+        "--start",
+        result.name,
+    )
+    call.report(result, lambda: print_table(headings, rows), *following)
+
+
+@command(DepthsOptions)
+def depths(call: Call[DepthsOptions]) -> None:
+    result = call.run(plytune.depths)
+    anchor = f"Against baseline@{result.rows['depth'].min()}"
+    headings = ["Depth", anchor, "Nodes/move", "unpruned", "ms/move", "unpruned"]
+    rows = [
+        [
+            row.depth,
+            elo_cell(row),
+            *(figure_cell(nodes, ",.0f") for nodes in (row.nodes, row.nodes_unpruned)),
+            *(figure_cell(seconds, ".3f", 1000) for seconds in (row.seconds, row.seconds_unpruned)),
+        ]
+        for row in result.rows.itertuples()
+    ]
+    call.report(result, lambda: print_table(headings, rows), "ui", result.name)
+
+
+@command(SweepOptions)
+def sweep(call: Call[SweepOptions]) -> None:
+    result = call.run(plytune.sweep)
+    rows = [
+        [row.name, "" if call.options.dry_run else elo_cell(row)]
+        for row in result.rows.itertuples()
+    ]
+    following = ("sweep", call.options.file) if call.options.dry_run else ("ui", result.name)
+    headings = ["Cell", "" if call.options.dry_run else "Against baseline at depth 4"]
+    call.report(result, lambda: print_table(headings, rows), *following)
+
+
+def _describe_ablation(rows: list[Any]) -> None:
+    print_table(
+        ["Feature", "Adds", "Verdict", "Alone, v baseline"],
+        [[row.name, elo_cell(row), row.verdict, elo_cell(row, "alone")] for row in rows],
+    )
+    print("\nCost, and correlation with winning in each third of the game:")
+    print_table(
+        ["Feature", "ns", "Early", "Middle", "Late", "Duplicates"],
+        [
+            [
+                row.name,
+                f"{row.nanoseconds:.1f}",
+                figure_cell(row.correlation_early, "+.2f"),
+                figure_cell(row.correlation_middle, "+.2f"),
+                figure_cell(row.correlation_late, "+.2f"),
+                ", ".join(row.duplicates),
+            ]
+            for row in rows
+        ],
+    )

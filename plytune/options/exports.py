@@ -1,0 +1,41 @@
+"""The options of `export` and `kit`."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from plytune.options import Flag
+from plytune.options.shared import (
+    EVALUATOR_HELP,
+    OutFolder,
+    PathLike,
+    PlayerSpec,
+    Signed,
+    WithPlayers,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerFileOptions(Signed, WithPlayers):
+    time: Annotated[float | None, Flag("Konane: seconds a move; by default 5.")] = None
+    triple: Annotated[
+        bool, Flag("Othello: return (row, column, calls), as one scaffold needs.")
+    ] = False
+
+
+@dataclass(frozen=True)
+class ExportOptions(PlayerFileOptions):
+    """Write a player as one file that runs in its course's scaffold."""
+
+    player: Annotated[PlayerSpec, Flag(EVALUATOR_HELP)]
+    _: KW_ONLY
+    out: Annotated[PathLike, Flag("The Python file to write.", "FILE")]
+
+
+@dataclass(frozen=True)
+class KitOptions(PlayerFileOptions):
+    """Write a course's project, ready to run without plytune."""
+
+    folder: OutFolder
+    _: KW_ONLY
+    player: Annotated[PlayerSpec | None, Flag(f"{EVALUATOR_HELP} It becomes the player.")] = None
+    starter: Annotated[bool, Flag("Leave the students' parts blank.")] = False

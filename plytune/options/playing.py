@@ -1,0 +1,30 @@
+"""The options of `play`."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated, TextIO
+
+from plytune.options import Flag
+from plytune.options.shared import PlayerSpec, Seeded, WithPlayers
+
+PLAYER_HELP = (
+    "A weights file, a run, a built-in, a course file or gtp:COMMAND. "
+    "By default the champion, or else the baseline."
+)
+SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
+
+
+@dataclass(frozen=True)
+class PlayOptions(Seeded, WithPlayers):
+    """Play against a player, watch two, or step through a tournament game."""
+
+    player: Annotated[PlayerSpec | None, Flag(PLAYER_HELP)] = None
+    _: KW_ONLY
+    text: Annotated[bool, Flag("Play in the terminal.")] = False
+    side: Annotated[str | None, Flag(SIDE_HELP)] = None
+    watch: Annotated[PlayerSpec | None, Flag("Watch PLAYER move first against this one.")] = None
+    position: Annotated[str | None, Flag("Start from this position.")] = None
+    depth: Annotated[int | None, Flag("Search depth; 4 unless --time is given.")] = None
+    time: Annotated[float | None, Flag("The computer's seconds a move.")] = None
+    replay: Annotated[str | None, Flag("Step through a game of this tournament.")] = None
+    number: Annotated[int | None, Flag("The game to replay, from 1 (the default).")] = None
+    output: TextIO | None = None  # of a game in the terminal; by default stdout

@@ -1,0 +1,80 @@
+"""The options of `compare`, `ablate`, `select`, `depths` and `sweep`."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Annotated
+
+from plytune.options import Flag
+from plytune.options.shared import (
+    EVALUATOR_HELP,
+    MATCH_GAMES,
+    Depth,
+    Features,
+    Named,
+    OnCluster,
+    PathLike,
+    Phases,
+    PlayerSpec,
+    RunOptions,
+    Sampled,
+    WithPlugins,
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyOptions(Sampled, RunOptions):
+    """How each feature set is tuned."""
+
+    phases: Phases = 1
+    depth: Depth = 2
+    games: Annotated[int, Flag("The budget of each tune.")] = 15_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepeatedStudyOptions(StudyOptions):
+    repeats: Annotated[int, Flag("Independent tunes of each set.")] = 3
+
+
+@dataclass(frozen=True)
+class CompareOptions(RepeatedStudyOptions):
+    """Tune several feature sets, and rate them together."""
+
+    sets: Annotated[
+        Sequence[str | Sequence[str]],
+        Flag("Features joined by commas. Give two or more.", "SET", repeats=True, name="--set"),
+    ]
+
+
+@dataclass(frozen=True, kw_only=True)
+class AblateOptions(RepeatedStudyOptions):
+    """Measure what each feature is worth, by retuning without it."""
+
+    features: Features = "core"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SelectOptions(StudyOptions):
+    """Find the smallest feature set that is shown to be as good."""
+
+    features: Features = "core"
+    margin: Annotated[float, Flag("The most Elo that may be lost.")] = 20.0
+
+
+@dataclass(frozen=True)
+class DepthsOptions(RunOptions):
+    """Measure a player's strength and cost at several depths."""
+
+    player: Annotated[PlayerSpec, Flag(EVALUATOR_HELP)]
+    _: KW_ONLY
+    depths: Annotated[str | Sequence[int], Flag("Depths, joined by commas.")] = "2,3,4"
+    games: Annotated[int, Flag("Games for each depth.")] = MATCH_GAMES
+
+
+@dataclass(frozen=True)
+class SweepOptions(Named, WithPlugins, OnCluster):
+    """Tune every cell of a grid of settings."""
+
+    file: Annotated[PathLike, Flag("A TOML grid.")]
+    _: KW_ONLY
+    games: Annotated[int | None, Flag("Each cell's budget, in place of the file's.")] = None
+    dry_run: Annotated[bool, Flag("Only check it, and estimate.")] = False
