@@ -9,7 +9,6 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from plytune_base.errors import InputError, tidy, unknown
-from plytune_base.reading import SPACE
 
 MAX_NESTING = 100
 QUOTED_LENGTH = 20  # of the text at a syntax error
@@ -17,9 +16,10 @@ QUOTED_LENGTH = 20  # of the text at a syntax error
 Model = TypeVar("Model", bound=BaseModel)
 
 _TOO_DEEP = f"It is nested too deeply: the limit is {MAX_NESTING} levels."
-_STRING = r""""(?:\\.|[^"\\\n])*+"?|'[^'\n]*+'?"""
-_STRING_OR_SPACE = re.compile(f"({_STRING})|{SPACE}")
-_LONG_DOTTED_KEY = re.compile(rf"(?:\. *+(?:[\w-]++|{_STRING}) *+){{{MAX_NESTING}}}")
+_STRING = r""""(?:\\.|[^"\\\n]++)*+"?|'[^'\n]*+'?"""
+# Text pasted from a web page has no-break spaces and the like, which json and tomllib refuse.
+_STRING_OR_ODD_SPACE = re.compile(rf"({_STRING})|(?:[^\S\n\t ]|[\u200b\ufeff\x1a])++")
+_LONG_DOTTED_KEY = re.compile(rf"(?:\.[ \t]*+(?:[\w-]++|{_STRING})[ \t]*+){{{MAX_NESTING}}}")
 
 
 def int_if_whole(value: object) -> object:
@@ -89,11 +89,8 @@ def with_tidy_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
 
 
 def _parse(load: Callable[[str], Any], text: str) -> Any:
-    plain = _STRING_OR_SPACE.sub(lambda found: found[1] or " ", text)
-    if not plain.strip():
-        raise InputError("It is empty.")
     try:
-        data = load(plain)
+        data = load(_STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text))
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError as error:
@@ -111,6 +108,7 @@ def _load_toml(text: str) -> Any:
 
 
 def _check_nesting(data: object, levels: int) -> None:
+    """json reads deeper data than pydantic can write or pickle can send to a worker."""
     if isinstance(data, dict | list):
         if not levels:
             raise InputError(_TOO_DEEP)

@@ -1,17 +1,19 @@
 """Reading text as people save it."""
 
-import json
-import re
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
+
+import chardet
 
 from plytune_base.errors import InputError
 
 MAX_FILE_BYTES = 64 * 2**20
-# Within a line, any space; also what editors leave unseen, such as an old end-of-file mark.
-SPACE = r"(?:[^\S\n]|[\u200b\ufeff\x1a])"
-
-_DASHES = "\u2010\u2011\u2012\u2013\u2014\u2212"
-_KEYBOARD = str.maketrans(dict.fromkeys(_DASHES, "-") | dict.fromkeys("“”„", '"'))
+# A name or two is too little evidence to tell code pages apart. With cp1250 among these, the Muñoz
+# of a Western file can come out as Muńoz, and its ½-½ as no result at all.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "cp1252"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -30,14 +32,6 @@ def read_text(path: Path) -> str:
 
 
 def decode(data: bytes) -> str:
-    """Text from UTF-8, UTF-16, UTF-32 or Windows' Western encoding, with `\\n` line ends."""
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def as_typed(text: str) -> str:
-    """Undo a word processor's dashes and quotes, and make each run of spaces one space."""
-    return re.sub(f"{SPACE}++", " ", text.translate(_KEYBOARD))
+    """Text with `\\n` line ends. What is not text is left for its parser to refuse."""
+    found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=ENCODINGS)
+    return TextIOWrapper(BytesIO(data), found["encoding"] or "utf-8", errors="replace").read()

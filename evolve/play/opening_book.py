@@ -8,15 +8,16 @@ from evolve.play.openings import Openings, canonical_keys
 from games import rules
 from games.game import Game
 from games.records import notation_of
+from games.records.scanner import QUOTE, spelling
 from games.rules import Position
 from plytune_base.errors import InputError
-from plytune_base.reading import as_typed, read_text
+from plytune_base.reading import read_text
 from search.engine import Engine
 
 MOST_NOTES = 3
 
-_FEN_TAG = re.compile(r'\[ ?FEN ?"(.*)" ?\]', re.IGNORECASE)
-_PADDING = " ,;\"'"  # what spreadsheets put round a cell
+_FEN_TAG = re.compile(rf"\[ ?FEN ?{QUOTE}(.*){QUOTE} ?\]", re.IGNORECASE)
+_PADDING = " ,;\"'“”„"  # what spreadsheets put round a cell
 
 
 def read_openings(engine: Engine, path: Path, notes: list[str]) -> Openings:
@@ -61,5 +62,5 @@ def _read_opening(game: Game, line: str) -> tuple[Position, list[str]]:
 
 
 def _content_lines(text: str) -> Iterator[tuple[int, str]]:
-    lines = (line.partition("#")[0].strip(_PADDING) for line in as_typed(text).split("\n"))
+    lines = (spelling(line.partition("#")[0]).strip(_PADDING) for line in text.split("\n"))
     return ((number, line) for number, line in enumerate(lines, start=1) if line)

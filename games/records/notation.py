@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from games.game import Game
 from games.records.record import RESULTS, GameRecord, final_result, result_of_margin
-from games.records.scanner import WrittenGame, scan
+from games.records.scanner import DASH, GAP, WrittenGame, scan
 from games.rules import Move, Position
 from plytune_base.errors import InputError, found_in
 from plytune_base.reading import decode
@@ -20,8 +20,8 @@ _SCORES = re.compile(r"([0-9./]{1,9})[-:]([0-9./]{1,9})")
 
 
 class Notation:
-    move_pattern = r"[0-9][ ]?,[ ]?[0-9](?:[ ]?-[ ]?[0-9][ ]?,[ ]?[0-9])?"
-    result_pattern = r"[012][ ]?-[ ]?[012]"
+    move_pattern = rf"[0-9]{GAP},{GAP}[0-9](?:{GAP}{DASH}{GAP}[0-9]{GAP},{GAP}[0-9])?"
+    result_pattern = rf"[012]{GAP}{DASH}{GAP}[012]"
 
     def __init__(self, game: Game) -> None:
         self.game = game

@@ -10,7 +10,7 @@ from games.records import wthor
 from games.records.notation import Notation
 from games.records.record import GameRecord, final_result
 from games.records.retrace import line_to
-from games.records.scanner import WrittenGame
+from games.records.scanner import DASH, GAP, WrittenGame
 from games.rules import Move, Position
 
 TRANSCRIPTS_SUFFIX = ".txt"
@@ -18,7 +18,7 @@ TRANSCRIPTS_SUFFIX = ".txt"
 
 class OthelloNotation(Notation):
     move_pattern = r"[a-h][1-8](?![0-9])"
-    result_pattern = r"[0-9]{1,2}[ ]?-[ ]?[0-9]{1,2}"
+    result_pattern = rf"[0-9][0-9]?{GAP}{DASH}{GAP}[0-9][0-9]?"
 
     def games_in(self, data: bytes, suffix: str) -> Iterator[WrittenGame]:
         if suffix == wthor.SUFFIX or wthor.is_wthor(data):

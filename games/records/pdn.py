@@ -7,7 +7,7 @@ from games import grid
 from games.checkers.notation import NUMBERS, path_of
 from games.records.notation import Notation
 from games.records.record import GameRecord, final_result
-from games.records.scanner import WrittenGame
+from games.records.scanner import DASH, GAP, WrittenGame
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 
@@ -16,7 +16,7 @@ CONVINCING = 3  # the evidence, in games, that a file writes White's score first
 
 
 class Pdn(Notation):
-    move_pattern = r"[0-9]+(?:[ ]?[-x:\u00d7][ ]?[0-9]+)+"
+    move_pattern = rf"[0-9]+(?:{GAP}(?:{DASH}|[x:\u00d7]){GAP}[0-9]+)+"
 
     def replay(self, written: WrittenGame) -> GameRecord:
         game_type = written.tags.get("gametype", "").partition(",")[0].strip()

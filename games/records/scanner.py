@@ -4,18 +4,28 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from plytune_base.reading import as_typed
+# Games that have been through a word processor or a web page have every kind of these.
+_UNSEEN = r"\u200b\ufeff\x1a"
+SPACE = rf"(?:[^\S\n]|[{_UNSEEN}])"
+DASH = r"[-\u2010-\u2014\u2212]"
+QUOTE = '["“”„]'
+GAP = f"{SPACE}*+"
 
-_TOKENS = r"""
-      (?P<tag>\[\ ?(?P<key>\w+)\ ?"(?P<value>(?:(?!\[\ ?\w+\ ?").)*?)"\ ?\])
-    | \{(?:(?!\n\[\w+\ ")[^{}])*+\} | (?<!\S)[;%\#][^\n]* | \$[0-9]+     # comments
-    | (?P<unclosed>\{) | (?P<opening>\() | (?P<closing>\))
-    | (?P<result>(?:1/2|½|0\.5)\ ?-\ ?(?:1/2|½|0\.5)|(?:RESULT)(?![0-9])|(?<!\S)\*(?!\S))
+_TAG_START = rf"\[{GAP}\w+{GAP}{QUOTE}"
+_VISIBLE = rf"[^\s{_UNSEEN}]"
+_HALF = r"(?:1/2|½|0\.5)"
+_TOKENS = rf"""
+      (?P<tag>\[{GAP}(?P<key>\w+){GAP}{QUOTE}(?P<value>(?:(?!{_TAG_START}).)*?){QUOTE}{GAP}\])
+    | \{{(?:(?!\n\[\w+{SPACE}++{QUOTE})[^{{}}])*+\}} | (?<!{_VISIBLE})[;%\#][^\n]*     # comments
+    | \$[0-9]+ | (?P<unclosed>\{{) | (?P<opening>\() | (?P<closing>\))
+    | (?P<result>{_HALF}{GAP}{DASH}{GAP}{_HALF} | (?:RESULT)(?![0-9])
+        | (?<!{_VISIBLE})\*(?!{_VISIBLE}))
     | (?P<move>MOVE)
-    | (?P<number>[0-9]+\ ?\.+)
-    | (?P<newline>\n\s*)
+    | (?P<number>[0-9]+{GAP}\.+)
+    | (?P<newline>\n[\s{_UNSEEN}]*)
     | pa(?:ss)?(?=[a-h][1-8]|\b) | (?P<garbled>[^\W\d]+[0-9]+) | (?P<stray>[^\W\d]+|[0-9]+)
 """
+_SPACES, _DASH = re.compile(f"{SPACE}++"), re.compile(DASH)
 _DECISIVE_TAGS = ("fen", "result")
 
 
@@ -38,7 +48,7 @@ def scan(text: str, move: str, result: str) -> Iterator[WrittenGame]:
     """
     pattern = _TOKENS.replace("RESULT", result).replace("MOVE", move)
     game, line, depth, follows_gap = WrittenGame(""), 1, 0, False
-    for token in re.finditer(pattern, as_typed(text), re.VERBOSE | re.IGNORECASE):
+    for token in re.finditer(pattern, text, re.VERBOSE | re.IGNORECASE):
         kind = token.lastgroup
         if kind == "tag" and depth:
             game.problem, depth = "A '(' is never closed.", 0
@@ -59,6 +69,11 @@ def scan(text: str, move: str, result: str) -> Iterator[WrittenGame]:
         yield game
 
 
+def spelling(token: str) -> str:
+    """A move, a result or a position, with the plain spaces and hyphens that a game reads."""
+    return _DASH.sub("-", _SPACES.sub(" ", token)).strip()
+
+
 def _begins_another(game: WrittenGame, kind: str | None, text: str) -> bool:
     if kind == "tag":
         return bool(game.moves or game.result) or not game.tags
@@ -66,7 +81,8 @@ def _begins_another(game: WrittenGame, kind: str | None, text: str) -> bool:
         return kind in ("move", "number")
     if kind == "newline":
         return not (game.tags or (game.is_numbered and game.moves))
-    return text in ("1.", "1 .") and bool(game.moves) and not game.tags
+    is_first_number = kind == "number" and spelling(text) in ("1.", "1 .")
+    return is_first_number and bool(game.moves) and not game.tags
 
 
 def _add(game: WrittenGame, token: re.Match[str], line: int) -> None:
@@ -74,14 +90,14 @@ def _add(game: WrittenGame, token: re.Match[str], line: int) -> None:
         game.place = game.place or f"line {line}"
     match token.lastgroup:
         case "tag":
-            key, value = token["key"].lower(), re.sub(r"\\(.)", r"\1", token["value"]).strip()
+            key, value = token["key"].lower(), re.sub(r"\\(.)", r"\1", spelling(token["value"]))
             if key in _DECISIVE_TAGS and game.tags.get(key, value) != value:
                 game.problem = f"The tag {token['key']} is given twice."
             game.tags[key] = value
         case "move":
-            game.moves.append(token[0])
+            game.moves.append(spelling(token[0]))
         case "result" if game.moves or game.tags:
-            game.result = token[0]
+            game.result = spelling(token[0])
         case "stray" | "result":
             game.strays.append(token[0])
         case "number":

@@ -168,6 +168,19 @@ def test_spaces_case_and_encoding_change_no_game_or_opening(name, line, encoding
     assert (engine.unpack(openings.between(0, 2)), notes) == ([end], [])
 
 
+@pytest.mark.parametrize("dash", "\u2010\u2011\u2012\u2013\u2014\u2212")
+@pytest.mark.parametrize("space", ["\t ", "\u202f", "\u200b", "\ufeff"])
+def test_any_dash_space_and_quote_will_do(dash, space, tmp_path):
+    def typeset(text):
+        return text.replace("-", f" {dash} ").replace(" ", space)
+
+    text = typeset("[ FEN „B:W21-22:B1-2” ] [Result “½-½”] 1 . 1-5 ; 21-17\n[A “b”] 11-15 0-1")
+    assert read(CHECKERS, text, tmp_path) == ([("1-5", 0.5), ("11-15", 0)], [])
+    text = typeset("1 . 3, 3 3,4 5,3-3,3\n1 . 3,3 1/2-1/2")
+    games = [("3,3 3,4 5,3-3,3", None), ("3,3", 0.5)]
+    assert read(load_game("konane"), text, tmp_path) == (games, [])
+
+
 def test_a_game_with_two_results_is_skipped(tmp_path):
     text = """[Event "a"] [Result "0-1"] [Event "b"] [Result "0-1"] f5
         [Result "1-0"] [Result "0-1"] f5"""
@@ -175,6 +188,7 @@ def test_a_game_with_two_results_is_skipped(tmp_path):
     assert games == [("f5", 0)] and "Result is given twice" in note
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not PUBLIC.exists(), reason="the public game files are not here")
 def test_real_files():
     binary, text = (read_games(OTHELLO, PUBLIC / f"WTH_1980.{kind}") for kind in ("wtb", "pgn"))
