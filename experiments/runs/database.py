@@ -1,8 +1,13 @@
-"""The workspace's SQLite file: making it, and keeping up with moves and with MLflow's releases."""
+"""The workspace's SQLite file: making it, and keeping up with moves and with MLflow's releases.
+
+MLflow has no public way to ask whether a database is up to date, or to move an experiment's
+artifacts. Only this module knows where its migrations lie and what its tables are called.
+"""
 
 import sqlite3
 import tempfile
 from contextlib import closing
+from importlib.resources import files
 from pathlib import Path
 
 from plytune_base.errors import InputError
@@ -25,23 +30,20 @@ def copy_database(source: Path, target: Path) -> None:
 def update_schema(path: Path) -> None:
     """Make the tables, or migrate those of an older MLflow, which a newer one refuses to open."""
     from alembic.util import CommandError
-    from mlflow.store.db import utils
+    from mlflow.db import commands
 
-    if _revision(path) == utils._get_latest_schema_revision():
+    if _revision(path) == newest_revision():
         return
     # Done aside, because a kill during the migrations would leave a useless database.
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         draft = Path(folder, path.name)
         copy_database(path, draft)
-        engine = utils.create_sqlalchemy_engine(sqlite_uri(draft))
         try:
-            utils._initialize_tables(engine)
+            commands.main(["upgrade", sqlite_uri(draft)], "mlflow db", standalone_mode=False)
         except CommandError:
             raise InputError(
                 "The workspace was last opened with a newer MLflow. Run: pip install -U mlflow"
             ) from None
-        finally:
-            engine.dispose()
         copy_database(draft, path)
 
 
@@ -69,12 +71,21 @@ def follow_move(path: Path, artifacts: Path, our_tag: str) -> None:
                     )
 
 
+def newest_revision() -> str | None:
+    from alembic.script import ScriptDirectory
+
+    return ScriptDirectory(str(files("mlflow.store") / "db_migrations")).get_current_head()
+
+
 def _revision(path: Path) -> str | None:
-    with _connect(path) as database:
-        if not database.execute("PRAGMA table_info(alembic_version)").fetchall():
-            return None
-        [(revision,)] = database.execute("SELECT max(version_num) FROM alembic_version")
-        return str(revision)
+    from alembic.migration import MigrationContext
+    from sqlalchemy import NullPool, create_engine
+
+    engine = create_engine(
+        sqlite_uri(path), poolclass=NullPool, connect_args={"timeout": BUSY_SECONDS}
+    )
+    with engine.connect() as connection:
+        return MigrationContext.configure(connection).get_current_revision()
 
 
 def _connect(path: Path) -> "closing[sqlite3.Connection]":

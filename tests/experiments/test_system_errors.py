@@ -16,11 +16,11 @@ from sqlalchemy import event, pool
 
 import plytune
 from evolve.play.arena import Arena
-from experiments.runs import tracking
+from experiments.runs import database, tracking
 from experiments.runs.system_errors import explain, tolerating_system_errors
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
-from features.weights import load_weights
+from features.weights import Weights
 from games import load_game
 from plytune import cli
 from plytune.interactive.session import Session
@@ -46,8 +46,8 @@ def contents(folder):
 
 
 def execute(workspace, statement):
-    with closing(sqlite3.connect(workspace / "mlflow.db")) as database, database:
-        return database.execute(statement).fetchall()
+    with closing(sqlite3.connect(workspace / "mlflow.db")) as connection, connection:
+        return connection.execute(statement).fetchall()
 
 
 @pytest.fixture
@@ -86,6 +86,7 @@ def test_a_replaced_file_keeps_its_permissions_and_a_pipe_stays_a_pipe(tmp_path)
     assert pipe.is_fifo()
 
 
+@pytest.mark.slow
 def test_a_tune_whose_disk_fills_again_and_again_ends_as_an_unbroken_one(workspace, monkeypatch):
     blamed = set()
     for room in count(3):  # in files, for each attempt
@@ -100,10 +101,11 @@ def test_a_tune_whose_disk_fills_again_and_again_ends_as_an_unbroken_one(workspa
                 blamed.add(Path(error.filename).name)
     assert "study.log" in blamed and len(blamed) > 3
     unbroken = plytune.tune("konane", name="b", **TUNE)
-    assert load_weights(result.weights).weights == load_weights(unbroken.weights).weights
+    assert Weights.load(result.weights).weights == Weights.load(unbroken.weights).weights
     assert Tracker(Workspace()).find(result.run_id).history("curve/elo").keys() == {0, 1, 2}
 
 
+@pytest.mark.slow
 def test_a_full_database_is_one_line(workspace, fail, caplog):
     def forbid_growth(connection, *_):
         connection.execute("PRAGMA max_page_count = 1")
@@ -130,6 +132,7 @@ def test_a_damaged_database_is_named_and_its_runs_can_be_logged_again(
     assert list(plytune.runs(workspace=moved).rows["status"]) == ["finished"]
 
 
+@pytest.mark.slow
 def test_a_read_only_workspace_is_read_wherever_it_now_is(workspace, monkeypatch):
     hold_cup()
     moved = workspace.rename("moved").absolute()
@@ -176,6 +179,7 @@ def test_a_bug_is_not_taken_for_a_fault():
         raise KeyError
 
 
+@pytest.mark.slow
 def test_a_database_of_an_older_mlflow_is_migrated_and_a_newer_ones_refused(workspace):
     from alembic.command import downgrade
     from mlflow.store.db.utils import _get_alembic_config
@@ -190,6 +194,26 @@ def test_a_database_of_an_older_mlflow_is_migrated_and_a_newer_ones_refused(work
     execute(moved, "UPDATE alembic_version SET version_num = 'to_come'")
     with pytest.raises(InputError, match="newer MLflow"):
         plytune.runs(workspace=moved)
+
+
+def test_mlflows_migrations_lie_where_the_database_module_looks(workspace):
+    assert execute(workspace, "SELECT * FROM alembic_version") == [(database.newest_revision(),)]
+
+
+def test_mlflows_tables_still_hold_the_artifact_paths_that_a_move_rewrites(workspace):
+    tracker = Tracker(Workspace())
+    run_id, artifacts = tracker.start("konane", "a", "tune", {}).run_id, workspace / "b/artifacts"
+    database.follow_move(workspace / "mlflow.db", artifacts, tracking.KIND_TAG)
+    moved = (artifacts / "konane").as_uri()
+    assert tracker.client.get_experiment_by_name("konane").artifact_location == moved
+    assert tracker.client.get_run(run_id).info.artifact_uri == f"{moved}/{run_id}/artifacts"
+
+
+def test_a_stop_while_the_tables_are_made_leaves_none_of_them(tmp_path, monkeypatch):
+    monkeypatch.setattr("alembic.command.upgrade", lambda *_: sys.exit())
+    with pytest.raises(SystemExit):
+        database.update_schema(tmp_path / "mlflow.db")
+    assert execute(tmp_path, "SELECT name FROM sqlite_master") == []
 
 
 def test_a_users_own_folders_and_experiments_in_a_workspace_are_left_alone(workspace):
@@ -219,7 +243,7 @@ def test_a_file_that_appears_during_a_job_is_spared_and_the_result_kept(workspac
 
     [note] = plytune.match("konane", "first", "random", games=2, **SMALL).notes
     assert note.startswith("first is a built-in player.")
-    assert load_weights(Path(note.partition("its file: ")[2])).provenance["run"] == "first"
+    assert Weights.load(Path(note.partition("its file: ")[2])).provenance["run"] == "first"
 
 
 def test_a_setting_that_a_run_lacks_is_a_difference(workspace):
@@ -254,6 +278,7 @@ with stopping_promptly():
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reaction", ["threading.Event().wait()", "raise ImportError"])
 def test_ctrl_c_ends_code_that_swallows_or_disguises_it(reaction):
     program = [sys.executable, "-c", DEAF.format(reaction)]
@@ -279,6 +304,7 @@ socket.getaddrinfo("127.0.0.1", 0)  # to show that the hook would have heard
 """
 
 
+@pytest.mark.slow
 def test_nothing_contacts_the_network(workspace):
     # MLflow keeps quiet by itself if the environment looks like a test's.
     kept = {key: os.environ[key] for key in ("PLYTUNE_CACHE", "PLYTUNE_WORKSPACE")}
