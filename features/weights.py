@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
+from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -22,10 +23,16 @@ from plytune_base.writing import write_text
 
 FORMAT_VERSION = 1
 MAX_PHASES = 12
+MAX_VALUES = 4_000_000  # every checkers pattern in every phase makes 1.5 million
+MAX_KEYS_AND_LISTS = 200_000
+
+_FAIL_FAST = Field(fail_fast=True)  # or each bad entry of a list would get an error of its own
 
 Number = Annotated[float, Field(allow_inf_nan=False)]
 Entry = Annotated[int, Field(ge=-MAX_ENTRY, le=MAX_ENTRY)]
-Tables = dict[str, list[list[Entry]]]
+Numbers = Annotated[list[Number], _FAIL_FAST]
+Table = Annotated[list[Entry], _FAIL_FAST]
+Tables = dict[str, Annotated[list[Table], _FAIL_FAST]]
 
 _NEEDS = {
     "weights": "The weight of {} must be a finite number, or a list with one a phase.",
@@ -42,10 +49,22 @@ class Weights(BaseModel):
     game: str
     size: Whole | None = None  # of the board that the weights were tuned on
     rules_version: Whole | None = None
-    phase_starts: list[Number] | None = None  # in percent of a full-length game
-    weights: dict[str, Number | list[Number]]
+    phase_starts: Numbers | None = None  # in percent of a full-length game
+    weights: dict[str, Number | Numbers]
     tables: Tables = {}  # for each pattern a table a phase, which its weight scales
     provenance: dict[str, Any] = {}
+
+    @staticmethod
+    def load(path: str | PathLike[str]) -> "Weights":
+        """Read a weights file. Raises InputError if it is not one."""
+        text = read_text(Path(path))
+        with found_in(path):
+            if text.count(",") > MAX_VALUES or sum(map(text.count, ":[{")) > MAX_KEYS_AND_LISTS:
+                raise InputError(
+                    f"It is too large for weights: the limits are {MAX_VALUES:,} values, and "
+                    f"{MAX_KEYS_AND_LISTS:,} keys and lists."
+                )
+            return parse_weights(parse_json(text))
 
     @classmethod
     def from_rows(cls, game: Game, names: Sequence[str], rows: Sequence[Sequence[float]]) -> Self:
@@ -168,8 +187,8 @@ class Weights(BaseModel):
                 lines.append(f'  "{key}": {{\n' + ",\n".join(entries) + "\n  }")
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
-    def save(self, path: Path) -> None:
-        write_text(path, self.to_json())
+    def save(self, path: str | PathLike[str]) -> None:
+        write_text(Path(path), self.to_json())
 
 
 def check_phases(phases: int) -> None:
@@ -178,13 +197,11 @@ def check_phases(phases: int) -> None:
 
 
 def equal_phases(phases: int) -> list[float]:
+    check_phases(phases)
     return [round(100 * phase / phases, 2) for phase in range(phases)]
 
 
-def load_weights(path: Path) -> Weights:
-    text = read_text(path)
-    with found_in(path):
-        return parse_weights(parse_json(text))
+load_weights = Weights.load
 
 
 def parse_weights(data: object) -> Weights:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 
+LONGEST_NAME = 200
+
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause and the fix."""
@@ -16,6 +18,7 @@ def tidy(name: str) -> str:
 
 def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
     """The error for a name that is not among `choices`, with the nearest one suggested."""
+    name = name[:LONGEST_NAME]
     known = {tidy(choice): choice for choice in choices}
     if nearest := get_close_matches(tidy(name), known, n=1):
         return InputError(f"Unknown {kind} {name!r}. Did you mean {known[nearest[0]]!r}?")

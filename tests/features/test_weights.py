@@ -1,12 +1,14 @@
 import json
 
 import pytest
+from pydantic import ValidationError
 from support import DATA, random_player, random_positions
 
 import plytune
+from features import LIBRARIES
 from features.evaluator import MAX_EVALUATION, Evaluator
 from features.patterns.pattern import MAX_ENTRY
-from features.weights import Weights, load_weights, parse_weights
+from features.weights import MAX_PHASES, MAX_VALUES, Weights, parse_weights
 from games import load_game
 from plytune_base.errors import InputError
 from search.engine import Engine
@@ -55,12 +57,35 @@ def test_simple_ratios_stay_exact():
 
 def test_a_written_file_reads_back(tmp_path, engine):
     weights = random_player(engine, phases=2).weights
-    weights.save(tmp_path / "weights.json")
-    assert load_weights(tmp_path / "weights.json") == weights
+    weights.save(path := str(tmp_path / "weights.json"))
+    assert Weights.load(path) == weights
+
+
+@pytest.mark.slow
+def test_the_largest_weights_open(tmp_path):
+    library = max(
+        LIBRARIES.values(), key=lambda each: sum(p.length for p in each.patterns.values())
+    )
+    tables = {name: [[-MAX_ENTRY] * p.length] * MAX_PHASES for name, p in library.patterns.items()}
+    data = {"game": "checkers", "weights": dict.fromkeys(tables, 1), "tables": tables}
+    (tmp_path / "large.json").write_text(json.dumps(data))
+    assert Weights.load(tmp_path / "large.json").tables == tables
+
+
+def test_a_table_is_checked_no_further_than_its_first_bad_entry():
+    with pytest.raises(ValidationError) as refusal:
+        Weights(game="othello", weights={"a": 1}, tables={"a": [[0.5] * 9] * 9})
+    assert refusal.value.error_count() == 1
+
+
+def test_spaces_within_strings_are_kept(tmp_path):
+    text = SMALLEST.replace("}}", '},\u200b\xa0"provenance": {"by": "a\xa0b"}}')
+    (tmp_path / "mine.json").write_text(text, "utf-8")
+    assert Weights.load(tmp_path / "mine.json").provenance == {"by": "a\xa0b"}
 
 
 def test_a_file_of_format_1_opens():
-    weights = load_weights(DATA / "format1" / "weights.json")
+    weights = Weights.load(DATA / "format1" / "weights.json")
     assert (weights.game, weights.size, weights.starts) == ("konane", 6, [0, 50])
     assert weights.in_phase(1) == {"mobility": 100, "corners": -7.5}
 
@@ -74,7 +99,7 @@ def test_files_as_people_save_them(tmp_path, encoding):
         ' "weights": {"Mobility ": 10.0, "CORNERS": 8e1}}\r\n\r\n\x1a'
     )
     (tmp_path / "mine.json").write_bytes(text.encode(encoding))
-    assert load_weights(tmp_path / "mine.json") == parse_weights(json.loads(SMALLEST))
+    assert Weights.load(tmp_path / "mine.json") == parse_weights(json.loads(SMALLEST))
 
 
 @pytest.mark.parametrize(
@@ -88,6 +113,8 @@ def test_files_as_people_save_them(tmp_path, encoding):
         ("10", "[]", "phases"),
         ("10", "[" * 100_000, "nested too deeply"),
         ("10", "[" * 99 + "]" * 99, "limit is 100 levels"),
+        ("10", "[" + "0," * MAX_VALUES + "0]", "too large for weights"),
+        ("10", "[" + "[[]]," * 100_000 + "0]", "too large for weights"),
         ("10", "9" * 5000, "too many digits"),
         ("10", "10,", "line 1: not valid JSON"),
         ('"corners"', "“corners”", "at '“corners”.*straight double quotes"),
@@ -95,7 +122,7 @@ def test_files_as_people_save_them(tmp_path, encoding):
         ('"game"', '"format_version": 2.0, "game"', "Upgrade"),
         ('"game"', '"size": "8", "game"', "'size' cannot be '8'"),
         ('"corners": 80}', '"corner": 8}, "provenance": {"plugins": "a.py"}', "mean 'corners'"),
-        (SMALLEST, " \n", "empty"),
+        (SMALLEST, " \n", "not valid JSON at its end"),
         ('10, "corners": 80', '[1, 2], "corners": [1, 2, 3]', "each of 3 phases"),
         ("corners", "mobility", "given twice"),
         ("corners", "Mobility", "given twice"),

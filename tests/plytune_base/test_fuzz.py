@@ -17,7 +17,7 @@ from experiments.referee.gtp import LONGEST_LINE, replies
 from experiments.runs.workspace import Workspace
 from experiments.studies.sweep_file import plan_cells, read_sweep
 from features.evaluator import Evaluator
-from features.weights import load_weights
+from features.weights import Weights
 from games import load_game
 from games.records import GameRecord, notation_of, read_games
 from plytune.api.matches import read_sprt
@@ -141,6 +141,7 @@ def test_game_records(name, suffix, saved):
             assert move in game.legal_moves(position)
 
 
+@pytest.mark.slow
 def test_opening_lists(engine, saved):
     game, record = engine.game, short_game(engine.game)
     moves = " ".join(map(game.format_move, record.moves))
@@ -156,7 +157,7 @@ def test_weights_files(saved):
     with_tables = {"game": "konane", "weights": {pattern.name: 1}, "tables": tables}
 
     def read(text):
-        weights = load_weights(saved(text))
+        weights = Weights.load(saved(text))
         weights.check_fits(engine.game, engine.library)
         return weights
 
@@ -165,7 +166,7 @@ def test_weights_files(saved):
     for weights in accepted(read, samples):
         score = Evaluator.of(weights, engine.game, engine.library).score(position)
         assert engine.evaluate(engine.pack([position]), Player("", weights)).tolist() == [score]
-        assert load_weights(saved(weights.to_json())).checksum == weights.checksum
+        assert Weights.load(saved(weights.to_json())).checksum == weights.checksum
 
 
 def test_sweep_files(saved):
@@ -196,16 +197,23 @@ def test_gtp_replies():
         assert set(moves) <= set(OTHELLO.legal_moves(OTHELLO.start()))
 
 
-@pytest.mark.parametrize("unit", ['[a "', "{", "(", "1", "1-", "a.", '"\\', "[", " \n", "1,1 "])
-def test_long_repetitions_are_refused(unit, saved):
-    """Work that grew with the square of these would take minutes."""
-    path = saved(unit * 20_000)
-    readers = [load_weights, read_sweep]
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("unit", "times"),
+    [
+        *[(unit, 200_000) for unit in ['[a "', "{", "(", "1-", "a.", "[", " \n", "1,1 "]],
+        *[(unit, 1_000_000) for unit in ["1", '"\\', "\xa0"]],
+    ],
+)
+def test_long_repetitions_are_refused(unit, times, saved):
+    """Work that grew with the square of these, 2e10 steps or more, would meet the timeout."""
+    path = saved(unit * times)
+    readers = [Weights.load, read_sweep]
     for game in map(load_game, ["othello", "checkers"]):
         readers += [
             lambda path, game=game: read_games(game, path),
             lambda path, game=game: read_openings(Engine(game), path, []),
-            lambda path, game=game: game.parse_position(path.read_text()),
+            lambda path, game=game: game.parse_position(path.read_text("utf-8")),
         ]
     for read in readers:
         with pytest.raises(InputError):
