@@ -19,6 +19,7 @@ _TOO_DEEP = f"It is nested too deeply: the limit is {MAX_NESTING} levels."
 _STRING = r""""(?:\\.|[^"\\\n]++)*+"?|'[^'\n]*+'?"""
 # Text pasted from a web page has no-break spaces and the like, which json and tomllib refuse.
 _STRING_OR_ODD_SPACE = re.compile(rf"({_STRING})|(?:[^\S\n\t ]|[\u200b\ufeff\x1a])++")
+_MOST_MATCHES = 1_000_000  # far more than a sound file has; a huge one need not wait for the rest
 _LONG_DOTTED_KEY = re.compile(rf"(?:\.[ \t]*+(?:[\w-]++|{_STRING})[ \t]*+){{{MAX_NESTING}}}")
 
 
@@ -90,7 +91,9 @@ def with_tidy_keys(mapping: Mapping[Any, Any]) -> dict[str, Any]:
 
 def _parse(load: Callable[[str], Any], text: str) -> Any:
     try:
-        data = load(_STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text))
+        data = load(
+            _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text, count=_MOST_MATCHES)
+        )
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except ValueError as error:

@@ -81,9 +81,7 @@ def _revision(path: Path) -> str | None:
     from alembic.migration import MigrationContext
     from sqlalchemy import NullPool, create_engine
 
-    engine = create_engine(
-        sqlite_uri(path), poolclass=NullPool, connect_args={"timeout": BUSY_SECONDS}
-    )
+    engine = create_engine(f"{sqlite_uri(path)}?timeout={BUSY_SECONDS}", poolclass=NullPool)
     with engine.connect() as connection:
         return MigrationContext.configure(connection).get_current_revision()
 
