@@ -111,7 +111,7 @@ def _load_toml(text: str) -> Any:
 
 
 def _check_nesting(data: object, levels: int) -> None:
-    """json reads deeper data than pydantic can write or pickle can send to a worker."""
+    """json reads deeper data than pickle can send to a worker."""
     if isinstance(data, dict | list):
         if not levels:
             raise InputError(_TOO_DEEP)
