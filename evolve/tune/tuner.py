@@ -19,7 +19,7 @@ from evolve.play.arena import Arena, Pairing
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.stats.elo import FloatArray
-from evolve.tune.journal import CHECKPOINT
+from evolve.tune.journal import CHECKPOINT, Unsaved
 from evolve.weight_space import WeightSpace
 from features.weights import Weights
 from search.player import Limit, Player
@@ -38,25 +38,17 @@ def games_played(budget: int) -> int:
     return generations_in(budget) * GAMES_PER_GENERATION
 
 
-class NoisyCmaEs(CmaEsSampler):
-    """CMA-ES for one generation, with a learning rate that falls as noise drowns the signal.
+def noisy_cma_es(seed: int) -> CmaEsSampler:
+    """CMA-ES with a learning rate that falls as noise drowns the signal.
 
     At the usual rate, dozens of weights drift faster than games can correct them.
     """
-
-    def __init__(self, seed: int) -> None:
-        with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
-            super().__init__(seed=seed, popsize=TRIALS_PER_GENERATION, lr_adapt=True)
-        self._has_stored_state = False
-
-    def _split_optimizer_str(self, optimizer_str: str) -> dict[str, str]:
-        # Optuna would store the same state, which can be megabytes, on every trial.
-        is_repeat, self._has_stored_state = self._has_stored_state, True
-        return {} if is_repeat else super()._split_optimizer_str(optimizer_str)
+    with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
+        return CmaEsSampler(seed=seed, popsize=TRIALS_PER_GENERATION, lr_adapt=True)
 
 
 SAMPLERS: dict[str, Callable[..., BaseSampler]] = {
-    "cmaes": NoisyCmaEs,
+    "cmaes": noisy_cma_es,
     "tpe": TPESampler,
     "random": RandomSampler,
 }
@@ -91,7 +83,7 @@ class Tuner:
         }
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         self.study = optuna.create_study(
-            storage=storage, study_name=name, direction="maximize", load_if_exists=True
+            storage=storage or Unsaved(), study_name=name, direction="maximize", load_if_exists=True
         )
         if not self.study.get_trials(deepcopy=False):
             # Until one trial is complete, samplers ask at random. The start draws with itself.

@@ -3,7 +3,6 @@
 import time
 
 import numpy as np
-from optuna.storages import JournalStorage
 
 from evolve.play.match import MatchResult, check_games, play_match
 from evolve.play.openings import Pool, RandomOpenings
@@ -36,7 +35,7 @@ def tune(
                 lambda: config.start_point(context.arena, space).tolist(),
             )
         )
-        storage = JournalStorage(Journal(run.folder / "study.log"))
+        storage = Journal(run.folder / "study.log")
         tuner = config.tuner(context.arena, space, start, storage, run.name)
         _play_generations(context, run, tuner, config)
         run.keep("trials.csv", to_csv(tuner.trials()))
