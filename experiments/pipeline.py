@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Self
 
-from evolve.play.match import check_games
 from evolve.tune.config import TuneConfig
 from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, Run, open_run
@@ -16,7 +15,7 @@ from experiments.studies.feature_sets import FEWEST_REPEATS
 from experiments.studies.selection import BriefSelection, select
 from experiments.training.confirmation import TuneResult, elo_metrics
 from experiments.training.tuning import tune
-from features.weights import Weights, load_weights
+from features.weights import Weights
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 from search.player import Player
@@ -67,29 +66,22 @@ SLOW_GAME_BUDGETS = {
 }
 
 
+def usual_budget(game: str) -> Budget:
+    return SLOW_GAME_BUDGETS.get(game, USUAL_BUDGET)
+
+
 @contextmanager
 def run_pipeline(
-    context: Context,
-    features: tuple[str, ...],
-    *,
-    phases: int,
-    depth: int,
-    games: int | None,
-    seed: int,
-    name: str | None,
+    context: Context, config: TuneConfig, name: str | None
 ) -> Iterator[tuple[Run, TuneResult]]:
     """Play the stages. The run stays open, and so can resume, until the caller has written up."""
-    budget = SLOW_GAME_BUDGETS.get(context.engine.game.name, USUAL_BUDGET)
-    if games is not None:
-        check_games(games)
-        budget = budget.scaled_to(games)
+    budget = usual_budget(context.engine.game.name).scaled_to(config.games)
     longest = MAX_NAME_LENGTH - len("-") - max(map(len, STAGES))
     if name and len(name) > longest:
         raise InputError(f"A pipeline's name may have at most {longest} characters.")
-    config = TuneConfig(features, phases, depth, budget.tune_games, seed=seed)
     # The budget cannot grow: a longer selection might choose other features for the tune.
-    settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}
-    with open_run(context, "pipeline", name, {**settings, "games": budget.tune_games}) as run:
+    keys = ("features", "phases", "depth", "seed", "games")
+    with open_run(context, "pipeline", name, {key: getattr(config, key) for key in keys}) as run:
         yield run, _play_stages(context, run, config, budget)
 
 
@@ -108,13 +100,13 @@ def _play_stages(context: Context, run: Run, config: TuneConfig, budget: Budget)
     selection = select(context, quick, budget.margin, begin("select"), brief)
     note("select", selection.run_id)
     assert selection.weights
-    start = load_weights(selection.weights)
+    start = Weights.load(selection.weights)
     chosen = tuple(start.weights)
 
     final = replace(config, features=chosen, start=start)
     tuned = tune(context, final, begin("tune"), budget.confirmation_games)
     note("tune", tuned.run_id)
-    weights = load_weights(tuned.weights)
+    weights = Weights.load(tuned.weights)
 
     if len(chosen) > 1:
         ablated = _most_influential(context, weights)[: budget.most_ablated]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from classroom import split_player_spec
 from experiments.runs.workspace import Workspace
-from features.weights import Weights, load_weights
+from features.weights import Weights
 from plytune_base.errors import InputError, found_in, tidy, unknown
 from search.engine import Engine
 from search.player import Limit, Player
@@ -79,11 +79,11 @@ def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
         return engine.built_in(built_in)
     is_external = is_course_file(source) or is_gtp(source)
     if os.path.isfile(source) and not is_external:  # noqa: PTH113  # unlike Path's, takes any text
-        return Player(source, load_weights(Path(source)))
+        return Player(source, Weights.load(Path(source)))
     if workspace.find(source):
         if not workspace.weights_file(source).exists():
             raise InputError(f"The run {source!r} has no weights: it is unfinished, or makes none.")
-        return Player(source, load_weights(workspace.weights_file(source)))
+        return Player(source, Weights.load(workspace.weights_file(source)))
     if is_external:
         raise InputError(
             f"{source} can play only in `match` and `tournament`. Here, name a weights file, a "

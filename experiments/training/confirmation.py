@@ -11,7 +11,7 @@ from evolve.profile import Profile, profile_evaluator
 from evolve.seeds import derive_seed
 from experiments.runs.provenance import code_version
 from experiments.runs.run import Context, Run
-from features.weights import Weights, load_weights
+from features.weights import Weights
 from plytune_base.errors import InputError
 from search.player import Limit, Player
 
@@ -128,7 +128,7 @@ def elo_metrics(match: MatchResult | Estimate, prefix: str = "") -> dict[str, fl
 def _has_other_weights(run: Run, weights: Weights, games: int) -> bool:
     """Whether this budget has given a different result before, as another release's code may."""
     try:
-        facts = load_weights(run.folder / "weights.json").provenance
+        facts = Weights.load(run.folder / "weights.json").provenance
     except InputError:
         return False
     return facts.get("games") == games and facts.get("checksum") != weights.checksum

@@ -15,7 +15,7 @@ class Curve:
     """Every point plays the same openings, so the curve moves only when the weights do."""
 
     def __init__(self, context: Context, run: Run, depth: int, seed: int) -> None:
-        self._lab, self._run, self._limit = context, run, Limit(depth)
+        self._context, self._run, self._limit = context, run, Limit(depth)
         self._baseline = context.engine.built_in("baseline").with_default(self._limit)
         self._openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "curve"))
         self._openings.between(0, GAMES_PER_POINT // 2)
@@ -26,7 +26,9 @@ class Curve:
 
     def add(self, step: int, weights: Weights) -> None:
         player = Player("tuned", weights, limit=self._limit)
-        match = play_match(self._lab.arena, player, self._baseline, self._openings, GAMES_PER_POINT)
+        match = play_match(
+            self._context.arena, player, self._baseline, self._openings, GAMES_PER_POINT
+        )
         metrics = {f"weight/{label}": value for label, value in weights.by_label().items()}
         self._run.tracked.log_metrics(metrics | elo_metrics(match, "curve/"), step)
-        self._lab.progress.status(f"{match} v baseline")
+        self._context.progress.status(f"{match} v baseline")

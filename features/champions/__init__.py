@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from features.weights import Weights, load_weights
+from features.weights import Weights
 from games.game import Game
 
 CHAMPION = "champion"
@@ -21,4 +21,4 @@ def load_champion(game: Game, name: str) -> Weights:
     return _load(champion_files(game)[name])
 
 
-_load = cache(load_weights)
+_load = cache(Weights.load)

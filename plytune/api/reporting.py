@@ -7,7 +7,8 @@ from pathlib import Path
 
 from classroom import kit_files
 from evolve.play.match import MatchResult
-from experiments.pipeline import run_pipeline
+from evolve.tune.config import TuneConfig
+from experiments.pipeline import run_pipeline, usual_budget
 from experiments.referee.entrants import course_of
 from experiments.runs.system_errors import tolerating_system_errors
 from experiments.runs.workspace import Workspace
@@ -65,15 +66,9 @@ def pipeline(options: PipelineOptions) -> PipelineResult:
     with open_context(options) as context:
         _check_hand_in(context.engine.game.name, options)
         candidates = context.engine.library.select(options.features)
-        with run_pipeline(
-            context,
-            candidates,
-            phases=options.phases,
-            depth=options.depth,
-            games=options.games,
-            seed=options.seed,
-            name=options.name,
-        ) as (run, tuned):
+        games = options.games or usual_budget(context.engine.game.name).tune_games
+        config = TuneConfig(candidates, options.phases, options.depth, games, seed=options.seed)
+        with run_pipeline(context, config, options.name) as (run, tuned):
             context.progress.say("Writing the kit and the report")
             run.tracked.flush()
             logged = write_up.find_subject(context.workspace, run.name)

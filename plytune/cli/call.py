@@ -14,7 +14,11 @@ from typing import Any, Generic, TypeVar
 Options = TypeVar("Options")
 Result = TypeVar("Result")
 
-CARRIED_OPTIONS = ("size", "plugin", "workspace")  # what the next command needs, to mean the same
+# What the next command needs, to ask about the same thing under the same conditions.
+CARRIED_OPTIONS = (
+    *("size", "plugin", "workspace", "features", "phases"),
+    *("depth", "nodes", "time", "epsilon", "openings"),
+)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -49,12 +53,13 @@ class Call(Generic[Options]):
 
         from plytune.cli.app import app
 
-        accepted = {option.name for option in get_group(app).commands[str(command[0])].params}
-        words = ["plytune", *command]
-        for option in filter(accepted.__contains__, CARRIED_OPTIONS):
+        defaults = {p.name: p.default for p in get_group(app).commands[str(command[0])].params}
+        words = ["plytune", *(word for word in command if word is not None)]
+        for option in filter(defaults.__contains__, CARRIED_OPTIONS):
             given = getattr(self.options, option, None)
-            for value in given if isinstance(given, list) else filter(None, [given]):
-                words += [f"--{option}", value]
+            if given and given != defaults[option] and f"--{option}" not in command:
+                for value in given if isinstance(given, list) else [given]:
+                    words += [f"--{option}", value]
         return shlex.join(map(str, words))
 
 

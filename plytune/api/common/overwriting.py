@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from classroom import COURSES, kit_files
-from features.weights import load_weights
+from features.weights import Weights
 from plytune_base.errors import InputError
 from plytune_base.output_files import is_in_ledger
 from plytune_base.reading import read_text
@@ -27,7 +27,7 @@ def _is_from_before_the_ledger(path: Path, authors: Sequence[str]) -> bool:
     if last_line == f"{digest}: once you edit this file, plytune will not overwrite it.\n":
         return True
     with suppress(InputError):
-        weights = load_weights(path)
+        weights = Weights.load(path)
         return weights.provenance.get("checksum") == weights.checksum
     return any(
         text in kit_files(course, authors=names, starter=starter).values()

@@ -1,15 +1,10 @@
 """The command `analyze`."""
 
-from typing import TYPE_CHECKING
-
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
 from plytune.cli.output import print_table
 from plytune.options.analysis import AnalyzeOptions
-
-if TYPE_CHECKING:
-    from plytune.api.analysis import Analysis
 
 
 @command(AnalyzeOptions)
@@ -18,7 +13,7 @@ def analyze(call: Call[AnalyzeOptions]) -> None:
     call.report(result, lambda: _describe(result), "features", call.options.game, result.position)
 
 
-def _describe(result: "Analysis") -> None:
+def _describe(result: "plytune.Analysis") -> None:
     print("\n".join(" ".join(row) for row in result.board), end="\n\n")
     if result.move is None:
         print(f"The game is over: {result.side} {result.outcome}.")

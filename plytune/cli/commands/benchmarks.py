@@ -1,15 +1,10 @@
 """The command `bench`."""
 
-from typing import TYPE_CHECKING
-
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
 from plytune.cli.output import elo_cell, figure_cell, print_table
 from plytune.options.benchmarks import BenchOptions
-
-if TYPE_CHECKING:
-    from plytune.api.benchmarks import BenchResult
 
 
 @command(BenchOptions)
@@ -19,7 +14,7 @@ def bench(call: Call[BenchOptions]) -> None:
     call.report(result, lambda: describe(result), "tune", call.options.game or "othello")
 
 
-def _describe_speed(result: "BenchResult") -> None:
+def _describe_speed(result: "plytune.BenchResult") -> None:
     print("Self-play at depth 4 with the core features, on one core:")
     print_table(
         ["Game", "Games/s", "M nodes/s", "All cores", "OpenSpiel games/s", "Times OpenSpiel"],
@@ -53,7 +48,7 @@ def _describe_speed(result: "BenchResult") -> None:
     print(f"Signature: {result.signature}")
 
 
-def _describe_races(result: "BenchResult") -> None:
+def _describe_races(result: "plytune.BenchResult") -> None:
     print_table(
         ["Game", "Seed", "Default v obvious", "Best trial claimed v baseline", "and was worth"],
         [

@@ -13,9 +13,7 @@ from plytune.options.history import RunsOptions, UiOptions
 @command(RunsOptions)
 def runs(call: Call[RunsOptions]) -> None:
     result = call.run(plytune.runs)
-    following = (
-        ["ui", *filter(None, [call.options.name])] if len(result.rows) else ["tune", "othello"]
-    )
+    following = ("ui", call.options.name) if len(result.rows) else ("tune", "othello")
     call.report(result, lambda: _describe(result.rows), *following)
 
 

@@ -1,14 +1,9 @@
 """The command `match`."""
 
-from typing import TYPE_CHECKING
-
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
 from plytune.options.matches import MatchOptions
-
-if TYPE_CHECKING:
-    from evolve.play.match import MatchResult
 
 VERDICTS = {
     "stronger": "{a} is stronger.",
@@ -29,7 +24,7 @@ def match(call: Call[MatchOptions]) -> None:
     call.report(result, lambda: _describe(result), *following)
 
 
-def _describe(result: "MatchResult") -> None:
+def _describe(result: "plytune.MatchResult") -> None:
     print(f"{result.player} v {result.opponent}: {result.games:,} games in {result.seconds:.1f} s")
     print(f"  won {result.wins}, drew {result.draws}, lost {result.losses}: {result.score:.1%}")
     print(f"  pairs scoring 0, 0.5, 1, 1.5 and 2: {result.pentanomial}")

@@ -21,13 +21,7 @@ def features(call: Call[FeaturesOptions]) -> None:
 def moves(call: Call[MovesOptions]) -> None:
     result = call.run(plytune.moves)
     text = " ".join(result.moves) or "The game is over."
-    call.report(
-        result,
-        lambda: print(text),
-        "features",
-        call.options.game,
-        *filter(None, [call.options.position]),
-    )
+    call.report(result, lambda: print(text), "features", call.options.game, call.options.position)
 
 
 @command(PerftOptions)

@@ -11,13 +11,8 @@ from plytune.options.reporting import PipelineOptions, ReportOptions
 @command(ReportOptions)
 def report(call: Call[ReportOptions]) -> None:
     result = call.run(plytune.report)
-    pages = [path for path in result.paths if path.suffix != ".png"]
-    call.report(
-        result,
-        lambda: print(*(f"Wrote {path}" for path in pages), sep="\n"),
-        "ui",
-        call.options.name,
-    )
+    lines = [f"Wrote {path}" for path in result.paths if path.suffix != ".png"]
+    call.report(result, lambda: print(*lines, sep="\n"), "ui", call.options.name)
 
 
 @command(PipelineOptions)

@@ -34,26 +34,17 @@ def compare(call: Call[CompareOptions]) -> None:
 @command(AblateOptions)
 def ablate(call: Call[AblateOptions]) -> None:
     result = call.run(plytune.ablate)
-    following = ("select", call.options.game, "--features", call.options.features)
+    following = ("select", call.options.game)
     call.report(result, lambda: _describe_ablation(list(result.rows.itertuples())), *following)
 
 
 @command(SelectOptions)
 def select(call: Call[SelectOptions]) -> None:
-    options, result = call.options, call.run(plytune.select)
+    result = call.run(plytune.select)
     headings = ["Features left", "Against the full set", "Games", "Verdict"]
     rows = [[row.name, elo_cell(row), row.games, row.verdict] for row in result.rows.itertuples()]
     chosen = ",".join(result.rows["features"].iloc[-1])
-    following = (
-        "tune",
-        options.game,
-        "--features",
-        chosen,
-        "--phases",
-        options.phases,
-        "--start",
-        result.name,
-    )
+    following = ("tune", call.options.game, "--features", chosen, "--start", result.name)
     call.report(result, lambda: print_table(headings, rows), *following)
 
 

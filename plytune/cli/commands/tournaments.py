@@ -1,16 +1,12 @@
 """The command `tournament`."""
 
 import math
-from typing import TYPE_CHECKING
 
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
 from plytune.cli.output import elo_cell, print_table
 from plytune.options.tournaments import TournamentOptions
-
-if TYPE_CHECKING:
-    from experiments.tournament.round_robin import TournamentResult
 
 WIDEST_CROSS_TABLE = 16  # players; a larger one is left to its CSV file
 
@@ -21,7 +17,7 @@ def tournament(call: Call[TournamentOptions]) -> None:
     call.report(result, lambda: _describe(result), "ui", result.name)
 
 
-def _describe(result: "TournamentResult") -> None:
+def _describe(result: "plytune.TournamentResult") -> None:
     print_table(
         ["", "Player", "Points", "Games", "Late moves", "Forfeits", "Elo (95% interval)"],
         [

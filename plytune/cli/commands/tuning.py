@@ -1,15 +1,10 @@
 """The commands `tune` and `fit`."""
 
-from typing import TYPE_CHECKING
-
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
 from plytune.cli.output import print_table
 from plytune.options.tuning import FitOptions, TuneOptions
-
-if TYPE_CHECKING:
-    from experiments.training.confirmation import TuneResult
 
 
 @command(TuneOptions)
@@ -20,24 +15,13 @@ def tune(call: Call[TuneOptions]) -> None:
 
 @command(FitOptions)
 def fit(call: Call[FitOptions]) -> None:
-    options, result = call.options, call.run(plytune.fit)
-    following = (
-        "tune",
-        options.game,
-        "--features",
-        options.features,
-        "--phases",
-        options.phases,
-        "--start",
-        result.name,
-    )
+    result = call.run(plytune.fit)
+    following = ("tune", call.options.game, "--start", result.name)
     call.report(result, lambda: _describe(result), *following)
 
 
-def _describe(result: "TuneResult") -> None:
-    from features.weights import load_weights
-
-    weights = load_weights(result.weights)
+def _describe(result: "plytune.TuneResult") -> None:
+    weights = plytune.Weights.load(result.weights)
     phases = [weights.in_phase(phase) for phase in range(len(weights.starts))]
     headings = [f"From {start:.0f}%" for start in weights.starts] if phases[1:] else ["Weight"]
     print(f"{result.name}: {result.games:,} games\n")
