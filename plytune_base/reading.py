@@ -1,5 +1,6 @@
 """Reading text as people save it."""
 
+import logging
 from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
@@ -28,10 +29,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path))
+    return decode(read_bytes(path), path)
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, source: Path | str = "The file") -> str:
     """Text with `\\n` line ends. What is not text is left for its parser to refuse."""
     found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=ENCODINGS)
+    if found["encoding"] == "Windows-1252":  # what any other code page, or a mixture, passes for
+        logging.getLogger(__name__).warning(
+            "%s is not UTF-8, so it was read as Windows-1252. If that garbles a name, save it as "
+            "UTF-8.",
+            source,
+        )
     return TextIOWrapper(BytesIO(data), found["encoding"] or "utf-8", errors="replace").read()

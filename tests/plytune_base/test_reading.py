@@ -40,6 +40,14 @@ def test_the_only_accent_may_come_late(encoding):
     assert decode(("f5d6\n" * 200_000 + "# Zoë\n").encode(encoding)).endswith("# Zoë\n")
 
 
+@pytest.mark.parametrize("data", ["# Łukasz".encode("cp1250"), "# Zoë ".encode() + b"caf\xe9"])
+def test_a_name_is_never_garbled_silently(data, caplog):
+    decode("# Łukasz".encode())
+    assert not caplog.text
+    decode(data, "club.pdn")
+    assert "club.pdn is not UTF-8, so it was read as Windows-1252" in caplog.text
+
+
 def test_any_line_end_will_do():
     assert decode(b"a\r\nb\rc\n") == "a\nb\nc\n"
 
