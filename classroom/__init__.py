@@ -1,9 +1,9 @@
 """The three course kits, and a host for other people's player files."""
 
-from classroom.courses import COURSES, Course, Rows, find_course
+from classroom.courses import COURSES, Course, find_course
 from classroom.host import HostedPlayer, split_player_spec
 from classroom.kit import author_header, kit_files
-from classroom.outcomes import Fault, LoadError, LoadProblem, Reply
+from classroom.outcomes import Fault, LoadError, LoadProblem
 from classroom.worker.limits import unenforced_limits
 
 __all__ = [
@@ -13,8 +13,6 @@ __all__ = [
     "HostedPlayer",
     "LoadError",
     "LoadProblem",
-    "Reply",
-    "Rows",
     "author_header",
     "find_course",
     "kit_files",

@@ -64,11 +64,6 @@ class Worker:
         self.imports = PlayerImports(adapter.file, adapter.course.kit_folder, adapter.scaffold)
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.seconds = 0.0
-        self.handlers: dict[str, Callable[..., Message]] = {
-            "review": lambda: {"notes": adapter.review()},
-            "begin": self._begin,
-            "choose": self._choose,
-        }
 
     def load(self) -> Message:
         adapter = self.adapter
@@ -89,7 +84,7 @@ class Worker:
         self.seconds = 0.0
         try:
             ((kind, arguments),) = request.items()
-            answer = self.handlers[kind](**arguments)
+            answer: Message = getattr(self, kind)(**arguments)
         except BaseException as error:
             if isinstance(error, MemoryError):
                 self.lift_memory_cap()  # the host now replaces this process
@@ -97,12 +92,15 @@ class Worker:
             answer = {"fault": fault.value, "reason": reason}
         return answer | {"seconds": self.seconds}
 
-    def _begin(self, side: int, seed: int) -> Message:
+    def review(self) -> Message:
+        return {"notes": self.adapter.review()}
+
+    def begin(self, side: int, seed: int) -> Message:
         random.seed(seed)
         self.adapter.begin(side)
         return {}
 
-    def _choose(self, rows: Rows) -> Message:
+    def choose(self, rows: Rows) -> Message:
         legal = self.adapter.legal_moves(rows)
         if not legal:
             return {"blocked": True}

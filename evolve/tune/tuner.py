@@ -90,9 +90,8 @@ class Tuner:
             params = dict(zip(space.labels, self._start.tolist(), strict=True))
             first = optuna.trial.create_trial(params=params, distributions=self._box, value=0.5)
             self.study.add_trial(first)
-        self._centres = [self._start]
-        for generation in range(self.study.user_attrs.get(CHECKPOINT, 0)):
-            self._centres.append(self._centre_of(generation))
+        played = range(self.study.user_attrs.get(CHECKPOINT, 0))
+        self._centres = [self._start, *map(self._centre_of, played)]
 
     @property
     def generations(self) -> int:

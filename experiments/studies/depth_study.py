@@ -6,7 +6,6 @@ from functools import partial
 
 from evolve.play.arena import Arena, Pairing
 from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
-from evolve.play.match import check_games
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
 from evolve.seeds import derive_seed
@@ -40,12 +39,9 @@ def study_depths(
         raise InputError(f"{player.name} does not search, so depth means nothing to it.")
     if not depths:
         raise InputError("Give at least one depth, as in --depths 2,3,4.")
-    check_games(games)
     players = [replace(player, limit=Limit(depth)) for depth in depths]
-    settings = {"player": player.name, "checksum": player.weights.checksum}
-    with open_run(
-        context, "depths", name, {**settings, "depths": depths, "seed": seed}, games
-    ) as run:
+    settings = {"player": player.name, "checksum": player.weights.checksum, "depths": depths}
+    with open_run(context, "depths", name, {**settings, "seed": seed}, games) as run:
         run.keep("weights.json", player.weights.to_json())
         league = run.remember(
             f"league-{games}", League, lambda: _rate(context, players, games, seed)
@@ -90,10 +86,8 @@ def _rate(context: Context, players: list[Player], games: int, seed: int) -> Lea
 def _cost(context: Context, depth: int, seed: int, player: Player) -> Cost:
     """Self-play. Pruning changes no move, so both kinds of search meet the same positions."""
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "cost"))
-    one_core = Arena(context.engine, 1)
-    [played] = one_core.play(
-        [Pairing(player, player, openings.between(0, COST_PAIRS.get(depth, 1)))]
-    )
+    one_core, starts = Arena(context.engine, 1), openings.between(0, COST_PAIRS.get(depth, 1))
+    [played] = one_core.play([Pairing(player, player, starts)])
     moves = int(played.outcomes[:, :, PLIES].sum())
     nodes = int(played.outcomes[:, :, [NODES, OPPONENT_NODES]].sum())
     return Cost(nodes / moves, one_core.seconds_playing / moves)

@@ -1,22 +1,18 @@
 """The `fit` job: weights by regression, or tables by temporal differences, then confirmation."""
 
 import shutil
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from evolve.fit.from_records import fit_to_games, read_decided_games
 from evolve.fit.pattern_tables import learn_by_self_play
 from evolve.fit.regression import ROUNDS, fit_in_rounds, pairs_per_round
-from evolve.play.arena import Arena
-from evolve.play.match import check_epsilon, check_games
-from evolve.progress import Advance
+from evolve.play.match import check_epsilon
 from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, open_run
 from experiments.training.confirmation import TuneResult, confirm
 from experiments.training.learning_curve import Curve
-from features.weights import Weights, check_phases
 from plytune_base.errors import InputError
-from search.player import Limit, Player
+from search.player import Player
 
 
 def fit(
@@ -33,10 +29,6 @@ def fit(
     epsilon: float | None = None,
     sparring: Player | None = None,
 ) -> TuneResult:
-    Limit(depth)
-    check_phases(phases)
-    check_games(games)
-    check_games(confirmation_games)
     check_epsilon(epsilon or 0)
     has_patterns = bool(context.engine.library.patterns_among(features))
     if sparring and not has_patterns:
@@ -53,15 +45,19 @@ def fit(
     learnt_from = len(recorded.starts) if recorded else 2 * ROUNDS * pairs_per_round(games)
     with open_run(context, "fit", name, settings, learnt_from if recorded else games) as run:
         curve, checkpoints = Curve(context, run, depth, seed), run.folder / "checkpoints"
-        self_play = (context.arena, features, phases, games, depth, seed)
         with context.progress.task(f"Fitting {run.name}", learnt_from) as advance:
             if recorded:
                 rounds = fit_to_games(context.engine, features, phases, recorded, seed)
             elif has_patterns:
+                self_play = (context.arena, features, phases, games, depth, seed)
                 rounds = learn_by_self_play(*self_play, advance, epsilon, sparring, checkpoints)
             else:
-                rounds = _regress(*self_play, advance, epsilon)
+                space = WeightSpace(context.engine, features, phases)
+                points = fit_in_rounds(context.arena, space, games, depth, seed, epsilon)
+                rounds = map(space.weights, points)
             for number, weights in enumerate(rounds, 1):
+                if not (recorded or has_patterns):
+                    advance(learnt_from // ROUNDS)
                 curve.add(number, weights)
         result = confirm(
             context,
@@ -76,19 +72,3 @@ def fit(
         )
     shutil.rmtree(checkpoints, ignore_errors=True)
     return result
-
-
-def _regress(
-    arena: Arena,
-    features: Sequence[str],
-    phases: int,
-    games: int,
-    depth: int,
-    seed: int,
-    advance: Advance,
-    epsilon: float | None,
-) -> Iterator[Weights]:
-    space = WeightSpace(arena.engine, features, phases)
-    for point in fit_in_rounds(arena, space, games, depth, seed, epsilon):
-        advance(2 * pairs_per_round(games))
-        yield space.weights(point)

@@ -1,10 +1,11 @@
 """The `tune` job: a start, generations of self-play, and confirmation."""
 
 import time
+from functools import partial
 
 import numpy as np
 
-from evolve.play.match import MatchResult, check_games, play_match
+from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig
@@ -25,16 +26,10 @@ KEPT_START_TAG = "kept_start"
 def tune(
     context: Context, config: TuneConfig, name: str | None, confirmation_games: int
 ) -> TuneResult:
-    check_games(confirmation_games)
     with open_run(context, "tune", name, config.settings(), config.games) as run:
         space = config.space(context.arena)
-        start = np.array(
-            run.remember(
-                "start",
-                list[list[float]],
-                lambda: config.start_point(context.arena, space).tolist(),
-            )
-        )
+        find_start = partial(config.start_point, context.arena, space)
+        start = np.array(run.remember("start", list[list[float]], lambda: find_start().tolist()))
         storage = Journal(run.folder / "study.log")
         tuner = config.tuner(context.arena, space, start, storage, run.name)
         _play_generations(context, run, tuner, config)
