@@ -7,7 +7,7 @@ from functools import cached_property
 
 from evolve.profile import FeatureProfile
 from experiments.pipeline import STAGE_TAG, STAGES
-from experiments.runs.tracking import KIND_TAG, PARENT_TAG
+from experiments.runs.tracking import KIND_TAG
 from features import LIBRARIES
 from features.weights import Weights
 from games.game import Game
@@ -65,8 +65,8 @@ class Evidence:
 def gather(subject: Logged) -> Evidence:
     """A run counts only if it has the same game, board and plugins, and features or weights."""
     tracker = subject.tracked.tracker
-    found = tracker.search(f"params.game = '{subject.game.name}' and tags.`{KIND_TAG}` != 'set'")
-    runs = [Logged(tracker, run) for run in reversed(found) if PARENT_TAG not in run.data.tags]
+    found = tracker.jobs(f"params.game = '{subject.game.name}' and tags.`{KIND_TAG}` != 'set'")
+    runs = [Logged(tracker, run) for run in reversed(found)]
     pipelines = {
         run.tags[tag]: run
         for run in runs

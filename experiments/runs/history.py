@@ -20,7 +20,7 @@ def find_run(tracker: Tracker, name: str) -> Any:
     record = tracker.workspace.find(name)
     if record and (tracked := tracker.find(record.run_id)):
         return tracker.client.get_run(tracked.run_id)
-    by_name = {run.info.run_name: run for run in _top_level(tracker)}
+    by_name = {run.info.run_name: run for run in tracker.jobs()}
     if name not in by_name:
         raise unknown("run", name, by_name)
     return by_name[name]
@@ -38,15 +38,11 @@ def runs_table(workspace: Workspace, name: str | None = None) -> pd.DataFrame:
         return pd.DataFrame(columns=COLUMNS)
     tracker = Tracker(workspace)
     if name is None:
-        runs = _top_level(tracker)
+        runs = tracker.jobs()
     else:
         run = find_run(tracker, name)
         runs = children_of(tracker, run.info.run_id) or [run]
     return pd.DataFrame(map(_row, runs), columns=COLUMNS).astype({"games": "Int64"})
-
-
-def _top_level(tracker: Tracker) -> list[Any]:
-    return [run for run in tracker.search() if PARENT_TAG not in run.data.tags]
 
 
 def _row(run: Any) -> dict[str, Any]:

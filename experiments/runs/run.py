@@ -14,6 +14,7 @@ from pydantic_core import to_json
 
 from evolve.play.arena import Arena
 from evolve.progress import SILENT, Progress
+from experiments.runs.history import children_of
 from experiments.runs.provenance import code_version
 from experiments.runs.system_errors import explain
 from experiments.runs.tracking import PARENT_TAG, RUN_TAG, TOKEN_TAG, TrackedRun, Tracker
@@ -45,11 +46,7 @@ class Context:
 
 class Run:
     def __init__(self, record: RunRecord, folder: Path, tracked: TrackedRun) -> None:
-        self.record, self.folder, self.tracked = record, folder, tracked
-
-    @property
-    def name(self) -> str:
-        return self.record.name
+        self.name, self.record, self.folder, self.tracked = record.name, record, folder, tracked
 
     def remember(self, step: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
         """A step's result, computed only if no earlier attempt at this run got that far."""
@@ -75,14 +72,13 @@ class Run:
         return self.folder / file_name
 
     @contextmanager
-    def child(self, name: str, kind: str, params: Mapping[str, Any]) -> Iterator[TrackedRun]:
+    def child(self, name: str, params: Mapping[str, Any]) -> Iterator[TrackedRun]:
         """The MLflow run of that name nested under this one, made if need be."""
         tracker, parent = self.tracked.tracker, self.tracked.run_id
-        siblings = tracker.search(f"tags.`{PARENT_TAG}` = '{parent}'")
-        known = [run.info.run_id for run in siblings if run.info.run_name == name]
+        known = [run for run in children_of(tracker, parent) if run.info.run_name == name]
+        tracked = tracker.find(known[0].info.run_id) if known else None
         tags = {PARENT_TAG: parent, **_owner_tags(self.record)}
-        tracked = tracker.find(known[0]) if known else None
-        with _running(tracked or tracker.start(self.record.game, name, kind, tags)) as child:
+        with (tracked or tracker.start(self.record.game, name, "set", tags)).running() as child:
             child.log_params({"game": self.record.game, **params})
             yield child
 
@@ -131,7 +127,7 @@ def open_job(
         tracked = tracker.find(record.run_id) or _start_tracking(tracker, record)
         record.run_id = tracked.run_id
         workspace.save(record)
-        with _running(tracked):
+        with tracked.running():
             tracked.log_params({"game": game, **settings})
             tracked.set_tag("code_version", code_version())
             if budget is not None:
@@ -154,22 +150,10 @@ def _noting_how_to_resume(name: str) -> Iterator[None]:
         raise
 
 
-@contextmanager
-def _running(tracked: TrackedRun) -> Iterator[TrackedRun]:
-    try:
-        tracked.reopen()
-        yield tracked
-        tracked.finish()
-    except BaseException as error:
-        tracked.abandon(error)
-        raise
-
-
 def _start_tracking(tracker: Tracker, record: RunRecord) -> TrackedRun:
     # A process may have died between making the MLflow run and noting its id.
-    for run in tracker.search(f"tags.`{TOKEN_TAG}` = '{record.token}'"):
-        if PARENT_TAG not in run.data.tags:
-            return TrackedRun(tracker, run.info.run_id)
+    if made := tracker.jobs(f"tags.`{TOKEN_TAG}` = '{record.token}'"):
+        return TrackedRun(tracker, made[0].info.run_id)
     return tracker.start(record.game, record.name, record.kind, _owner_tags(record))
 
 

@@ -7,10 +7,10 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from filelock import FileLock
 
@@ -71,11 +71,8 @@ class Tracker:
             self.uri = remote_uri() or self._prepare_database()
             _check_connects(self.uri)
             self.client = MlflowClient(self.uri)
+        self.is_served = self.uri.startswith("http")
         self._bury_dead_runs()
-
-    @property
-    def is_served(self) -> bool:
-        return self.uri.startswith("http")
 
     def experiment_id(self, game: str) -> str:
         with self._setup_lock:
@@ -118,6 +115,10 @@ class Tracker:
             runs += page
             if not (token := page.token):
                 return runs
+
+    def jobs(self, condition: str = "") -> "list[Run]":
+        """Those that are nested under no other."""
+        return [run for run in self.search(condition) if PARENT_TAG not in run.data.tags]
 
     def _prepare_database(self) -> str:
         """Returns its URI."""
@@ -200,21 +201,22 @@ class TrackedRun:
             self._client.log_batch(self.run_id, metrics=self._unsent)
         self._unsent, self._due_at = [], time.monotonic() + FLUSH_SECONDS
 
-    def reopen(self) -> None:
-        self._client.update_run(self.run_id, status="RUNNING")
+    @contextmanager
+    def running(self) -> Iterator[Self]:
+        """Records how the block ends, without hiding a failure behind a second one."""
+        try:
+            self._client.update_run(self.run_id, status="RUNNING")
+            yield self
+            self._end("FINISHED")
+        except BaseException as error:
+            if not is_unanswered(error):
+                with suppress(Exception):
+                    self._end("FAILED" if isinstance(error, Exception) else "KILLED")
+            raise
 
-    def finish(self) -> None:
+    def _end(self, status: str) -> None:
         self.flush()
-        self._client.set_terminated(self.run_id, "FINISHED")
-
-    def abandon(self, error: BaseException) -> None:
-        """Record a failure or an interruption, without hiding it behind a second one."""
-        if is_unanswered(error):
-            return
-        with suppress(Exception):
-            self.flush()
-            status = "FAILED" if isinstance(error, Exception) else "KILLED"
-            self._client.set_terminated(self.run_id, status)
+        self._client.set_terminated(self.run_id, status)
 
     def _send_later(self, fault: str) -> None:
         logging.getLogger(__name__).warning("%s Meanwhile the run goes on.", fault)

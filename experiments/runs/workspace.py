@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import uuid
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -87,11 +88,9 @@ class Workspace:
         """The run's lock, held, unless another process has it. A process's death frees it."""
         self.run_folder(name).mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.run_folder(name) / LOCK_FILE)
-        try:
+        with suppress(Timeout):
             lock.acquire(seconds)
-        except Timeout:
-            return None
-        return lock
+        return lock if lock.is_locked else None
 
 
 def check_name(name: str) -> None:

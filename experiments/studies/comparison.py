@@ -20,9 +20,8 @@ def compare(
     sets: dict[str, tuple[str, ...]] = {}
     for number, text in enumerate(given, start=1):
         label = "".join(text.lower().split())
-        sets[f"{label} ({number})" if label in sets else label] = context.engine.library.select(
-            text
-        )
+        features = context.engine.library.select(text)
+        sets[f"{label} ({number})" if label in sets else label] = features
 
     settings = {**config.settings(), "sets": list(sets), "repeats": repeats}
     with open_run(context, "compare", name, settings, config.games) as run:

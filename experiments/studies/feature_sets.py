@@ -53,6 +53,7 @@ class SetTuner:
 
     def __init__(self, context: Context, run: Run, config: TuneConfig) -> None:
         self.context, self.run, self.config = context, run, config
+        self.baseline = context.engine.built_in("baseline").with_default(Limit(config.depth))
 
     def tune(self, features: tuple[str, ...], seed: int) -> Tuned:
         config = replace(self.config, features=features, seed=seed)
@@ -102,7 +103,7 @@ class SetTuner:
     def _play(self, label: str, tunes: Mapping[str, list[Tuned]], games: int) -> League:
         engine, config = self.context.engine, self.config
         groups = [[self.player(tuned.weights) for tuned in group] for group in tunes.values()]
-        groups.append([engine.built_in("baseline").with_default(Limit(config.depth))])
+        groups.append([self.baseline])
         seed = derive_seed(config.seed, "league", label, games)
         openings, games_each = RandomOpenings(engine, Pool.EVIDENCE, seed), games // 3
         total = league_games(len(groups), len(groups[0]), games_each)

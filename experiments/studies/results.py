@@ -48,7 +48,7 @@ def log_child(
     weights: Weights | None = None,
 ) -> None:
     """One feature set's or cell's own MLflow run, under the experiment's."""
-    with run.child(name, "set", params) as child:
+    with run.child(name, params) as child:
         child.log_metrics(metrics, step=run.record.budget or 0)
         if weights:
             child.log_text("weights.json", weights.to_json())

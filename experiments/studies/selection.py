@@ -145,8 +145,7 @@ class _Selection:
         return full
 
     def against_baseline(self, features: Features) -> MatchResult:
-        baseline = self.context.engine.built_in("baseline").with_default(Limit(self.config.depth))
-        return self._match("baseline", features, baseline, Pool.EVIDENCE, None)
+        return self._match("baseline", features, self.tuner.baseline, Pool.EVIDENCE, None)
 
     def _play(self, features: Features, pool: Pool, sprt: Sprt | None) -> MatchResult:
         full = self.tuner.player(self.tune(self.config.features).weights)

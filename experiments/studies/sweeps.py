@@ -3,10 +3,10 @@
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
-from evolve.play.arena import Arena, Pairing
+from evolve.play.arena import Pairing
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
@@ -18,6 +18,7 @@ from experiments.studies.sweep_file import Cell, SweepFile
 from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
 from features.library import Plugin
 from features.weights import Weights
+from search.engine import Engine
 from search.player import Limit, Player
 
 MIXED_GAMES = "mixed"  # the MLflow experiment of a sweep over several games
@@ -48,9 +49,7 @@ def sweep(
         with context.progress.task(f"Sweeping {run.name}", len(cells)) as advance:
             for number, cell in enumerate(cells, start=1):
                 context.progress.status(cell.name)
-                rows.append(
-                    _run_cell(_context_for(context, cell), run, number, cell, grid.confirm_games)
-                )
+                rows.append(_run_cell(context, run, number, cell, grid.confirm_games))
                 advance(1)
         notes = [f"{row['name']} failed: {row['error']}" for row in rows if row["error"]]
         return publish(
@@ -64,22 +63,25 @@ def sweep(
 
 def estimate_seconds(context: Context, grid: SweepFile, cells: list[Cell]) -> float:
     """From a short burst of self-play for each game, feature set and depth in the grid."""
-    timings: dict[tuple[Any, ...], float] = {}
 
-    def seconds_per_game(cell: Cell, depth: int) -> float:
-        key = (cell.engine, cell.config.features, depth)
-        if key not in timings:
-            timings[key] = _time_a_game(
-                _context_for(context, cell).arena, cell.config.features, depth
-            )
-        return timings[key]
+    @cache
+    def seconds_per_game(engine: Engine, features: tuple[str, ...], depth: int) -> float:
+        arena = _context_for(context, engine).arena
+        weights = Weights.from_rows(engine.game, features, [[1] * len(features)])
+        player = Player("timed", weights, limit=Limit(depth))
+        rows = RandomOpenings(engine, Pool.TUNING, 0).reusing(0, TIMED_PAIRS.get(depth, arena.jobs))
+        before = arena.seconds_playing
+        arena.play([Pairing(player, player, rows)])
+        return (arena.seconds_playing - before) / (2 * len(rows))
 
-    return sum(
-        CELL_OVERHEAD
-        + FIT_GAMES * seconds_per_game(cell, min(cell.config.depth, FIT_DEPTH))
-        + (grid.budget + SETTLING_GAMES) * seconds_per_game(cell, cell.config.depth)
-        + grid.confirm_games * seconds_per_game(cell, COURSE_DEPTH)
+    return CELL_OVERHEAD * len(cells) + sum(
+        games * seconds_per_game(cell.engine, cell.config.features, depth)
         for cell in cells
+        for games, depth in (
+            (FIT_GAMES, min(cell.config.depth, FIT_DEPTH)),
+            (grid.budget + SETTLING_GAMES, cell.config.depth),
+            (grid.confirm_games, COURSE_DEPTH),
+        )
     )
 
 
@@ -99,22 +101,21 @@ def _run_cell(
     row = {"name": cell.name, **describe_cell(cell), "elo": None, "elo_low": None, "elo_high": None}
     step, games = f"cell-{number}-{cell.config.games}", cell.config.games
     try:
-        with run.child(cell.name, "set", describe_cell(cell)) as child:
-            outcome = run.remember(
-                step, Outcome, partial(_tune_and_rate, context, cell, confirm_games)
-            )
+        with run.child(cell.name, describe_cell(cell)) as child:
+            tune = partial(_tune_and_rate, context, cell, confirm_games)
+            outcome = run.remember(step, Outcome, tune)
             settled, weights = outcome.tuned.is_settled, outcome.tuned.weights.to_json()
-            child.log_metrics(
-                {**elo_metrics(outcome.match), "games": games, "settled": settled}, games
-            )
+            figures = {**elo_metrics(outcome.match), "settled": settled}
+            child.log_metrics({**figures, "games": games}, games)
             child.log_text("weights.json", weights)
     except Exception as error:  # the other cells go on, and the same command tries this one again
         return {**row, "settled": False, "file": None, "error": f"{type(error).__name__}: {error}"}
     run.keep(file := f"cells/{number}.json", weights)
-    return {**row, **elo_metrics(outcome.match), "settled": settled, "file": file, "error": None}
+    return {**row, **figures, "file": file, "error": None}
 
 
 def _tune_and_rate(context: Context, cell: Cell, confirm_games: int) -> Outcome:
+    context = _context_for(context, cell.engine)
     tuned, limit = tune_and_check(context, cell.config), Limit(COURSE_DEPTH)
     player = Player(cell.name, tuned.weights, limit=limit)
     baseline = context.engine.built_in("baseline").with_default(limit)
@@ -122,19 +123,8 @@ def _tune_and_rate(context: Context, cell: Cell, confirm_games: int) -> Outcome:
     return Outcome(tuned, play_match(context.arena, player, baseline, openings, confirm_games))
 
 
-def _context_for(context: Context, cell: Cell) -> Context:
-    """The same cores or cluster, playing the cell's game."""
+def _context_for(context: Context, engine: Engine) -> Context:
+    """The same cores or cluster, playing another game."""
     arena = copy.copy(context.arena)
-    arena.engine = cell.engine
+    arena.engine = engine
     return replace(context, arena=arena)
-
-
-def _time_a_game(arena: Arena, features: Sequence[str], depth: int) -> float:
-    weights = Weights.from_rows(arena.engine.game, features, [[1] * len(features)])
-    player = Player("timed", weights, limit=Limit(depth))
-    rows = RandomOpenings(arena.engine, Pool.TUNING, 0).reusing(
-        0, TIMED_PAIRS.get(depth, arena.jobs)
-    )
-    before = arena.seconds_playing
-    arena.play([Pairing(player, player, rows)])
-    return (arena.seconds_playing - before) / (2 * len(rows))

@@ -4,9 +4,8 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Self
 
 from experiments.runs.history import find_run
 from experiments.runs.tracking import Tracker, has_store
@@ -19,14 +18,11 @@ USUAL_PORT = 5000
 START_SECONDS = 120
 
 
-class Dashboard:
+class Dashboard(AbstractContextManager["Dashboard"]):
     """A running MLflow UI at `url`. It stops with `stop`, a `with` block, or this process."""
 
     def __init__(self, url: str, server: "subprocess.Popen[bytes] | None") -> None:
         self.url, self._server = url, server
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
