@@ -40,7 +40,7 @@ def test_the_only_accent_may_come_late(encoding):
     assert decode(("f5d6\n" * 200_000 + "# Zoë\n").encode(encoding)).endswith("# Zoë\n")
 
 
-@pytest.mark.parametrize("data", ["# Łukasz".encode("cp1250"), "# Zoë ".encode() + b"caf\xe9"])
+@pytest.mark.parametrize("data", ["# Łukasz".encode("cp1250"), "# Zoë {".encode() + b"caf\xe9}\n"])
 def test_a_name_is_never_garbled_silently(data, caplog):
     decode("# Łukasz".encode())
     assert not caplog.text
