@@ -1,4 +1,4 @@
-"""The strongest evaluator that ships for each board. docs/champions.md has their commands."""
+"""The strongest evaluator that ships for each board. docs/patterns.md has their commands."""
 
 from functools import cache
 from pathlib import Path
