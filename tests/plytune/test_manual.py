@@ -46,6 +46,13 @@ def test_relative_links_lead_somewhere(page):
             assert not link.fragment or link.fragment in anchors_in(target), link.geturl()
 
 
+@every(PAGES)
+def test_the_source_files_that_a_page_names_exist(page):
+    for path in re.findall(r"`(\w+/[a-z_/]*(?:\.py)?)`", page.read_text("utf-8")):
+        if (ROOT / path.split("/")[0]).is_dir():
+            assert (ROOT / path).exists(), path
+
+
 def test_the_readme_lists_every_page_and_the_reference_every_command():
     linked = {ROOT / urlsplit(link).path for link in links_in(ROOT / "README.md")}
     assert set(PAGES[1:]) <= linked
@@ -57,6 +64,7 @@ def test_the_readme_lists_every_page_and_the_reference_every_command():
     ("block", "error"),
     [
         ("sh\nplytune moves othelo", InputError),
+        ("console\n$ plytune moves othello\nd3 c4 f5 e6\n$ plytune moves othelo", InputError),
         ("sh\nls # not run in CI: a shell\nls", ValueError),
         ("python\nimport plytune\nplytune.moves('othello', depth=1)", TypeError),
     ],
