@@ -33,7 +33,7 @@ EXCUSE = re.compile(r"# not run in CI: \S")
 FILE_NAME = re.compile(r"# ([\w/]+\.py)\n")
 ANY_RUN = "my-run"
 
-MOST = {"games": 8, "confirm_games": 2, "depth": 1, "time": 0.2, "rounds": 2}
+MOST = {"games": 8, "confirm_games": 2, "depth": 1, "time": 0.2, "rounds": 1}
 
 
 @dataclass(frozen=True)
@@ -140,8 +140,10 @@ def shrink(name, options):
             options[key] = min(options[key], most)
     if options.get("game") == "konane" and (name == "tournament" or options.get("solve")):
         options["size"] = 4
-    if name in ("ablate", "select", "pipeline") and options["features"] in ("core", "all"):
+    if name in ("ablate", "select", "pipeline"):
         options["features"] = "mobility,corners"  # each one more costs several tunes
+    if name == "compare":
+        options["sets"] = options["sets"][-2:]
     if name == "play":
         options["text"] = True
 

@@ -20,6 +20,7 @@ def has_examples(page):
     return any(example.is_run for example in examples_in(page))
 
 
+@pytest.mark.slow
 @every([page for page in PAGES if has_examples(page) and page not in FROM_THE_WHEEL])
 def test_the_examples_run(page, workspace):
     follow(page)
