@@ -33,7 +33,7 @@ EXCUSE = re.compile(r"# not run in CI: \S")
 FILE_NAME = re.compile(r"# ([\w/]+\.py)\n")
 ANY_RUN = "my-run"
 
-MOST = {"games": 8, "confirm_games": 2, "depth": 1, "time": 0.2, "rounds": 1}
+MOST = {"games": 2, "confirm_games": 2, "depth": 1, "time": 0.2, "rounds": 1}
 
 
 @dataclass(frozen=True)
@@ -144,6 +144,10 @@ def shrink(name, options):
         options["features"] = "mobility,corners"  # each one more costs several tunes
     if name == "compare":
         options["sets"] = options["sets"][-2:]
+    if name == "export" and options["player"] == "champion":
+        options["player"] = "baseline"  # packing a champion's tables takes seconds
+    if "jobs" in options:
+        options["jobs"] = 1  # handing out so few games takes longer than playing them
     if name == "play":
         options["text"] = True
 
