@@ -144,8 +144,6 @@ def shrink(name, options):
         options["features"] = "mobility,corners"  # each one more costs several tunes
     if name == "compare":
         options["sets"] = options["sets"][-2:]
-    if name == "export" and options["player"] == "champion":
-        options["player"] = "baseline"  # packing a champion's tables takes seconds
     if "jobs" in options:
         options["jobs"] = 1  # handing out so few games takes longer than playing them
     if name == "play":
