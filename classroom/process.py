@@ -3,24 +3,29 @@
 import contextlib
 import io
 import json
+import math
 import os
 import queue
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
+from classroom.outcomes import Fault, LoadProblem
 from classroom.protocol import ANSWER, Message
+from plytune_base import platforms
 
 OUTPUT_BYTES = 64 * 1024
 DATA_BYTES = 16 * 1024 * 1024
 STOP_SECONDS = 5
+MEMORY_CHECK_SECONDS = 0.05
+TREE_SCAN_SECONDS = 1.0  # between looks for processes that a player has started, which are slow
 
 _FIND_PACKAGE = "import sys; sys.path.insert(0, sys.argv[1]); "
 _RUN_PLAYER = "from classroom.worker.main import main; del sys.path[0]; main(host=int(sys.argv[2]))"
@@ -39,17 +44,19 @@ class GuardedProcess(ABC):
     It finds the host's process id in `sys.argv[2]`, and `arguments` after that.
     """
 
+    python_options: tuple[str, ...] = ("-B",)
+
     def __init__(self, code: str, arguments: Sequence[str] = ()) -> None:
         self._scratch = Path(tempfile.mkdtemp(prefix="plytune-player-"))
         given = [str(Path(__file__).resolve().parents[1]), str(os.getpid()), *arguments]
         self._process = subprocess.Popen(
-            [sys.executable, "-B", "-c", _FIND_PACKAGE + code, *given],
+            [sys.executable, *self.python_options, "-c", _FIND_PACKAGE + code, *given],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=self._scratch,
             env=os.environ | _ENVIRONMENT,
-            start_new_session=True,
+            **platforms.detached_options(),
         )
         self._requests = cast(io.BufferedWriter, self._process.stdin)
         self._listener = threading.Thread(target=self._listen_to_the_end, daemon=True)
@@ -65,16 +72,14 @@ class GuardedProcess(ABC):
             self._requests.flush()
 
     def interrupt(self) -> None:
-        self._process.terminate()  # the guardian then clears up, and leaves no zombie
+        platforms.ask_to_end(self._process)  # the guardian then clears up, and leaves no zombie
 
     def stop(self) -> None:
         """End the process and any that it started, and delete the scratch folder."""
         self.interrupt()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(STOP_SECONDS)
-        if sys.platform != "win32":
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
+        platforms.kill_tree(self._process)
         self._process.wait()
         self._listener.join(STOP_SECONDS)
         with contextlib.suppress(OSError):
@@ -92,17 +97,41 @@ class PlayerProcess(GuardedProcess):
     def __init__(self, player_file: Path, earlier_output: bytes = b"") -> None:
         self.output = earlier_output
         self._answers: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
+        self._memory_cap = math.inf  # bytes
+        self._tree: list[Any] = []
+        self._next_scan = 0.0
         super().__init__(_RUN_PLAYER)
         _copy_data_files(player_file.parent, self._scratch)
 
     def ask(self, request: Message, timeout: float | None) -> Message:
-        """The answer, or `{"ended": exit status}` from a dead process. May raise TimeoutError."""
+        """The answer, or `{"ended": exit status}` from a dead process. May raise TimeoutError.
+
+        A process above the `Setup`'s memory cap is ended, and answers as if it had met MemoryError.
+        """
+        is_setup = "memory_mb" in request
+        if is_setup:
+            self._memory_cap = (request["memory_mb"] or math.inf) * 2**20
         self.send(json.dumps(request))
-        try:
-            answer = self._answers.get(timeout=timeout)
-        except queue.Empty:
-            raise TimeoutError from None
-        return {"ended": self._process.wait()} if answer is None else answer
+        deadline = time.perf_counter() + (math.inf if timeout is None else timeout)
+        answer = None
+        while answer is None:
+            if (left := deadline - time.perf_counter()) <= 0:
+                raise TimeoutError
+            with contextlib.suppress(queue.Empty):
+                answer = self._answers.get(timeout=min(left, MEMORY_CHECK_SECONDS))
+                answer = {"ended": self._process.wait()} if answer is None else answer
+            if self._is_over_cap(must_scan=is_setup and answer is not None):
+                self.interrupt()
+                return _out_of_memory(request["path"] if is_setup else None)
+        return answer
+
+    def _is_over_cap(self, must_scan: bool) -> bool:
+        if self._memory_cap == math.inf:
+            return False
+        if must_scan or time.perf_counter() >= self._next_scan:
+            self._tree = platforms.process_tree(self._process.pid)
+            self._next_scan = time.perf_counter() + TREE_SCAN_SECONDS
+        return any(platforms.resident_bytes(each) > self._memory_cap for each in self._tree)
 
     def listen(self, pipe: io.BufferedReader) -> None:
         while chunk := pipe.read1(OUTPUT_BYTES):
@@ -111,6 +140,13 @@ class PlayerProcess(GuardedProcess):
             for answer in pieces[1::2]:
                 self._answers.put(json.loads(answer))
         self._answers.put(None)
+
+
+def _out_of_memory(loading: str | None) -> Message:
+    reason = "it needs more memory than the cap allows"
+    if loading:
+        return {"problem": LoadProblem.OUT_OF_MEMORY.value, "reason": reason, "path": loading}
+    return {"fault": Fault.OUT_OF_MEMORY.value, "reason": reason}
 
 
 def _copy_data_files(folder: Path, scratch: Path) -> None:

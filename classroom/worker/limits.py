@@ -1,4 +1,7 @@
-"""The limits that need the operating system: memory, and not outliving the host."""
+"""The limits that need the operating system: memory, and not outliving the host.
+
+An outside engine's guardian imports this file alone, so it may import nothing of ours.
+"""
 
 import os
 import shutil
@@ -12,17 +15,17 @@ WATCH_SECONDS = 0.1
 
 
 def unenforced_limits() -> tuple[str, ...]:
-    """One sentence for each limit that this system cannot enforce. Empty on Linux."""
-    gaps: list[str] = []
-    if sys.platform != "linux":
-        gaps.append("The memory cap is not enforced on this system.")
+    """One sentence for each limit that this system cannot enforce. Empty on Linux and macOS."""
     if sys.platform == "win32":
-        gaps.append("Processes that a player starts are not ended on this system.")
-    return tuple(gaps)
+        return ("If a player crashes, processes that it started are not ended on this system.",)
+    return ()
 
 
 def cap_memory(megabytes: int | None) -> Callable[[], None]:
-    """Cap the address space. Returns what lifts the cap, to make room for reporting a breach."""
+    """Cap the address space. Returns what lifts the cap, to make room for reporting a breach.
+
+    The host watches memory on every system. This cap adds a MemoryError at the line to blame.
+    """
     if sys.platform != "linux" or megabytes is None:  # macOS has the call but ignores it
         return lambda: None
     import resource
@@ -73,7 +76,11 @@ def guard(host: int, report_exit: Callable[[int], None]) -> None:
 def _exit_with_windows_process(pid: int) -> None:
     if sys.platform == "win32":
         import _winapi
+        import subprocess
 
         handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, pid)
         _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
-        os._exit(1)
+        try:  # with /T, whatever this process started goes too
+            subprocess.run(["taskkill", "/F", "/T", "/PID", str(os.getpid())], capture_output=True)
+        finally:
+            os._exit(1)
