@@ -16,7 +16,7 @@ from search.structs import FIRST, RANDOM
 PlayerSpec = str | os.PathLike[str] | Weights
 
 POLICIES = {"random": RANDOM, "first": FIRST}
-GTP_PREFIX = "gtp:"
+ENGINE_PREFIX, GTP_PREFIX = "engine:", "gtp:"
 
 
 def resolve_player(
@@ -52,7 +52,11 @@ def split_limit(text: str) -> tuple[str, Limit | None]:
 
 
 def is_course_file(source: str) -> bool:
-    return not is_gtp(source) and split_player_spec(source)[0].suffix.lower() == ".py"
+    return not is_outside_engine(source) and split_player_spec(source)[0].suffix.lower() == ".py"
+
+
+def is_outside_engine(source: str) -> bool:
+    return source.lower().startswith((ENGINE_PREFIX, GTP_PREFIX))
 
 
 def is_gtp(source: str) -> bool:
@@ -77,7 +81,7 @@ def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
         return Player(built_in, policy=POLICIES[built_in])
     if is_built_in(source, engine):
         return engine.built_in(built_in)
-    is_external = is_course_file(source) or is_gtp(source)
+    is_external = is_course_file(source) or is_outside_engine(source)
     if os.path.isfile(source) and not is_external:  # noqa: PTH113  # unlike Path's, takes any text
         return Player(source, Weights.load(Path(source)))
     if workspace.find(source):

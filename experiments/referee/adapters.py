@@ -3,9 +3,10 @@
 import random
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from classroom import Fault, HostedPlayer, LoadError, LoadProblem
 from classroom.submissions import fingerprint
@@ -18,7 +19,10 @@ from search.player import MIN_SECONDS, Limit, Player
 from search.structs import FIRST, RANDOM
 
 PATIENCE = 30.0  # seconds for a move where there is no clock
-MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that our own search leaves
+MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that a search leaves
+
+Value = int | float | str
+Point = Mapping[str, Value]  # a value for each of some named parameters
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,30 @@ class Conditions:
     clock: float | None = None  # seconds a move
     memory_mb: int | None = None
     heuristics_only: bool = False
+    patience: float | None = None  # seconds for a move where there is no clock, if not PATIENCE
+
+    @property
+    def seconds_to_hang(self) -> float:
+        return self.patience or PATIENCE
+
+    def within_clock(self, limit: Limit) -> Limit:
+        """A search's limit, cut so that its move arrives in time."""
+        if (clock := self.clock) is None:
+            return limit
+        budget = max(clock - max(MARGIN_SHARE * clock, LEAST_MARGIN), clock / 2)
+        return replace(limit, seconds=max(min(limit.seconds or clock, budget), MIN_SECONDS))
+
+
+@dataclass(frozen=True)
+class DeclaredParameter:
+    """A parameter as a player describes it: a number has a range, and a choice has `choices`."""
+
+    name: str
+    kind: str  # int, real or choice
+    default: Value
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +68,25 @@ class ExternalPlayer(Player):
     def fingerprint(self) -> str:
         """Text that changes when the player does."""
         raise NotImplementedError
+
+    @property
+    def placeholders(self) -> tuple[str, ...]:
+        """The names in braces in its command. It cannot start until each has a value."""
+        return ()
+
+    def with_parameters(self, point: Point) -> Self:
+        """The same player with these values, on top of any that it has. May raise InputError."""
+        if point:
+            raise InputError(f"{self.name} has no parameter {next(iter(point))!r}.")
+        return self
+
+    def declared_parameters(self, game: Game) -> tuple[DeclaredParameter, ...]:
+        """Those that it describes when it is started. May raise InputError."""
+        return ()
+
+    def reuse_key(self) -> Hashable:
+        """Players with equal keys may take over each other's process. None is always fresh."""
+        return None
 
     def seconds(self, conditions: Conditions) -> float | None:
         """The shorter of its own time for a move and the event's."""
@@ -63,17 +110,13 @@ class CourseFile(ExternalPlayer):
 def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:
     if isinstance(player, ExternalPlayer):
         return player.connect(engine.game, conditions)
-    return CompiledAdapter(engine, player, conditions.clock)
+    return CompiledAdapter(engine, player, conditions)
 
 
 class CompiledAdapter(Adapter):
-    def __init__(self, engine: Engine, player: Player, clock: float | None) -> None:
-        if clock is not None:
-            limit = player.limit or Limit()
-            budget = max(clock - max(MARGIN_SHARE * clock, LEAST_MARGIN), clock / 2)
-            seconds = max(min(limit.seconds or clock, budget), MIN_SECONDS)
-            player = replace(player, limit=replace(limit, seconds=seconds))
-        self._engine, self._player, self._clock = engine, player, clock
+    def __init__(self, engine: Engine, player: Player, conditions: Conditions) -> None:
+        self._engine, self._clock = engine, conditions.clock
+        self._player = replace(player, limit=conditions.within_clock(player.limit or Limit()))
         self._chance, self._stop = random.Random(), threading.Event()
 
     def begin(self, start: Position, side: int, seed: int) -> None:
@@ -107,7 +150,7 @@ class CourseFileAdapter(Adapter):
             file.member,
             size=game.size,
             depth=limit.depth if limit.seconds else limit.max_depth,
-            seconds=seconds or PATIENCE,
+            seconds=seconds or conditions.seconds_to_hang,
             memory_mb=conditions.memory_mb,
             heuristic_only=conditions.heuristics_only,
         )

@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
+from concurrent.futures import Future
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from evolve.play.arena import Arena, Pairing, Played
 from evolve.play.selfplay import HALF_POINTS, NODES, OPPONENT_NODES, OUTCOME_COLUMNS, PLIES
 from evolve.seeds import kernel_seeds, stream
 from experiments.referee.adapters import Conditions
-from experiments.referee.game import CannotPlay
+from experiments.referee.game import CannotPlay, Outcome
 from experiments.referee.game_pool import GamePool, Pair
 from plytune_base.errors import InputError
 from search.engine import Engine
@@ -19,14 +20,21 @@ from search.player import Player
 
 LEAST_BATCHES, MOST_PAIRS_PER_BATCH = 32, 8  # a batch pays for loading its players
 REASONS_QUOTED = 3
+HUNG_EARLIER = "not played: it hung in an earlier game"
 
 
 class RefereedArena(Arena):
-    """It keeps count of faults, for `notes`. Once a player hangs, it plays no more games."""
+    """It keeps count of faults, for `notes`.
 
-    def __init__(self, engine: Engine, jobs: int | None, conditions: Conditions) -> None:
+    Once a player hangs, the arena plays no more games. With `plays_on`, that player instead loses
+    the rest of that pairing unplayed, and the other pairings go on.
+    """
+
+    def __init__(
+        self, engine: Engine, jobs: int | None, conditions: Conditions, *, plays_on: bool = False
+    ) -> None:
         super().__init__(engine, jobs)
-        self._conditions = conditions
+        self._conditions, self._plays_on = conditions, plays_on
         self._remarks: list[str] = []
         self._late_moves: Counter[str] = Counter()
         self._forfeits: dict[str, Counter[str]] = {}
@@ -46,11 +54,21 @@ class RefereedArena(Arena):
         self._remarks += unenforced_limits()
 
     def play_in_order(self, pairings: Sequence[Pairing]) -> Generator[tuple[int, Played]]:
+        if self._hung:
+            return
+        pairs = sum(len(pairing.openings) for pairing in pairings)
+        size = min(max(pairs // LEAST_BATCHES, 1), MOST_PAIRS_PER_BATCH)
         started = time.perf_counter()
         try:
-            for index, pairing in enumerate(pairings):
-                if not self._hung:
-                    yield from self._play(index, pairing)
+            with GamePool(self.engine, self.jobs, self._conditions) as pool:
+                pool.warm_up(player for each in pairings for player in (each.tested, each.opponent))
+                # All are queued at once, so that no core waits for the end of a pairing.
+                queued = [self._submit(pool, pairing, size) for pairing in pairings]
+                for index, (pairing, batches) in enumerate(zip(pairings, queued, strict=True)):
+                    for played in self._collect(pairing, batches):
+                        yield index, _as_played(played, pairing.recorded_plies)
+                    if self._hung:
+                        return
         finally:
             self.seconds_playing += time.perf_counter() - started
 
@@ -67,22 +85,38 @@ class RefereedArena(Arena):
             notes.append(f"The match stopped because {self._hung} hung. @60s gives it more time.")
         return notes
 
-    def _play(self, index: int, pairing: Pairing) -> Generator[tuple[int, Played]]:
+    def _submit(self, pool: GamePool, pairing: Pairing, size: int) -> list[Future[list[Pair]]]:
         players, openings = (pairing.tested, pairing.opponent), self.engine.unpack(pairing.openings)
         seeds = kernel_seeds(stream(pairing.seed, "games"), len(openings), 2).tolist()
-        size = min(max(len(openings) // LEAST_BATCHES, 1), MOST_PAIRS_PER_BATCH)
-        shares = [slice(start, start + size) for start in range(0, len(openings), size)]
-        with GamePool(self.engine, self.jobs, self._conditions) as pool:
-            batches = [
-                pool.submit(pool.play_pairs, players, openings[each], seeds[each], pairing.epsilon)
-                for each in shares
-            ]
-            for batch in batches:
-                pairs = batch.result()
-                self._count_faults(players, pairs)
-                yield index, _as_played(pairs, pairing.recorded_plies)
-                if self._hung:
-                    return
+        hung_at: list[int] = []
+
+        def play(start: int) -> list[Pair]:
+            if any(earlier < start for earlier in hung_at):
+                return []  # `_collect` stops before it comes to these
+            share = slice(start, start + size)
+            pairs = pool.play_pairs(players, openings[share], seeds[share], pairing.epsilon)
+            if _who_hung(pairs[-1]) is not None:
+                hung_at.append(start)
+            return pairs
+
+        return [pool.submit(play, start) for start in range(0, len(openings), size)]
+
+    def _collect(self, pairing: Pairing, batches: list[Future[list[Pair]]]) -> Iterator[list[Pair]]:
+        """A pairing's games in order, up to the first hang, whatever was played beyond it."""
+        players, unplayed = (pairing.tested, pairing.opponent), len(pairing.openings)
+        for batch in batches:
+            pairs = batch.result()
+            unplayed -= len(pairs)
+            if (culprit := _who_hung(pairs[-1])) is not None:
+                if self._plays_on:
+                    lost = [Outcome().forfeit(side ^ culprit, HUNG_EARLIER) for side in (0, 1)]
+                    pairs += [lost] * unplayed
+                else:
+                    self._hung = players[culprit].name
+            self._count_faults(players, pairs)
+            yield pairs
+            if culprit is not None:
+                return
 
     def _count_faults(self, players: Sequence[Player], pairs: list[Pair]) -> None:
         for pair in pairs:
@@ -91,7 +125,14 @@ class RefereedArena(Arena):
                     self._late_moves[player.name] += len(outcome.late[side])
                     if outcome.forfeited_by == side:
                         self._forfeits.setdefault(player.name, Counter())[outcome.reason] += 1
-                        self._hung = player.name if outcome.has_hung else self._hung
+
+
+def _who_hung(pair: Pair) -> int | None:
+    """0 for the tested player, 1 for its opponent, or None."""
+    for tested_side, outcome in enumerate(pair):
+        if outcome.has_hung:
+            return int(outcome.forfeited_by != tested_side)
+    return None
 
 
 def _as_played(pairs: list[Pair], recorded_plies: int) -> Played:

@@ -9,16 +9,18 @@ from pathlib import Path
 from classroom import Course, find_course, split_player_spec
 from classroom.submissions import find_submissions
 from experiments.players import (
-    GTP_PREFIX,
     PlayerSpec,
     is_built_in,
     is_course_file,
     is_gtp,
+    is_outside_engine,
     resolve_player,
     split_limit,
 )
 from experiments.referee.adapters import CourseFile
 from experiments.referee.gtp import GtpEngine
+from experiments.referee.line_protocol import LineEngine
+from experiments.referee.outside_engine import read_command
 from experiments.runs.workspace import Workspace
 from features.weights import Weights
 from games import load_game
@@ -55,7 +57,9 @@ def resolve_entrant(
         name = os.fspath(spec)
         source, limit = split_limit(name)
         if is_gtp(source):
-            return GtpEngine.named(name, source[len(GTP_PREFIX) :], limit, engine.game)
+            return GtpEngine.named(name, source, limit, engine.game)
+        if is_outside_engine(source):
+            return LineEngine(name, limit=limit, words=read_command(name, source))
         if is_course_file(source):
             path, member = split_player_spec(source)
             if os.path.isfile(path):  # noqa: PTH113  # unlike Path's, it accepts any text

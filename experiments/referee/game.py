@@ -11,6 +11,7 @@ from games.game import Game
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, Move, Position
 from plytune_base.errors import InputError
+from search.player import Player
 
 
 class Penalty(Enum):
@@ -47,6 +48,9 @@ class Adapter:
     """How the referee talks to a player of any kind. It plays one game at a time."""
 
     notes: Sequence[str] = ()  # remarks for its author, once a game has begun
+
+    def reuse_for(self, player: Player) -> None:
+        """From the next game on, play as another player that has the same `reuse_key`."""
 
     def begin(self, start: Position, side: int, seed: int) -> None:
         """Get ready for a game, off the clock. May raise CannotPlay."""

@@ -1,14 +1,14 @@
 """Refereed games in parallel: one game to a core, and no process left when it stops."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Self, TypeVar
 
 import joblib
 
-from experiments.referee.adapters import Conditions, connect
+from experiments.referee.adapters import Conditions, ExternalPlayer, connect
 from experiments.referee.game import Adapter, Outcome, Stopped, referee_game
 from games.rules import Position
 from search.engine import Engine
@@ -27,6 +27,8 @@ class GamePool:
         self._threads = ThreadPoolExecutor(self.concurrency)
         self._stopped = threading.Event()
         self._adapters: set[Adapter] = set()
+        self._idle: list[tuple[Hashable, Adapter]] = []  # by reuse key, the last used last
+        self._idle_lock = threading.Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -37,6 +39,8 @@ class GamePool:
         for adapter in self._adapters.copy():
             adapter.interrupt()
         self._threads.shutdown()
+        for _key, adapter in self._idle:
+            adapter.close()
 
     def warm_up(self, players: Iterable[Player]) -> None:
         if any(player.weights for player in players):
@@ -48,14 +52,19 @@ class GamePool:
 
     @contextmanager
     def connected(self, player: Player) -> Iterator[Adapter]:
-        with closing(connect(self.engine, player, self.conditions)) as adapter:
-            self._adapters.add(adapter)
-            try:
-                self._check_running()
-                yield adapter
-                self._check_running()  # or an interruption could pass for the player's fault
-            finally:
-                self._adapters.remove(adapter)
+        key = player.reuse_key() if isinstance(player, ExternalPlayer) else None
+        adapter = self._take_idle(key, player) or connect(self.engine, player, self.conditions)
+        self._adapters.add(adapter)
+        is_reusable = False
+        try:
+            self._check_running()
+            yield adapter
+            self._check_running()  # or an interruption could pass for the player's fault
+            is_reusable = key is not None
+        finally:
+            self._adapters.remove(adapter)
+            if spare := self._keep_idle(key, adapter) if is_reusable else adapter:
+                spare.close()
 
     def play_pairs(
         self,
@@ -66,7 +75,8 @@ class GamePool:
     ) -> list[Pair]:
         """Play each opening with both colours, stopping short after a pair in which one hung.
 
-        The players are loaded afresh, so results do not depend on what else a core has played.
+        Results do not depend on what else a core has played: a player is loaded afresh, unless
+        its protocol has it forget earlier games.
         """
         game, pairs = self.engine.game, []
         with ExitStack() as stack:
@@ -80,6 +90,22 @@ class GamePool:
                 if any(outcome.has_hung for outcome in pair):
                     break
         return pairs
+
+    def _take_idle(self, key: Hashable, player: Player) -> Adapter | None:
+        with self._idle_lock:
+            for index, (its_key, adapter) in enumerate(self._idle):
+                if its_key == key:
+                    del self._idle[index]
+                    adapter.reuse_for(player)
+                    return adapter
+        return None
+
+    def _keep_idle(self, key: Hashable, adapter: Adapter) -> Adapter | None:
+        """Keep up to two for each core, and return the one that there is no more room for."""
+        with self._idle_lock:
+            self._idle.append((key, adapter))
+            is_full = len(self._idle) > 2 * self.concurrency
+            return self._idle.pop(0)[1] if is_full else None
 
     def _check_running(self) -> None:
         if self._stopped.is_set():

@@ -1,14 +1,18 @@
-"""A person against a player, two players watched, or a recorded game."""
+"""A person against a player, two players watched, a recorded game, or a player served."""
 
 import sys
-from contextlib import closing
+from contextlib import closing, redirect_stdout
 from dataclasses import dataclass
 from typing import TextIO
 
+import plytune
 from experiments.players import PlayerSpec, is_built_in
 from experiments.referee.entrants import game_for, resolve_entrant
+from experiments.referee.gtp_server import GtpServer
+from experiments.referee.server import LineServer, ServedPlayer
 from experiments.runs.workspace import Workspace
 from games.game import Game
+from games.othello import Othello
 from games.records.record import RESULTS
 from plytune.api.common.arguments import board_size, read_position
 from plytune.api.common.context import open_engine
@@ -17,7 +21,7 @@ from plytune.interactive.display import why_no_window
 from plytune.interactive.replay import game_of_run, open_replay
 from plytune.interactive.session import SIDES, Session
 from plytune.interactive.terminal import Terminal
-from plytune.options.playing import PlayOptions
+from plytune.options.playing import EngineOptions, PlayOptions
 from plytune_base.errors import InputError, unknown
 from search.engine import Engine
 from search.player import Limit, Player
@@ -74,6 +78,25 @@ def play(options: PlayOptions) -> PlayResult:
         notes += session.check_players()
         _show(session, options.text, options.output or sys.stdout)
     return _result(session, notes)
+
+
+@takes(EngineOptions)
+def engine(options: EngineOptions) -> None:
+    """Answer the commands in `input` on `output`, as `player`, until `quit` or their end."""
+    lines, output = options.input or sys.stdin, options.output or sys.stdout
+    notes: list[str] = []
+    with redirect_stdout(sys.stderr):  # what a plugin prints must not pass for a reply
+        game = game_for(options.game, [options.player], notes)
+        opened = open_engine(game, options.size, options.plugin)
+        if options.gtp and not isinstance(opened.game, Othello):
+            raise InputError(f"GTP serves othello, not {opened.game.name}. Drop --gtp.")
+        player = resolve_entrant(options.player, opened, Workspace(options.workspace), notes)
+        with closing(ServedPlayer(opened, player, options.seed)) as served:
+            for note in [*notes, *served.get_ready()]:
+                print(f"Note: {note}", file=sys.stderr)
+            server = GtpServer(served, plytune.__version__) if options.gtp else LineServer(served)
+            for reply in server.replies(lines):
+                print(reply, file=output, flush=True)
 
 
 def _check_options(options: PlayOptions) -> None:

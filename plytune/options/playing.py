@@ -1,4 +1,4 @@
-"""The options of `play`."""
+"""The options of `play` and `engine`."""
 
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, TextIO
@@ -7,7 +7,7 @@ from plytune.options import Flag
 from plytune.options.shared import PlayerSpec, Seeded, WithPlayers
 
 PLAYER_HELP = (
-    "A weights file, a run, a built-in, a course file or gtp:COMMAND. "
+    "A weights file, a run, a built-in, a course file, engine:COMMAND or gtp:COMMAND. "
     "By default the champion, or else the baseline."
 )
 SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
@@ -28,3 +28,14 @@ class PlayOptions(Seeded, WithPlayers):
     replay: Annotated[str | None, Flag("Step through a game of this tournament.")] = None
     number: Annotated[int | None, Flag("The game to replay, from 1 (the default).")] = None
     output: TextIO | None = None  # of a game in the terminal; by default stdout
+
+
+@dataclass(frozen=True)
+class EngineOptions(Seeded, WithPlayers):
+    """Serve a player to another program, on standard input and output."""
+
+    player: Annotated[PlayerSpec, Flag("Any player. PLAYER@3 fixes its depth.")]
+    _: KW_ONLY
+    gtp: Annotated[bool, Flag("Speak the Go Text Protocol, for Othello.")] = False
+    input: TextIO | None = None  # by default stdin
+    output: TextIO | None = None  # by default stdout
