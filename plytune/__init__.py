@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from plytune.api.exports import ExportResult, FilesResult, export, kit
     from plytune.api.history import runs, ui
     from plytune.api.matches import match
-    from plytune.api.playing import PlayResult, play
+    from plytune.api.playing import PlayResult, engine, play
     from plytune.api.positions import MovesResult, PerftResult, features, moves, perft
     from plytune.api.reporting import PipelineResult, pipeline, report
     from plytune.api.studies import ablate, compare, depths, select, sweep
@@ -43,8 +43,8 @@ __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "ExperimentResult", "ExportResult",
     "FilesResult", "InputError", "MatchResult", "MovesResult", "PerftResult", "PipelineResult",
     "PlayResult", "Table", "TournamentResult", "TuneResult", "Weights", "ablate", "analyze",
-    "bench", "compare", "depths", "export", "features", "fit", "kit", "match", "moves", "perft",
-    "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
+    "bench", "compare", "depths", "engine", "export", "features", "fit", "kit", "match", "moves",
+    "perft", "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip
 
 

@@ -2,11 +2,11 @@
 
 import json
 import re
-import shlex
 from collections.abc import Sequence
 
 from features import LIBRARIES
 from features.library import CORE
+from plytune_base.platforms import join_command
 from reports.evidence import Evidence
 from reports.logged import Logged
 
@@ -97,4 +97,4 @@ def _spell(run: Logged, words: Sequence[object], options: dict[str, object]) -> 
     for key, value in [*options.items(), *(("plugin", file) for file in plugin_files(run))]:
         if value is not None:
             spelt += [f"--{key.replace('_', '-')}", value]
-    return shlex.join(map(str, spelt))
+    return join_command(spelt)

@@ -3,13 +3,14 @@
 import dataclasses
 import json
 import math
-import shlex
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+
+from plytune_base.platforms import join_command
 
 Options = TypeVar("Options")
 Result = TypeVar("Result")
@@ -60,7 +61,7 @@ class Call(Generic[Options]):
             if given and given != defaults[option] and f"--{option}" not in command:
                 for value in given if isinstance(given, list) else [given]:
                     words += [f"--{option}", value]
-        return shlex.join(map(str, words))
+        return join_command(words)
 
 
 def _as_plain_data(value: Any) -> Any:

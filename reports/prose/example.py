@@ -1,6 +1,5 @@
 """The evaluator on the board: where pieces are worth most, and one position taken apart."""
 
-import shlex
 from collections.abc import Sequence
 from functools import partial
 
@@ -8,6 +7,7 @@ from features.evaluator import Evaluator
 from features.library import Plugin
 from features.plugins import code_name, library_with
 from plytune_base.errors import InputError
+from plytune_base.platforms import join_command
 from reports import boards
 from reports.commands import plugin_files
 from reports.document import Commands, Figure, Paragraph, Section, Table
@@ -31,7 +31,7 @@ def on_the_board(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Section:
                 f"{agree(unknown, 'comes', 'come')} from a plugin, and a report runs no code that "
                 "it is not given. This command adds them:"
             ),
-            Commands([shlex.join(["plytune", "report", run.name, "--out", "report", *options])]),
+            Commands([join_command(["plytune", "report", run.name, "--out", "report", *options])]),
             in_text=False,
             note="The heat map and the example position are left out. Add --plugin for them.",
         )

@@ -95,7 +95,7 @@ def test_a_folder_of_bad_habits_gets_its_verdicts(tmp_path):
 
 
 def test_every_event_with_a_course_file_names_the_limits_not_enforced(tmp_path, monkeypatch):
-    monkeypatch.setattr("classroom.worker.limits.sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr("classroom.worker.limits.sys", SimpleNamespace(platform="win32"))
     monkeypatch.setattr("sys.stdin", io.StringIO())
     entry, small = HABITS["edits_the_board"].write(tmp_path), {"size": 4, "depth": 1}
     for result in (
@@ -103,7 +103,7 @@ def test_every_event_with_a_course_file_names_the_limits_not_enforced(tmp_path, 
         plytune.match("konane", entry, "first", games=2, **small),
         plytune.play("konane", entry, text=True, output=io.StringIO(), **small),
     ):
-        assert result.notes.count("The memory cap is not enforced on this system.") == 1
+        assert sum("are not ended on this system" in note for note in result.notes) == 1
 
 
 def test_a_late_move_becomes_a_random_one(tmp_path):
