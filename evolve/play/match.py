@@ -71,7 +71,6 @@ def play_match(
     check_epsilon(epsilon)
     pairs = (games + 1) // 2
     deal = openings.reusing if epsilon else openings.between
-
     recorded_plies = RECORDED_PLIES if watch else 0
 
     def batches() -> Generator[tuple[IntArray, Played]]:
@@ -104,7 +103,7 @@ def play_match(
 
     played_pairs = int(pentanomial.sum())
     rating = rate(pentanomial.tolist(), anytime_z(played_pairs) if sprt else Z_95)
-    verdict = _fixed_verdict(rating) if llr is None else _sequential_verdict(llr)
+    verdict = _verdict(rating, llr)
     notes = []
     is_cut_short = played_pairs < pairs and verdict not in ("H0", "H1")
     if is_cut_short and len(deal(played_pairs, played_pairs + 1)) == 0:
@@ -130,9 +129,7 @@ def play_match(
     )
 
 
-def _fixed_verdict(rating: Rating) -> str:
+def _verdict(rating: Rating, llr: float | None) -> str:
+    if llr is not None:
+        return "H1" if llr >= SPRT_BOUND else "H0" if llr <= -SPRT_BOUND else "inconclusive"
     return "stronger" if rating.elo_low > 0 else "weaker" if rating.elo_high < 0 else "inconclusive"
-
-
-def _sequential_verdict(llr: float) -> str:
-    return "H1" if llr >= SPRT_BOUND else "H0" if llr <= -SPRT_BOUND else "inconclusive"

@@ -1,7 +1,6 @@
 """A user's own file of openings."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from evolve.play.openings import Openings, canonical_keys
@@ -23,7 +22,9 @@ _PADDING = " ,;\"'“”„"  # what spreadsheets put round a cell
 def read_openings(engine: Engine, path: Path, notes: list[str]) -> Openings:
     """A position, or the moves that reach it, on each line. Repeats are skipped."""
     game, positions, doubts = engine.game, list[Position](), []
-    for number, line in _content_lines(read_text(path)):
+    for number, written in enumerate(read_text(path).split("\n"), start=1):
+        if not (line := spelling(written.partition("#")[0]).strip(_PADDING)):
+            continue
         try:
             position, strays = _read_opening(game, line)
         except InputError as error:
@@ -59,8 +60,3 @@ def _read_opening(game: Game, line: str) -> tuple[Position, list[str]]:
     reached = notation.replay(openings[0]).positions(game)[-1]
     # Its text has no past, which the draw rules would look for in a game that was never played.
     return game.parse_position(game.format_position(reached)), openings[0].strays
-
-
-def _content_lines(text: str) -> Iterator[tuple[int, str]]:
-    lines = (spelling(line.partition("#")[0]).strip(_PADDING) for line in text.split("\n"))
-    return ((number, line) for number, line in enumerate(lines, start=1) if line)

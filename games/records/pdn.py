@@ -41,7 +41,7 @@ class Pdn(Notation):
         decisive = [record for record in records if record.result in (0, 1)]
         evidence = sum(self._lead(each) * (1 if each.result else -1) for each in decisive)
         if evidence <= -CONVINCING:
-            records = [_from_other_side(record) for record in records]
+            records = [r if r.result is None else replace(r, result=1 - r.result) for r in records]
             notes.append("The last positions show that 1-0 is a win for White in this file.")
         return super().settle_results(records, notes)
 
@@ -62,7 +62,3 @@ def _abbreviates(squares: list[int], path: list[int]) -> bool:
     between = iter(path[1:-1])
     has_same_ends = (squares[0], squares[-1]) == (path[0], path[-1])
     return has_same_ends and all(square in between for square in squares[1:-1])
-
-
-def _from_other_side(record: GameRecord) -> GameRecord:
-    return record if record.result is None else replace(record, result=1 - record.result)
