@@ -60,10 +60,10 @@ def _follow(
     """The best line, each move found by a search one ply shallower, for as long as time allows."""
     is_drawn, history = engine.game.rule(rules.is_drawn), [0] * HISTORY_SIZE
     is_drawn(root, history, 0)
-    line, earlier, started = [first], [root], time.monotonic()
+    line, earlier, started = [first], [root], time.perf_counter()
     for remaining in range(depth - 1, 0, -1):
         position = engine.game.play(earlier[-1], line[-1])
-        left = None if seconds is None else seconds - (time.monotonic() - started)
+        left = None if seconds is None else seconds - (time.perf_counter() - started)
         if is_drawn(position, history, len(line)) or (left is not None and left < MIN_SECONDS):
             break
         limit = Limit(remaining, seconds=left)

@@ -40,7 +40,7 @@ def _scramble(builder: Any, word: Any) -> Any:
 
 
 def nanoseconds() -> int:
-    return time.monotonic_ns()
+    return time.perf_counter_ns()  # before 3.13, `monotonic` ticks every 15.6 ms on Windows
 
 
 def _nanoseconds(typing_context: Any) -> Any:
@@ -49,9 +49,9 @@ def _nanoseconds(typing_context: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         word = ir.IntType(64)
         if sys.version_info < (3, 13):
-            return _call_c(builder, "_PyTime_GetMonotonicClock", word)
+            return _call_c(builder, "_PyTime_GetPerfCounter", word)
         reading = alloca_once(builder, word)
-        _call_c(builder, "PyTime_MonotonicRaw", ir.IntType(32), reading)
+        _call_c(builder, "PyTime_PerfCounterRaw", ir.IntType(32), reading)
         return builder.load(reading)
 
     return types.int64(), generate
