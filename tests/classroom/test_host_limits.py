@@ -164,7 +164,7 @@ with HostedPlayer("konane", {str(tmp_path / "player.py")!r}, size=4, seconds=60)
     assert not Path(scratch).exists()
 
 
-@pytest.mark.parametrize(("platform", "gaps"), [("linux", 0), ("darwin", 1), ("win32", 2)])
+@pytest.mark.parametrize(("platform", "gaps"), [("linux", 0), ("darwin", 0), ("win32", 1)])
 def test_limits_that_cannot_be_enforced_are_named(monkeypatch, platform, gaps):
     monkeypatch.setattr(sys, "platform", platform)
     assert len(unenforced_limits()) == gaps
