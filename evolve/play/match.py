@@ -8,6 +8,7 @@ import numpy as np
 
 from evolve.play.arena import Arena, Pairing, Played
 from evolve.play.openings import Openings
+from evolve.play.repeats import COMPARED_PLIES, Repeats
 from evolve.play.selfplay import NODES, OPPONENT_NODES
 from evolve.progress import SILENT, Progress
 from evolve.seeds import derive_seed
@@ -38,6 +39,7 @@ class MatchResult(Rating):
     verdict: str  # stronger, weaker or inconclusive; from a sequential test H1, H0 or inconclusive
     llr: float | None  # of a sequential test
     notes: list[str]
+    identical: bool = False  # every pair was split evenly, with the same moves in both games
 
 
 def check_games(games: int) -> None:
@@ -62,16 +64,18 @@ def play_match(
     epsilon: float = 0.0,
     progress: Progress = SILENT,
     watch: Callable[[IntArray, Played], None] | None = None,
+    if_stopped: Callable[[MatchResult, KeyboardInterrupt], None] | None = None,
 ) -> MatchResult:
     """Play up to `games` games. No opening is played twice unless random moves make it differ.
 
     `watch` is given each batch of games that counts, with their moves, after their openings.
+    `if_stopped` is given the result so far, if there is one, before an interruption goes on.
     """
     check_games(games)
     check_epsilon(epsilon)
     pairs = (games + 1) // 2
     deal = openings.reusing if epsilon else openings.between
-    recorded_plies = RECORDED_PLIES if watch else 0
+    recorded_plies = RECORDED_PLIES if watch else COMPARED_PLIES
 
     def batches() -> Generator[tuple[IntArray, Played]]:
         for start in range(0, pairs, PAIRS_PER_ROUND):
@@ -87,46 +91,84 @@ def play_match(
             if len(rows):  # the arena has called the match off
                 return
 
-    pentanomial, by_result = np.zeros(5, np.int64), np.zeros(3, np.int64)
-    nodes, llr, seconds_before = 0, None, arena.seconds_playing
-    description = f"{player.name} v {opponent.name}"
-    with progress.task(description, 2 * pairs) as advance, closing(batches()) as results:
-        for starts, played in results:
-            if watch:
-                watch(starts, played)
-            pentanomial += played.pentanomial
-            by_result += np.bincount(played.half_points.ravel(), minlength=3)
-            nodes += int(played.outcomes[:, :, [NODES, OPPONENT_NODES]].sum())
-            advance(played.half_points.size)
-            if sprt and abs(llr := sprt.llr(pentanomial.tolist())) >= SPRT_BOUND:
-                break
+    tally, seconds_before = _Tally(sprt, Repeats(bool(epsilon))), arena.seconds_playing
 
-    played_pairs = int(pentanomial.sum())
-    rating = rate(pentanomial.tolist(), anytime_z(played_pairs) if sprt else Z_95)
-    verdict = _verdict(rating, llr)
-    notes = []
-    is_cut_short = played_pairs < pairs and verdict not in ("H0", "H1")
+    def result() -> MatchResult:
+        return tally.result(player.name, opponent.name, arena.seconds_playing - seconds_before)
+
+    description = f"{player.name} v {opponent.name}"
+    try:
+        with progress.task(description, 2 * pairs) as advance, closing(batches()) as results:
+            for starts, played in results:
+                if watch:
+                    watch(starts, played)
+                tally.add(starts, played)
+                advance(played.half_points.size)
+                if abs(tally.llr or 0) >= SPRT_BOUND:
+                    break
+    except KeyboardInterrupt as interruption:
+        if if_stopped and tally.pentanomial.any():
+            if_stopped(result(), interruption)
+        raise
+
+    match = result()
+    played_pairs = match.games // 2
+    is_cut_short = played_pairs < pairs and match.verdict not in ("H0", "H1")
     if is_cut_short and len(deal(played_pairs, played_pairs + 1)) == 0:
-        notes.append(
+        match.notes.append(
             f"The openings ran out after {2 * played_pairs} of {2 * pairs} games: there are only "
             f"{played_pairs} distinct ones, and a repeated game is no evidence."
         )
-    losses, draws, wins = by_result.tolist()
-    return MatchResult(
-        **asdict(rating),
-        player=player.name,
-        opponent=opponent.name,
-        games=2 * played_pairs,
-        wins=wins,
-        draws=draws,
-        losses=losses,
-        pentanomial=pentanomial.tolist(),
-        nodes=nodes,
-        seconds=arena.seconds_playing - seconds_before,
-        verdict=verdict,
-        llr=llr,
-        notes=notes,
-    )
+    return match
+
+
+class _Tally:
+    def __init__(self, sprt: Sprt | None, repeats: Repeats) -> None:
+        self._sprt, self._repeats, self._nodes = sprt, repeats, 0
+        self.pentanomial, self._by_result = np.zeros(5, np.int64), np.zeros(3, np.int64)
+
+    def add(self, openings: IntArray, played: Played) -> None:
+        self._repeats.add(openings, played)
+        self._nodes += int(played.outcomes[:, :, [NODES, OPPONENT_NODES]].sum())
+        self._by_result += np.bincount(played.half_points.ravel(), minlength=3)
+        self.pentanomial += played.pentanomial
+
+    @property
+    def _evidence(self) -> list[float]:
+        """The pairs, scaled down to what their distinct games are worth."""
+        return [count * self._repeats.worth for count in self.pentanomial.tolist()]
+
+    @property
+    def llr(self) -> float | None:
+        return self._sprt.llr(self._evidence) if self._sprt else None
+
+    def result(self, player: str, opponent: str, seconds: float) -> MatchResult:
+        games, worth = 2 * int(self.pentanomial.sum()), 2 * sum(self._evidence)
+        rating = rate(self._evidence, anytime_z(worth / 2) if self._sprt else Z_95)
+        losses, draws, wins = self._by_result.tolist()
+        notes = []
+        if copies := self._repeats.copies:
+            notes.append(
+                f"Only {games - copies:,} of the {games:,} games are distinct, and a repeated game "
+                f"is no evidence, so they count as {worth:,.0f}. A larger --epsilon, or none, "
+                "gives more."
+            )
+        return MatchResult(
+            **asdict(rating),
+            player=player,
+            opponent=opponent,
+            games=games,
+            wins=wins,
+            draws=draws,
+            losses=losses,
+            pentanomial=self.pentanomial.tolist(),
+            nodes=self._nodes,
+            seconds=seconds,
+            verdict=_verdict(rating, self.llr),
+            llr=self.llr,
+            notes=notes,
+            identical=self._repeats.pairs_agree and bool(2 * self.pentanomial[2] == games),
+        )
 
 
 def _verdict(rating: Rating, llr: float | None) -> str:

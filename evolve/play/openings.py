@@ -14,6 +14,7 @@ from search.player import Limit
 
 CANDIDATES_PER_DRAW = 512
 BARREN_DRAWS = 4  # in a row, with nothing new, before the pool counts as used up
+MOST_OPENINGS = 2_000_000  # all are remembered, so this bounds the memory
 SAMPLE_POSITIONS = 8000
 SCREENING = Limit(depth=3)
 
@@ -59,7 +60,7 @@ class RandomOpenings(Openings):
 
     def between(self, start: int, stop: int) -> IntArray:
         drawn, total = [self._rows], len(self._rows)
-        while total < stop and self._barren_draws < BARREN_DRAWS:
+        while total < min(stop, MOST_OPENINGS) and self._barren_draws < BARREN_DRAWS:
             drawn.append(self._draw())
             total += len(drawn[-1])
             self._barren_draws = 0 if len(drawn[-1]) else self._barren_draws + 1

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import brentq
 
-Pentanomial = Sequence[int]
+Pentanomial = Sequence[float]  # fractions, where repeated games are discounted
 FloatArray = NDArray[np.float64]
 
 PAIR_SCORES = np.linspace(0, 1, 5)
@@ -79,7 +79,7 @@ def rate(pentanomial: Pentanomial, z: float = Z_95) -> Rating:
     return Rating(score, elo_of(score), elo_of(low), elo_of(high), los)
 
 
-def anytime_z(pairs: int) -> float:
+def anytime_z(pairs: float) -> float:
     """The `z` of an interval that holds however the match was stopped (Robbins' normal mixture)."""
     prior_pairs = 50  # tightest at about ten times this
     growth = 1 + pairs / prior_pairs
@@ -87,7 +87,7 @@ def anytime_z(pairs: int) -> float:
 
 
 def regularised(pentanomial: Pentanomial) -> FloatArray:
-    return np.array([count or EMPTY_CELL for count in pentanomial], float)
+    return np.array([max(count, EMPTY_CELL) for count in pentanomial], float)
 
 
 def likelihood_ratios(counts: FloatArray, score: float) -> FloatArray:

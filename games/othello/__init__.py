@@ -12,6 +12,7 @@ START = Position(own=0x0000_0008_1000_0000, enemy=0x0000_0010_0800_0000, side=0)
 CENTRE = START.own | START.enemy
 
 _OBF_LINE = re.compile(r"([xo*.-]{64})\s*([xo*])\s*(;.*)?", re.DOTALL)
+_EDAX_FEN = re.compile(r"((?:[pP1-8]{1,8}/){7}[pP1-8]{1,8})\s+([bw])(?:\s[-\s0-9]*)?")
 _MOVE = re.compile(r"[a-h][1-8]|pass")
 
 
@@ -32,7 +33,11 @@ class Othello(Game):
         return START
 
     def parse_position(self, text: str) -> Position:
-        """Read rows and a side, an OBF line, or a transcript, in which passes are optional."""
+        """Read rows and a side, an OBF line, Edax's FEN, or a transcript."""
+        if fen := _EDAX_FEN.fullmatch(text.strip()):  # rank 8 comes first, and `p` is Black
+            symbols = {"p": "B", "P": "W"} | {str(run): "." * run for run in range(1, 9)}
+            ranks = fen[1].translate(str.maketrans(symbols)).split("/")
+            text = f"{'/'.join(reversed(ranks))} {fen[2]}"
         text = text.strip().lower()
         if obf := _OBF_LINE.fullmatch(text):
             rows = re.findall(".{8}", obf[1])

@@ -1,5 +1,6 @@
 """Reading and writing files of games, in each game's customary notations."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -12,12 +13,21 @@ from games.records.othello import OthelloNotation
 from games.records.pdn import Pdn
 from games.records.record import GameRecord
 from plytune_base.errors import InputError
-from plytune_base.reading import read_bytes
+from plytune_base.reading import decode, read_bytes
 from plytune_base.writing import write_bytes
 
 __all__ = ["GameRecord", "Records", "notation_of", "read_games", "write_games"]
 
 _NOTATIONS: dict[type[Game], type[Notation]] = {Othello: OthelloNotation, Checkers: Pdn}
+_APPEARANCES = {
+    r"PK\x03|\x1f": "an archive or a workbook, to be unpacked or saved as CSV",
+    r"(?s).{0,200}[\x00-\x08]": "binary data",
+    r"<": "a web page",
+    r"\(;": "GGF or SGF",
+    r"\[\s*\w+\s*\"": "PGN or PDN",
+    r"[\[{]": "JSON",
+    r".*[,;\t]": "a table, which needs a column named moves",
+}
 
 
 class Records(NamedTuple):
@@ -33,15 +43,30 @@ def notation_of(game: Game) -> Notation:
 def read_games(game: Game, path: Path) -> Records:
     """The games in a file that replay. Raises InputError if none does."""
     notation, games, notes = notation_of(game), [], []
-    in_file = notation.games_in(read_bytes(path), path.suffix.lower())
+    data = read_bytes(path)
+    in_file = notation.games_in(data, path.suffix.lower())
     for number, written in enumerate(in_file, start=1):
         try:
-            games.append(notation.replay(written))
+            if not (record := notation.replay(written)).moves:
+                raise InputError("It has no moves.")
+            games.append(record)
         except InputError as error:
             notes.append(f"{path}: skipped game {number}, at {written.place}. {error}")
     if not games:
-        raise InputError(" ".join([f"{path} holds no {game} game that replays.", *notes[:1]]))
+        cause = notes[0] if notes else f"No move was found in it, such as {_example(game)}."
+        raise InputError(f"{path} holds no {game} game that replays. {_appearance(data)} {cause}")
     return Records(notation.settle_results(games, notes), notes)
+
+
+def _example(game: Game) -> str:
+    return game.format_move(game.legal_moves(game.start())[0])
+
+
+def _appearance(data: bytes) -> str:
+    if not (text := decode(data).strip()):
+        return "It is empty."
+    kinds = (kind for pattern, kind in _APPEARANCES.items() if re.match(pattern, text))
+    return f"It looks like {next(kinds, 'plain text')}, and begins {text[:30]!r}."
 
 
 def write_games(game: Game, path: Path, records: Sequence[GameRecord]) -> list[str]:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from games import grid
 from games.othello import START
 from games.othello.rules import PASS
-from games.records import wthor
+from games.records import ggf, wthor
 from games.records.notation import Notation
 from games.records.record import GameRecord, final_result
 from games.records.retrace import line_to
-from games.records.scanner import DASH, GAP, WrittenGame
+from games.records.scanner import DASH, GAP, PASSING, WrittenGame
 from games.rules import Move, Position
 
 TRANSCRIPTS_SUFFIX = ".txt"
@@ -18,31 +18,54 @@ TRANSCRIPTS_SUFFIX = ".txt"
 
 class OthelloNotation(Notation):
     move_pattern = r"[a-h][1-8](?![0-9])"
-    result_pattern = rf"[0-9][0-9]?{GAP}{DASH}{GAP}[0-9][0-9]?"
+    result_pattern = (
+        rf"(?<![0-9][0-9]{DASH})[0-9][0-9]?{GAP}{DASH}{GAP}[0-9][0-9]?(?!{DASH}[0-9])"  # no date
+        r"|:[ ][+-][0-9][0-9](?:[ ][0-9]+)?(?=\s*?$)"  # Logistello's margin
+    )
+    # What follows an OBF board's semicolon is a comment, unless it is nothing but moves.
+    board_pattern = (
+        rf"(?:(?=[-.*]{{0,63}}[xo])[xo*.-]{{64}}{GAP}[xo*]"
+        rf"(?:;(?!(?:{GAP}(?:[a-h][1-8]|{PASSING})){{2,}}+{GAP}$)[^\n]*)?)|{Notation.board_pattern}"
+    )
 
     def games_in(self, data: bytes, suffix: str) -> Iterator[WrittenGame]:
         if suffix == wthor.SUFFIX or wthor.is_wthor(data):
             return wthor.decode(data)
         return super().games_in(data, suffix)
 
+    def games_in_text(self, text: str) -> Iterator[WrittenGame]:
+        return ggf.decode(text) if ggf.BEGINNING.search(text) else super().games_in_text(text)
+
     def read_move(self, position: Position, text: str) -> list[Move]:
         if self.game.legal_moves(position) == [PASS]:
             return [PASS, *super().read_move(self.game.play(position, PASS), text)]
         return super().read_move(position, text)
 
-    def encode(self, records: Sequence[GameRecord], suffix: str, notes: list[str]) -> bytes:
-        records = [_from_the_start(record) for record in records]
+    def after(self, opening: GameRecord, record: GameRecord) -> GameRecord:
+        if opening.start != START:
+            return record
+        return replace(record, start=START, moves=opening.moves + record.moves)
+
+    def encode_game(self, record: GameRecord, suffix: str) -> bytes:
+        record = _from_the_start(record)
         if suffix not in (wthor.SUFFIX, TRANSCRIPTS_SUFFIX):
-            return super().encode(records, suffix, notes)
-        whole = [record for record in records if record.start == START]
-        if left_out := len(records) - len(whole):
+            return super().encode_game(record, suffix)
+        if record.start != START:
+            return b""
+        if suffix == wthor.SUFFIX:
+            return wthor.encode_game(self.written_moves(record), self._score(record))
+        return f"{self._transcript(record)}\n".encode()
+
+    def join(self, parts: Sequence[bytes], suffix: str, notes: list[str]) -> bytes:
+        if suffix not in (wthor.SUFFIX, TRANSCRIPTS_SUFFIX):
+            return super().join(parts, suffix, notes)
+        if left_out := parts.count(b""):
             notes.append(
                 f"{left_out} games are not saved: no moves were found that reach their openings. "
                 "A .pgn file can hold them."
             )
-        if suffix == wthor.SUFFIX:
-            return wthor.encode([(self.written_moves(each), self._score(each)) for each in whole])
-        return "".join(f"{self._transcript(record)}\n" for record in whole).encode()
+        header = wthor.header(len(parts) - left_out) if suffix == wthor.SUFFIX else b""
+        return header + b"".join(parts)
 
     def format_result(self, record: GameRecord) -> str:
         if not self._is_finished(record):

@@ -17,6 +17,7 @@ CONVINCING = 3  # the evidence, in games, that a file writes White's score first
 
 class Pdn(Notation):
     move_pattern = rf"[0-9]+(?:{GAP}(?:{DASH}|[x:\u00d7]){GAP}[0-9]+)+"
+    board_pattern = r"\b[BW](?::[BW](?:K?[0-9]{1,2}(?:-[0-9]{1,2})?,?){0,32}+){2}(?![\w:,])"
 
     def replay(self, written: WrittenGame) -> GameRecord:
         game_type = written.tags.get("gametype", "").partition(",")[0].strip()

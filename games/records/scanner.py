@@ -9,6 +9,7 @@ _UNSEEN = r"\u200b\ufeff\x1a"
 SPACE = rf"(?:[^\S\n]|[{_UNSEEN}])"
 DASH = r"[-\u2010-\u2014\u2212]"
 QUOTE = '["“”„]'
+PASSING = "pa(?:ss)?"
 GAP = f"{SPACE}*+"
 
 _TAG_START = rf"\[{GAP}\w+{GAP}{QUOTE}"
@@ -18,12 +19,15 @@ _TOKENS = rf"""
       (?P<tag>\[{GAP}(?P<key>\w+){GAP}{QUOTE}(?P<value>(?:(?!{_TAG_START}).)*?){QUOTE}{GAP}\])
     | \{{(?:(?!\n\[\w+{SPACE}++{QUOTE})[^{{}}])*+\}} | (?<!{_VISIBLE})[;%\#][^\n]*     # comments
     | \$[0-9]+ | (?P<unclosed>\{{) | (?P<opening>\() | (?P<closing>\))
+    | (?P<board>BOARD) | (?P<date>[0-9]{{4}}(?:{DASH}[0-9]{{2}}){{2}})
+    | ^{GAP}[0-9]+:{SPACE}++(?=MOVE)                                     # a list's number
     | (?P<result>{_HALF}{GAP}{DASH}{GAP}{_HALF} | (?:RESULT)(?![0-9])
         | (?<!{_VISIBLE})\*(?!{_VISIBLE}))
     | (?P<move>MOVE)
     | (?P<number>[0-9]+{GAP}\.+)
     | (?P<newline>\n[\s{_UNSEEN}]*)
-    | pa(?:ss)?(?=[a-h][1-8]|\b) | (?P<garbled>[^\W\d]+[0-9]+) | (?P<stray>[^\W\d]+|[0-9]+)
+    | (?P<passing>{PASSING})(?=[a-h][1-8]|\b)
+    | (?P<garbled>[^\W\d]+[0-9]+) | (?P<stray>[^\W\d]+|[0-9]+)
 """
 _SPACES, _DASH = re.compile(f"{SPACE}++"), re.compile(DASH)
 _DECISIVE_TAGS = ("fen", "result")
@@ -37,18 +41,20 @@ class WrittenGame:
     result: str = ""  # the one after the moves
     strays: list[str] = field(default_factory=list)  # words and numbers that were dropped
     is_numbered: bool = False
+    has_board: bool = False  # outside a tag, so that it ends with its line
     problem: str = ""
+    lines: dict[int, list[str]] = field(default_factory=dict)  # the moves on each of its lines
 
 
-def scan(text: str, move: str, result: str) -> Iterator[WrittenGame]:
-    """The games in a text, given patterns for a move and for a result.
+def scan(text: str, move: str, result: str, board: str) -> Iterator[WrittenGame]:
+    """The games in a text, given patterns for a move, a result and a board.
 
     Tags or a result end the game before them. Without tags, so does the move number `1.` or, if
     moves are not numbered, the end of the line. Comments, variations and stray words are dropped.
     """
-    pattern = _TOKENS.replace("RESULT", result).replace("MOVE", move)
+    pattern = _TOKENS.replace("RESULT", result).replace("MOVE", move).replace("BOARD", board)
     game, line, depth, follows_gap = WrittenGame(""), 1, 0, False
-    for token in re.finditer(pattern, text, re.VERBOSE | re.IGNORECASE):
+    for token in re.finditer(pattern, text, re.VERBOSE | re.IGNORECASE | re.MULTILINE):
         kind = token.lastgroup
         if kind == "tag" and depth:
             game.problem, depth = "A '(' is never closed.", 0
@@ -77,10 +83,12 @@ def spelling(token: str) -> str:
 def _begins_another(game: WrittenGame, kind: str | None, text: str) -> bool:
     if kind == "tag":
         return bool(game.moves or game.result) or not game.tags
+    if kind == "board":
+        return bool(game.moves) or "fen" in game.tags
     if game.result and (game.moves or game.tags):
         return kind in ("move", "number")
     if kind == "newline":
-        return not (game.tags or (game.is_numbered and game.moves))
+        return game.has_board or not (game.tags or (game.is_numbered and game.moves))
     is_first_number = kind == "number" and spelling(text) in ("1.", "1 .")
     return is_first_number and bool(game.moves) and not game.tags
 
@@ -88,17 +96,22 @@ def _begins_another(game: WrittenGame, kind: str | None, text: str) -> bool:
 def _add(game: WrittenGame, token: re.Match[str], line: int) -> None:
     if token.lastgroup != "stray":
         game.place = game.place or f"line {line}"
+        game.lines.setdefault(line, [])
     match token.lastgroup:
         case "tag":
             key, value = token["key"].lower(), re.sub(r"\\(.)", r"\1", spelling(token["value"]))
             if key in _DECISIVE_TAGS and game.tags.get(key, value) != value:
                 game.problem = f"The tag {token['key']} is given twice."
             game.tags[key] = value
-        case "move":
+        case "board":
+            game.has_board = not game.tags
+            game.tags["fen"] = spelling(token[0].partition(";")[0])
+        case "move" | "passing" if token["move"] or game.moves or "fen" in game.tags:
             game.moves.append(spelling(token[0]))
+            game.lines[line].append(game.moves[-1])
         case "result" if game.moves or game.tags:
             game.result = spelling(token[0])
-        case "stray" | "result":
+        case "stray" | "result" | "date":
             game.strays.append(token[0])
         case "number":
             game.is_numbered = True

@@ -1,7 +1,7 @@
 """The French Othello Federation's WTHOR files: a header, then 68 bytes a game."""
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from datetime import date
 
 from games.records.scanner import WrittenGame
@@ -32,14 +32,13 @@ def decode(data: bytes) -> Iterator[WrittenGame]:
         yield WrittenGame(place, moves=moves, result=f"{score}-{64 - score}")
 
 
-def encode(games: Sequence[tuple[list[str], int]]) -> bytes:
-    """A file of games, each given as its moves and Black's score."""
+def header(games: int) -> bytes:
     today = date.today()
-    header = HEADER.pack(
-        *divmod(today.year, 100), today.month, today.day, len(games), today.year, 8
-    )
-    rows = (GAME.pack(score, score, bytes(map(_square, moves))) for moves, score in games)
-    return header + b"".join(rows)
+    return HEADER.pack(*divmod(today.year, 100), today.month, today.day, games, today.year, 8)
+
+
+def encode_game(moves: list[str], black_score: int) -> bytes:
+    return GAME.pack(black_score, black_score, bytes(map(_square, moves)))
 
 
 def _square(move: str) -> int:

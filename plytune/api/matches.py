@@ -9,13 +9,12 @@ from evolve.play.arena import Arena
 from evolve.play.match import MatchResult, play_match
 from evolve.play.opening_book import read_openings
 from evolve.play.openings import Openings, Pool, RandomOpenings
-from evolve.play.transcripts import Transcriber
+from evolve.play.transcripts import MOST_SAVED_GAMES, Transcriber
 from evolve.stats.sprt import Sprt
 from experiments.referee.adapters import Conditions, ExternalPlayer
 from experiments.referee.arena import RefereedArena
 from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.run import Context
-from games.records import write_games
 from plytune.api.common.arguments import read_numbers
 from plytune.api.common.context import open_context
 from plytune.api.common.signatures import takes
@@ -40,6 +39,8 @@ def match(options: MatchOptions) -> MatchResult:
     limit = Limit(options.depth, options.nodes, options.time)
     test = None if options.sprt is None else read_sprt(options.sprt)
     games = options.games or (SPRT_GAMES if test else MATCH_GAMES)
+    if options.save is not None and games > MOST_SAVED_GAMES:
+        raise InputError(f"--save holds {MOST_SAVED_GAMES:,} games at most. Lower --games.")
     notes: list[str] = []
     with open_context(options, game_for(options.game, (options.a, options.b), notes)) as context:
         engine = context.engine
@@ -47,6 +48,7 @@ def match(options: MatchOptions) -> MatchResult:
             resolve_entrant(spec, engine, context.workspace, notes).with_default(limit)
             for spec in (options.a, options.b)
         )
+        book: Openings
         if options.openings is not None:
             book = read_openings(engine, Path(options.openings), notes)
         elif options.epsilon:
@@ -54,7 +56,27 @@ def match(options: MatchOptions) -> MatchResult:
         else:
             book = RandomOpenings(engine, Pool.EVIDENCE, options.seed)
         arena = _arena_for(context, (first, second), options.cluster)
-        transcriber = Transcriber(engine, first.name, second.name)
+        path = None if options.save is None else Path(options.save)
+        transcriber = Transcriber(engine, first.name, second.name, book, path) if path else None
+
+        def save(result: MatchResult) -> None:
+            if path and transcriber:
+                check_writable(path, options.force)  # a file may have appeared meanwhile
+                transcriber.save(result.games, notes)
+
+        def keep(result: MatchResult, interruption: KeyboardInterrupt) -> None:
+            score = (
+                f"After {result.games:,} games, {result.player} had won {result.wins}, drawn "
+                f"{result.draws} and lost {result.losses}: {result}."
+            )
+            interruption.add_note(score)  # the last note is shown, even if saving is cut short
+            if path:
+                try:
+                    save(result)
+                    interruption.add_note(" ".join([score, f"The games are in {path}.", *notes]))
+                except (InputError, OSError) as error:
+                    interruption.add_note(f"{score} The games are not saved: {error}")
+
         result = play_match(
             arena,
             first,
@@ -65,15 +87,14 @@ def match(options: MatchOptions) -> MatchResult:
             sprt=test,
             epsilon=options.epsilon,
             progress=context.progress,
-            watch=None if options.save is None else transcriber.watch,
+            watch=transcriber.watch if transcriber else None,
+            if_stopped=keep,
         )
-    if options.save is not None:
-        try:
-            check_writable(Path(options.save), options.force)  # a file may have appeared meanwhile
-            notes += write_games(engine.game, Path(options.save), transcriber.records)
-        except (InputError, OSError) as error:
-            error.add_note(f"The match ended at {result}, over {result.games:,} games.")
-            raise
+    try:
+        save(result)
+    except (InputError, OSError) as error:
+        error.add_note(f"The match ended at {result}, over {result.games:,} games.")
+        raise
     if isinstance(arena, RefereedArena):
         notes += arena.notes
     return replace(result, notes=[*notes, *result.notes])

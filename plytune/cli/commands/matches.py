@@ -12,12 +12,13 @@ VERDICTS = {
     "H1": "The test accepts H1: {a} is nearer the upper bound.",
     "H0": "The test accepts H0: {a} is nearer the lower bound.",
 }
+IDENTICAL = "They play identically: both games of every pair had the same moves."
 
 
 @command(MatchOptions)
 def match(call: Call[MatchOptions]) -> None:
     options, result = call.options, call.run(plytune.match)
-    if result.verdict == "inconclusive" and not options.sprt:
+    if result.verdict == "inconclusive" and not (options.sprt or result.identical):
         following = ["match", options.game, options.a, options.b, "--sprt", "0,20"]
     else:
         following = ["tune", options.game]
@@ -31,4 +32,4 @@ def _describe(result: "plytune.MatchResult") -> None:
     print(f"  {result}, likelihood of superiority {result.los:.1%}")
     if result.llr is not None:
         print(f"  log-likelihood ratio {result.llr:.2f}; the interval allows for stopping early")
-    print(VERDICTS[result.verdict].format(a=result.player))
+    print(IDENTICAL if result.identical else VERDICTS[result.verdict].format(a=result.player))

@@ -1,0 +1,87 @@
+"""Openings and positions, which are the ends of games in any of a game's notations."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from games.game import Game
+from games.records import notation_of
+from games.records.notation import Notation
+from games.records.record import GameRecord
+from games.records.scanner import WrittenGame, spelling
+from games.rules import Position
+from plytune_base.errors import InputError
+
+_PADDING = " ,;\"'“”„"  # what spreadsheets put round a cell
+
+
+class Opening(NamedTuple):
+    written: WrittenGame
+    record: GameRecord
+
+    def position(self, game: Game) -> Position:
+        """It has no past, which the draw rules would look for in a game that was never played."""
+        if not self.record.moves:
+            return self.record.start
+        return game.parse_position(game.format_position(self.record.positions(game)[-1]))
+
+
+def parse_position(game: Game, text: str) -> Position:
+    """A board, the moves that reach it, or a board and the moves that follow."""
+    notation = notation_of(game)
+    opening = _only_opening(notation, text)
+    if slips := [word for word in opening.written.strays if len(word) == 1 and word.isalpha()]:
+        raise InputError(f"{slips[0]!r} is not a move.")
+    if len(opening.record.moves) < len(opening.written.moves):
+        raise InputError("It has a pass where passing is not legal.")
+    return opening.position(game)
+
+
+def parse_openings(game: Game, text: str) -> list[Opening]:
+    """One on each line, unless tags or move numbers show that a game takes several lines."""
+    notation, openings = notation_of(game), list[Opening]()
+    games = list(notation.games_in_text(text))
+    if any(set(written.tags) - {"fen"} for written in games):
+        return _replayed(notation, games)
+    for number, whole_line in enumerate(text.split("\n"), start=1):
+        if line := spelling(whole_line.partition("#")[0]).strip(_PADDING):
+            try:
+                openings.append(_only_opening(notation, line))
+            except InputError as error:
+                if any(number in written.lines and len(written.lines) > 1 for written in games):
+                    with suppress(InputError):
+                        return _replayed(notation, games)
+                advice = "" if openings else " Begin a title or a comment with #."
+                raise InputError(f"line {number}: {error}{advice}") from None
+            openings[-1].written.place = f"line {number}"
+    return openings
+
+
+def _replayed(notation: Notation, games: list[WrittenGame]) -> list[Opening]:
+    openings = []
+    for written in games:
+        try:
+            openings.append(Opening(written, notation.replay(written)))
+        except InputError as error:
+            raise InputError(f"{written.place}: {error}") from None
+    return openings
+
+
+def _only_opening(notation: Notation, text: str) -> Opening:
+    games = list(notation.games_in_text(text))
+    try:
+        board = notation.game.parse_position(text)
+    except InputError:
+        if not any(written.moves or "fen" in written.tags for written in games):
+            raise
+        if len(games) > 1:
+            raise InputError("It holds more than one opening.") from None
+        try:
+            return Opening(games[0], notation.replay(games[0]))
+        except InputError:
+            if "fen" in games[0].tags or not games[0].strays:
+                raise
+        raise  # the words suggest a mistyped board, which the game explains better
+    if len(games) == 1 and games[0].moves and not games[0].strays:  # keep the moves, if it has any
+        with suppress(InputError):
+            return Opening(games[0], notation.replay(games[0]))
+    return Opening(WrittenGame(""), GameRecord(board, ()))
