@@ -14,6 +14,8 @@ from experiments.training.learning_curve import Curve
 from plytune_base.errors import InputError
 from search.player import Player
 
+MOST_REGRESSION_GAMES = 20_000_000  # a round's openings are in memory together
+
 
 def fit(
     context: Context,
@@ -33,6 +35,11 @@ def fit(
     has_patterns = bool(context.engine.library.patterns_among(features))
     if sparring and not has_patterns:
         raise InputError("--sparring is for learning tables. Add a pattern to --features.")
+    if games > MOST_REGRESSION_GAMES and not has_patterns:
+        raise InputError(
+            f"Without patterns, --games is {MOST_REGRESSION_GAMES:,} at most: a regression keeps "
+            "only a sample of their positions."
+        )
     notes: list[str] = []
     recorded = read_decided_games(context.engine, records, notes) if records else None
     settings = {"features": features, "phases": phases, "depth": depth, "seed": seed}

@@ -183,7 +183,7 @@ def test_othello_reads_transcripts_and_obf():
         ("konane", "BWBW/WBWB/BWBW/WBWB", "side to move"),
         ("konane", "BWBW/WBWB/BWBW/WBW B", "'WBW' must be 4 squares"),
         ("konane", "..BW/WBWB/BWBW/WBWW B", "3,3 is on the other colour"),
-        ("othello", "f5f5", "Move 2"),
+        ("othello", "f5f5", "Ply 2"),
         ("othello", "hello", "transcript"),
         ("othello", "/".join(["B" + "." * 7] * 8) + " B", "never empty"),
         ("checkers", "B:W33:B1", "1 to 32"),

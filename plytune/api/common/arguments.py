@@ -6,6 +6,7 @@ from typing import TypeVar
 from classroom import author_header
 from games import load_game
 from games.game import Game
+from games.records.positions import parse_position
 from games.rules import Position
 from plytune.options.shared import Authors
 from plytune_base.errors import InputError
@@ -20,7 +21,7 @@ def board_size(game: str, position: str | None, size: int | None) -> int | None:
 
 
 def read_position(game: Game, position: str | None) -> Position:
-    return game.start() if position is None else game.parse_position(position)
+    return game.start() if position is None else parse_position(game, position)
 
 
 def read_board(game: str, position: str | None, size: int | None) -> tuple[Game, Position]:
