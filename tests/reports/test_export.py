@@ -229,7 +229,7 @@ def test_the_konane_file_runs_the_assignment_s_example(tmp_path):
     [
         ("konane", "random", {}, "no evaluator"),
         ("othello", "first", {}, "no evaluator"),
-        ("othello", "baseline", {"time": 3}, "Drop --time"),
+        ("othello", "baseline", {"time": 0}, "at least"),
         ("konane", "baseline", {"time": math.nan}, "at least"),
         ("konane", "baseline", {"triple": True}, "Drop --triple"),
         ("konane", "baseline", {"author": " "}, "blank"),
