@@ -1,9 +1,10 @@
-"""Nodes a second of an exported Konane player, beside the kit's list-based one.
+"""CPU time that exported Konane players take to search the same positions to one depth.
 
-    python scripts/export_speed.py [--features core | --player PLAYER] [--depth 4]
+    python scripts/export_speed.py [--features core | --player PLAYER] [--depth 6] [--against FILE]
 
-Both search the same positions to the same depth, in turns. A node is a call of the recursive
-search function. Each position counts with its best CPU time of three.
+FILE is another export of the same weights, such as an earlier release's, and must choose the same
+moves. Without it the kit's own player is the yardstick. The two take turns, and every search starts
+with empty tables.
 """
 
 import argparse
@@ -11,6 +12,7 @@ import random
 import runpy
 import tempfile
 import time
+from math import inf
 from pathlib import Path
 
 import plytune
@@ -18,11 +20,10 @@ from classroom import find_course
 from classroom.worker.imports import private_kit_module
 from features import LIBRARIES
 
-ROUNDS = 3
 PLIES = range(4, 40, 4)
 
 
-def sample_boards(rules, games=2):
+def sample_boards(rules, games):
     chooser = random.Random(0)
     for _ in range(games):
         board = rules.board
@@ -35,18 +36,22 @@ def sample_boards(rules, games=2):
             board = rules.nextBoard(board, side, chooser.choice(moves))
 
 
-def seconds(player, board, side):
+def timed_move(player_class, depth, board, side):
+    player = player_class(8, depth)
     player.initialize(side)
+    player.timeLimit = inf
     started = time.process_time()
-    player.getMove(board)
-    return time.process_time() - started
+    move = player.getMove(board)
+    return move, time.process_time() - started
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--features", default="core", help="given seeded random weights")
     parser.add_argument("--player")
-    parser.add_argument("--depth", type=int, default=4)
+    parser.add_argument("--depth", type=int, default=6)
+    parser.add_argument("--games", type=int, default=2, help="from which the positions come")
+    parser.add_argument("--against", metavar="FILE")
     arguments = parser.parse_args()
     chooser, names = random.Random(0), LIBRARIES["konane"].select(arguments.features)
     weights = {name: chooser.uniform(1, 10) for name in names}
@@ -54,27 +59,17 @@ def main():
     kit = private_kit_module(find_course("konane").kit_folder, "minimax")
     with tempfile.TemporaryDirectory() as folder:
         path = plytune.export("konane", player, out=Path(folder, "minimax.py")).path
-        exported = runpy.run_path(str(path))["MinimaxPlayer"](8, arguments.depth)
+        exported = runpy.run_path(str(path))["MinimaxPlayer"]
+    other = (runpy.run_path(arguments.against) if arguments.against else vars(kit))["MinimaxPlayer"]
 
-    class Counting(kit.MinimaxPlayer):  # never timed
-        nodes = 0
-
-        def alphaBetaMinimax(self, *arguments):
-            self.nodes += 1
-            return super().alphaBetaMinimax(*arguments)
-
-    counting, plain = Counting(8, arguments.depth), kit.MinimaxPlayer(8, arguments.depth)
-    exported_nodes, kit_time, exported_time = 0, 0.0, 0.0
-    for board, side in sample_boards(kit.Konane(8)):
-        seconds(counting, board, side)
-        rounds = [[seconds(each, board, side) for each in (plain, exported)] for _ in range(ROUNDS)]
-        kit_time += min(pair[0] for pair in rounds)
-        exported_time += min(pair[1] for pair in rounds)
-        exported_nodes += exported.nodes
-    kit_rate, exported_rate = counting.nodes / kit_time, exported_nodes / exported_time
-    print(f"kit       {counting.nodes:9,} nodes in {kit_time:.2f} s, {kit_rate:9,.0f} a second")
-    print(f"exported  {exported_nodes:9,} nodes in {exported_time:.2f} s, {exported_rate:9,.0f}")
-    print(f"ratio     {exported_rate / kit_rate:.1f}")
+    ours = theirs = 0.0
+    for board, side in sample_boards(kit.Konane(8), arguments.games):
+        move, seconds = timed_move(exported, arguments.depth, board, side)
+        other_move, other_seconds = timed_move(other, arguments.depth, board, side)
+        if arguments.against and move != other_move:
+            raise SystemExit(f"The moves differ, {move} and {other_move}, on {board}.")
+        ours, theirs = ours + seconds, theirs + other_seconds
+    print(f"exported {ours:.2f} s, the other {theirs:.2f} s, ratio {theirs / ours:.1f}")
 
 
 if __name__ == "__main__":

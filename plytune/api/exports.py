@@ -2,6 +2,7 @@
 
 import math
 import signal
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -20,7 +21,7 @@ from plytune.options.shared import OnBoard
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable, write_file, write_files
 from plytune_base.reading import read_text
-from reports.export import DEFAULT_SECONDS, player_source
+from reports.export import evaluator_source, player_source
 
 SHORTEST_TIME = 0.05
 
@@ -41,11 +42,14 @@ class FilesResult:
 def export(options: ExportOptions) -> ExportResult:
     """Write a player as one standard-library file, which replaces the student's file.
 
-    `time` is a Konane player's seconds a move. `triple` makes an Othello player return its count
-    of heuristic calls after the row and column.
+    `time` is the seconds for a move; with it, an Othello or checkers player ignores its depth.
+    `triple` makes an Othello player return its count of heuristic calls after the row and column.
+    `evaluator_only` writes no player, but one function to call from a search of your own.
     """
     path, authors = Path(options.out), read_authors(options.author)
-    text, notes = _player_text(options.player, options)
+    if options.evaluator_only and (options.time is not None or options.triple):
+        raise InputError("--evaluator-only writes no search, so drop --time and --triple.")
+    text, notes = _player_text(options.player, options, options.evaluator_only)
     check_writable(path, options.force, partial(is_unedited, authors=authors))
     return ExportResult(write_file(path, text.encode()), notes)
 
@@ -81,10 +85,10 @@ def _course(options: OnBoard) -> Course:
     return course_of(load_game(options.game, options.size).name)
 
 
-def _player_text(spec: PlayerSpec, options: PlayerFileOptions) -> tuple[str, list[str]]:
+def _player_text(
+    spec: PlayerSpec, options: PlayerFileOptions, evaluator_only: bool = False
+) -> tuple[str, list[str]]:
     course, seconds = _course(options), options.time
-    if seconds is not None and course.name != "konane":
-        raise InputError(f"Only the Konane player has a clock. Drop --time for {course.name}.")
     if seconds is not None and not SHORTEST_TIME <= seconds < math.inf:
         raise InputError(f"--time must be at least {SHORTEST_TIME} seconds, not {seconds}.")
     if options.triple and course.name != "othello":
@@ -100,14 +104,14 @@ def _player_text(spec: PlayerSpec, options: PlayerFileOptions) -> tuple[str, lis
         )
     if player.limit:
         notes.append(f"{player.name}: the limit is not exported, as the course sets the depth.")
-    text = player_source(
+    whole_player = partial(player_source, seconds=seconds, triple=bool(options.triple))
+    write: Callable[..., str] = evaluator_source if evaluator_only else whole_player
+    text = write(
         engine.game,
         engine.library,
         weights,
         name=Path(player.name).name if Path(player.name).is_absolute() else player.name,
         authors=read_authors(options.author),
         notes=weights.check_fits(engine.game, engine.library),
-        seconds=float(seconds or DEFAULT_SECONDS),
-        triple=bool(options.triple),
     )
     return text, notes

@@ -16,7 +16,9 @@ from plytune.options.shared import (
 
 @dataclass(frozen=True, kw_only=True)
 class PlayerFileOptions(Signed, WithPlayers):
-    time: Annotated[float | None, Flag("Konane: seconds a move; by default 5.")] = None
+    time: Annotated[
+        float | None, Flag("Seconds a move; by default 5 in Konane, and no clock in the others.")
+    ] = None
     triple: Annotated[
         bool, Flag("Othello: return (row, column, calls), as one scaffold needs.")
     ] = False
@@ -29,6 +31,9 @@ class ExportOptions(PlayerFileOptions):
     player: Annotated[PlayerSpec, Flag(EVALUATOR_HELP)]
     _: KW_ONLY
     out: Annotated[PathLike, Flag("The Python file to write.", "FILE")]
+    evaluator_only: Annotated[
+        bool, Flag("Write only the evaluator, as one function on the course's board.")
+    ] = False
 
 
 @dataclass(frozen=True)

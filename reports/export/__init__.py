@@ -1,5 +1,5 @@
 """A tuned evaluator as one standard-library file that plays in its course's scaffold."""
 
-from reports.export.file import DEFAULT_SECONDS, player_source
+from reports.export.file import evaluator_source, player_source
 
-__all__ = ["DEFAULT_SECONDS", "player_source"]
+__all__ = ["evaluator_source", "player_source"]

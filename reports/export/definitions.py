@@ -102,7 +102,9 @@ class Collector:
                 )
             if origin.partition(".")[0] in (*OUR_PACKAGES, "plytune"):
                 return self.add(self._scope_of(vars(import_module(origin))), alias.name)
-        if not isinstance(value, FunctionType | ModuleType) and _can_quote(scope, statement, value):
+        is_computed = scope.module and isinstance(statement, ast.Assign)
+        is_code = isinstance(value, FunctionType | ModuleType) and not is_computed
+        if not is_code and _can_quote(scope, statement, value):
             return self._keep((scope, name), Definition(name, scope, statement))
         return self._value(scope, name, value, (scope, name))
 
@@ -115,7 +117,7 @@ class Collector:
             )
         if isinstance(value, FunctionType):
             return self._code(value, name)
-        if isinstance(value, type) and value.__module__.partition(".")[0] == "games":
+        if isinstance(value, type) and value.__module__.partition(".")[0] in OUR_PACKAGES:
             return self.add(self._scope_of(vars(sys.modules[value.__module__])), value.__name__)
         if hasattr(value, "_fields") or (constant := syntax.literal(value)) is None:
             raise InputError(

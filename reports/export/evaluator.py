@@ -1,6 +1,6 @@
-"""The evaluator's part of an exported file: the weights table, and `evaluate`.
+"""The evaluator's part of an exported file: its weights, phases, features and tables.
 
-Both are written as a module of their own, which is then assembled like any other.
+They are written as a module of their own, which is then assembled like any other.
 """
 
 import textwrap
@@ -22,34 +22,37 @@ TABLES = ("WEIGHTS", "PHASE_STARTS")  # shown at the top of the file
 
 
 def evaluator_scope(weights: Weights, game: Game, library: Library, settings: str) -> Scope:
-    """A module that defines `evaluate`, with `settings`, more source, after its tables."""
+    """A module that fills the slots of `support`. `settings` is more source for it."""
     evaluator = Evaluator.of(weights, game, library)
     phases = evaluator.whole_weights
-    names = [name for name in weights.weights if any(phase[name] for phase in phases)]
-    names = names or list(weights.weights)
+    names = weighted_names(evaluator)
     features = [library.features[name] for name in names if name in library.features]
     patterns = library.patterns_among(names)
     namespace: dict[str, Any] = {
         "in_points": in_points,
-        "swap_sides": game.rule(rules.swap_sides),
-        "progress": game.rule(rules.progress),
         **{f"measure_{feature.name}": feature.measure for feature in features},
         "planes": library.planes,
         **tables.HELPERS,
     }
     parts = [
-        "from bisect import bisect_right\nfrom collections import defaultdict",
+        "from collections import defaultdict",
         _weights_table(evaluator, names),
-        _phase_table(weights, game, library) if phases[1:] else "",
+        _phase_table(weights, game, library),
         settings,
         f"POINT = {evaluator.unit!r}  # the weight that scores one point",
         _points_table(len(phases)),
-        tables.pattern_source(evaluator, patterns) if patterns else "",
-        _evaluate(game, features, len(phases), bool(patterns)),
+        _feature_table(features),
+        tables.pattern_source(evaluator, patterns) if patterns else "PATTERNS = None",
     ]
     source, file_name = "\n\n".join(parts) + "\n", "<evaluator>"
     exec(compile(source, file_name, "exec"), namespace)
     return Scope(file_name, source, namespace, MODULE)
+
+
+def weighted_names(evaluator: Evaluator) -> list[str]:
+    """The features that have a weight in some phase, or all of them if none has."""
+    phases = evaluator.whole_weights
+    return [name for name in phases[0] if any(phase[name] for phase in phases)] or list(phases[0])
 
 
 def comment(text: str, indent: str = "") -> str:
@@ -82,52 +85,39 @@ def _shortest(points: int, unit: float) -> str:
     return repr(weight).removesuffix(".0")
 
 
-def _phase_table(weights: Weights, game: Game, library: Library) -> str:
+def phase_starts(weights: Weights, game: Game, library: Library) -> dict[int, tuple[int, ...]]:
+    """The progress at which each phase begins, by board size."""
+
     def starts(size: int) -> tuple[int, ...]:
         phase_at = Evaluator.of(weights, load_game(game.name, size), library).phase_at
         return tuple(bisect_left(phase_at, phase) for phase in range(len(weights.starts)))
 
+    return {size: starts(size) for size in game.sizes}
+
+
+def _phase_table(weights: Weights, game: Game, library: Library) -> str:
+    by_size = phase_starts(weights, game, library)
     measure = (game.rule(rules.progress).__doc__ or "progress").lower().rstrip(".")
-    if len(game.sizes) == 1:
-        return f"# Where each phase begins, in {measure}.\nPHASE_STARTS = {starts(game.size)}"
-    rows = "".join(f"    {size}: {starts(size)},\n" for size in game.sizes)
-    return f"# Where each phase begins, in {measure}, by board size.\nPHASE_STARTS = {{\n{rows}}}"
+    rows = "".join(f"    {size}: {starts},\n" for size, starts in by_size.items())
+    table = f"{{\n{rows}}}" if weights.starts[1:] else by_size
+    return f"# Where each phase begins, in {measure}, by board size.\nPHASE_STARTS = {table}"
 
 
 def _points_table(phases: int) -> str:
     table = "defaultdict(int, {name: in_points(%s, POINT) for name, %s in WEIGHTS.items()})"
     if phases == 1:
-        return f"POINTS = {table % ('weight', 'weight')}"
+        return f"POINTS = [{table % ('weight', 'weight')}]"
     return (
         f"POINTS = [\n    {table % ('row[phase]', 'row')}\n"
         "    for phase in range(min(map(len, WEIGHTS.values())))\n]"
     )
 
 
-def _evaluate(game: Game, features: list[Feature], phases: int, has_patterns: bool) -> str:
-    has_sizes = len(game.sizes) > 1
-    lines = [
-        f"def evaluate(position{f', size={game.size}' * has_sizes}):",
-        '"""The score of an unfinished game, for the side to move."""',
-    ]
-    if phases > 1:
-        starts = "PHASE_STARTS[size]" if has_sizes else "PHASE_STARTS"
-        lines.append(f"phase = bisect_right({starts}, progress(position)) - 1")
-        lines += ["points = POINTS[phase]"] * bool(features)
-    if any(feature.minus_opponent for feature in features):
-        lines.append("swapped = swap_sides(position)")
-    table = "points" if phases > 1 else "POINTS"
-    terms = [_term(feature, table) for feature in features]
-    if has_patterns:
-        size = "size" if has_sizes else str(game.size)
-        terms.append(tables.pattern_term(size, "phase" if phases > 1 else "0"))
-    total = "(\n        " + "\n        + ".join(terms) + "\n    )" if terms[1:] else terms[0]
-    return "\n    ".join([*lines, f"return {total}"])
-
-
-def _term(feature: Feature, table: str) -> str:
-    """What one feature adds to the score, as an expression."""
-    value = f"measure_{feature.name}(position)"
-    if feature.minus_opponent:
-        value = f"({value} - measure_{feature.name}(swapped))"
-    return f'{table}["{feature.name}"] * {value}'
+def _feature_table(features: list[Feature]) -> str:
+    rows = "".join(
+        f'    "{each.name}": (measure_{each.name}, {each.minus_opponent}),\n' for each in features
+    )
+    return (
+        "# Each feature's function, and whether the opponent's measure is subtracted.\n"
+        f"FEATURES = {{\n{rows}}}"
+    )

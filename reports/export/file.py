@@ -1,17 +1,14 @@
 """The exported file, from its first line to its last."""
 
 import ast
-from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from math import inf
+from collections.abc import Sequence
+from dataclasses import dataclass
 from types import ModuleType
-from typing import Any
 
 from classroom import author_header, find_course
+from classroom.courses import MOVE_SECONDS
 from classroom.worker.imports import private_kit_module
 from features import LIBRARIES
-from features import konane as konane_features
 from features.library import Library
 from features.weights import Weights
 from games import bitboard, rules
@@ -20,10 +17,11 @@ from plytune_base.errors import InputError
 from reports.export import evaluator, layout
 from reports.export.definitions import MAIN_BLOCK, Collector, Definition, Scope
 from reports.export.evaluator import comment
-from reports.export.players import checkers, konane, othello, patterns, support
+from reports.export.plain.function import function_source
+from reports.export.players import checkers, konane, othello, scaffold, support
 
-DEFAULT_SECONDS = konane.TIME_LIMIT
-SETTINGS = ("TIME_LIMIT", "RETURN_CALL_COUNT")
+SETTINGS = ("TIME_LIMIT", "PLAYS_BY_THE_CLOCK", "RETURN_CALL_COUNT")
+SLOTS = ("FEATURES", "PATTERNS", "PHASE_STARTS", "POINTS", *SETTINGS)
 PROVENANCE = {
     "run": "Run",
     "method": "Method",
@@ -34,15 +32,29 @@ PROVENANCE = {
     "code_version": "plytune version",
 }
 
-TOP, BOARDS, RULES, FEATURES, EVALUATION, PLAYER = SECTIONS = (
+TOP, BOARDS, RULES, FEATURES, EVALUATION, RECORDING, SEARCH, PLAYER = SECTIONS = (
     "Weights and settings",
     "Sets of squares, held in integers: bit 8 * row + column stands for a square",
     "Rules. In a Position, `own` is the side to move, and `side` is 0 if that side began",
     "Features. Each measures the side whose pieces are `own`",
     "Evaluation",
+    "Recording functions as straight-line code. This is only for speed, and can be skipped",
+    "The fast search",
     "The player",
 )
 BOARD_MODULES = ("games.bitboard", "games.squares", "games.lines", "games.grid")
+TEMPLATE_SECTIONS = {
+    "support": EVALUATION,
+    "patterns": EVALUATION,
+    "evaluation": EVALUATION,
+    "straight_line": RECORDING,
+}
+OTHELLO_NAMES = """
+
+if PLAYS_BY_THE_CLOCK:
+    ComputerPlayer = TimedPlayer
+ComputerPlayerPruning = ComputerPlayer  # its name in some scaffolds
+"""
 
 
 @dataclass(frozen=True)
@@ -50,23 +62,13 @@ class CourseTemplate:
     module: ModuleType
     names: tuple[str, ...]  # what the course expects of the file, from the template
     kit_names: tuple[str, ...] = ()  # and from the kit's own student file
-    # Helpers that are asked the same thing again and again, and how many callers repay a cache.
-    cached: dict[Callable[..., Any], int] = field(default_factory=dict)
 
 
 TEMPLATES = {
-    "konane": CourseTemplate(
-        konane,
-        ("MinimaxPlayer", MAIN_BLOCK),
-        ("MinimaxNode",),
-        {
-            konane_features.rims: 1,
-            konane_features.all_landings: 2,
-            konane_features.mobility: 3,
-            konane_features.capturable: 2,
-        },
+    "konane": CourseTemplate(konane, ("MinimaxPlayer", "MinimaxNode", MAIN_BLOCK)),
+    "othello": CourseTemplate(
+        othello, ("heuristic", "TimedPlayer"), ("HumanPlayer", "ComputerPlayer")
     ),
-    "othello": CourseTemplate(othello, ("heuristic",), ("HumanPlayer", "ComputerPlayer")),
     "checkers": CourseTemplate(checkers, ("minimax", "get_all_moves", "simulate_move")),
 }
 
@@ -79,14 +81,20 @@ def player_source(
     name: str,
     authors: Sequence[str] = (),
     notes: Sequence[str] = (),
-    seconds: float = DEFAULT_SECONDS,
+    seconds: float | None = None,
     triple: bool = False,
 ) -> str:
-    """The text of the student's file for `game`'s course. The same input gives the same text."""
+    """The text of the student's file for `game`'s course. The same input gives the same text.
+
+    Given `seconds`, an Othello or checkers player plays by the clock, whatever depth it is told.
+    """
     course = find_course(game.name)
     template = TEMPLATES[course.name]
     settings = (
-        f"# Seconds for a move. The search stops with time to spare.\nTIME_LIMIT = {seconds!r}\n\n"
+        "# Seconds for a move. The search stops with time to spare.\n"
+        f"TIME_LIMIT = {float(seconds or MOVE_SECONDS)!r}\n\n"
+        "# Whether to search for TIME_LIMIT seconds, whatever depth is asked for.\n"
+        f"PLAYS_BY_THE_CLOCK = {seconds is not None}\n\n"
         "# One version of the scaffold needs (row, column, heuristic calls) from chooseMove.\n"
         f"RETURN_CALL_COUNT = {triple}"
     )
@@ -95,13 +103,26 @@ def player_source(
     if template.kit_names:
         kit = private_kit_module(course.kit_folder, course.student_file.removesuffix(".py"))
         wanted = {Scope.of(kit): template.kit_names, **wanted}
-    body = _assemble(game, template, tuned, wanted)
-    if "ComputerPlayer" in template.kit_names:
-        body += "\n\nComputerPlayerPruning = ComputerPlayer  # its name in some scaffolds\n"
+        wanted[tuned] = ("PLAYS_BY_THE_CLOCK",)
+    body = _assemble(game, tuned, wanted) + OTHELLO_NAMES * (course.name == "othello")
     docstring = f'"""{template.module.__doc__}"""\n\n'
     text = author_header(authors) + docstring + _provenance(name, weights, notes) + "\n" + body
     _check_syntax(text)
     return text
+
+
+def evaluator_source(
+    game: Game,
+    library: Library,
+    weights: Weights,
+    *,
+    name: str,
+    authors: Sequence[str] = (),
+    notes: Sequence[str] = (),
+) -> str:
+    """The text of a file that holds only the evaluator, as one function on the course's board."""
+    function = function_source(find_course(game.name).name, game, library, weights)
+    return author_header(authors) + _provenance(name, weights, notes) + "\n\n" + function
 
 
 def _provenance(name: str, weights: Weights, notes: Sequence[str]) -> str:
@@ -117,26 +138,23 @@ def _provenance(name: str, weights: Weights, notes: Sequence[str]) -> str:
     return "".join(map(comment, lines))
 
 
-def _assemble(
-    game: Game, template: CourseTemplate, tuned: Scope, wanted: dict[Scope, tuple[str, ...]]
-) -> str:
-    helpers = Scope.of(support)
+def _assemble(game: Game, tuned: Scope, wanted: dict[Scope, tuple[str, ...]]) -> str:
+    helpers, stand_ins = Scope.of(support), Scope.of(scaffold)
     swaps = {slot: game.rule(slot) for slot in rules.SLOTS} | {bitboard.count: helpers}
-    collector = Collector([tuned, helpers, *wanted], swaps)
-    for scope in wanted:
-        for name in ("evaluate", *SETTINGS):
+    collector = Collector([tuned, helpers, stand_ins, *wanted], swaps)
+    for scope in (helpers, *wanted):
+        for name in SLOTS:
             collector.redirect(scope, name, tuned)
     roots = [collector.add(scope, name) for scope, names in wanted.items() for name in names]
-    callers = Counter(link.target for each in collector.definitions for link in each.links)
-    cached = [
-        each for each, calls in callers.items() if calls >= template.cached.get(each.function, inf)
-    ]
-    cache = collector.add(helpers, "lru_cache") if cached else None
+    # Decorated only here, so that plytune itself never imports a scaffold that lies about.
+    bases = [each for each in collector.definitions if each.scope is stand_ins and each.node]
+    finder = collector.add(stand_ins, "from_scaffold") if bases else None
+    roots += bases
     found = collector.definitions
     # The course's names must survive a clash, and then ours, so it is a user's that change.
     by_priority = sorted(found, key=lambda each: (each not in roots, not each.scope.module))
     layout.choose_names(by_priority, collector.builtins)
-    decorators = {each: f"@{cache.name}(maxsize=4)\n" for each in cached if cache}
+    decorators = {each: f"@{finder.name}\n" for each in bases if finder}
 
     parts = ["\n".join(layout.import_lines(each for each in found if each.origin)) + "\n"]
     ordered = layout.in_reading_order([each for each in found if not each.origin])
@@ -151,13 +169,17 @@ def _section(definition: Definition) -> str:
     module, name = definition.scope.module, definition.original_name
     if module == evaluator.MODULE:
         return TOP if name in (*evaluator.TABLES, *SETTINGS) else EVALUATION
-    if module == support.__name__:
-        return BOARDS if name == "count" else EVALUATION
+    if module == support.__name__ and name in ("count", "bit_count"):
+        return BOARDS
     if module is None or module.removeprefix("features.") in LIBRARIES:
         return FEATURES
     if module.startswith("games."):
         return BOARDS if module in BOARD_MODULES else RULES
-    return EVALUATION if module.startswith(("features.", "search.", patterns.__name__)) else PLAYER
+    if module.startswith(("features.", "search.")):
+        return EVALUATION
+    if module.startswith("reports.export.search."):
+        return SEARCH
+    return TEMPLATE_SECTIONS.get(module.rpartition(".")[2], PLAYER)
 
 
 def _check_syntax(text: str) -> None:

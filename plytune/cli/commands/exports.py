@@ -11,9 +11,8 @@ from plytune.options.exports import ExportOptions, KitOptions
 @command(ExportOptions)
 def export(call: Call[ExportOptions]) -> None:
     result = call.run(plytune.export)
-    call.report(
-        result, lambda: print(f"Wrote {result.path}"), *_try_out(call.options.game, result.path)
-    )
+    player = call.options.player if call.options.evaluator_only else result.path
+    call.report(result, lambda: print(f"Wrote {result.path}"), *_try_out(call.options.game, player))
 
 
 @command(KitOptions)
@@ -33,8 +32,8 @@ def kit(call: Call[KitOptions]) -> None:
     call.report(result, describe, *following)
 
 
-def _try_out(game: str, file: Path) -> tuple[object, ...]:
-    return "match", _course_game(game), file, "baseline", "--games", 20
+def _try_out(game: str, player: object) -> tuple[object, ...]:
+    return "match", _course_game(game), player, "baseline", "--games", 20
 
 
 def _course_game(game: str) -> str:

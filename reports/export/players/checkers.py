@@ -4,17 +4,22 @@ It needs only Python 3.8 or later. Read the weights first, then `minimax` at the
 """
 
 from copy import deepcopy
+from math import inf
 from typing import Any
 
+from features.evaluator import MAX_EVALUATION
 from games.checkers.board import Position, is_over, play
-from games.checkers.classroom import generate_moves
 from games.grid import by_turn
-from games.rules import MAX_MOVES
-from reports.export.players.support import evaluate
-from search.alphabeta import INFINITY, final_score
+from reports.export.players.evaluation import evaluate
+from reports.export.players.support import PLAYS_BY_THE_CLOCK, TIME_LIMIT
+from reports.export.search.alpha_beta import legal_moves
+from reports.export.search.checkers import CheckersSearch, continued
+from reports.export.search.deepening import DEEPEST, deadline_for
+from search.alphabeta import final_score
 
 RED = (255, 0, 0)
 WHITE = (255, 255, 255)
+PLAYED: list[Position] = []  # the game so far, since `minimax` is shown only its last position
 
 
 def read_board(board: Any, white_to_move: bool) -> Position:
@@ -28,42 +33,39 @@ def read_board(board: Any, white_to_move: bool) -> Position:
     return Position(*by_turn(pieces[RED], pieces[WHITE], int(white_to_move)), crowned, 0)
 
 
-def alpha_beta(position: Position, depth: int, ply: int, alpha: int, beta: int) -> int:
-    """The value for the side to move if it is between alpha and beta, and otherwise a bound."""
-    if is_over(position):
-        return final_score(position, ply)
-    if depth <= 0:
-        return evaluate(position)
-    moves = [0] * MAX_MOVES
-    children = [play(position, move) for move in moves[: generate_moves(position, moves)]]
-    if depth > 2:  # good moves first make for more pruning
-        children.sort(key=evaluate)
-    best = -INFINITY
-    for child in children:
-        best = max(best, -alpha_beta(child, depth - 1, ply + 1, -beta, -max(alpha, best)))
-        if best >= beta:
-            break
-    return best
-
-
-def minimax(position: Any, depth: int, max_player: object, game: Any) -> tuple[int, Any]:
+def minimax(position: Any, depth: int | None, max_player: object, game: Any) -> tuple[int, Any]:
     """The value of a position for White, and the board after the best move.
 
     White is to move if `max_player` is true, and otherwise Red. The last of equal moves wins.
-    At depth 0, or when the game is over, the board returned is `position` itself.
+    At depth 0, or when the game is over, the board returned is `position` itself. With depth None
+    it searches for TIME_LIMIT seconds. A position's third appearance counts as a draw.
     """
+    deadline = deadline_for(TIME_LIMIT)
     sign, color = (1, WHITE) if max_player else (-1, RED)
     root = read_board(position, color == WHITE)
     if not root.enemy:
         return -sign * final_score(root, 0), position
-    if depth <= 0 or is_over(root):
-        return sign * alpha_beta(root, 0, 0, -INFINITY, INFINITY), position
-    best, best_board = -INFINITY, position
-    for board in reversed(get_all_moves(position, color, game)):
-        value = -alpha_beta(read_board(board, color != WHITE), depth - 1, 1, -INFINITY, -best)
-        if value > best:
-            best, best_board = value, board
-    return sign * best, best_board
+    if is_over(root):
+        return sign * final_score(root, 0), position
+    if depth is not None and depth <= 0:
+        return sign * evaluate(root), position
+
+    PLAYED[:] = continued(PLAYED, root)
+    search, limit = CheckersSearch(PLAYED), None if PLAYS_BY_THE_CLOCK else depth
+    moves = legal_moves(root)[::-1]
+    move = search.best_move(PLAYED[-1], moves, limit, inf if limit else deadline)
+    PLAYED.append(play(PLAYED[-1], move))
+    value = search.value
+    if abs(value) > MAX_EVALUATION:  # count the plies to the end from here
+        value += (DEEPEST - search.depth) * (1 if value > 0 else -1)
+    return sign * value, after_move(position, move, game)
+
+
+def after_move(board: Any, move: int, game: Any) -> Any:
+    """A new board, made by the course's own code."""
+    after, landing = deepcopy(board), divmod(move >> 6 & 63, 8)
+    piece = after.get_piece(*divmod(move & 63, 8))
+    return simulate_move(piece, landing, after, game, after.get_valid_moves(piece)[landing])
 
 
 def simulate_move(piece: Any, move: tuple[int, int], board: Any, game: Any, skip: Any) -> Any:

@@ -1,7 +1,7 @@
 """Pattern tables in an exported player: the compiled lookup, with one long integer for lanes."""
 
 from base64 import b85decode
-from operator import getitem
+from operator import getitem, itemgetter
 from struct import Struct, unpack
 from typing import Any
 from zlib import decompress
@@ -43,8 +43,27 @@ def pattern_reader(shapes: Any, size: int) -> Any:
     return Struct(f"<{len(digits)}Q"), by_byte, starts, Struct(f"<{lanes}I")
 
 
-def pattern_sum(boards: tuple[int, ...], side: int, reader: Any, entries: list[int]) -> int:
-    """What all the patterns add to the score."""
-    rows, by_byte, starts, lanes = reader
-    indices = sum(map(getitem, by_byte, rows.pack(*boards)), starts[side])
-    return sum(map(entries.__getitem__, lanes.unpack(indices.to_bytes(lanes.size, "little"))))
+class Patterns:
+    """Tables that score the arrangement of the pieces on groups of squares."""
+
+    def __init__(self, shapes: Any, tables: Any, points: Any, planes: Any) -> None:
+        self.shapes = shapes
+        self.entries = scaled_entries(shapes, tables, points)
+        self.planes = planes  # gives a position's boards, one for each kind of piece
+        self.scorers: dict[int, Any] = {}
+
+    def scorer(self, size: int) -> Any:
+        """The function that tells what all the patterns add to the score on this board."""
+        if size not in self.scorers:
+            rows, by_byte, starts, lanes = pattern_reader(self.shapes, size)
+            pack, unpack_lanes, length, entries = rows.pack, lanes.unpack, lanes.size, self.entries
+
+            def score(phase: int, side: int, *boards: int) -> Any:
+                packed = sum(map(getitem, by_byte, pack(*boards)), starts[side])
+                indices = unpack_lanes(packed.to_bytes(length, "little"))
+                if len(indices) < 2:  # itemgetter needs two to make a tuple
+                    return sum(entries[phase][index] for index in indices)
+                return sum(itemgetter(*indices)(entries[phase]))
+
+            self.scorers[size] = score
+        return self.scorers[size]

@@ -1,21 +1,26 @@
 """What every exported player needs besides the kernels."""
 
-from functools import lru_cache
+from typing import Any
 
-from games.rules import Position
+# Python has had a fast way to count an integer's bits since 3.10.
+bit_count = getattr(int, "bit_count", lambda board: bin(board).count("1"))
 
-__all__ = ["count", "evaluate", "in_points", "lru_cache"]
+# Slots, which `reports.export.evaluator` fills for the weights at hand.
+FEATURES: Any = None
+PATTERNS: Any = None
+PHASE_STARTS: Any = None
+POINTS: Any = None
+TIME_LIMIT: Any = None
+RETURN_CALL_COUNT: Any = None
+PLAYS_BY_THE_CLOCK: Any = None
 
-# How many squares a board holds. Python has had a fast way since 3.10.
-count = getattr(int, "bit_count", lambda board: bin(board).count("1"))
+
+def count(board: Any) -> Any:
+    """How many squares a board holds."""
+    return bit_count(board) if isinstance(board, int) else board.count()
 
 
 def in_points(weight: float, point: float) -> float:
     """Tuned weights are whole numbers of points, so scores are exact. Yours need not be."""
     points = weight / point
     return round(points) if abs(points - round(points)) < 0.001 else points
-
-
-def evaluate(position: Position, size: int = 8) -> int:
-    """Slot: the tuned evaluator, which `reports.export.evaluator` writes."""
-    raise NotImplementedError

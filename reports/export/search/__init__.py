@@ -1,0 +1,1 @@
+"""The exported players' fast search. Like `players`, this code is copied into exported files."""
