@@ -10,14 +10,22 @@ unexport PYTHONDONTWRITEBYTECODE
 install = $(BIN)/python -m uv pip install --quiet --editable $(1) \
     || $(BIN)/python -m pip install --quiet --editable $(1)
 
-.PHONY: run test lint kernels bench
+pytest = $(BIN)/pytest --numprocesses 2 --dist worksteal
+
+.PHONY: run test quick browser lint kernels bench
 
 run: $(VENV)/installed
 	$(BIN)/plytune pipeline konane --out hand-in
 
 test: $(VENV)/installed-dev
 	$(MAKE) --no-print-directory --jobs 2 lint kernels
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(pytest) -m "not browser"
+
+quick: $(VENV)/installed-dev
+	$(pytest) -m "not slow and not browser"
+
+browser: $(VENV)/installed-dev
+	$(BIN)/pytest -m browser
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

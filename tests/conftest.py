@@ -1,15 +1,24 @@
 import os
 import signal
+from importlib.metadata import version
 
 import pytest
-import support  # noqa: F401  # chooses the cache of kernels
+from filelock import FileLock
+from support import blank_plots, small_fixed_budgets
 
 from games import GAMES, load_game
+from plytune_base.writing import write_bytes
+from search.compile.cache import cache_folder
 from search.engine import Engine
 
 os.environ.pop("MLFLOW_TRACKING_URI", None)
 # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_itemcollected(item):
+    if "logged_runs" in item.fixturenames:  # it takes seconds, whichever test asks first
+        item.add_marker("slow")
 
 
 @pytest.fixture(params=list(GAMES))
@@ -19,11 +28,23 @@ def engine(request):
 
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
-    """MLflow takes seconds to make a database, so tests copy one."""
+    """MLflow takes seconds to make a database, so tests copy one that is kept with the kernels."""
     from experiments.runs.tracking import Tracker
     from experiments.runs.workspace import Workspace
 
-    return Tracker(Workspace(tmp_path_factory.mktemp("empty"))).workspace.database.read_bytes()
+    kept = cache_folder() / f"mlflow-{version('mlflow')}.db"
+    with FileLock(kept.with_suffix(".lock")):
+        if not kept.exists():
+            tracker = Tracker(Workspace(tmp_path_factory.mktemp("empty")))
+            write_bytes(kept, tracker.workspace.database.read_bytes())
+    return kept.read_bytes()
+
+
+@pytest.fixture
+def small_budgets():
+    """For a test that judges neither strength nor pictures."""
+    with small_fixed_budgets(), blank_plots():
+        yield
 
 
 @pytest.fixture

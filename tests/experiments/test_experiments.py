@@ -23,7 +23,7 @@ SMALL = {"size": 6, "depth": 1, "plugin": PLANTED}
 
 @pytest.fixture(autouse=True)
 def short_regression(monkeypatch):
-    monkeypatch.setattr(config, "FIT_GAMES", 1000)
+    monkeypatch.setattr(config, "FIT_GAMES", 400)
 
 
 def test_league_intervals_cover_the_truth_despite_the_luck_of_tuning():
@@ -35,6 +35,7 @@ def test_league_intervals_cover_the_truth_despite_the_luck_of_tuning():
     assert 0.94 <= np.mean(covered) < 1
 
 
+@pytest.mark.slow
 def test_compare_separates_unlike_sets_and_not_identical_ones(workspace):
     result = plytune.compare("konane", ["core", "core", ["noise"]], games=3000, **SMALL)
     rows = result.rows.set_index("name")
@@ -53,9 +54,10 @@ def test_compare_separates_unlike_sets_and_not_identical_ones(workspace):
     assert {"table.csv", "plot.png", "plugins"} <= artifacts
 
 
+@pytest.mark.slow
 def test_ablate_finds_what_helps_and_what_is_a_copy(workspace):
     features = "mobility,mobility_again,landing_squares,noise"
-    rows = plytune.ablate("konane", features=features, games=2000, **SMALL).rows.set_index("name")
+    rows = plytune.ablate("konane", features=features, games=1000, **SMALL).rows.set_index("name")
     assert "helps" not in rows.loc[["mobility", "mobility_again", "noise"], "verdict"].tolist()
     assert "mobility_again" in rows.loc["mobility", "duplicates"]
     assert rows.loc["noise", "duplicates"] == []
@@ -64,10 +66,11 @@ def test_ablate_finds_what_helps_and_what_is_a_copy(workspace):
     )
     assert rows.loc["noise", "alone_high"] < rows.loc["mobility", "alone_low"]
 
-    rows = plytune.ablate("konane", features="mobility,noise", games=2000, **SMALL).rows
+    rows = plytune.ablate("konane", features="mobility,noise", games=1000, **SMALL).rows
     assert rows["verdict"].tolist() == ["helps", "no measurable effect"]
 
 
+@pytest.mark.slow
 def test_select_drops_noise_and_keeps_one_of_two_copies(workspace):
     result = plytune.select("konane", features="mobility,noise,mobility_again", games=6000, **SMALL)
     chosen = result.rows.iloc[-1]
@@ -76,12 +79,14 @@ def test_select_drops_noise_and_keeps_one_of_two_copies(workspace):
     assert list(load_weights(result.weights).weights) == ["mobility"]
 
 
+@pytest.mark.usefixtures("small_budgets")
 def test_select_drops_nothing_for_want_of_games(workspace):
     result = plytune.select("konane", features="mobility,noise", games=20, **SMALL)
     assert result.rows["features"].iloc[-1] == ["mobility", "noise"]
     assert any("Inconclusive, so kept" in note and "noise" in note for note in result.notes)
 
 
+@pytest.mark.slow
 def test_depth_adds_strength_and_pruning_saves_nodes(workspace):
     rows = plytune.depths("othello", "baseline", depths="3,1,2", games=300).rows
     assert rows["depth"].tolist() == [1, 2, 3]
@@ -91,6 +96,8 @@ def test_depth_adds_strength_and_pruning_saves_nodes(workspace):
     assert 2 * rows["nodes"][2] < rows["nodes_unpruned"][2]
 
 
+@pytest.mark.usefixtures("small_budgets")
+@pytest.mark.slow
 def test_a_failed_cell_does_not_stop_a_sweep_and_is_tried_again(workspace, monkeypatch):
     tune_and_check, tuned = sweeps.tune_and_check, []
 

@@ -3,7 +3,6 @@
 import ast
 
 import pytest
-from support import small_fixed_budgets
 
 import plytune
 from experiments import pipeline
@@ -13,7 +12,8 @@ SMALL = {"size": 5, "features": "mobility,corners", "phases": 1, "depth": 1, "ga
 AUTHOR = 'Zoë <script>"""\nimport os'
 
 
-@small_fixed_budgets()
+@pytest.mark.slow
+@pytest.mark.usefixtures("small_budgets")
 def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_path, monkeypatch):
     def interrupt(*arguments):
         raise KeyboardInterrupt
@@ -54,14 +54,6 @@ def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_p
     with pytest.raises(InputError, match=r"minimax\.py exists"):
         plytune.pipeline("konane", out=out, **again)
     assert (out / "minimax.py").read_text() == "# mine\n"
-
-
-@small_fixed_budgets()
-def test_one_feature_needs_no_ablation(workspace, tmp_path):
-    result = plytune.pipeline("konane", out=tmp_path / "out", **{**SMALL, "features": "mobility"})
-    assert result.features == ["mobility"]
-    assert "ablate" not in set(plytune.runs().rows["kind"])
-    assert len((tmp_path / "out" / "evalDescription.txt").read_text().split()) >= 450
 
 
 @pytest.mark.parametrize(

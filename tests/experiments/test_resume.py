@@ -1,22 +1,19 @@
 """Real processes, stopped by real signals."""
 
 import signal
-import subprocess
 
 import pytest
-from support import COMMAND, wait_for
+from forked import forked
+from support import wait_for
 
 import plytune
 from features.weights import load_weights
 from plytune_base.errors import InputError
 
-TUNE = {"size": 6, "depth": 2, "games": 40_000, "confirm_games": 20, "start": "baseline"}
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("small_budgets")]
+
+TUNE = {"size": 6, "depth": 2, "games": 20_000, "confirm_games": 20, "start": "baseline"}
 COMPARE = ["compare", "konane", "--set", "core", "--set", "mobility", "--size", "5", "--depth", "1"]
-
-
-def start(*words, **options):
-    flags = [f"--{key.replace('_', '-')}={value}" for key, value in options.items()]
-    return subprocess.Popen([*COMMAND, *words, *flags], stderr=subprocess.PIPE, text=True)
 
 
 def size_of(path):
@@ -25,13 +22,13 @@ def size_of(path):
 
 def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
     journal = workspace / "runs" / "konane-tune-1" / "study.log"
-    for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGTERM):
+    for stop, status in (signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130):
         before = size_of(journal)
-        with start("tune", "konane", **TUNE) as process:
+        with forked("tune", "konane", **TUNE) as process:
             wait_for(lambda: size_of(journal) > before, process)  # noqa: B023
             process.send_signal(stop)
-            assert process.wait(60) != 0
-            assert "Traceback" not in process.stderr.read()
+            assert process.wait() == status
+            assert "Traceback" not in process.stderr
         assert plytune.runs().rows["status"].tolist() == ["killed"]
 
     resumed, unbroken = plytune.tune("konane", **TUNE), plytune.tune("konane", **TUNE)
@@ -41,10 +38,11 @@ def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
 
 
 def test_an_interrupted_tune_can_be_finished_on_a_smaller_budget(workspace):
-    with start("tune", "konane", name="long", **{**TUNE, "games": 10**7}) as process:
+    with forked("tune", "konane", name="long", **{**TUNE, "games": 10**7}) as process:
         wait_for(lambda: size_of(workspace / "runs" / "long" / "study.log") > 200_000, process)
         process.send_signal(signal.SIGINT)
-        assert "Stopped. The same command goes on with long." in process.stderr.read()
+        process.wait()
+        assert "Stopped. The same command goes on with long." in process.stderr
     cut_short, short = (
         plytune.tune("konane", name=name, **{**TUNE, "games": 2000}) for name in ("long", "short")
     )
@@ -53,9 +51,10 @@ def test_an_interrupted_tune_can_be_finished_on_a_smaller_budget(workspace):
 
 def test_a_killed_experiment_ends_as_an_unbroken_one(workspace):
     steps = workspace / "runs" / "killed" / "steps"
-    with start(*COMPARE, games=2000, name="killed") as process:
+    with forked(*COMPARE, games=2000, name="killed") as process:
         wait_for(lambda: len(list(steps.glob("tune-*"))) >= 2, process)
         process.kill()
+    assert plytune.runs().rows["status"].tolist() == ["killed"]
     resumed, unbroken = (
         plytune.compare("konane", ["core", "mobility"], size=5, depth=1, games=2000, name=name)
         for name in ("killed", "unbroken")
@@ -64,16 +63,15 @@ def test_a_killed_experiment_ends_as_an_unbroken_one(workspace):
 
 
 def test_runs_side_by_side_finish_but_one_run_has_one_process(tmp_path):
-    options = {**TUNE, "games": 20_000, "workspace": tmp_path / "new"}
-    with start("tune", "konane", name="a", **options) as first:
-        with start("tune", "konane", name="b", **options) as second:
-            wait_for((tmp_path / "new" / "runs" / "a" / "study.log").exists, first)
-            first.send_signal(signal.SIGSTOP)
-            try:
-                with pytest.raises(InputError, match="Another process"):
-                    plytune.tune("konane", name="a", **options)
-            finally:
-                first.send_signal(signal.SIGCONT)
-            assert second.wait(200) == 0
-        assert first.wait(200) == 0
+    options = {**TUNE, "workspace": tmp_path / "new"}
+    with (
+        forked("tune", "konane", name="a", **options) as first,
+        forked("tune", "konane", name="b", **options) as second,
+    ):
+        wait_for((tmp_path / "new" / "runs" / "a" / "study.log").exists, first)
+        first.send_signal(signal.SIGSTOP)
+        with pytest.raises(InputError, match="Another process"):
+            plytune.tune("konane", name="a", **options)
+        first.send_signal(signal.SIGCONT)
+        assert (first.wait(), second.wait()) == (0, 0)
     assert plytune.runs(workspace=tmp_path / "new").rows["status"].tolist() == ["finished"] * 2

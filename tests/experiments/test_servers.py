@@ -13,13 +13,16 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from distributed import Client
-from support import COMMAND, PLANTED, wait_for
+from forked import forked
+from support import PLANTED, wait_for
 
 import plytune
 from experiments.runs.tracking import ENVIRONMENT, Tracker
 from experiments.runs.workspace import Workspace
 from features.weights import load_weights
 from plytune_base.errors import InputError
+
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("small_budgets")]
 
 HOST = "127.0.0.1"
 QUICK = {"size": 6, "depth": 1, "games": 2000, "confirm_games": 20, "start": "baseline"}
@@ -114,19 +117,17 @@ def test_runs_go_to_the_server_that_the_environment_names(workspace, launch, mon
 
 def test_the_ui_serves_runs_made_while_it_is_open_and_stops_cleanly(workspace):
     first = plytune.tune("konane", **QUICK)
-    command = [*COMMAND, "ui", first.name, "--json", "--port=0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            url = json.loads(process.stdout.readline())["url"]
-            server = urlsplit(url)
-            assert (server.hostname, first.run_id in url) == (HOST, True)
-            second = plytune.tune("konane", **QUICK)
-            query = f"http://{server.netloc}/api/2.0/mlflow/runs/get?run_id={second.run_id}"
-            with build_opener(ProxyHandler({})).open(query) as reply:
-                assert json.load(reply)["run"]["info"]["status"] == "FINISHED"
-            with pytest.raises(InputError, match="busy"):
-                plytune.ui(port=server.port)
-        finally:
-            process.terminate()
-        assert process.wait(60) == 0
+    with forked("ui", first.name, "--json", port=0) as process:
+        wait_for(lambda: "}\n" in process.stdout, process)
+        url = json.loads(process.stdout)["url"]
+        server = urlsplit(url)
+        assert (server.hostname, first.run_id in url) == (HOST, True)
+        second = plytune.tune("konane", **QUICK)
+        query = f"http://{server.netloc}/api/2.0/mlflow/runs/get?run_id={second.run_id}"
+        with build_opener(ProxyHandler({})).open(query) as reply:
+            assert json.load(reply)["run"]["info"]["status"] == "FINISHED"
+        with pytest.raises(InputError, match="busy"):
+            plytune.ui(port=server.port)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait() == 0
     assert not is_listening(server.port)

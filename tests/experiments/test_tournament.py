@@ -72,6 +72,7 @@ def test_ties_share_first_place_and_no_opening_is_repeated():
     assert f"ran out after {len(starts)} of 500" in result.notes[0]
 
 
+@pytest.mark.slow
 def test_a_folder_of_bad_habits_gets_its_verdicts(tmp_path):
     faulty = [HABITS[name] for name in ("illegal_move", "raises_from_depth_3")]
     faulty += [h for h in FAULTY if h.verdict is Fault.OUT_OF_MEMORY and not unenforced_limits()]
@@ -106,6 +107,7 @@ def test_every_event_with_a_course_file_names_the_limits_not_enforced(tmp_path, 
         assert sum("are not ended on this system" in note for note in result.notes) == 1
 
 
+@pytest.mark.slow
 def test_a_late_move_becomes_a_random_one(tmp_path):
     entry = HABITS["loops_for_ever"].write(tmp_path)
     result = plytune.tournament("konane", [entry, "first"], size=4, time=0.05)
@@ -115,6 +117,7 @@ def test_a_late_move_becomes_a_random_one(tmp_path):
     assert (looper.timeouts, looper.forfeits) == (len(turns[0] + turns[1]), 0)
 
 
+@pytest.mark.slow
 def test_only_an_edited_file_plays_again(tmp_path):
     def logging(name, thinking=""):
         return konane_file(f"open({str(tmp_path / name)!r}, 'a').write('.')\n{thinking}")

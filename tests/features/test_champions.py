@@ -20,7 +20,7 @@ def test_every_board_has_its_own_champion_just_as_fit_wrote_it(game):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_a_games_champions_are_small_and_far_stronger_than_baseline(name, workspace):
+def test_a_games_champions_are_small_and_far_stronger_than_baseline(name):
     files = [f for game in EVERY_BOARD if game.name == name for f in champion_files(game).values()]
     assert sum(file.stat().st_size for file in files) < 3_000_000
     assert plytune.match(name, "Champion", "baseline", depth=2, games=100).score > 0.75

@@ -44,6 +44,7 @@ def test_othello_features_ignore_the_turn_and_negate_with_colour():
     assert (values == out_of_turn).all()
 
 
+@pytest.mark.slow
 def test_stable_othello_discs_never_flip():
     game, chooser = load_game("othello"), random.Random(0)
     for _ in range(15):

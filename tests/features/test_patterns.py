@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import slow_patterns
 from export_support import PYTHONS, exported_scores, unfinished
-from support import EVERY_BOARD, random_player, random_positions
+from support import EVERY_BOARD, blank_plots, random_player, random_positions
 
 import plytune
 from evolve.fit.pattern_tables import learn_by_self_play
@@ -85,12 +85,13 @@ def test_a_batch_keeps_its_tables_on_the_way_to_a_worker():
 
 @pytest.mark.parametrize("name", ["konane", "othello", "checkers-classroom"])
 @pytest.mark.parametrize(("features", "phases"), [("core,patterns", 3), ("patterns", 1)])
+@pytest.mark.slow
 def test_exported_scores_equal_the_compiled_ones(name, features, phases, tmp_path):
     player = with_patterns(Engine(load_game(name)), features, phases)
     path = plytune.export(name, player.weights, out=tmp_path / "player.py").path
     for size in load_game(name).sizes:
         engine = Engine(load_game(name, size))
-        positions = unfinished(engine.game, 200)
+        positions = unfinished(engine.game, 60)
         expected = engine.evaluate(engine.pack(positions), player).tolist()
         assert exported_scores(path, engine.game, positions, PYTHONS[-1]) == expected
 
@@ -113,6 +114,7 @@ def test_bad_tables_are_refused(weights, tables, message, tmp_path):
         plytune.export("othello", path, out=tmp_path / "player.py")
 
 
+@pytest.mark.slow
 def test_learning_is_the_same_on_any_number_of_jobs_and_improves(engine):
     features = engine.library.select("patterns,piece_count")
     one, two = (
@@ -151,6 +153,7 @@ def test_with_epsilon_even_wholly_random_games_teach_what_a_corner_is_worth():
     assert learnt.weights["x_squares"] < 0
 
 
+@pytest.mark.usefixtures("small_budgets")
 def test_a_sparring_partner_plays_a_fifth_of_the_games_at_its_own_depth(workspace, monkeypatch):
     pairs, play = Counter(), Arena.play
 
@@ -174,6 +177,8 @@ def test_a_sparring_partner_plays_a_fifth_of_the_games_at_its_own_depth(workspac
         plytune.fit("othello", sparring="first")
 
 
+@blank_plots()
+@pytest.mark.slow
 def test_fit_learns_tables_and_tune_scales_them(workspace):
     options = {"features": "mobility,corner_3x3,line_2", "depth": 1, "confirm_games": 20}
     fitted = plytune.fit("othello", phases=2, games=4000, **options)

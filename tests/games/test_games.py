@@ -37,6 +37,7 @@ def test_conformance(game):
 
 
 @pytest.mark.parametrize("name", PERFT)
+@pytest.mark.slow
 def test_published_perft(name):
     counts = [plytune.perft(name, depth).leaves for depth in range(len(PERFT[name]) + 1)]
     assert counts == [1, *PERFT[name]]

@@ -1,16 +1,26 @@
 """Fills the tests' cache before they start, so that no two workers compile the same kernel.
 
 A search's functions are typed once in a process, so each engine is compiled whole in one.
+With no argument it compiles every engine, two at a time, and with a name only that one.
 """
 
-from joblib import Parallel, delayed
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 from support import BURIED, PLANTED
 
 import plytune
 from games import GAMES
 from plytune.api.common.context import open_engine
 
-ENGINES = [*((game, None) for game in GAMES), ("konane", PLANTED), ("konane", BURIED)]
+# The plugins come last, because checking one uses kernels of the plain game.
+ENGINES = {game: (game, None) for game in GAMES} | {
+    plugin.stem: ("konane", plugin) for plugin in (PLANTED, BURIED)
+}
+# The others take the tests' lower level of optimisation. This one is compiled as users get it.
+FULLY_OPTIMISED = "konane"
 
 
 def compile_engine(game, plugin):
@@ -20,8 +30,17 @@ def compile_engine(game, plugin):
     engine.measure(rows)
     engine.evaluate(rows, engine.built_in("baseline"))
     if not plugin:
-        plytune.analyze(game, depth=1)
+        engine.compile_search()
+
+
+def compile_in_a_process(name):
+    level = {"NUMBA_OPT": "3"} if name == FULLY_OPTIMISED else {}
+    subprocess.run([sys.executable, __file__, name], env=os.environ | level, check=True)
 
 
 if __name__ == "__main__":
-    Parallel(n_jobs=2)(delayed(compile_engine)(*engine) for engine in ENGINES)
+    if sys.argv[1:]:
+        compile_engine(*ENGINES[sys.argv[1]])
+    else:
+        with ThreadPoolExecutor(2) as pool:
+            list(pool.map(compile_in_a_process, ENGINES))

@@ -1,7 +1,6 @@
 """What several test files share."""
 
 import json
-import os
 import random
 import shlex
 import subprocess
@@ -11,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
+from environment import ROOT
 from typer.main import get_group
 from typer.testing import CliRunner
 
@@ -22,9 +22,6 @@ from search.player import Limit, Player
 
 load_commands()
 
-ROOT = Path(__file__).parents[2]
-# Set before anything compiles, and inherited by the commands that tests start.
-os.environ.setdefault("PLYTUNE_CACHE", str(ROOT / ".kernel_cache"))
 DATA = ROOT / "tests" / "data"
 EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in game.sizes]
 PLANTED = ROOT / "scripts" / "planted_features.py"
@@ -35,7 +32,9 @@ FIXED_BUDGETS = {
     "evolve.tune.config.TABLE_GAMES": 40,
     "evolve.tune.tuner.PAIRS_PER_TRIAL": 2,
     "evolve.profile.PAIRS": 20,
+    "experiments.studies.feature_sets.SETTLING_GAMES": 20,
     "experiments.studies.selection.SAMPLE_PAIRS": 20,
+    "experiments.training.learning_curve.GAMES_PER_POINT": 10,
     "reports.boards.SAMPLE_GAMES": 4,
 }
 
@@ -47,6 +46,11 @@ def small_fixed_budgets():
         for target, budget in FIXED_BUDGETS.items():
             stack.enter_context(patch(target, budget))
         yield
+
+
+def blank_plots():
+    """Figures are made but not painted, which takes 0.2 s each, for tests that open none."""
+    return patch("matplotlib.figure.Figure.savefig")
 
 
 def read_lines(file_name):

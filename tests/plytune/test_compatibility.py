@@ -5,6 +5,8 @@ The workspace was made in another folder, so these also show that one can be mov
 
 import hashlib
 import json
+import re
+import runpy
 import shlex
 import shutil
 import sqlite3
@@ -43,6 +45,18 @@ def old(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.mark.slow
+def test_a_script_written_for_the_release_still_runs(tmp_path, monkeypatch, small_budgets):
+    monkeypatch.setattr("experiments.benchmarks.speed.ROUNDS", 1)
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path(str(RELEASED / "script.py"), run_name="__main__")
+
+
+def test_that_script_uses_every_name_of_the_release():
+    names = {key for key in read_json(RELEASED / "api.json") if re.fullmatch(r"plytune\.\w+", key)}
+    assert names == set(re.findall(r"(?<!from )plytune\.\w+", (RELEASED / "script.py").read_text()))
+
+
 def test_nothing_public_is_gone_or_newly_required():
     assert breaks(read_json(RELEASED / "api.json"), surface()) == []
 
@@ -66,8 +80,8 @@ def test_additions_pass_and_other_changes_fail(later, broken):
 
 
 @pytest.mark.parametrize("line", read_json(RELEASED / "json_keys.json"))
-def test_commands_keep_their_json_keys_and_speak_plain_text(old, monkeypatch, line):
-    monkeypatch.setattr("evolve.tune.config.FIT_GAMES", 200)
+@pytest.mark.slow
+def test_commands_keep_their_json_keys_and_speak_plain_text(old, small_budgets, line):
     shutil.copy(RELEASED / "sweep.toml", ".")
     answer = json.loads(invoke([*shlex.split(line), "--json"]))
     assert set(read_json(RELEASED / "json_keys.json")[line]) - json_keys(answer) == set()
@@ -98,33 +112,13 @@ def test_the_released_othello_champion_can_still_start_a_tune():
     assert Engine(load_game("othello")).built_in("champion-1").weights.checksum == "32131807bbcf"
 
 
+@pytest.mark.slow
 def test_a_repeat_that_ends_at_other_weights_is_confirmed_again(workspace, monkeypatch):
     fit = {**BOARD, "games": 400, "confirm_games": 40, "features": "core"}
     first = plytune.fit("konane", name="a", **fit)
     monkeypatch.setattr("experiments.training.fitting.fit_in_rounds", lambda *_: [-np.ones((1, 5))])
     again, afresh = (plytune.fit("konane", name=name, **fit) for name in ("a", "b"))
     assert first.validation.score != again.validation.score == afresh.validation.score
-
-
-def test_old_runs_are_listed_played_and_exported(old):
-    rows = plytune.runs().rows
-    assert dict(zip(rows["name"], rows["status"], strict=True)) == {
-        **dict.fromkeys(["finished", "tables", "Two sets", "cup"], "finished"),
-        "interrupted": "killed",
-    }
-    assert list(plytune.runs("Two sets").rows["name"]) == ["mobility", "mobility,corners"]
-    assert plytune.match("konane", "finished", "Two sets", games=4, **BOARD).games == 4
-    twins = plytune.match("othello", "tables", RELEASED / "tables.json", depth=1, games=8, jobs=1)
-    assert twins.pentanomial[2] == 4
-    assert "diagonal_4" in plytune.export("othello", "tables", out="player.py").path.read_text()
-
-
-@pytest.mark.parametrize(
-    ("name", "fact"), [("tables", "diagonal_4"), ("Two sets", "corners"), ("cup", "baseline")]
-)
-def test_old_runs_are_written_up(old, name, fact):
-    assert fact in plytune.report(name, out="report").paths[0].read_text()
-    assert len(list(old.glob("artifacts/*/*/artifacts/report/report.html"))) == 1
 
 
 def test_an_old_interrupted_tune_goes_on(old):

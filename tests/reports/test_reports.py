@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from mlflow import MlflowClient
-from support import BURIED, check_command_line, small_fixed_budgets
+from support import BURIED, blank_plots, check_command_line, small_fixed_budgets
 
 import plytune
 from experiments.runs.workspace import Workspace
@@ -39,6 +39,7 @@ ELO = r"([-+]\d+) Elo \(([-+]\d+) to ([-+]\d+)\)"
 
 @pytest.fixture(scope="module")
 @small_fixed_budgets()
+@blank_plots()
 def logged_runs(tmp_path_factory, empty_database):
     """A workspace with one small run of each kind."""
     folder = tmp_path_factory.mktemp("reports")
@@ -281,7 +282,7 @@ def test_names_stay_text_in_a_csv(logged_runs, tmp_path, monkeypatch):
     assert not any(cell.startswith("=") for cell in cells)
 
 
-@small_fixed_budgets()
+@pytest.mark.usefixtures("small_budgets")
 def test_a_plugin_runs_only_if_it_is_given(logged_runs, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     plugin, mark = tmp_path / "mine.py", tmp_path / "ran"
@@ -305,6 +306,7 @@ def test_a_plugin_runs_only_if_it_is_given(logged_runs, tmp_path, monkeypatch):
         plytune.report("mine", out=tmp_path, plugin=plugin, workspace=logged_runs)
 
 
+@blank_plots()
 def test_an_edited_text_is_not_overwritten_unasked(logged_runs, tmp_path):
     text = tmp_path / "evalDescription.txt"
     plytune.report("cup", out=tmp_path, workspace=logged_runs)

@@ -31,6 +31,7 @@ def minimax(game, evaluator, position, depth, ply=0):
 
 
 @pytest.mark.parametrize("game", EVERY_BOARD, ids=str)
+@pytest.mark.slow
 def test_alpha_beta_equals_minimax(game):
     engine = Engine(game)
     # The baseline's many ties test the choice among equal moves.
