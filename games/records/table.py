@@ -37,7 +37,7 @@ def _row(names: list[str], cells: list[str], delimiter: str, line: int) -> tuple
     cells[first : last + 1] = [delimiter.join(cells[first : last + 1])]
     row = dict(zip(names, map(spelling, cells), strict=False))
     results = [cell for name, cell in row.items() if _RESULT.fullmatch(name) and cell]
-    tags = {name: row[name] for name in ("black", "white") if name in row}
+    tags = {name: cell for name, cell in row.items() if name in ("black", "white")}
     tags["result"] = _WINNERS.get(results[0].lower(), results[0]) if results else ""
     if starts := [cell for name, cell in row.items() if _START.fullmatch(name) and cell]:
         tags["fen"] = starts[0]
