@@ -4,10 +4,12 @@
 
 FILE is another export of the same weights, such as an earlier release's, and must choose the same
 moves. Without it the kit's own player is the yardstick. The two take turns, and every search starts
-with empty tables.
+with empty tables. With FILE, timed play is compared too: FILE gets a CPU second a move, and the new
+export a fifth of that.
 """
 
 import argparse
+import gc
 import random
 import runpy
 import tempfile
@@ -21,6 +23,7 @@ from classroom.worker.imports import private_kit_module
 from features import LIBRARIES
 
 PLIES = range(4, 40, 4)
+MIDDLE_GAME_STONES = 38  # with fewer, a timed search may see the end and stop early
 
 
 def sample_boards(rules, games):
@@ -45,6 +48,15 @@ def timed_move(player_class, depth, board, side):
     return move, time.process_time() - started
 
 
+def depth_reached(player_class, seconds, board, side):
+    player_class.getMove.__globals__["monotonic"] = time.process_time
+    player = player_class(8)
+    player.initialize(side)
+    player.timeLimit = (seconds + 0.03) / 0.9  # undoes the player's margin of safety
+    player.getMove(board)
+    return player.depthReached
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--features", default="core", help="given seeded random weights")
@@ -63,13 +75,20 @@ def main():
     other = (runpy.run_path(arguments.against) if arguments.against else vars(kit))["MinimaxPlayer"]
 
     ours = theirs = 0.0
-    for board, side in sample_boards(kit.Konane(8), arguments.games):
+    boards = list(sample_boards(kit.Konane(8), arguments.games))
+    gc.freeze()  # or the searches would pay for collecting plytune's own objects
+    for board, side in boards:
         move, seconds = timed_move(exported, arguments.depth, board, side)
         other_move, other_seconds = timed_move(other, arguments.depth, board, side)
         if arguments.against and move != other_move:
             raise SystemExit(f"The moves differ, {move} and {other_move}, on {board}.")
         ours, theirs = ours + seconds, theirs + other_seconds
     print(f"exported {ours:.2f} s, the other {theirs:.2f} s, ratio {theirs / ours:.1f}")
+    if arguments.against:
+        early = [each for each in boards if 64 - str(each[0]).count(".") >= MIDDLE_GAME_STONES]
+        for name, player_class, seconds in ("exported", exported, 0.2), ("the other", other, 1):
+            depths = [depth_reached(player_class, seconds, *each) for each in early]
+            print(f"{name} reaches depth {sum(depths) / len(depths):.1f} in {seconds} s")
 
 
 if __name__ == "__main__":

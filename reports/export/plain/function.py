@@ -45,8 +45,8 @@ def _features(names: list[str], library: Library) -> list[Feature]:
     for name in names:
         if plugin := library.features[name].plugin:
             raise InputError(
-                f"{plugin.file_name}: {name} is written on bitboards, not on the course's board. "
-                "Drop --evaluator-only."
+                f"{plugin.file_name}: {name} is a plugin's feature, and only built-in ones can be "
+                "written as one function. Drop --evaluator-only."
             )
     return [library.features[name] for name in names]
 

@@ -52,7 +52,8 @@ class MinimaxPlayer(Konane, Player):
     """Plays in any version of the scaffold. It answers within `timeLimit` seconds.
 
     `alphaBetaMinimax` is the search as the course teaches it. `KonaneSearch` finds the same move
-    sooner, so it is used unless you replace `staticEval`, `eval`, `successors` or that method.
+    sooner, so it is used unless you override `staticEval`, `eval`, `successors` or that method.
+    Override them in a subclass: an edit to their text here is not noticed.
     """
 
     def __init__(self, size: int, depthLimit: int | None = None) -> None:
