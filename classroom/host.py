@@ -2,10 +2,11 @@
 
 import math
 import os
+import re
 import signal
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -36,7 +37,8 @@ class HostedPlayer:
     `depth=None` is the time-only event; None for `seconds` or `memory_mb` lifts that limit.
     `heuristic_only` plays an Othello file's heuristic under the kit's search. Loading, and getting
     ready for a game, are off the clock and may each take `load_seconds`. An instance plays one
-    game at a time, and may be called from any thread.
+    game at a time, and may be called from any thread. `edits` holds text to run in place of the
+    file's, or of a module's beside it.
 
     Once loaded, `name` is the class or function that plays, `players` lists all that the file
     offers, and `notes` holds what its author should be told.
@@ -54,6 +56,7 @@ class HostedPlayer:
         memory_mb: int | None = MEMORY_MB,
         heuristic_only: bool = False,
         load_seconds: float = 30.0,
+        edits: Mapping[Path, bytes] | None = None,
     ) -> None:
         self.course = find_course(course)
         if size not in self.course.sizes:
@@ -66,9 +69,11 @@ class HostedPlayer:
         self.name = name
         self.players: tuple[str, ...] = ()
         self.notes: tuple[str, ...] = ()
-        self._setup = Setup(
-            self.course.name, str(self.path), name, size, depth, seconds, memory_mb, heuristic_only
-        )
+        edited = {
+            str(file.resolve()): data.decode("latin-1") for file, data in (edits or {}).items()
+        }
+        conditions = (size, depth, seconds, memory_mb, heuristic_only)
+        self._setup = Setup(self.course.name, str(self.path), name, *conditions, edited)
         self._load_seconds = load_seconds
         self._lock = threading.RLock()
         self._process: PlayerProcess | None = None
@@ -139,6 +144,14 @@ class HostedPlayer:
             return Reply(list(rows), 0.0)
         raise ValueError(f"the game is over: side {side} has no move in {'/'.join(rows)}")
 
+    def probe(self, side: int, method: str, **arguments: object) -> Message:
+        """Call a method of the worker's EvaluatorProbe. A fault's answer has a `reason`."""
+        with self._lock:
+            self._check_call(side)
+            if failure := self._get_ready(side):
+                return {"reason": failure.reason}
+            return self._ask({"probe": {"method": method, **arguments}}, self._setup.seconds)
+
     def _check_call(self, side: int) -> None:
         if not self._is_open:
             raise RuntimeError("a HostedPlayer plays only inside its `with` block")
@@ -172,7 +185,17 @@ class HostedPlayer:
             raise
         if "fault" in answer and Fault(answer["fault"]) in _UNSAFE_TO_CONTINUE:
             self._stop()
+            if answer["fault"] == Fault.LATE.value:
+                answer["reason"] += self._last_seen()
         return answer
+
+    def _last_seen(self) -> str:
+        """Where an edited file was when its time ran out, by the traceback that it printed."""
+        traceback = self.output.rpartition("Timeout (")[2]
+        for file in map(Path, self._setup.edits):
+            if found := re.search(rf'{re.escape(file.name)}", line (\d+)', traceback):
+                return f" ({file.name}:{found[1]})"
+        return ""
 
     def _start(self) -> Message:
         """Load the file in a new process, and return what was found in it."""

@@ -1,7 +1,8 @@
 """What passes between the host and a player's process.
 
 The host writes one JSON line a request to the worker's stdin: first a `Setup`, then any of
-`{"review": {}}`, `{"begin": {side, seed}}` and `{"choose": {rows}}`. Each request gets one answer.
+`{"review": {}}`, `{"begin": {side, seed}}`, `{"choose": {rows}}` and `{"probe": {method, ...}}`,
+which calls a method of `EvaluatorProbe`. Each request gets one answer.
 Answers share a pipe with whatever the player prints, so a move's output arrives before the move.
 """
 
@@ -11,6 +12,8 @@ from dataclasses import dataclass
 from typing import Any
 
 Message = dict[str, Any]
+
+EVALUATOR_NAME = "(?i)eval|heur|util"  # what the name of an evaluator usually holds
 
 _MARK = b"\0plytune-answer\0"
 ANSWER = re.compile(_MARK + rb"([^\0]*)\0")  # JSON never holds a raw NUL
@@ -32,3 +35,4 @@ class Setup:
     seconds: float | None
     memory_mb: int | None
     heuristic_only: bool
+    edits: dict[str, str]  # by path, bytes (as Latin-1) to run in place of a file's own

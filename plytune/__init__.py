@@ -11,6 +11,7 @@ from plytune.packages import check_for_clashes
 
 if TYPE_CHECKING:
     from evolve.play.match import MatchResult
+    from experiments.programs.tuning import ProgramResult
     from experiments.studies.results import ExperimentResult
     from experiments.tournament.round_robin import TournamentResult
     from experiments.training.confirmation import Confirmation, TuneResult
@@ -42,7 +43,8 @@ __version__ = "0.1.0"
 __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "ExperimentResult", "ExportResult",
     "FilesResult", "InputError", "MatchResult", "MovesResult", "PerftResult", "PipelineResult",
-    "PlayResult", "Table", "TournamentResult", "TuneResult", "Weights", "ablate", "analyze",
+    "PlayResult", "ProgramResult",
+    "Table", "TournamentResult", "TuneResult", "Weights", "ablate", "analyze",
     "bench", "compare", "depths", "engine", "export", "features", "fit", "kit", "match", "moves",
     "perft", "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip

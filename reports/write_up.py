@@ -14,7 +14,16 @@ from reports.evidence import MAKERS, Evidence, gather
 from reports.logged import Logged
 from reports.pages import as_html, as_markdown
 from reports.plain_text import as_text
-from reports.prose import depth, evaluator, features, provenance, strength, sweep, tournament
+from reports.prose import (
+    depth,
+    evaluator,
+    features,
+    program,
+    provenance,
+    strength,
+    sweep,
+    tournament,
+)
 from reports.prose.example import on_the_board
 from reports.prose.wording import game_name, quoted
 
@@ -47,6 +56,11 @@ def compose(run: Logged, authors: Sequence[str] = (), plugins: tuple[Plugin, ...
         title = f"The {run.kind} {quoted(run.name)}"
         sections = [*prose.sections(run), provenance.about(run)]
         commands = prose.reproduction(run)
+    elif "program" in run.params:
+        runs = program.runs_behind(run)
+        title = f"The program {quoted(run.params['program'])} for {game_name(run.game)}"
+        sections = [*program.sections(runs), provenance.about(run, runs)]
+        commands = program.reproduction(runs)
     else:
         evidence = gather(run)
         topic = "Search depth in" if run.kind == "depths" else "An evaluation function for"

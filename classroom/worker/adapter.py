@@ -44,6 +44,14 @@ class CourseAdapter(ABC):
         self.side = side
 
     @abstractmethod
+    def new_board(self, rows: Rows) -> Any:
+        """A board as the player's own code knows it."""
+
+    @abstractmethod
+    def read_board(self, value: Any) -> Rows | None:
+        """The rows of any value that is such a board."""
+
+    @abstractmethod
     def legal_moves(self, rows: Rows) -> Mapping[Hashable, Rows]:
         """Each of the kit's moves, with the board that it leads to."""
 

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -46,13 +47,22 @@ class CheckersAdapter(CourseAdapter):
         super().begin(side)
         self.game = self.game_class(inert_pygame.INERT)
 
+    def new_board(self, rows: Rows) -> Any:
+        return _board(rows, self.board_class, self.piece_class)
+
+    def read_board(self, value: Any) -> Rows | None:
+        if isinstance(value, self.board_class):
+            with suppress(AttributeError, IndexError):  # one that is still being built
+                return _rows(value)
+        return None
+
     def legal_moves(self, rows: Rows) -> Mapping[Hashable, Rows]:
         board = _board(rows, self.kit.Board, self.kit.Piece)
         successors = map(_rows, self.kit.get_all_moves(board, COLORS[self.side], None))
         return {tuple(after): after for after in successors}
 
     def question(self, rows: Rows) -> Callable[[], object]:
-        self.game.board = _board(rows, self.board_class, self.piece_class)
+        self.game.board = self.new_board(rows)
         self.game.turn = COLORS[self.side]
         return partial(self.search, self.game.board, self.depth, self.game.turn == WHITE, self.game)
 

@@ -45,7 +45,8 @@ def private_kit_module(kit: Path, name: str) -> ModuleType:
 class PlayerImports:
     """An import hook for one player file. `notes` tells what it skipped or replaced."""
 
-    def __init__(self, file: Path, kit: Path, scaffold: Scaffold) -> None:
+    def __init__(self, file: Path, kit: Path, scaffold: Scaffold, edits: Mapping[str, str]) -> None:
+        self.edits = edits
         self.file = file
         self.kit = kit
         self.scaffold = scaffold
@@ -133,7 +134,8 @@ class _OwnLoader(SourceFileLoader):
         return spec
 
     def exec_module(self, module: ModuleType) -> None:
-        skipped = run_without_games(module, self.file, self.imports.scaffold.game_functions)
+        edited = self.imports.edits.get(str(self.file), "").encode("latin-1")
+        skipped = run_without_games(module, self.file, self.imports.scaffold.game_functions, edited)
         if skipped:
             place = f"{self.file.name}:{skipped[0]}"
             self.imports.notes.append(f"skipped the game or exit at the top level of {place}")

@@ -4,6 +4,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from functools import partial
 from types import ModuleType
 from typing import Any
@@ -94,8 +95,19 @@ class KonaneAdapter(CourseAdapter):
         self.player.initialize(SIDES[side])
         self.offer_clock(self.player)
 
+    def new_board(self, rows: Rows) -> Any:
+        return [list(row) for row in rows]
+
+    def read_board(self, value: Any) -> Rows | None:
+        if isinstance(value, list) and len(value) == self.setup.size:
+            with suppress(TypeError, ValueError):
+                rows = ["".join(row) for row in value]
+                self.course.check_board(rows, self.setup.size)
+                return rows
+        return None
+
     def legal_moves(self, rows: Rows) -> Mapping[Hashable, Rows]:
-        board, stone = [list(row) for row in rows], SIDES[self.side]
+        board, stone = self.new_board(rows), SIDES[self.side]
         return {
             tuple(move): ["".join(row) for row in self.rules.nextBoard(board, stone, move)]
             for move in self.rules.generateMoves(board, stone)
@@ -103,7 +115,7 @@ class KonaneAdapter(CourseAdapter):
         }
 
     def question(self, rows: Rows) -> Callable[[], object]:
-        return partial(self.player.getMove, [list(row) for row in rows])
+        return partial(self.player.getMove, self.new_board(rows))
 
     def read_move(self, answer: Any) -> Hashable:
         return whole_numbers(answer, 4)

@@ -1,18 +1,21 @@
 """The worker: load one player file, then answer the host's requests until it hangs up."""
 
 import contextlib
+import faulthandler
 import json
 import os
 import random
 import sys
 import time
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from classroom.courses import Rows
 from classroom.protocol import Message, Setup, encode_answer
 from classroom.worker.adapter import CourseAdapter
 from classroom.worker.checkers_adapter import CheckersAdapter
 from classroom.worker.diagnosis import explain_fault, explain_load_error, reject_xrange
+from classroom.worker.evaluator import EvaluatorProbe
 from classroom.worker.imports import PlayerImports
 from classroom.worker.konane_adapter import KonaneAdapter
 from classroom.worker.limits import cap_memory, guard
@@ -61,9 +64,12 @@ class Worker:
 
     def __init__(self, setup: Setup) -> None:
         self.adapter = adapter = ADAPTERS[setup.course](setup)
-        self.imports = PlayerImports(adapter.file, adapter.course.kit_folder, adapter.scaffold)
+        self.imports = PlayerImports(
+            adapter.file, adapter.course.kit_folder, adapter.scaffold, setup.edits
+        )
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.seconds = 0.0
+        self.evaluator = EvaluatorProbe(adapter)
 
     def load(self) -> Message:
         adapter = self.adapter
@@ -81,7 +87,9 @@ class Worker:
         return {"name": adapter.name, "players": adapter.players, "notes": notes}
 
     def answer(self, request: Message) -> Message:
-        self.seconds = 0.0
+        self.seconds, setup = 0.0, self.adapter.setup
+        if setup.edits and setup.seconds:  # new numbers may make it hang, so print where
+            faulthandler.dump_traceback_later(setup.seconds, file=2)
         try:
             ((kind, arguments),) = request.items()
             answer: Message = getattr(self, kind)(**arguments)
@@ -90,10 +98,15 @@ class Worker:
                 self.lift_memory_cap()  # the host now replaces this process
             fault, reason = explain_fault(error, self.imports.folders)
             answer = {"fault": fault.value, "reason": reason}
+        faulthandler.cancel_dump_traceback_later()
         return answer | {"seconds": self.seconds}
 
     def review(self) -> Message:
         return {"notes": self.adapter.review()}
+
+    def probe(self, method: str, **arguments: Any) -> Message:
+        answer: Message = getattr(self.evaluator, method)(**arguments)
+        return answer
 
     def begin(self, side: int, seed: int) -> Message:
         random.seed(seed)

@@ -58,14 +58,18 @@ class OthelloAdapter(CourseAdapter):
             inner = ("W" + "".join(generator.choices("WWBB.", k=6)) + "W" for _ in range(6))
             good = ["W" * 8, *inner, "W" * 8]
             bad = [row.translate(str.maketrans("BW", "WB")) for row in good]
-            gain = float(self.heuristic(self._board(good)) - self.heuristic(self._board(bad)))
+            gain = float(self.heuristic(self.new_board(good)) - self.heuristic(self.new_board(bad)))
             votes += (gain > 0) - (gain < 0)
         if votes > -SIGN_PROBES / 2:
             return []
         return ["the sign of its heuristic looks reversed: it should be positive for White"]
 
-    def _board(self, rows: Rows) -> Any:
+    def new_board(self, rows: Rows) -> Any:
         return self.board_class(_array(rows))
+
+    def read_board(self, value: Any) -> Rows | None:
+        is_board = type(value).__name__ == "OthelloBoard" and hasattr(value, "array")
+        return _rows(value.array) if is_board else None
 
     def begin(self, side: int) -> None:
         super().begin(side)
@@ -77,7 +81,7 @@ class OthelloAdapter(CourseAdapter):
         return {move: _rows(board.makeMove(*move, color).array) for move in board.legalMoves(color)}
 
     def question(self, rows: Rows) -> Callable[[], object]:
-        return partial(self.player.chooseMove, self._board(rows))
+        return partial(self.player.chooseMove, self.new_board(rows))
 
     def read_move(self, answer: Any) -> Hashable:
         return whole_numbers(answer[:2], 2)  # some versions of the course add a count of calls

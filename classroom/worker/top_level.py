@@ -24,14 +24,16 @@ class NoKeyboard(io.TextIOBase):
     readline = read
 
 
-def run_without_games(module: ModuleType, path: Path, game_functions: Collection[str]) -> list[int]:
+def run_without_games(
+    module: ModuleType, path: Path, game_functions: Collection[str], edited: bytes = b""
+) -> list[int]:
     """Run a file in `module`, a statement at a time, and return the lines that were cut short.
 
     A statement is abandoned when it calls a function named in `game_functions`, reads the
     keyboard or exits. Later statements may need its result, so their errors are forgiven too,
     unless they are imports or definitions.
     """
-    source = path.read_bytes()
+    source = edited or path.read_bytes()
     whole = compile(source, path, "exec", dont_inherit=True)
     flags = whole.co_flags & __future__.annotations.compiler_flag
     skipped: list[int] = []

@@ -10,10 +10,11 @@ from evolve.fit.regression import fit_in_rounds
 from evolve.play.arena import Arena
 from evolve.play.match import check_games
 from evolve.stats.elo import FloatArray
-from evolve.tune.tuner import SAMPLERS, Tuner, generations_in
+from evolve.tune.methods import SamplerSpec, sampler_name
+from evolve.tune.tuner import generations_in
+from evolve.tune.weight_tuner import WeightTuner
 from evolve.weight_space import WeightSpace
 from features.weights import Weights, check_phases
-from plytune_base.errors import tidy, unknown
 from search.player import Limit, Player
 
 FIT_GAMES = 6000  # fixed, so that a run can be extended
@@ -31,7 +32,7 @@ class TuneConfig:
     phases: int
     depth: int
     games: int
-    sampler: str = "cmaes"
+    sampler: SamplerSpec = "cmaes"
     seed: int = 0
     start: Weights | None = None  # by default, a regression
 
@@ -39,9 +40,9 @@ class TuneConfig:
         Limit(self.depth)
         check_phases(self.phases)
         check_games(self.games)
-        object.__setattr__(self, "sampler", tidy(self.sampler))
-        if self.sampler not in SAMPLERS:
-            raise unknown("sampler", self.sampler, SAMPLERS)
+        name = sampler_name(self.sampler)
+        if isinstance(self.sampler, str):
+            object.__setattr__(self, "sampler", name)
 
     @property
     def generations(self) -> int:
@@ -57,8 +58,8 @@ class TuneConfig:
         start = self.start.model_dump(include={"phase_starts", "weights"}) if self.start else "fit"
         if self.start and self.start.tables:
             start = {**self.start.model_dump(include={"weights"}), "checksum": self.start.checksum}
-        fixed = ("features", "phases", "depth", "sampler", "seed")
-        return {**{key: getattr(self, key) for key in fixed}, "start": start}
+        fixed = {key: getattr(self, key) for key in ("features", "phases", "depth", "seed")}
+        return {**fixed, "sampler": sampler_name(self.sampler), "start": start}
 
     def space(self, arena: Arena) -> WeightSpace:
         """Patterns have the start's tables, and any that it lacks are learnt."""
@@ -84,22 +85,14 @@ class TuneConfig:
         start: FloatArray,
         storage: BaseStorage | None = None,
         name: str = "tune",
-    ) -> Tuner:
+    ) -> WeightTuner:
         is_trained = not self.start or ("method" in self.start.provenance and self.holds_start)
         narrow = NARROW_REACH * math.sqrt(min(FEW_WEIGHTS / start.size, 1))
-        return Tuner(
-            arena,
-            space,
-            start,
-            reach=narrow if is_trained else WIDE_REACH,
-            depth=self.depth,
-            sampler=self.sampler,
-            seed=self.seed,
-            storage=storage,
-            name=name,
-        )
+        reach = narrow if is_trained else WIDE_REACH
+        options = {"sampler": self.sampler, "seed": self.seed, "storage": storage, "name": name}
+        return WeightTuner(arena, space, start, reach, self.depth, **options)
 
-    def run(self, arena: Arena) -> Tuner:
+    def run(self, arena: Arena) -> WeightTuner:
         """Tune to the end of the budget, keeping no record."""
         space = self.space(arena)
         tuner = self.tuner(arena, space, self.start_point(arena, space))

@@ -1,18 +1,16 @@
 """Tuning by self-play with Optuna, one generation of trials at a time.
 
-Every trial of a generation plays the same fresh openings against the centre of the generation
-before. The answer is the mean of the later half of the centres: a best trial is mostly a lucky one.
+Every trial of a generation plays the same fresh openings, against an opponent that moves with the
+search. The answer is the mean of the later half of the centres: a best trial is mostly a lucky one.
 """
 
-import warnings
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import optuna
 import pandas as pd
 from optuna.distributions import BaseDistribution, FloatDistribution
-from optuna.exceptions import ExperimentalWarning
-from optuna.samplers import BaseSampler, CmaEsSampler, RandomSampler, TPESampler
 from optuna.storages import BaseStorage
 
 from evolve.play.arena import Arena, Pairing
@@ -20,13 +18,14 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.stats.elo import FloatArray
 from evolve.tune.journal import CHECKPOINT, Unsaved
-from evolve.weight_space import WeightSpace
-from features.weights import Weights
-from search.player import Limit, Player
+from evolve.tune.methods import TRIALS_PER_GENERATION as TRIALS_PER_GENERATION
+from evolve.tune.methods import Generation, SamplerSpec, method_for
+from evolve.tune.space import ParameterSpace, Point
+from search.player import Player
 
-TRIALS_PER_GENERATION = 10
-PAIRS_PER_TRIAL = 50
+PAIRS_PER_TRIAL = 50  # unless the budget is small
 GAMES_PER_GENERATION = 2 * PAIRS_PER_TRIAL * TRIALS_PER_GENERATION
+WANTED_GENERATIONS = 25
 
 
 def generations_in(games: int) -> int:
@@ -38,20 +37,18 @@ def games_played(budget: int) -> int:
     return generations_in(budget) * GAMES_PER_GENERATION
 
 
-def noisy_cma_es(seed: int) -> CmaEsSampler:
-    """CMA-ES with a learning rate that falls as noise drowns the signal.
-
-    At the usual rate, dozens of weights drift faster than games can correct them.
-    """
-    with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
-        return CmaEsSampler(seed=seed, popsize=TRIALS_PER_GENERATION, lr_adapt=True)
+def pairs_per_trial(games: int) -> int:
+    """As many as leave a budget enough generations to get somewhere."""
+    return min(max(games // (2 * TRIALS_PER_GENERATION * WANTED_GENERATIONS), 1), PAIRS_PER_TRIAL)
 
 
-SAMPLERS: dict[str, Callable[..., BaseSampler]] = {
-    "cmaes": noisy_cma_es,
-    "tpe": TPESampler,
-    "random": RandomSampler,
-}
+@dataclass(frozen=True)
+class Problem:
+    """What is tuned: some parameters, and the player that each point of theirs makes."""
+
+    space: ParameterSpace
+    player: Callable[[Point], Player]
+    describe: Callable[[Point], Point] = dict  # a point as its owner would write it
 
 
 class Tuner:
@@ -60,26 +57,22 @@ class Tuner:
     def __init__(
         self,
         arena: Arena,
-        space: WeightSpace,
-        start: FloatArray,
+        problem: Problem,
         *,
-        reach: float,
-        depth: int,
-        sampler: str,
+        sampler: SamplerSpec,
         seed: int,
-        storage: BaseStorage | None,
-        name: str,
+        pairs: int | None = None,
+        storage: BaseStorage | None = None,
+        name: str = "tune",
     ) -> None:
-        self._arena, self._space, self._seed = arena, space, seed
-        self._limit, self._new_sampler = Limit(depth), SAMPLERS[sampler]
-        self._start = start.ravel()
+        self._arena, self._problem, self._seed = arena, problem, seed
+        self._space = space = problem.space
+        self._method, self._pairs = method_for(sampler), pairs or PAIRS_PER_TRIAL
+        self.games_per_generation = 2 * self._pairs * TRIALS_PER_GENERATION
         self._openings = RandomOpenings(arena.engine, Pool.TUNING, seed)
-        # CMA-ES starts at the centre of its box, so the box is centred on the start.
-        self._reaches = _reaches(start, reach)
-        ends = zip(self._start - self._reaches, self._start + self._reaches, strict=True)
         self._box: dict[str, BaseDistribution] = {
             label: FloatDistribution(low, high)
-            for label, (low, high) in zip(space.labels, ends, strict=True)
+            for label, low, high in zip(space.labels, *space.box, strict=True)
         }
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         self.study = optuna.create_study(
@@ -87,78 +80,72 @@ class Tuner:
         )
         if not self.study.get_trials(deepcopy=False):
             # Until one trial is complete, samplers ask at random. The start draws with itself.
-            params = dict(zip(space.labels, self._start.tolist(), strict=True))
+            params = dict(zip(space.labels, space.start.tolist(), strict=True))
             first = optuna.trial.create_trial(params=params, distributions=self._box, value=0.5)
             self.study.add_trial(first)
-        played = range(self.study.user_attrs.get(CHECKPOINT, 0))
-        self._centres = [self._start, *map(self._centre_of, played)]
+        self._centres = [space.start]
+        for _ in range(self.study.user_attrs.get(CHECKPOINT, 0)):
+            self._move_centre()
 
     @property
     def generations(self) -> int:
         return len(self._centres) - 1
 
     def play_generation(self) -> None:
-        generation = self.generations
+        generation = Generation(self.generations, self._centres[-1])
         # A sampler's random state is not stored, so each generation seeds its own.
-        seed = derive_seed(self._seed, "sampler", generation)
-        self.study.sampler = self._new_sampler(seed=seed)
+        seed = derive_seed(self._seed, "sampler", generation.number)
+        self._method.prepare(self.study, self._space, generation, seed)
         trials = [self.study.ask(self._box) for _ in range(TRIALS_PER_GENERATION)]
-        first_opening = generation * PAIRS_PER_TRIAL
-        openings = self._openings.reusing(first_opening, first_opening + PAIRS_PER_TRIAL)
-        opponent = self._player(self._centres[-1])
+        first_opening = generation.number * self._pairs
+        openings = self._openings.reusing(first_opening, first_opening + self._pairs)
+        players: dict[bytes, Player] = {}  # an arena packs each once, and tables are large
+
+        def player(at: FloatArray) -> Player:
+            return players.setdefault(at.tobytes(), self._problem.player(self._space.point(at)))
+
         pairings = [
-            Pairing(self._player(self._point(trial.params)), opponent, openings) for trial in trials
+            Pairing(player(at), player(self._method.opponent(generation, at)), openings, seed)
+            for at in (self._coordinates(trial.params) for trial in trials)
         ]
         for trial, played in zip(trials, self._arena.play(pairings), strict=True):
             self.study.tell(trial, played.score)
-        self.study.set_user_attr(CHECKPOINT, generation + 1)
-        self._centres.append(self._centre_of(generation))
+        self.study.set_user_attr(CHECKPOINT, generation.number + 1)
+        self._move_centre()
 
-    def weights(self, generations: int | None = None) -> Weights:
+    def answer(self, generations: int | None = None) -> Point:
         """The answer after so many generations, by default all."""
-        return self._space.weights(self._answer(generations))
+        return self._space.point(self._mean_centre(generations))
 
     def on_bounds(self, generations: int | None = None) -> list[str]:
-        """The weights that have gone about as far from the start as the search allows."""
-        distances = np.abs(self._answer(generations) - self._start)
-        return [self._space.labels[i] for i in np.flatnonzero(distances > 0.85 * self._reaches)]
+        """The parameters that have gone about as far from the start as the search allows."""
+        space = self._space
+        is_far = np.abs(self._mean_centre(generations) - space.start) > 0.85 * space.reaches
+        names = {each.name for each in space.parameters}
+        return [space.labels[i] for i in np.flatnonzero(is_far) if space.labels[i] in names]
 
     def trials(self) -> pd.DataFrame:
-        """A row for each trial played: its score against its generation's opponent, and weights."""
-        return pd.DataFrame(
-            {
-                "trial": trial.number,
-                "generation": (trial.number - 1) // TRIALS_PER_GENERATION + 1,
-                "score": trial.value,
-                **self._space.weights(self._point(trial.params)).by_label(),
-            }
-            for trial in self.study.get_trials(deepcopy=False)[1:]
-        )
+        """A row for each trial played: its score against its opponent, and its parameters."""
+        rows = []
+        for trial in self.study.get_trials(deepcopy=False)[1:]:
+            generation = (trial.number - 1) // TRIALS_PER_GENERATION + 1
+            row = {"trial": trial.number, "generation": generation, "score": trial.value}
+            point = self._problem.describe(self._space.point(self._coordinates(trial.params)))
+            rows.append(row | {f"{k} (parameter)" if k in row else k: v for k, v in point.items()})
+        return pd.DataFrame(rows)
 
-    def _answer(self, generations: int | None) -> FloatArray:
+    def _mean_centre(self, generations: int | None) -> FloatArray:
         last = self.generations if generations is None else generations
-        answer: FloatArray = np.mean(self._centres[min(last // 2 + 1, last) : last + 1], axis=0)
-        return answer
+        mean: FloatArray = np.mean(self._centres[min(last // 2 + 1, last) : last + 1], axis=0)
+        return mean
 
-    def _centre_of(self, generation: int) -> FloatArray:
-        """The better half of a generation, averaged by rank as CMA-ES does it."""
-        first = 1 + generation * TRIALS_PER_GENERATION
+    def _move_centre(self) -> None:
+        first = 1 + self.generations * TRIALS_PER_GENERATION
         trials = self.study.get_trials(deepcopy=False)[first : first + TRIALS_PER_GENERATION]
-        better_half = sorted(trials, key=lambda trial: -(trial.value or 0))[: len(trials) // 2]
-        shares = np.log((len(trials) + 1) / 2 / np.arange(1, len(better_half) + 1))
-        points = [self._point(trial.params) for trial in better_half]
-        return np.average(points, axis=0, weights=shares)
+        points = np.array([self._coordinates(trial.params) for trial in trials])
+        scores = np.array([trial.value or 0.0 for trial in trials])
+        generation = Generation(self.generations, self._centres[-1])
+        self._centres.append(self._method.next_centre(self._space, generation, points, scores))
 
-    def _point(self, params: dict[str, float]) -> FloatArray:
+    def _coordinates(self, params: dict[str, float]) -> FloatArray:
         return np.array([params[label] for label in self._box])
-
-    def _player(self, point: FloatArray) -> Player:
-        return Player("trial", self._space.weights(point), limit=self._limit)
-
-
-def _reaches(start: FloatArray, reach: float) -> FloatArray:
-    """Each weight's share of the reach, by its phase's length. CMA-ES first steps a third."""
-    features = start.shape[1]
-    lengths = np.linalg.norm(start, axis=1)
-    lengths = np.maximum(lengths, lengths.max() / 5 or 1)
-    return np.repeat(reach * lengths / np.sqrt(features), features)

@@ -1,5 +1,6 @@
 """Compiled players and course files, as the referee talks to them."""
 
+import hashlib
 import random
 import threading
 import time
@@ -99,12 +100,14 @@ class CourseFile(ExternalPlayer):
     path: Path
     member: str | None = None  # the class or function, if the user chose one
     may_be_absent: bool = False  # found in a folder, where it may be a mere scaffold
+    edits: tuple[tuple[Path, bytes], ...] = ()  # to run in place of those files' own text
 
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
         return CourseFileAdapter(game, self, conditions)
 
     def fingerprint(self) -> str:
-        return f"{fingerprint(self.path)} {self.member}"
+        edited = "".join(f" {hashlib.sha256(text).hexdigest()}" for _, text in self.edits)
+        return f"{fingerprint(self.path)} {self.member}{edited}"
 
 
 def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:
@@ -153,6 +156,7 @@ class CourseFileAdapter(Adapter):
             seconds=seconds or conditions.seconds_to_hang,
             memory_mb=conditions.memory_mb,
             heuristic_only=conditions.heuristics_only,
+            edits=dict(file.edits),
         )
 
     def begin(self, start: Position, side: int, seed: int) -> None:

@@ -17,6 +17,7 @@ from experiments.players import (
     resolve_player,
     split_limit,
 )
+from experiments.programs.stored import tuned_program
 from experiments.referee.adapters import CourseFile
 from experiments.referee.gtp import GtpEngine
 from experiments.referee.line_protocol import LineEngine
@@ -66,6 +67,9 @@ def resolve_entrant(
                 return CourseFile(name, limit=limit, path=path.absolute(), member=member)
             if not workspace.find(source):
                 raise InputError(f"There is no player file {path}.")
+        tuned = tuned_program(name, source, limit, engine.game, workspace)
+        if tuned and not (is_built_in(source, engine) or os.path.isfile(source)):  # noqa: PTH113
+            return tuned
     return resolve_player(spec, engine, workspace, notes)
 
 

@@ -1,14 +1,19 @@
 """The `depths` job: what each further ply gains, and what it costs with and without pruning."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+from classroom.courses import MEMORY_MB
 from evolve.play.arena import Arena, Pairing
 from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
 from evolve.seeds import derive_seed
+from experiments.programs.analysis import cost_of_a_move
+from experiments.referee.adapters import Conditions, CourseFile, ExternalPlayer
+from experiments.referee.arena import RefereedArena
 from experiments.runs.run import Context, open_run
 from experiments.studies.results import ExperimentResult, log_child, publish
 from plytune_base.errors import InputError
@@ -26,7 +31,7 @@ COLUMNS = (
 class Cost:
     """Of an average move, on one core."""
 
-    nodes: float
+    nodes: float | None
     seconds: float
 
 
@@ -35,14 +40,26 @@ def study_depths(
 ) -> ExperimentResult:
     """Elo is against `baseline` at the least depth, and `gain` is over the row before."""
     depths = sorted(set(depths))
-    if not player.weights:
+    is_file = isinstance(player, CourseFile)
+    if isinstance(player, CourseFile):
+        conditions = Conditions(memory_mb=MEMORY_MB)
+        referee = RefereedArena(context.engine, context.arena.jobs, conditions, plays_on=True)
+        referee.check_players([player])
+        context = replace(context, arena=referee)
+        settings: dict[str, object] = {"program": player.name, "checksum": player.fingerprint()}
+    elif player.weights:
+        settings = {"player": player.name, "checksum": player.weights.checksum}
+    elif isinstance(player, ExternalPlayer):
+        raise InputError(f"{player.name} is an engine. Compare its depths with `match`.")
+    else:
         raise InputError(f"{player.name} does not search, so depth means nothing to it.")
     if not depths:
         raise InputError("Give at least one depth, as in --depths 2,3,4.")
     players = [replace(player, limit=Limit(depth)) for depth in depths]
-    settings = {"player": player.name, "checksum": player.weights.checksum, "depths": depths}
-    with open_run(context, "depths", name, {**settings, "seed": seed}, games) as run:
-        run.keep("weights.json", player.weights.to_json())
+    settings |= {"depths": depths, "seed": seed}
+    with open_run(context, "depths", name, settings, games) as run:
+        if player.weights:
+            run.keep("weights.json", player.weights.to_json())
         league = run.remember(
             f"league-{games}", League, lambda: _rate(context, players, games, seed)
         )
@@ -50,18 +67,21 @@ def study_depths(
         for index, (depth, each) in enumerate(zip(depths, players, strict=True)):
             measure = partial(_cost, context, depth, seed)
             pruned = run.remember(f"pruned-{depth}", Cost, partial(measure, each))
-            metrics = {**league.difference(index, len(depths)).columns(), **vars(pruned)}
+            metrics = {**league.difference(index, len(depths)).columns(), **_known(pruned)}
             if index:
                 metrics |= league.difference(index, index - 1).columns("gain")
-            if depth <= DEEPEST_UNPRUNED:
+            if depth <= DEEPEST_UNPRUNED and not is_file:
                 plain = partial(measure, replace(each, prunes=False))
                 unpruned = run.remember(f"unpruned-{depth}", Cost, plain)
                 metrics |= {f"{key}_unpruned": value for key, value in vars(unpruned).items()}
             log_child(run, f"depth {depth}", {"depth": depth}, {**metrics, "games": games})
             figures = {column: metrics.get(column) for column in COLUMNS}
+            figures["nodes"] = metrics.get("nodes", math.nan)
             rows.append({"name": f"depth {depth}", "depth": depth, **figures})
         notes = []
-        if depths[-1] > DEEPEST_UNPRUNED:
+        if is_file:
+            notes += [*referee.notes, "A course file's nodes are the calls of its evaluator."]
+        elif depths[-1] > DEEPEST_UNPRUNED:
             notes.append(f"Search without pruning is timed up to depth {DEEPEST_UNPRUNED} only.")
         if league.repeats_openings:
             notes.append(REUSED_OPENINGS)
@@ -75,6 +95,10 @@ def study_depths(
         )
 
 
+def _known(cost: Cost) -> dict[str, float]:
+    return {key: value for key, value in vars(cost).items() if value is not None}
+
+
 def _rate(context: Context, players: list[Player], games: int, seed: int) -> League:
     baseline = replace(context.engine.built_in("baseline"), limit=players[0].limit)
     groups = [[player] for player in (*players, baseline)]
@@ -85,6 +109,8 @@ def _rate(context: Context, players: list[Player], games: int, seed: int) -> Lea
 
 def _cost(context: Context, depth: int, seed: int, player: Player) -> Cost:
     """Self-play. Pruning changes no move, so both kinds of search meet the same positions."""
+    if isinstance(player, CourseFile):
+        return Cost(*cost_of_a_move(context.engine.game, player))
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "cost"))
     one_core, starts = Arena(context.engine, 1), openings.between(0, COST_PAIRS.get(depth, 1))
     [played] = one_core.play([Pairing(player, player, starts)])

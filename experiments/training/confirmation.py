@@ -1,7 +1,7 @@
 """Checking new weights on games that played no part in choosing them, and publishing them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from evolve.play.league import Estimate
@@ -26,6 +26,13 @@ class Confirmation:
 
 
 @dataclass(frozen=True)
+class WeightChange:
+    name: str
+    start: float
+    value: float  # in the start's scale
+
+
+@dataclass(frozen=True)
 class TuneResult:
     name: str
     run_id: str
@@ -34,6 +41,7 @@ class TuneResult:
     validation: MatchResult  # against `baseline` at depth 4
     confirmations: list[Confirmation]
     notes: list[str]
+    parameters: list[WeightChange] = field(default_factory=list)  # if a start was given
 
 
 def confirm(
@@ -47,6 +55,7 @@ def confirm(
     games: int,
     confirmation_games: int,
     notes: list[str],
+    parameters: Sequence[WeightChange] = (),
 ) -> TuneResult:
     """Play `weights` against `baseline` and `start`, at `depth` and depth 4, and log it all."""
     if _has_other_weights(run, weights, games):
@@ -86,7 +95,9 @@ def confirm(
     facts = {"games": games, "depth": depth, "seed": seed, "against_baseline": strength}
     path = run.keep("weights.json", stamped(context, run, weights, facts).to_json())
     notes = [*notes, *validation.notes, *filter(None, map(_disappointment, confirmations))]
-    result = TuneResult(run.name, run.tracked.run_id, path, games, validation, confirmations, notes)
+    result = TuneResult(
+        run.name, run.tracked.run_id, path, games, validation, confirmations, notes, [*parameters]
+    )
     run.keep_json("result.json", replace(result, weights=Path(path.name)))
     keep_profile(context, run, weights, seed)
     return result

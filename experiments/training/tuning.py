@@ -1,6 +1,7 @@
 """The `tune` job: a start, generations of self-play, and confirmation."""
 
 import time
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,10 +11,13 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig
 from evolve.tune.journal import Journal
-from evolve.tune.tuner import GAMES_PER_GENERATION, Tuner, games_played
+from evolve.tune.tuner import GAMES_PER_GENERATION, games_played
+from evolve.tune.weight_tuner import WeightTuner
+from evolve.weight_space import WeightSpace
 from experiments.csv_text import to_csv
 from experiments.runs.run import Context, Run, open_run
-from experiments.training.confirmation import TuneResult, confirm
+from experiments.training.clock import Clock
+from experiments.training.confirmation import TuneResult, WeightChange, confirm
 from experiments.training.learning_curve import Curve
 from features.weights import Weights
 from search.player import Limit, Player
@@ -24,14 +28,27 @@ KEPT_START_TAG = "kept_start"
 
 
 def tune(
-    context: Context, config: TuneConfig, name: str | None, confirmation_games: int
+    context: Context,
+    config: TuneConfig,
+    name: str | None,
+    confirmation_games: int,
+    minutes: float | None = None,
 ) -> TuneResult:
-    with open_run(context, "tune", name, config.settings(), config.games) as run:
+    """With `minutes`, the start and the generations take that long, whatever `config.games` is."""
+    settings = config.settings() | ({"minutes": minutes} if minutes else {})
+    with open_run(context, "tune", name, settings, None if minutes else config.games) as run:
+        clock = Clock(run, minutes, time.monotonic())
         space = config.space(context.arena)
         find_start = partial(config.start_point, context.arena, space)
         start = np.array(run.remember("start", list[list[float]], lambda: find_start().tolist()))
         storage = Journal(run.folder / "study.log")
         tuner = config.tuner(context.arena, space, start, storage, run.name)
+        if minutes:
+            games = run.remember(
+                "games", int, lambda: _play_by_clock(context, run, tuner, clock, config)
+            )
+            config = replace(config, games=games)
+            run.tracked.set_tag("budget", str(games))
         _play_generations(context, run, tuner, config)
         run.keep("trials.csv", to_csv(tuner.trials()))
 
@@ -72,7 +89,44 @@ def tune(
             games=games,
             confirmation_games=confirmation_games,
             notes=notes,
+            parameters=_beside_start(space, given, weights) if given else [],
         )
+
+
+def _beside_start(space: WeightSpace, start: Weights, result: Weights) -> list[WeightChange]:
+    """Scale means nothing, so the result is given that of the start, as scores measure it."""
+    phases = space.shape[0]
+    if len(start.starts) not in (1, phases):
+        return []
+    before, after = (
+        np.array(
+            [
+                [each.in_phase(p % len(each.starts)).get(f, 0) for f in space.features]
+                for p in range(phases)
+            ]
+        )
+        for each in (start, result)
+    )
+    sizes = [np.linalg.norm(each * space.spreads) for each in (before, after)]
+    scaled = after * (sizes[0] / sizes[1] if all(sizes) else 1)
+    shown = (float(f"{value:.4g}") for value in scaled.ravel())
+    return list(map(WeightChange, space.labels, before.ravel().tolist(), shown))
+
+
+def _play_by_clock(
+    context: Context, run: Run, tuner: WeightTuner, clock: Clock, config: TuneConfig
+) -> int:
+    """Play generations until the time is up, and at least one. Returns their games."""
+    curve = Curve(context, run, config.depth, config.seed)
+    with context.progress.task(f"Tuning {run.name}", round(clock.allowed)) as advance:
+        shown = 0
+        while clock.left > 0 or not tuner.generations:
+            tuner.play_generation()
+            curve.add(tuner.generations, tuner.weights())
+            clock.note(tuner.generations)
+            advance(round(clock.spent) - shown)
+            shown = round(clock.spent)
+    return tuner.generations * GAMES_PER_GENERATION
 
 
 def _loses_to_start(
@@ -91,7 +145,7 @@ def _loses_to_start(
     return race.los < PROBABLY_WORSE
 
 
-def _play_generations(context: Context, run: Run, tuner: Tuner, config: TuneConfig) -> None:
+def _play_generations(context: Context, run: Run, tuner: WeightTuner, config: TuneConfig) -> None:
     """Play what remains, and log each generation that MLflow lacks."""
     curve, done_before = Curve(context, run, config.depth, config.seed), tuner.generations
     context.arena.warm_up()

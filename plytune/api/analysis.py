@@ -1,15 +1,20 @@
 """Taking one position apart."""
 
+import math
 from dataclasses import dataclass
 
 import pandas as pd
 
-from experiments.players import resolve_player
+from experiments.programs.analysis import analyse_file, plies_to_end
+from experiments.programs.course_program import CourseCode
+from experiments.referee.adapters import CourseFile
+from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import Weights
 from games import rules
 from games.game import Game
+from games.records.record import final_result
 from games.rules import Position
 from plytune.api.common.arguments import read_board
 from plytune.api.common.context import open_engine
@@ -22,6 +27,8 @@ from search.player import Limit
 from search.solve.solver import Solver
 
 QUICK_TO_SOLVE = 28  # moves left
+MOVE_COLUMNS = ["move", "score", "outcome", "exact"]
+FEATURE_COLUMNS = ["name", "value", "weight", "points", "share"]
 
 
 @dataclass(frozen=True)
@@ -53,10 +60,16 @@ def analyze(options: AnalyzeOptions) -> Analysis:
     if options.solve and (options.depth, options.time) != (None, None):
         raise InputError("--solve searches to the end of the game. Leave out --depth and --time.")
     limit = Limit(options.depth, seconds=options.time)
-    played, root = read_board(options.game, options.position, options.size)
-    engine = open_engine(options.game, played.size, options.plugin)
     notes: list[str] = []
-    judge = resolve_player(options.player, engine, Workspace(options.workspace), notes)
+    game = game_for(options.game, [options.player], notes)
+    played, root = read_board(game, options.position, options.size)
+    engine = open_engine(game, played.size, options.plugin)
+    judge = resolve_entrant(options.player, engine, Workspace(options.workspace), notes)
+    if isinstance(judge, CourseFile):
+        judge = judge.with_default(limit)
+        if options.solve or (judge.limit and judge.limit.seconds):
+            raise InputError("A course file is analysed to a --depth, not with --time or --solve.")
+        return _by_course_file(CourseCode(played, judge), root, notes)
     if judge.weights is None:
         raise InputError(f"{judge.name} has no evaluator. Name weights, a run or baseline.")
     if options.solve:
@@ -92,11 +105,54 @@ def analyze(options: AnalyzeOptions) -> Analysis:
         depth=ranking.depth,
         nodes=ranking.nodes,
         line=line,
-        moves=pd.DataFrame(moves, columns=["move", "score", "outcome", "exact"]),
+        moves=pd.DataFrame(moves, columns=MOVE_COLUMNS),
         evaluation=evaluator.score(root) * evaluator.unit,
         features=_shares(evaluator, judge.weights, root),
         notes=notes,
     )
+
+
+def _by_course_file(code: CourseCode, root: Position, notes: list[str]) -> Analysis:
+    game, found = code.game, analyse_file(code, root)
+    rows = []
+    for move, (score, _) in found.lines.items():
+        plies = plies_to_end(score)
+        outcome = _in_plies("wins" if score > 0 else "loses", plies) if plies else ""
+        rows.append((game.format_move(move), score, outcome, False))
+    best = next(iter(found.lines.values()), (found.evaluation, []))
+    if found.lines and (found.choice is None or found.lines[found.choice][0] < best[0]):
+        choice = "no move" if found.choice is None else game.format_move(found.choice)
+        notes.append(f"This is plytune's search over the file's evaluator. Its own gives {choice}.")
+    ending = None if rows else ("loses", "draws", "wins")[round(2 * _result_for_mover(game, root))]
+    total = sum(abs(points) for *_, points in found.terms) or 1
+    terms = [
+        (name, points / weight if weight else math.nan, weight, points, points / total)
+        for name, weight, points in sorted(found.terms, key=lambda term: -abs(term[2]))
+    ]
+    return Analysis(
+        position=game.format_position(root),
+        board=game.rows(root),
+        side=game.side_names[root.side],
+        move=rows[0][0] if rows else None,
+        score=best[0],
+        outcome=ending or rows[0][2] or None,
+        exact=False,
+        depth=code.depth,
+        nodes=found.evaluations,
+        line=[game.format_move(move) for move in best[1]],
+        moves=pd.DataFrame(rows, columns=MOVE_COLUMNS),
+        evaluation=found.evaluation,
+        features=pd.DataFrame(terms, columns=FEATURE_COLUMNS),
+        notes=[*notes, *code.notes],
+    )
+
+
+def _result_for_mover(game: Game, position: Position) -> float:
+    return abs(position.side - (final_result(game, position) or 0))
+
+
+def _in_plies(verb: str, plies: int) -> str:
+    return f"{verb} in {plies} {'ply' if plies == 1 else 'plies'}"
 
 
 def _ceiling(ranked: RankedMove) -> str:
@@ -110,7 +166,7 @@ def _outcome(game: Game, score: int, exact: bool) -> str:
     verb = "wins" if margin > 0 else "loses"
     if game.rule(rules.final_margin) is not rules.final_margin:
         return f"{verb} by {'' if exact else 'at least '}{abs(margin)}"
-    return verb if exact else f"{verb} in {plies} {'ply' if plies == 1 else 'plies'}"
+    return verb if exact else _in_plies(verb, plies)
 
 
 def _shares(evaluator: Evaluator, weights: Weights, position: Position) -> pd.DataFrame:
@@ -121,4 +177,4 @@ def _shares(evaluator: Evaluator, weights: Weights, position: Position) -> pd.Da
     for name, term in sorted(terms.items(), key=lambda item: -abs(item[1])):
         value = evaluator.value(name, position)
         rows.append((name, value, in_phase[name], term * evaluator.unit, term / total))
-    return pd.DataFrame(rows, columns=["name", "value", "weight", "points", "share"])
+    return pd.DataFrame(rows, columns=FEATURE_COLUMNS)

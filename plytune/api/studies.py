@@ -1,5 +1,6 @@
 """Experiments on feature sets and depths."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,22 +8,33 @@ import pandas as pd
 
 from evolve.plugin_check import check_plugins
 from evolve.progress import describe_length
-from experiments.players import resolve_player
+from evolve.tune.config import TuneConfig
+from experiments.programs.ablation import ablate_program
+from experiments.programs.course_program import CourseProgram
+from experiments.referee.adapters import CourseFile
+from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.workspace import check_name
 from experiments.studies import ablation, comparison, depth_study, selection, sweeps
 from experiments.studies.results import ExperimentResult
 from experiments.studies.sweep_file import plan_cells, read_sweep
 from plytune.api.common.arguments import read_numbers
-from plytune.api.common.context import context_for, open_context, read_plugins, tune_config
+from plytune.api.common.context import context_for, open_context, read_plugins
 from plytune.api.common.signatures import takes
+from plytune.api.programs import open_program, refuse_with_program
+from plytune.options.shared import MATCH_GAMES, PathLike
 from plytune.options.studies import (
+    FILE_ABLATION_GAMES,
+    FILE_DEPTH_GAMES,
+    STUDY_GAMES,
     AblateOptions,
     CompareOptions,
     DepthsOptions,
     SelectOptions,
+    StudyOptions,
     SweepOptions,
 )
-from plytune_base.errors import found_in
+from plytune_base.errors import InputError, found_in
+from search.engine import Engine
 
 
 @takes(CompareOptions)
@@ -31,15 +43,20 @@ def compare(options: CompareOptions) -> ExperimentResult:
     listed = [options.sets] if isinstance(options.sets, str) else options.sets
     texts = [each if isinstance(each, str) else ",".join(each) for each in listed]
     with open_context(options) as context:
-        config = tune_config(context.engine, ",".join(texts) or "core", options)
+        config = _tune_config(context.engine, ",".join(texts) or "core", options)
         return comparison.compare(context, texts, config, options.repeats, options.name)
 
 
 @takes(AblateOptions)
 def ablate(options: AblateOptions) -> ExperimentResult:
-    """Retune without each feature, and with each alone. A row's `elo` is what its feature adds."""
+    """Retune without each feature, and with each alone. A row's `elo` is what its feature adds.
+
+    With `program`, a course file plays itself without each of its terms, for `games` games each.
+    """
+    if options.program is not None:
+        return _ablate_program(options, options.program)
     with open_context(options) as context:
-        config = tune_config(context.engine, options.features, options)
+        config = _tune_config(context.engine, options.features, options)
         return ablation.ablate(context, config, options.repeats, options.name)
 
 
@@ -47,7 +64,7 @@ def ablate(options: AblateOptions) -> ExperimentResult:
 def select(options: SelectOptions) -> ExperimentResult:
     """Find the smallest set shown to lose less than `margin` Elo. It is the last row."""
     with open_context(options) as context:
-        config = tune_config(context.engine, options.features, options)
+        config = _tune_config(context.engine, options.features, options)
         return selection.select(context, config, options.margin, options.name)
 
 
@@ -55,11 +72,14 @@ def select(options: SelectOptions) -> ExperimentResult:
 def depths(options: DepthsOptions) -> ExperimentResult:
     """A player's strength at each depth, and a move's nodes and seconds, pruned and unpruned."""
     chosen = read_numbers("--depths", options.depths, int, "2,3,4")
-    with open_context(options) as context:
-        notes: list[str] = []
-        studied = resolve_player(options.player, context.engine, context.workspace, notes)
+    notes: list[str] = []
+    with open_context(options, game_for(options.game, [options.player], notes)) as context:
+        studied = resolve_entrant(options.player, context.engine, context.workspace, notes)
+        games = options.games or (
+            FILE_DEPTH_GAMES if isinstance(studied, CourseFile) else MATCH_GAMES
+        )
         result = depth_study.study_depths(
-            context, studied, chosen, options.games, options.seed, options.name
+            context, studied, chosen, games, options.seed, options.name
         )
     return replace(result, notes=[*notes, *result.notes])
 
@@ -87,3 +107,24 @@ def sweep(options: SweepOptions) -> ExperimentResult:
             return ExperimentResult(options.name or grid.name or "", "", rows, [estimate], None)
         context.progress.say(estimate)
         return sweeps.sweep(context, grid, cells, plugins, options.name or grid.name)
+
+
+def _tune_config(
+    engine: Engine, features: str | Sequence[str], options: StudyOptions
+) -> TuneConfig:
+    chosen, budget = engine.library.select(features), options.games or STUDY_GAMES
+    return TuneConfig(chosen, options.phases, options.depth, budget, options.sampler, options.seed)
+
+
+def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:
+    refuse_with_program(
+        features=options.features != "core", phases=options.phases > 1, cluster=options.cluster
+    )
+    notes: list[str] = []
+    with open_context(options, game_for(options.game, [spec], notes)) as context:
+        program = open_program(context, spec, options.depth)
+        if not isinstance(program, CourseProgram):
+            raise InputError("An engine's terms cannot be seen. `ablate --program` takes a file.")
+        games = options.games or FILE_ABLATION_GAMES
+        result = ablate_program(context, program, games, options.seed, options.name)
+    return replace(result, notes=[*notes, *result.notes])

@@ -1,34 +1,79 @@
 """Jobs that leave a weights file."""
 
+import json
+import time
 from dataclasses import replace
 from pathlib import Path
 
+from evolve.tune.config import TuneConfig
+from evolve.tune.methods import sampler_name
 from experiments.players import PlayerSpec, resolve_player
+from experiments.programs.course_program import CourseProgram
+from experiments.programs.program import Program
+from experiments.programs.tuning import Budget, ProgramResult, listing, tune_program
+from experiments.referee.entrants import game_for
 from experiments.runs.run import Context
 from experiments.training import fitting, tuning
+from experiments.training.clock import check_minutes
 from experiments.training.confirmation import TuneResult
+from features.library import CORE
 from features.weights import Weights
-from plytune.api.common.context import open_context, tune_config
+from plytune.api.common.context import open_context
 from plytune.api.common.overwriting import is_unedited
 from plytune.api.common.signatures import takes
-from plytune.options.tuning import FIT_GAMES, REGRESSION, FitOptions, TrainingOptions, TuneOptions
+from plytune.api.programs import open_program, refuse_with_program
+from plytune.options.shared import TUNE_DEPTH, PathLike
+from plytune.options.tuning import (
+    CONFIRM_GAMES,
+    FIT_GAMES,
+    PROGRAM_DEPTH,
+    PROGRAM_MINUTES,
+    REGRESSION,
+    TUNE_GAMES,
+    FitOptions,
+    TrainingOptions,
+    TuneOptions,
+)
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable, write_file
 
 
 @takes(TuneOptions)
-def tune(options: TuneOptions) -> TuneResult:
-    """Tune weights by self-play on a budget of `games`, then confirm them on fresh openings.
+def tune(options: TuneOptions) -> TuneResult | ProgramResult:
+    """Tune by self-play on a budget of `games` or `minutes`, then confirm on fresh openings.
 
     `start` is a player, or `fit` for a quick regression, whose games are on top of the budget.
+    With `program`, its constants or parameters are tuned instead of weights, and the result is a
+    ProgramResult. `sampler` is a name, or any Optuna sampler.
     The same `name` goes on with an interrupted run, or extends one if `games` is larger.
     """
+    started = time.monotonic()
+    if options.minutes is not None:
+        check_minutes(options.minutes)
+        if options.games is not None:
+            raise InputError("--games and --minutes are both budgets. Give just one.")
+    if options.program is not None:
+        return _tune_program(options, options.program, started)
+    if options.param or options.list_only:
+        raise InputError("--param and --list are for a program. Name one with --program.")
     _check_out(options)
     with open_context(options) as context:
         notes: list[str] = []
-        config = tune_config(context.engine, options.features, options)
-        config = replace(config, start=_read_start(context, options.start, notes))
-        result = tuning.tune(context, config, options.name, options.confirm_games)
+        start = _read_start(context, options.start, notes)
+        usual = list(start.weights) if start else "core"
+        config = TuneConfig(
+            context.engine.library.select(usual if options.features is None else options.features),
+            options.phases,
+            options.depth or TUNE_DEPTH,
+            options.games or TUNE_GAMES,
+            "cmaes" if options.sampler is None else options.sampler,
+            options.seed,
+            start,
+        )
+        if options.features is None:
+            config = _as_begun(context, config, options.name)
+        games = options.confirm_games or CONFIRM_GAMES
+        result = tuning.tune(context, config, options.name, games, options.minutes)
     return _deliver(result, notes, options)
 
 
@@ -64,6 +109,55 @@ def fit(options: FitOptions) -> TuneResult:
             sparring=partner,
         )
     return _deliver(result, notes, options)
+
+
+def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> ProgramResult:
+    refuse_with_program(
+        features=options.features,
+        phases=options.phases > 1,
+        start=options.start != REGRESSION,
+        cluster=options.cluster,
+    )
+    sampler = "spsa" if options.sampler is None else options.sampler
+    sampler_name(sampler)
+    notes: list[str] = []
+    with open_context(options, game_for(options.game, [spec], notes)) as context:
+        program = open_program(context, spec, options.depth or PROGRAM_DEPTH, options.param)
+        program.notes[:0] = notes
+        if options.list_only:
+            return listing(program)
+        _check_copy(options, program)
+        context.progress.say(program.summary())
+        minutes = None if options.games else options.minutes or PROGRAM_MINUTES
+        budget = Budget(options.games, minutes, options.confirm_games, started)
+        result = tune_program(context, program, budget, sampler, options.seed, options.name)
+    if options.out is None or result.path is None:
+        return result
+    _check_copy(options, program)  # again, since a file may have been saved there meanwhile
+    return replace(result, path=write_file(Path(options.out), result.path.read_bytes()))
+
+
+def _check_copy(options: TuneOptions, program: Program) -> None:
+    if options.out is not None and isinstance(program, CourseProgram):
+        out, inputs = Path(options.out), (program.player.path, program.code.source.path)
+        if out.exists() and any(each.exists() and out.samefile(each) for each in inputs):
+            raise InputError(f"{out} is the file being tuned, which stays as it is. Name another.")
+    _check_out(options)
+
+
+def _as_begun(context: Context, config: TuneConfig, name: str | None) -> TuneConfig:
+    """Release 0.1.0 tuned `core` whatever the start, and a run that it began goes on so."""
+    core = replace(config, features=CORE)
+    for record in context.workspace.records() if config.start else ():
+        is_meant = record.name == name if name else not (record.is_named or record.is_finished)
+        was_core = record.kind == "tune" and record.settings.get("features") == list(CORE)
+        if (
+            is_meant
+            and was_core
+            and record.settings.get("start") == json.loads(json.dumps(core.settings()["start"]))
+        ):
+            return core
+    return config
 
 
 def _read_start(context: Context, start: PlayerSpec, notes: list[str]) -> Weights | None:

@@ -13,7 +13,7 @@ class AnalyzeOptions(WithPlayers, WithProgress):
 
     position: Position = None
     _: KW_ONLY
-    player: Annotated[PlayerSpec, Flag(EVALUATOR_HELP)] = "baseline"
+    player: Annotated[PlayerSpec, Flag(f"{EVALUATOR_HELP} Or a course file.")] = "baseline"
     depth: Annotated[int | None, Flag("Search depth, in plies; by default 4.")] = None
     time: Annotated[float | None, Flag("Search for this many seconds.")] = None
     solve: Annotated[bool, Flag("Search to the end of the game.")] = False

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias, Union
 from plytune.options import Flag
 
 if TYPE_CHECKING:
+    from optuna.samplers import BaseSampler
+
     from features.weights import Weights
 
 PathLike: TypeAlias = str | os.PathLike[str]
 PlayerSpec: TypeAlias = Union[PathLike, "Weights"]
+SamplerSpec: TypeAlias = Union[str, "BaseSampler"]
 Plugins: TypeAlias = PathLike | Sequence[PathLike] | None
 Authors: TypeAlias = str | Sequence[str] | None
 
@@ -96,7 +99,7 @@ class RunOptions(Named, GamesOptions, OnCluster):
 
 @dataclass(frozen=True, kw_only=True)
 class Sampled:
-    sampler: Annotated[str, Flag("cmaes, tpe or random.")] = "cmaes"
+    sampler: Annotated[SamplerSpec, Flag("cmaes, spsa, tpe or random.")] = "cmaes"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -20,6 +20,9 @@ from plytune.options.shared import (
     WithPlugins,
 )
 
+STUDY_GAMES = 15_000
+FILE_ABLATION_GAMES, FILE_DEPTH_GAMES = 200, 40  # a course file plays about one a second
+
 
 @dataclass(frozen=True, kw_only=True)
 class StudyOptions(Sampled, RunOptions):
@@ -27,7 +30,9 @@ class StudyOptions(Sampled, RunOptions):
 
     phases: Phases = 1
     depth: Depth = 2
-    games: Annotated[int, Flag("The budget of each tune.")] = 15_000
+    games: Annotated[int | None, Flag(f"The budget of each tune; by default {STUDY_GAMES:,}.")] = (
+        None
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +55,12 @@ class AblateOptions(RepeatedStudyOptions):
     """Measure what each feature is worth, by retuning without it."""
 
     features: Features = "core"
+    program: Annotated[
+        PathLike | None,
+        Flag(
+            f"A course file, to play without each of its terms for {FILE_ABLATION_GAMES} --games."
+        ),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,10 +75,15 @@ class SelectOptions(StudyOptions):
 class DepthsOptions(RunOptions):
     """Measure a player's strength and cost at several depths."""
 
-    player: Annotated[PlayerSpec, Flag(EVALUATOR_HELP)]
+    player: Annotated[PlayerSpec, Flag(f"{EVALUATOR_HELP} Or a course file.")]
     _: KW_ONLY
     depths: Annotated[str | Sequence[int], Flag("Depths, joined by commas.")] = "2,3,4"
-    games: Annotated[int, Flag("Games for each depth.")] = MATCH_GAMES
+    games: Annotated[
+        int | None,
+        Flag(
+            f"Games for each depth; by default {MATCH_GAMES:,}, or {FILE_DEPTH_GAMES} for a course file."
+        ),
+    ] = None
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The options of `tune` and `fit`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -12,35 +13,66 @@ from plytune.options.shared import (
     Phases,
     PlayerSpec,
     RunOptions,
-    Sampled,
+    SamplerSpec,
     Writing,
 )
 
 REGRESSION = "fit"  # as a start
-FIT_GAMES = 20_000
+FIT_GAMES, TUNE_GAMES, CONFIRM_GAMES = 20_000, 40_000, 2000
+PROGRAM_DEPTH, PROGRAM_MINUTES = 2, 4.0
+
+Program = Annotated[
+    PathLike | None, Flag("Your own program: a course file, engine:COMMAND or gtp:COMMAND.")
+]
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainingOptions(Writing, RunOptions):
-    features: Features = "core"
     phases: Phases = 1
-    confirm_games: Annotated[int, Flag("Games in each confirmation match.")] = 2000
-    out: Annotated[PathLike | None, Flag("Write the weights to this file too.", "FILE")] = None
+    out: Annotated[PathLike | None, Flag("Write the result to this file too.", "FILE")] = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class TuneOptions(Sampled, TrainingOptions):
-    """Tune weights by self-play, then confirm them on fresh openings."""
+class TuneOptions(TrainingOptions):
+    """Tune weights, or your own program's numbers, by self-play. Then confirm them on fresh openings."""
 
-    depth: Depth = TUNE_DEPTH
-    games: Annotated[int, Flag("The tuning budget.")] = 40_000
+    features: Annotated[
+        str | Sequence[str] | None,
+        Flag("Names, core, all or patterns, joined by commas; by default the start's, or core."),
+    ] = None
     start: Annotated[PlayerSpec, Flag("A player to start from, or fit.")] = REGRESSION
+    program: Program = None
+    param: Annotated[
+        str | Sequence[str] | None,
+        Flag("A parameter of the program to tune. Repeatable.", "NAME[=LOW..HIGH]", repeats=True),
+    ] = None
+    list_only: Annotated[
+        bool, Flag("Only show what would be tuned in the program.", name="--list")
+    ] = False
+    depth: Annotated[
+        int | None,
+        Flag(f"Search depth, in plies; by default {TUNE_DEPTH}, or {PROGRAM_DEPTH} for a program."),
+    ] = None
+    games: Annotated[int | None, Flag(f"The budget in games; by default {TUNE_GAMES:,}.")] = None
+    minutes: Annotated[
+        float | None, Flag(f"The budget in minutes; by default {PROGRAM_MINUTES:g} for a program.")
+    ] = None
+    confirm_games: Annotated[
+        int | None,
+        Flag(f"Games in each confirmation match; by default {CONFIRM_GAMES:,}, or what fits."),
+    ] = None
+    sampler: Annotated[
+        SamplerSpec | None,
+        Flag("cmaes, spsa, tpe or random; by default cmaes, or spsa for a program."),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class FitOptions(TrainingOptions):
     """Fit weights or pattern tables to games, then confirm them."""
 
+    features: Features = "core"
+    confirm_games: Annotated[int, Flag("Games in each confirmation match.")] = CONFIRM_GAMES
     depth: Depth = 2
     games: Annotated[int, Flag("Self-play games to learn from.")] = FIT_GAMES
     records: Annotated[PathLike | None, Flag("Games to learn from instead.", "FILE")] = None

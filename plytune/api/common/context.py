@@ -1,7 +1,7 @@
 """From the options that most jobs share to the objects that they work with."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 
@@ -9,15 +9,12 @@ from evolve.play.arena import Arena
 from evolve.play.cluster import ClusterArena
 from evolve.plugin_check import check_plugins
 from evolve.progress import SILENT, Progress
-from evolve.tune.config import TuneConfig
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
 from features.library import Plugin
 from features.plugins import read_plugin
 from games import load_game
 from plytune.options.shared import GamesOptions, OnCluster, Playing, Plugins, WithProgress
-from plytune.options.studies import StudyOptions
-from plytune.options.tuning import TuneOptions
 from plytune.progress import TerminalProgress
 from search.engine import Engine
 
@@ -50,10 +47,3 @@ def context_for(engine: Engine, options: Playing) -> Iterator[Context]:
         ClusterArena(engine, cluster) if cluster else Arena(engine, options.jobs)
     ) as arena:
         yield Context(arena, workspace, progress_for(options))
-
-
-def tune_config(
-    engine: Engine, features: str | Sequence[str], options: TuneOptions | StudyOptions
-) -> TuneConfig:
-    chosen, budget = engine.library.select(features), options.games
-    return TuneConfig(chosen, options.phases, options.depth, budget, options.sampler, options.seed)

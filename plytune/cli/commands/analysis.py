@@ -3,7 +3,7 @@
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
-from plytune.cli.output import print_table
+from plytune.cli.output import figure_cell, print_table
 from plytune.options.analysis import AnalyzeOptions
 
 
@@ -29,7 +29,13 @@ def _describe(result: "plytune.Analysis") -> None:
     print_table(
         ["Feature", "Value", "Weight", "Points", "Share"],
         [
-            [row.name, row.value, f"{row.weight:.6g}", f"{row.points:+.6g}", f"{row.share:+.0%}"]
+            [
+                row.name,
+                figure_cell(row.value, ".10g"),
+                figure_cell(row.weight, ".6g"),
+                f"{row.points:+.6g}",
+                f"{row.share:+.0%}",
+            ]
             for row in result.features.itertuples()
         ],
     )

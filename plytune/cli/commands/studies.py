@@ -34,8 +34,15 @@ def compare(call: Call[CompareOptions]) -> None:
 @command(AblateOptions)
 def ablate(call: Call[AblateOptions]) -> None:
     result = call.run(plytune.ablate)
+    if program := call.options.program:
+        rows = [[r.name, r.line, elo_cell(r), r.verdict] for r in result.rows.itertuples()]
+        headings = ["Term", "Line", "Adds", "Verdict"]
+        tuning = ("tune", call.options.game, "--program", program)
+        return call.report(result, lambda: print_table(headings, rows), *tuning)
     following = ("select", call.options.game)
-    call.report(result, lambda: _describe_ablation(list(result.rows.itertuples())), *following)
+    return call.report(
+        result, lambda: _describe_ablation(list(result.rows.itertuples())), *following
+    )
 
 
 @command(SelectOptions)

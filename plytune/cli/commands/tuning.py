@@ -10,7 +10,14 @@ from plytune.options.tuning import FitOptions, TuneOptions
 @command(TuneOptions)
 def tune(call: Call[TuneOptions]) -> None:
     result = call.run(plytune.tune)
-    call.report(result, lambda: _describe(result), "ui", result.name)
+    if isinstance(result, plytune.TuneResult):
+        call.report(result, lambda: _describe(result), "ui", result.name)
+        return
+    options = call.options
+    params = (word for param in options.param or () for word in ("--param", param))
+    again = ("tune", options.game, "--program", options.program, *params)
+    following = ("report", result.name, "--out", "write-up") if result.validation else again
+    call.report(result, lambda: _describe_program(result), *following)
 
 
 @command(FitOptions)
@@ -25,10 +32,20 @@ def _describe(result: "plytune.TuneResult") -> None:
     phases = [weights.in_phase(phase) for phase in range(len(weights.starts))]
     headings = [f"From {start:.0f}%" for start in weights.starts] if phases[1:] else ["Weight"]
     print(f"{result.name}: {result.games:,} games\n")
-    print_table(
-        ["Feature", *headings],
-        [[name, *(f"{phase[name]:7.2f}" for phase in phases)] for name in weights.weights],
-    )
+    if result.parameters:
+        in_file = weights.by_label()
+        print_table(
+            ["Feature", "Start", "Tuned, in the start's scale", "In the file"],
+            [
+                [row.name, f"{row.start:g}", f"{row.value:g}", f"{in_file[row.name]:7.2f}"]
+                for row in result.parameters
+            ],
+        )
+    else:
+        print_table(
+            ["Feature", *headings],
+            [[name, *(f"{phase[name]:7.2f}" for phase in phases)] for name in weights.weights],
+        )
     print()
     print_table(
         ["Against", "Depth", "Games", "Score", "Elo (95% interval)", "Verdict"],
@@ -39,3 +56,18 @@ def _describe(result: "plytune.TuneResult") -> None:
         ],
     )
     print(f"\nWeights: {result.weights}")
+
+
+def _describe_program(result: "plytune.ProgramResult") -> None:
+    table, match = result.parameters, result.validation
+    shown = {"name": "Name", "line": "Line", "start": "Start", "range": "Range"}
+    if match:
+        shown["candidate"] = "Tuned" if result.is_better else "Tried"
+        print(f"{result.name}: {result.games:,} games\n")
+    else:
+        shown |= {"places": "Places", "code": "Code"}
+    columns = [key for key in shown if key in table and (table[key] != "").any()]
+    print_table([shown[key] for key in columns], table[columns].to_numpy().tolist())
+    if match:
+        print(f"\nAgainst the program as it came: {match} over {match.games:,} fresh games.")
+        print(f"{'Tuned' if result.is_better else 'Unchanged'}: {result.path}")

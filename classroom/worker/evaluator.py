@@ -1,0 +1,201 @@
+"""A player's evaluator, found by watching its search, and called on boards of our choosing.
+
+Evaluators have no common name or signature. So a call that the search itself made is kept, and
+made again with another board in it.
+"""
+
+import copy
+import gc
+import inspect
+import math
+import numbers
+import random
+import re
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from types import CodeType, FrameType, FunctionType
+from typing import Any
+
+from classroom.courses import Rows
+from classroom.protocol import EVALUATOR_NAME, Message
+from classroom.worker.adapter import CourseAdapter
+
+WATCH_SECONDS = 0.5  # for each search; some ignore the depth that they are given
+CALLS_CHECKED = 8
+
+
+class _SeenEnough(BaseException):
+    """It passes through `except Exception`."""
+
+
+@dataclass
+class Call:
+    """A call of a function that was given a board."""
+
+    code: CodeType
+    arguments: dict[str, Any]
+    holder: str  # the argument that is the board or, with `attribute`, has it
+    attribute: str | None
+    rows: Rows
+    callers: tuple["Call", ...] = ()
+    result: Any = None
+
+
+class EvaluatorProbe:
+    """An evaluator is known to the host by its `place`: a file and a line."""
+
+    def __init__(self, adapter: CourseAdapter) -> None:
+        self._adapter = adapter
+        self._samples: dict[int, Callable[[Rows], float]] = {}  # by the side that searched
+
+    def find(self, boards: list[Rows]) -> Message:
+        """Which function scores the leaves, and whether a board is all that it needs."""
+        calls = [call for rows in boards for call in self._watch(rows)]
+        leaves = [c for c in calls if _is_number(c.result) and c.rows not in boards]
+        searches = _searches(calls)
+        candidates = {c.code for c in leaves if c.code not in searches and self._may_score(c.code)}
+        outermost = [
+            call
+            for call in leaves
+            if call.code in candidates and not any(c.code in candidates for c in call.callers)
+        ]
+        if not (counts := Counter(call.code for call in outermost)):
+            return {}
+        code = max(counts, key=lambda each: (_has_evaluator_name(each), counts[each]))
+        own = [call for call in outermost if call.code is code]
+        checked = own[:: max(len(own) // CALLS_CHECKED, 1)]
+        try:
+            score = self._repeater(own[0])
+            is_callable = all(score(c.rows) == self._repeater(c)(c.rows) for c in checked)
+        except Exception:
+            is_callable = False
+        return {"name": code.co_name, "place": _place(code), "is_callable": is_callable}
+
+    def evaluate(self, place: list[Any], root: Rows, boards: list[Rows]) -> Message:
+        """The scores that boards would get as leaves of a search like the one from `root`, or NaN."""
+
+        def keep(frame: FrameType) -> None:
+            if call := self._call_in(frame):
+                self._samples[self._adapter.side] = self._repeater(call)
+                raise _SeenEnough
+
+        if self._adapter.side not in self._samples:
+            self._search(root, place, keep)
+        scores = [math.nan] * len(boards)
+        for index, rows in enumerate(boards):
+            with suppress(Exception):
+                scores[index] = self._samples[self._adapter.side](rows)
+        return {"scores": scores}
+
+    def count(self, place: list[Any], root: Rows) -> Message:
+        """How many positions one move's search evaluates."""
+        calls: list[None] = []
+        self._search(root, place, lambda frame: calls.append(None))
+        return {"calls": len(calls)}
+
+    def _search(self, root: Rows, place: list[Any], on_call: Callable[[FrameType], None]) -> None:
+        def trace(frame: FrameType, event: str, arg: object) -> None:
+            if _place(frame.f_code) == place:
+                on_call(frame)
+
+        think = self._adapter.question(root)
+        with _hooked(sys.settrace, trace):
+            think()
+
+    def _watch(self, root: Rows) -> list[Call]:
+        calls: list[Call] = []
+        running: dict[FrameType, Call] = {}
+        boardless: set[CodeType] = set()
+        deadline = time.process_time() + WATCH_SECONDS
+
+        def profile(frame: FrameType, event: str, result: object) -> None:
+            if event == "call" and frame.f_code not in boardless:
+                if call := self._call_in(frame):
+                    call.callers = tuple(running.values())
+                    calls.append(running.setdefault(frame, call))
+                else:
+                    boardless.add(frame.f_code)
+            elif event == "return" and frame in running:
+                running.pop(frame).result = result
+                if time.process_time() > deadline:
+                    raise _SeenEnough
+
+        think = self._adapter.question(root)
+        with _hooked(sys.setprofile, profile):
+            think()
+        return calls
+
+    def _call_in(self, frame: FrameType) -> Call | None:
+        code, read = frame.f_code, self._adapter.read_board
+        is_plain = not code.co_flags & (inspect.CO_VARARGS | inspect.CO_GENERATOR)
+        if not (is_plain and code.co_name.isidentifier() and self._may_score(code)):
+            return None
+        names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        arguments = {name: frame.f_locals[name] for name in names}
+        for name, value in arguments.items():
+            if rows := read(value):
+                return Call(code, arguments, name, None, rows)
+        for name, value in arguments.items():  # a node of the search tree, perhaps
+            for attribute, held in getattr(value, "__dict__", {}).items() if name != "self" else ():
+                if rows := read(held):
+                    return Call(code, arguments, name, attribute, rows)
+        return None
+
+    def _may_score(self, code: CodeType) -> bool:
+        """The scaffold and the libraries have functions of a board too, but not evaluators."""
+        file, adapter = Path(code.co_filename), self._adapter
+        is_own = (
+            file.is_relative_to(adapter.file.parent) and file.stem not in adapter.scaffold.rules
+        )
+        return is_own or _has_evaluator_name(code)
+
+    def _repeater(self, call: Call) -> Callable[[Rows], float]:
+        function = next(f for f in gc.get_referrers(call.code) if isinstance(f, FunctionType))
+        count = call.code.co_argcount
+
+        def score(rows: Rows) -> float:
+            given = board = self._adapter.new_board(rows)
+            if call.attribute:
+                given = copy.copy(call.arguments[call.holder])
+                setattr(given, call.attribute, board)
+            arguments = list((call.arguments | {call.holder: given}).items())
+            random.seed(0)  # some add noise, to break ties
+            return float(function(*dict(arguments[:count]).values(), **dict(arguments[count:])))
+
+        return score
+
+
+@contextmanager
+def _hooked(install: Callable[[Any], None], hook: Callable[..., None]) -> Iterator[None]:
+    install(hook)
+    try:
+        with suppress(_SeenEnough):
+            yield
+    finally:
+        install(None)
+
+
+def _searches(calls: list[Call]) -> set[CodeType]:
+    """Those that call themselves and, unless their names deny it, any that seem to search."""
+    found = {call.code for call in calls if any(c.code is call.code for c in call.callers)}
+    suspects = {c.code for call in calls for c in call.callers if c.rows != call.rows}
+    names = {code.co_name for code in found | suspects}
+    suspects |= {call.code for call in calls if names.intersection(call.code.co_names)}
+    return found | {code for code in suspects if not _has_evaluator_name(code)}
+
+
+def _has_evaluator_name(code: CodeType) -> bool:
+    return re.search(EVALUATOR_NAME, code.co_name) is not None
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _place(code: CodeType) -> list[Any]:
+    return [code.co_filename, code.co_firstlineno]

@@ -1,0 +1,1 @@
+"""Tuning and studying a user's own program: a course file, or an outside engine."""

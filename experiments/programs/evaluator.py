@@ -1,0 +1,189 @@
+"""A course file's evaluator, called on our positions and under our search."""
+
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from classroom import HostedPlayer, LoadError
+from classroom.courses import MEMORY_MB
+from evolve.stats.elo import FloatArray
+from experiments.referee.adapters import CourseFile
+from games.game import Game
+from games.records.record import final_result
+from games.rules import Move, Position
+from plytune_base.errors import InputError
+
+PROBE_SECONDS = 10.0  # for a move, or for a batch of boards
+BOARDS_PER_BATCH = 50
+LONGEST_GAME = 150  # plies, of random play
+WON = 1e300  # beyond any evaluator's own win score, but for infinity
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """The function that scores a file's leaves."""
+
+    name: str
+    path: Path
+    line: int
+    is_callable: bool  # with nothing new but a board
+
+    @property
+    def place(self) -> list[object]:
+        return [str(self.path), self.line]
+
+
+@cache
+def random_games(game: Game, count: int) -> list[list[Position]]:
+    """The same games every time. They need nothing compiled."""
+    chance, games = random.Random(0), []
+    for _ in range(count):
+        line = [game.start()]
+        while len(line) < LONGEST_GAME and (moves := game.legal_moves(line[-1])):
+            line.append(game.play(line[-1], chance.choice(moves)))
+        games.append(line)
+    return games
+
+
+def typical_positions(game: Game, side: int) -> list[Position]:
+    """A few from the middle of a game, in which a side has a choice."""
+    middles = (line[len(line) // 4 :] for line in random_games(game, 12))
+    found = (
+        next((p for p in middle if p.side == side and len(game.legal_moves(p)) > 1), None)
+        for middle in middles
+    )
+    return list(filter(None, found))[:4]
+
+
+class Probe:
+    """A file in a process of its own, searching to `depth` whenever it is asked to search."""
+
+    def __init__(self, game: Game, file: CourseFile, depth: int, seconds: float) -> None:
+        self.game, self.depth = game, depth
+        self.host = HostedPlayer(
+            game.name,
+            file.path,
+            file.member,
+            size=game.size,
+            depth=depth,
+            seconds=seconds,
+            memory_mb=MEMORY_MB,
+            edits=dict(file.edits),
+        )
+
+    def find_evaluator(self) -> Evaluator | None:
+        boards = [self.game.rows(each) for each in typical_positions(self.game, 0)[:2]]
+        if "place" not in (found := self.host.probe(0, "find", boards=boards)):
+            return None
+        return Evaluator(
+            found["name"], Path(found["place"][0]), found["place"][1], found["is_callable"]
+        )
+
+    def choose(self, position: Position) -> Move | None:
+        """Its own search's move, or None if it fails to give one."""
+        self.host.new_game(position.side)
+        after = self.host.choose(self.game.rows(position), position.side).rows
+        moves = self.game.legal_moves(position)
+        return next(
+            (m for m in moves if self.game.rows(self.game.play(position, m)) == after), None
+        )
+
+    def searcher(self, leaf: Position) -> int:
+        """The side whose search would end at this leaf."""
+        return int(leaf.side) ^ self.depth % 2
+
+    def scores(self, evaluator: Evaluator, leaves: Sequence[Position]) -> FloatArray:
+        """What the evaluator returns for each, or NaN where it fails."""
+        scores = np.full(len(leaves), np.nan)
+        for side in (0, 1):
+            own = [index for index, leaf in enumerate(leaves) if self.searcher(leaf) == side]
+            for first in range(0, len(own), BOARDS_PER_BATCH):
+                batch = own[first : first + BOARDS_PER_BATCH]
+                answer = self.host.probe(
+                    side,
+                    "evaluate",
+                    place=evaluator.place,
+                    root=_root(self.game, side),
+                    boards=[self.game.rows(leaves[index]) for index in batch],
+                )
+                if "scores" not in answer:
+                    return scores
+                scores[batch] = answer["scores"]
+        return scores
+
+    def signs(self, evaluator: Evaluator) -> tuple[int, int]:
+        """For each side, 1 if its search wants the evaluator's score high, and -1 if low."""
+        votes = [0.0, 0.0]
+        for root in (*typical_positions(self.game, 0), *typical_positions(self.game, 1)):
+            chosen, score = self.choose(root), self.scorer(evaluator)
+            for sign in (1, -1):
+                lines = best_lines(self.game, root, self.depth, score, sign)
+                better = (
+                    value > lines[chosen][0] for value, _ in lines.values() if chosen in lines
+                )
+                votes[root.side] -= sign * sum(better)
+        return (1 if votes[0] >= 0 else -1, 1 if votes[1] >= 0 else -1)
+
+    def scorer(self, evaluator: Evaluator) -> Callable[[Position], float]:
+        """The evaluator as a function that remembers its answers."""
+        return cache(lambda leaf: float(self.scores(evaluator, [leaf])[0]))
+
+
+@contextmanager
+def probing(
+    game: Game, file: CourseFile, depth: int, seconds: float = PROBE_SECONDS
+) -> Iterator[Probe]:
+    probe = Probe(game, file, depth, seconds)
+    try:
+        probe.host.open()
+    except LoadError as error:
+        raise InputError(f"{file.name} cannot play. {error}") from None
+    try:
+        yield probe
+    finally:
+        probe.host.close()
+
+
+def shallow(depth: int) -> int:
+    """The least depth whose leaves have the same side to move."""
+    return 2 - depth % 2
+
+
+Line = tuple[float, list[Move]]  # its value for the side that searches, and its moves
+
+
+def best_lines(
+    game: Game, root: Position, depth: int, score: Callable[[Position], float], sign: int
+) -> dict[Move, Line]:
+    """For each move, the line that alpha-beta expects when it maximises `sign` times `score`."""
+
+    def search(position: Position, ply: int, alpha: float, beta: float) -> Line:
+        if not (moves := game.legal_moves(position)):
+            lead = 2 * (final_result(game, position) or 0) - 1
+            return (-lead if root.side else lead) * WON / ply, []
+        if ply == depth:
+            return float(np.clip(sign * score(position), -WON / 1e3, WON / 1e3)), []
+        is_own, best = position.side == root.side, None
+        for move in moves:
+            value, rest = search(game.play(position, move), ply + 1, alpha, beta)
+            if best is None or (value > best[0] if is_own else value < best[0]):
+                best = value, [move, *rest]
+            alpha, beta = (max(alpha, value), beta) if is_own else (alpha, min(beta, value))
+            if alpha >= beta:
+                break
+        assert best is not None
+        return best
+
+    lines = {m: search(game.play(root, m), 1, -math.inf, math.inf) for m in game.legal_moves(root)}
+    return {move: (value, [move, *rest]) for move, (value, rest) in lines.items()}
+
+
+@cache
+def _root(game: Game, side: int) -> list[str]:
+    return game.rows(typical_positions(game, side)[0])

@@ -1,0 +1,38 @@
+"""Reading `--program`, for the jobs that take one."""
+
+import os
+from collections.abc import Sequence
+
+from experiments.programs.course_program import CourseCode, CourseProgram
+from experiments.programs.program import EngineProgram, Program
+from experiments.programs.wanted import read_request
+from experiments.referee.adapters import CourseFile
+from experiments.referee.entrants import resolve_entrant
+from experiments.referee.outside_engine import OutsideEngine
+from experiments.runs.run import Context
+from plytune.options.shared import PathLike
+from plytune_base.errors import InputError
+from search.player import Limit
+
+
+def open_program(
+    context: Context, spec: PathLike, depth: int, params: str | Sequence[str] | None = None
+) -> Program:
+    texts = [params] if isinstance(params, str) else params or []
+    requests = [read_request(str(text)) for text in texts]
+    engine, name = context.engine, os.fspath(spec)
+    player = resolve_entrant(name, engine, context.workspace, []).with_default(Limit(depth))
+    if isinstance(player, CourseFile):
+        return CourseProgram(CourseCode(engine.game, player), requests, context.arena.jobs)
+    if isinstance(player, OutsideEngine):
+        return EngineProgram(engine.game, player, requests)
+    raise InputError(
+        f"--program takes a course file, engine:COMMAND or gtp:COMMAND, which {name} is not. "
+        "Weights are tuned with --start."
+    )
+
+
+def refuse_with_program(**options: object) -> None:
+    """Raise InputError if any of these options was given."""
+    if given := [f"--{name}" for name, value in options.items() if value]:
+        raise InputError(f"{' and '.join(given)} cannot go with --program. Give one or the other.")

@@ -1,0 +1,229 @@
+"""The write-up of a user's own program, in the names that its author chose."""
+
+import shlex
+from collections.abc import Sequence
+from functools import partial
+
+from experiments.runs.tracking import KIND_TAG, PARENT_TAG
+from reports import plots
+from reports.commands import command
+from reports.document import Aside, Commands, Detail, Figure, Listing, Paragraph, Section, Table
+from reports.logged import Logged, Row
+from reports.prose.wording import READING_ELO, brief, cite, count, duration, elo, game_name, join
+
+METHODS = {"spsa": "SPSA", "cmaes": "Optuna's CMA-ES sampler", "tpe": "Optuna's TPE sampler"}
+MOST_LISTED = 16
+
+
+def runs_behind(run: Logged) -> list[Logged]:
+    """The run, then the latest tune that wrote its file or the latest ablation of its result."""
+    tracker, wanted = run.tracked.tracker, "ablate" if run.kind == "tune" else "tune"
+    found = tracker.search(f"params.game = '{run.game.name}' and tags.`{KIND_TAG}` = '{wanted}'")
+    others = (Logged(tracker, each) for each in found[::-1] if PARENT_TAG not in each.data.tags)
+    related = (each for each in others if each.is_finished and each.setting == run.setting)
+    text = run.tags.get("text")
+    return [run, *[each for each in related if text and each.tags.get("text") == text][:1]]
+
+
+def sections(runs: Sequence[Logged]) -> list[Section | None]:
+    by_kind = {run.kind: run for run in runs}
+    tune, ablation = by_kind.get("tune"), by_kind.get("ablate")
+    if depths := by_kind.get("depths"):
+        return [_depths(depths)]
+    result = tune.read_json("result.json") if tune else {}
+    return [
+        _summary(tune, result) if tune else None,
+        _numbers(result) if tune else None,
+        _worth(ablation) if ablation else None,
+        _method(tune, result) if tune else None,
+        _missing(runs[0], result) if not (tune and ablation) else None,
+    ]
+
+
+def reproduction(runs: Sequence[Logged]) -> list[Paragraph | Commands]:
+    lines = []
+    for run in sorted(runs, key=lambda each: each.kind != "tune"):
+        shared = ("depth", "depths", "sampler", "minutes", "seed")
+        options: dict[str, object] = {key: run.params.get(key) for key in shared}
+        options |= {"games": run.tags.get("budget"), "name": run.name}
+        arguments = (
+            [run.params["program"]]
+            if run.kind == "depths"
+            else ["--program", run.params["program"]]
+        )
+        if run.kind == "tune":
+            result = run.read_json("result.json")
+            arguments += shlex.split(run.params.get("asked", ""))
+            options["confirm_games"] = None if options["minutes"] else result["validation"]["games"]
+        lines.append(command(run, run.kind, *arguments, **options))
+    return [
+        Paragraph(
+            "With the same program and the same seed, a budget in games gives the same games. A "
+            "budget in minutes buys as many as the machine has time for."
+        ),
+        Commands(lines),
+    ]
+
+
+def _summary(run: Logged, result: Row) -> Section:
+    match, tuned = result["validation"], _tuned(result)
+    rating, depth = elo(match), run.params.get("depth")
+    noun = "constant" if "line" in tuned[0] else "parameter"
+    return Section(
+        "Summary",
+        Paragraph(
+            f"The program {brief(run.params['program'])} plays {game_name(run.game)}.",
+            f"It judges a position with its function {brief(result['evaluator'])}."
+            if result["evaluator"]
+            else None,
+            f"Tuning tried other values for {count(len(tuned), noun)} in it, and changed nothing else.",
+            f"With the new values it stands at {rating} against the program as it was first "
+            f"written, over {match['games']:,} games{f' at depth {depth}' if depth else ''}: "
+            f"{match['wins']:,} won, {match['draws']:,} drawn and {match['losses']:,} lost.",
+            None
+            if result["is_better"]
+            else "That does not show them to be better, so the first values were kept.",
+            READING_ELO,
+        ),
+    )
+
+
+def _numbers(result: Row) -> Section:
+    rows, verb = result["parameters"], "became" if result["is_better"] else "was tried at"
+    is_file, tuned = "line" in rows[0], _tuned(result)
+
+    def entry(row: Row) -> str:
+        if row["candidate"] == row["start"]:
+            change = f"stayed at {row['start']}"
+        else:
+            change = f"began at {row['start']} and {verb} {row['candidate']}"
+        where = f" Line {row['line']}: {brief(row['code'], 90)}" if is_file else ""
+        return f"{brief(row['name'])} {change}.{where}"
+
+    turned = [r["name"] for r in tuned if is_file and r["start"] * r["candidate"] < 0]
+    idle = [brief(row["name"]) for row in rows if row not in tuned]
+    columns = {
+        "name": "Name",
+        "line": "Line",
+        "start": "At first",
+        "candidate": "Tuned",
+        "code": "Code",
+    }
+    shown = [key for key in columns if key in rows[0]]
+    return Section(
+        "The evaluator's constants" if is_file else "The parameters",
+        Listing(*map(entry, tuned[:MOST_LISTED]), *map(Detail, map(entry, tuned[MOST_LISTED:]))),
+        Table(
+            "Each number as it was first written, and as tuning found it.",
+            [columns[key] for key in shown],
+            [[str(row[key]) for key in shown] for row in rows],
+        ),
+        Paragraph(
+            f"The sign of {join(map(brief, turned), 6)} changed."
+            if turned and result["is_better"]
+            else None,
+            f"Changing {join(idle, 6)} had no effect on the positions tried." if idle else None,
+            Aside(
+                "A weight's size depends on the size of what it multiplies, so the largest need "
+                "not matter most."
+            )
+            if is_file
+            else None,
+        ),
+    )
+
+
+def _worth(run: Logged) -> Section:
+    rows = sorted(run.rows, key=lambda row: -row["elo"])
+    title = "What each term adds"
+    return Section(
+        title,
+        Paragraph(
+            f"In the {cite(run)}, {brief(run.params['program'])} played itself with one term taken "
+            f"out, for up to {run.budget:,} games a term at depth {run.params['depth']}. The other "
+            "terms kept their numbers."
+        ),
+        Listing(
+            *(f"{brief(r['name'])} (line {r['line']}): {elo(r)}, {r['verdict']}." for r in rows)
+        ),
+        Table(
+            "The Elo that the program loses without each term.",
+            ["Term", "Line", "Adds", "Verdict"],
+            [[row["name"], str(row["line"]), elo(row).cell, row["verdict"]] for row in rows],
+        ),
+        Figure("worth", f"{title}.", partial(plots.elo_bars, rows, title, "Elo")),
+    )
+
+
+def _method(run: Logged, result: Row) -> Section:
+    fit, sampler, games = result["fit"], run.params["sampler"], result["games"]
+    regression = fit and Paragraph(
+        f"First, a strong reference player's search scored {fit['positions']:,} positions, and "
+        "regression chose the constants with which the evaluator best told the good moves from the "
+        f"bad. Its correlation with the reference went from {fit['agreement_before']:.2f} to "
+        f"{fit['agreement']:.2f}.",
+        "Those constants won a match against the first ones, and became the start."
+        if result["used_fit"]
+        else "Those constants did not beat the first ones in a match, and were set aside.",
+    )
+    return Section(
+        "How the values were found",
+        regression,
+        Paragraph(
+            f"{'Then ' if fit else ''}{METHODS.get(sampler, f'the sampler {sampler}')} tuned by "
+            f"self-play, over {games:,} games. In each generation ten variants of the program "
+            "played the same fresh openings with both colours, and the values moved towards those "
+            "of the winners. The answer is the mean of the later generations, since the best "
+            "single variant is mostly a lucky one."
+            if games
+            else "The budget left no time to tune by self-play.",
+            "That answer did not beat the regression's in a last match, so the regression's stood."
+            if games and not result["used_games"]
+            else None,
+        ),
+        Paragraph(
+            "The strength in the summary comes from further games, on openings that played no part "
+            "in choosing the values."
+        ),
+    )
+
+
+def _missing(run: Logged, result: Row) -> Section | None:
+    if run.kind == "ablate":
+        lack, line = "a tune of the constants", command(run, "tune", program=run.params["program"])
+    elif "line" in result["parameters"][0]:
+        lack, line = "what each term adds", command(run, "ablate", program=run.name)
+    else:
+        return None
+    return Section(
+        "Missing evidence",
+        Paragraph(f"This account lacks {lack}. This command supplies it:"),
+        Commands([line]),
+        note="Some evidence is missing. The write-up names the command that supplies it.",
+    )
+
+
+def _depths(run: Logged) -> Section:
+    def entry(row: Row) -> str:
+        calls = f", with {row['nodes']:,.0f} calls of the evaluator" if row["nodes"] else ""
+        gain = "" if row["gain"] is None else f", which is {elo(row, 'gain')} on the depth before"
+        return f"Depth {row['depth']}: {elo(row)}{gain}. A move takes {duration(row['seconds'])}{calls}."
+
+    title, axis = "Strength by depth", f"Elo against the baseline at depth {run.rows[0]['depth']}"
+    return Section(
+        "Strength and cost by depth",
+        Paragraph(
+            f"The program {brief(run.params['program'])} played {game_name(run.game)} at each depth "
+            "as an entrant of its own, in a round robin with plytune's baseline evaluator at depth "
+            f"{run.rows[0]['depth']}, against which it is rated. There were "
+            f"{run.metrics['rating_games']:,.0f} games, from random openings played with both "
+            "colours. Costs are those of its own search, on one core.",
+            READING_ELO,
+        ),
+        Paragraph(*map(entry, run.rows)),
+        Figure("depths", f"{title}.", partial(plots.elo_bars, run.rows, title, axis)),
+    )
+
+
+def _tuned(result: Row) -> list[Row]:
+    return [row for row in result["parameters"] if row.get("has_effect", True)]
