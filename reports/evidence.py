@@ -7,6 +7,7 @@ from functools import cached_property
 
 from evolve.profile import FeatureProfile
 from experiments.pipeline import STAGE_TAG, STAGES
+from experiments.runs.ownership import runs_beside
 from experiments.runs.tracking import KIND_TAG
 from features import LIBRARIES
 from features.weights import Weights
@@ -63,10 +64,14 @@ class Evidence:
 
 
 def gather(subject: Logged) -> Evidence:
-    """A run counts only if it has the same game, board and plugins, and features or weights."""
+    """A run counts only with the same owner, game, board, plugins, and features or weights."""
     tracker = subject.tracked.tracker
     found = tracker.jobs(f"params.game = '{subject.game.name}' and tags.`{KIND_TAG}` != 'set'")
-    runs = [Logged(tracker, run) for run in reversed(found)]
+    stages = {subject.tags.get(STAGE_TAG.format(stage)) for stage in STAGES}
+    related = stages | {
+        run.info.run_id for run in runs_beside(tracker.workspace, subject.tags, found)
+    }
+    runs = [Logged(tracker, run) for run in reversed(found) if run.info.run_id in related]
     pipelines = {
         run.tags[tag]: run
         for run in runs

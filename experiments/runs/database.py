@@ -1,24 +1,42 @@
 """The workspace's SQLite file: making it, and keeping up with moves and with MLflow's releases.
 
-MLflow has no public way to ask whether a database is up to date, or to move an experiment's
+MLflow has no public way to ask whether a database is up to date, or to move a run's
 artifacts. Only this module knows where its migrations lie and what its tables are called.
 """
 
+import os
 import sqlite3
 import tempfile
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
+from experiments.runs.workspace import folder_name
 from plytune_base.errors import InputError
 
 BUSY_SECONDS = 30
+PLACE_RUN = "UPDATE runs SET artifact_uri = :uri WHERE run_uuid = :run"
 
 
 def sqlite_uri(path: Path) -> str:
     from sqlalchemy import URL
 
     return URL.create("sqlite", database=path.as_posix()).render_as_string()
+
+
+def anchored(uri: str) -> str:
+    """The same store from any working folder, which `sqlite:///mlflow.db` is not."""
+    from sqlalchemy import make_url
+
+    if uri.startswith("sqlite:///"):
+        url = make_url(uri)
+        if url.database and not url.database.startswith((":memory:", "file:")):
+            return url.set(database=Path(url.database).absolute().as_posix()).render_as_string()
+    path = uri.removeprefix("file:")
+    is_folder = ":" not in path and not path.startswith("/") and path != "databricks"
+    return Path(path).absolute().as_uri() if is_folder else uri
 
 
 def copy_database(source: Path, target: Path) -> None:
@@ -58,17 +76,41 @@ def follow_move(path: Path, artifacts: Path, our_tag: str) -> None:
         LEFT JOIN tags ON tags.run_uuid = runs.run_uuid AND tags.key = ?
         GROUP BY experiment_id HAVING count(tags.key) > 0 OR count(runs.run_uuid) = 0
     """
-    columns = {"experiments": "artifact_location", "runs": "artifact_uri"}
+    runs = "SELECT run_uuid FROM runs WHERE experiment_id = ? AND instr(artifact_uri, ?) = 1"
     with _connect(path) as database, database:
         for experiment, name, old in database.execute(query, [our_tag]).fetchall():
-            new = (artifacts / name).as_uri()
-            if old != new and old.startswith("file:") and old.endswith(f"/artifacts/{name}"):
-                for table, column in columns.items():
-                    database.execute(
-                        f"UPDATE {table} SET {column} = replace({column}, ?, ?) "
-                        "WHERE experiment_id = ?",
-                        (old, new, experiment),
-                    )
+            folder = artifacts / folder_name(name)
+            if old == folder.as_uri() or not is_in_a_workspace(old, name):
+                continue
+            database.execute(
+                "UPDATE experiments SET artifact_location = ? WHERE experiment_id = ?",
+                (folder.as_uri(), experiment),
+            )
+            before = Path(url2pathname(urlsplit(old).path))
+            for (run,) in database.execute(runs, (experiment, f"{old}/")).fetchall():
+                # Otherwise it is the run of another workspace, which logs to this database.
+                if (folder / run).exists() or not os.path.exists(before / run):  # noqa: PTH110
+                    database.execute(PLACE_RUN, _place(folder, run))
+
+
+def is_in_a_workspace(location: str, experiment: str) -> bool:
+    """Whether it is where plytune has an experiment of that name keep its artifacts."""
+    return location.startswith("file:") and location.endswith(
+        f"/artifacts/{folder_name(experiment)}"
+    )
+
+
+def place_artifacts(uri: str, run_id: str, folder: Path) -> None:
+    """Have a new run, in any SQL database, keep its artifacts under `folder`."""
+    from sqlalchemy import NullPool, create_engine, text
+
+    patience = {"timeout": BUSY_SECONDS} if uri.startswith("sqlite") else {}
+    with create_engine(uri, poolclass=NullPool, connect_args=patience).begin() as connection:
+        connection.execute(text(PLACE_RUN), _place(folder, run_id))
+
+
+def _place(folder: Path, run_id: str) -> dict[str, str]:
+    return {"run": run_id, "uri": (folder / run_id / "artifacts").as_uri()}
 
 
 def newest_revision() -> str | None:

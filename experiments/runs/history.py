@@ -5,9 +5,10 @@ from typing import Any
 
 import pandas as pd
 
+from experiments.runs.ownership import own_runs
 from experiments.runs.tracking import KIND_TAG, PARENT_TAG, Tracker, has_store
 from experiments.runs.workspace import Workspace
-from plytune_base.errors import unknown
+from plytune_base.errors import InputError, unknown
 
 COLUMNS = [
     "name", "kind", "game", "status", "started", "features", "games",
@@ -16,14 +17,20 @@ COLUMNS = [
 
 
 def find_run(tracker: Tracker, name: str) -> Any:
-    """The MLflow run of a top-level job: this workspace's, or else the latest of that name."""
+    """The MLflow run of one of the workspace's jobs; or anyone's, if `name` is its run id."""
     record = tracker.workspace.find(name)
     if record and (tracked := tracker.find(record.run_id)):
         return tracker.client.get_run(tracked.run_id)
-    by_name = {run.info.run_name: run for run in tracker.jobs()}
-    if name not in by_name:
-        raise unknown("run", name, by_name)
-    return by_name[name]
+    jobs = tracker.jobs()
+    own = {run.info.run_name: run for run in own_runs(tracker.workspace, jobs)}
+    if found := own.get(name) or {run.info.run_id: run for run in jobs}.get(name):
+        return found
+    if others := [run for run in jobs if run.info.run_name == name]:
+        raise InputError(
+            f"The run {name!r} belongs to another workspace. Name that with --workspace, or give "
+            f"the run's id: the latest of that name is {others[-1].info.run_id}."
+        )
+    raise unknown("run", name, own)
 
 
 def children_of(tracker: Tracker, run_id: str) -> list[Any]:

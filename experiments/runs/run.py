@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,9 +16,10 @@ from pydantic_core import to_json
 from evolve.play.arena import Arena
 from evolve.progress import SILENT, Progress
 from experiments.runs.history import children_of
+from experiments.runs.ownership import TOKEN_TAG, owner_tags
 from experiments.runs.provenance import code_version
 from experiments.runs.system_errors import explain
-from experiments.runs.tracking import PARENT_TAG, RUN_TAG, TOKEN_TAG, TrackedRun, Tracker
+from experiments.runs.tracking import PARENT_TAG, TrackedRun, Tracker
 from experiments.runs.workspace import RunRecord, Workspace, check_name
 from features.library import Plugin
 from features.plugins import code_name
@@ -71,14 +73,20 @@ class Run:
         self.tracked.log_text(file_name, text)
         return self.folder / file_name
 
+    @cached_property
+    def children(self) -> dict[str, str]:
+        """The ids of the MLflow runs nested under this one, by name."""
+        nested = children_of(self.tracked.tracker, self.tracked.run_id)
+        return {run.info.run_name: run.info.run_id for run in nested}
+
     @contextmanager
     def child(self, name: str, params: Mapping[str, Any]) -> Iterator[TrackedRun]:
         """The MLflow run of that name nested under this one, made if need be."""
         tracker, parent = self.tracked.tracker, self.tracked.run_id
-        known = [run for run in children_of(tracker, parent) if run.info.run_name == name]
-        tracked = tracker.find(known[0].info.run_id) if known else None
-        tags = {PARENT_TAG: parent, **_owner_tags(self.record)}
+        tracked = tracker.find(self.children.get(name))
+        tags = {PARENT_TAG: parent, **owner_tags(tracker.workspace, self.record)}
         with (tracked or tracker.start(self.record.game, name, "set", tags)).running() as child:
+            self.children[name] = child.run_id
             child.log_params({"game": self.record.game, **params})
             yield child
 
@@ -154,11 +162,8 @@ def _start_tracking(tracker: Tracker, record: RunRecord) -> TrackedRun:
     # A process may have died between making the MLflow run and noting its id.
     if made := tracker.jobs(f"tags.`{TOKEN_TAG}` = '{record.token}'"):
         return TrackedRun(tracker, made[0].info.run_id)
-    return tracker.start(record.game, record.name, record.kind, _owner_tags(record))
-
-
-def _owner_tags(record: RunRecord) -> dict[str, str]:
-    return {RUN_TAG: record.name, TOKEN_TAG: record.token, "mlflow.source.name": "plytune"}
+    tags = owner_tags(tracker.workspace, record)
+    return tracker.start(record.game, record.name, record.kind, tags)
 
 
 def _claim(workspace: Workspace, wanted: RunRecord) -> tuple[BaseFileLock, RunRecord]:

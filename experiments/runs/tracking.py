@@ -1,4 +1,4 @@
-"""MLflow: an experiment for each game, and a run for each job."""
+"""MLflow: an experiment for each game unless one is named, and a run for each job."""
 
 import atexit
 import logging
@@ -7,20 +7,30 @@ import re
 import shutil
 import tempfile
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from filelock import FileLock
 
-from experiments.runs.database import copy_database, follow_move, sqlite_uri, update_schema
+from experiments.runs.database import (
+    anchored,
+    copy_database,
+    follow_move,
+    is_in_a_workspace,
+    place_artifacts,
+    sqlite_uri,
+    update_schema,
+)
+from experiments.runs.ownership import RUN_TAG, TOKEN_TAG, remote_uri
 from experiments.runs.system_errors import is_unanswered, tolerating_system_errors
-from experiments.runs.workspace import Workspace
+from experiments.runs.workspace import Workspace, folder_name
 from plytune_base.errors import InputError
 
 if TYPE_CHECKING:
-    from mlflow.entities import Run
+    from mlflow.entities import Experiment, Run
 
 # MLflow reads these as it is imported. A user's own setting wins.
 ENVIRONMENT = {
@@ -36,12 +46,13 @@ ENVIRONMENT = {
 # These log each migration, each retry, and the traceback of an error that is raised anyway.
 CHATTY_LOGGERS = ("alembic", "urllib3.connectionpool", "mlflow.store.db.utils")
 KIND_TAG, PARENT_TAG = "plytune.kind", "mlflow.parentRunId"
-RUN_TAG, TOKEN_TAG = "plytune.run", "plytune.token"  # of the workspace run that owns it
+DESCRIPTION_TAG = "mlflow.note.content"
+# An experiment names its chart's axis. The children that are rows of its table have its id, their
+# row's number, and a rounded Elo for their bars. The first of them also has the plot.
+AXIS_TAG, ROW_TAG = "plytune.axis", "plytune.row_of"
+ROW_METRIC, BAR_METRIC, PLOT_KEY = "row", "elo_rounded", "intervals"
+DATABASE_SERVERS = ("postgresql", "mysql", "mssql")
 FLUSH_SECONDS, RETRY_SECONDS = 3, 120
-
-
-def remote_uri() -> str | None:
-    return os.environ.get("MLFLOW_TRACKING_URI") or None
 
 
 def has_store(workspace: Workspace) -> bool:
@@ -68,57 +79,63 @@ class Tracker:
         self.folder.mkdir(parents=True, exist_ok=True)
         self._setup_lock = FileLock(self.folder / "setup.lock")
         with self._setup_lock:
-            self.uri = remote_uri() or self._prepare_database()
+            self.uri = anchored(uri) if (uri := remote_uri()) else self._prepare_database()
             _check_connects(self.uri)
             self.client = MlflowClient(self.uri)
         self.is_served = self.uri.startswith("http")
         self._bury_dead_runs()
 
-    def experiment_id(self, game: str) -> str:
-        with self._setup_lock:
-            if experiment := self.client.get_experiment_by_name(game):
-                if experiment.lifecycle_stage == "deleted":
-                    self.client.restore_experiment(experiment.experiment_id)
-                return str(experiment.experiment_id)
-            # A server chooses its own place for artifacts.
-            location = None if self.is_served else (self.workspace.artifacts / game).as_uri()
-            tags = {"mlflow.experimentKind": "custom_model_development"}
-            return self.client.create_experiment(game, location, tags)
-
     def start(self, game: str, name: str, kind: str, tags: Mapping[str, str]) -> "TrackedRun":
+        """A child joins its parent's experiment, and a job the one named for it or its game."""
+        if PARENT_TAG in tags:
+            parent = self.client.get_run(tags[PARENT_TAG])
+            experiment = self.client.get_experiment(parent.info.experiment_id)
+        else:
+            experiment = self._experiment(os.environ.get("MLFLOW_EXPERIMENT_NAME") or game)
         all_tags = {KIND_TAG: kind, **tags}
-        run = self.client.create_run(self.experiment_id(game), run_name=name, tags=all_tags)
+        run = self.client.create_run(experiment.experiment_id, run_name=name, tags=all_tags)
+        # In a shared database, the experiment has the folder of the workspace that came first.
+        own, location = self._artifacts(experiment.name), experiment.artifact_location
+        is_anothers = location != own.as_uri() and is_in_a_workspace(location, experiment.name)
+        if is_anothers and self.uri.startswith(("sqlite", *DATABASE_SERVERS)):
+            place_artifacts(self.uri, run.info.run_id, own)
         return TrackedRun(self, run.info.run_id)
 
     def find(self, run_id: str | None) -> "TrackedRun | None":
         """The run, unless it was deleted or belongs to another tracking store."""
-        from mlflow.exceptions import MlflowException
-
-        try:
+        with _ignoring("RESOURCE_DOES_NOT_EXIST"):
             if run_id and self.client.get_run(run_id).info.lifecycle_stage == "active":
                 return TrackedRun(self, run_id)
-        except MlflowException as error:
-            if error.error_code != "RESOURCE_DOES_NOT_EXIST":
-                raise
         return None
 
     def search(self, condition: str = "") -> "list[Run]":
         """plytune's runs that meet an MLflow filter, oldest first."""
-        experiments = [each.experiment_id for each in self.client.search_experiments()]
+        experiments = [each.experiment_id for each in _pages(self.client.search_experiments)]
         condition = " and ".join(filter(None, (f"tags.`{KIND_TAG}` like '%'", condition)))
-        runs: list[Run] = []
-        token = None
-        while True:
-            page = self.client.search_runs(
-                experiments, condition, order_by=["start_time ASC"], page_token=token
-            )
-            runs += page
-            if not (token := page.token):
-                return runs
+        return _pages(
+            partial(self.client.search_runs, experiments, condition, order_by=["start_time ASC"])
+        )
 
     def jobs(self, condition: str = "") -> "list[Run]":
         """Those that are nested under no other."""
         return [run for run in self.search(condition) if PARENT_TAG not in run.data.tags]
+
+    def _experiment(self, name: str) -> "Experiment":
+        with self._setup_lock:
+            if not self.client.get_experiment_by_name(name):
+                # A server chooses its own place for artifacts.
+                location = None if self.is_served else self._artifacts(name).as_uri()
+                tags = {"mlflow.experimentKind": "custom_model_development"}
+                with _ignoring("RESOURCE_ALREADY_EXISTS"):  # a classmate was a moment earlier
+                    self.client.create_experiment(name, location, tags)
+            experiment = self.client.get_experiment_by_name(name)
+            assert experiment
+            if experiment.lifecycle_stage == "deleted":
+                self.client.restore_experiment(experiment.experiment_id)
+            return experiment
+
+    def _artifacts(self, experiment: str) -> Path:
+        return self.workspace.artifacts / folder_name(experiment)
 
     def _prepare_database(self) -> str:
         """Returns its URI."""
@@ -140,8 +157,10 @@ class Tracker:
     def _bury_if_dead(self, name: str, run_id: str) -> None:
         if lock := self.workspace.try_lock(name):
             try:
-                if self.client.get_run(run_id).info.status == "RUNNING":
-                    self.client.set_terminated(run_id, "KILLED")
+                info = self.client.get_run(run_id).info
+                if info.status == "RUNNING":
+                    last_sign = max(int(1000 * self.workspace.last_written(name)), info.start_time)
+                    self.client.set_terminated(run_id, "KILLED", info.end_time or last_sign)
             finally:
                 lock.release()
 
@@ -161,8 +180,19 @@ class TrackedRun:
         entries = [Param(key, _as_text(value)) for key, value in params.items()]
         self._client.log_batch(self.run_id, params=entries)
 
+    def set_tags(self, tags: Mapping[str, str]) -> None:
+        from mlflow.entities import RunTag
+
+        self._client.log_batch(self.run_id, tags=[RunTag(*each) for each in tags.items()])
+
     def set_tag(self, key: str, value: str) -> None:
         self._client.set_tag(self.run_id, key, value)
+
+    def describe(self, markdown: str, last_line: str) -> None:
+        """Write the description, and keep what the user has added to it after `last_line`."""
+        old = self._client.get_run(self.run_id).data.tags.get(DESCRIPTION_TAG, "")
+        theirs = old.rpartition(last_line)[2].strip()
+        self.set_tag(DESCRIPTION_TAG, "\n\n".join(filter(None, (markdown, last_line, theirs))))
 
     def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
         from mlflow.entities import Metric
@@ -188,6 +218,12 @@ class TrackedRun:
     def log_file(self, path: Path, folder: str | None = None) -> None:
         self._client.log_artifact(self.run_id, str(path), folder)
 
+    def log_image(self, key: str, path: Path, step: int) -> None:
+        """Unlike a file, it can stand among the charts."""
+        from mlflow import Image
+
+        self._client.log_image(self.run_id, Image(str(path)), key=key, step=step, synchronous=True)
+
     def read_text(self, artifact: str) -> str | None:
         folder = artifact.rpartition("/")[0] or None
         if artifact not in [each.path for each in self._client.list_artifacts(self.run_id, folder)]:
@@ -203,24 +239,51 @@ class TrackedRun:
 
     @contextmanager
     def running(self) -> Iterator[Self]:
-        """Records how the block ends, without hiding a failure behind a second one."""
+        """Records how the block ends, without hiding a failure behind a second one.
+
+        MLflow shows the end less the start as the duration, so the end is set to give the time
+        worked, however often the run is taken up again.
+        """
+        info, began = self._client.get_run(self.run_id).info, time.monotonic()
+
+        def end(status: str) -> None:
+            self.flush()
+            worked = round(1000 * (time.monotonic() - began))
+            end_time = (info.end_time or info.start_time) + worked
+            self._client.set_terminated(self.run_id, status, end_time)
+
         try:
             self._client.update_run(self.run_id, status="RUNNING")
             yield self
-            self._end("FINISHED")
+            end("FINISHED")
         except BaseException as error:
             if not is_unanswered(error):
                 with suppress(Exception):
-                    self._end("FAILED" if isinstance(error, Exception) else "KILLED")
+                    end("FAILED" if isinstance(error, Exception) else "KILLED")
             raise
-
-    def _end(self, status: str) -> None:
-        self.flush()
-        self._client.set_terminated(self.run_id, status)
 
     def _send_later(self, fault: str) -> None:
         logging.getLogger(__name__).warning("%s Meanwhile the run goes on.", fault)
         self._due_at = time.monotonic() + RETRY_SECONDS
+
+
+def _pages(search: Callable[..., Any]) -> list[Any]:
+    page = search()
+    found = list(page)
+    while page.token:
+        found += (page := search(page_token=page.token))
+    return found
+
+
+@contextmanager
+def _ignoring(error_code: str) -> Iterator[None]:
+    from mlflow.exceptions import MlflowException
+
+    try:
+        yield
+    except MlflowException as error:
+        if error.error_code != error_code:
+            raise
 
 
 def _temporary_folder() -> Path:
@@ -233,7 +296,7 @@ def _check_connects(uri: str) -> None:
     """MLflow would retry an absent database server for minutes."""
     from sqlalchemy import create_engine, pool
 
-    if uri.startswith(("postgresql", "mysql", "mssql")):
+    if uri.startswith(DATABASE_SERVERS):
         try:
             create_engine(uri, poolclass=pool.NullPool).connect().close()
         except ModuleNotFoundError as error:

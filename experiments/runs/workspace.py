@@ -54,12 +54,7 @@ class Workspace:
         return nearest.is_dir() and all(os.access(path, os.W_OK) for path in parts)
 
     def run_folder(self, name: str) -> Path:
-        """Any name has a folder of its own, even where file names ignore letter case."""
-        if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
-            return self.folder / "runs" / name
-        readable = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:40]
-        digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
-        return self.folder / "runs" / f"{readable or 'run'}.{digest}"
+        return self.folder / "runs" / folder_name(name)
 
     def weights_file(self, name: str) -> Path:
         return self.run_folder(name) / "weights.json"
@@ -84,6 +79,11 @@ class Workspace:
     def save(self, record: RunRecord) -> None:
         write_text(self.run_folder(record.name) / "run.json", record.model_dump_json(indent=2))
 
+    def last_written(self, name: str) -> float:
+        """When the run last saved anything, in seconds since the epoch."""
+        files = (path for path in self.run_folder(name).iterdir() if path.name != LOCK_FILE)
+        return max(path.stat().st_mtime for path in files)
+
     def try_lock(self, name: str, seconds: float = 0) -> BaseFileLock | None:
         """The run's lock, held, unless another process has it. A process's death frees it."""
         self.run_folder(name).mkdir(parents=True, exist_ok=True)
@@ -91,6 +91,15 @@ class Workspace:
         with suppress(Timeout):
             lock.acquire(seconds)
         return lock if lock.is_locked else None
+
+
+def folder_name(name: str) -> str:
+    """Any name has a folder of its own, even where file names ignore letter case."""
+    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", name):
+        return name
+    readable = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:40]
+    digest = hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8]
+    return f"{readable or 'run'}.{digest}"
 
 
 def check_name(name: str) -> None:

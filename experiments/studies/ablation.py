@@ -6,13 +6,11 @@ from evolve.play.league import Estimate
 from evolve.profile import STAGES
 from evolve.tune.config import TuneConfig
 from experiments.runs.run import Context, open_run
+from experiments.runs.sets import EVERYTHING, games_alone
 from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import keep_profile
 from plytune_base.errors import InputError
-
-EVERYTHING = "all together"
-ALONE_SHARE = 4  # a lone feature has little but its sign to find, so it gets a smaller budget
 
 
 @dataclass(frozen=True)
@@ -43,7 +41,7 @@ def ablate(
         tuner = SetTuner(context, run, config)
         sets = {EVERYTHING: features, **without}
         rated = tuner.rate("without each", sets, repeats, brief.rating_games if brief else None)
-        smaller = replace(config, games=max(config.games // ALONE_SHARE, min(config.games, 4000)))
+        smaller = replace(config, games=games_alone(config.games))
         lone = None if brief else SetTuner(context, run, smaller).rate("each alone", alone, repeats)
         weights = rated.tunes[EVERYTHING][0].weights
         rows = []
@@ -71,7 +69,7 @@ def ablate(
             rows,
             reservations(*filter(None, (rated, lone))),
             title=f"What each feature adds in {context.engine.game}",
-            axis_label=f"Elo over the rest, retuned, at depth {config.depth}",
+            axis_label=f"Elo lost without the feature, at depth {config.depth}",
             weights=tuner.keep_weights(weights),
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from evolve.tune.config import TuneConfig
 from experiments.runs.run import Context, open_run
+from experiments.runs.sets import squeezed
 from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import keep_profile
@@ -19,7 +20,7 @@ def compare(
     check_repeats(repeats)
     sets: dict[str, tuple[str, ...]] = {}
     for number, text in enumerate(given, start=1):
-        label = "".join(text.lower().split())
+        label = squeezed(text)
         features = context.engine.library.select(text)
         sets[f"{label} ({number})" if label in sets else label] = features
 

@@ -1,18 +1,23 @@
 """Tuning feature sets on equal budgets and rating them, for the experiments that compare them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from statistics import fmean
+from textwrap import shorten
 
 from evolve.play.league import REUSED_OPENINGS, Estimate, League, league_games, play_league
 from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig
-from evolve.tune.tuner import games_played
+from evolve.tune.tuner import Tuner, games_played
 from experiments.runs.run import Context, Run
-from experiments.studies.results import log_child
+from experiments.runs.sets import tune_step
+from experiments.runs.tracking import TrackedRun
+from experiments.studies.results import log_figures
 from experiments.training.confirmation import stamped
 from features.weights import Weights
 from plytune_base.errors import InputError
@@ -22,6 +27,8 @@ FEWEST_REPEATS = 3
 FEWEST_GENERATIONS = 4  # to tell whether a tune has settled
 SETTLING_GAMES = 1000
 SETTLED_ELO = 10  # the most that the second half of a settled tune is shown to have gained
+CURVE_POINTS, CURVE_SHARE = 5, 50  # each point plays one game for so many of the tune's
+LONGEST_TAG = 4000
 
 FeatureSets = Mapping[str, tuple[str, ...]]
 
@@ -30,6 +37,7 @@ FeatureSets = Mapping[str, tuple[str, ...]]
 class Tuned:
     weights: Weights
     is_settled: bool
+    curve: dict[int, float] = field(default_factory=dict)  # Elo against baseline, by generation
 
 
 @dataclass(frozen=True)
@@ -57,7 +65,7 @@ class SetTuner:
 
     def tune(self, features: tuple[str, ...], seed: int) -> Tuned:
         config = replace(self.config, features=features, seed=seed)
-        step = f"tune-{config.games}-{seed}-{derive_seed(0, *features):08x}"
+        step = tune_step(config.games, seed, features)
         return self.run.remember(step, Tuned, lambda: tune_and_check(self.context, config))
 
     def rate(
@@ -72,23 +80,24 @@ class SetTuner:
         with progress.task(f"Tuning {label}", len(sets) * repeats) as advance:
             for name, features in sets.items():
                 progress.status(name)
-                for repeat in range(repeats):
-                    tunes[name].append(self.tune(features, derive_seed(seed, name, repeat)))
-                    advance(1)
+                with self.child(name, features):
+                    for repeat in range(repeats):
+                        tunes[name].append(self.tune(features, derive_seed(seed, name, repeat)))
+                        advance(1)
         step = f"league-{self.config.games}-{derive_seed(0, label):08x}"
         play = partial(self._play, label, tunes, games or self.config.games)
         rated = RatedSets(tunes, self.run.remember(step, League, play))
         for name, features in sets.items():
-            self.log(name, features, rated.versus(name).columns(), tunes[name])
+            with self.child(name, features) as child:
+                log_set(
+                    self.run, child, name, self.config, rated.versus(name).columns(), tunes[name]
+                )
         return rated
 
-    def log(
-        self, name: str, features: Sequence[str], metrics: Mapping[str, float], tunes: list[Tuned]
-    ) -> None:
+    def child(self, name: str, features: Sequence[str]) -> AbstractContextManager[TrackedRun]:
+        """The set's own MLflow run. Work that is done inside counts in its duration."""
         params = {"features": features, "phases": self.config.phases, "depth": self.config.depth}
-        settled = all(tuned.is_settled for tuned in tunes)
-        common = {"games": games_played(self.config.games), "settled": settled}
-        log_child(self.run, name, params, {**metrics, **common}, tunes[0].weights)
+        return self.run.child(name, params)
 
     def keep_weights(self, weights: Weights) -> Path:
         """Make these the weights that the run's name stands for."""
@@ -111,18 +120,60 @@ class SetTuner:
             return play_league(self.context.arena, groups, openings, max(games_each, 2), advance)
 
 
+def log_set(
+    run: Run,
+    child: TrackedRun,
+    name: str,
+    config: TuneConfig,
+    elo: Mapping[str, float],
+    tunes: Sequence[Tuned],
+) -> None:
+    """A set's figures, the mean of its tunes' learning curves, and the weights of the first."""
+    weights, settled = tunes[0].weights, all(tuned.is_settled for tuned in tunes)
+    log_figures(child, {**elo, "games": games_played(config.games), "settled": settled})
+    curves = [tuned.curve for tuned in tunes if tuned.curve]
+    for step in sorted({*curves[0]} - {*child.history("curve/elo")}) if curves else ():
+        child.log_metrics({"curve/elo": round(fmean(curve[step] for curve in curves))}, step)
+    by_size = sorted(weights.by_label().items(), key=lambda each: -abs(each[1]))
+    rounded = ", ".join(
+        f"{label} {value:.{0 if abs(value) >= 10 else 1}f}" for label, value in by_size
+    )
+    child.set_tags(
+        {
+            "Features": str(len(weights.weights)),
+            "Weights": shorten(rounded, LONGEST_TAG),
+            "player": f"{run.name}/{name}",
+        }
+    )
+    child.log_text("weights.json", weights.to_json())
+
+
 def tune_and_check(context: Context, config: TuneConfig) -> Tuned:
     """A tune has settled unless it is very short, on a bound, or was still gaining at half-way."""
     tuner, limit = config.run(context.arena), Limit(config.depth)
+    curve = _learning_curve(context, config, tuner)
     if tuner.generations < FEWEST_GENERATIONS or tuner.on_bounds():
-        return Tuned(tuner.weights(), is_settled=False)
+        return Tuned(tuner.weights(), False, curve)
     final, half_way = (
         Player("tuned", tuner.weights(generations), limit=limit)
         for generations in (tuner.generations, tuner.generations // 2)
     )
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "settling"))
     gain = play_match(context.arena, final, half_way, openings, SETTLING_GAMES)
-    return Tuned(tuner.weights(), is_settled=gain.elo_low <= SETTLED_ELO)
+    return Tuned(tuner.weights(), gain.elo_low <= SETTLED_ELO, curve)
+
+
+def _learning_curve(context: Context, config: TuneConfig, tuner: Tuner) -> dict[int, float]:
+    """Every point plays the same openings, so the curve moves only when the weights do."""
+    limit, games = Limit(config.depth), max(config.games // CURVE_SHARE, 2)
+    baseline = context.engine.built_in("baseline").with_default(limit)
+    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "curve"))
+    steps = {tuner.generations * point // (CURVE_POINTS - 1) for point in range(CURVE_POINTS)}
+    players = {step: Player("tuned", tuner.weights(step), limit=limit) for step in sorted(steps)}
+    return {
+        step: play_match(context.arena, player, baseline, openings, games).elo
+        for step, player in players.items()
+    }
 
 
 def check_repeats(repeats: int) -> None:

@@ -2,15 +2,25 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib.colors import TABLEAU_COLORS, to_hex
 
 from experiments.csv_text import to_csv
 from experiments.runs.run import Run
+from experiments.runs.tracking import (
+    AXIS_TAG,
+    BAR_METRIC,
+    PLOT_KEY,
+    ROW_METRIC,
+    ROW_TAG,
+    TrackedRun,
+)
+from experiments.studies.findings import FINDINGS
 from experiments.studies.plots import elo_plot
-from features.weights import Weights
 from plytune_base.writing import write_bytes
 
 
@@ -37,6 +47,7 @@ def publish(
     run.keep_json("table.json", {"rows": rows, "notes": notes})
     write_bytes(run.folder / "plot.png", elo_plot(table, title, axis_label))
     run.tracked.log_file(run.folder / "plot.png")
+    _show_findings(run, rows, axis_label)
     return ExperimentResult(run.name, run.tracked.run_id, table, notes, weights)
 
 
@@ -45,10 +56,34 @@ def log_child(
     name: str,
     params: Mapping[str, Any],
     metrics: Mapping[str, float],
-    weights: Weights | None = None,
 ) -> None:
     """One feature set's or cell's own MLflow run, under the experiment's."""
     with run.child(name, params) as child:
-        child.log_metrics(metrics, step=run.record.budget or 0)
-        if weights:
-            child.log_text("weights.json", weights.to_json())
+        log_figures(child, metrics)
+
+
+def log_figures(child: TrackedRun, metrics: Mapping[str, float]) -> None:
+    """At step 0, which MLflow draws as bars, unless release 0.1.0 left a later step to outrank."""
+    child.log_metrics(metrics, step=max(child.history("elo"), default=0))
+
+
+def _show_findings(run: Run, rows: list[dict[str, Any]], axis_label: str) -> None:
+    tracker, run_id = run.tracked.tracker, run.tracked.run_id
+    summary, found = FINDINGS[run.record.kind](rows)
+    plot = f"![Each row with its 95% interval](get-artifact?path=plot.png&run_uuid={run_id})"
+    run.tracked.describe(summary, plot)
+    run.tracked.set_tag(AXIS_TAG, axis_label)
+    found = [row for row in found if row.child in run.children]
+    colours = cycle(map(to_hex, TABLEAU_COLORS))
+    for number, row in enumerate(found, start=1):
+        child = TrackedRun(tracker, run.children[row.child])
+        # The colours that MLflow would choose are often nearly alike.
+        child.set_tags({**row.tags, ROW_TAG: run_id, "mlflow.runColor": next(colours)})
+        child.describe(row.sentences, plot)
+        child.log_metrics({BAR_METRIC: round(row.elo), ROW_METRIC: number})
+        child.flush()
+        if number == 1:
+            child.log_image(PLOT_KEY, run.folder / "plot.png", run.record.budget or 0)
+    for name in run.children.keys() - {row.child for row in found}:
+        # It may have been a row on a smaller budget.
+        TrackedRun(tracker, run.children[name]).set_tag(ROW_TAG, "")

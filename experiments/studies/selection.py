@@ -1,35 +1,39 @@
 """The `select` job: the smallest set that is shown to lose less than a margin to the full one.
 
 Regression only suggests which features to try dropping; games decide. A drop is kept on the
-tuning openings, and the claim is then made on fresh ones.
+tuning openings, and the claim is then made on fresh ones, by several tunes of each side.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from statistics import NormalDist
+from functools import cached_property
 from typing import Any
 
 from evolve.fit.regression import EXPLORATION, least_missed_first
 from evolve.fit.samples import Samples, self_play_samples
+from evolve.play.league import Estimate, League, play_league
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed, stream
-from evolve.stats.elo import ERROR_RATE, rate
+from evolve.stats.elo import ERROR_RATE, Rating
 from evolve.stats.sprt import Sprt
 from evolve.tune.config import FIT_DEPTH, TuneConfig
 from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, Run, open_run
-from experiments.studies.feature_sets import SetTuner, Tuned
+from experiments.studies.feature_sets import SetTuner, Tuned, log_set
+from experiments.studies.luck import TUNES, lower_bound, with_tuning_luck
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import elo_metrics, keep_profile
 from plytune_base.errors import InputError
+from plytune_base.reading import read_text
 from search.player import Limit, Player
 
 Features = tuple[str, ...]
 
 MAX_MARGIN = 400
+ELO_COLUMNS = ("elo", "elo_low", "elo_high")
 SAMPLE_PAIRS, SAMPLE_POSITIONS = 2000, 150_000
-VERDICTS = {"H1": "as good", "H0": "weaker", "inconclusive": "inconclusive"}
 
 
 @dataclass(frozen=True)
@@ -52,26 +56,16 @@ def select(
         raise InputError(f"The margin must be above 0 and at most {MAX_MARGIN} Elo, not {margin}.")
     settings = {**config.settings(), "margin": float(margin), **(asdict(brief) if brief else {})}
     with open_run(context, "select", name, settings, config.games) as run:
-        selection = _Selection(context, run, config, margin, brief)
-        accepted, doubtful = selection.eliminate()
-        chosen = selection.confirm(accepted)
-        doubtful += [each for each in chosen if each not in accepted[-1]]
-
-        notes = [f"Chosen: {','.join(chosen)}"]
-        if doubtful:
-            notes.append(
-                f"Inconclusive, so kept: {', '.join(doubtful)}. Raise --games to settle it."
-            )
-        if not selection.tune(config.features).is_settled:
-            notes.append("The full set's tune has not settled, so it may be underrated.")
+        selection = Selection(context, run, config, margin, brief)
+        rows, notes = selection.earlier_result() or selection.choose()
+        chosen = tuple(rows[-1]["features"])
         weights = selection.tune(chosen).weights
         run.tracked.log_metrics(elo_metrics(selection.against_baseline(chosen)), config.games)
         run.tracked.set_tag("chosen", ",".join(chosen))
-        run.tracked.set_tag("inconclusive", ",".join(doubtful))
         keep_profile(context, run, weights, config.seed)
         return publish(
             run,
-            selection.rows,
+            rows,
             notes,
             title=f"Smaller feature sets in {context.engine.game}",
             axis_label=f"Elo against the full set at depth {config.depth}",
@@ -79,7 +73,7 @@ def select(
         )
 
 
-class _Selection:
+class Selection:
     def __init__(
         self,
         context: Context,
@@ -89,13 +83,40 @@ class _Selection:
         brief: BriefSelection | None,
     ) -> None:
         self.context, self.run, self.config, self.margin = context, run, config, margin
-        self.brief = brief
+        self.brief, self.games = brief, brief.match_games if brief else config.games
         self.tuner = SetTuner(context, run, config)
         self.rows: list[dict[str, Any]] = []
 
-    def tune(self, features: Features) -> Tuned:
-        # One seed for every set: like luck makes their differences easier to see.
-        return self.tuner.tune(features, self.config.seed)
+    def tune(self, features: Features, repeat: int = 0) -> Tuned:
+        # One seed for every set's first tune: like luck makes their differences easier to see.
+        seed = derive_seed(self.config.seed, repeat, *features) if repeat else self.config.seed
+        return self.tuner.tune(features, seed)
+
+    def earlier_result(self) -> tuple[list[dict[str, Any]], list[str]] | None:
+        """A choice that release 0.1.0 made stands, since a pipeline may have gone on from it."""
+        table = self.run.folder / "table.json"
+        is_earlier = not any(self.run.folder.glob("steps/luck-*"))
+        if is_earlier and self.run.record.finished_budget == self.config.games and table.exists():
+            stored = json.loads(read_text(table))
+            for row in stored["rows"]:
+                self._log_row(row, [self.tune(tuple(row["features"]))])
+            return stored["rows"], stored["notes"]
+        return None
+
+    def choose(self) -> tuple[list[dict[str, Any]], list[str]]:
+        """The rows and the notes."""
+        accepted, doubtful = self.eliminate()
+        chosen = self.confirm(accepted)
+        doubtful += [each for each in chosen if each not in accepted[-1]]
+        self.run.tracked.set_tag("inconclusive", ",".join(doubtful))
+        notes = [f"Chosen: {','.join(chosen)}"]
+        if doubtful:
+            notes.append(
+                f"Inconclusive, so kept: {', '.join(doubtful)}. Raise --games to settle it."
+            )
+        if not self.tune(self.config.features).is_settled:
+            notes.append("The full set's tune has not settled, so it may be underrated.")
+        return self.rows, notes
 
     def eliminate(self) -> tuple[list[Features], list[str]]:
         """The ever smaller sets that passed, from the full one, and the features left in doubt."""
@@ -115,15 +136,13 @@ class _Selection:
                 dropped = least_missed_first(space, samples, kept, open_to_drop)[:chunk]
                 candidate = tuple(each for each in kept if each not in dropped)
                 self.context.progress.status(f"{len(kept)} features; trying {len(candidate)}")
-                match = self._play(candidate, Pool.TUNING, sprt)
-                label = f"{len(candidate)} without {', '.join(dropped)}"
-                self._add_row(label, candidate, dropped, match, VERDICTS[match.verdict])
-                if match.verdict == "H1":
+                verdict = self._try(candidate, dropped, sprt)
+                if verdict == "as good":
                     accepted.append(candidate)
                 elif chunk > 1:
                     chunk //= 2
                     continue
-                elif match.verdict == "inconclusive":
+                elif verdict == "inconclusive":
                     doubtful += dropped
                 open_to_drop = [each for each in open_to_drop if each not in dropped]
                 advance(len(dropped))
@@ -133,28 +152,70 @@ class _Selection:
         """The smallest accepted set that fresh games bear out. Each retry is held to more."""
         full, *smaller = accepted
         for attempt, candidate in enumerate(reversed(smaller), start=1):
-            match = self._play(candidate, Pool.EVIDENCE, None)
-            z = NormalDist().inv_cdf(1 - ERROR_RATE / 2**attempt)
-            is_shown = rate(match.pentanomial, z).elo_low > -self.margin
+            name = f"{len(candidate)} on fresh games"
+            with self.tuner.child(name, candidate):
+                league = self.fresh_league(candidate)
+            gap = league.difference(0, 1)
+            is_shown = lower_bound(gap, ERROR_RATE / 2**attempt) > -self.margin
             dropped = [each for each in full if each not in candidate]
             verdict = "chosen" if is_shown else "inconclusive"
-            self._add_row(f"{len(candidate)} on fresh games", candidate, dropped, match, verdict)
+            self._add_row(name, candidate, dropped, gap, league.games, verdict, TUNES)
             if is_shown:
                 return candidate
-        self._add_row(f"all {len(full)}", full, [], None, "chosen")
+        self._add_row(f"all {len(full)}", full, [], Estimate(0.0, 0.0, 0.0, 1.0), 0, "chosen")
         return full
 
     def against_baseline(self, features: Features) -> MatchResult:
         return self._match("baseline", features, self.tuner.baseline, Pool.EVIDENCE, None)
 
-    def _play(self, features: Features, pool: Pool, sprt: Sprt | None) -> MatchResult:
+    def trial(self, features: Features, sprt: Sprt | None) -> tuple[MatchResult, Rating]:
+        """One tune's match with the full set's, and what that shows of the two sets."""
         full = self.tuner.player(self.tune(self.config.features).weights)
-        return self._match(pool.name.lower(), features, full, pool, sprt)
+        match = self._match("tuning", features, full, Pool.TUNING, sprt)
+        return match, with_tuning_luck(match, self._repeats_of_full)
+
+    def fresh_league(self, features: Features) -> League:
+        """The tunes of these features are its first group, and those of the full set its second."""
+        groups = [self._tunes(features), self._tunes(self.config.features)]
+        return self._league("fresh", Pool.EVIDENCE, groups, features)
+
+    def _try(self, features: Features, dropped: Sequence[str], sprt: Sprt) -> str:
+        """Adds a row, and returns its verdict. A loss that tuning's luck could explain is none."""
+        name, verdict = f"{len(features)} without {', '.join(dropped)}", "inconclusive"
+        with self.tuner.child(name, features):
+            match, gap = self.trial(features, sprt)
+        if match.verdict == "H1":
+            verdict = "as good"
+        elif match.verdict == "H0" and gap.elo_high < 0:
+            verdict = "weaker"
+        self._add_row(name, features, dropped, gap, match.games, verdict)
+        return verdict
+
+    @cached_property
+    def _repeats_of_full(self) -> League:
+        full = self.config.features
+        return self._league("luck", Pool.TUNING, [[each] for each in self._tunes(full)], full)
+
+    def _tunes(self, features: Features) -> list[Player]:
+        return [self.tuner.player(self.tune(features, repeat).weights) for repeat in range(TUNES)]
+
+    def _league(
+        self, purpose: str, pool: Pool, groups: list[list[Player]], features: Features
+    ) -> League:
+        """As long as a match."""
+        seed = derive_seed(self.config.seed, purpose, self.games, *features)
+        games_each = max(2 * self.games // sum(map(len, groups)), 2)
+
+        def play() -> League:
+            openings = RandomOpenings(self.context.engine, pool, seed)
+            return play_league(self.context.arena, groups, openings, games_each, lambda games: None)
+
+        return self.run.remember(f"{purpose}-{self.games}-{seed:08x}", League, play)
 
     def _match(
         self, purpose: str, features: Features, opponent: Player, pool: Pool, sprt: Sprt | None
     ) -> MatchResult:
-        context, games = self.context, self.brief.match_games if self.brief else self.config.games
+        context, games = self.context, self.games
         seed = derive_seed(self.config.seed, purpose, games, *features)
         player = self.tuner.player(self.tune(features).weights)
 
@@ -179,18 +240,23 @@ class _Selection:
         name: str,
         features: Features,
         dropped: Sequence[str],
-        match: MatchResult | None,
+        gap: Rating | Estimate,
+        games: int,
         verdict: str,
+        tunes: int = 1,
     ) -> None:
-        elo = elo_metrics(match) if match else dict.fromkeys(("elo", "elo_low", "elo_high"), 0.0)
-        self.tuner.log(name, features, elo, [self.tune(features)])
-        self.rows.append(
-            {
-                "name": name,
-                "features": list(features),
-                **elo,
-                "verdict": verdict,
-                "dropped": list(dropped),
-                "games": match.games if match else 0,
-            }
-        )
+        row = {
+            "name": name,
+            "features": list(features),
+            **{key: getattr(gap, key) for key in ELO_COLUMNS},
+            "verdict": verdict,
+            "dropped": list(dropped),
+            "games": games,
+        }
+        self._log_row(row, [self.tune(features, repeat) for repeat in range(tunes)])
+        self.rows.append(row)
+
+    def _log_row(self, row: dict[str, Any], tunes: list[Tuned]) -> None:
+        with self.tuner.child(row["name"], row["features"]) as child:
+            elo = {key: row[key] for key in ELO_COLUMNS}
+            log_set(self.run, child, row["name"], self.config, elo, tunes)

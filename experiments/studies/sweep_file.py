@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from evolve.play.match import check_games
 from evolve.tune.config import TuneConfig
+from experiments.runs.sets import squeezed
 from features.library import Plugin
 from features.plugins import plugins_for
 from games import load_game
@@ -77,7 +78,7 @@ def plan_cells(grid: SweepFile, plugins: tuple[Plugin, ...]) -> list[Cell]:
     sets = [each if isinstance(each, str) else ",".join(each) for each in grid.features]
     axes: dict[str, list[Any]] = {
         "{}": list(engines),
-        "features {}": ["".join(each.lower().split()) for each in sets],
+        "features {}": [*map(squeezed, sets)],
         "depth {}": grid.depths,
         "phases {}": grid.phases,
         "sampler {}": [*map(tidy, grid.samplers)],

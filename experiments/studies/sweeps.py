@@ -12,7 +12,7 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import FIT_DEPTH, FIT_GAMES
 from experiments.runs.run import Context, Run, open_job
-from experiments.studies.feature_sets import SETTLING_GAMES, Tuned, tune_and_check
+from experiments.studies.feature_sets import SETTLING_GAMES, Tuned, log_set, tune_and_check
 from experiments.studies.results import ExperimentResult, publish
 from experiments.studies.sweep_file import Cell, SweepFile
 from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
@@ -99,19 +99,17 @@ def _run_cell(
     context: Context, run: Run, number: int, cell: Cell, confirm_games: int
 ) -> dict[str, Any]:
     row = {"name": cell.name, **describe_cell(cell), "elo": None, "elo_low": None, "elo_high": None}
-    step, games = f"cell-{number}-{cell.config.games}", cell.config.games
+    step = f"cell-{number}-{cell.config.games}"
     try:
         with run.child(cell.name, describe_cell(cell)) as child:
             tune = partial(_tune_and_rate, context, cell, confirm_games)
             outcome = run.remember(step, Outcome, tune)
-            settled, weights = outcome.tuned.is_settled, outcome.tuned.weights.to_json()
-            figures = {**elo_metrics(outcome.match), "settled": settled}
-            child.log_metrics({**figures, "games": games}, games)
-            child.log_text("weights.json", weights)
+            elo = elo_metrics(outcome.match)
+            log_set(run, child, cell.name, cell.config, elo, [outcome.tuned])
     except Exception as error:  # the other cells go on, and the same command tries this one again
         return {**row, "settled": False, "file": None, "error": f"{type(error).__name__}: {error}"}
-    run.keep(file := f"cells/{number}.json", weights)
-    return {**row, **figures, "file": file, "error": None}
+    run.keep(file := f"cells/{number}.json", outcome.tuned.weights.to_json())
+    return {**row, **elo, "settled": outcome.tuned.is_settled, "file": file, "error": None}
 
 
 def _tune_and_rate(context: Context, cell: Cell, confirm_games: int) -> Outcome:

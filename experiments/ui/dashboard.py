@@ -1,10 +1,13 @@
 """The MLflow UI: one lean server on loopback, and links that land on the runs."""
 
+import json
+import os
 import socket
 import subprocess
 import sys
 import time
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, closing, suppress
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
 from experiments.runs.history import find_run
@@ -12,10 +15,12 @@ from experiments.runs.tracking import Tracker, has_store
 from experiments.runs.workspace import Workspace
 from experiments.ui.views import runs_link
 from plytune_base.errors import InputError
+from plytune_base.platforms import detached_options, kill_tree
 
 HOST = "127.0.0.1"
 USUAL_PORT = 5000
 START_SECONDS = 120
+SERVER_SCRIPT = Path(__file__).with_name("dashboard_server.py")
 
 
 class Dashboard(AbstractContextManager["Dashboard"]):
@@ -33,8 +38,9 @@ class Dashboard(AbstractContextManager["Dashboard"]):
             raise OSError("The MLflow server stopped by itself. See ui.log in the workspace.")
 
     def stop(self) -> None:
-        if self._server and self._server.stdin:
-            self._server.stdin.close()  # its signal to end
+        # Asked politely, MLflow would wait for every open browser tab. SQLite survives a kill.
+        if self._server and self._server.poll() is None:
+            kill_tree(self._server)
             self._server.wait()
 
 
@@ -49,20 +55,20 @@ def open_dashboard(workspace: Workspace, name: str | None, port: int | None) -> 
         return Dashboard(tracker.uri.rstrip("/") + link, None)
 
     port = _free_port(port)
-    options = ["--backend-store-uri", tracker.uri, "--host", HOST, "--port", str(port)]
     log = tracker.folder / "ui.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
-            [sys.executable, "-P", Path(__file__).with_name("dashboard_server.py"), *options],
-            stdin=subprocess.PIPE,
+            [sys.executable, "-P", SERVER_SCRIPT, str(os.getpid()), HOST, str(port)],
+            stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
             cwd=tracker.folder,
-            start_new_session=True,
+            env={**os.environ, "MLFLOW_TRACKING_URI": tracker.uri},
+            **detached_options(),
         )
     dashboard = Dashboard(f"http://{HOST}:{port}{link}", server)
     try:
-        _await_server(server, port, log)
+        _await_server(server, tracker, port, log)
     except BaseException:
         dashboard.stop()
         raise
@@ -73,6 +79,9 @@ def _free_port(wanted: int | None) -> int:
     if wanted is not None and not 0 <= wanted <= 65535:
         raise InputError(f"The port must be from 0 to 65535, not {wanted}.")
     for port in (USUAL_PORT, 0) if wanted is None else (wanted,):
+        # On macOS one can bind a port of loopback that AirPlay holds for every address.
+        with suppress(OSError), socket.create_connection((HOST, port), timeout=1):
+            continue
         with suppress(OSError), socket.create_server((HOST, port)) as probe:
             return int(probe.getsockname()[1])
     raise InputError(
@@ -80,10 +89,28 @@ def _free_port(wanted: int | None) -> int:
     )
 
 
-def _await_server(server: "subprocess.Popen[bytes]", port: int, log: Path) -> None:
+def _await_server(
+    server: "subprocess.Popen[bytes]", tracker: Tracker, port: int, log: Path
+) -> None:
     deadline = time.monotonic() + START_SECONDS
     while server.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError), socket.create_connection((HOST, port), timeout=1):
+        if serves(tracker, port):
             return
         time.sleep(0.2)
     raise OSError(f"The MLflow server did not start. See {log}.")
+
+
+def serves(tracker: Tracker, port: int) -> bool:
+    """Whether what answers on the port is MLflow, and has this store's experiments."""
+    from mlflow.entities import ViewType
+
+    [known] = tracker.client.search_experiments(view_type=ViewType.ALL, max_results=1)
+    with (
+        suppress(OSError, HTTPException, ValueError, LookupError, TypeError),
+        closing(HTTPConnection(HOST, port, timeout=5)) as connection,
+    ):
+        query = f"/api/2.0/mlflow/experiments/get?experiment_id={known.experiment_id}"
+        connection.request("GET", query)
+        reply = json.loads(connection.getresponse().read())["experiment"]
+        return bool(reply["artifact_location"] == known.artifact_location)
+    return False

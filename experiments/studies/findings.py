@@ -1,0 +1,169 @@
+"""What an experiment found, in the words that MLflow shows: two sentences for it and for each row.
+
+The sentences are Markdown, with names in code spans.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from evolve.stats.elo import format_elo
+
+Row = dict[str, Any]
+
+MOST_NAMED = 3
+# MLflow lists tags in lower case last, which leaves the first screen to the verdict and the gap.
+AGAINST_BASELINE, VERDICT = "against baseline", "Verdict"
+
+
+@dataclass(frozen=True)
+class RowFinding:
+    child: str  # the name of the row's MLflow run
+    elo: float
+    sentences: str
+    tags: dict[str, str]
+
+
+Findings = tuple[str, list[RowFinding]]
+
+
+def _compare(rows: list[Row]) -> Findings:
+    leader = next(row for row in rows if row["verdict"] == "leads")
+    level, first = _judged(rows, "not separated"), _names([leader])
+    meanings = {
+        "leads": "It came first.",
+        "weaker": f"It is weaker than {first}, at {{}}.",
+        "not separated": f"It is not separated from {first}, at {{}}: among {len(rows)} sets, "
+        "luck could give that gap.",
+    }
+    found = [
+        RowFinding(
+            row["name"],
+            row["elo"],
+            f"{_names([row])} stands at {_elo(row)} against baseline. "
+            + meanings[row["verdict"]].format(_elo(row, "gap")),
+            {
+                VERDICT: row["verdict"],
+                "Gap to the leader": "none" if row is leader else _elo(row, "gap"),
+                AGAINST_BASELINE: _elo(row),
+            },
+        )
+        for row in rows
+    ]
+    rest = f"Not separated from it: {_names(level)}." if level else "Every other set is weaker."
+    return f"{first} leads, at {_elo(leader)} against baseline. {rest}", found
+
+
+def _ablate(rows: list[Row]) -> Findings:
+    found = [
+        RowFinding(
+            f"without {row['name']}",
+            row["elo"],
+            f"{_names([row])} adds {_elo(row)} to the rest. The verdict: {row['verdict']}.",
+            {VERDICT: row["verdict"], "Adds": _elo(row)},
+        )
+        for row in rows
+    ]
+    best = max(rows, key=lambda row: row["elo"])
+    helping, hurting = _judged(rows, "helps"), _judged(rows, "hurts")
+    harm = f"; shown to hurt: {_names(hurting)}" if hurting else ""
+    shown = f"Shown to help: {_names(helping) or 'none'}{harm}."
+    return f"{_names([best])} adds the most, at {_elo(best)}. {shown}", found
+
+
+def _select(rows: list[Row]) -> Findings:
+    found = [
+        RowFinding(
+            row["name"],
+            row["elo"],
+            f"This set stands at {_elo(row)} against the full set. The verdict: {row['verdict']}.",
+            {VERDICT: row["verdict"], "Gap to full set": _elo(row)},
+        )
+        for row in rows
+    ]
+    chosen = rows[-1]
+    kept, dropped = len(chosen["features"]), len(chosen["dropped"])
+    if not dropped:
+        return "No smaller set was shown to be as good. Every feature is kept.", found
+    return (
+        f"Chosen, {kept} of {kept + dropped}: {_listed(chosen['features'], 2 * MOST_NAMED)}. "
+        f"That set stands at {_elo(chosen)} against the full one."
+    ), found
+
+
+def _depths(rows: list[Row]) -> Findings:
+    found = [
+        RowFinding(
+            row["name"],
+            row["elo"],
+            f"At {row['name']} it stands at {_elo(row)} against baseline at {rows[0]['name']}. "
+            f"A move takes {row['nodes']:,.0f} nodes.",
+            {
+                AGAINST_BASELINE: _elo(row),
+                "Gain on the last": "none" if row["gain"] is None else _elo(row, "gain"),
+                "Nodes a move": f"{row['nodes']:,.0f}",
+                "Time a move": f"{1000 * row['seconds']:,.3f} ms",
+            },
+        )
+        for row in rows
+    ]
+    if not rows[1:]:
+        return found[0].sentences, found
+    before, last = [*pairwise(rows)][-1]
+    return (
+        f"{last['name'].capitalize()} stands at {_elo(last)} against baseline at "
+        f"{rows[0]['name']}. It gains {_elo(last, 'gain')} on {before['name']}, for "
+        f"{last['nodes'] / before['nodes']:.1f} times the nodes."
+    ), found
+
+
+def _sweep(rows: list[Row]) -> Findings:
+    if not (rated := [row for row in rows if row["elo"] is not None]):
+        return "Every cell failed. The errors are in table.csv.", []
+    best = max(rated, key=lambda row: row["elo"])
+    close = [row for row in rated if row is not best and row["elo_high"] >= best["elo_low"]]
+
+    def standing(row: Row) -> str:
+        return "highest" if row is best else "overlaps the highest" if row in close else "lower"
+
+    found = [
+        RowFinding(
+            row["name"],
+            row["elo"],
+            f"This cell stands at {_elo(row)} against baseline. It was tuned once, so the "
+            "interval leaves out the luck of tuning.",
+            {VERDICT: standing(row), AGAINST_BASELINE: _elo(row)},
+        )
+        for row in rated
+    ]
+    return (
+        f"{_names([best])} is highest, at {_elo(best)} against baseline. "
+        f"Its interval overlaps {len(close)} of the other {len(rated) - 1}."
+    ), found
+
+
+FINDINGS: dict[str, Callable[[list[Row]], Findings]] = {
+    "compare": _compare,
+    "ablate": _ablate,
+    "select": _select,
+    "depths": _depths,
+    "sweep": _sweep,
+}
+
+
+def _elo(row: Row, column: str = "elo") -> str:
+    return format_elo(row[column], row[f"{column}_low"], row[f"{column}_high"])
+
+
+def _judged(rows: list[Row], verdict: str) -> list[Row]:
+    return sorted((row for row in rows if row["verdict"] == verdict), key=lambda row: -row["elo"])
+
+
+def _names(rows: list[Row]) -> str:
+    return _listed([row["name"] for row in rows], MOST_NAMED)
+
+
+def _listed(names: Sequence[str], most: int) -> str:
+    spans = ", ".join(f"`{' '.join(name.replace('`', ' ').split())}`" for name in names[:most])
+    return f"{spans} and {len(names) - most} more" if names[most:] else spans
