@@ -201,9 +201,6 @@ def equal_phases(phases: int) -> list[float]:
     return [round(100 * phase / phases, 2) for phase in range(phases)]
 
 
-load_weights = Weights.load
-
-
 def parse_weights(data: object) -> Weights:
     """Weights from decoded JSON. Letter case and stray spaces in names do not matter."""
     if not isinstance(data, Mapping):

@@ -77,7 +77,7 @@ class EvaluatorProbe:
         return {"name": code.co_name, "place": _place(code), "is_callable": is_callable}
 
     def evaluate(self, place: list[Any], root: Rows, boards: list[Rows]) -> Message:
-        """The scores that boards would get as leaves of a search like the one from `root`, or NaN."""
+        """What boards would score as leaves of a search like the one from `root`, or NaN."""
 
         def keep(frame: FrameType) -> None:
             if call := self._call_in(frame):

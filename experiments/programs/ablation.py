@@ -62,7 +62,10 @@ def ablate_program(
             log_child(
                 run, without.name, {"line": term.line}, {**elo_metrics(match), "games": games}
             )
-            row = {"name": term.name, "features": [t.name for t in terms if t is not term]}
+            row: dict[str, object] = {
+                "name": term.name,
+                "features": [t.name for t in terms if t is not term],
+            }
             row |= {"line": term.line, "code": program.code.source.line(term.line)}
             rows.append(row | elo_metrics(match) | {"verdict": _verdict(match, len(terms))})
             notes += [note for note in match.notes if note not in notes]

@@ -44,13 +44,12 @@ def analyse_file(code: CourseCode, root: Position) -> FileAnalysis:
     game, evaluated = code.game, set[Position]()
     with probing(game, code.player, shallow(code.depth)) as probe:
         signs, score = probe.signs(evaluator), probe.scorer(evaluator)
-        lines = best_lines(
-            game,
-            root,
-            code.depth,
-            lambda leaf: evaluated.add(leaf) or score(leaf),
-            signs[root.side],
-        )
+
+        def counted(leaf: Position) -> float:
+            evaluated.add(leaf)
+            return score(leaf)
+
+        lines = best_lines(game, root, code.depth, counted, signs[root.side])
     with probing(game, code.player, code.depth, PATIENCE) as probe:
         choice = probe.choose(root) if lines else None
     if any(math.isnan(value) for value, _ in lines.values()):
@@ -86,7 +85,7 @@ def plies_to_end(value: float) -> int:
 
 
 def cost_of_a_move(game: Game, file: CourseFile) -> tuple[float | None, float]:
-    """The positions that its own search evaluates, if that can be told, and the seconds it takes."""
+    """The positions that its own search evaluates, if that can be told, and its seconds."""
     code = CourseCode(game, file)
     positions = [p for line in random_games(game, 3) for p in line[2 : len(line) - 1 : 7]][:COSTED]
     with probing(game, file, code.depth, 10 * PATIENCE) as probe:

@@ -153,5 +153,5 @@ def _written(constant: Constant, value: float) -> float:
 
 
 def _is_defined_by(evaluator: Evaluator, function: ast.FunctionDef, source: Source) -> bool:
-    first_line = min(node.lineno for node in (function, *function.decorator_list))
+    first_line = min([function.lineno, *(each.lineno for each in function.decorator_list)])
     return (evaluator.path, evaluator.line) == (source.path, first_line)

@@ -69,7 +69,11 @@ def fit_constants(arena: Arena, program: CourseProgram, seed: int, parents: int)
 
     def scores(at: FloatArray) -> FloatArray:
         file = program.at(space.point(at), "probe")
-        return signs * scores_of(code.game, file, code.depth, evaluator, lesson.leaves)
+        return np.multiply(
+            signs,
+            scores_of(code.game, file, code.depth, evaluator, lesson.leaves),
+            dtype=np.float64,
+        )
 
     at, raw = space.start, scores(space.start)
     gaps = Gaps(lesson, raw)
@@ -123,7 +127,8 @@ class Gaps:
 
     def _means(self, values: np.typing.NDArray[np.float64 | np.bool_]) -> FloatArray:
         totals: FloatArray = np.bincount(self._parents, values)[self._parents]
-        return totals / np.bincount(self._parents)[self._parents]
+        totals /= np.bincount(self._parents)[self._parents]
+        return totals
 
 
 def _lesson(arena: Arena, seed: int, parents: int) -> Lesson:
@@ -147,7 +152,8 @@ def _lesson(arena: Arena, seed: int, parents: int) -> Lesson:
 def _nudged(space: ParameterSpace, at: FloatArray) -> FloatArray:
     """A row for each constant, which alone has moved, and inwards if it is at its range's end."""
     steps = np.maximum(NUDGE * np.maximum(space.reaches, abs(at)), np.ceil(space.least_steps))
-    return at + np.diag(np.where(at + steps > space.highs, -steps, steps))
+    rows: FloatArray = at + np.diag(np.where(at + steps > space.highs, -steps, steps))
+    return rows
 
 
 def _step(now: FloatArray, slopes: FloatArray, target: FloatArray) -> FloatArray:

@@ -2,6 +2,7 @@
 
 import shlex
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -179,7 +180,7 @@ class _Job:
         clock.note(generations)
         return program.written(tuner.answer(generations)), generations * size
 
-    def conclude(self, candidate: Point, games: int, method: dict[str, object]) -> ProgramResult:
+    def conclude(self, candidate: Point, games: int, method: Mapping[str, object]) -> ProgramResult:
         program, run = self.program, self.run
         wanted = self.budget.confirmation_games
         count = wanted or self._confirmation_games(self.clock.left)
@@ -204,7 +205,7 @@ class _Job:
         evaluator = program.code.evaluator if isinstance(program, CourseProgram) else None
         facts = {"validation": match, "games": games, "is_better": is_better, "notes": notes}
         rows = {"parameters": table.to_dict("records"), "evaluator": evaluator and evaluator.name}
-        run.keep_json("result.json", facts | rows | method)
+        run.keep_json("result.json", {**facts, **rows, **method})
         return ProgramResult(
             run.name, run.tracked.run_id, games, table, path, match, is_better, notes
         )

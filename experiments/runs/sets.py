@@ -66,7 +66,8 @@ def _sets(record: RunRecord, rows: list[dict[str, Any]]) -> dict[str, tuple[list
     def repeated(name: str, features: list[str], games: int = games) -> dict[str, Any]:
         return {name: tuned(features, derive_seed(seed, name, 0), games)}
 
-    everything, sets = record.settings.get("features"), {}
+    everything = record.settings.get("features")
+    sets: dict[str, tuple[list[str], str]] = {}
     if record.kind == "ablate" and everything:
         sets |= repeated(EVERYTHING, everything)
     if record.kind == "select" and everything:

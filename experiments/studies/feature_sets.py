@@ -13,7 +13,8 @@ from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig
-from evolve.tune.tuner import Tuner, games_played
+from evolve.tune.tuner import games_played
+from evolve.tune.weight_tuner import WeightTuner
 from experiments.runs.run import Context, Run
 from experiments.runs.sets import tune_step
 from experiments.runs.tracking import TrackedRun
@@ -163,7 +164,7 @@ def tune_and_check(context: Context, config: TuneConfig) -> Tuned:
     return Tuned(tuner.weights(), gain.elo_low <= SETTLED_ELO, curve)
 
 
-def _learning_curve(context: Context, config: TuneConfig, tuner: Tuner) -> dict[int, float]:
+def _learning_curve(context: Context, config: TuneConfig, tuner: WeightTuner) -> dict[int, float]:
     """Every point plays the same openings, so the curve moves only when the weights do."""
     limit, games = Limit(config.depth), max(config.games // CURVE_SHARE, 2)
     baseline = context.engine.built_in("baseline").with_default(limit)

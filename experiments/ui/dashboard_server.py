@@ -35,8 +35,8 @@ def main(owner: str, host: str, port: str) -> None:
     os.environ["MLFLOW_SERVER_ENABLE_JOB_EXECUTION"] = "false"
     import uvicorn
     from flask import request
-    from mlflow.server import ARTIFACT_ROOT_ENV_VAR
     from mlflow.server import app as pages
+    from mlflow.server.constants import ARTIFACT_ROOT_ENV_VAR
     from mlflow.server.fastapi_app import app
 
     # For the experiments that a user makes in the UI.

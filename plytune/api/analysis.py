@@ -148,7 +148,7 @@ def _by_course_file(code: CourseCode, root: Position, notes: list[str]) -> Analy
 
 
 def _result_for_mover(game: Game, position: Position) -> float:
-    return abs(position.side - (final_result(game, position) or 0))
+    return abs(int(position.side) - (final_result(game, position) or 0))
 
 
 def _in_plies(verb: str, plies: int) -> str:

@@ -81,7 +81,7 @@ class DepthsOptions(RunOptions):
     games: Annotated[
         int | None,
         Flag(
-            f"Games for each depth; by default {MATCH_GAMES:,}, or {FILE_DEPTH_GAMES} for a course file."
+            f"Games a depth; by default {MATCH_GAMES:,}, or {FILE_DEPTH_GAMES} for a course file."
         ),
     ] = None
 

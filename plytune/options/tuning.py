@@ -34,7 +34,7 @@ class TrainingOptions(Writing, RunOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class TuneOptions(TrainingOptions):
-    """Tune weights, or your own program's numbers, by self-play. Then confirm them on fresh openings."""
+    """Tune weights, or your own program's numbers, by self-play, and then confirm them."""
 
     features: Annotated[
         str | Sequence[str] | None,

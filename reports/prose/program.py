@@ -76,7 +76,7 @@ def _summary(run: Logged, result: Row) -> Section:
             f"It judges a position with its function {brief(result['evaluator'])}."
             if result["evaluator"]
             else None,
-            f"Tuning tried other values for {count(len(tuned), noun)} in it, and changed nothing else.",
+            f"Tuning tried other values for {count(len(tuned), noun)} in it, and nothing else.",
             f"With the new values it stands at {rating} against the program as it was first "
             f"written, over {match['games']:,} games{f' at depth {depth}' if depth else ''}: "
             f"{match['wins']:,} won, {match['draws']:,} drawn and {match['losses']:,} lost.",
@@ -207,15 +207,16 @@ def _depths(run: Logged) -> Section:
     def entry(row: Row) -> str:
         calls = f", with {row['nodes']:,.0f} calls of the evaluator" if row["nodes"] else ""
         gain = "" if row["gain"] is None else f", which is {elo(row, 'gain')} on the depth before"
-        return f"Depth {row['depth']}: {elo(row)}{gain}. A move takes {duration(row['seconds'])}{calls}."
+        cost = f"A move takes {duration(row['seconds'])}{calls}."
+        return f"Depth {row['depth']}: {elo(row)}{gain}. {cost}"
 
     title, axis = "Strength by depth", f"Elo against the baseline at depth {run.rows[0]['depth']}"
     return Section(
         "Strength and cost by depth",
         Paragraph(
-            f"The program {brief(run.params['program'])} played {game_name(run.game)} at each depth "
-            "as an entrant of its own, in a round robin with plytune's baseline evaluator at depth "
-            f"{run.rows[0]['depth']}, against which it is rated. There were "
+            f"The program {brief(run.params['program'])} played {game_name(run.game)} at each "
+            "depth as an entrant of its own, in a round robin with plytune's baseline evaluator at "
+            f"depth {run.rows[0]['depth']}, against which it is rated. There were "
             f"{run.metrics['rating_games']:,.0f} games, from random openings played with both "
             "colours. Costs are those of its own search, on one core.",
             READING_ELO,

@@ -18,7 +18,7 @@ from evolve.tune.tuner import TRIALS_PER_GENERATION
 from evolve.weight_space import WeightSpace
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
-from features.weights import Weights, load_weights
+from features.weights import Weights
 from games import load_game
 from plytune_base.errors import InputError
 from search.engine import Engine
@@ -28,7 +28,7 @@ BACKWARD = Weights(game="othello", weights={"corners": -1, "mobility": -1})
 
 
 def numbers(result):
-    return load_weights(result.weights).weights
+    return Weights.load(result.weights).weights
 
 
 def test_a_tune_is_recorded_in_mlflow_and_optuna(workspace):
@@ -152,7 +152,7 @@ def test_out_never_replaces_a_file_of_the_users(workspace):
     written.write_text(json.dumps(edited))
     with pytest.raises(InputError, match="exists already"):
         plytune.tune("konane", **options)
-    assert load_weights(written).weights["corners"] == 1234
+    assert Weights.load(written).weights["corners"] == 1234
     assert numbers(plytune.tune("konane", force=True, **options))["corners"] != 1234
 
 

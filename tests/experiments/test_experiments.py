@@ -14,7 +14,7 @@ from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
 from experiments.studies import sweeps
 from experiments.studies.sweep_file import plan_cells, read_sweep
-from features.weights import load_weights
+from features.weights import Weights
 from plytune_base.errors import InputError
 
 EXAMPLES = ROOT / "examples"
@@ -76,7 +76,7 @@ def test_select_drops_noise_and_keeps_one_of_two_copies(workspace):
     chosen = result.rows.iloc[-1]
     assert (chosen["features"], chosen["verdict"]) == (["mobility"], "chosen")
     assert chosen["elo_low"] > -20
-    assert list(load_weights(result.weights).weights) == ["mobility"]
+    assert list(Weights.load(result.weights).weights) == ["mobility"]
 
 
 @pytest.mark.usefixtures("small_budgets")

@@ -75,3 +75,12 @@ def test_bad_input_is_refused_before_any_game(workspace, tmp_path, options):
     assert not (workspace / "runs").exists()
     assert not (tmp_path / "out").exists()
     assert (tmp_path / "README.md").read_text() == "mine"
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("small_budgets")
+def test_one_feature_needs_no_ablation(workspace, tmp_path):
+    result = plytune.pipeline("konane", out=tmp_path / "out", **{**SMALL, "features": "mobility"})
+    assert result.features == ["mobility"]
+    assert "ablate" not in set(plytune.runs().rows["kind"])
+    assert len((tmp_path / "out" / "evalDescription.txt").read_text().split()) >= 450

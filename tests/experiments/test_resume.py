@@ -7,7 +7,7 @@ from forked import forked
 from support import wait_for
 
 import plytune
-from features.weights import load_weights
+from features.weights import Weights
 from plytune_base.errors import InputError
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("small_budgets")]
@@ -33,7 +33,7 @@ def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
 
     resumed, unbroken = plytune.tune("konane", **TUNE), plytune.tune("konane", **TUNE)
     assert (resumed.name, unbroken.name) == ("konane-tune-1", "konane-tune-2")
-    assert load_weights(resumed.weights).weights == load_weights(unbroken.weights).weights
+    assert Weights.load(resumed.weights).weights == Weights.load(unbroken.weights).weights
     assert plytune.runs().rows["status"].tolist() == ["finished", "finished"]
 
 
@@ -46,7 +46,7 @@ def test_an_interrupted_tune_can_be_finished_on_a_smaller_budget(workspace):
     cut_short, short = (
         plytune.tune("konane", name=name, **{**TUNE, "games": 2000}) for name in ("long", "short")
     )
-    assert load_weights(cut_short.weights).weights == load_weights(short.weights).weights
+    assert Weights.load(cut_short.weights).weights == Weights.load(short.weights).weights
 
 
 def test_a_killed_experiment_ends_as_an_unbroken_one(workspace):

@@ -19,7 +19,7 @@ from support import PLANTED, wait_for
 import plytune
 from experiments.runs.tracking import ENVIRONMENT, Tracker
 from experiments.runs.workspace import Workspace
-from features.weights import load_weights
+from features.weights import Weights
 from plytune_base.errors import InputError
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("small_budgets")]
@@ -85,7 +85,7 @@ def test_a_cluster_gives_the_same_weights_though_a_worker_dies(workspace, launch
     remote = plytune.tune("konane", name="remote", cluster=address, **options)
     killer.join()
     assert workers[0].wait(10) == -signal.SIGKILL
-    assert load_weights(remote.weights).weights == load_weights(here.weights).weights
+    assert Weights.load(remote.weights).weights == Weights.load(here.weights).weights
     assert remote.validation.nodes == here.validation.nodes
     stopped = plytune.match("konane", "baseline", "random", depth=1, sprt="0,20", cluster=address)
     assert stopped.verdict == "H1"

@@ -17,7 +17,7 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.tune.config import TuneConfig
 from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
-from features.weights import load_weights
+from features.weights import Weights
 from games import load_game
 from plytune_base.errors import InputError
 from reports import write_up
@@ -184,7 +184,7 @@ def test_fit_learns_tables_and_tune_scales_them(workspace):
     fitted = plytune.fit("othello", phases=2, games=4000, **options)
     assert fitted.validation.score > 0.5
     tuned = plytune.tune("othello", phases=2, games=1000, start=fitted.name, **options)
-    before, after = load_weights(fitted.weights), load_weights(tuned.weights)
+    before, after = Weights.load(fitted.weights), Weights.load(tuned.weights)
     assert list(after.tables) == ["corner_3x3", "line_2"]
     assert after.tables == before.tables
     assert after.weights["line_2"] != after.weights["corner_3x3"]

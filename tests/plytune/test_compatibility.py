@@ -21,7 +21,7 @@ import plytune
 from classroom import kit_files
 from evolve.play.arena import Arena
 from experiments.referee.game_pool import GamePool
-from features.weights import load_weights
+from features.weights import Weights
 from games import load_game
 from search.engine import Engine
 
@@ -91,7 +91,7 @@ def test_commands_keep_their_json_keys_and_speak_plain_text(old, small_budgets, 
 
 
 def test_weights_with_tables_open_whole():
-    stored, weights = read_json(RELEASED / "tables.json"), load_weights(RELEASED / "tables.json")
+    stored, weights = read_json(RELEASED / "tables.json"), Weights.load(RELEASED / "tables.json")
     written = json.loads(weights.to_json())
     assert all(written[key] == stored[key] for key in stored.keys() - {"format_version"})
     assert weights.checksum == stored["provenance"]["checksum"]
@@ -146,3 +146,26 @@ def test_old_finished_runs_give_their_results_again_without_a_game(old, monkeypa
     assert list(sets.rows["elo"]) == pytest.approx([row["elo"] for row in rows])
     plytune.tournament("konane", ["finished", "baseline", "first"], name="cup", **BOARD)
     assert read_json(old / "runs/cup/games.json") == read_json(stored / "cup/games.json")
+
+
+@pytest.mark.slow
+def test_old_runs_are_listed_played_and_exported(old):
+    rows = plytune.runs().rows
+    assert dict(zip(rows["name"], rows["status"], strict=True)) == {
+        **dict.fromkeys(["finished", "tables", "Two sets", "cup"], "finished"),
+        "interrupted": "killed",
+    }
+    assert list(plytune.runs("Two sets").rows["name"]) == ["mobility", "mobility,corners"]
+    assert plytune.match("konane", "finished", "Two sets", games=4, **BOARD).games == 4
+    twins = plytune.match("othello", "tables", RELEASED / "tables.json", depth=1, games=8, jobs=1)
+    assert twins.pentanomial[2] == 4
+    assert "diagonal_4" in plytune.export("othello", "tables", out="player.py").path.read_text()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "fact"), [("tables", "diagonal_4"), ("Two sets", "corners"), ("cup", "baseline")]
+)
+def test_old_runs_are_written_up(old, small_budgets, name, fact):
+    assert fact in plytune.report(name, out="report").paths[0].read_text()
+    assert len(list(old.glob("artifacts/*/*/artifacts/report/report.html"))) == 1

@@ -21,10 +21,11 @@ def declared_name(source: Source, literal: ast.expr) -> str:
                 label = key.value if isinstance(key, ast.Constant) else ast.unparse(key or node)
                 indices = f"[{label!s}]{indices}"
             case ast.List(items) | ast.Tuple(items):
+                place = [item is node for item in items].index(True)
                 match source.parent[parent]:
                     case ast.Assign([ast.Tuple(names)]) if len(names) == len(items):
-                        return _target(names[items.index(node)]) + indices
-                indices = f"[{items.index(node)}]{indices}"
+                        return _target(names[place]) + indices
+                indices = f"[{place}]{indices}"
             case ast.Call(func) if indices and name_of(func) in CONVERTING:
                 pass
             case ast.Assign([target, *_]) | ast.AnnAssign(target):

@@ -4,7 +4,7 @@ import ast
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -111,7 +111,7 @@ def _by_branch(source: Source, literals: Sequence[ast.expr]) -> Iterator[Pair]:
             yield from ((a, b) for a in inside if a in first for b in second)
         for _, block in ast.iter_fields(node):  # or in two `if`s, one after the other
             tests = [s for s in block if isinstance(s, ast.If)] if isinstance(block, list) else []
-            for one, other in zip(tests, tests[1:], strict=False):
+            for one, other in pairwise(tests):
                 if _about(one.test) == _about(other.test) and _asks_whose(one.test):
                     firsts, seconds = (source.numbers(each) for each in (one, other))
                     yield from ((a, b) for a in firsts for b in seconds)
