@@ -17,6 +17,7 @@ COLORS = (-1, 1)
 DISCS = {"B": -1, "W": 1, ".": 0}
 SYMBOLS = {disc: symbol for symbol, disc in DISCS.items()}
 SIGN_PROBES = 24
+TIMED_PLAYER = "TimedPlayer"  # an exported file has it too, and it plays only when asked for
 
 
 class OthelloAdapter(CourseAdapter):
@@ -39,6 +40,8 @@ class OthelloAdapter(CourseAdapter):
         if not callable(self.heuristic):
             raise self.refusal(LoadProblem.NO_PLAYER, "it has no function heuristic(board)")
         classes = self.player_classes(module, "chooseMove")
+        if "ComputerPlayer" in classes and self.setup.name != TIMED_PLAYER:
+            classes.pop(TIMED_PLAYER, None)
         if not self.setup.heuristic_only and classes and not names_heuristic:
             self.player_class = self.pick(classes, "ComputerPlayer", "class with chooseMove")
         else:

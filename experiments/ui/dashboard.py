@@ -6,9 +6,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import AbstractContextManager, closing, suppress
+from contextlib import closing, suppress
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from typing import Self
 
 from experiments.runs.history import find_run
 from experiments.runs.tracking import Tracker, has_store
@@ -23,11 +24,14 @@ START_SECONDS = 120
 SERVER_SCRIPT = Path(__file__).with_name("dashboard_server.py")
 
 
-class Dashboard(AbstractContextManager["Dashboard"]):
+class Dashboard:
     """A running MLflow UI at `url`. It stops with `stop`, a `with` block, or this process."""
 
     def __init__(self, url: str, server: "subprocess.Popen[bytes] | None") -> None:
         self.url, self._server = url, server
+
+    def __enter__(self) -> Self:
+        return self
 
     def __exit__(self, *exception: object) -> None:
         self.stop()

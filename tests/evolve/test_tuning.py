@@ -23,7 +23,7 @@ from games import load_game
 from plytune_base.errors import InputError
 from search.engine import Engine
 
-QUICK = {"depth": 1, "games": 3000, "confirm_games": 40, "start": "baseline"}
+QUICK = {"depth": 1, "games": 3000, "confirm_games": 40, "start": "baseline", "features": "core"}
 BACKWARD = Weights(game="othello", weights={"corners": -1, "mobility": -1})
 
 
@@ -102,16 +102,16 @@ def test_a_journal_cut_anywhere_resumes_to_the_same_weights(workspace):
 
 def test_it_says_so_when_the_result_is_no_better(workspace):
     # One feature can only find its sign, so the result is the baseline again.
-    result = plytune.tune("konane", features="mobility", **QUICK)
+    result = plytune.tune("konane", **{**QUICK, "features": "mobility"})
     assert result.validation.elo == 0
     assert any("no better" in note and "than baseline" in note for note in result.notes)
     assert any("than its starting weights" in note for note in result.notes)
 
 
 def test_a_result_that_loses_to_its_start_is_not_handed_over(workspace, monkeypatch):
-    monkeypatch.setattr("evolve.tune.tuner.Tuner.weights", lambda *arguments: BACKWARD)
+    monkeypatch.setattr("evolve.tune.weight_tuner.WeightTuner.weights", lambda *arguments: BACKWARD)
     start = Weights(game="othello", weights={"mobility": 10, "corners": 100})
-    result = plytune.tune("othello", features="mobility,corners", **{**QUICK, "start": start})
+    result = plytune.tune("othello", **{**QUICK, "features": "mobility,corners", "start": start})
     assert numbers(result) == pytest.approx(start.weights, rel=1e-4)
     assert any("lost a race" in note for note in result.notes)
     plytune.report(result.name, out="report")
@@ -138,7 +138,7 @@ def test_regression_recovers_the_model_that_made_the_results():
 def test_fit_beats_the_baseline_and_can_start_a_tune(workspace):
     fitted = plytune.fit("othello", features="all", games=1500, confirm_games=100, name="fitted")
     assert fitted.validation.verdict == "stronger"
-    tuned = plytune.tune("othello", features="all", **{**QUICK, "start": "fitted", "games": 1})
+    tuned = plytune.tune("othello", **{**QUICK, "features": None, "start": "fitted", "games": 1})
     start = Tracker(Workspace()).find(tuned.run_id).history("weight/frontier")[0]
     assert start == pytest.approx(numbers(fitted)["frontier"], rel=0.02)
 

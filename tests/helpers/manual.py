@@ -135,6 +135,10 @@ def check_nothing_broke(name, result):
 def shrink(name, options):
     if "games" in options:
         options["games"] = options["games"] or MOST["games"]
+    if name == "tune":
+        options["depth"] = options["depth"] or MOST["depth"]
+        options["minutes"] = None
+        options["confirm_games"] = options["confirm_games"] or MOST["confirm_games"]
     for key, most in MOST.items():
         if options.get(key) and not (key == "games" and options.get("records")):
             options[key] = min(options[key], most)

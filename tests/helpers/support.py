@@ -11,6 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from environment import ROOT
+from PIL import Image
 from typer.main import get_group
 from typer.testing import CliRunner
 
@@ -50,7 +51,11 @@ def small_fixed_budgets():
 
 def blank_plots():
     """Figures are made but not painted, which takes 0.2 s each, for tests that open none."""
-    return patch("matplotlib.figure.Figure.savefig")
+
+    def save_a_dot(figure, file, **options):
+        Image.new("1", (1, 1)).save(file, "png")
+
+    return patch("matplotlib.figure.Figure.savefig", save_a_dot)
 
 
 def read_lines(file_name):

@@ -26,6 +26,7 @@ CALLS = {
     "bench": {"game": "othello", "tuner": True},
     "perft": {"game": "othello", "depth": 2},
     "ui": {},
+    "engine": {"game": "othello", "player": "baseline"},
 }
 MAY_BE_ZERO = {("match", "epsilon"), ("fit", "epsilon"), ("perft", "depth"), ("ui", "port")}
 NUMERIC_OPTIONS = [
@@ -65,8 +66,8 @@ def test_every_number_has_a_range(job, option, no_work):
         ("analyze", {"depth": 65}, "from 1 to 64"),
         ("analyze", {"depth": 2.5}, "--depth takes a whole number"),
         ("analyze", {"time": 10**400}, "--time takes a number"),
-        ("analyze", {"position": "f5f5", "plugin": PLANTED}, "Move 2"),
-        ("features", {"position": "f5f5", "plugin": PLANTED}, "Move 2"),
+        ("analyze", {"position": "f5f5", "plugin": PLANTED}, "Ply 2"),
+        ("features", {"position": "f5f5", "plugin": PLANTED}, "Ply 2"),
         ("match", {"games": 0, "plugin": PLANTED}, "--games: .* from 1"),
         ("match", {"sprt": "nan,5"}, "two Elo bounds"),
         ("match", {"sprt": 20}, "two Elo bounds"),
