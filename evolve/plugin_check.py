@@ -1,76 +1,84 @@
 """Trying users' features before any game depends on them."""
 
-import re
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from numbers import Integral
 
 from evolve.play.openings import sample_positions
-from features.library import Feature, Plugin
-from features.plugins import code_name, complaint, explain
+from features.library import Feature
+from features.plugin_code import blaming
+from features.plugins import fault
 from games import rules
 from games.rules import Position
 from plytune_base.errors import InputError
 from search.engine import Engine
+from search.linking import blame_compiler_error, uncompilable
 
 TRIAL_POSITIONS = 300
 MAX_FEATURE_VALUE = 10**6  # keeps evaluations far below the score of a win
 
-_UNSUPPORTED = (
-    "A feature may use whole numbers, tuples, loops, conditions, its own helper functions and "
-    "those of plytune.plugin; not lists, strings or other libraries."
+UNSUPPORTED = (
+    "Code on bitboards may use whole numbers, tuples, loops, conditions, its own helper functions "
+    "and those of plytune.plugin; not lists, strings or other libraries."
 )
 
 
 def check_plugins(engine: Engine) -> None:
-    """Raise InputError unless each feature runs, compiles, and gives one answer both ways."""
-    added = [(each, each.plugin) for each in engine.library.features.values() if each.plugin]
-    if not added:
+    """Raise InputError unless each feature runs, and gives one answer compiled or not."""
+    library = engine.library
+    if not (added := [each for each in library.features.values() if each.plugin]):
         return
-    rows = sample_positions(Engine(engine.game))[:TRIAL_POSITIONS]
-    positions = engine.unpack(rows)
-    plain = [[_try(engine, *each, position) for position in positions] for each in added]
-    try:
+    # Without its plugins a built-in game is compiled already, and a faulty feature cannot get in.
+    sampler = Engine(engine.game) if engine.game.is_built_in else engine
+    with compiling(engine):
+        rows = sample_positions(sampler)[:TRIAL_POSITIONS]
+        positions = engine.unpack(rows)
+        plain = [[_try(engine, each, position) for position in positions] for each in added]
         compiled, _ = engine.measure(rows)
-    except Exception as error:
-        raise _compile_error(engine.library.plugins, error) from None
-    for (feature, plugin), values in zip(added, plain, strict=True):
+    for feature, values in zip(added, plain, strict=True):
         if compiled[:, engine.columns[feature.name]].tolist() != values:
-            cause = "gives other values when compiled. Use up, down, left and right, not shifts."
-            raise _fault(feature, plugin, cause)
-
-
-def _try(engine: Engine, feature: Feature, plugin: Plugin, position: Position) -> int:
-    game = engine.game
-    swapped = game.rule(rules.swap_sides)(position)
-    try:
-        raw: object = feature.measure(position)
-        value, opposite = feature.value(game, position), feature.value(game, swapped)
-        out_of_turn = feature.value(game, position._replace(side=swapped.side))
-    except Exception as error:
-        raise explain(plugin, error) from None
-    if not isinstance(raw, Integral):
-        raise _fault(feature, plugin, f"must return a whole number, not {raw!r}. Divide with //.")
-    if abs(value) > MAX_FEATURE_VALUE:
-        cause = f"returned {value}, beyond ±{MAX_FEATURE_VALUE:,}. If that is a board, count() it."
-        raise _fault(feature, plugin, cause)
-    if engine.library.ignores_turn and not value == -opposite == out_of_turn:
-        cause = (
-            f"must negate when the colours swap, as the {game.name} course's heuristic is not told "
-            "whose turn it is. Pass minus_opponent=True, and do not read position.side."
+            advice = "" if feature.on_board else " Use up, down, left and right, not shifts."
+            raise fault(feature, f"gives other values when compiled or called again.{advice}")
+    for name, reason in uncompilable(type(engine.game), library).items():
+        _note_once(
+            f"Note: {reason} So {name} runs as plain Python, which is slow, and the usual budgets "
+            f"are {engine.slowdown} times smaller."
         )
-        raise _fault(feature, plugin, cause)
+
+
+@contextmanager
+def compiling(engine: Engine) -> Iterator[None]:
+    """Turn an error from the plugins' code, or from compiling it, into an InputError."""
+    try:
+        with blaming(engine.library.plugins):
+            yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise blame_compiler_error(engine.library, error, UNSUPPORTED) from None
+
+
+def _try(engine: Engine, feature: Feature, position: Position) -> int:
+    game, raw = engine.game, feature.measure(position)
+    if not isinstance(raw, Integral):
+        raise fault(feature, f"must return a whole number, not {raw!r:.40}. Divide with //.")
+    if abs(value := feature.value(game, position)) > MAX_FEATURE_VALUE:
+        advice = "" if feature.on_board else " If that is a board, count() it."
+        raise fault(feature, f"returned {value}, beyond ±{MAX_FEATURE_VALUE:,}.{advice}")
+    if engine.library.ignores_turn:
+        swapped = game.rule(rules.swap_sides)(position)
+        out_of_turn = feature.value(game, position._replace(side=swapped.side))
+        if not value == -feature.value(game, swapped) == out_of_turn:
+            raise fault(
+                feature,
+                f"must negate when the colours swap, as the {game.name} course's heuristic is not "
+                "told whose turn it is. Pass minus_opponent=True, and treat both sides alike.",
+            )
     return value
 
 
-def _fault(feature: Feature, plugin: Plugin, cause: str) -> InputError:
-    return complaint(plugin, feature.measure.__code__.co_firstlineno, f"{feature.name} {cause}")
-
-
-def _compile_error(plugins: tuple[Plugin, ...], error: Exception) -> InputError:
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    for plugin in plugins:
-        if place := re.search(re.escape(code_name(plugin)) + r'(?:", line | \()(\d+)', text):
-            line = int(place[1])
-            code = plugin.source.split("\n")[line - 1].strip()
-            return complaint(plugin, line, f"`{code}` does not compile. {_UNSUPPORTED}")
-    names = ", ".join(plugin.file_name for plugin in plugins)
-    return InputError(f"A feature in {names} does not compile. {_UNSUPPORTED}")
+@cache
+def _note_once(note: str) -> None:
+    logging.getLogger(__name__).warning(note)

@@ -56,10 +56,10 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
     """Measure on the evaluator's own games, from openings that no tuning uses."""
     engine, player = arena.engine, Player("profiled", weights, limit=Limit(DEPTH))
     openings = RandomOpenings(engine, Pool.EVIDENCE, derive_seed(seed, "profile"))
-    random = stream(seed, "profile")
+    random, pairs = stream(seed, "profile"), engine.scaled(PAIRS)
     calibrating, judging = (
         self_play_samples(arena, player, rows, EXPLORATION, MOST_POSITIONS, random)
-        for rows in np.split(openings.reusing(0, 2 * PAIRS), 2)
+        for rows in np.split(openings.reusing(0, 2 * pairs), 2)
     )
     values, stages = _measure(engine, judging.rows, weights)
     predicted = _chances(engine, player, calibrating, judging)
@@ -92,7 +92,7 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
 
     overhead = nanoseconds(Weights(game=weights.game, weights={next(iter(engine.columns)): 0}))
     return Profile(
-        games=2 * PAIRS,
+        games=2 * pairs,
         positions=len(judging.rows),
         nanoseconds=nanoseconds(weights),
         accuracy={

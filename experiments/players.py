@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from classroom import split_player_spec
+from experiments.runs.sets import find_set
 from experiments.runs.workspace import Workspace
 from features.weights import Weights
 from plytune_base.errors import InputError, found_in, tidy, unknown
@@ -24,7 +25,7 @@ def resolve_player(
 ) -> Player:
     """A built-in, a weights file or a run's result, in that order. Reservations go to `notes`."""
     if isinstance(spec, Weights):
-        player = Player("weights", spec)
+        player = Player(_name_of(spec), spec)
     else:
         text = os.fspath(spec)
         source, limit = split_limit(text)
@@ -67,6 +68,11 @@ def is_built_in(source: str, engine: Engine) -> bool:
     return _as_built_in(source) in _built_in_names(engine)
 
 
+def _name_of(weights: Weights) -> str:
+    origin = (weights.provenance.get(key) for key in ("run", "set"))
+    return "/".join(map(str, filter(None, origin))) or "weights"
+
+
 def _built_in_names(engine: Engine) -> list[str]:
     return [*POLICIES, *engine.built_in_names]
 
@@ -88,6 +94,8 @@ def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
         if not workspace.weights_file(source).exists():
             raise InputError(f"The run {source!r} has no weights: it is unfinished, or makes none.")
         return Player(source, Weights.load(workspace.weights_file(source)))
+    if found := not is_external and find_set(workspace, source):
+        return Player(source, found)
     if is_external:
         raise InputError(
             f"{source} can play only in `match` and `tournament`. Here, name a weights file, a "

@@ -1,6 +1,5 @@
 """A game's features, and the built-in players that are made from them."""
 
-import hashlib
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 
 from features.patterns import pattern
 from features.patterns.pattern import Pattern
+from features.plugin_code import Plugin
 from games import rules
 from games.game import Game
 from games.rules import Position
@@ -24,15 +24,21 @@ class Feature:
 
     measure: Callable[[Position], int]
     minus_opponent: bool  # the value is the mover's measure less the opponent's
-    plugin: "Plugin | None" = None
+    plugin: Plugin | None = None
+    on_board: Callable[..., int] | None = None  # what `measure` calls, with a board and a side
+
+    @property
+    def function(self) -> Callable[..., int]:
+        """The one that its author wrote."""
+        return self.on_board or self.measure
 
     @property
     def name(self) -> str:
-        return self.measure.__name__
+        return self.function.__name__
 
     @property
     def description(self) -> str:
-        text = " ".join((inspect.getdoc(self.measure) or "").split())
+        text = " ".join((inspect.getdoc(self.function) or "").split())
         return f"{text} Own minus opponent's.".lstrip() if self.minus_opponent else text
 
     def value(self, game: Game, position: Position) -> int:
@@ -43,18 +49,6 @@ class Feature:
         return value
 
 
-@dataclass(frozen=True)
-class Plugin:
-    """A user's file of features. Its text is its identity, so an edit makes another plugin."""
-
-    file_name: str
-    source: str
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.source.encode()).hexdigest()[:12]
-
-
 @dataclass(eq=False)
 class Library:
     """Features in a fixed order, which is the order of an evaluator's columns."""
@@ -62,6 +56,7 @@ class Library:
     features: dict[str, Feature] = field(default_factory=dict)
     players: dict[str, dict[str, float]] = field(default_factory=dict)  # must have `baseline`
     ignores_turn: bool = False  # every feature must negate when the sides swap
+    core: tuple[str, ...] = CORE
     plugins: tuple[Plugin, ...] = ()  # the users' files that added to it
     patterns: dict[str, Pattern] = field(default_factory=dict)  # features that need a table
     planes: Callable[[Position], tuple[int, ...]] = pattern.planes  # what they read
@@ -72,7 +67,7 @@ class Library:
 
     @property
     def groups(self) -> dict[str, tuple[str, ...]]:
-        return {"core": CORE, "all": tuple(self.features), "patterns": tuple(self.patterns)}
+        return {"core": self.core, "all": tuple(self.features), "patterns": tuple(self.patterns)}
 
     def describe(self, name: str) -> str:
         return (self.patterns.get(name) or self.features[name]).description

@@ -1,117 +1,130 @@
-"""Users' own features: loading their files, and adding what they define to a game's library."""
+"""Adding what users' files define: features for a game's library, and whole games."""
 
-import linecache
 import re
-import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 from features import LIBRARIES
-from features.library import Feature, Library, Measure, Plugin
-from games import load_game
-from plytune_base.errors import InputError
-from plytune_base.reading import read_text
+from features.boards import as_measure
+from features.library import Feature, Library
+from features.plugin_code import Plugin, complaint, file_called, run_plugin
+from games import USER_GAMES, load_game
+from games.plain import GAME, PlainGame
+from games.user import BitboardGame, UserGame
+from plytune_base.errors import InputError, found_in
 
-_MARK = "plytune_feature"
+Function = TypeVar("Function", bound=Callable[..., int])
+
+MARK = "plytune_feature"
+_DEFINED_BY: dict[str, Plugin] = {}  # by the name of a user's game
 
 
 def feature(
     game: str, *more_games: str, minus_opponent: bool = False
-) -> Callable[[Measure], Measure]:
-    """Make a function of a position into a feature. Its docstring is its description.
+) -> Callable[[Function], Function]:
+    """Make a function into a feature. Its docstring is its description.
 
-    With `minus_opponent`, the function measures the side whose pieces are `position.own`, and
-    the feature is that less the same measure of the other side.
+    It takes a position, or else a board and a side. With `minus_opponent`, it measures the side
+    to move, and the feature is that less the same measure of the other side.
     """
     if not isinstance(game, str):
         raise InputError('Name the game in the decorator, as in @feature("othello").')
     games = [load_game(name) for name in (game, *more_games)]
     names = {name for each in games for name in (each.name, *each.relatives)}
 
-    def mark(measure: Measure) -> Measure:
-        setattr(measure, _MARK, (names, minus_opponent))
-        return measure
+    def mark(function: Function) -> Function:
+        setattr(function, MARK, (names, minus_opponent))
+        return function
 
     return mark
 
 
-def read_plugin(path: Path) -> Plugin:
-    return Plugin(path.name, read_text(path))
+def install_games(plugins: Sequence[Plugin]) -> None:
+    """Run the plugins, and have the name of each game in them stand for that game."""
+    for plugin in plugins:
+        for name, game in _games_in(plugin).items():
+            USER_GAMES[name], _DEFINED_BY[name] = game, plugin
+            if issubclass(game, BitboardGame):
+                game.kernels = run_plugin(plugin)
 
 
-def code_name(plugin: Plugin) -> str:
-    """The file name that the plugin's code carries in tracebacks and compiler messages."""
-    return f"{plugin.file_name}:{plugin.digest}"
-
-
-def complaint(plugin: Plugin, line: int | None, cause: str) -> InputError:
-    return InputError(f"{plugin.file_name}{f', line {line}' if line else ''}: {cause}")
-
-
-def explain(plugin: Plugin, error: BaseException) -> InputError:
-    """An exception from a plugin's code, as a message that gives its line."""
-    if isinstance(error, SyntaxError):
-        return complaint(plugin, error.lineno, f"{error.msg}.")
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if frame.filename == code_name(plugin)]
-    cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-    return complaint(plugin, lines[-1] if lines else None, cause)
+def own_library(game: str) -> Library:
+    """The features that come with a game."""
+    return LIBRARIES.get(game) or library_with(game, (_DEFINED_BY[game],))
 
 
 @cache
 def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
     """A game's library, and the features that the plugins define for it. This runs their code."""
-    library = LIBRARIES[game]
-    if not plugins:
-        return library
+    if game in LIBRARIES and not plugins:
+        return LIBRARIES[game]
+    install_games(plugins)
+    library = LIBRARIES.get(game) or _new_library(game, plugins)
     features = dict(library.features)
     for plugin in plugins:
         if sum(other.file_name == plugin.file_name for other in plugins) > 1:
             raise complaint(plugin, None, "two plugins have this file name. Rename one.")
-        found = _features_in(plugin, game)
-        if not found:
-            raise complaint(plugin, None, f'no function is marked @feature("{game}").')
-        for each in found:
-            line = each.measure.__code__.co_firstlineno
+        for each in _features_of(plugin, game):
             if each.name in (*features, *library.patterns, *library.groups):
-                raise complaint(plugin, line, f"the name {each.name!r} is taken. Choose another.")
+                raise fault(each, "is taken. Choose another name.")
             if not re.fullmatch(r"[a-z_][a-z0-9_]*", each.name):
-                raise complaint(plugin, line, f"name {each.name!r} in lower-case ASCII.")
-            if each.measure.__code__.co_argcount != 1:
-                raise complaint(plugin, line, f"{each.name} must take one argument, the position.")
+                raise fault(each, "must be named in lower-case ASCII.")
             features[each.name] = each
     return replace(library, features=features, plugins=plugins)
 
 
 def plugins_for(game: str, plugins: tuple[Plugin, ...]) -> tuple[Plugin, ...]:
-    return tuple(plugin for plugin in plugins if _features_in(plugin, game))
+    return tuple(plugin for plugin in plugins if _marked_in(plugin, game))
 
 
-def _features_in(plugin: Plugin, game: str) -> list[Feature]:
-    marked = dict.fromkeys(
-        value
-        for value in _run(plugin).values()
-        if isinstance(value, FunctionType) and hasattr(value, _MARK)
-    )
-    return [
-        Feature(measure, minus_opponent, plugin)
-        for measure in marked
-        for games, minus_opponent in [getattr(measure, _MARK)]
-        if game in games
-    ]
+def fault(feature: Feature, cause: str) -> InputError:
+    assert feature.plugin
+    code = feature.function.__code__
+    file = file_called(code.co_filename, [feature.plugin]) or feature.plugin
+    return complaint(file, code.co_firstlineno, f"{feature.name} {cause}")
 
 
-def _run(plugin: Plugin) -> dict[str, Any]:
-    # From its text, not by import: a cached .pyc could be stale, and a worker has no file.
-    name, namespace = code_name(plugin), {"__name__": __name__}
-    lines = plugin.source.splitlines(keepends=True)
-    linecache.cache[name] = (len(plugin.source), None, lines, name)
-    try:
-        exec(compile(plugin.source, name, "exec"), namespace)
-    except (Exception, SystemExit) as error:
-        raise explain(plugin, error) from None
-    return namespace
+def _new_library(game: str, plugins: tuple[Plugin, ...]) -> Library:
+    """The core of a user's game is the features in the game's own file."""
+    if not (home := next((each for each in plugins if game in _games_in(each)), None)):
+        raise InputError(f"{game} is a game of your own. Name its file with --plugin.")
+    core = tuple(each.name for each in _features_of(home, game))
+    baseline = _games_in(home)[game].baseline or {core[0]: 1}
+    if strays := [name for name in baseline if name not in core]:
+        with found_in(home.file_name):
+            raise InputError(f"The baseline names {strays[0]!r}, which is no feature of this file.")
+    return Library(players={"baseline": dict(baseline)}, core=core)
+
+
+def _games_in(plugin: Plugin) -> dict[str, type[UserGame]]:
+    classes = (each for each in run_plugin(plugin).values() if isinstance(each, type))
+    games: list[Any] = [getattr(each, GAME, each) for each in classes]
+    return {
+        each.name: each for each in games if issubclass(each, UserGame) and "name" in vars(each)
+    }
+
+
+def _marked_in(plugin: Plugin, game: str) -> list[FunctionType]:
+    functions = (each for each in run_plugin(plugin).values() if isinstance(each, FunctionType))
+    return [each for each in dict.fromkeys(functions) if game in getattr(each, MARK, [()])[0]]
+
+
+def _features_of(plugin: Plugin, game: str) -> list[Feature]:
+    if not (functions := _marked_in(plugin, game)):
+        raise complaint(plugin, None, f'no function is marked @feature("{game}").')
+    played, found = load_game(game), []
+    for function in functions:
+        each = Feature(function, getattr(function, MARK)[1], plugin)
+        code = function.__code__
+        arguments = code.co_argcount - len(function.__defaults__ or ())
+        if arguments == 2:
+            each = replace(each, measure=as_measure(function, played), on_board=function)
+        elif isinstance(played, PlainGame):
+            raise fault(each, "must take two arguments, the position and a side.")
+        elif code.co_argcount != 1:
+            raise fault(each, "must take one argument, the position, or two: a board and a side.")
+        found.append(each)
+    return found

@@ -9,10 +9,12 @@ from plytune_base.errors import tidy, unknown
 GAMES: dict[str, type[Game]] = {
     game.name: game for game in (Konane, Othello, Checkers, ClassroomCheckers)
 }
+USER_GAMES: dict[str, type[Game]] = {}  # those that plugins have defined in this process
 
 
 def load_game(name: str, size: int | None = None) -> Game:
     """The game of that name, on its largest board unless a size is given."""
-    if tidy(name) not in GAMES:
-        raise unknown("game", name, GAMES)
-    return GAMES[tidy(name)](size)
+    known = GAMES | USER_GAMES
+    if tidy(name) not in known:
+        raise unknown("game", name, known, advice="A game of your own needs its --plugin.")
+    return known[tidy(name)](size)

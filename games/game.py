@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from random import Random
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -21,6 +22,8 @@ class Game(ABC):
     full_length: int  # the `progress` of a game played out; phases are percentages of it
     opening_plies: int  # random plies that make an opening
 
+    usual_plies = 100  # that a game of random moves lasts, or more
+    is_built_in = True  # and so has a course, and can be shown in pictures
     rules_version = 1  # changes with behaviour, never with speed
     sizes: tuple[int, ...] = (8,)
     side_names = ("Black", "White")
@@ -59,6 +62,18 @@ class Game(ABC):
     def rows(self, position: Position) -> list[str]:
         """The board as the course draws it: top row first, a character a square, `.` if empty."""
 
+    def draw(self, position: Position) -> str:
+        """The board for a terminal, with its axes or else with a key to its squares beside it."""
+        rows = [" ".join(row) for row in self.rows(position)]
+        if self.axes:
+            row_labels, column_labels = (labels[: self.size] for labels in self.axes)
+            labelled = [f"{label}  {row}" for label, row in zip(row_labels, rows, strict=True)]
+            return "\n".join(["   " + " ".join(column_labels), *labelled])
+        for row in range(self.size):
+            labels = (self.square_label(8 * row + column) for column in range(self.size))
+            rows[row] = f"   {rows[row]}     {''.join(f'{label:>2}' for label in labels)}".rstrip()
+        return "\n".join(rows)
+
     @property
     def symmetries(self) -> tuple[Symmetry, ...]:
         """The maps of `own` and `enemy` that leave the rest of the game unchanged."""
@@ -93,6 +108,13 @@ class Game(ABC):
 
     def play(self, position: Position, move: Move) -> Position:
         return self.rule(rules.play)(position, move)
+
+    def random_game(self, chooser: Random, most_plies: int = 150) -> list[Position]:
+        """The positions of a game of random moves, the last included."""
+        line = [self.start()]
+        while len(line) <= most_plies and (moves := self.legal_moves(line[-1])):
+            line.append(self.play(line[-1], chooser.choice(moves)))
+        return line
 
     def parse_move(self, position: Position, text: str) -> Move:
         """The legal move that `text` names. Letter case and spaces do not matter."""

@@ -44,7 +44,7 @@ def format_stones(position: Position, size: int) -> str:
     return f"{'/'.join(stone_rows(position, size))} {'BW'[position.side]}"
 
 
-def parse_stones(text: str, size: int) -> tuple[int, int, int]:
+def parse_stones(text: str, size: int, width: int | None = None) -> tuple[int, int, int]:
     """Black's stones, White's and the side to move, from text such as `.WBW/WBWB/BWBW/WBWB W`."""
     words = "/".join(row.strip() for row in text.upper().split("/")).split()
     if len(words) != 2 or words[1] not in ("B", "W"):
@@ -55,8 +55,8 @@ def parse_stones(text: str, size: int) -> tuple[int, int, int]:
     if len(rows) != size:
         raise InputError(f"The position has {len(rows)} rows, but the board has {size}.")
     for row in rows:
-        if len(row) != size or set(row) - set("BW."):
-            raise InputError(f"The row {row!r} must be {size} squares, each B, W or '.'.")
+        if len(row) != (width or size) or set(row) - set("BW."):
+            raise InputError(f"The row {row!r} must be {width or size} squares, each B, W or '.'.")
     return squares_marked(rows, "B"), squares_marked(rows, "W"), "BW".index(words[1])
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from plytune.api.history import runs, ui
     from plytune.api.matches import match
     from plytune.api.playing import PlayResult, engine, play
-    from plytune.api.positions import MovesResult, PerftResult, features, moves, perft
+    from plytune.api.positions import MovesResult, PerftResult, check, features, moves, perft
     from plytune.api.reporting import PipelineResult, pipeline, report
     from plytune.api.studies import ablate, compare, depths, select, sweep
     from plytune.api.tournaments import tournament
@@ -45,7 +45,8 @@ __all__ = [
     "FilesResult", "InputError", "MatchResult", "MovesResult", "PerftResult", "PipelineResult",
     "PlayResult", "ProgramResult",
     "Table", "TournamentResult", "TuneResult", "Weights", "ablate", "analyze",
-    "bench", "compare", "depths", "engine", "export", "features", "fit", "kit", "match", "moves",
+    "bench", "check",
+    "compare", "depths", "engine", "export", "features", "fit", "kit", "match", "moves",
     "perft", "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip
 

@@ -16,14 +16,14 @@ def tidy(name: str) -> str:
     return name.strip().lower()
 
 
-def unknown(kind: str, name: str, choices: Iterable[str]) -> InputError:
+def unknown(kind: str, name: str, choices: Iterable[str], advice: str = "") -> InputError:
     """The error for a name that is not among `choices`, with the nearest one suggested."""
     name = name[:LONGEST_NAME]
     known = {tidy(choice): choice for choice in choices}
     if nearest := get_close_matches(tidy(name), known, n=1):
         return InputError(f"Unknown {kind} {name!r}. Did you mean {known[nearest[0]]!r}?")
     listing = f"Choose from: {', '.join(known.values())}." if known else "There are none yet."
-    return InputError(f"Unknown {kind} {name!r}. {listing}")
+    return InputError(f"Unknown {kind} {name!r}. {listing} {advice}".rstrip())
 
 
 @contextmanager

@@ -4,8 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from features import LIBRARIES
-from features.library import CORE
+from features.plugins import own_library
 from plytune_base.platforms import join_command
 from reports.evidence import Evidence
 from reports.logged import Logged
@@ -22,9 +21,9 @@ def command(run: Logged, verb: str, *arguments: object, **options: object) -> st
 
 
 def feature_option(run: Logged, features: Sequence[str]) -> str:
-    if set(features) == set(CORE):
+    if set(features) == set(own_library(run.game.name).core):
         return "core"
-    is_all = set(features) == set(LIBRARIES[run.game.name].features) and not run.names("plugins")
+    is_all = set(features) == set(own_library(run.game.name).features) and not run.names("plugins")
     return "all" if is_all else ",".join(features)
 
 
@@ -35,7 +34,7 @@ def reproduction(evidence: Evidence) -> list[str]:
 
 
 def built_in_start(run: Logged) -> str | None:
-    players = LIBRARIES[run.game.name].players
+    players = own_library(run.game.name).players
     return next((name for name, weights in players.items() if weights == run.start), None)
 
 

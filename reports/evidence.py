@@ -9,7 +9,7 @@ from evolve.profile import FeatureProfile
 from experiments.pipeline import STAGE_TAG, STAGES
 from experiments.runs.ownership import runs_beside
 from experiments.runs.tracking import KIND_TAG
-from features import LIBRARIES
+from features.plugins import own_library
 from features.weights import Weights
 from games.game import Game
 from plytune_base.errors import InputError
@@ -58,7 +58,7 @@ class Evidence:
         return spread * sum(map(abs, weights)) / len(weights)
 
     def description(self, name: str) -> str:
-        library = LIBRARIES[self.game.name]
+        library = own_library(self.game.name)
         known = self.profiles.get(name) or library.features.get(name) or library.patterns.get(name)
         return (known and known.description) or "A plugin's feature."
 

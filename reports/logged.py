@@ -45,6 +45,10 @@ class Logged:
         return int(self.tags["budget"])
 
     @property
+    def slowdown(self) -> int:
+        return int(self.params.get("slowdown", 1))
+
+    @property
     def game(self) -> Game:
         return load_game(self.params["game"], self.number("size"))
 

@@ -1,13 +1,13 @@
 """A write-up's charts, as PNG."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
 
 from evolve.profile import Profile
 from experiments.studies.plots import COLOUR, as_png, elo_plot, tidy
@@ -46,20 +46,6 @@ def weights_by_phase(evidence: Evidence) -> bytes:
         figure.legend(title="Part of the game", loc="outside right center", frameon=False)
     figure.suptitle("Weights by phase" if labels[1:] else "Weights")
     tidy(axes, "x")
-    return as_png(figure)
-
-
-def learning_curve(points: Mapping[int, Sequence[float]], step_name: str) -> bytes:
-    """Each step has an Elo, and the two ends of its interval."""
-    figure = Figure(figsize=(7, 3), layout="constrained")
-    axes, steps = figure.subplots(), list(points)
-    elos, lows, highs = np.array(list(points.values())).T
-    axes.axhline(0, color="0.4", linewidth=0.8)
-    axes.fill_between(steps, lows, highs, color=COLOUR, alpha=0.18, linewidth=0)
-    axes.plot(steps, elos, ".-", color=COLOUR)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.set(xlabel=step_name, ylabel="Elo against baseline", title="The learning curve")
-    tidy(axes, "y")
     return as_png(figure)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from experiments.runs.history import find_run
 from experiments.runs.tracking import Tracker, has_store
 from experiments.runs.workspace import Workspace
-from features.library import Plugin
+from features.plugin_code import Plugin
 from plytune_base.errors import InputError, unknown
 from reports.document import Document, Section
 from reports.evidence import MAKERS, Evidence, gather

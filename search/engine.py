@@ -11,19 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from features.champions import champion_files, load_champion
-from features.evaluator import Evaluator, library_kernels, measure_all
-from features.library import Library, Plugin
-from features.patterns.pattern import planes
-from features.plugins import library_with
+from features.evaluator import Evaluator, measure_all
+from features.plugin_code import Plugin
+from features.plugins import install_games, library_with
 from features.weights import Weights
-from games import rules
+from games import load_game
 from games.game import Game
+from games.plain import PlainGame
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from plytune_base.errors import InputError
 from search import alphabeta, deepening, perft
 from search.compile.flexible_array import new_struct
 from search.compile.linker import Kernel, Linker
 from search.compile.primitives import load_position
+from search.interpreter import Interpreter
+from search.linking import linker_for, uncompilable
 from search.pattern_lookup import packed_with_tables
 from search.player import Limit, Player
 from search.structs import (
@@ -39,6 +41,7 @@ from search.transposition import table_mask
 IntArray = NDArray[np.int64]
 
 STOP_POLL_SECONDS = 0.02
+SLOWDOWN = 10  # how many times fewer games are played, by default, where Python plays them
 
 
 @dataclass(frozen=True)
@@ -60,12 +63,26 @@ class Engine:
         self._recently_packed: list[tuple[Player, PackedPlayer]] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A cluster's worker is sent the plugins' text, and compiles for itself."""
-        return Engine, (self.game, self.library.plugins)
+        """A worker is sent the plugins' text, and compiles for itself."""
+        return _rebuilt, (self.game.name, self.game.size, self.library.plugins)
+
+    @property
+    def slowdown(self) -> int:
+        """1, unless the game or a feature runs as plain Python."""
+        is_slow = isinstance(self.game, PlainGame) or uncompilable(type(self.game), self.library)
+        return SLOWDOWN if is_slow else 1
+
+    def scaled(self, budget: int) -> int:
+        """A usual number of games or positions, cut to what this engine has time for."""
+        return max(budget // self.slowdown, 1)
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
         """Run any kernel, compiled for this game."""
-        return _linker(type(self.game), self.library).call(kernel, *arguments)
+        return self._linker.call(kernel, *arguments)
+
+    @property
+    def _linker(self) -> Linker | Interpreter:
+        return linker_for(type(self.game), self.library)
 
     def call_cancellable(
         self,
@@ -130,12 +147,21 @@ class Engine:
 
     def pack(self, positions: Iterable[Position]) -> IntArray:
         """Positions as the rows that kernels read."""
+        if isinstance(self.game, PlainGame):
+            return self._interpreter.pack(list(positions))
         rows = np.array(list(positions), np.uint64).view(np.int64)
         return rows.reshape(-1, len(self.game.start()))
 
     def unpack(self, rows: IntArray) -> list[Position]:
+        if isinstance(self.game, PlainGame):
+            return list(map(self._interpreter.load, rows))
         position_type = type(self.game.start())
         return [position_type(*row) for row in rows.view(np.uint64).tolist()]
+
+    @property
+    def _interpreter(self) -> Interpreter:
+        assert isinstance(self._linker, Interpreter)
+        return self._linker
 
     def search(
         self,
@@ -215,10 +241,9 @@ def new_thread_data() -> ThreadData:
 
 
 @cache
-def _linker(game_type: type[Game], library: Library) -> Linker:
-    game = game_type()  # every size of a game has the same kernels
-    slots: dict[Kernel, Kernel] = {slot: game.rule(slot) for slot in rules.SLOTS}
-    return Linker(slots | library_kernels(library) | {planes: library.planes}, type(game.start()))
+def _rebuilt(game: str, size: int, plugins: tuple[Plugin, ...]) -> Engine:
+    install_games(plugins)
+    return Engine(load_game(game, size), plugins)
 
 
 def _search_last(thread: ThreadData, packed: PackedPlayer, line: IntArray) -> bool:

@@ -125,7 +125,7 @@ class Arena:
             tested, opponent = (packed[id(each)] for each in players)
             seeds = kernel_seeds(stream(pairing.seed, "games"), len(pairing.openings), 2)
             depth = max((player.limit or Limit()).max_depth for player in players)
-            size = PAIRS_PER_BATCH.get(depth, 1)
+            size = self.engine.scaled(PAIRS_PER_BATCH.get(depth, 1))
             for start in range(0, len(seeds), size):
                 share = (pairing.openings[start : start + size], seeds[start : start + size])
                 options = (float(pairing.epsilon), pairing.recorded_plies)

@@ -7,8 +7,9 @@ from typing import Any
 import joblib
 
 from evolve.play.arena import Arena, Batch, Played
+from evolve.play.processes import play_batch
 from plytune_base.errors import InputError
-from search.engine import Engine, new_thread_data
+from search.engine import Engine
 
 CONNECT_SECONDS = 10
 
@@ -39,10 +40,6 @@ class ClusterArena(Arena):
         with joblib.parallel_config("dask", client=self._client):
             # One job would mean playing here, even though the cluster has a worker.
             parallel = joblib.Parallel(max(self.jobs, 2), return_as="generator")
-            results = parallel(joblib.delayed(_play)(self.engine, batch) for batch in batches)
+            results = parallel(joblib.delayed(play_batch)(self.engine, batch) for batch in batches)
         with warnings.catch_warnings(action="ignore"):  # of batches unplayed after an early stop
             yield from results
-
-
-def _play(engine: Engine, batch: Batch) -> tuple[int, Played]:
-    return batch.play(engine, new_thread_data())

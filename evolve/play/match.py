@@ -3,8 +3,10 @@
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from html import escape
 
 import numpy as np
+import pandas as pd
 
 from evolve.play.arena import Arena, Pairing, Played
 from evolve.play.openings import Openings
@@ -40,6 +42,12 @@ class MatchResult(Rating):
     llr: float | None  # of a sequential test
     notes: list[str]
     identical: bool = False  # every pair was split evenly, with the same moves in both games
+
+    def _repr_html_(self) -> str:
+        shown = ("player", "opponent", "games", "wins", "draws", "losses", "verdict")
+        row = {key: getattr(self, key) for key in shown} | {"elo": str(self)}
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+        return f"{pd.DataFrame([row]).to_html(index=False)}{notes}"
 
 
 def check_games(games: int) -> None:

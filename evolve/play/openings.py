@@ -9,6 +9,7 @@ from evolve.play.selfplay import play_randomly, screen_openings
 from evolve.seeds import kernel_seeds, stream
 from features.evaluator import MAX_EVALUATION, Evaluator
 from games.game import Game
+from games.plain import PlainGame
 from search.engine import Engine, IntArray, new_thread_data
 from search.player import Limit
 
@@ -51,7 +52,8 @@ class RandomOpenings(Openings):
         self._random = stream(seed, "openings", pool.name)
         self._seen: set[bytes] = set()
         self._barren_draws = 0
-        baseline = engine.built_in("baseline").with_default(SCREENING)
+        screening = Limit(depth=1) if isinstance(engine.game, PlainGame) else SCREENING
+        baseline = engine.built_in("baseline").with_default(screening)
         self._judge = engine.pack_player(baseline)
         self._margin = MAX_EVALUATION
         if baseline.weights and engine.game.opening_margin is not None:
@@ -95,7 +97,7 @@ def random_positions(engine: Engine, plies: IntArray, random: np.random.Generato
 def sample_positions(engine: Engine) -> IntArray:
     """The same random positions every time, from all stages of the game."""
     random = stream(0, "sample")
-    plies = random.integers(2, 100, SAMPLE_POSITIONS)
+    plies = random.integers(2, engine.game.usual_plies, engine.scaled(SAMPLE_POSITIONS))
     rows = random_positions(engine, plies, random)
     return rows[~engine.are_over(rows)]
 

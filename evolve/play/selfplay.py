@@ -1,5 +1,7 @@
 """Kernels that play whole games, so that a batch never comes back to Python between moves."""
 
+import numpy as np
+
 from games.rules import (
     IntBuffer,
     Position,
@@ -63,7 +65,7 @@ def play_game(
         move = choose_move(thread, tested if tested_moves else opponent, position, epsilon)
         outcome[NODES if tested_moves else OPPONENT_NODES] += thread.nodes
         if thread.nodes == 0 and ply < MARKED_PLIES:
-            outcome[UNSEARCHED + ply // 64] |= 1 << ply % 64
+            outcome[UNSEARCHED + ply // 64] |= int(np.int64(1) << ply % 64)
         if ply < len(transcript):
             transcript[ply] = move
         position = play(position, move)

@@ -11,7 +11,7 @@ from evolve.play.arena import Arena
 from evolve.play.match import check_games
 from evolve.stats.elo import FloatArray
 from evolve.tune.methods import SamplerSpec, sampler_name
-from evolve.tune.tuner import generations_in
+from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played, generations_in
 from evolve.tune.weight_tuner import WeightTuner
 from evolve.weight_space import WeightSpace
 from features.weights import Weights, check_phases
@@ -35,6 +35,7 @@ class TuneConfig:
     sampler: SamplerSpec = "cmaes"
     seed: int = 0
     start: Weights | None = None  # by default, a regression
+    slowdown: int = 1  # the engine's
 
     def __post_init__(self) -> None:
         Limit(self.depth)
@@ -46,7 +47,15 @@ class TuneConfig:
 
     @property
     def generations(self) -> int:
-        return generations_in(self.games)
+        return generations_in(self.games, self.slowdown)
+
+    @property
+    def games_played(self) -> int:
+        return games_played(self.games, self.slowdown)
+
+    @property
+    def games_per_generation(self) -> int:
+        return self.games_played // self.generations
 
     @property
     def holds_start(self) -> bool:
@@ -59,6 +68,7 @@ class TuneConfig:
         if self.start and self.start.tables:
             start = {**self.start.model_dump(include={"weights"}), "checksum": self.start.checksum}
         fixed = {key: getattr(self, key) for key in ("features", "phases", "depth", "seed")}
+        fixed |= {"slowdown": self.slowdown} if self.slowdown > 1 else {}
         return {**fixed, "sampler": sampler_name(self.sampler), "start": start}
 
     def space(self, arena: Arena) -> WeightSpace:
@@ -75,7 +85,8 @@ class TuneConfig:
     def start_point(self, arena: Arena, space: WeightSpace) -> FloatArray:
         if self.start:
             return space.nearest(Player("start", self.start))
-        *_, fitted = fit_in_rounds(arena, space, FIT_GAMES, min(self.depth, FIT_DEPTH), self.seed)
+        games = arena.engine.scaled(FIT_GAMES)
+        *_, fitted = fit_in_rounds(arena, space, games, min(self.depth, FIT_DEPTH), self.seed)
         return space.normalised(fitted).round(4)
 
     def tuner(
@@ -90,6 +101,8 @@ class TuneConfig:
         narrow = NARROW_REACH * math.sqrt(min(FEW_WEIGHTS / start.size, 1))
         reach = narrow if is_trained else WIDE_REACH
         options = {"sampler": self.sampler, "seed": self.seed, "storage": storage, "name": name}
+        if self.slowdown > 1:
+            options["pairs"] = self.games_per_generation // (2 * TRIALS_PER_GENERATION)
         return WeightTuner(arena, space, start, reach, self.depth, **options)
 
     def run(self, arena: Arena) -> WeightTuner:

@@ -28,13 +28,13 @@ GAMES_PER_GENERATION = 2 * PAIRS_PER_TRIAL * TRIALS_PER_GENERATION
 WANTED_GENERATIONS = 25
 
 
-def generations_in(games: int) -> int:
-    """A budget buys whole generations, and at least one."""
-    return max(games // GAMES_PER_GENERATION, 1)
+def generations_in(games: int, slowdown: int = 1) -> int:
+    """A budget buys whole generations, and at least one. A slow engine's are smaller."""
+    return max(games * slowdown // GAMES_PER_GENERATION, 1)
 
 
-def games_played(budget: int) -> int:
-    return generations_in(budget) * GAMES_PER_GENERATION
+def games_played(budget: int, slowdown: int = 1) -> int:
+    return generations_in(budget, slowdown) * GAMES_PER_GENERATION // slowdown
 
 
 def pairs_per_trial(games: int) -> int:

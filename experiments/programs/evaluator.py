@@ -21,7 +21,6 @@ from plytune_base.errors import InputError
 
 PROBE_SECONDS = 10.0  # for a move, or for a batch of boards
 BOARDS_PER_BATCH = 50
-LONGEST_GAME = 150  # plies, of random play
 WON = 1e300  # beyond any evaluator's own win score, but for infinity
 
 
@@ -42,13 +41,8 @@ class Evaluator:
 @cache
 def random_games(game: Game, count: int) -> list[list[Position]]:
     """The same games every time. They need nothing compiled."""
-    chance, games = random.Random(0), []
-    for _ in range(count):
-        line = [game.start()]
-        while len(line) < LONGEST_GAME and (moves := game.legal_moves(line[-1])):
-            line.append(game.play(line[-1], chance.choice(moves)))
-        games.append(line)
-    return games
+    chooser = random.Random(0)
+    return [game.random_game(chooser) for _ in range(count)]
 
 
 def typical_positions(game: Game, side: int) -> list[Position]:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -25,6 +26,7 @@ from experiments.programs.stored import COPY_FOLDER, PLAYER_FILE, Stored, Stored
 from experiments.referee.adapters import Conditions
 from experiments.referee.arena import RefereedArena
 from experiments.referee.gtp import GtpEngine
+from experiments.runs.result import STUDY_FILE, TRIALS_FILE, RunResult, as_html
 from experiments.runs.run import Context, Run, open_run
 from experiments.training.clock import Clock
 from experiments.training.confirmation import elo_metrics
@@ -52,7 +54,7 @@ class Budget:
 
 
 @dataclass(frozen=True)
-class ProgramResult:
+class ProgramResult(RunResult):
     """After `list_only`, nothing was played: there is no run, path or validation."""
 
     name: str
@@ -63,6 +65,15 @@ class ProgramResult:
     validation: MatchResult | None  # the candidate against the program as it came
     is_better: bool  # if not, each `value` is its `start`
     notes: list[str]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """Each parameter's value, by name."""
+        return dict(zip(self.parameters["name"], self.parameters["value"], strict=True))
+
+    def _repr_html_(self) -> str:
+        title = f"{self.name}: {self.validation}" if self.validation else "What would be tuned"
+        return as_html(title, [self.parameters], notes=self.notes)
 
 
 def listing(program: Program) -> ProgramResult:
@@ -147,7 +158,7 @@ class _Job:
         problem = Problem(space, lambda point: program.at(point, TRIAL), program.written)
         planned = self.budget.games or max(int(self._spare_seconds() / self.pace), 0)
         pairs = run.remember("pairs", int, lambda: pairs_per_trial(planned))
-        storage = Journal(run.folder / "study.log")
+        storage = Journal(run.folder / STUDY_FILE)
         options = {"sampler": sampler, "seed": self.seed, "pairs": pairs, "storage": storage}
         tuner = Tuner(self.arena, problem, **options, name=run.name)  # type: ignore[arg-type]
         size = tuner.games_per_generation
@@ -171,7 +182,7 @@ class _Job:
             return wanted or tuner.generations
 
         generations = run.remember(f"generations-{wanted}", int, play)
-        run.keep("trials.csv", to_csv(tuner.trials()))
+        run.keep(TRIALS_FILE, to_csv(tuner.trials()))
         ranged = {row["name"] for row in program.rows() if row["range"]}
         if far := [name for name in tuner.on_bounds(generations) if name not in ranged]:
             self.notes.append(

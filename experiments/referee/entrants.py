@@ -23,6 +23,7 @@ from experiments.referee.gtp import GtpEngine
 from experiments.referee.line_protocol import LineEngine
 from experiments.referee.outside_engine import read_command
 from experiments.runs.workspace import Workspace
+from features.plugins import own_library
 from features.weights import Weights
 from games import load_game
 from plytune_base.errors import InputError
@@ -42,7 +43,8 @@ def game_for(game: str, specs: Sequence[PlayerSpec], notes: list[str]) -> str:
     """The game to play: the course's own rules if any player is a course file."""
     asked = load_game(game)
     sources = [_source(spec) for spec in specs]
-    has_files = any(is_course_file(each) or _is_folder(each, Engine(asked)) for each in sources)
+    engine = Engine(asked, own_library(asked.name).plugins)
+    has_files = any(is_course_file(each) or _is_folder(each, engine) for each in sources)
     course_rules = course_of(asked.name).game if has_files else asked.name
     if course_rules == asked.name:
         return game

@@ -21,8 +21,7 @@ from experiments.runs.provenance import code_version
 from experiments.runs.system_errors import explain
 from experiments.runs.tracking import PARENT_TAG, TrackedRun, Tracker
 from experiments.runs.workspace import RunRecord, Workspace, check_name
-from features.library import Plugin
-from features.plugins import code_name
+from features.plugin_code import Plugin
 from plytune_base.errors import InputError
 from plytune_base.writing import write_bytes, write_text
 from search.engine import Engine
@@ -123,7 +122,7 @@ def open_job(
             f"Cannot write to the workspace {workspace.folder}. Name another with --workspace; a "
             "copy of this one will do."
         )
-    settings = json.loads(json.dumps({**settings, "plugins": [*map(code_name, plugins)]}))
+    settings = json.loads(json.dumps({**settings, "plugins": [each.code_name for each in plugins]}))
     wanted = RunRecord(name=name or "", kind=kind, game=game, settings=settings, budget=budget)
     with ExitStack() as cleanup:
         lock, record = _claim_any(workspace, wanted) if name is None else _claim(workspace, wanted)
@@ -141,8 +140,8 @@ def open_job(
             if budget is not None:
                 tracked.set_tag("budget", str(budget))  # a param could not grow
             run = Run(record, workspace.run_folder(record.name), tracked)
-            for plugin in plugins:
-                run.keep(f"plugins/{plugin.file_name}", plugin.source)
+            for file in (file for plugin in plugins for file in plugin.files):
+                run.keep(f"plugins/{file.file_name}", file.source)
             yield run
         record.is_finished, record.finished_budget = True, budget
         workspace.save(record)

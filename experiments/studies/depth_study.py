@@ -112,7 +112,10 @@ def _cost(context: Context, depth: int, seed: int, player: Player) -> Cost:
     if isinstance(player, CourseFile):
         return Cost(*cost_of_a_move(context.engine.game, player))
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "cost"))
-    one_core, starts = Arena(context.engine, 1), openings.between(0, COST_PAIRS.get(depth, 1))
+    one_core, starts = (
+        Arena(context.engine, 1),
+        openings.between(0, context.engine.scaled(COST_PAIRS.get(depth, 1))),
+    )
     [played] = one_core.play([Pairing(player, player, starts)])
     moves = int(played.outcomes[:, :, PLIES].sum())
     nodes = int(played.outcomes[:, :, [NODES, OPPONENT_NODES]].sum())

@@ -13,7 +13,6 @@ from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig
-from evolve.tune.tuner import games_played
 from evolve.tune.weight_tuner import WeightTuner
 from experiments.runs.run import Context, Run
 from experiments.runs.sets import tune_step
@@ -131,7 +130,7 @@ def log_set(
 ) -> None:
     """A set's figures, the mean of its tunes' learning curves, and the weights of the first."""
     weights, settled = tunes[0].weights, all(tuned.is_settled for tuned in tunes)
-    log_figures(child, {**elo, "games": games_played(config.games), "settled": settled})
+    log_figures(child, {**elo, "games": config.games_played, "settled": settled})
     curves = [tuned.curve for tuned in tunes if tuned.curve]
     for step in sorted({*curves[0]} - {*child.history("curve/elo")}) if curves else ():
         child.log_metrics({"curve/elo": round(fmean(curve[step] for curve in curves))}, step)
@@ -160,7 +159,9 @@ def tune_and_check(context: Context, config: TuneConfig) -> Tuned:
         for generations in (tuner.generations, tuner.generations // 2)
     )
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "settling"))
-    gain = play_match(context.arena, final, half_way, openings, SETTLING_GAMES)
+    gain = play_match(
+        context.arena, final, half_way, openings, context.engine.scaled(SETTLING_GAMES)
+    )
     return Tuned(tuner.weights(), gain.elo_low <= SETTLED_ELO, curve)
 
 

@@ -2,11 +2,14 @@
 
 import io
 import warnings
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 COLOUR = "#1f6fb2"
 LONGEST_LABEL = 48
@@ -43,3 +46,17 @@ def as_png(figure: Figure) -> bytes:
 
 def _shortened(label: str) -> str:
     return label if len(label) <= LONGEST_LABEL else f"{label[: LONGEST_LABEL - 1]}…"
+
+
+def learning_curve(points: Mapping[int, Sequence[float]], step_name: str) -> bytes:
+    """Each step has an Elo, and the two ends of its interval."""
+    figure = Figure(figsize=(7, 3), layout="constrained")
+    axes, steps = figure.subplots(), list(points)
+    elos, lows, highs = np.array(list(points.values())).T
+    axes.axhline(0, color="0.4", linewidth=0.8)
+    axes.fill_between(steps, lows, highs, color=COLOUR, alpha=0.18, linewidth=0)
+    axes.plot(steps, elos, ".-", color=COLOUR)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel=step_name, ylabel="Elo against baseline", title="The learning curve")
+    tidy(axes, "y")
+    return as_png(figure)

@@ -1,7 +1,7 @@
 """What every experiment ends with: a table and a plot, in its folder and in MLflow."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,10 @@ import pandas as pd
 from matplotlib.colors import TABLEAU_COLORS, to_hex
 
 from experiments.csv_text import to_csv
+from experiments.runs.history import children_of
+from experiments.runs.result import RunResult, as_html, curve_of, with_intervals
 from experiments.runs.run import Run
+from experiments.runs.sets import find_set
 from experiments.runs.tracking import (
     AXIS_TAG,
     BAR_METRIC,
@@ -18,19 +21,55 @@ from experiments.runs.tracking import (
     ROW_METRIC,
     ROW_TAG,
     TrackedRun,
+    Tracker,
 )
 from experiments.studies.findings import FINDINGS
 from experiments.studies.plots import elo_plot
+from features.plugin_code import Plugin
+from features.weights import Weights
 from plytune_base.writing import write_bytes
 
 
 @dataclass(frozen=True)
-class ExperimentResult:
+class ExperimentResult(RunResult):
     name: str
     run_id: str
     rows: pd.DataFrame
     notes: list[str]
     weights: Path | None  # of the best or chosen set, if the experiment has one
+
+    def __getitem__(self, name: str) -> "SetResult":
+        """One of its feature sets, by name or by features."""
+        found = find_set(self._workspace, f"{self.name}/{name}")
+        assert found
+        return SetResult(found, self._plugins)
+
+    @property
+    def curve(self) -> pd.DataFrame:
+        """Each `set`'s learning curve: the mean of its tunes' Elo against `baseline`."""
+        tracker = Tracker(self._workspace)
+        curves = {
+            child.info.run_name: curve_of(TrackedRun(tracker, child.info.run_id))
+            for child in children_of(tracker, self.run_id)
+        }
+        return pd.concat(curves, names=["set"]).reset_index(0).reset_index(drop=True)
+
+    def _repr_html_(self) -> str:
+        plot = self._file("plot.png", "has no plot").read_bytes() if self.run_id else b""
+        table = with_intervals(self.rows.drop(columns="features", errors="ignore"))
+        return as_html(self.name, [table], plot, self.notes)
+
+
+@dataclass(frozen=True)
+class SetResult:
+    """It can stand for a player, as a run's result can."""
+
+    evaluator: Weights
+    _plugins: tuple[Plugin, ...] = field(repr=False)
+
+    @property
+    def values(self) -> dict[str, float]:
+        return self.evaluator.by_label()
 
 
 def publish(

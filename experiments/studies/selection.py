@@ -229,7 +229,7 @@ class Selection:
         engine, seed = self.context.engine, derive_seed(self.config.seed, "select")
         weights = self.tune(self.config.features).weights
         player = Player("full", weights, limit=Limit(min(self.config.depth, FIT_DEPTH)))
-        rows = RandomOpenings(engine, Pool.TUNING, seed).reusing(0, SAMPLE_PAIRS)
+        rows = RandomOpenings(engine, Pool.TUNING, seed).reusing(0, engine.scaled(SAMPLE_PAIRS))
         random = stream(seed)
         return self_play_samples(
             self.context.arena, player, rows, EXPLORATION, SAMPLE_POSITIONS, random

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from evolve.play.match import check_games
 from evolve.tune.config import TuneConfig
 from experiments.runs.sets import squeezed
-from features.library import Plugin
+from features.plugin_code import Plugin
 from features.plugins import plugins_for
 from games import load_game
 from plytune_base.errors import InputError, found_in, tidy
@@ -96,6 +96,8 @@ def plan_cells(grid: SweepFile, plugins: tuple[Plugin, ...]) -> list[Cell]:
         engine = engines[board_name]
         with found_in(board_name):
             chosen = engine.library.select(features)
-            config = TuneConfig(chosen, phases, depth, grid.budget, sampler, seed)
+            config = TuneConfig(
+                chosen, phases, depth, grid.budget, sampler, seed, slowdown=engine.slowdown
+            )
         cells.append(Cell("; ".join(varying) or board_name, engine, config))
     return cells

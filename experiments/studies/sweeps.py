@@ -16,7 +16,7 @@ from experiments.studies.feature_sets import SETTLING_GAMES, Tuned, log_set, tun
 from experiments.studies.results import ExperimentResult, publish
 from experiments.studies.sweep_file import Cell, SweepFile
 from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
-from features.library import Plugin
+from features.plugin_code import Plugin
 from features.weights import Weights
 from search.engine import Engine
 from search.player import Limit, Player

@@ -18,7 +18,9 @@ from evolve.seeds import derive_seed
 from experiments.csv_text import to_csv
 from experiments.referee.adapters import Conditions, ExternalPlayer
 from experiments.referee.game_pool import GamePool, Pair
+from experiments.runs.result import RunResult, as_html, with_intervals
 from experiments.runs.run import Context, Run, open_run
+from experiments.studies.plots import elo_plot
 from experiments.tournament.entry_check import Entrant, check_entries
 from experiments.tournament.standings import (
     Meeting,
@@ -55,7 +57,7 @@ class TournamentSettings:
 
 
 @dataclass(frozen=True)
-class TournamentResult:
+class TournamentResult(RunResult):
     """Ratings are centred on 0, and their intervals are for 95%."""
 
     name: str
@@ -66,6 +68,11 @@ class TournamentResult:
     cross_table: pd.DataFrame
     paths: list[Path]  # the files that hold all this, and every game
     notes: list[str]
+
+    def _repr_html_(self) -> str:
+        tables = [with_intervals(self.standings), *[self.excluded] * (not self.excluded.empty)]
+        plot = elo_plot(self.standings, "Ratings", "Elo")
+        return as_html(self.name, tables, plot, self.notes)
 
 
 def play_tournament(
@@ -123,7 +130,7 @@ class _Event:
 
     def _step(self, meeting: Meeting) -> str:
         everything = [meeting.round, meeting.start, *(self._identities[i] for i in meeting.players)]
-        return hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:24]
+        return hashlib.sha256(json.dumps(everything, default=repr).encode()).hexdigest()[:24]
 
     def _pair(self, meeting: Meeting) -> Pair:
         return self._run.remember(self._step(meeting), Pair, lambda: self._play_pair(meeting))

@@ -4,14 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import pandas as pd
+
 from evolve.play.league import Estimate
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.profile import Profile, profile_evaluator
 from evolve.seeds import derive_seed
 from experiments.runs.provenance import code_version
+from experiments.runs.result import RunResult, as_html
 from experiments.runs.run import Context, Run
+from experiments.studies.plots import learning_curve
 from features.weights import Weights
+from games.plain import PlainGame
 from plytune_base.errors import InputError
 from search.player import Limit, Player
 
@@ -33,7 +38,7 @@ class WeightChange:
 
 
 @dataclass(frozen=True)
-class TuneResult:
+class TuneResult(RunResult):
     name: str
     run_id: str
     weights: Path
@@ -42,6 +47,23 @@ class TuneResult:
     confirmations: list[Confirmation]
     notes: list[str]
     parameters: list[WeightChange] = field(default_factory=list)  # if a start was given
+
+    def _repr_html_(self) -> str:
+        weights = pd.DataFrame(map(vars, self.parameters))
+        if weights.empty:
+            weights = pd.DataFrame(self.values.items(), columns=["name", "weight"])
+        matches = pd.DataFrame(
+            {
+                "against": c.against,
+                "depth": c.depth,
+                "elo": str(c.match),
+                "verdict": c.match.verdict,
+            }
+            for c in self.confirmations
+        )
+        points = {int(step): elos for step, *elos in self.curve.to_numpy().tolist()}
+        title, plot = f"{self.name}: {self.games:,} games", learning_curve(points, "Step")
+        return as_html(title, [weights, matches], plot, self.notes)
 
 
 def confirm(
@@ -86,12 +108,14 @@ def confirm(
         run.tracked.log_metrics(elo_metrics(match, f"{against}_depth{at}_"), step=games)
         return Confirmation(against, at, match)
 
-    depths = dict.fromkeys((COURSE_DEPTH, depth))
+    # A plain game has no course, and may be far too slow at its depth.
+    first_depth = depth if isinstance(context.engine.game, PlainGame) else COURSE_DEPTH
+    depths = dict.fromkeys((first_depth, depth))
     confirmations = [play(against, at) for against in opponents for at in depths]
     validation = confirmations[0].match
     run.tracked.log_metrics({**elo_metrics(validation), "games": games}, step=games)
 
-    strength = f"{validation} over {validation.games} games at depth {COURSE_DEPTH}"
+    strength = f"{validation} over {validation.games} games at depth {first_depth}"
     facts = {"games": games, "depth": depth, "seed": seed, "against_baseline": strength}
     path = run.keep("weights.json", stamped(context, run, weights, facts).to_json())
     notes = [*notes, *validation.notes, *filter(None, map(_disappointment, confirmations))]

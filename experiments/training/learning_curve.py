@@ -18,7 +18,8 @@ class Curve:
         self._context, self._run, self._limit = context, run, Limit(depth)
         self._baseline = context.engine.built_in("baseline").with_default(self._limit)
         self._openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "curve"))
-        self._openings.between(0, GAMES_PER_POINT // 2)
+        self._games = context.engine.scaled(GAMES_PER_POINT)
+        self._openings.between(0, self._games // 2)
         self._logged = run.tracked.history("curve/elo")
 
     def lacks(self, step: int) -> bool:
@@ -26,9 +27,7 @@ class Curve:
 
     def add(self, step: int, weights: Weights) -> None:
         player = Player("tuned", weights, limit=self._limit)
-        match = play_match(
-            self._context.arena, player, self._baseline, self._openings, GAMES_PER_POINT
-        )
+        match = play_match(self._context.arena, player, self._baseline, self._openings, self._games)
         metrics = {f"weight/{label}": value for label, value in weights.by_label().items()}
         self._run.tracked.log_metrics(metrics | elo_metrics(match, "curve/"), step)
         self._context.progress.status(f"{match} v baseline")

@@ -11,10 +11,10 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig
 from evolve.tune.journal import Journal
-from evolve.tune.tuner import GAMES_PER_GENERATION, games_played
 from evolve.tune.weight_tuner import WeightTuner
 from evolve.weight_space import WeightSpace
 from experiments.csv_text import to_csv
+from experiments.runs.result import STUDY_FILE, TRIALS_FILE
 from experiments.runs.run import Context, Run, open_run
 from experiments.training.clock import Clock
 from experiments.training.confirmation import TuneResult, WeightChange, confirm
@@ -41,7 +41,7 @@ def tune(
         space = config.space(context.arena)
         find_start = partial(config.start_point, context.arena, space)
         start = np.array(run.remember("start", list[list[float]], lambda: find_start().tolist()))
-        storage = Journal(run.folder / "study.log")
+        storage = Journal(run.folder / STUDY_FILE)
         tuner = config.tuner(context.arena, space, start, storage, run.name)
         if minutes:
             games = run.remember(
@@ -50,14 +50,14 @@ def tune(
             config = replace(config, games=games)
             run.tracked.set_tag("budget", str(games))
         _play_generations(context, run, tuner, config)
-        run.keep("trials.csv", to_csv(tuner.trials()))
+        run.keep(TRIALS_FILE, to_csv(tuner.trials()))
 
         # An interrupted run may have gone past the budget that it is now finished on.
-        games = games_played(config.games)
+        games = config.games_played
         notes = []
         if games != config.games:
             notes.append(
-                f"Tuning played {games:,} games: a generation is {GAMES_PER_GENERATION:,}."
+                f"Tuning played {games:,} games: a generation is {config.games_per_generation:,}."
             )
         if not config.holds_start:
             notes.append("The start has other features, so the nearest weights stood in for it.")
@@ -126,7 +126,7 @@ def _play_by_clock(
             clock.note(tuner.generations)
             advance(round(clock.spent) - shown)
             shown = round(clock.spent)
-    return tuner.generations * GAMES_PER_GENERATION
+    return tuner.generations * config.games_per_generation
 
 
 def _loses_to_start(
@@ -137,6 +137,7 @@ def _loses_to_start(
     tuned, start = Player("tuned", weights, limit=limit), start.with_default(limit)
     openings = RandomOpenings(context.engine, Pool.TUNING, derive_seed(config.seed, "race"))
     games = min(config.generations * RACE_GAMES_PER_GENERATION, MOST_RACE_GAMES)
+    games = context.engine.scaled(games)
     race = run.remember(
         f"race-{config.generations}",
         MatchResult,
@@ -151,12 +152,14 @@ def _play_generations(context: Context, run: Run, tuner: WeightTuner, config: Tu
     context.arena.warm_up()
     started, playing_before = time.perf_counter(), context.arena.seconds_playing
 
-    total, done = (count * GAMES_PER_GENERATION for count in (config.generations, done_before))
+    total, done = (
+        count * config.games_per_generation for count in (config.generations, done_before)
+    )
     with context.progress.task(f"Tuning {run.name}", total, done) as advance:
         for generation in range(config.generations + 1):
             if generation > tuner.generations:
                 tuner.play_generation()
-                advance(GAMES_PER_GENERATION)
+                advance(config.games_per_generation)
             if curve.lacks(generation):
                 curve.add(generation, tuner.weights(generation))
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from games.checkers import Checkers
 from games.game import Game
 from games.othello import Othello
-from games.records.notation import Notation
+from games.records.notation import AnyWords, Notation
 from games.records.othello import OthelloNotation
 from games.records.pdn import Pdn
 from games.records.record import GameRecord
@@ -37,7 +37,7 @@ class Records(NamedTuple):
 
 def notation_of(game: Game) -> Notation:
     own = (notation for kind, notation in _NOTATIONS.items() if isinstance(game, kind))
-    return next(own, Notation)(game)
+    return next(own, Notation if game.is_built_in else AnyWords)(game)
 
 
 def read_games(game: Game, path: Path) -> Records:

@@ -151,3 +151,10 @@ def _read_result(text: str) -> float | None:
 def _format_tag(key: str, value: str) -> str:
     escaped = re.sub(r'["\\\]]', r"\\\g<0>", " ".join(value.split()))
     return f'[{key} "{escaped}"]'
+
+
+class AnyWords(Notation):
+    """For a user's game, in which any word may be a move."""
+
+    move_pattern = r"(?![0-9]+\.)[^\s(){}\[\];]+"
+    board_pattern = "(?!)"

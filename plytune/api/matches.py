@@ -44,6 +44,7 @@ def match(options: MatchOptions) -> MatchResult:
     notes: list[str] = []
     with open_context(options, game_for(options.game, (options.a, options.b), notes)) as context:
         engine = context.engine
+        games = options.games or (games if test else engine.scaled(games))
         first, second = (
             resolve_entrant(spec, engine, context.workspace, notes).with_default(limit)
             for spec in (options.a, options.b)

@@ -124,7 +124,9 @@ def _read_side(game: Game, side: str | None) -> tuple[int, ...]:
 
 def _show(session: Session, text: bool, output: TextIO) -> None:
     if not text:
-        if (obstacle := why_no_window()) is None:
+        is_drawn = session.game.is_built_in
+        obstacle = why_no_window() if is_drawn else "the window draws only the built-in games"
+        if obstacle is None:
             from plytune.interactive.window import Window
 
             Window(session).run()

@@ -1,16 +1,20 @@
-"""Questions about one position."""
+"""Questions about a game's rules, and about one position."""
 
 import time
 from dataclasses import dataclass
 
 import pandas as pd
 
+from evolve.conformance import check_game
+from games import load_game
 from plytune.api.common.arguments import read_board
-from plytune.api.common.context import open_engine
+from plytune.api.common.context import open_engine, read_plugins
 from plytune.api.common.signatures import takes
 from plytune.api.common.tables import Table
-from plytune.options.positions import FeaturesOptions, MovesOptions, PerftOptions
+from plytune.options.positions import CheckOptions, FeaturesOptions, MovesOptions, PerftOptions
 from search.engine import Engine, check_perft_depth
+
+CHECK_GAMES = 40
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,9 @@ def perft(options: PerftOptions) -> PerftResult:
     """Count the sequences of `depth` moves."""
     check_perft_depth(options.depth)
     played, root = read_board(options.game, options.position, options.size)
-    engine = Engine(played)
+    engine = (
+        Engine(played) if played.is_built_in else open_engine(played.name, None, options.plugin)
+    )
     engine.perft(root, 0)  # compiles, off the clock
     started = time.perf_counter()
     return PerftResult(engine.perft(root, options.depth), time.perf_counter() - started)
@@ -52,3 +58,10 @@ def features(options: FeaturesOptions) -> Table:
         for feature in engine.library.features.values()
     ]
     return Table(pd.DataFrame(rows, columns=["name", "description", "value"]))
+
+
+@takes(CheckOptions)
+def check(options: CheckOptions) -> Table:
+    """Each rule's `name`, whether the game `passed`, and a `detail`, up to the first it breaks."""
+    engine = Engine(load_game(options.game, options.size), read_plugins(options.plugin))
+    return Table(pd.DataFrame(map(vars, check_game(engine, CHECK_GAMES))))

@@ -40,8 +40,7 @@ from search.engine import Engine
 @takes(CompareOptions)
 def compare(options: CompareOptions) -> ExperimentResult:
     """Tune each feature set `repeats` times, on `games` games each, and rate them all together."""
-    listed = [options.sets] if isinstance(options.sets, str) else options.sets
-    texts = [each if isinstance(each, str) else ",".join(each) for each in listed]
+    texts = list(map(str, options.sets))
     with open_context(options) as context:
         config = _tune_config(context.engine, ",".join(texts) or "core", options)
         return comparison.compare(context, texts, config, options.repeats, options.name)
@@ -76,7 +75,9 @@ def depths(options: DepthsOptions) -> ExperimentResult:
     with open_context(options, game_for(options.game, [options.player], notes)) as context:
         studied = resolve_entrant(options.player, context.engine, context.workspace, notes)
         games = options.games or (
-            FILE_DEPTH_GAMES if isinstance(studied, CourseFile) else MATCH_GAMES
+            FILE_DEPTH_GAMES
+            if isinstance(studied, CourseFile)
+            else context.engine.scaled(MATCH_GAMES)
         )
         result = depth_study.study_depths(
             context, studied, chosen, games, options.seed, options.name
@@ -112,8 +113,16 @@ def sweep(options: SweepOptions) -> ExperimentResult:
 def _tune_config(
     engine: Engine, features: str | Sequence[str], options: StudyOptions
 ) -> TuneConfig:
-    chosen, budget = engine.library.select(features), options.games or STUDY_GAMES
-    return TuneConfig(chosen, options.phases, options.depth, budget, options.sampler, options.seed)
+    chosen, budget = engine.library.select(features), options.games or engine.scaled(STUDY_GAMES)
+    return TuneConfig(
+        chosen,
+        options.phases,
+        options.depth,
+        budget,
+        options.sampler,
+        options.seed,
+        slowdown=engine.slowdown,
+    )
 
 
 def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:

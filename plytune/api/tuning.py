@@ -66,14 +66,15 @@ def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights nee
             context.engine.library.select(usual if options.features is None else options.features),
             options.phases,
             options.depth or TUNE_DEPTH,
-            options.games or TUNE_GAMES,
+            options.games or context.engine.scaled(TUNE_GAMES),
             "cmaes" if options.sampler is None else options.sampler,
             options.seed,
             start,
+            context.engine.slowdown,
         )
         if options.features is None:
             config = _as_begun(context, config, options.name)
-        games = options.confirm_games or CONFIRM_GAMES
+        games = options.confirm_games or context.engine.scaled(CONFIRM_GAMES)
         result = tuning.tune(context, config, options.name, games, options.minutes)
     return _deliver(result, notes, options)
 
@@ -88,7 +89,7 @@ def fit(options: FitOptions) -> TuneResult:
     """
     if options.records is not None and (options.epsilon, options.sparring) != (None, None):
         raise InputError("--epsilon and --sparring are for self-play, which --records replaces.")
-    if options.records is not None and options.games != FIT_GAMES:
+    if options.records is not None and options.games not in (None, FIT_GAMES):
         raise InputError("--games counts self-play, which --records replaces. Give just one.")
     _check_out(options)
     with open_context(options) as context:
@@ -101,10 +102,10 @@ def fit(options: FitOptions) -> TuneResult:
             context.engine.library.select(options.features),
             phases=options.phases,
             depth=options.depth,
-            games=options.games,
+            games=options.games or context.engine.scaled(FIT_GAMES),
             seed=options.seed,
             name=options.name,
-            confirmation_games=options.confirm_games,
+            confirmation_games=options.confirm_games or context.engine.scaled(CONFIRM_GAMES),
             records=None if options.records is None else Path(options.records),
             epsilon=options.epsilon,
             sparring=partner,

@@ -14,7 +14,7 @@ BAD_INPUT, FAULT = 2, 1
 COMMANDS = (
     "pipeline", "tune", "fit", "match", "compare", "ablate", "select", "depths", "sweep", "runs",
     "ui", "report", "export", "kit", "tournament", "play", "engine", "analyze", "features", "moves",
-    "perft", "bench",
+    "perft", "check", "bench",
 )  # fmt: skip
 
 

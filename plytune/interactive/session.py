@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from classroom import unenforced_limits
 from experiments.referee.adapters import ExternalPlayer
 from experiments.referee.game import Answer, Penalty
-from games import grid, rules
+from games import rules
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, Move, Position
 from plytune.interactive.computer import Computer
@@ -86,7 +86,7 @@ class Session:
 
     def describe_move(self, ply: int) -> str:
         side = self.game.side_names[self.positions[ply].side]
-        if self._is_pass(self.positions[ply], self.moves[ply]):
+        if self._is_pass(self.moves[ply]):
             return f"{side} has no move, and passes."
         move = self.game.format_move(self.moves[ply])
         if ply in self.late:
@@ -189,10 +189,10 @@ class Session:
 
     def _is_persons_choice(self, position: Position) -> bool:
         moves = self.game.legal_moves(position) if position.side in self.people else []
-        return any(not self._is_pass(position, move) for move in moves)
+        return any(not self._is_pass(move) for move in moves)
 
-    def _is_pass(self, position: Position, move: Move) -> bool:
-        return grid.by_colour(position) == grid.by_colour(self.game.play(position, move))
+    def _is_pass(self, move: Move) -> bool:
+        return self.game.format_move(move) == "pass"
 
     def _find_ending(self) -> Ending | None:
         if (result := final_result(self.game, self.position)) is not None:

@@ -6,27 +6,12 @@ from typing import TextIO
 
 from games import grid
 from games.bitboard import lowest_square
-from games.game import Game
-from games.rules import Position
 from plytune.interactive.session import SIDES, Session, printable
 from plytune.interactive.shares import format_points, total
 from plytune_base.errors import InputError
 
 PLAYING_HELP = "Type a move, or: moves, hint, undo, shares, board, help, quit."
 REPLAY_HELP = "Enter shows the next move. Or type: back, start, end, shares, board, help, quit."
-
-
-def board_text(game: Game, position: Position) -> str:
-    """The board, with its axes or else with a key to its squares beside it."""
-    rows = [" ".join(row) for row in game.rows(position)]
-    if game.axes:
-        row_labels, column_labels = (labels[: game.size] for labels in game.axes)
-        labelled = [f"{label}  {row}" for label, row in zip(row_labels, rows, strict=True)]
-        return "\n".join(["   " + " ".join(column_labels), *labelled])
-    for row in range(game.size):
-        labels = (game.square_label(8 * row + column) for column in range(game.size))
-        rows[row] = f"   {rows[row]}     {''.join(f'{label:>2}' for label in labels)}".rstrip()
-    return "\n".join(rows)
 
 
 class Terminal:
@@ -64,6 +49,8 @@ class Terminal:
 
     def _introduce(self, side: int) -> str:
         start = self._game.start()
+        if not self._game.is_built_in:
+            return f"{self._game.side_names[side]}: {self._session.name(side)}."
         square = lowest_square(grid.by_colour(start)[side] or 1)  # the board may start empty
         alone = start._replace(own=1 << square, enemy=0, side=side)
         symbol = self._game.rows(alone)[square >> 3][square & 7]
@@ -118,7 +105,7 @@ class Terminal:
             self._say("There is no move to take back.")
 
     def _show_board(self) -> None:
-        self._say(f"\n{board_text(self._game, self._session.position)}\n")
+        self._say(f"\n{self._game.draw(self._session.position)}\n")
         if self._session.ending:
             self._say(self._session.describe_ending())
         elif self._session.awaits_person:

@@ -1,4 +1,4 @@
-"""The options of `features`, `moves` and `perft`."""
+"""The options of `features`, `moves`, `perft` and `check`."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -15,15 +15,20 @@ class FeaturesOptions(OnBoard, WithPlugins):
 
 
 @dataclass(frozen=True)
-class MovesOptions(OnBoard):
+class MovesOptions(OnBoard, WithPlugins):
     """List the legal moves in a position."""
 
     position: Position = None
 
 
 @dataclass(frozen=True)
-class PerftOptions(OnBoard):
+class PerftOptions(OnBoard, WithPlugins):
     """Count the move sequences of a given length."""
 
     depth: Annotated[int, Flag("Plies.")]
     position: Position = None
+
+
+@dataclass(frozen=True)
+class CheckOptions(OnBoard, WithPlugins):
+    """Test a game of your own, and name any rule that it breaks."""

@@ -1,12 +1,12 @@
 """The options of `report` and `pipeline`."""
 
-from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
 from plytune.options import Flag
 from plytune.options.shared import (
     TUNE_DEPTH,
+    FeatureSet,
     InWorkspace,
     OutFolder,
     Phases,
@@ -30,7 +30,7 @@ class PipelineOptions(Signed, RunOptions):
     """Do the whole job: a course kit with a tuned player, and its write-up."""
 
     out: OutFolder
-    features: Annotated[str | Sequence[str], Flag("The candidates: names, core or all.")] = "all"
+    features: Annotated[FeatureSet, Flag("The candidates: names, core or all.")] = "all"
     phases: Phases = 3
     depth: Annotated[int, Flag("The tune's search depth.")] = TUNE_DEPTH
     games: Annotated[

@@ -1,9 +1,9 @@
 """The options that several jobs take: a base class for each that has one default everywhere."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, TypeAlias, Union
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Union
 
 from plytune.options import Flag
 
@@ -13,9 +13,11 @@ if TYPE_CHECKING:
     from features.weights import Weights
 
 PathLike: TypeAlias = str | os.PathLike[str]
-PlayerSpec: TypeAlias = Union[PathLike, "Weights"]
+# Any stands for results, dicts and functions, which are converted before a job sees them.
+PlayerSpec: TypeAlias = Union[PathLike, "Weights", Any]
+FeatureSet: TypeAlias = str | Sequence[Any] | Any
 SamplerSpec: TypeAlias = Union[str, "BaseSampler"]
-Plugins: TypeAlias = PathLike | Sequence[PathLike] | None
+Plugins: TypeAlias = PathLike | Callable[..., int] | Sequence[Any] | None
 Authors: TypeAlias = str | Sequence[str] | None
 
 EVALUATOR_HELP = "A weights file, a run's name, or a built-in such as baseline or champion."
@@ -23,7 +25,7 @@ MATCH_GAMES = 1000
 TUNE_DEPTH = 3
 
 Position = Annotated[str | None, Flag("A position; by default the starting one.")]
-Features = Annotated[str | Sequence[str], Flag("Names, core, all or patterns, joined by commas.")]
+Features = Annotated[FeatureSet, Flag("Names, core, all or patterns, joined by commas.")]
 Phases = Annotated[int, Flag("Stages of the game, each with its own weights.")]
 Depth = Annotated[int, Flag("Search depth, in plies.")]
 OutFolder = Annotated[PathLike, Flag("The folder to write to.", "DIR")]
@@ -31,7 +33,7 @@ OutFolder = Annotated[PathLike, Flag("The folder to write to.", "DIR")]
 
 @dataclass(frozen=True)
 class OnBoard:
-    game: Annotated[str, Flag("konane, othello, checkers or checkers-classroom.")]
+    game: Annotated[str, Flag("konane, othello, checkers, checkers-classroom or a plugin's.")]
     size: Annotated[int | None, Flag("Konane's board size, from 4 to 8 (the default).")] = field(
         default=None, kw_only=True
     )
@@ -40,7 +42,7 @@ class OnBoard:
 @dataclass(frozen=True, kw_only=True)
 class WithPlugins:
     plugin: Annotated[
-        Plugins, Flag("A file of your own features. Repeatable.", "FILE", repeats=True)
+        Plugins, Flag("A file with your own features or game. Repeatable.", "FILE", repeats=True)
     ] = None
 
 

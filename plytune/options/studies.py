@@ -10,6 +10,7 @@ from plytune.options.shared import (
     MATCH_GAMES,
     Depth,
     Features,
+    FeatureSet,
     Named,
     OnCluster,
     PathLike,
@@ -45,7 +46,7 @@ class CompareOptions(RepeatedStudyOptions):
     """Tune several feature sets, and rate them together."""
 
     sets: Annotated[
-        Sequence[str | Sequence[str]],
+        Sequence[FeatureSet],
         Flag("Features joined by commas. Give two or more.", "SET", repeats=True, name="--set"),
     ]
 

@@ -9,6 +9,7 @@ from plytune.options.shared import (
     TUNE_DEPTH,
     Depth,
     Features,
+    FeatureSet,
     PathLike,
     Phases,
     PlayerSpec,
@@ -37,7 +38,7 @@ class TuneOptions(TrainingOptions):
     """Tune weights, or your own program's numbers, by self-play, and then confirm them."""
 
     features: Annotated[
-        str | Sequence[str] | None,
+        FeatureSet | None,
         Flag("Names, core, all or patterns, joined by commas; by default the start's, or core."),
     ] = None
     start: Annotated[PlayerSpec, Flag("A player to start from, or fit.")] = REGRESSION
@@ -72,9 +73,13 @@ class FitOptions(TrainingOptions):
     """Fit weights or pattern tables to games, then confirm them."""
 
     features: Features = "core"
-    confirm_games: Annotated[int, Flag("Games in each confirmation match.")] = CONFIRM_GAMES
+    confirm_games: Annotated[
+        int | None, Flag(f"Games in each confirmation match; by default {CONFIRM_GAMES:,}.")
+    ] = None
     depth: Depth = 2
-    games: Annotated[int, Flag("Self-play games to learn from.")] = FIT_GAMES
+    games: Annotated[
+        int | None, Flag(f"Self-play games to learn from; by default {FIT_GAMES:,}.")
+    ] = None
     records: Annotated[PathLike | None, Flag("Games to learn from instead.", "FILE")] = None
     epsilon: Annotated[
         float | None, Flag("Learn for games in which a move is random with this chance.")

@@ -1,4 +1,4 @@
-"""What a file of your own features imports: the decorator, and helpers for sets of squares.
+"""What a plugin imports: the means to define features and games, and helpers for sets of squares.
 
 A board is a set of squares held in an integer: `a & b` is the squares in both, `a | b` those in
 either, and `a & ~b` those in `a` alone. The submodules have each game's own helpers.
@@ -9,10 +9,23 @@ from plytune.packages import check_for_clashes
 check_for_clashes()
 
 from features.plugins import feature  # noqa: E402
-from games.bitboard import around, beside, count, diagonal_to, down, left, right, up  # noqa: E402
+from games.bitboard import (  # noqa: E402
+    around,
+    beside,
+    count,
+    diagonal_to,
+    down,
+    left,
+    lowest_square,
+    right,
+    up,
+    without_lowest,
+)
+from games.plain import game  # noqa: E402
 from games.squares import at, column, row, square  # noqa: E402
+from games.user import BitboardGame, Stones  # noqa: E402
 
 __all__ = [
-    "around", "at", "beside", "column", "count", "diagonal_to", "down", "feature", "left",
-    "right", "row", "square", "up",
+    "BitboardGame", "Stones", "around", "at", "beside", "column", "count", "diagonal_to", "down",
+    "feature", "game", "left", "lowest_square", "right", "row", "square", "up", "without_lowest",
 ]  # fmt: skip

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, Self
 
+from features.plugin_code import MODULE as PLUGIN_MODULE
 from plytune_base.errors import InputError
 from reports.export import syntax
 
@@ -100,8 +100,9 @@ class Collector:
                 return self._keep(
                     (origin, alias.name), Definition(alias.name, scope, origin=origin)
                 )
-            if origin.partition(".")[0] in (*OUR_PACKAGES, "plytune"):
-                return self.add(self._scope_of(vars(import_module(origin))), alias.name)
+            is_ours = origin.partition(".")[0] in (*OUR_PACKAGES, "plytune")
+            if is_ours and hasattr(sys.modules.get(origin), alias.name):  # not a plugin's namesake
+                return self.add(self._scope_of(vars(sys.modules[origin])), alias.name)
         is_computed = scope.module and isinstance(statement, ast.Assign)
         is_code = isinstance(value, FunctionType | ModuleType) and not is_computed
         if not is_code and _can_quote(scope, statement, value):
@@ -186,10 +187,12 @@ class Collector:
 
     def _scope_of(self, namespace: dict[str, Any], path: str = "") -> Scope:
         if id(namespace) not in self._scopes:
-            # A plugin has no `__file__`, and its text is in the line cache.
+            # A plugin is no file, and its text is in the line cache.
             path, module = namespace.get("__file__") or path, namespace["__name__"]
-            is_ours = "__file__" in namespace and (
-                module.partition(".")[0] in OUR_PACKAGES or "kits" in Path(path).parts
+            is_ours = (
+                module != PLUGIN_MODULE
+                and "__file__" in namespace
+                and (module.partition(".")[0] in OUR_PACKAGES or "kits" in Path(path).parts)
             )
             source = "".join(linecache.getlines(path))
             file_name = Path(path).name.partition(":")[0]

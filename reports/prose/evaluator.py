@@ -5,7 +5,7 @@ from math import ceil, floor
 from statistics import mean
 
 from evolve.profile import STAGES
-from features import LIBRARIES
+from features.plugins import own_library
 from games import rules
 from games.game import Game
 from reports import plots
@@ -145,7 +145,7 @@ def cost_and_prediction(evidence: Evidence) -> Section | None:
 
 def baseline(game: Game) -> str:
     """What the yardstick is, as a phrase."""
-    weights = LIBRARIES[game.name].players["baseline"]
+    weights = own_library(game.name).players["baseline"]
     if len(weights) == 1:
         return f"which counts {join(weights)} alone"
     if len(weights) == 2:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 
 from features.evaluator import Evaluator
-from features.library import Plugin
-from features.plugins import code_name, library_with
+from features.plugin_code import Plugin
+from features.plugins import library_with
+from games.rules import Position
 from plytune_base.errors import InputError
 from plytune_base.platforms import join_command
 from reports import boards
@@ -49,9 +50,33 @@ def on_the_board(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Section:
         for lead, sign in (("the largest term in its favour is", 1), ("the largest against it", -1))
         for name in [each for each in order if sign * terms[each] > 0][:1]
     ]
-    whose = f"{game.side_names[0]}'s men" if game.has_home_rows else "the mover's pieces"
+    picture = Figure(
+        "example",
+        f"The position {game.format_position(position)}, and the terms of its score.",
+        partial(boards.example, game, position, {name: terms[name] for name in order}),
+    )
     return Section(
         TITLE,
+        *(_squares(evaluator, positions) if game.is_built_in else ()),
+        Paragraph(
+            f"In the position below, from a random game, {mover} is to move and scores "
+            f"{weight(total)}" + (f": {join(sides)}." if sides else ".")
+        ),
+        picture if game.is_built_in else Commands(game.draw(position).splitlines()),
+        Table(
+            f"The score for {mover}, term by term.",
+            ["Feature", "Value", "Weight", "Points"],
+            [[n, str(values[n]), weight(weights[n]), weight(terms[n])] for n in order]
+            + [["total", "", "", weight(total)]],
+        ),
+        in_text=False,
+    )
+
+
+def _squares(evaluator: Evaluator, positions: Sequence[Position]) -> list[Paragraph | Figure]:
+    game = evaluator.game
+    whose = f"{game.side_names[0]}'s men" if game.has_home_rows else "the mover's pieces"
+    return [
         Paragraph(
             f"The heat map applies the logged weights to {len(positions)} positions from random "
             f"games. A square's worth is how far the score falls, on average, when one of "
@@ -63,28 +88,12 @@ def on_the_board(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Section:
             "and red worse; a blank square was seldom or never occupied.",
             partial(boards.heat_map, evaluator, positions),
         ),
-        Paragraph(
-            f"In the position below, from one of those games, {mover} is to move and scores "
-            f"{weight(total)}" + (f": {join(sides)}." if sides else ".")
-        ),
-        Figure(
-            "example",
-            f"The position {game.format_position(position)}, and the terms of its score.",
-            partial(boards.example, game, position, {name: terms[name] for name in order}),
-        ),
-        Table(
-            f"The score for {mover}, term by term.",
-            ["Feature", "Value", "Weight", "Points"],
-            [[n, str(values[n]), weight(weights[n]), weight(terms[n])] for n in order]
-            + [["total", "", "", weight(total)]],
-        ),
-        in_text=False,
-    )
+    ]
 
 
 def _check_plugins(logged: Sequence[str], plugins: tuple[Plugin, ...]) -> None:
     for plugin in plugins:
-        if code_name(plugin) not in logged:
+        if plugin.code_name not in logged:
             raise InputError(
                 f"The run did not use this version of {plugin.file_name}. Drop --plugin, or give "
                 "the copy in the run's own plugins folder."

@@ -4,7 +4,7 @@ from functools import partial
 from math import ceil
 
 from evolve.tune.tuner import games_played
-from features import LIBRARIES
+from features.plugins import own_library
 from reports import plots
 from reports.document import Aside, Block, Detail, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
@@ -69,7 +69,7 @@ def worth(evidence: Evidence) -> Section | None:
 
 
 def _given(evidence: Evidence) -> Paragraph:
-    library = LIBRARIES[evidence.game.name].features
+    library = own_library(evidence.game.name).features
     unused = [name for name in library if name not in evidence.features]
     return Paragraph(
         f"{agree(evidence.features, 'The feature was', 'These features were')} given in advance. "
@@ -268,7 +268,7 @@ def _best_alone(rows: list[Row]) -> str:
 def _unsettled(rows: list[Row], run: Logged) -> str | None:
     if all(row["settled"] for row in rows):
         return None
-    games = games_played(run.budget)
+    games = games_played(run.budget, run.slowdown)
     return Aside(
         f"Not every tune had settled after its {games:,} games, so some sets may be underrated."
     )

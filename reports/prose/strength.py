@@ -6,10 +6,10 @@ from evolve.fit.pattern_tables import SPARRING_ONE_IN
 from evolve.fit.regression import EXPLORATION, ROUNDS
 from evolve.tune.config import FIT_GAMES
 from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played, generations_in
+from experiments.studies.plots import learning_curve
 from experiments.training.confirmation import Confirmation
 from experiments.training.learning_curve import GAMES_PER_POINT
 from experiments.training.tuning import KEPT_START_TAG
-from reports import plots
 from reports.commands import built_in_start
 from reports.document import Aside, Detail, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
@@ -105,11 +105,11 @@ def method(evidence: Evidence, source: Logged) -> Section:
             Detail("Predicting well is not the same as playing well, hence the matches below."),
         )
         return Section(title, text, _curve(source, ROUNDS, "Round"))
-    generations = generations_in(source.budget)
-    games = games_played(source.budget)
+    generations = generations_in(source.budget, source.slowdown)
+    games = games_played(source.budget, source.slowdown)
     text = Paragraph(
-        f"Starting from {_start(evidence, source)}, Optuna's {SAMPLERS[source.params['sampler']]} "
-        f"sampler tuned the weights over {games:,} games at depth {depth}"
+        f"Starting from {_start(evidence, source)}, {_sampler(source)} "
+        f"tuned the weights over {games:,} games at depth {depth}"
         + (f" ({cite(source)})." if source.kind == "tune" else "."),
         "It scaled each pattern's table, which temporal differences had learnt, as a whole."
         if evidence.weights.tables
@@ -184,9 +184,14 @@ def strength(source: Logged) -> Section:
     )
 
 
+def _sampler(source: Logged) -> str:
+    name = source.params["sampler"]
+    return "SPSA" if name == "spsa" else f"Optuna's {SAMPLERS.get(name, name)} sampler"
+
+
 def _start(evidence: Evidence, source: Logged) -> str:
     if source.start is None:
-        return f"a logistic regression on {FIT_GAMES:,} self-play games"
+        return f"a logistic regression on {FIT_GAMES // source.slowdown:,} self-play games"
     if evidence.start:
         is_selection = evidence.start is evidence.selection
         return "the selection's weights" if is_selection else f"those of {cite(evidence.start)}"
@@ -221,5 +226,5 @@ def _curve(run: Logged, last: int, step_name: str) -> Figure | None:
         f"The learning curve, at depth {run.params['depth']}, with its 95% band. Every point "
         f"plays the same openings, in at most {GAMES_PER_POINT} games, so small moves are noise."
     )
-    plot = partial(plots.learning_curve, points, step_name)
+    plot = partial(learning_curve, points, step_name)
     return Figure("learning", caption, plot) if points else None

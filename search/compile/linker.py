@@ -11,30 +11,36 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba.core.registry import CPUDispatcher
 
-from search.compile import flexible_array, primitives, simd
+from search.compile import callbacks, flexible_array, primitives, simd
 from search.compile.cache import KernelCache
 
 Kernel = Callable[..., Any]
 AnyKernel = TypeVar("AnyKernel", bound=Kernel)
 
-# `_nrt=False` drops reference counting; kernels allocate nothing.
-OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
 INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 _lock = threading.RLock()
 _out_of_line: set[Kernel] = set()
+_allocating: set[Kernel] = set()
 
 
 def out_of_line(kernel: AnyKernel) -> AnyKernel:
     """Mark a kernel that is too large, or too seldom needed, to copy into each of its callers."""
     _out_of_line.add(kernel)
+    return kernel
+
+
+def allocating(kernel: AnyKernel) -> AnyKernel:
+    """Mark a kernel that may use lists and strings, as may all that it calls. That is slower."""
+    _allocating.add(kernel)
     return kernel
 
 
@@ -59,11 +65,16 @@ class _Callee(CPUDispatcher):  # type: ignore[misc]
 class Linker:
     """Compiles kernels against one filling of the slots."""
 
-    def __init__(self, slots: Mapping[Kernel, Kernel], position_type: type) -> None:
+    def __init__(
+        self, slots: Mapping[Kernel, Kernel], position_type: type, allocates: bool = False
+    ) -> None:
         self._slots = slots
         self._position_type = position_type
+        self._options = OPTIONS | {"_nrt": allocates}  # without it, no references are counted
+        self._allocator = None if allocates else Linker(slots, position_type, allocates=True)
         self._linked: dict[Kernel, Any] = {
             **flexible_array.INSTRUCTIONS,
+            **callbacks.INSTRUCTIONS,
             **simd.INSTRUCTIONS,
             **primitives.INSTRUCTIONS,
             primitives.load_position: primitives.position_loader(position_type),
@@ -81,8 +92,8 @@ class Linker:
     def _load(self, kernel: Kernel, signature: tuple[Any, ...]) -> Kernel:
         """The kernel from the cache, or freshly compiled if it is missing or damaged there."""
         copy = self._copy(kernel)
-        copy.__globals__.update(self._link_names(kernel))
-        entry = numba.njit(**OPTIONS)(copy)
+        self._link_names(kernel, copy)
+        entry = numba.njit(**self._options)(copy)
         entry._cache = KernelCache(f"{kernel.__name__}-{self._fingerprint(kernel, signature)}")
         # Loops here are a few turns long, and vectorising them costs more than it saves.
         with _numba_config(LOOP_VECTORIZE=False):
@@ -93,14 +104,18 @@ class Linker:
     def _copy(self, kernel: Kernel) -> FunctionType:
         namespace = {"__name__": kernel.__module__}
         code, defaults = signed(kernel.__code__), signed(kernel.__defaults__)
-        copy = FunctionType(code, namespace, kernel.__name__, defaults, kernel.__closure__)
+        cells = tuple(CellType() for _ in code.co_freevars)
+        copy = FunctionType(code, namespace, kernel.__name__, defaults, cells)
         # Symbols are global to the process, so two games' copies of a kernel need two names.
         copy.__qualname__ = f"{kernel.__name__}_{self._fingerprint(kernel)}"
         return copy
 
-    def _link_names(self, kernel: Kernel) -> dict[str, Any]:
-        names = _names_in(kernel.__code__)
-        return {name: self._link(value, names) for name, value in _look_up(names, kernel)}
+    def _link_names(self, kernel: Kernel, copy: FunctionType) -> None:
+        names = names_in(kernel.__code__)
+        for name, value in _look_up(names, kernel):
+            copy.__globals__[name] = self._link(value, names)
+        for cell, original in zip(copy.__closure__ or (), kernel.__closure__ or (), strict=True):
+            cell.cell_contents = self._link(original.cell_contents, names)
 
     def _link(self, value: Any, attributes: list[str]) -> Any:
         if isinstance(value, ModuleType) and not _is_library(value):
@@ -108,21 +123,25 @@ class Linker:
             for name, member in _members(value, attributes):
                 setattr(stand_in, name, self._link(member, _without(name, attributes)))
             return stand_in
+        if isinstance(value, list) and not self._allocator:  # numba takes a constant as a tuple
+            return tuple(self._link(item, attributes) for item in value)
         if not isinstance(value, FunctionType):
             return signed(value)
         kernel = self._slots.get(value, value)
+        if kernel in _allocating and self._allocator:
+            return self._allocator._link(kernel, attributes)
         if kernel not in self._linked:
             copy = self._copy(kernel)
             is_recursive = kernel.__name__ in kernel.__code__.co_names
-            is_inlined = not is_recursive and kernel not in _out_of_line
-            options = {**OPTIONS, **INNER_OPTIONS, "forceinline": is_inlined}
+            is_inlined = not is_recursive and kernel not in _out_of_line and bool(self._allocator)
+            options = {**self._options, **INNER_OPTIONS, "forceinline": is_inlined}
             self._linked[kernel] = _Callee(copy, targetoptions=options)
-            copy.__globals__.update(self._link_names(kernel))
+            self._link_names(kernel, copy)
         return self._linked[kernel]
 
     def _fingerprint(self, kernel: Kernel, *extras: Any) -> str:
         """A hash of all the code and constants that a kernel reaches, so no edit goes unseen."""
-        toolchain = [sys.version, numba.__version__, _OWN_SOURCE, *extras]
+        toolchain = [sys.version, numba.__version__, _OWN_SOURCE, self._options, *extras]
         toolchain += [self._position_type, self._position_type.__annotations__]
         parts = [*map(repr, toolchain), *self._describe(kernel, [], set())]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
@@ -131,9 +150,9 @@ class Linker:
         if isinstance(value, FunctionType):
             kernel = self._slots.get(value, value)
             yield kernel.__qualname__
-            if kernel not in seen:
+            if kernel not in seen and kernel not in callbacks.INSTRUCTIONS:
                 seen.add(kernel)
-                names = _names_in(kernel.__code__)
+                names = names_in(kernel.__code__)
                 cells = [cell.cell_contents for cell in kernel.__closure__ or ()]
                 referents = [referent for _, referent in _look_up(names, kernel)]
                 for part in (kernel.__code__, kernel.__defaults__, *cells, *referents):
@@ -163,9 +182,9 @@ def _numba_config(**settings: Any) -> Iterator[None]:
         vars(numba.config).update(usual)
 
 
-def _names_in(code: CodeType) -> list[str]:
+def names_in(code: CodeType) -> list[str]:
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return [*code.co_names, *(name for nested in inner for name in _names_in(nested))]
+    return [*code.co_names, *(name for nested in inner for name in names_in(nested))]
 
 
 def _look_up(names: list[str], kernel: Kernel) -> list[tuple[str, Any]]:
@@ -189,6 +208,9 @@ def _is_library(module: ModuleType) -> bool:
 _OWN_SOURCE = hashlib.sha256(
     b"".join(
         Path(source).read_bytes()
-        for source in (__file__, flexible_array.__file__, simd.__file__, primitives.__file__)
+        for source in (
+            __file__,
+            *(m.__file__ or "" for m in (callbacks, flexible_array, simd, primitives)),
+        )
     )
 ).hexdigest()

@@ -3,10 +3,10 @@ import random
 
 import pyspiel
 import pytest
-from conformance import check_game
 from support import DATA, EVERY_BOARD, read_lines
 
 import plytune
+from evolve.conformance import check_game
 from games import grid, load_game, rules
 from games.checkers import notation
 from games.checkers.board import Position
@@ -33,7 +33,8 @@ def after(game, position, *names):
 
 @pytest.mark.parametrize("game", EVERY_BOARD, ids=str)
 def test_conformance(game):
-    check_game(Engine(game))
+    findings = check_game(Engine(game), 12)
+    assert all(each.passed for each in findings), findings[-1]
 
 
 @pytest.mark.parametrize("name", PERFT)

@@ -63,11 +63,7 @@ def read_lines(file_name):
 
 
 def random_game(game, chooser, max_plies=150):
-    """The positions of one game of random moves, the last included."""
-    positions = [game.start()]
-    while len(positions) <= max_plies and (moves := game.legal_moves(positions[-1])):
-        positions.append(game.play(positions[-1], chooser.choice(moves)))
-    return positions
+    return game.random_game(chooser, max_plies)
 
 
 def random_positions(game, count, seed=0):

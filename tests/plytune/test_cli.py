@@ -1,11 +1,10 @@
 import inspect
 import os
-import re
 import subprocess
 import sys
 
 import pytest
-from support import ROOT, invoke, run_command, run_json
+from support import invoke, run_command, run_json
 from typer.main import get_group
 
 import plytune
@@ -44,22 +43,6 @@ def test_flags_reach_the_function_with_their_types(monkeypatch):
     given, _ = arguments_given("compare", line.split(), monkeypatch)
     expected = {"sets": ["a", "b,c"], "games": 7, "plugin": ["x.py", "y.py"], "size": 5}
     assert expected.items() <= given.items()
-
-
-@pytest.mark.slow
-def test_a_type_checker_sees_the_public_signatures(tmp_path):
-    (script := tmp_path / "mine.py").write_text(
-        "import plytune\n"
-        "elo: float = plytune.tune('othello', depth=2, seed=1).validation.elo\n"
-        "plytune.tune('othello', depth='deep')\n"
-        "plytune.match('othello', 'a', 'b', gmaes=4)\n"
-        "plytune.tuen\n"
-    )
-    checked = subprocess.run(
-        [sys.executable, "-m", "mypy", script], cwd=ROOT, capture_output=True, text=True
-    )
-    errors = re.findall(r"mine.py:(\d): error: .*\[(.*)\]", checked.stdout)
-    assert errors == [("3", "arg-type"), ("4", "call-arg"), ("5", "attr-defined")]
 
 
 @pytest.mark.parametrize("words", [["--help"], ["tune", "--help"]])

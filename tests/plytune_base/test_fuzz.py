@@ -8,9 +8,9 @@ from contextlib import suppress
 from itertools import pairwise
 
 import pytest
-from conformance import check_position, plain_perft
 from support import DATA, EVERY_BOARD, random_game
 
+from evolve.conformance import check_position, plain_perft
 from evolve.play.opening_book import read_openings
 from experiments.players import resolve_player
 from experiments.referee.gtp import LONGEST_LINE, replies

@@ -10,7 +10,7 @@ from kit_support import kit_module, run_python, write_kit
 from support import random_player, random_positions
 
 import plytune
-from features.plugins import read_plugin
+from features.plugin_code import read_plugin
 from features.weights import Weights
 from games import load_game
 from plytune_base.errors import InputError

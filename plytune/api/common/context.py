@@ -4,34 +4,50 @@ import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
+from typing import Any
 
+from evolve.conformance import check_game
 from evolve.play.arena import Arena
 from evolve.play.cluster import ClusterArena
+from evolve.play.processes import ProcessArena
 from evolve.plugin_check import check_plugins
 from evolve.progress import SILENT, Progress
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
-from features.library import Plugin
-from features.plugins import read_plugin
+from features.plugin_code import Plugin, read_plugin
+from features.plugins import install_games
 from games import load_game
 from plytune.options.shared import GamesOptions, OnCluster, Playing, Plugins, WithProgress
-from plytune.progress import TerminalProgress
+from plytune.progress import NotebookProgress, TerminalProgress, stderr
+from plytune_base.errors import InputError
 from search.engine import Engine
 
+QUICK_CHECK_GAMES = 4  # of a user's game, before each job
 
-def read_plugins(plugin: Plugins) -> tuple[Plugin, ...]:
-    paths = [plugin] if isinstance(plugin, str | os.PathLike) else plugin or []
-    return tuple(dict.fromkeys(read_plugin(Path(path)) for path in paths))
+
+def read_plugins(plugin: Any) -> tuple[Plugin, ...]:
+    """From here on, the games that they define are known by name."""
+    given = [plugin] if isinstance(plugin, str | os.PathLike) else plugin or []
+    found = (each if isinstance(each, Plugin) else read_plugin(Path(each)) for each in given)
+    plugins = tuple(dict.fromkeys(found))
+    install_games(plugins)
+    return plugins
 
 
 def open_engine(game: str, size: int | None, plugin: Plugins) -> Engine:
-    engine = Engine(load_game(game, size), read_plugins(plugin))
-    check_plugins(engine)
+    plugins = read_plugins(plugin)
+    engine = Engine(load_game(game, size), plugins)
+    if engine.game.is_built_in:
+        check_plugins(engine)
+    elif not (last := check_game(engine, QUICK_CHECK_GAMES)[-1]).passed:
+        raise InputError(f"{engine.game} fails the check {last.name}. {last.detail}")
     return engine
 
 
 def progress_for(options: WithProgress) -> Progress:
-    return TerminalProgress() if options.progress else SILENT
+    if not options.progress:
+        return SILENT
+    return NotebookProgress() if stderr.is_jupyter else TerminalProgress()
 
 
 def open_context(options: GamesOptions, game: str | None = None) -> AbstractContextManager[Context]:
@@ -43,7 +59,8 @@ def open_context(options: GamesOptions, game: str | None = None) -> AbstractCont
 def context_for(engine: Engine, options: Playing) -> Iterator[Context]:
     workspace = Workspace(options.workspace)
     cluster = options.cluster if isinstance(options, OnCluster) else None
+    local = ProcessArena if engine.slowdown > 1 else Arena
     with closing(
-        ClusterArena(engine, cluster) if cluster else Arena(engine, options.jobs)
+        ClusterArena(engine, cluster) if cluster else local(engine, options.jobs)
     ) as arena:
         yield Context(arena, workspace, progress_for(options))

@@ -8,7 +8,11 @@ from typing import Any, ParamSpec, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from evolve.play.match import check_games
+from experiments.runs.result import RunResult
+from experiments.runs.workspace import Workspace
+from features.plugin_code import blaming
 from features.weights import check_phases
+from plytune.api.common.objects import Objects
 from plytune.options import parameters_of, plain_type
 from plytune_base.errors import InputError, found_in
 from search.player import Limit
@@ -41,8 +45,19 @@ def takes(
         @wraps(job)
         def public(*arguments: Any, **keywords: Any) -> Result:
             given = signature.bind(*arguments, **keywords).arguments
-            checked = {name: _checked(signature.parameters[name], given[name]) for name in given}
-            return job(cast(Callable[..., Options], options)(**checked))
+            objects = Objects(given.get("game"))
+            plugins = objects.plugins(given.get("plugin"))  # first, for the games that they define
+            checked = {
+                name: _checked(signature.parameters[name], objects.convert(name, value))
+                for name, value in given.items()
+            }
+            if "plugin" in signature.parameters:
+                checked["plugin"] = plugins = objects.plugins(plugins)
+            with blaming(plugins):
+                result = job(cast(Callable[..., Options], options)(**checked))
+            if isinstance(result, RunResult):
+                vars(result).update(_workspace=Workspace(given.get("workspace")), _plugins=plugins)
+            return result
 
         public.__signature__ = signature  # type: ignore[attr-defined]
         return public

@@ -8,3 +8,6 @@ import pandas as pd
 @dataclass(frozen=True)
 class Table:
     rows: pd.DataFrame
+
+    def _repr_html_(self) -> str:
+        return str(self.rows.to_html(index=False))

@@ -14,7 +14,8 @@ def analyze(call: Call[AnalyzeOptions]) -> None:
 
 
 def _describe(result: "plytune.Analysis") -> None:
-    print("\n".join(" ".join(row) for row in result.board), end="\n\n")
+    is_grid = not any(" " in row for row in result.board)
+    print("\n".join(" ".join(row) if is_grid else row for row in result.board), end="\n\n")
     if result.move is None:
         print(f"The game is over: {result.side} {result.outcome}.")
     else:

@@ -1,10 +1,13 @@
-"""The commands `moves`, `perft` and `features`."""
+"""The commands `moves`, `perft`, `features` and `check`."""
+
+import sys
 
 import plytune
+from plytune.cli import FAULT
 from plytune.cli.app import command
 from plytune.cli.call import Call
 from plytune.cli.output import print_table
-from plytune.options.positions import FeaturesOptions, MovesOptions, PerftOptions
+from plytune.options.positions import CheckOptions, FeaturesOptions, MovesOptions, PerftOptions
 
 
 @command(FeaturesOptions)
@@ -28,4 +31,16 @@ def moves(call: Call[MovesOptions]) -> None:
 def perft(call: Call[PerftOptions]) -> None:
     result = call.run(plytune.perft)
     text = f"{result.leaves} leaves in {result.seconds:.3f} s"
-    call.report(result, lambda: print(text), "bench", call.options.game)
+    following = "features" if call.options.plugin else "bench"
+    call.report(result, lambda: print(text), following, call.options.game)
+
+
+@command(CheckOptions)
+def check(call: Call[CheckOptions]) -> None:
+    result = call.run(plytune.check)
+    rows = [[r.name, "pass" if r.passed else "FAIL", r.detail] for r in result.rows.itertuples()]
+    passes = result.rows["passed"].all()
+    following = ("tune" if passes else "check", call.options.game)
+    call.report(result, lambda: print_table(["Rule", "Result", "Detail"], rows), *following)
+    if not passes:
+        sys.exit(FAULT)

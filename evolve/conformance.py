@@ -1,0 +1,215 @@
+"""What every game must satisfy, checked over random games."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from numbers import Integral
+
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.plugin_check import check_plugins, compiling
+from features.plugin_code import blaming
+from games import rules
+from games.bitboard import squares_of
+from games.game import Game, Symmetry
+from games.plain import PlainGame, name_of
+from games.records.record import final_result
+from games.rules import HISTORY_SIZE, MAX_MOVES, MAX_PROGRESS, Position
+from games.user import LONGEST_GAME
+from plytune_base.errors import InputError
+from search.engine import Engine
+
+Lines = Sequence[Sequence[Position]]
+
+WANTED_OPENINGS = 200
+REQUIRED = (rules.generate_moves, rules.play, rules.is_over)
+COMPARED_EVERY = 7  # plies, for the checks that take longer
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    passed: bool
+    detail: str
+
+
+def check_game(engine: Engine, games: int) -> list[Finding]:
+    """The rules in order, up to the first that is broken: each relies on those before it."""
+    findings, lines = [], list[list[Position]]()
+    for rule in (_legal_play, *RULES):
+        name = rule.__name__.strip("_")
+        try:
+            with blaming(engine.library.plugins):
+                if rule is _legal_play:
+                    chooser = random.Random(1)
+                    lines = [list(_random_game(engine.game, chooser)) for _ in range(games)]
+                findings.append(Finding(name, True, rule(engine, lines)))
+        except InputError as error:
+            return [*findings, Finding(name, False, str(error))]
+    return findings
+
+
+def require(game: Game, holds: object, rule: str, position: Position) -> None:
+    if not holds:
+        raise InputError(f"{rule} The position is {game.format_position(position):.300}")
+
+
+def _random_game(game: Game, chooser: random.Random) -> Iterator[Position]:
+    if missing := [slot.__name__ for slot in REQUIRED if game.rule(slot) is slot]:
+        raise InputError(f"The game's file needs a function {missing[0]}.")
+    position, history = game.start(), [0] * HISTORY_SIZE
+    for ply in range(LONGEST_GAME + 1):
+        yield position
+        check_position(game, position)
+        moves = game.legal_moves(position)
+        if not moves or game.rule(rules.is_drawn)(position, history, ply):
+            return
+        before, move = game.format_position(position), chooser.choice(moves)
+        after = game.play(position, move)
+        is_unchanged = game.format_position(position) == before
+        require(game, is_unchanged, "play must return a new position, and change none.", position)
+        is_repeated = game.play(position, move) == after
+        require(game, is_repeated, "The same move must always have the same result.", position)
+        require(game, after.side == 1 - position.side, "The sides must take turns.", position)
+        position = after
+    raise InputError(f"A random game lasted over {LONGEST_GAME} plies. Add a rule, is_drawn.")
+
+
+def check_position(game: Game, position: Position) -> None:
+    if isinstance(game, PlainGame):
+        _check_state(game, position)
+    else:
+        _check_bitboards(game, position)
+
+
+def _check_state(game: PlainGame, position: Position) -> None:
+    state = position.state
+    if not isinstance(state, game.state_class):
+        raise InputError(f"play must return a {game.state_class.__name__}, not {state!r:.60}.")
+    require(game, state.side in (0, 1), "side must be 0 or 1.", position)
+    moves = state.moves()
+    require(game, moves is not None, "moves must return a list, empty at the end.", position)
+    names = [*map(name_of, moves)]
+    require(game, len(set(names)) == len(names), "No two moves may print alike.", position)
+
+
+def _check_bitboards(game: Game, position: Position) -> None:
+    if getattr(position, "_fields", ())[:3] != ("own", "enemy", "side"):
+        raise InputError("A position is a NamedTuple that begins with own, enemy and side.")
+    require(game, position.own & position.enemy == 0, "No square may have both sides.", position)
+    fits = all(0 <= field < 2**64 for field in position)
+    require(game, fits, "Every field must fit in 64 bits. Mask after a shift or a ~.", position)
+    found = game.rule(rules.generate_moves)(position, [0] * 4 * MAX_MOVES)
+    is_count = isinstance(found, int) and found <= MAX_MOVES
+    require(game, is_count, f"generate_moves must return a count, up to {MAX_MOVES}.", position)
+    is_over = game.rule(rules.is_over)(position)
+    require(game, is_over == (not found), "is_over must hold just when there is no move.", position)
+    progress = game.rule(rules.progress)(position)
+    require(game, 0 <= progress <= MAX_PROGRESS, f"progress is 0 to {MAX_PROGRESS}.", position)
+    swap_sides = game.rule(rules.swap_sides)
+    swapped = swap_sides(position)
+    is_swap = swapped[:3] == (position.enemy, position.own, 1 - position.side)
+    is_undone = swap_sides(swapped) == position
+    require(game, is_swap and is_undone, "swap_sides must change the mover alone.", position)
+
+
+def _legal_play(engine: Engine, lines: Lines) -> str:
+    return f"{len(lines)} random games, of {sum(map(len, lines)) / len(lines) - 1:.0f} plies each"
+
+
+def _outcomes(engine: Engine, lines: Lines) -> str:
+    game = engine.game
+    ends = [line[-1] for line in lines if not game.legal_moves(line[-1])]
+    if not ends and not game.is_built_in:
+        raise InputError(f"No random game came to an end within {LONGEST_GAME} plies.")
+    for end in ends:
+        # A plain game's margin may be its outcome negated, which None cannot be.
+        is_plain = isinstance(game, PlainGame)
+        margin = end.state.outcome() if is_plain else game.rule(rules.final_margin)(end)
+        require(
+            game,
+            isinstance(margin, Integral) and abs(int(margin)) < 10**6,
+            f"The result is a whole number: above 0, below 0, or 0 for a draw. It was {margin!r}.",
+            end,
+        )
+    results = Counter(final_result(game, end) for end in ends)
+    first, second = game.side_names
+    return f"{first} won {results[1]} and {second} {results[0]}"
+
+
+def _notation(engine: Engine, lines: Lines) -> str:
+    game = engine.game
+    for position in (position for line in lines for position in line):
+        text, moves = game.format_position(position), game.legal_moves(position)
+        try:
+            again = game.parse_position(text)
+        except InputError:
+            again = None
+        is_same = again and game.format_position(again) == text and game.legal_moves(again) == moves
+        advice = " Its fields may hold numbers, strings, tuples and lists."
+        rule = "A position must read back from its text." + advice * isinstance(game, PlainGame)
+        require(game, is_same, rule, position)
+        for move in moves[:3]:
+            rule = "Each move needs a name of its own, in lower case and without spaces."
+            named = [m for m in moves if game.format_move(m) == game.format_move(move)]
+            word = "".join(game.format_move(move).lower().split())
+            require(game, len(named) == 1 and word == game.format_move(move), rule, position)
+    return "positions and moves read back"
+
+
+def _symmetries(engine: Engine, lines: Lines) -> str:
+    game = engine.game
+
+    def image(of: Position, symmetry: Symmetry) -> Position:
+        own, enemy = (sum(1 << symmetry[square] for square in squares_of(b)) for b in of[:2])
+        return of._replace(own=own, enemy=enemy)
+
+    def children(of: Position) -> list[Position]:
+        return [game.play(of, move) for move in game.legal_moves(of)]
+
+    # Konane offers only some of its first two moves.
+    for position in (each for line in lines for each in line[2::COMPARED_EVERY]):
+        for symmetry in game.symmetries[1:]:
+            expected = sorted(image(child, symmetry) for child in children(position))
+            is_same = sorted(children(image(position, symmetry))) == expected
+            require(game, is_same, "A symmetry must leave the moves as they are.", position)
+    return f"{len(game.symmetries) - 1} besides the identity"
+
+
+def _features(engine: Engine, lines: Lines) -> str:
+    check_plugins(engine)
+    return ", ".join(engine.library.features)
+
+
+def _search(engine: Engine, lines: Lines) -> str:
+    game = engine.game
+    for line in lines:
+        require(game, engine.unpack(engine.pack(line)) == line, "It must be storable.", line[-1])
+        for position in line[::COMPARED_EVERY]:
+            with compiling(engine):
+                agrees = engine.perft(position, 2) == plain_perft(game, position, 2)
+            rule = "The rules must give the same moves when compiled. Mask after a shift or a ~."
+            require(game, agrees, rule, position)
+    return "it sees the same moves as plain Python"
+
+
+def _openings(engine: Engine, lines: Lines) -> str:
+    with compiling(engine):
+        found = min(len(RandomOpenings(engine, p, 0).between(0, WANTED_OPENINGS)) for p in Pool)
+    if not found:
+        raise InputError("The game is too small: it has no undecided openings to play from.")
+    amount = f"{'at least ' * (found == WANTED_OPENINGS)}{found}"
+    return f"{amount} distinct ones, of {engine.game.opening_plies} random plies"
+
+
+def plain_perft(game: Game, position: Position, depth: int) -> int:
+    if depth == 0:
+        return 1
+    if not (moves := game.legal_moves(position)):
+        return int(game.perft_counts_finished_games)
+    return sum(plain_perft(game, game.play(position, move), depth - 1) for move in moves)
+
+
+RULES: tuple[Callable[[Engine, Lines], str], ...] = (
+    _outcomes, _notation, _symmetries, _features, _search, _openings,
+)  # fmt: skip

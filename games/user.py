@@ -1,0 +1,117 @@
+"""Games that users define in plugins, and the base of those that are written on bitboards."""
+
+import math
+import random
+import re
+import statistics
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+from games import GAMES, USER_GAMES, grid, rules
+from games.bitboard import count
+from games.game import Game, Slot
+from games.rules import Move, Position
+from plytune_base.errors import InputError
+
+LONGEST_GAME = 500  # plies, after which it is drawn
+SAMPLE_GAMES = 20
+WANTED_OPENINGS = 100_000  # sequences of moves, many of which lead to the same position
+
+
+class UserGame(Game):
+    """What its author does not say is measured on a few random games."""
+
+    baseline: ClassVar[dict[str, float] | None] = None  # by default, its first feature alone
+    is_built_in = False
+    axes = None
+
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls):
+            return
+        if not isinstance(cls.name, str) or not re.fullmatch(r"[a-z][a-z0-9-]*", cls.name):
+            raise InputError(f"Name the game in lower case, as in connect-four, not {cls.name!r}.")
+        if cls.name in GAMES:
+            raise InputError(f"The name {cls.name!r} is taken by a built-in game. Choose another.")
+        USER_GAMES[cls.name] = cls
+
+    @cached_property
+    def sample_games(self) -> list[list[Position]]:
+        chooser = random.Random(0)
+        return [self.random_game(chooser, LONGEST_GAME) for _ in range(SAMPLE_GAMES)]
+
+    @cached_property
+    def usual_plies(self) -> int:  # type: ignore[override]
+        return max(round(statistics.median(map(len, self.sample_games))), 3)
+
+    @cached_property
+    def opening_plies(self) -> int:  # type: ignore[override]
+        """Enough for many openings, but no more than a third of a game."""
+        sequences, plies = 1.0, 0
+        while sequences < WANTED_OPENINGS and plies < math.ceil(self.usual_plies / 3):
+            reached = (line[plies] for line in self.sample_games if line[plies:])
+            sequences *= statistics.mean(len(self.legal_moves(each)) for each in reached)
+            plies += 1
+        return plies
+
+    def describe_end(self, position: Position) -> str:
+        return "the game is played out"
+
+    def draw(self, position: Position) -> str:
+        return "\n".join(" ".join(row) for row in self.rows(position))
+
+
+class Stones(NamedTuple):
+    """The mover's stones, the other side's, and 0 or 1 as the first or second player moves."""
+
+    own: int
+    enemy: int
+    side: int
+
+
+class BitboardGame(UserGame):
+    """A game of black and white stones on at most 8x8 squares, which is compiled.
+
+    Its rules are the functions of its file that have the names of the slots in `games.rules`.
+    """
+
+    height = width = 8
+    kernels: ClassVar[dict[str, Any]] = {}  # the names of its plugin, once that has run
+
+    def __init_subclass__(cls) -> None:
+        if not (1 <= cls.height <= 8 and 1 <= cls.width <= 8):
+            raise InputError("A bitboard is 8x8 at most. For a larger board, use @game.")
+        cls.sizes = (max(cls.height, cls.width),)
+        cls.full_length = vars(cls).get("full_length", cls.height * cls.width)
+        super().__init_subclass__()
+
+    def rule(self, slot: Slot) -> Slot:
+        name = slot.__name__
+        return self.kernels.get(name) or _DEFAULTS.get(name, slot)  # type: ignore[return-value]
+
+    def start(self) -> Position:
+        return Stones(0, 0, 0)
+
+    def parse_position(self, text: str) -> Position:
+        own, enemy, side = grid.by_turn(*grid.parse_stones(text, self.height, self.width))
+        return self.start()._replace(own=own, enemy=enemy, side=side)
+
+    def format_position(self, position: Position) -> str:
+        return f"{'/'.join(self.rows(position))} {'BW'[position.side]}"
+
+    def format_move(self, move: Move) -> str:
+        """By default a move is a square, and a1 is the top left one."""
+        return f"{'abcdefgh'[move % 8]}{move // 8 + 1}" if move < 64 else "pass"
+
+    def rows(self, position: Position) -> list[str]:
+        return [row[: self.width] for row in grid.stone_rows(position, 8)[: self.height]]
+
+
+def _swap_stones(position: Stones) -> Stones:
+    return Stones(position.enemy, position.own, 1 - position.side)
+
+
+def _stones_placed(position: Stones) -> int:
+    return count(position.own | position.enemy)
+
+
+_DEFAULTS = {rules.swap_sides.__name__: _swap_stones, rules.progress.__name__: _stones_placed}
