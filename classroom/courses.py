@@ -26,6 +26,7 @@ class Course:
     player_mark: str
     """A function that a file with a player defines."""
     allows_passing: bool = False
+    wants_write_up: bool = True
 
     @property
     def kit_folder(self) -> Path:
@@ -65,6 +66,7 @@ OTHELLO = Course(
     game="othello",
     player_mark="heuristic",
     allows_passing=True,
+    wants_write_up=False,
 )
 CHECKERS = Course(
     name="checkers",

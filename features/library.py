@@ -72,6 +72,9 @@ class Library:
     def describe(self, name: str) -> str:
         return (self.patterns.get(name) or self.features[name]).description
 
+    def is_from_a_plugin(self, name: str) -> bool:
+        return name in self.features and self.features[name].plugin is not None
+
     def patterns_among(self, names: Iterable[str]) -> list[Pattern]:
         return [self.patterns[name] for name in names if name in self.patterns]
 

@@ -44,7 +44,7 @@ def is_in_ledger(path: Path) -> bool:
     checksums = {_checksum(content), _checksum(content.replace(b"\r\n", b"\n"))}
     return any(
         checksums & {*_read_ledger(folder).files.get(path.relative_to(folder).as_posix(), ())}
-        for folder in path.parents[:2]  # a kit has folders one deep
+        for folder in path.parents[:3]  # as deep as hand-in/minimax/algorithm.py
     )
 
 

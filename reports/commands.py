@@ -1,8 +1,8 @@
-"""The commands that made a run, and that would supply missing evidence."""
+"""Commands for a run's game: those that made it, and any that would add to it."""
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from features.plugins import own_library
 from plytune_base.platforms import join_command
@@ -12,25 +12,33 @@ from reports.logged import Logged
 UNKNOWN_START = "start.json"
 SWEEP_FILE = "grid.toml"
 
+Words = list[object]  # of a command, without its plugins
+
 
 def command(run: Logged, verb: str, *arguments: object, **options: object) -> str:
     """A command for the run's game, board and plugins."""
+    return spell(command_words(run, verb, *arguments, **options), plugin_files(run))
+
+
+def command_words(run: Logged, verb: str, *arguments: object, **options: object) -> Words:
     game = run.game
     size = game.size if game.size != game.sizes[-1] else None
-    return _spell(run, [verb, game.name, *arguments], {"size": size, **options})
+    return _words([verb, game.name, *arguments], {"size": size, **options})
 
 
 def feature_option(run: Logged, features: Sequence[str]) -> str:
     if set(features) == set(own_library(run.game.name).core):
         return "core"
     is_all = set(features) == set(own_library(run.game.name).features) and not run.names("plugins")
+    if features == [*own_library(run.game.name).names] and not is_all:
+        return "all,patterns"
     return "all" if is_all else ",".join(features)
 
 
 def reproduction(evidence: Evidence) -> list[str]:
     """A pipeline's one command stands for all of its stages."""
     runs = (evidence.pipelines.get(run.run_id, run) for run in evidence.runs)
-    return list(dict.fromkeys(_repeat(run, evidence) for run in runs))
+    return [*dict.fromkeys(spell(repeat_words(run, evidence), plugin_files(run)) for run in runs)]
 
 
 def built_in_start(run: Logged) -> str | None:
@@ -58,18 +66,21 @@ def sweep_file(run: Logged) -> list[str]:
     return [f"{key} = {json.dumps(value)}" for key, value in grid.items()]
 
 
-def sweep_command(run: Logged, **options: object) -> str:
-    return _spell(run, ["sweep", SWEEP_FILE], {**options, "name": run.name})
+def sweep_command(run: Logged) -> str:
+    return spell(["sweep", SWEEP_FILE, "--name", run.name], plugin_files(run))
 
 
-def _repeat(run: Logged, evidence: Evidence) -> str:
+def repeat_words(run: Logged, evidence: Evidence, **changes: object) -> Words:
     shared = ("phases", "depth", "depths", "sampler", "repeats", "margin", "epsilon", "seed")
     options: dict[str, object] = {key: run.params.get(key) for key in shared}
-    options["games"] = run.params.get("games") or run.budget
+    options["minutes"] = run.params.get("minutes")
+    options["games"] = None if options["minutes"] else run.params.get("games") or run.budget
     options["sparring"] = run.params.get("sparring")
     arguments = []
     if run.kind == "depths":
         arguments = [run.params["player"]]
+    elif "player" in run.params:
+        options["player"] = run.params["player"]
     elif run.kind == "compare":
         for row in run.rows:
             arguments += ["--set", re.sub(r" \(\d+\)$", "", row["name"])]
@@ -83,17 +94,20 @@ def _repeat(run: Logged, evidence: Evidence) -> str:
         earlier = evidence.start.name if evidence.start and run is evidence.source else None
         options["start"] = earlier or built_in_start(run) or UNKNOWN_START
     if run.kind == "pipeline":
-        options["out"] = "hand-in"
-    return command(run, run.kind, *arguments, **options, name=run.name)
+        options["out"] = "project"
+        arguments = ["--simple"] * (run.params.get("simple") != "False")
+    return command_words(run, run.kind, *arguments, **options | changes, name=run.name)
 
 
 def plugin_files(run: Logged) -> list[str]:
     return [name.rpartition(":")[0] for name in run.names("plugins")]
 
 
-def _spell(run: Logged, words: Sequence[object], options: dict[str, object]) -> str:
-    spelt = ["plytune", *words]
-    for key, value in [*options.items(), *(("plugin", file) for file in plugin_files(run))]:
-        if value is not None:
-            spelt += [f"--{key.replace('_', '-')}", value]
-    return join_command(spelt)
+def spell(words: Words, plugins: Iterable[object]) -> str:
+    options = (word for file in plugins for word in ("--plugin", file))
+    return join_command(["plytune", *words, *options])
+
+
+def _words(arguments: Words, options: dict[str, object]) -> Words:
+    given = ((f"--{key.replace('_', '-')}", v) for key, v in options.items() if v is not None)
+    return [*arguments, *(word for pair in given for word in pair)]

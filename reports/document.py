@@ -53,11 +53,8 @@ Block = Paragraph | Table | Figure | Commands
 
 
 class Section:
-    def __init__(
-        self, title: str, *blocks: Block | None, in_text: bool = True, note: str = ""
-    ) -> None:
+    def __init__(self, title: str, *blocks: Block | None, in_text: bool = True) -> None:
         self.title, self.in_text = title, in_text
-        self.note = note  # for whoever asked for the write-up
         self.blocks = [
             block
             for block in blocks
@@ -70,6 +67,7 @@ class Document:
     title: str
     authors: Sequence[str]
     sections: Sequence[Section]
+    advice: Sequence[str] = ()  # for its author, and no part of it
 
     @property
     def byline(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from evolve.profile import FeatureProfile
-from experiments.pipeline import STAGE_TAG, STAGES
+from experiments.pipeline.stages import STAGE_TAG, STAGES
 from experiments.runs.ownership import runs_beside
 from experiments.runs.tracking import KIND_TAG
 from features.plugins import own_library
@@ -48,6 +48,26 @@ class Evidence:
         """The most influential first, if that is known."""
         return sorted(self.weights.weights, key=lambda name: -self.influence(name))
 
+    @property
+    def pipeline(self) -> Logged | None:
+        """The one that made the weights."""
+        return self.pipelines.get(self.source.run_id) if self.source else None
+
+    @property
+    def is_selected(self) -> bool:
+        """Whether the selection led to these features. If not, it is only a second opinion."""
+        if not self.selection:
+            return False
+        is_stage = self.pipeline and self.pipelines.get(self.selection.run_id) is self.pipeline
+        return bool(is_stage) or set(self.selection.tags["chosen"].split(",")) == {*self.features}
+
+    @property
+    def own_features(self) -> list[str]:
+        """Those that the user added to a built-in game, whether or not they were kept."""
+        tried = (*self.features, *(n for run in self.runs for n in run.names("features")))
+        known = own_library(self.game.name).names if self.game.is_built_in else tried
+        return [name for name in dict.fromkeys(tried) if name not in known]
+
     def by_phase(self, name: str) -> list[float]:
         return [self.weights.in_phase(phase)[name] for phase in range(len(self.weights.starts))]
 
@@ -61,6 +81,10 @@ class Evidence:
         library = own_library(self.game.name)
         known = self.profiles.get(name) or library.features.get(name) or library.patterns.get(name)
         return (known and known.description) or "A plugin's feature."
+
+
+def makes_weights(run: Logged) -> bool:
+    return run.kind in MAKERS and "player" not in run.params
 
 
 def gather(subject: Logged) -> Evidence:
@@ -94,7 +118,7 @@ def gather(subject: Logged) -> Evidence:
     features, maker = set(weights.weights), weights.provenance.get("run_id")
     source = (
         subject
-        if subject.kind in MAKERS
+        if makes_weights(subject)
         else find(
             MAKERS, lambda run: run.run_id == maker and run.weights.checksum == weights.checksum
         )
@@ -107,19 +131,36 @@ def gather(subject: Logged) -> Evidence:
     start = None
     if source and source.start:
         began = source.start
-        start = find(MAKERS, lambda run: run.run_id != maker and run.weights.weights == began)
+        start = find(
+            MAKERS,
+            lambda run: makes_weights(run) and run.run_id != maker and run.weights.weights == began,
+        )
 
     def chose_them(run: Logged) -> bool:
         return set(run.tags["chosen"].split(",")) == features
 
+    def led_to_them(run: Logged) -> bool:
+        """In a pipeline, tables are learnt beside the features that its selection chose."""
+        pipeline = pipelines.get(run.run_id)
+        return bool(source and pipeline and pipeline is pipelines.get(source.run_id))
+
+    def ablates_them(run: Logged) -> bool:
+        is_of_the_weights = run.params.get("checksum") == weights.checksum
+        return is_of_the_weights or set(run.names("features")) == features
+
     began_with_selection = start and start.kind == "select" and chose_them(start)
+    selection = (
+        (start if began_with_selection else None)
+        or find(("select",), lambda run: chose_them(run) or led_to_them(run))
+        or find(("select",), lambda run: features <= set(run.names("features")))
+    )
     return Evidence(
         subject,
         weights,
         source,
         start,
-        selection=start if began_with_selection else find(("select",), chose_them),
-        ablation=find(("ablate",), lambda run: set(run.names("features")) == features),
+        selection=selection,
+        ablation=find(("ablate",), ablates_them),
         depths=find(("depths",), lambda run: run.params["checksum"] == weights.checksum),
         pipelines=pipelines,
     )

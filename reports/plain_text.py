@@ -5,7 +5,6 @@ import textwrap
 
 from reports.document import (
     Aside,
-    Commands,
     Detail,
     Document,
     Listing,
@@ -60,8 +59,6 @@ def _lay_out(document: Document, sections: list[Section], omitted: set[Place]) -
                 blocks.append("\n".join(_wrap(item, "  ", INDENT + "  ") for item in items))
             elif isinstance(block, Paragraph):
                 blocks.append(_wrap(" ".join(_kept(block, omitted).values())))
-            elif isinstance(block, Commands):
-                blocks.append("\n".join(map(_wrap_command, block.lines)))
         if body := "\n\n".join(filter(None, blocks)):
             parts.append(f"{section.title.upper()}\n{body}")
     return "\n\n".join(filter(None, parts)) + "\n"
@@ -73,17 +70,3 @@ def _wrap(text: str, first: str = "", later: str = "") -> str:
         glued, WIDTH, initial_indent=first, subsequent_indent=later, break_on_hyphens=False
     )
     return "\n".join(lines).replace(GLUE, " ")
-
-
-def _wrap_command(command: str) -> str:
-    """Continued with backslashes. A line that splits a word is not indented, so it still runs."""
-    room, rest, lines = WIDTH - len(" \\"), INDENT + one_line(command), []
-    while len(rest) > WIDTH:
-        if (gap := rest.rfind(" --", 2 * len(INDENT), room)) > 0:
-            lines.append(f"{rest[:gap]} \\")
-            rest = 2 * INDENT + rest[gap + 1 :]
-        else:
-            cut = rest.rfind(",", 0, room) + 1 or room
-            lines.append(f"{rest[:cut]}\\")
-            rest = rest[cut:]
-    return "\n".join([*lines, rest])

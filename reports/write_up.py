@@ -9,6 +9,8 @@ from experiments.runs.tracking import Tracker, has_store
 from experiments.runs.workspace import Workspace
 from features.plugin_code import Plugin
 from plytune_base.errors import InputError, unknown
+from reports import advice
+from reports.commands import plugin_files, spell
 from reports.document import Document, Section
 from reports.evidence import MAKERS, Evidence, gather
 from reports.logged import Logged
@@ -24,13 +26,16 @@ from reports.prose import (
     sweep,
     tournament,
 )
-from reports.prose.example import on_the_board
+from reports.prose.example import evaluator_of, on_the_board
+from reports.prose.summary import summary
+from reports.prose.tables import tables
 from reports.prose.wording import game_name, quoted
 
 TEXT, MARKDOWN, HTML = "evalDescription.txt", "report.md", "report.html"
 # All that the write-up of a pipeline can hold.
 EVALUATOR_FIGURES = (
-    "weights", "selection", "worth", "learning", "calibration", "depths", "squares", "example",
+    "weights", "tables", "selection", "worth", "learning", "calibration", "depths", "squares",
+    "example",
 )  # fmt: skip
 ARTIFACT_FOLDER = "report"
 REPRODUCING = "Reproducing it"
@@ -49,8 +54,15 @@ def find_subject(workspace: Workspace, name: str) -> Logged:
     return run
 
 
-def compose(run: Logged, authors: Sequence[str] = (), plugins: tuple[Plugin, ...] = ()) -> Document:
+def compose(
+    run: Logged,
+    authors: Sequence[str] = (),
+    plugins: tuple[Plugin, ...] = (),
+    workspace: object = None,
+) -> Document:
+    """`workspace` is the option that the commands in its advice need, if they need one."""
     sections: Sequence[Section | None]
+    wanted, notes = advice.Advice(), []
     if run.kind in ("sweep", "tournament"):
         prose = sweep if run.kind == "sweep" else tournament
         title = f"The {run.kind} {quoted(run.name)}"
@@ -60,20 +72,28 @@ def compose(run: Logged, authors: Sequence[str] = (), plugins: tuple[Plugin, ...
         runs = program.runs_behind(run)
         title = f"The program {quoted(run.params['program'])} for {game_name(run.game)}"
         sections = [*program.sections(runs), provenance.about(run, runs)]
-        commands = program.reproduction(runs)
+        commands, wanted = program.reproduction(runs), advice.on_program(runs)
     else:
         evidence = gather(run)
         topic = "Search depth in" if run.kind == "depths" else "An evaluation function for"
         title = f"{topic} {game_name(run.game)}"
+        runnable = evaluator_of(evidence, plugins)
         sections = [
             *(_on_depth(evidence) if run.kind == "depths" else _on_evaluator(evidence)),
-            on_the_board(evidence, plugins),
-            provenance.missing(evidence),
+            on_the_board(evidence, runnable) if runnable else None,
             provenance.about(run, evidence.runs),
         ]
-        commands = provenance.commands_for(evidence)
+        commands, wanted = provenance.commands_for(evidence), advice.on_evaluator(evidence)
+        if not runnable:
+            notes.append(
+                "The heat map and the example position are left out. Add --plugin for them."
+            )
+    place = ["--workspace", workspace] if workspace else []
+    copies = run.tracked.tracker.workspace.run_folder(run.name) / "plugins"
+    files = [copies / name if (copies / name).exists() else name for name in plugin_files(run)]
+    notes += [f"{lack}: {spell([*words, *place], files)}" for lack, words in wanted]
     closing = Section(REPRODUCING, *commands, in_text=False)
-    return Document(title, authors, [*filter(None, sections), closing])
+    return Document(title, authors, [*filter(None, sections), closing], notes)
 
 
 def files_of(document: Document) -> dict[str, bytes]:
@@ -92,16 +112,18 @@ def attach(run: Logged, files: Mapping[str, bytes]) -> None:
 
 
 def _on_evaluator(evidence: Evidence) -> list[Section | None]:
-    assert evidence.source
+    if not (source := evidence.source):  # a player was ablated that no run here has made
+        return [evaluator.computation(evidence), tables(evidence), features.worth(evidence)]
     return [
-        strength.summary(evidence, evidence.source),
+        summary(evidence, source),
         evaluator.computation(evidence),
+        tables(evidence),
         features.choice(evidence),
         features.worth(evidence),
-        strength.method(evidence, evidence.source),
+        strength.method(evidence, source),
         evaluator.end_states(evidence.game),
         evaluator.cost_and_prediction(evidence),
-        strength.strength(evidence.source),
+        strength.strength(evidence, source),
         depth.in_brief(evidence.depths) if evidence.depths else None,
     ]
 

@@ -80,6 +80,10 @@ class Engine:
         """Run any kernel, compiled for this game."""
         return self._linker.call(kernel, *arguments)
 
+    def must_compile(self, kernel: Kernel, *arguments: Any) -> bool:
+        """Whether `call` would have to wait for the compiler."""
+        return isinstance(self._linker, Linker) and not self._linker.is_cached(kernel, *arguments)
+
     @property
     def _linker(self) -> Linker | Interpreter:
         return linker_for(type(self.game), self.library)

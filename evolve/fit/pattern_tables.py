@@ -7,6 +7,7 @@ result does not depend on the number of jobs, and memory does not grow with the 
 import io
 import json
 import math
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -138,29 +139,10 @@ def learn_by_self_play(
     With `epsilon`, random moves of that chance are part of the game that is being learnt. Without
     it they only explore. A round that is kept in the folder `checkpoints` is not played again.
     """
-    engine, random, pairs = arena.engine, stream(seed, "learning"), pairs_per_round(games)
-    learner = Learner(engine, features, phases)
+    random, pairs = stream(seed, "learning"), pairs_per_round(games)
+    learner = Learner(arena.engine, features, phases)
     batch = min(max(pairs // FEWEST_BATCHES, FEWEST_BATCH_PAIRS), MOST_BATCH_PAIRS)
     stride = min(math.sqrt(LONG_TRAINING / games), 1.0)
-
-    def play(count: int) -> Games:
-        plies = random.integers(0, engine.game.opening_plies + 1, count)
-        starts = random_positions(engine, plies, random)
-        player = Player("learner", learner.weights(), limit=Limit(depth))
-        conditions = (int(random.integers(2**32)), chance_of_random_move(epsilon), MARKED_PLIES)
-        if sparring and (bouts := count // SPARRING_ONE_IN):
-            partner = sparring.with_default(Limit(depth))
-            pairings = [
-                Pairing(replace(player, limit=partner.limit), partner, starts[:bouts], *conditions),
-                Pairing(player, player, starts[bouts:], *conditions),
-            ]
-            played = Games.of(starts, Played.joined(arena.play(pairings)))
-            played = played.chosen(random.permutation(2 * count))
-        else:
-            played = Games.of(starts, *arena.play([Pairing(player, player, starts, *conditions)]))
-        if epsilon is None:
-            return played
-        return replace(played, unsearched=np.zeros_like(played.unsearched))
 
     for round_number in range(ROUNDS):
         checkpoint = checkpoints and checkpoints / f"{games}-{round_number + 1}.bin"
@@ -168,9 +150,48 @@ def learn_by_self_play(
             advance(2 * pairs)
         else:
             for first in range(0, pairs, batch):
-                played = play(min(batch, pairs - first))
+                count = min(batch, pairs - first)
+                played = _play(arena, learner, count, depth, random, epsilon, sparring)
                 learner.learn(played, (round_number + first / pairs) / ROUNDS, stride)
                 advance(len(played.starts))
             if checkpoint:
                 learner.save(checkpoint, random)
         yield learner.weights()
+
+
+def seconds_to_learn(arena: Arena, features: Sequence[str], phases: int, depth: int) -> float:
+    """For each game of a long training, judged by one batch."""
+    learner, random = Learner(arena.engine, features, phases), stream(0, "timing")
+    for pairs in (FEWEST_BATCH_PAIRS, MOST_BATCH_PAIRS // 2):  # the first may have to compile
+        started = time.perf_counter()
+        played = _play(arena, learner, arena.engine.scaled(pairs), depth, random)
+        learner.learn(played, 0)
+    return (time.perf_counter() - started) / len(played.starts)
+
+
+def _play(
+    arena: Arena,
+    learner: Learner,
+    pairs: int,
+    depth: int,
+    random: np.random.Generator,
+    epsilon: float | None = None,
+    sparring: Player | None = None,
+) -> Games:
+    plies = random.integers(0, arena.engine.game.opening_plies + 1, pairs)
+    starts = random_positions(arena.engine, plies, random)
+    player = Player("learner", learner.weights(), limit=Limit(depth))
+    conditions = (int(random.integers(2**32)), chance_of_random_move(epsilon), MARKED_PLIES)
+    if sparring and (bouts := pairs // SPARRING_ONE_IN):
+        partner = sparring.with_default(Limit(depth))
+        pairings = [
+            Pairing(replace(player, limit=partner.limit), partner, starts[:bouts], *conditions),
+            Pairing(player, player, starts[bouts:], *conditions),
+        ]
+        played = Games.of(starts, Played.joined(arena.play(pairings)))
+        played = played.chosen(random.permutation(2 * pairs))
+    else:
+        played = Games.of(starts, *arena.play([Pairing(player, player, starts, *conditions)]))
+    if epsilon is None:
+        return played
+    return replace(played, unsearched=np.zeros_like(played.unsearched))

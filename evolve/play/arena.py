@@ -72,12 +72,17 @@ class Batch:
     recorded_plies: int
 
     def play(self, engine: Engine, thread: ThreadData) -> tuple[int, Played]:
+        played, arguments = self.prepare()
+        engine.call(play_pairs, thread, *arguments)
+        return self.pairing_index, played
+
+    def prepare(self) -> tuple[Played, tuple[object, ...]]:
+        """Room for the results, and the kernel's arguments after its thread."""
         pairs = len(self.openings)
         outcomes = np.zeros((pairs, 2, OUTCOME_COLUMNS), np.int64)
         transcripts = np.zeros((pairs, 2, self.recorded_plies), np.int64)
         conditions = (self.tested[0], self.opponent[0], self.openings, self.seeds, self.epsilon)
-        engine.call(play_pairs, thread, *conditions, outcomes, transcripts)
-        return self.pairing_index, Played(outcomes, transcripts)
+        return Played(outcomes, transcripts), (*conditions, outcomes, transcripts)
 
 
 class Arena:
@@ -112,9 +117,15 @@ class Arena:
 
     def warm_up(self) -> None:
         """Compile now, off the clock and where Ctrl-C can reach."""
+        self._no_games().play(self.engine, new_thread_data())
+
+    def must_compile(self) -> bool:
+        _, arguments = self._no_games().prepare()
+        return self.engine.must_compile(play_pairs, new_thread_data(), *arguments)
+
+    def _no_games(self) -> Batch:
         anyone = whole(self.engine.pack_player(Player("anyone")))
-        nothing = Batch(0, anyone, anyone, self.engine.pack([]), np.zeros((0, 2), np.int64), 0.0, 0)
-        nothing.play(self.engine, new_thread_data())
+        return Batch(0, anyone, anyone, self.engine.pack([]), np.zeros((0, 2), np.int64), 0.0, 0)
 
     def _batches(self, pairings: Sequence[Pairing]) -> Iterator[Batch]:
         # One for each player, however often it plays: packed with tables, it takes megabytes.

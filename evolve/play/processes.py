@@ -1,16 +1,17 @@
-"""The same batches in several processes, for games in which Python's lock would stall threads."""
+"""Work in other processes, where Python's lock would stall threads: slow games, and compiling."""
 
 import os
 import signal
 import threading
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import joblib
 import psutil
 
 from evolve.play.arena import Arena, Batch, Played
+from evolve.play.openings import Pool, RandomOpenings
 from features.plugin_code import blaming
 from search.engine import Engine, new_thread_data
 
@@ -22,8 +23,7 @@ class ProcessArena(Arena):
         if self.jobs == 1:
             yield from super()._dispatch(batches)
             return
-        with joblib.parallel_config("loky", initializer=_end_with, initargs=(os.getpid(),)):
-            parallel = joblib.Parallel(self.jobs, return_as="generator", max_nbytes=None)
+        parallel = _processes(self.jobs)
         with warnings.catch_warnings(action="ignore"):  # of batches unplayed after an early stop
             yield from parallel(joblib.delayed(play_batch)(self.engine, each) for each in batches)
 
@@ -31,6 +31,24 @@ class ProcessArena(Arena):
 def play_batch(engine: Engine, batch: Batch) -> tuple[int, Played]:
     with blaming(engine.library.plugins):  # here, since the traceback does not travel
         return batch.play(engine, new_thread_data())
+
+
+def compile_aside(arena: Arena) -> Callable[[], object]:
+    """Have another core put the search in the cache. Returns what waits for it."""
+    if arena.jobs == 1 or arena.engine.slowdown > 1 or not arena.must_compile():
+        return lambda: None
+    compiling = _processes(2)([joblib.delayed(_compile)(arena.engine)])  # one job would run here
+    return lambda: list(compiling)
+
+
+def _compile(engine: Engine) -> None:
+    Arena(engine, 1).warm_up()
+    RandomOpenings(engine, Pool.TUNING, 0).between(0, 1)
+
+
+def _processes(jobs: int) -> joblib.Parallel:
+    with joblib.parallel_config("loky", initializer=_end_with, initargs=(os.getpid(),)):
+        return joblib.Parallel(jobs, return_as="generator", max_nbytes=None)
 
 
 def _end_with(owner: int) -> None:

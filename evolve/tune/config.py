@@ -35,7 +35,7 @@ class TuneConfig:
     sampler: SamplerSpec = "cmaes"
     seed: int = 0
     start: Weights | None = None  # by default, a regression
-    slowdown: int = 1  # the engine's
+    slowdown: int = 1  # divides the games of the regression, and of each generation
 
     def __post_init__(self) -> None:
         Limit(self.depth)
@@ -85,7 +85,7 @@ class TuneConfig:
     def start_point(self, arena: Arena, space: WeightSpace) -> FloatArray:
         if self.start:
             return space.nearest(Player("start", self.start))
-        games = arena.engine.scaled(FIT_GAMES)
+        games = FIT_GAMES // self.slowdown
         *_, fitted = fit_in_rounds(arena, space, games, min(self.depth, FIT_DEPTH), self.seed)
         return space.normalised(fitted).round(4)
 

@@ -10,7 +10,6 @@ from classroom.courses import MEMORY_MB
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
-from evolve.stats.elo import ERROR_RATE
 from experiments.programs.constants.data_flow import DataFlow
 from experiments.programs.constants.naming import declared_name
 from experiments.programs.constants.selection import Constant
@@ -19,6 +18,7 @@ from experiments.programs.course_program import CourseProgram
 from experiments.referee.adapters import Conditions
 from experiments.referee.arena import RefereedArena
 from experiments.runs.run import Context, open_run
+from experiments.studies.ablation import match_verdict
 from experiments.studies.results import ExperimentResult, log_child, publish
 from experiments.training.confirmation import elo_metrics
 from plytune_base.errors import InputError
@@ -67,7 +67,7 @@ def ablate_program(
                 "features": [t.name for t in terms if t is not term],
             }
             row |= {"line": term.line, "code": program.code.source.line(term.line)}
-            rows.append(row | elo_metrics(match) | {"verdict": _verdict(match, len(terms))})
+            rows.append(row | elo_metrics(match) | {"verdict": match_verdict(match, len(terms))})
             notes += [note for note in match.notes if note not in notes]
         return publish(
             run,
@@ -133,9 +133,3 @@ def _summands(node: ast.expr) -> Iterator[ast.expr]:
         yield from (*_summands(node.left), *_summands(node.right))
     else:
         yield node
-
-
-def _verdict(match: MatchResult, comparisons: int) -> str:
-    if 2 * min(match.los, 1 - match.los) >= ERROR_RATE / comparisons:
-        return "no measurable effect"
-    return "helps" if match.elo > 0 else "hurts"

@@ -91,6 +91,14 @@ def follow_move(path: Path, artifacts: Path, our_tag: str) -> None:
                 # Otherwise it is the run of another workspace, which logs to this database.
                 if (folder / run).exists() or not os.path.exists(before / run):  # noqa: PTH110
                     database.execute(PLACE_RUN, _place(folder, run))
+                    _forget_artifact_place(run)
+
+
+def _forget_artifact_place(run_id: str) -> None:
+    """Within a process, MLflow's clients all remember where a run's artifacts were."""
+    from mlflow.tracking._tracking_service import utils
+
+    utils._artifact_repos_cache.pop(run_id, None)
 
 
 def is_in_a_workspace(location: str, experiment: str) -> bool:

@@ -159,9 +159,7 @@ def tune_and_check(context: Context, config: TuneConfig) -> Tuned:
         for generations in (tuner.generations, tuner.generations // 2)
     )
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "settling"))
-    gain = play_match(
-        context.arena, final, half_way, openings, context.engine.scaled(SETTLING_GAMES)
-    )
+    gain = play_match(context.arena, final, half_way, openings, SETTLING_GAMES // config.slowdown)
     return Tuned(tuner.weights(), gain.elo_low <= SETTLED_ELO, curve)
 
 

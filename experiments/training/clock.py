@@ -9,9 +9,11 @@ from plytune_base.errors import InputError
 MOST_MINUTES = 60 * 24 * 365
 
 
-def check_minutes(minutes: float) -> None:
-    if not 0 < minutes <= MOST_MINUTES:
+def check_budget(minutes: float | None, games: int | None) -> None:
+    if minutes is not None and not 0 < minutes <= MOST_MINUTES:
         raise InputError(f"--minutes must be above 0 and at most a year, not {minutes:g}.")
+    if minutes is not None and games is not None:
+        raise InputError("--games and --minutes are both budgets. Give just one.")
 
 
 class Clock:

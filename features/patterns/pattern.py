@@ -101,7 +101,12 @@ class Pattern:
 
     def value(self, table: Sequence[int], boards: Sequence[int], side: int, size: int) -> int:
         """The sum of the entries for a position's planes, in plain Python."""
-        total = 0
+        return sum(entry for _, entry in self.entries(table, boards, side, size))
+
+    def entries(
+        self, table: Sequence[int], boards: Sequence[int], side: int, size: int
+    ) -> Iterator[tuple[Squares, int]]:
+        """Each place's squares, and the entry for what stands on them."""
         for squares, starts in self.placements(size):
             index = starts[side] + sum(
                 digit * self.base**k
@@ -109,9 +114,8 @@ class Pattern:
                 for digit, board in zip(self.digits, boards, strict=True)
                 if has(board, square)
             )
-            if number := self.numbers[index]:
-                total += table[number - 1] if number > 0 else -table[-number - 1]
-        return total
+            number = self.numbers[index]
+            yield squares, ((number > 0) - (number < 0)) * table[abs(number) - 1]
 
     @cached_property
     def _own_symmetries(self) -> list[Squares]:

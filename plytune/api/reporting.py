@@ -1,25 +1,30 @@
 """Write-ups, and the one job that does everything."""
 
 import tempfile
+import time
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from classroom import kit_files
+from classroom import Course, kit_files
 from evolve.play.match import MatchResult
-from evolve.tune.config import TuneConfig
-from experiments.pipeline import run_pipeline, usual_budget
+from experiments.pipeline.stages import Outcome, Request, run_pipeline
 from experiments.referee.entrants import course_of
 from experiments.runs.system_errors import tolerating_system_errors
 from experiments.runs.workspace import Workspace
+from experiments.training.clock import check_budget
+from features.weights import Weights
+from games import load_game
 from plytune.api.common.arguments import read_authors
 from plytune.api.common.context import open_context, read_plugins
 from plytune.api.common.overwriting import is_unedited
 from plytune.api.common.signatures import takes
 from plytune.api.exports import FilesResult, kit
-from plytune.options.reporting import PipelineOptions, ReportOptions
+from plytune.options.reporting import PIPELINE_MINUTES, PipelineOptions, ReportOptions
 from plytune_base.output_files import check_writable, write_files
 from reports import write_up
+
+HAND_IN = "hand-in"
 
 
 @dataclass(frozen=True)
@@ -27,9 +32,11 @@ class PipelineResult:
     name: str
     run_id: str
     paths: list[Path]
-    features: list[str]  # those that the selection kept
+    features: list[str]  # the player's
     validation: MatchResult  # against `baseline` at depth 4
     notes: list[str]
+    player: Path | None = None  # the file to hand in
+    weights: Path | None = None
 
 
 @takes(ReportOptions)
@@ -40,14 +47,14 @@ def report(options: ReportOptions) -> FilesResult:
     """
     authors, plugins = read_authors(options.author), read_plugins(options.plugin)
     run = write_up.find_subject(Workspace(options.workspace), options.name)
-    document = write_up.compose(run, authors, plugins)
+    document = write_up.compose(run, authors, plugins, options.workspace)
     files = write_up.files_of(document)
     folder = Path(options.out)
     for name, content in files.items():
         if not ((folder / name).is_file() and (folder / name).read_bytes() == content):
             check_writable(folder / name, options.force, is_unedited)
     paths = write_files(folder, files)
-    notes = [section.note for section in document.sections if section.note]
+    notes = list(document.advice)
     with tolerating_system_errors(
         lambda fault: notes.append(f"MLflow has no copy of this report. {fault}")
     ):
@@ -57,44 +64,87 @@ def report(options: ReportOptions) -> FilesResult:
 
 @takes(PipelineOptions)
 def pipeline(options: PipelineOptions) -> PipelineResult:
-    """Select, tune, ablate and study depth, then put the course's kit and the write-up in `out`.
+    """Make the strongest player that the time allows, and put its kit and write-up in `out`.
 
-    `games` is the tune's budget, and scales the other stages'. The same call goes on with an
-    interrupted run.
+    With `simple` it has a few features and no tables. In place of `minutes`, `games` is the tune's
+    budget, and scales the other stages'. The same call goes on with an interrupted run.
     """
-    authors = read_authors(options.author)
+    started, authors = time.monotonic(), read_authors(options.author)
+    check_budget(options.minutes, options.games)
+    course = course_of(load_game(options.game, options.size).name)
+    _check_out(course, options)
     with open_context(options) as context:
-        _check_hand_in(context.engine.game.name, options)
-        candidates = context.engine.library.select(options.features)
-        games = options.games or usual_budget(context.engine.game.name).tune_games
-        config = TuneConfig(candidates, options.phases, options.depth, games, seed=options.seed)
-        with run_pipeline(context, config, options.name) as (run, tuned):
+        library, usual = context.engine.library, "all" if options.simple else "all,patterns"
+        candidates = library.select(usual if options.features is None else options.features)
+        request = Request(
+            candidates,
+            options.phases,
+            options.depth,
+            options.seed,
+            options.simple or not library.patterns_among(candidates),
+            options.games,
+            options.minutes or PIPELINE_MINUTES,
+            started,
+        )
+        with run_pipeline(context, request, options.name) as (run, outcome):
             context.progress.say("Writing the kit and the report")
             run.tracked.flush()
             logged = write_up.find_subject(context.workspace, run.name)
             document = write_up.compose(logged, authors, context.engine.library.plugins)
             pages = write_up.files_of(document)
             write_up.attach(logged, pages)
-            with tempfile.TemporaryDirectory() as draft:
-                made = kit(
-                    options.game,
-                    draft,
-                    player=tuned.weights,
-                    author=authors,
-                    size=options.size,
-                    plugin=options.plugin,
-                )
-                project = {p.relative_to(draft).as_posix(): p.read_bytes() for p in made.paths}
-            _check_hand_in(context.engine.game.name, options)  # minutes have passed
-            paths = write_files(Path(options.out), project | pages)
-    kept = list(logged.weights.weights)
-    notes = [*tuned.notes, *(note.removeprefix(f"{tuned.weights}: ") for note in made.notes)]
-    return PipelineResult(run.name, logged.run_id, paths, kept, tuned.validation, notes)
+            project, kit_notes = _kit_with(outcome.tuned.weights, options)
+            files = project | pages
+            files |= {f"{HAND_IN}/{name}": files[name] for name in _to_hand_in(course)}
+            _check_out(course, options)  # minutes have passed
+            paths = write_files(Path(options.out), files)
+    weights = Weights.load(outcome.tuned.weights)
+    trade_off = _trade_off(outcome, weights, len(project[course.student_file]))
+    return PipelineResult(
+        run.name,
+        logged.run_id,
+        paths,
+        list(weights.weights),
+        outcome.tuned.validation,
+        [*outcome.tuned.notes, *kit_notes, trade_off],
+        Path(options.out, HAND_IN, course.student_file).absolute(),
+        outcome.tuned.weights,
+    )
 
 
-def _check_hand_in(game: str, options: PipelineOptions) -> None:
+def _kit_with(weights: Path, options: PipelineOptions) -> tuple[dict[str, bytes], list[str]]:
+    """The kit's files, and the notes on its player."""
+    with tempfile.TemporaryDirectory() as draft:
+        shared = {"author": options.author, "size": options.size, "plugin": options.plugin}
+        made = kit(options.game, draft, player=weights, **shared)  # type: ignore[arg-type]
+        files = {path.relative_to(draft).as_posix(): path.read_bytes() for path in made.paths}
+    return files, [note.removeprefix(f"{weights}: ") for note in made.notes]
+
+
+def _trade_off(outcome: Outcome, weights: Weights, file_bytes: int) -> str:
+    match = outcome.against_other_kind
+    if outcome.is_simple:
+        return (
+            f"A simple evaluator gives up strength so that you can read it. It stands at {match} "
+            "against champion, which has tables. With neither --simple nor --features, a pipeline "
+            "learns such tables."
+        )
+    entries = sum(len(table) for tables in weights.tables.values() for table in tables)
+    return (
+        f"Tables give up readability for strength: the player has {entries:,} learnt numbers, in "
+        f"{file_bytes / 1000:,.0f} kB. It stands at {match} against {match.opponent}, a short "
+        "evaluator such as --simple makes."
+    )
+
+
+def _to_hand_in(course: Course) -> list[str]:
+    return [course.student_file, *[write_up.TEXT] * course.wants_write_up]
+
+
+def _check_out(course: Course, options: PipelineOptions) -> None:
     may_replace = partial(is_unedited, authors=read_authors(options.author))
     pages = [write_up.TEXT, write_up.MARKDOWN, write_up.HTML]
     figures = [f"{name}.png" for name in write_up.EVALUATOR_FIGURES]
-    for name in [*kit_files(course_of(game).name), *pages, *figures]:
+    handed_in = [f"{HAND_IN}/{name}" for name in _to_hand_in(course)]
+    for name in [*kit_files(course.name), *pages, *figures, *handed_in]:
         check_writable(Path(options.out, name), options.force, may_replace)

@@ -9,6 +9,7 @@ import pandas as pd
 from evolve.plugin_check import check_plugins
 from evolve.progress import describe_length
 from evolve.tune.config import TuneConfig
+from experiments.players import PlayerSpec, resolve_player
 from experiments.programs.ablation import ablate_program
 from experiments.programs.course_program import CourseProgram
 from experiments.referee.adapters import CourseFile
@@ -25,6 +26,7 @@ from plytune.options.shared import MATCH_GAMES, PathLike
 from plytune.options.studies import (
     FILE_ABLATION_GAMES,
     FILE_DEPTH_GAMES,
+    PLAYER_ABLATION_GAMES,
     STUDY_GAMES,
     AblateOptions,
     CompareOptions,
@@ -50,10 +52,13 @@ def compare(options: CompareOptions) -> ExperimentResult:
 def ablate(options: AblateOptions) -> ExperimentResult:
     """Retune without each feature, and with each alone. A row's `elo` is what its feature adds.
 
-    With `program`, a course file plays itself without each of its terms, for `games` games each.
+    With `player` or `program`, nothing is retuned: that evaluator or course file plays itself
+    without each of its terms, for `games` games each.
     """
     if options.program is not None:
         return _ablate_program(options, options.program)
+    if options.player is not None:
+        return _ablate_player(options, options.player)
     with open_context(options) as context:
         config = _tune_config(context.engine, options.features, options)
         return ablation.ablate(context, config, options.repeats, options.name)
@@ -125,9 +130,24 @@ def _tune_config(
     )
 
 
+def _ablate_player(options: AblateOptions, spec: PlayerSpec) -> ExperimentResult:
+    if options.features != "core" or options.phases > 1:
+        raise InputError("--player has its own features and phases. Drop --features and --phases.")
+    notes: list[str] = []
+    with open_context(options) as context:
+        player = resolve_player(spec, context.engine, context.workspace, notes)
+        games = options.games or context.engine.scaled(PLAYER_ABLATION_GAMES)
+        conditions = (options.depth, games, options.seed, options.name)
+        result = ablation.ablate_player(context, player, *conditions)
+    return replace(result, notes=[*notes, *result.notes])
+
+
 def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:
     refuse_with_program(
-        features=options.features != "core", phases=options.phases > 1, cluster=options.cluster
+        features=options.features != "core",
+        phases=options.phases > 1,
+        player=options.player,
+        cluster=options.cluster,
     )
     notes: list[str] = []
     with open_context(options, game_for(options.game, [spec], notes)) as context:

@@ -15,7 +15,7 @@ from experiments.programs.tuning import Budget, ProgramResult, listing, tune_pro
 from experiments.referee.entrants import game_for
 from experiments.runs.run import Context
 from experiments.training import fitting, tuning
-from experiments.training.clock import check_minutes
+from experiments.training.clock import check_budget
 from experiments.training.confirmation import TuneResult
 from features.library import CORE
 from features.weights import Weights
@@ -49,10 +49,7 @@ def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights nee
     The same `name` goes on with an interrupted run, or extends one if `games` is larger.
     """
     started = time.monotonic()
-    if options.minutes is not None:
-        check_minutes(options.minutes)
-        if options.games is not None:
-            raise InputError("--games and --minutes are both budgets. Give just one.")
+    check_budget(options.minutes, options.games)
     if options.program is not None:
         return _tune_program(options, options.program, started)
     if options.param or options.list_only:

@@ -9,11 +9,12 @@ from plytune.options.shared import (
     FeatureSet,
     InWorkspace,
     OutFolder,
-    Phases,
     RunOptions,
     Signed,
     WithPlugins,
 )
+
+PIPELINE_MINUTES = 3.0
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,18 @@ class PipelineOptions(Signed, RunOptions):
     """Do the whole job: a course kit with a tuned player, and its write-up."""
 
     out: OutFolder
-    features: Annotated[FeatureSet, Flag("The candidates: names, core or all.")] = "all"
-    phases: Phases = 3
+    minutes: Annotated[
+        float | None, Flag(f"The time for the whole job; by default {PIPELINE_MINUTES:g}.")
+    ] = None
+    simple: Annotated[bool, Flag("Make a short, readable evaluator, with no tables.")] = False
+    features: Annotated[
+        FeatureSet | None,
+        Flag("The candidates, by default all,patterns. With no pattern, it is as --simple."),
+    ] = None
+    phases: Annotated[
+        int | None, Flag("Stages of the game, each with its own weights: 6, or 3 with --simple.")
+    ] = None
     depth: Annotated[int, Flag("The tune's search depth.")] = TUNE_DEPTH
     games: Annotated[
-        int | None,
-        Flag("The tune's budget, which scales the other stages'; by default the game's own."),
+        int | None, Flag("In place of --minutes: the tune's games, which scale the other stages'.")
     ] = None

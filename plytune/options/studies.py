@@ -21,7 +21,7 @@ from plytune.options.shared import (
     WithPlugins,
 )
 
-STUDY_GAMES = 15_000
+STUDY_GAMES, PLAYER_ABLATION_GAMES = 15_000, 2000
 FILE_ABLATION_GAMES, FILE_DEPTH_GAMES = 200, 40  # a course file plays about one a second
 
 
@@ -56,6 +56,10 @@ class AblateOptions(RepeatedStudyOptions):
     """Measure what each feature is worth, by retuning without it."""
 
     features: Features = "core"
+    player: Annotated[
+        PlayerSpec | None,
+        Flag(f"An evaluator, to play without each feature for {PLAYER_ABLATION_GAMES:,} --games."),
+    ] = None
     program: Annotated[
         PathLike | None,
         Flag(

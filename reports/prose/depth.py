@@ -53,6 +53,9 @@ def discussion(evidence: Evidence, run: Logged) -> list[Section]:
         "Cost was measured in self-play on one core, with alpha-beta pruning and with plain "
         "minimax. A node is a position that the search visits. The times are for compiled code: "
         "plain Python is far slower, so it is the node counts that carry over.",
+        "Pruning skips the rest of a position's moves as soon as one of them shows that the "
+        "opponent would never allow that position. It therefore changes the cost of a search, but "
+        "never the move that the search chooses.",
     )
     findings = Paragraph(
         f"The games show that {_gains(rows)}."

@@ -24,9 +24,15 @@ FAINT_SHARE = 0.01  # of all the features' influence
 
 def computation(evidence: Evidence) -> Section:
     features, starts = evidence.features, evidence.weights.starts
-    listed = features if len(features) <= MOST_LISTED + 2 else features[:MOST_LISTED]
-    rest = features[len(listed) :]
-    terms = f"a weighted sum of {count(len(features), 'feature')}"
+    scalars, tables = _scalars(evidence), len(evidence.weights.tables)
+    listed = scalars if len(scalars) <= MOST_LISTED + 2 else scalars[:MOST_LISTED]
+    rest = scalars[len(listed) :]
+    kinds = [
+        count(amount, noun)
+        for noun, amount in (("feature", len(scalars)), ("table", tables))
+        if amount
+    ]
+    terms = f"a weighted sum of {join(kinds)}"
     phases = ""
     if starts[1:]:
         changes = join((f"{start:.0f}%" for start in starts[1:]), MOST_PHASES_SPELT)
@@ -49,8 +55,8 @@ def computation(evidence: Evidence) -> Section:
             )
             if features[1:]
             else None,
-            agree(features, "It is given here with its weight.", "")
-            or f"Here they are with their weights{order}.",
+            agree(scalars, "The feature is given here with its weight.", "")
+            or f"Here are the features with their weights{order}." * bool(scalars),
         ),
         Listing(
             *(_entry(evidence, name) for name in listed),
@@ -113,8 +119,10 @@ def cost_and_prediction(evidence: Evidence) -> Section | None:
     return Section(
         "Cost, and how well it predicts winning",
         Paragraph(
-            f"One evaluation takes {duration(profile.nanoseconds * 1e-9)} in compiled code; the "
-            "exported player is plain Python, and far slower.",
+            f"One evaluation takes {duration(profile.nanoseconds * 1e-9)}"
+            + " in compiled code; the exported player is plain Python, and far slower"
+            * evidence.game.is_built_in
+            + ".",
             Detail(
                 f"The dearest feature is {dearest.name}, at "
                 f"{duration(dearest.nanoseconds * 1e-9)} when timed by itself."
@@ -175,14 +183,19 @@ def duplicates(evidence: Evidence) -> list[str]:
     return sentences
 
 
+def _scalars(evidence: Evidence) -> list[str]:
+    return [name for name in evidence.features if name not in evidence.weights.tables]
+
+
 def _differences(evidence: Evidence) -> str:
-    plain = [n for n in evidence.features if not evidence.description(n).endswith(DIFFERENCE)]
+    scalars = _scalars(evidence)
+    plain = [name for name in scalars if not evidence.description(name).endswith(DIFFERENCE)]
     rule = "the mover's count minus the opponent's"
-    if len(plain) == len(evidence.features):
+    if len(plain) == len(scalars):
         return ""
     if plain:
         return f"Except for {join(plain, 4)}, each feature is {rule}."
-    return f"{agree(evidence.features, 'The', 'Every')} feature is {rule}."
+    return f"{agree(scalars, 'The', 'Every')} feature is {rule}."
 
 
 def _entry(evidence: Evidence, name: str) -> str:
@@ -198,6 +211,8 @@ def _negative_weights(evidence: Evidence) -> list[str]:
     negative = [name for name in evidence.features if min(evidence.by_phase(name)) < 0]
     if not negative:
         return []
+    if evidence.weights.tables:
+        return [Aside("The tables count much the same things, so a weight only corrects them.")]
     if not evidence.source:
         return [f"Negative weights make the player avoid {join(negative, 6)}."]
     groups: dict[str, list[str]] = {}

@@ -8,36 +8,25 @@ from features.plugin_code import Plugin
 from features.plugins import library_with
 from games.rules import Position
 from plytune_base.errors import InputError
-from plytune_base.platforms import join_command
 from reports import boards
-from reports.commands import plugin_files
 from reports.document import Commands, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
-from reports.prose.wording import agree, join, weight
+from reports.prose.wording import join, weight
 
 TITLE = "The evaluator on the board"
 
 
-def on_the_board(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Section:
-    """These alone need the features' code, which is run only if the user hands it over."""
-    run, game = evidence.subject, evidence.game
-    _check_plugins(run.names("plugins"), plugins)
-    library = library_with(game.name, plugins)
-    if unknown := [name for name in evidence.features if name not in library.names]:
-        options = [word for file in plugin_files(run) for word in ("--plugin", file)]
-        return Section(
-            TITLE,
-            Paragraph(
-                f"The heat map and the example position are missing, because {join(unknown)} "
-                f"{agree(unknown, 'comes', 'come')} from a plugin, and a report runs no code that "
-                "it is not given. This command adds them:"
-            ),
-            Commands([join_command(["plytune", "report", run.name, "--out", "report", *options])]),
-            in_text=False,
-            note="The heat map and the example position are left out. Add --plugin for them.",
-        )
+def evaluator_of(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Evaluator | None:
+    """Pictures need the features' code, and a plugin's is run only if the user hands it over."""
+    _check_plugins(evidence.subject.names("plugins"), plugins)
+    library = library_with(evidence.game.name, plugins)
+    if set(evidence.features) <= set(library.names):
+        return Evaluator.of(evidence.weights, evidence.game, library)
+    return None
 
-    evaluator = Evaluator.of(evidence.weights, game, library)
+
+def on_the_board(evidence: Evidence, evaluator: Evaluator) -> Section:
+    game = evidence.game
     positions = boards.sample_positions(game)
     position = boards.telling_position(evaluator, positions)
     weights = evidence.weights.in_phase(evaluator.phase(position))

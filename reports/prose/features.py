@@ -19,42 +19,39 @@ def choice(evidence: Evidence) -> Section:
     blocks: list[Block | None] = []
     if evidence.subject.kind == "compare":
         blocks += _comparison(evidence.subject)
-    if evidence.selection:
+    if evidence.selection and evidence.is_selected:
         blocks += _selection(evidence.selection, evidence)
+    elif evidence.selection:
+        blocks.append(_second_opinion(evidence.selection, evidence))
     return Section("Which features were considered", *blocks or [_given(evidence)])
 
 
 def worth(evidence: Evidence) -> Section | None:
+    """A feature that is in use gets its verdict here, and nowhere else, if it was ablated."""
     title = "What each feature is worth"
     if not (run := evidence.ablation):
         if len(evidence.features) == 1 or not evidence.source:
             return None
         return Section(title, Paragraph(*_correlations(evidence), *duplicates(evidence)))
     rows = sorted(run.rows, key=lambda row: -row["elo"])
-    is_partial = len(rows) < len(evidence.features)
-    which = f"each of the {number(len(rows))} most influential" if is_partial else "each feature"
-    has_alone = "alone" in rows[0]
+    has_alone, is_retuned = "alone" in rows[0], "repeats" in run.params
+    rest = "retuned" if is_retuned else "reweighted"
     return Section(
         title,
         Paragraph(
             Detail("A weight does not show that a feature is needed: others may make up for it."),
-            f"An ablation ({cite(run)}) left out {which} in turn, retuned the rest "
-            f"{number(run.number('repeats'))} times, and rated the results in "
-            f"{run.metrics['rating_games']:,.0f} fresh games at depth {run.params['depth']}.",
-            f"Its tunes had {count(run.number('phases'), 'phase')}, unlike this evaluator."
-            if run.number("phases") != len(evidence.weights.starts)
-            else None,
+            *_test_of(run, evidence),
             *_ablation_findings(rows),
-            _disagreement(evidence, rows),
             _best_alone(rows) if has_alone else None,
-            _unsettled(rows, run),
+            _unsettled(rows, run) if is_retuned else None,
         ),
-        Paragraph(*duplicates(evidence)),
+        None if evidence.weights.tables else Paragraph(*duplicates(evidence)),
         Figure(
             "worth",
-            "What each feature adds to the rest, retuned without it. The intervals include the "
-            "luck of tuning as well as that of the games.",
-            partial(plots.elo_bars, rows, "What each feature adds", "Elo over the rest, retuned"),
+            f"What each feature adds to the rest, {rest} without it."
+            + " The intervals include the luck of tuning as well as that of the games."
+            * is_retuned,
+            partial(plots.elo_bars, rows, "What each feature adds", f"Elo over the rest, {rest}"),
         ),
         Table(
             f"Elo, with plain 95% intervals. The verdicts allow for {count(len(rows), 'test')}.",
@@ -65,6 +62,39 @@ def worth(evidence: Evidence) -> Section | None:
                 for row in rows
             ],
         ),
+    )
+
+
+def _test_of(run: Logged, evidence: Evidence) -> list[str | None]:
+    games = f"{run.metrics['rating_games']:,.0f} fresh games at depth {run.params['depth']}"
+    if "repeats" not in run.params:
+        return [
+            f"An ablation ({cite(run)}) left out each in turn, reweighted the rest to make up for "
+            f"it, and played the whole evaluator against the results, in {games}.",
+            Aside("The tables were not learnt again, so it may overstate what one feature adds.")
+            if evidence.weights.tables
+            else None,
+        ]
+    is_partial = len(run.rows) < len(evidence.features)
+    which = f"each of the {number(len(run.rows))} main features" if is_partial else "each feature"
+    return [
+        f"An ablation ({cite(run)}) left out {which} in turn, retuned the rest "
+        f"{number(run.number('repeats'))} times, and rated the results in {games}.",
+        f"Its tunes had {count(run.number('phases'), 'phase')}, unlike this evaluator."
+        if run.number("phases") != len(evidence.weights.starts)
+        else None,
+    ]
+
+
+def _second_opinion(run: Logged, evidence: Evidence) -> Paragraph:
+    chosen = run.tags["chosen"].split(",")
+    return Paragraph(
+        "This evaluator's features were given in advance. For comparison, a selection "
+        f"({cite(run)}) began with {count(len(run.names('features')), 'candidate')}, and retuned "
+        f"ever smaller sets. The smallest that was as good as all of them is {join(chosen, 12)}.",
+        "That is no verdict on the features here, since what one adds depends on its company."
+        if set(evidence.features) - set(chosen)
+        else None,
     )
 
 
@@ -82,21 +112,23 @@ def _given(evidence: Evidence) -> Paragraph:
 
 
 def _selection(run: Logged, evidence: Evidence) -> list[Block | None]:
-    considered, chosen = run.names("features"), evidence.features
-    dropped = [name for name in considered if name not in chosen]
+    considered, chosen = run.names("features"), run.tags["chosen"].split(",")
+    dropped = [name for name in considered if name not in evidence.features]
+    ablated = {row["name"] for row in evidence.ablation.rows} if evidence.ablation else set()
+    unjudged = [name for name in chosen if name not in ablated]
     margin = f"{float(run.params['margin']):g} Elo"
     *trials, final = run.rows
     losses = _losses(run)
-    needed = [name for name in chosen if name in losses]
-    doubtful = [name for name in chosen if name not in needed]
+    needed = [name for name in unjudged if name in losses]
+    doubtful = [name for name in unjudged if name not in needed]
     tries = sum(" without " in row["name"] for row in trials)
     undecided = " or ran out of trials" if str(tries) == run.params.get("most_trials") else ""
     if not trials:
         return [Paragraph(f"A selection ({cite(run)}) had one candidate, and so nothing to drop.")]
 
-    if dropped:
+    if len(chosen) < len(considered):
         outcome = (
-            f"It dropped {join(dropped, 20)}, which added too little to the rest: on "
+            f"It dropped {join(dropped, 20) or 'only added features'}, which added too little: on "
             f"{final['games']:,} fresh games the remaining {number(len(chosen))} stood at "
             f"{elo(final)} against the full set, so they lose less than the {margin} allowed."
         )
@@ -115,6 +147,9 @@ def _selection(run: Logged, evidence: Evidence) -> list[Block | None]:
                 "a group of features that could not go together was tried in smaller parts."
             ),
             outcome,
+            Aside("The tables were then learnt beside those, and beside any added feature.")
+            if evidence.weights.tables and not run.weights.tables
+            else None,
             Aside(f"Taking {join(needed, 6, 'or')} out of the set failed the test.")
             if needed
             else None,
@@ -149,17 +184,6 @@ def _losses(selection: Logged) -> dict[str, Row]:
     """The trials in which a single feature was dropped and the set proved weaker, by feature."""
     weaker = (row for row in selection.rows if row["verdict"] == "weaker")
     return {row["dropped"][0]: row for row in weaker if len(row["dropped"]) == 1}
-
-
-def _disagreement(evidence: Evidence, rows: list[Row]) -> str | None:
-    losses = _losses(evidence.selection) if evidence.selection else {}
-    disputed = [row["name"] for row in rows if row["name"] in losses and elo(row).sign < 1]
-    if not disputed:
-        return None
-    return Aside(
-        f"The selection did find {join(disputed, 4)} necessary, but it tuned each set only once, "
-        "so the ablation is the better guide."
-    )
 
 
 def _comparison(run: Logged) -> list[Block | None]:
@@ -229,6 +253,8 @@ def _ablation_findings(rows: list[Row]) -> list[str | None]:
 
     unlikely = {1: "it is unlikely", 2: "neither is likely"}.get(len(spanning), "none is likely")
 
+    stays = partial(agree, one="It stays", many="They stay")
+
     def figures(of: list[Row]) -> str:
         return join((f"{row['name']} at {elo(row)}" for row in of), MOST_NAMED)
 
@@ -237,8 +263,8 @@ def _ablation_findings(rows: list[Row]) -> list[str | None]:
         f"place{agree(helps, ':', ' are')} {figures(helps)}."
         if helps
         else "None of them was shown to be needed.",
-        f"The set was stronger without {join((row['name'] for row in hurts), 4, 'or')}, so "
-        f"{agree(hurts, 'it', 'one')} should go: the contribution is negative for {figures(hurts)}."
+        f"The contribution is negative for {figures(hurts)}. {stays(hurts)} only because this test "
+        "came after the weights were fixed, and should be the first to go."
         if hurts
         else None,
         f"The evidence for {figures(borderline)} is only suggestive: among "
@@ -251,8 +277,11 @@ def _ablation_findings(rows: list[Row]) -> list[str | None]:
         f"{ceil(max(row['elo_high'] for row in spanning))} Elo."
         if spanning
         else None,
-        Detail("That does not mean that they could all be dropped together.")
-        if spanning[1:]
+        f"{stays(unclear)} because dropping {agree(unclear, 'it', 'one')} was not shown to help"
+        + ", and because features that stand in for each other can each be spared, but not all"
+        * (len(unclear) > 1)
+        + "."
+        if unclear
         else None,
     ]
 

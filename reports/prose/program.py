@@ -36,7 +36,6 @@ def sections(runs: Sequence[Logged]) -> list[Section | None]:
         _numbers(result) if tune else None,
         _worth(ablation) if ablation else None,
         _method(tune, result) if tune else None,
-        _missing(runs[0], result) if not (tune and ablation) else None,
     ]
 
 
@@ -185,21 +184,6 @@ def _method(run: Logged, result: Row) -> Section:
             "The strength in the summary comes from further games, on openings that played no part "
             "in choosing the values."
         ),
-    )
-
-
-def _missing(run: Logged, result: Row) -> Section | None:
-    if run.kind == "ablate":
-        lack, line = "a tune of the constants", command(run, "tune", program=run.params["program"])
-    elif "line" in result["parameters"][0]:
-        lack, line = "what each term adds", command(run, "ablate", program=run.name)
-    else:
-        return None
-    return Section(
-        "Missing evidence",
-        Paragraph(f"This account lacks {lack}. This command supplies it:"),
-        Commands([line]),
-        note="Some evidence is missing. The write-up names the command that supplies it.",
     )
 
 

@@ -1,65 +1,12 @@
-"""What evidence is missing, and where the rest came from."""
+"""Where the evidence came from, and how to make it again."""
 
 from collections.abc import Sequence
 
-from reports.commands import UNKNOWN_START, command, feature_option, plugin_files, reproduction
+from reports.commands import UNKNOWN_START, plugin_files, reproduction
 from reports.document import Aside, Commands, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged
-from reports.prose.strength import TRAININGS, headline
-from reports.prose.wording import agree, brief, cite, elo, join
-
-MORE_GAMES = 10  # times as many, to settle an inconclusive match
-FEWEST_GAMES = 2000
-
-
-def missing(evidence: Evidence) -> Section | None:
-    run, source, weights = evidence.subject, evidence.source, evidence.weights
-    player = source.name if source else run.params["player"]
-    phases = len(weights.starts)
-    same = {
-        "features": feature_option(run, list(weights.weights)),
-        "phases": phases if phases > 1 else None,
-    }
-    wanted = {}
-    if not source:
-        wanted["a tune of these features, with their cost and how well they predict winning"] = (
-            command(run, "tune", **same, start=player)
-        )
-    elif source.kind not in TRAININGS:
-        wanted["a full tune of this set, confirmed at the courses' depth"] = command(
-            run, "tune", **same, start=player
-        )
-    elif not headline(source)[0].sign:
-        games = max(MORE_GAMES * source.result.validation.games, FEWEST_GAMES)
-        wanted["a match long enough to settle its strength"] = command(
-            run, "match", player, "baseline", games=games
-        )
-    if run.kind == "depths":
-        if not run.rows[1:] or any(not elo(row, "gain").sign for row in run.rows[1:]):
-            wanted["enough depths and games to tell what a ply gains"] = command(
-                run,
-                "depths",
-                run.params["player"],
-                games=max(MORE_GAMES * run.budget, FEWEST_GAMES),
-            )
-    else:
-        if not evidence.selection:
-            wanted["a selection from all the features"] = command(run, "select", features="all")
-        if not evidence.ablation and len(weights.weights) > 1:
-            wanted["an ablation, to show what each feature adds"] = command(run, "ablate", **same)
-    if not evidence.depths:
-        wanted["a study of these weights by depth"] = command(run, "depths", player)
-    if not wanted:
-        return None
-    lacks = "; and ".join(filter(None, ["; ".join([*wanted][:-1]), [*wanted][-1]]))
-    supply = agree(list(wanted), "This command supplies it:", "These commands supply them:")
-    return Section(
-        "Missing evidence",
-        Paragraph(f"This account lacks {lacks}. {supply}"),
-        Commands(list(wanted.values())),
-        note="Some evidence is missing. The write-up names the commands that supply it.",
-    )
+from reports.prose.wording import brief, cite, join
 
 
 def about(run: Logged, others: Sequence[Logged] = ()) -> Section:
@@ -86,6 +33,9 @@ def commands_for(evidence: Evidence) -> list[Paragraph | Commands]:
         Paragraph(
             "In an empty workspace, with the same code, the same seed gives the same games. Only "
             "the timings differ.",
+            "A budget in minutes, however, buys as many games as the machine has time for."
+            if any("--minutes" in line for line in lines)
+            else None,
             f"The run's artifacts hold a copy of {join(map(brief, plugins))}." if plugins else None,
             f"The file {UNKNOWN_START} stands for the weights in the tune's param named start."
             if any(f"--start {UNKNOWN_START}" in line for line in lines)

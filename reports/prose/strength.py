@@ -1,25 +1,28 @@
 """How the weights were found, and how strong they proved."""
 
-from functools import partial
+from functools import cache, partial
 
 from evolve.fit.pattern_tables import SPARRING_ONE_IN
 from evolve.fit.regression import EXPLORATION, ROUNDS
 from evolve.tune.config import FIT_GAMES
 from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played, generations_in
+from experiments.pipeline.stages import OTHER_KIND
 from experiments.studies.plots import learning_curve
 from experiments.training.confirmation import Confirmation
 from experiments.training.learning_curve import GAMES_PER_POINT
 from experiments.training.tuning import KEPT_START_TAG
+from games.game import Game
+from games.konane import Konane
+from games.rules import Position
 from reports.commands import built_in_start
 from reports.document import Aside, Detail, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
+from reports.export.search.konane import SMALL_BOARD
 from reports.logged import Logged
-from reports.prose.evaluator import baseline
-from reports.prose.wording import READING_ELO, Elo, cite, count, elo, join, number, quoted
+from reports.prose.wording import Elo, cite, count, elo, join, number, quoted
 
 SAMPLERS = {"cmaes": "CMA-ES", "tpe": "TPE", "random": "random"}
 TRAININGS = ("tune", "fit")  # the kinds of run that confirm their weights
-WIDE_INTERVAL = 100  # Elo; a result that is inconclusive and this vague shows nothing
 
 
 def headline(source: Logged) -> tuple[Elo, int]:
@@ -28,45 +31,6 @@ def headline(source: Logged) -> tuple[Elo, int]:
         first = source.result.confirmations[0]
         return elo(first.match), first.depth
     return elo(source.metrics), source.number("depth")
-
-
-def summary(evidence: Evidence, source: Logged) -> Section:
-    rating, depth = headline(source)
-    yardstick = f"the baseline, {baseline(evidence.game)}"
-    if rating.sign:
-        verdict = "stronger" if rating.sign > 0 else "weaker"
-        finding = f"At depth {depth} it is {verdict} than {yardstick}, and stands at {rating}."
-    else:
-        finding = (
-            f"At depth {depth} it stands at {rating} against {yardstick}. That "
-            "interval spans zero, so the result is inconclusive"
-        )
-        is_vague = rating.high - rating.low > WIDE_INTERVAL
-        finding += ": the run is too short to show anything." if is_vague else "."
-    return Section(
-        "Summary", Paragraph(_makeup(evidence), finding, _best_feature(evidence), READING_ELO)
-    )
-
-
-def _makeup(evidence: Evidence) -> str:
-    features, origin = count(len(evidence.features), "feature"), ""
-    if evidence.subject.kind == "compare":
-        origin = (
-            f", the set that came first in a comparison of {number(len(evidence.subject.rows))}"
-        )
-    elif evidence.selection:
-        candidates = len(evidence.selection.names("features"))
-        origin = f", chosen from {number(candidates)}" * (candidates > len(evidence.features))
-    way = "fitted to recorded games" if evidence.source and evidence.source.records else ""
-    return f"The evaluator uses {features}{origin}, with weights {way or 'found by self-play'}."
-
-
-def _best_feature(evidence: Evidence) -> str | None:
-    rows = evidence.ablation.rows if evidence.ablation else []
-    if not (helpful := [row for row in rows if row["verdict"] == "helps"]):
-        return None
-    best = max(helpful, key=lambda row: row["elo"])
-    return Aside(f"The feature that was missed most when left out is {best['name']}.")
 
 
 def method(evidence: Evidence, source: Logged) -> Section:
@@ -80,18 +44,7 @@ def method(evidence: Evidence, source: Logged) -> Section:
         )
         return Section(title, text)
     if source.kind == "fit" and evidence.weights.tables:
-        text = Paragraph(
-            f"The tables and weights were learnt by temporal differences ({cite(source)}), from "
-            f"{source.result.games:,} self-play games at depth {depth}.",
-            Aside("Each position's score was nudged towards the later ones and the result."),
-            f"They are meant for games in which {randomness:.0%} of the moves are random."
-            if "epsilon" in source.params
-            else None,
-            f"In one game in {number(SPARRING_ONE_IN)}, the opponent was {quoted(partner)}."
-            if (partner := source.params.get("sparring"))
-            else None,
-        )
-        return Section(title, text, _curve(source, ROUNDS, "Round"))
+        return Section(title, _temporal_differences(source), _curve(source, ROUNDS, "Round"))
     if source.kind == "fit":
         text = Paragraph(
             f"The weights come from logistic regression ({cite(source)}): they are the ones that "
@@ -105,18 +58,18 @@ def method(evidence: Evidence, source: Logged) -> Section:
             Detail("Predicting well is not the same as playing well, hence the matches below."),
         )
         return Section(title, text, _curve(source, ROUNDS, "Round"))
+    is_spsa = source.params["sampler"] == "spsa"
+    opponent = "their own opposites" if is_spsa else "the previous generation's centre"
     generations = generations_in(source.budget, source.slowdown)
     games = games_played(source.budget, source.slowdown)
     text = Paragraph(
-        f"Starting from {_start(evidence, source)}, {_sampler(source)} "
+        f"Starting from {start_of(evidence, source)}, {_sampler(source)} "
         f"tuned the weights over {games:,} games at depth {depth}"
         + (f" ({cite(source)})." if source.kind == "tune" else "."),
-        "It scaled each pattern's table, which temporal differences had learnt, as a whole."
-        if evidence.weights.tables
-        else None,
+        "It scaled each table as a whole, in each phase." if evidence.weights.tables else None,
         Aside(
-            f"In each generation, {count(TRIALS_PER_GENERATION, 'candidate')} played the previous "
-            "generation's centre on the same fresh openings, with both colours."
+            f"In each generation, {count(TRIALS_PER_GENERATION, 'candidate')} played {opponent} "
+            "on the same fresh openings, with both colours."
         ),
         Aside(
             "The answer is the mean of the later generations, since the best single trial is "
@@ -131,11 +84,27 @@ def method(evidence: Evidence, source: Logged) -> Section:
         if "repeats" in source.params
         else None,
     )
+    if (fit := evidence.start) and fit.kind == "fit" and fit.weights.tables and not fit.records:
+        return Section(title, _temporal_differences(fit), text, _curve(fit, ROUNDS, "Round"))
     curve = _curve(source, generations, "Generation") if source.kind == "tune" else None
     return Section(title, text, curve)
 
 
-def strength(source: Logged) -> Section:
+def _temporal_differences(run: Logged) -> Paragraph:
+    return Paragraph(
+        f"The tables and weights were learnt by temporal differences ({cite(run)}), from "
+        f"{run.result.games:,} self-play games at depth {run.params['depth']}.",
+        Aside("Each position's score was nudged towards the later ones and the result."),
+        f"They are meant for games in which {float(chance):.0%} of the moves are random."
+        if (chance := run.params.get("epsilon"))
+        else None,
+        f"In one game in {number(SPARRING_ONE_IN)}, the opponent was {quoted(partner)}."
+        if (partner := run.params.get("sparring"))
+        else None,
+    )
+
+
+def strength(evidence: Evidence, source: Logged) -> Section:
     title = "Measured strength"
     fresh = "These matches used openings that played no part in tuning, each with both colours."
     if source.kind not in TRAININGS:
@@ -172,6 +141,7 @@ def strength(source: Logged) -> Section:
             _against_start([each for each in confirmations if each.against == "start"]),
             *map(Aside, match.notes),
         ),
+        Paragraph(_against_other_kind(evidence), _best_play(evidence.game)),
         Table(
             "The confirmation matches, with 95% intervals.",
             ["Against", "Depth", "Games", "Score", "Elo", "Verdict"],
@@ -184,17 +154,57 @@ def strength(source: Logged) -> Section:
     )
 
 
+def _against_other_kind(evidence: Evidence) -> str | None:
+    if not (run := evidence.pipeline) or f"{OTHER_KIND}elo" not in run.metrics:
+        return None
+    rating = elo(run.metrics, f"{OTHER_KIND}elo")
+    if run.params.get("simple") == "False":
+        return (
+            f"Against the selection's short evaluator it stood at {rating}{rating.caveat}; the "
+            "price is that its tables cannot be read like a few weights."
+        )
+    return Aside(
+        f"It was kept short so that it can be read. Against plytune's champion, which has learnt "
+        f"tables, it stood at {rating}{rating.caveat}."
+    )
+
+
+def _best_play(game: Game) -> str | None:
+    if not isinstance(game, Konane) or game.size > SMALL_BOARD:
+        return None
+
+    @cache
+    def mover_wins(position: Position) -> bool:
+        children = (game.play(position, move) for move in game.legal_moves(position))
+        return not all(map(mover_wins, sorted(children, key=lambda c: len(game.legal_moves(c)))))
+
+    winner = game.side_names[not mover_wins(game.start())]
+    return (
+        f"This board is small enough to solve: {winner} wins with best play. Most of its openings "
+        "are soon decided, which holds down any score. In timed play the exported player searches "
+        "to the end, and never loses a won position."
+    )
+
+
 def _sampler(source: Logged) -> str:
     name = source.params["sampler"]
-    return "SPSA" if name == "spsa" else f"Optuna's {SAMPLERS.get(name, name)} sampler"
+    return (
+        "an Optuna study using SPSA"
+        if name == "spsa"
+        else f"Optuna's {SAMPLERS.get(name, name)} sampler"
+    )
 
 
-def _start(evidence: Evidence, source: Logged) -> str:
+def start_of(evidence: Evidence, source: Logged) -> str:
     if source.start is None:
         return f"a logistic regression on {FIT_GAMES // source.slowdown:,} self-play games"
+    if evidence.pipeline and evidence.start and evidence.start.kind == "fit":
+        return "the learnt weights"
     if evidence.start:
         is_selection = evidence.start is evidence.selection
-        return "the selection's weights" if is_selection else f"those of {cite(evidence.start)}"
+        return (
+            "the selection's weights" if is_selection else f"the weights of {cite(evidence.start)}"
+        )
     name = built_in_start(source)
     return f"the built-in evaluator {quoted(name)}" if name else "weights that were supplied"
 
@@ -215,7 +225,7 @@ def _against_start(confirmations: list[Confirmation]) -> str | None:
         verdict = "so tuning " + " but ".join(
             f"{outcomes[elo(each.match).sign]} at depth {each.depth}" for each in confirmations
         )
-    return f"Against its starting weights it stood at {figures}, {verdict}."
+    return Aside(f"Against its starting weights it stood at {figures}, {verdict}.")
 
 
 def _curve(run: Logged, last: int, step_name: str) -> Figure | None:

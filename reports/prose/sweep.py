@@ -4,7 +4,7 @@ from functools import partial
 from statistics import mean
 
 from evolve.tune.config import FIT_GAMES
-from evolve.tune.tuner import GAMES_PER_GENERATION, TRIALS_PER_GENERATION, games_played
+from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played
 from experiments.studies.feature_sets import FEWEST_GENERATIONS
 from experiments.training.confirmation import COURSE_DEPTH
 from features.weights import parse_weights
@@ -207,7 +207,6 @@ def _failures(rows: list[Row]) -> Paragraph | None:
 
 def _limits(run: Logged, rated: list[Row], varied: list[str]) -> Section:
     unsettled = [row for row in rated if not row["settled"]]
-    first = run.rows[0]
     return Section(
         "What the sweep does not show",
         Paragraph(
@@ -225,13 +224,7 @@ def _limits(run: Logged, rated: list[Row], varied: list[str]) -> Section:
         ),
         Paragraph(
             "A sweep says nothing of what single features are worth, what they cost or how well "
-            "they predict winning. An ablation measures those, and a larger budget extends the "
-            "sweep:"
-        ),
-        Commands(
-            [
-                f"plytune ablate {first['game']}",
-                sweep_command(run, games=4 * max(run.budget, GAMES_PER_GENERATION)),
-            ]
+            "they predict winning. It would take an ablation, which retunes without each feature "
+            "in turn, to measure those."
         ),
     )

@@ -5,7 +5,7 @@ from statistics import mean
 from typing import Any
 
 from reports import plots
-from reports.commands import command, tournament_command
+from reports.commands import tournament_command
 from reports.document import Aside, Commands, Figure, Paragraph, Section, Table
 from reports.logged import Logged, Row
 from reports.prose.wording import (
@@ -40,7 +40,7 @@ def sections(run: Logged) -> list[Section]:
         _rules(result["settings"], games),
         _standings(run, standings, games, result["cross_table"]),
         _conduct(standings, result["excluded"], result["notes"]),
-        _certainty(run, standings, result["settings"]),
+        _certainty(standings),
     ]
 
 
@@ -169,7 +169,7 @@ def _conduct(standings: list[Row], excluded: list[Row], notes: list[str]) -> Sec
     )
 
 
-def _certainty(run: Logged, standings: list[Row], settings: dict[str, Any]) -> Section:
+def _certainty(standings: list[Row]) -> Section:
     first, second = standings[:2]
     verdict = (
         "The intervals overlap, so as a test of which is stronger the event is inconclusive: the "
@@ -177,8 +177,6 @@ def _certainty(run: Logged, standings: list[Row], settings: dict[str, Any]) -> S
         if elo(first).overlaps(elo(second))
         else "The intervals do not overlap, so the lead is unlikely to be luck."
     )
-    limit = {"depth": settings["depth"]} if settings["depth"] else {"time": settings["time"]}
-    names = (brief(row["name"]) for row in (first, second))
     return Section(
         "How far the result can be trusted",
         Paragraph(
@@ -193,8 +191,7 @@ def _certainty(run: Logged, standings: list[Row], settings: dict[str, Any]) -> S
         Paragraph(
             "The ratings hold for this field and these limits only. A tournament treats each "
             "player as a whole, and so cannot say whether its evaluator or its search made the "
-            "difference, nor which of its features matter. A longer match, with any player's file "
-            "in place of its name, measures the gap between the top two more closely:"
+            "difference, nor which of its features matter. A longer match between the top two, "
+            "from many different openings, would measure their gap more closely."
         ),
-        Commands([command(run, "match", *names, **limit, games=200)]),
     )

@@ -35,6 +35,9 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
         self._name = name
 
+    def exists(self) -> bool:
+        return any(cache_folder().glob(f"{self._name}-*.bin"))
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         if saved := read_sealed(self._path(context)):

@@ -89,12 +89,18 @@ class Linker:
                     self._entries[kernel] = self._load(kernel, tuple(map(numba.typeof, arguments)))
         return self._entries[kernel](*arguments)
 
+    def is_cached(self, kernel: Kernel, *arguments: Any) -> bool:
+        return self._cache(kernel, tuple(map(numba.typeof, arguments))).exists()
+
+    def _cache(self, kernel: Kernel, signature: tuple[Any, ...]) -> KernelCache:
+        return KernelCache(f"{kernel.__name__}-{self._fingerprint(kernel, signature)}")
+
     def _load(self, kernel: Kernel, signature: tuple[Any, ...]) -> Kernel:
         """The kernel from the cache, or freshly compiled if it is missing or damaged there."""
         copy = self._copy(kernel)
         self._link_names(kernel, copy)
         entry = numba.njit(**self._options)(copy)
-        entry._cache = KernelCache(f"{kernel.__name__}-{self._fingerprint(kernel, signature)}")
+        entry._cache = self._cache(kernel, signature)
         # Loops here are a few turns long, and vectorising them costs more than it saves.
         with _numba_config(LOOP_VECTORIZE=False):
             entry.compile(signature)

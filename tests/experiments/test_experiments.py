@@ -153,3 +153,12 @@ def test_text_stays_text_in_csv():
     read = pd.read_csv(io.StringIO(to_csv(table)))
     assert read["name"].tolist() == ["'=1+1", "'@x", 'a,"b"\nc']
     assert read["elo"].tolist() == [-1.5, 2, 3]
+
+
+@pytest.mark.slow
+def test_a_players_ablation_lets_a_twin_stand_in_for_a_feature(workspace):
+    twins = {"own_mobility": 1, "enemy_mobility": -1, "mobility": 5, "piece_count": -40}
+    rows = plytune.ablate("konane", player=twins, size=6, depth=1, games=400).rows.set_index("name")
+    assert abs(rows["elo"]["mobility"]) < 30  # it is the difference of the first two
+    assert rows["verdict"]["mobility"] == "no measurable effect"
+    assert rows["elo_high"]["piece_count"] - rows["elo_low"]["piece_count"] > 10

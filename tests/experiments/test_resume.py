@@ -24,7 +24,7 @@ def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
     journal = workspace / "runs" / "konane-tune-1" / "study.log"
     for stop, status in (signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130):
         before = size_of(journal)
-        with forked("tune", "konane", **TUNE) as process:
+        with forked("tune", "konane", **TUNE, jobs=1) as process:
             wait_for(lambda: size_of(journal) > before, process)  # noqa: B023
             process.send_signal(stop)
             assert process.wait() == status

@@ -133,7 +133,7 @@ def check_nothing_broke(name, result):
 
 
 def shrink(name, options):
-    if "games" in options:
+    if "games" in options and not options.get("records"):
         options["games"] = options["games"] or MOST["games"]
     if name == "tune":
         options["depth"] = options["depth"] or MOST["depth"]

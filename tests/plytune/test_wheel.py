@@ -110,7 +110,7 @@ def test_the_example_notebook_runs(installed, work):
     )
     NotebookClient(notebook).execute()
     shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", ())]
-    assert str(installed) in shown[0]["text/plain"]
+    assert any(str(installed) in each.get("text/plain", "") for each in shown)
     pages = [each["text/html"] for each in shown if "<table" in each.get("text/html", "")]
     assert ["<img" in page for page in pages] == [True, True]
     assert "core,home_rows" in pages[0]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from features.plugins import library_with, read_plugin
+from features.plugin_code import read_plugin
+from features.plugins import library_with
 from plytune_base.reading import decode
 
 FILES = [

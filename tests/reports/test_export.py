@@ -210,7 +210,7 @@ def test_hostile_names_stay_text(python, tmp_path):
         path = plytune.export("konane", weights, out=tmp_path / "p.py", author=authors).path
         game = load_game("konane")
         assert exported_scores(path, game, [game.start()], python) == [0]
-        assert path.read_text("utf-8").count("Zoë <script>") == 1 + len(authors)
+        assert path.read_text("utf-8").count("Zoë <script>") == 2 + len(authors)
 
 
 def test_the_konane_file_runs_the_assignment_s_example(tmp_path):

@@ -22,9 +22,9 @@ def pipeline(call: Call[PipelineOptions]) -> None:
 
     def describe() -> None:
         match = result.validation
-        print(f"{result.name} kept {', '.join(result.features)}.")
+        print(f"{result.name} uses {', '.join(result.features)}.")
         print(f"Against baseline at depth 4: {match.score:.1%} of {match.games:,} games, {match}.")
-        print(f"Wrote {len(result.paths)} files. Read {out / 'report.html'} first;")
+        print(f"Hand in what is in {out / 'hand-in'}, and read {out / 'report.html'} first.")
         print(f"{out / 'README.md'} says how to run the player.")
 
-    call.report(result, describe, "play", call.options.game, result.name)
+    call.report(result, describe, "play", call.options.game, result.name, "--depth", 4)

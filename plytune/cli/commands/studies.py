@@ -39,6 +39,10 @@ def ablate(call: Call[AblateOptions]) -> None:
         headings = ["Term", "Line", "Adds", "Verdict"]
         tuning = ("tune", call.options.game, "--program", program)
         return call.report(result, lambda: print_table(headings, rows), *tuning)
+    if call.options.player:
+        rows = [[row.name, elo_cell(row), row.verdict] for row in result.rows.itertuples()]
+        headings = ["Feature", "Adds", "Verdict"]
+        return call.report(result, lambda: print_table(headings, rows), "ui", result.name)
     following = ("select", call.options.game)
     return call.report(
         result, lambda: _describe_ablation(list(result.rows.itertuples())), *following

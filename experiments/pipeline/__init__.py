@@ -1,0 +1,1 @@
+"""The `pipeline` job: its stages, and how a budget is shared among them."""

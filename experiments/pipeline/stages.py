@@ -1,0 +1,270 @@
+"""The stages of a pipeline, each a named run of its own."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
+
+from evolve.fit.pattern_tables import seconds_to_learn
+from evolve.play.match import MatchResult, play_match
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.processes import compile_aside
+from evolve.progress import describe_length
+from evolve.seeds import derive_seed
+from evolve.tune.config import TuneConfig
+from evolve.weight_space import WeightSpace
+from experiments.pipeline.budget import (
+    DEPTHS,
+    FEWEST_GAMES,
+    SET_DEPTH,
+    Budget,
+    Pace,
+    table_depth,
+    usual_budget,
+)
+from experiments.runs.run import Context, Run, open_run
+from experiments.runs.workspace import MAX_NAME_LENGTH
+from experiments.studies.ablation import BriefAblation, ablate, ablate_player
+from experiments.studies.depth_study import study_depths
+from experiments.studies.feature_sets import FEWEST_REPEATS
+from experiments.studies.selection import BriefSelection, select
+from experiments.training.clock import Clock
+from experiments.training.confirmation import COURSE_DEPTH, TuneResult, elo_metrics
+from experiments.training.fitting import fit
+from experiments.training.tuning import tune
+from features.champions import CHAMPION
+from features.weights import Weights
+from plytune_base.errors import InputError
+from plytune_base.reading import read_text
+from search.player import Limit, Player
+
+STAGES = ("select", "fit", "tune", "ablate", "depths")
+STAGE_TAG = "stage.{}"  # holds the id of that stage's run
+OTHER_KIND = "other_kind_"  # begins the metrics of the match against the other kind of evaluator
+SIMPLE_PHASES, TABLE_PHASES = 3, 6
+
+
+@dataclass(frozen=True)
+class Request:
+    """What was asked for. The budget is `games`, for the tune, or else `minutes` for it all."""
+
+    features: tuple[str, ...]
+    phases: int | None
+    depth: int
+    seed: int
+    is_simple: bool
+    games: int | None
+    minutes: float
+    started: float  # by time.monotonic
+
+
+@dataclass(frozen=True)
+class Outcome:
+    tuned: TuneResult
+    is_simple: bool
+    against_other_kind: MatchResult  # the champion if it is simple, or else the selection's weights
+
+
+@contextmanager
+def run_pipeline(
+    context: Context, request: Request, name: str | None
+) -> Iterator[tuple[Run, Outcome]]:
+    """Play the stages. The run stays open, and so can resume, until the caller has written up."""
+    longest = MAX_NAME_LENGTH - len("-") - max(map(len, STAGES))
+    if name and len(name) > longest:
+        raise InputError(f"A pipeline's name may have at most {longest} characters.")
+    earlier = _as_first_released(context, request)
+    if _was_begun_as(context, earlier, name):
+        request, settings = earlier, _settings(earlier)
+    else:
+        phases = request.phases or (SIMPLE_PHASES if request.is_simple else TABLE_PHASES)
+        request = replace(request, phases=phases)
+        settings = _settings(request) | {"simple": request.is_simple}
+    if not request.games:
+        context.progress.say(f"This will take about {describe_length(60 * request.minutes)}.")
+    wait_for_compiler = compile_aside(context.arena)
+    with open_run(context, "pipeline", name, settings) as run:
+        WeightSpace(context.engine, context.engine.library.core, 1)  # compiles the small kernels
+        wait_for_compiler()
+        yield run, _Stages(context, run, request).play()
+
+
+def _settings(request: Request) -> dict[str, Any]:
+    """The budget cannot grow: a longer selection might choose other features for the tune."""
+    keys = ("features", "phases", "depth", "seed", "games" if request.games else "minutes")
+    return {key: getattr(request, key) for key in keys}
+
+
+def _as_first_released(context: Context, request: Request) -> Request:
+    """Release 0.1.0 had only the simple pipeline, and a run that it began goes on so."""
+    library = context.engine.library
+    return replace(
+        request,
+        features=library.groups["all"] if request.features == library.names else request.features,
+        phases=request.phases or SIMPLE_PHASES,
+        is_simple=True,
+        games=request.games or usual_budget(context.engine.game, True).tune_games,
+    )
+
+
+def _was_begun_as(context: Context, request: Request, name: str | None) -> bool:
+    wanted = _settings(request) | {"features": list(request.features)}
+    return any(
+        (record.name == name if name else not (record.is_named or record.is_finished))
+        and (record.kind, record.game) == ("pipeline", context.engine.game.name)
+        and "simple" not in record.settings
+        and wanted.items() <= record.settings.items()
+        for record in context.workspace.records()
+    )
+
+
+class _Stages:
+    def __init__(self, context: Context, run: Run, request: Request) -> None:
+        self.context, self.run, self.request = context, run, request
+        self.clock = Clock(run, None if request.games else request.minutes, request.started)
+        self.stages = [each for each in STAGES if each != "fit" or not request.is_simple]
+        engine = context.engine
+        patterns = [] if request.is_simple else engine.library.patterns_among(request.features)
+        fitting = [each for each in patterns if each.placements(engine.game.size)]
+        self.patterns = tuple(each.name for each in fitting or patterns)
+        self.own = tuple(name for name in request.features if engine.library.is_from_a_plugin(name))
+        assert request.phases
+        # Selecting among patterns would mean learning their tables for each set.
+        scalars = tuple(name for name in request.features if name in engine.columns)
+        config = TuneConfig(scalars, request.phases, request.depth, 1, seed=request.seed)
+        if request.is_simple:
+            self.config = replace(config, features=request.features)
+        else:
+            features = scalars or engine.library.core
+            self.config = replace(config, features=features, slowdown=engine.slowdown)
+        self.pace = run.remember(
+            "pace", Pace, lambda: Pace.measure(context.arena, self.config, self.patterns)
+        )
+        self.budget = self._plan()
+
+    def play(self) -> Outcome:
+        run, budget = self.run, self.budget
+        short = self._select()
+        start = short if self.request.is_simple else self._learn_tables(tuple(short.weights))
+        config = replace(
+            self.config, features=tuple(start.weights), games=budget.tune_games, start=start
+        )
+        if start.tables:  # with dozens of weights that are nearly right, CMA-ES drifts downhill
+            config = replace(config, sampler="spsa")
+        tuned = tune(self.context, config, self._begin("tune"), budget.confirmation_games)
+        self._end("tune", tuned.run_id)
+        weights = Weights.load(tuned.weights)
+        player = Player(tuned.name, weights)
+        if len(weights.weights) > 1:
+            self._ablate(player)
+        name, seed = self._begin("depths"), self.config.seed
+        study = study_depths(self.context, player, DEPTHS, budget.depth_games, seed, name)
+        self._end("depths", study.run_id)
+
+        champion = self.context.engine.built_in(CHAMPION)
+        other = champion if self.request.is_simple else Player(f"{run.name}-select", short)
+        match = run.remember("other-kind", MatchResult, lambda: self._match(player, other))
+        metrics = elo_metrics(tuned.validation) | elo_metrics(match, OTHER_KIND)
+        run.tracked.log_metrics({**metrics, "games": tuned.games}, tuned.games)
+        run.keep("weights.json", read_text(tuned.weights))
+        return Outcome(tuned, self.request.is_simple, match)
+
+    def _plan(self) -> Budget:
+        usual = usual_budget(self.context.engine.game, self.request.is_simple)
+        if games := self.request.games:
+            length = describe_length(self.pace.of_all(usual.scaled_to(games), self.config))
+            self.context.progress.say(f"This will take about {length}.")
+        else:
+            games = self.run.remember(
+                "games", int, lambda: self.pace.games_for(self.clock.left, usual, self.config)
+            )
+        return usual.scaled_to(games)
+
+    def _select(self) -> Weights:
+        budget = self.budget
+        brief = BriefSelection(budget.match_games, budget.most_trials)
+        found = select(self.context, self._for_sets(), budget.margin, self._begin("select"), brief)
+        self._end("select", found.run_id)
+        assert found.weights
+        return Weights.load(found.weights)
+
+    def _learn_tables(self, chosen: tuple[str, ...]) -> Weights:
+        """The user's own features stay, whatever the selection made of them, to be judged later."""
+        context, config, budget = self.context, self.config, self.budget
+        features = context.engine.library.select([*chosen, *self.own, *self.patterns])
+        depth = min(table_depth(context.engine.game), config.depth)
+
+        def games_in_the_time_left() -> int:
+            later = self.pace.of_later_stages(budget, replace(config, features=features))
+            pace = seconds_to_learn(context.arena, features, config.phases, depth)
+            return max(int(round((self.clock.left - later) / pace, -3)), budget.table_games // 4)
+
+        games = budget.table_games
+        if not self.request.games:
+            games = self.run.remember("table-games", int, games_in_the_time_left)
+        fitted = fit(
+            context,
+            features,
+            phases=config.phases,
+            depth=depth,
+            games=games,
+            seed=config.seed,
+            name=self._begin("fit"),
+            confirmation_games=max(budget.confirmation_games // 10, FEWEST_GAMES),
+        )
+        self._end("fit", fitted.run_id)
+        return Weights.load(fitted.weights)
+
+    def _ablate(self, player: Player) -> None:
+        context, budget, config = self.context, self.budget, self._for_sets()
+        assert player.weights
+        name = self._begin("ablate")
+        if self.request.is_simple:
+            ranked = _most_influential(context, player.weights)
+            ranked.sort(key=lambda each: each not in self.own)
+            few = BriefAblation(tuple(ranked[: budget.most_ablated]), budget.match_games)
+            config = replace(config, features=tuple(player.weights.weights))
+            result = ablate(context, config, FEWEST_REPEATS, name, few)
+        else:
+            games = budget.match_games // 2
+            result = ablate_player(context, player, config.depth, games, config.seed, name)
+        self._end("ablate", result.run_id)
+
+    def _for_sets(self) -> TuneConfig:
+        config, budget = self.config, self.budget
+        return replace(
+            config,
+            phases=config.phases if self.request.is_simple else min(config.phases, SIMPLE_PHASES),
+            depth=min(config.depth, SET_DEPTH),
+            games=budget.set_games,
+            slowdown=max(config.slowdown, budget.slowdown),
+        )
+
+    def _match(self, player: Player, other: Player) -> MatchResult:
+        context, limit = self.context, Limit(COURSE_DEPTH)
+        seed = derive_seed(self.config.seed, "other kind")
+        return play_match(
+            context.arena,
+            player.with_default(limit),
+            other.with_default(limit),
+            RandomOpenings(context.engine, Pool.EVIDENCE, seed),
+            self.budget.confirmation_games // 2,
+            progress=context.progress,
+        )
+
+    def _begin(self, stage: str) -> str:
+        name, number = f"{self.run.name}-{stage}", self.stages.index(stage) + 1
+        self.context.progress.say(f"Stage {number} of {len(self.stages)}: {name}")
+        return name
+
+    def _end(self, stage: str, run_id: str) -> None:
+        self.run.tracked.set_tag(STAGE_TAG.format(stage), run_id)
+        self.clock.note(STAGES.index(stage))
+
+
+def _most_influential(context: Context, weights: Weights) -> list[str]:
+    """The features, by how far they typically move the score."""
+    space = WeightSpace(context.engine, list(weights.weights), len(weights.starts), weights.tables)
+    rows = [list(weights.in_phase(phase).values()) for phase in range(len(weights.starts))]
+    influence = dict(zip(space.features, abs(space.spreads * rows).sum(axis=0), strict=True))
+    return sorted(influence, key=lambda name: -influence[name])

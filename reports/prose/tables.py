@@ -1,0 +1,60 @@
+"""What an evaluator's learnt tables look at, and what they have learnt."""
+
+from functools import partial
+
+from features.plugins import own_library
+from reports.document import Aside, Figure, Listing, Paragraph, Section, Table
+from reports.evidence import Evidence
+from reports.pattern_pictures import best_and_worst
+from reports.prose.wording import agree, capital, count, elo
+
+OPENING = "A table of "
+
+
+def tables(evidence: Evidence) -> Section | None:
+    weights, game, library = evidence.weights, evidence.game, own_library(evidence.game.name)
+    if not (patterns := library.patterns_among(evidence.features)):
+        return None
+    rows = {row["name"]: row for row in evidence.ablation.rows} if evidence.ablation else {}
+    worth = {p.name: elo(rows[p.name]) for p in patterns if p.name in rows}
+    sights = {each.name: each.description.removeprefix(OPENING).rstrip(".") for each in patterns}
+    entries = sum(each.length for each in patterns)
+    return Section(
+        "What the tables see",
+        Paragraph(
+            "A table belongs to a shape, a small group of squares, and holds a learnt score for "
+            "every arrangement of pieces on it. Its value is the sum of those scores wherever the "
+            "shape lies on the board.",
+            Aside(
+                f"The {agree(patterns, 'table has', 'tables have')} {entries:,} scores in each of "
+                f"{count(len(weights.starts), 'phase')}."
+            ),
+        ),
+        Listing(
+            *(
+                f"{name} sees {sight}{f', and adds {worth[name]}' if name in worth else ''}."
+                for name, sight in sights.items()
+            )
+        ),
+        Table(
+            "The tables. Shapes overlap, so each adds far less than all do together.",
+            ["Table", "Sees", "Places", "Scores", *["Adds"] * bool(worth)],
+            [
+                [
+                    each.name,
+                    capital(sights[each.name]),
+                    str(len(each.placements(game.size))),
+                    f"{each.length:,}",
+                    *([worth[each.name].cell] if each.name in worth else [""] * bool(worth)),
+                ]
+                for each in patterns
+            ],
+        ),
+        Figure(
+            "tables",
+            "The arrangements that each table likes best and least in the middle of a game, among "
+            "those seen in a sample of random games. The side to move has the blue pieces. The "
+            "numbers are points above or below the table's average.",
+            partial(best_and_worst, game, library, weights),
+        ),
+    )
