@@ -1,5 +1,6 @@
 """What tells the three courses apart, as data."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,8 @@ Rows = list[str]
 
 MOVE_SECONDS, MEMORY_MB = 5.0, 512
 """The limits of the courses' tournaments."""
+
+_STOCK_PLAYER = r"(?:Simple|Random|Human)?Player\b"
 
 
 @dataclass(frozen=True)
@@ -23,14 +26,30 @@ class Course:
     """The depth for a player that needs one in an event that sets none."""
     game: str
     """plytune's name for the rules that the course plays."""
-    player_mark: str
-    """A function that a file with a player defines."""
+    player_marks: tuple[str, ...]
+    """Functions or methods, of which a file with a player defines one."""
     allows_passing: bool = False
     wants_write_up: bool = True
 
     @property
     def kit_folder(self) -> Path:
         return Path(__file__).parent / "kits" / self.name
+
+    @property
+    def scaffold_files(self) -> list[str]:
+        """The kit's modules, other than the student's, by their path within it."""
+        paths = (path.relative_to(self.kit_folder) for path in self.kit_folder.rglob("*.py"))
+        return sorted({path.as_posix() for path in paths} - {self.student_file})
+
+    def defines_player(self, source: str) -> bool:
+        """Whether a text, in Python 2 or 3, seems to hold a player that no scaffold has."""
+        mark = rf"\bdef\s+(?:{'|'.join(self.player_marks)})\b"
+        heir = rf"\Aclass\s+\w+\s*\([^)]*\b(?!{_STOCK_PLAYER})\w+Player\b"
+        return any(
+            re.search(f"{mark}|{heir}", block)
+            for block in re.split(r"(?m)^(?=class\s|def\s)", source)
+            if not re.match(rf"class\s+{_STOCK_PLAYER}", block)
+        )
 
     def check_board(self, rows: Sequence[str], size: int) -> None:
         if len(rows) != size or any(len(row) != size or row.strip(self.symbols) for row in rows):
@@ -54,7 +73,7 @@ KONANE = Course(
     sizes=range(4, 9),
     fallback_depth=4,
     game="konane",
-    player_mark="getMove",
+    player_marks=("getMove",),
 )
 OTHELLO = Course(
     name="othello",
@@ -64,7 +83,7 @@ OTHELLO = Course(
     sizes=range(8, 9),
     fallback_depth=3,
     game="othello",
-    player_mark="heuristic",
+    player_marks=("heuristic", "chooseMove"),
     allows_passing=True,
     wants_write_up=False,
 )
@@ -76,7 +95,7 @@ CHECKERS = Course(
     sizes=range(8, 9),
     fallback_depth=3,
     game="checkers-classroom",
-    player_mark="minimax",
+    player_marks=("minimax",),
 )
 COURSES = {course.name: course for course in (KONANE, OTHELLO, CHECKERS)}
 

@@ -65,8 +65,9 @@ class HostedPlayer:
         if heuristic_only and self.course is not OTHELLO:
             raise ValueError(f"only Othello files have a heuristic to compare, not {course} files")
         _check_limits(depth=depth, seconds=seconds, memory_mb=memory_mb, load_seconds=load_seconds)
-        self.path = Path(path).resolve()
-        self.name = name
+        file, member = split_player_spec(os.fspath(path))
+        self.path = file.resolve()
+        self.name = name = name or member
         self.players: tuple[str, ...] = ()
         self.notes: tuple[str, ...] = ()
         edited = {
@@ -145,11 +146,11 @@ class HostedPlayer:
         raise ValueError(f"the game is over: side {side} has no move in {'/'.join(rows)}")
 
     def probe(self, side: int, method: str, **arguments: object) -> Message:
-        """Call a method of the worker's EvaluatorProbe. A fault's answer has a `reason`."""
+        """Call a method of the course's probe. On a fault, the answer has `fault` and `reason`."""
         with self._lock:
             self._check_call(side)
             if failure := self._get_ready(side):
-                return {"reason": failure.reason}
+                return {"fault": (failure.fault or Fault.CRASHED).value, "reason": failure.reason}
             return self._ask({"probe": {"method": method, **arguments}}, self._setup.seconds)
 
     def _check_call(self, side: int) -> None:

@@ -2,7 +2,7 @@
 
 The host writes one JSON line a request to the worker's stdin: first a `Setup`, then any of
 `{"review": {}}`, `{"begin": {side, seed}}`, `{"choose": {rows}}` and `{"probe": {method, ...}}`,
-which calls a method of `EvaluatorProbe`. Each request gets one answer.
+which calls a method of the course's probe. Each request gets one answer.
 Answers share a pipe with whatever the player prints, so a move's output arrives before the move.
 """
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from classroom import split_player_spec
 from experiments.runs.sets import find_set
 from experiments.runs.workspace import Workspace
+from experiments.submissions.files import is_archive
+from experiments.submissions.sources import code_stem
 from features.weights import Weights
 from plytune_base.errors import InputError, found_in, tidy, unknown
 from search.engine import Engine
@@ -53,7 +55,9 @@ def split_limit(text: str) -> tuple[str, Limit | None]:
 
 
 def is_course_file(source: str) -> bool:
-    return not is_outside_engine(source) and split_player_spec(source)[0].suffix.lower() == ".py"
+    """Or anything else that a player is handed in as, such as a notebook or an archive."""
+    name = split_player_spec(source)[0].name
+    return not is_outside_engine(source) and (code_stem(name) is not None or is_archive(name))
 
 
 def is_outside_engine(source: str) -> bool:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from plytune.api.benchmarks import BenchResult, bench
     from plytune.api.common.tables import Table
     from plytune.api.exports import ExportResult, FilesResult, export, kit
+    from plytune.api.grading import GradeResult, grade
     from plytune.api.history import runs, ui
     from plytune.api.matches import match
     from plytune.api.playing import PlayResult, engine, play
@@ -42,12 +43,11 @@ else:
 __version__ = "0.1.0"
 __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "ExperimentResult", "ExportResult",
-    "FilesResult", "InputError", "MatchResult", "MovesResult", "PerftResult", "PipelineResult",
-    "PlayResult", "ProgramResult",
-    "Table", "TournamentResult", "TuneResult", "Weights", "ablate", "analyze",
-    "bench", "check",
-    "compare", "depths", "engine", "export", "features", "fit", "kit", "match", "moves",
-    "perft", "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
+    "FilesResult", "GradeResult", "InputError", "MatchResult", "MovesResult", "PerftResult",
+    "PipelineResult", "PlayResult", "ProgramResult", "Table", "TournamentResult", "TuneResult",
+    "Weights", "ablate", "analyze", "bench", "check", "compare", "depths", "engine", "export",
+    "features", "fit", "grade", "kit", "match", "moves", "perft", "pipeline", "play", "report",
+    "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 
 class Aside(str):
@@ -11,6 +12,17 @@ class Aside(str):
 
 class Detail(Aside):
     """An aside of the kind that goes first."""
+
+
+class Link(str):
+    """A table's cell that leads to another page."""
+
+    target: str
+
+    def __new__(cls, text: str, target: str) -> Self:
+        link = super().__new__(cls, text)
+        link.target = target
+        return link
 
 
 class Paragraph:
@@ -47,6 +59,7 @@ class Figure:
 @dataclass(frozen=True)
 class Commands:
     lines: Sequence[str]
+    is_verbatim: bool = False  # its spaces matter, as in a diagram
 
 
 Block = Paragraph | Table | Figure | Commands

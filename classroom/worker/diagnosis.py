@@ -105,6 +105,6 @@ def _place(error: BaseException, folders: Sequence[Path]) -> tuple[str, int] | N
     ours = Path(__file__).parent
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         file = Path(frame.f_code.co_filename)
-        if file.parent != ours and any(file.is_relative_to(folder) for folder in folders):
+        if not file.is_relative_to(ours) and any(file.is_relative_to(folder) for folder in folders):
             return str(file), line
     return None

@@ -12,20 +12,28 @@ from typing import Any
 
 from classroom.courses import Rows
 from classroom.protocol import Message, Setup, encode_answer
-from classroom.worker.adapter import CourseAdapter
-from classroom.worker.checkers_adapter import CheckersAdapter
+from classroom.worker.adapters.base import CourseAdapter
+from classroom.worker.adapters.checkers import CheckersAdapter
+from classroom.worker.adapters.konane import KonaneAdapter
+from classroom.worker.adapters.othello import OthelloAdapter
 from classroom.worker.diagnosis import explain_fault, explain_load_error, reject_xrange
-from classroom.worker.evaluator import EvaluatorProbe
 from classroom.worker.imports import PlayerImports
-from classroom.worker.konane_adapter import KonaneAdapter
 from classroom.worker.limits import cap_memory, guard
-from classroom.worker.othello_adapter import OthelloAdapter
+from classroom.worker.probes.checkers import CheckersProbe
+from classroom.worker.probes.konane import KonaneProbe
+from classroom.worker.probes.move import MoveProbe
+from classroom.worker.probes.othello import OthelloProbe
 from classroom.worker.top_level import NoKeyboard
 
 ADAPTERS: dict[str, Callable[[Setup], CourseAdapter]] = {
     "konane": KonaneAdapter,
     "othello": OthelloAdapter,
     "checkers": CheckersAdapter,
+}
+PROBES: dict[str, Callable[[Any], MoveProbe]] = {
+    "konane": KonaneProbe,
+    "othello": OthelloProbe,
+    "checkers": CheckersProbe,
 }
 
 
@@ -69,7 +77,7 @@ class Worker:
         )
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.seconds = 0.0
-        self.evaluator = EvaluatorProbe(adapter)
+        self.course_probe = PROBES[setup.course](adapter)
 
     def load(self) -> Message:
         adapter = self.adapter
@@ -105,7 +113,7 @@ class Worker:
         return {"notes": self.adapter.review()}
 
     def probe(self, method: str, **arguments: Any) -> Message:
-        answer: Message = getattr(self.evaluator, method)(**arguments)
+        answer: Message = getattr(self.course_probe, method)(**arguments)
         return answer
 
     def begin(self, side: int, seed: int) -> Message:

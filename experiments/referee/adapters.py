@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from classroom import Fault, HostedPlayer, LoadError, LoadProblem
+from classroom import Fault, HostedPlayer, LoadError
 from classroom.submissions import fingerprint
 from experiments.referee.game import Adapter, Answer, CannotPlay, Penalty
+from experiments.submissions.files import as_handed_in
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
@@ -21,9 +22,15 @@ from search.structs import FIRST, RANDOM
 
 PATIENCE = 30.0  # seconds for a move where there is no clock
 MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that a search leaves
+LEAST_MEMORY_MB, MOST_MEMORY_MB = 64, 2**30  # Python itself takes some of it
 
 Value = int | float | str
 Point = Mapping[str, Value]  # a value for each of some named parameters
+
+
+def check_memory(megabytes: int) -> None:
+    if not LEAST_MEMORY_MB <= megabytes <= MOST_MEMORY_MB:
+        raise InputError(f"--memory is in MB, from {LEAST_MEMORY_MB} up, not {megabytes}.")
 
 
 @dataclass(frozen=True)
@@ -99,7 +106,6 @@ class ExternalPlayer(Player):
 class CourseFile(ExternalPlayer):
     path: Path
     member: str | None = None  # the class or function, if the user chose one
-    may_be_absent: bool = False  # found in a folder, where it may be a mere scaffold
     edits: tuple[tuple[Path, bytes], ...] = ()  # to run in place of those files' own text
 
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
@@ -163,7 +169,7 @@ class CourseFileAdapter(Adapter):
         try:
             self._host.open()
         except LoadError as error:
-            raise CannotPlay(str(error), error.problem is LoadProblem.NO_PLAYER) from None
+            raise CannotPlay(as_handed_in(str(error))) from None
         self.notes = self._host.notes
         self._host.new_game(side, seed)
 

@@ -14,6 +14,7 @@ from evolve.seeds import kernel_seeds, stream
 from experiments.referee.adapters import Conditions
 from experiments.referee.game import CannotPlay, Outcome
 from experiments.referee.game_pool import GamePool, Pair
+from experiments.referee.rehearsal import rehearse
 from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Player
@@ -45,12 +46,11 @@ class RefereedArena(Arena):
         with GamePool(self.engine, self.jobs, self._conditions) as pool:
             pool.warm_up(players)
             for player in players:
-                with pool.connected(player) as adapter:
-                    try:
-                        adapter.begin(self.engine.game.start(), 0, 0)
-                    except CannotPlay as error:
-                        raise InputError(f"{player.name} cannot play. {error}") from None
-                    self._remarks += [f"{player.name}: {note}" for note in adapter.notes]
+                try:
+                    rehearsal = rehearse(pool, player, is_timed=False)
+                except CannotPlay as error:
+                    raise InputError(f"{player.name} cannot play. {error}") from None
+                self._remarks += [f"{player.name}: {note}" for note in rehearsal.notes]
         self._remarks += unenforced_limits()
 
     def play_in_order(self, pairings: Sequence[Pairing]) -> Generator[tuple[int, Played]]:

@@ -1,13 +1,11 @@
 """The players of a match or a tournament, who may also be course files and outside engines."""
 
 import os
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from classroom import Course, find_course, split_player_spec
-from classroom.submissions import find_submissions
 from experiments.players import (
     PlayerSpec,
     is_built_in,
@@ -23,12 +21,14 @@ from experiments.referee.gtp import GtpEngine
 from experiments.referee.line_protocol import LineEngine
 from experiments.referee.outside_engine import read_command
 from experiments.runs.workspace import Workspace
+from experiments.submissions.files import is_archive
+from experiments.submissions.reader import Submission, distinct_names, read_download
 from features.plugins import own_library
 from features.weights import Weights
 from games import load_game
 from plytune_base.errors import InputError
 from search.engine import Engine
-from search.player import Player
+from search.player import Limit, Player
 
 
 def course_of(game: str) -> Course:
@@ -63,51 +63,79 @@ def resolve_entrant(
             return GtpEngine.named(name, source, limit, engine.game)
         if is_outside_engine(source):
             return LineEngine(name, limit=limit, words=read_command(name, source))
-        if is_course_file(source):
-            path, member = split_player_spec(source)
-            if os.path.isfile(path):  # noqa: PTH113  # unlike Path's, it accepts any text
-                return CourseFile(name, limit=limit, path=path.absolute(), member=member)
-            if not workspace.find(source):
-                raise InputError(f"There is no player file {path}.")
+        is_file = is_course_file(source) and os.path.isfile(split_player_spec(source)[0])  # noqa: PTH113
+        if is_file or (not workspace.find(source) and _is_folder(source, engine)):
+            return _only_player(name, engine, notes)
+        if is_course_file(source) and not workspace.find(source):
+            raise InputError(f"There is no player file {split_player_spec(source)[0]}.")
         tuned = tuned_program(name, source, limit, engine.game, workspace)
         if tuned and not (is_built_in(source, engine) or os.path.isfile(source)):  # noqa: PTH113
             return tuned
     return resolve_player(spec, engine, workspace, notes)
 
 
+@dataclass
+class Field:
+    players: list[Player] = field(default_factory=list)
+    excluded: dict[str, str] = field(default_factory=dict)  # by student, why nothing can be run
+    passed_over: dict[str, str] = field(default_factory=dict)  # by file, the reason
+
+
 def resolve_field(
-    specs: Sequence[PlayerSpec], engine: Engine, workspace: Workspace, notes: list[str]
-) -> list[Player]:
-    """Everyone whom the players and folders name, each under a name of its own."""
-    folders = [spec for spec in specs if _is_folder(_source(spec), engine)]
-    field: list[Player] = []
-    for spec in specs:
-        if spec in folders and not isinstance(spec, Weights):
-            field += _folder_entries(os.fspath(spec), engine, is_only_folder=len(folders) == 1)
+    specs: Sequence[PlayerSpec],
+    engine: Engine,
+    workspace: Workspace,
+    notes: list[str],
+    known_names: Collection[str] = (),
+) -> Field:
+    """Everyone whom the players, folders and archives name, each under a name of its own.
+
+    Entries from plain folders are named by their path, which begins with the folder's if there are
+    several. One that an event has met before keeps its name among `known_names`.
+    """
+    sources = [_source(spec) for spec in specs]
+    classes = [s for s in sources if _is_folder(s, engine) or (is_course_file(s) and is_archive(s))]
+    entries: list[tuple[str, Player | str]] = []
+    found = Field()
+    for spec, source in zip(specs, sources, strict=True):
+        if source not in classes or isinstance(spec, Weights):
+            player = resolve_entrant(spec, engine, workspace, notes)
+            entries.append((player.name, player))
+            continue
+        download = read_download(course_of(engine.game.name), source)
+        found.passed_over |= download.passed_over
+        suffix, limit = os.fspath(spec)[len(source) :], split_limit(os.fspath(spec))[1]
+        for each in download.submissions:
+            name = each.name if each.is_named_by_service else each.shown or each.name
+            if classes[1:] and not each.is_named_by_service and name + suffix not in known_names:
+                name = Path(source, name).as_posix()
+            file = _course_file(each, name, limit, notes) if each.path else None
+            entries.append((name + suffix, file or each.problem))
+    for name, (_, entry) in zip(distinct_names(name for name, _ in entries), entries, strict=True):
+        if isinstance(entry, str):
+            found.excluded[name] = entry
         else:
-            field.append(resolve_entrant(spec, engine, workspace, notes))
-    seen: Counter[str] = Counter()
-    for index, player in enumerate(field):
-        seen[player.name] += 1
-        if seen[player.name] > 1:
-            field[index] = replace(player, name=f"{player.name} ({seen[player.name]})")
-    return field
+            found.players.append(replace(entry, name=name))
+    return found
 
 
-def _folder_entries(text: str, engine: Engine, is_only_folder: bool) -> list[CourseFile]:
-    source, limit = split_limit(text)
-    found = find_submissions(course_of(engine.game.name), Path(source))
-    if not found:
-        raise InputError(f"The folder {source} holds no player files (.py).")
-    return [
-        CourseFile(
-            (path.relative_to(source) if is_only_folder else path).as_posix() + text[len(source) :],
-            limit=limit,
-            path=path.absolute(),
-            may_be_absent=not is_required,
+def _only_player(name: str, engine: Engine, notes: list[str]) -> CourseFile:
+    source, limit = split_limit(name)
+    first, *others = read_download(course_of(engine.game.name), source).submissions
+    if others:
+        raise InputError(
+            f"{source} holds {1 + len(others)} entries, and one player is wanted here. Name one "
+            "file, or give them all to `tournament` or `grade`."
         )
-        for path, is_required in found.items()
-    ]
+    if not first.path:
+        raise InputError(f"{source} cannot play: {first.problem}")
+    return _course_file(first, name, limit, notes)
+
+
+def _course_file(found: Submission, name: str, limit: Limit | None, notes: list[str]) -> CourseFile:
+    assert found.path
+    notes += [f"{name}: {note}" for note in found.notes]
+    return CourseFile(name, limit=limit, path=found.path, member=found.member)
 
 
 def _source(spec: PlayerSpec) -> str:

@@ -33,11 +33,7 @@ class Answer:
 
 
 class CannotPlay(InputError):
-    """A player fails to load or start. `is_absent` means that a file holds no player at all."""
-
-    def __init__(self, reason: str, is_absent: bool = False) -> None:
-        super().__init__(reason)
-        self.is_absent = is_absent
+    """A player fails to load or start."""
 
 
 class Stopped(Exception):

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Sequence
 from concurrent.futures import as_completed
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -16,18 +16,22 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.progress import Progress, describe_length
 from evolve.seeds import derive_seed
 from experiments.csv_text import to_csv
-from experiments.referee.adapters import Conditions, ExternalPlayer
+from experiments.referee.adapters import Conditions, ExternalPlayer, check_memory
+from experiments.referee.entrants import Field
 from experiments.referee.game_pool import GamePool, Pair
 from experiments.runs.result import RunResult, as_html, with_intervals
 from experiments.runs.run import Context, Run, open_run
+from experiments.runs.workspace import Workspace
 from experiments.studies.plots import elo_plot
 from experiments.tournament.entry_check import Entrant, check_entries
 from experiments.tournament.standings import (
     Meeting,
     Results,
     cross_table,
+    forfeit_causes,
     game_list,
     standings_table,
+    without_walkovers,
 )
 from games.rules import Position
 from plytune_base.errors import InputError
@@ -35,7 +39,6 @@ from search.engine import Engine
 from search.player import Limit, Player
 
 MAX_ROUNDS = 100_000
-LEAST_MEMORY_MB, MOST_MEMORY_MB = 64, 2**30  # Python itself takes some of it
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,7 @@ class TournamentSettings:
     seed: int
 
     def __post_init__(self) -> None:
-        if not LEAST_MEMORY_MB <= self.memory <= MOST_MEMORY_MB:
-            raise InputError(f"--memory is in MB, from {LEAST_MEMORY_MB} up, not {self.memory}.")
+        check_memory(self.memory)
         if not 1 <= self.rounds <= MAX_ROUNDS:
             raise InputError(f"--rounds must be from 1 to {MAX_ROUNDS:,}, not {self.rounds}.")
         if self.heuristics_only and self.depth is None:
@@ -68,6 +70,7 @@ class TournamentResult(RunResult):
     cross_table: pd.DataFrame
     paths: list[Path]  # the files that hold all this, and every game
     notes: list[str]
+    passed_over: pd.DataFrame = field(default_factory=pd.DataFrame)  # `file` and `reason`
 
     def _repr_html_(self) -> str:
         tables = [with_intervals(self.standings), *[self.excluded] * (not self.excluded.empty)]
@@ -77,20 +80,23 @@ class TournamentResult(RunResult):
 
 def play_tournament(
     context: Context,
-    field: Sequence[Player],
+    entries: Field,
     settings: TournamentSettings,
     name: str | None,
     notes: Sequence[str] = (),
 ) -> TournamentResult:
     limit = Limit(settings.depth, seconds=settings.time)
-    field = [player.with_default(limit) for player in field]
+    players = [player.with_default(limit) for player in entries.players]
     conditions = Conditions(settings.time, settings.memory, settings.heuristics_only)
-    recorded = {**asdict(settings), "players": [player.name for player in field]}
+    names = [player.name for player in players]
+    # Who plays is no setting that must be repeated: a late entry joins the event.
+    recorded = {**asdict(settings), "players": earlier_names(context.workspace, name) or names}
     with GamePool(context.engine, context.arena.jobs, conditions) as pool:
-        entrants, excluded = check_entries(pool, field)
+        entrants, excluded = check_entries(pool, players)
+    excluded = entries.excluded | excluded
     _check_quorum(entrants, excluded)
-    for reason in excluded.values():
-        context.progress.say(f"Excluded: {reason}")
+    for student, reason in excluded.items():
+        context.progress.say(describe_exclusion(student, reason))
 
     openings = _openings(context.engine, settings)
     notes = [*notes, *_remarks(entrants, len(openings), settings.rounds)]
@@ -102,8 +108,19 @@ def play_tournament(
     with open_run(context, "tournament", name, recorded) as run:
         with GamePool(context.engine, context.arena.jobs, conditions) as pool:
             results = _Event(run, pool, entrants, settings.seed).play(meetings, context.progress)
-        names = [each.player.name for each in entrants]
-        return _publish(run, context.engine, names, results, excluded, notes)
+        playing = [each.player.name for each in entrants]
+        entries = Field(players, excluded, entries.passed_over)
+        return _publish(run, context.engine, playing, results, entries, notes)
+
+
+def earlier_names(workspace: Workspace, event: str | None) -> list[str]:
+    """The players with whom a named event began, if it has."""
+    record = workspace.find(event) if event else None
+    return list(record.settings.get("players", ())) if record else []
+
+
+def describe_exclusion(name: str, reason: str) -> str:
+    return f"Excluded: {reason}" if name in reason else f"Excluded: {name}: {reason}"
 
 
 class _Event:
@@ -116,7 +133,9 @@ class _Event:
     def play(self, meetings: Sequence[Meeting], progress: Progress) -> Results:
         kept = {path.stem for path in self._run.folder.glob("steps/*.json")}
         to_play = [meeting for meeting in meetings if self._step(meeting) not in kept]
-        seconds = sum(self._field[i].seconds_per_pair for each in to_play for i in each.players)
+        seconds = sum(
+            self._field[i].rehearsal.seconds_per_pair for each in to_play for i in each.players
+        )
         length = describe_length(seconds / min(self._pool.concurrency, len(to_play) or 1))
         total, done = 2 * len(meetings), 2 * (len(meetings) - len(to_play))
         progress.say(
@@ -157,7 +176,7 @@ def _identity(player: Player) -> list[str | None]:
 
 def _check_quorum(entrants: Sequence[Entrant], excluded: dict[str, str]) -> None:
     if len(entrants) < 2:
-        reasons = "".join(f"\nExcluded: {reason}" for reason in excluded.values())
+        reasons = "".join(f"\n{describe_exclusion(*each)}" for each in excluded.items())
         raise InputError(
             f"A tournament needs two players, and {len(entrants)} can play. Add another, such as "
             f"baseline.{reasons}"
@@ -173,7 +192,7 @@ def _openings(engine: Engine, settings: TournamentSettings) -> list[Position]:
 
 
 def _remarks(entrants: Sequence[Entrant], rounds: int, wanted_rounds: int) -> list[str]:
-    notes = [f"{each.player.name}: {note}" for each in entrants for note in each.notes]
+    notes = [f"{each.player.name}: {note}" for each in entrants for note in each.rehearsal.notes]
     if any(isinstance(each.player, ExternalPlayer) for each in entrants):
         notes += unenforced_limits()
     if rounds < wanted_rounds:
@@ -189,14 +208,20 @@ def _publish(
     engine: Engine,
     names: Sequence[str],
     results: Results,
-    reasons: dict[str, str],
+    entries: Field,
     notes: list[str],
 ) -> TournamentResult:
-    standings = standings_table(names, results)
-    crossed = cross_table(standings, results)
+    counted, uncounted = without_walkovers(len(names), results)
+    standings = standings_table(names, results, counted)
+    crossed = cross_table(standings, counted)
+    for player, cause in forfeit_causes(results).items():
+        every = " It finished no game, so its games give no one points." * (player in uncounted)
+        notes.append(f"{names[player]} {cause}{every}")
     standings = standings.reset_index(drop=True)
     winners = list(standings["name"][standings["rank"] == 1])
-    excluded = pd.DataFrame(reasons.items(), columns=["name", "reason"])
+    excluded = pd.DataFrame(entries.excluded.items(), columns=["name", "reason"])
+    passed_over = pd.DataFrame(entries.passed_over.items(), columns=["file", "reason"])
+    everyone = pd.concat([standings.astype(object), excluded]) if len(excluded) else standings
     games = game_list(engine.game, names, results)
     game_table = pd.DataFrame(games)
     for column in ("moves", "late"):
@@ -204,16 +229,17 @@ def _publish(
     summary = {
         "name": run.name,
         "game": engine.game.name,
-        "settings": run.record.settings,
+        "settings": run.record.settings | {"players": [each.name for each in entries.players]},
         "standings": _plain(standings),
         "winners": winners,
         "excluded": _plain(excluded),
+        "passed_over": _plain(passed_over),
         "cross_table": _plain(crossed),
         "ratings": _plain(standings[["name", "elo", "elo_low", "elo_high"]]),
         "notes": notes,
     }
     files = {
-        "standings.csv": to_csv(standings),
+        "standings.csv": to_csv(everyone),
         "cross_table.csv": to_csv(crossed),
         "games.csv": to_csv(game_table),
         "games.json": "[\n" + ",\n".join(map(json.dumps, games)) + "\n]\n",
@@ -223,7 +249,15 @@ def _publish(
     totals = {column: standings[column].sum() for column in ("timeouts", "forfeits")}
     run.tracked.log_metrics({"games": len(games), "excluded": len(excluded), **totals})
     return TournamentResult(
-        run.name, run.tracked.run_id, standings, winners, excluded, crossed, paths, notes
+        run.name,
+        run.tracked.run_id,
+        standings,
+        winners,
+        excluded,
+        crossed,
+        paths,
+        notes,
+        passed_over,
     )
 
 

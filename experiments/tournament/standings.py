@@ -1,6 +1,7 @@
 """A tournament's games as tables: standings with ratings, and a cross table."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from evolve.stats.bradley_terry import joint_ratings
 from evolve.stats.elo import Z_95
+from experiments.referee.game import Outcome
 from experiments.referee.game_pool import Pair
 from games.game import Game
 from games.records.record import RESULTS
@@ -34,12 +36,48 @@ class Meeting:
 Results = Sequence[tuple[Meeting, Pair]]
 
 
-def standings_table(names: Sequence[str], results: Results) -> pd.DataFrame:
+def without_walkovers(players: int, results: Results) -> tuple[Results, set[int]]:
+    """The results that give points, and the players left out of them for never making a game of it.
+
+    Such a player forfeited every game, but for those in which another forfeited first.
+    """
+    finishers: set[int] = set()
+    culprits: set[int] = set()
+    for by_side, outcome in _games(results):
+        if outcome.forfeited_by is None:
+            finishers.update(by_side)
+        else:
+            culprits.add(by_side[outcome.forfeited_by])
+    absent = culprits - finishers if players - len(culprits - finishers) >= 2 else set()
+    return [each for each in results if absent.isdisjoint(each[0].players)], absent
+
+
+def forfeit_causes(results: Results) -> dict[int, str]:
+    """For each player that forfeited, a sentence without its subject."""
+    reasons: dict[int, Counter[str]] = {}
+    for by_side, outcome in _games(results):
+        if outcome.forfeited_by is not None:
+            reasons.setdefault(by_side[outcome.forfeited_by], Counter())[outcome.reason] += 1
+    return {
+        player: f"forfeited {each.total()} of its games, most often so: {each.most_common()[0][0]}."
+        for player, each in reasons.items()
+    }
+
+
+def _games(results: Results) -> Iterator[tuple[tuple[int, int], Outcome]]:
+    for meeting, pair in results:
+        yield from zip(meeting.colour_orders, pair, strict=True)
+
+
+def standings_table(names: Sequence[str], results: Results, counted: Results) -> pd.DataFrame:
     """Best first, indexed by place in the field. Equal points share a rank."""
     rows = [dict.fromkeys(COUNTS, 0) for _ in names]
+    meetings = {meeting.players for meeting, _ in counted}
     for meeting, pair in results:
         for by_side, outcome in zip(meeting.colour_orders, pair, strict=True):
             for side, player in enumerate(by_side):
+                if meeting.players not in meetings and outcome.forfeited_by != side:
+                    continue
                 row = rows[player]
                 row["games"] += 1
                 row[("losses", "draws", "wins")[outcome.half_points_of(side)]] += 1
@@ -56,10 +94,9 @@ def standings_table(names: Sequence[str], results: Results) -> pd.DataFrame:
 def cross_table(standings: pd.DataFrame, results: Results) -> pd.DataFrame:
     """Each row's points against the players of rows 1, 2 and so on."""
     points = np.zeros((len(standings), len(standings)))
-    for meeting, pair in results:
-        for by_side, outcome in zip(meeting.colour_orders, pair, strict=True):
-            points[by_side] += outcome.half_points_of(0) / 2
-            points[by_side[::-1]] += outcome.half_points_of(1) / 2
+    for by_side, outcome in _games(results):
+        points[by_side] += outcome.half_points_of(0) / 2
+        points[by_side[::-1]] += outcome.half_points_of(1) / 2
     np.fill_diagonal(points, np.nan)
     order = list(standings.index)
     numbers = [str(number + 1) for number in range(len(order))]

@@ -4,7 +4,12 @@ import os
 
 from classroom.courses import OTHELLO
 from experiments.referee.entrants import course_of, game_for, resolve_field
-from experiments.tournament.round_robin import TournamentResult, TournamentSettings, play_tournament
+from experiments.tournament.round_robin import (
+    TournamentResult,
+    TournamentSettings,
+    earlier_names,
+    play_tournament,
+)
 from plytune.api.common.context import open_context
 from plytune.api.common.signatures import takes
 from plytune.options.tournaments import TournamentOptions
@@ -17,7 +22,8 @@ def tournament(options: TournamentOptions) -> TournamentResult:
 
     A move may take `time` seconds, and a file `memory` MB. Without `depth` only the time counts.
     The first round begins at the starting position, and each further one at a seeded opening.
-    The same call goes on with an interrupted event.
+    The same call goes on with an interrupted event, and a player added to a named one plays only
+    its own games.
     """
     players = options.players
     specs = [players] if isinstance(players, str | os.PathLike) else list(players)
@@ -33,5 +39,6 @@ def tournament(options: TournamentOptions) -> TournamentResult:
     with open_context(options, game_for(options.game, specs, notes)) as context:
         if options.heuristics_only and course_of(context.engine.game.name) is not OTHELLO:
             raise InputError("--heuristics-only is for othello, whose files have a `heuristic`.")
-        field = resolve_field(specs, context.engine, context.workspace, notes)
+        known = earlier_names(context.workspace, options.name)
+        field = resolve_field(specs, context.engine, context.workspace, notes, known)
         return play_tournament(context, field, settings, options.name, notes)

@@ -14,6 +14,7 @@ from experiments.programs.program import Program
 from experiments.programs.tuning import Budget, ProgramResult, listing, tune_program
 from experiments.referee.entrants import game_for
 from experiments.runs.run import Context
+from experiments.submissions.files import is_copy
 from experiments.training import fitting, tuning
 from experiments.training.clock import check_budget
 from experiments.training.confirmation import TuneResult
@@ -137,6 +138,11 @@ def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progr
 
 
 def _check_copy(options: TuneOptions, program: Program) -> None:
+    if isinstance(program, CourseProgram) and is_copy(program.player.path):
+        raise InputError(
+            f"Only the numbers in a file may change, and {program.player.name} runs as a converted "
+            "copy. Save the player as a .py file in Python 3 and UTF-8, and tune that."
+        )
     if options.out is not None and isinstance(program, CourseProgram):
         out, inputs = Path(options.out), (program.player.path, program.code.source.path)
         if out.exists() and any(each.exists() and out.samefile(each) for each in inputs):

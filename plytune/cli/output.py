@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+FILES_LISTED = 20
+
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     from rich.console import Console
@@ -28,3 +30,11 @@ def elo_cell(row: Any, column: str = "elo") -> str:
 
 def figure_cell(value: float | None, form: str, scale: float = 1) -> str:
     return "-" if value is None or math.isnan(value) else format(value * scale, form)
+
+
+def print_passed_over(files: Any) -> None:
+    """The files of a download that were not used, each with the reason."""
+    for row in files.head(FILES_LISTED).itertuples():
+        print(f"Passed over {row.file}: {row.reason}")
+    if len(files) > FILES_LISTED:
+        print(f"Passed over {len(files) - FILES_LISTED} more files, which --json lists.")

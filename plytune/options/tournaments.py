@@ -1,4 +1,4 @@
-"""The options of `tournament`."""
+"""The options of the jobs for a class: `tournament` and `grade`."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -6,9 +6,20 @@ from typing import Annotated
 
 from classroom.courses import MEMORY_MB, MOVE_SECONDS
 from plytune.options import Flag
-from plytune.options.shared import GamesOptions, Named, PathLike, PlayerSpec
+from plytune.options.shared import (
+    GamesOptions,
+    Named,
+    OnBoard,
+    PathLike,
+    PlayerSpec,
+    Playing,
+    Seeded,
+    Writing,
+)
 
-PLAYERS_HELP = "Course files, folders of them, weights files, runs, built-ins or gtp:COMMAND."
+PLAYERS_HELP = (
+    "Course files, folders or zips of them, weights files, runs, built-ins or gtp:COMMAND."
+)
 
 
 @dataclass(frozen=True)
@@ -24,3 +35,22 @@ class TournamentOptions(Named, GamesOptions):
     heuristics_only: Annotated[bool, Flag("Play Othello files' heuristics under one search.")] = (
         False
     )
+
+
+@dataclass(frozen=True)
+class GradeOptions(Writing, Named, Seeded, OnBoard, Playing):
+    """Check students' files against the assignment, and give marks and feedback."""
+
+    paths: Annotated[
+        PathLike | Sequence[PathLike], Flag("Files, folders or zips, as downloaded.", repeats=True)
+    ]
+    _: KW_ONLY
+    out: Annotated[PathLike | None, Flag("A folder for the pages and the CSV.", "DIR")] = None
+    rubric: Annotated[PathLike | None, Flag("Points for each check, in TOML.", "FILE")] = None
+    check: Annotated[
+        str | Sequence[str] | None, Flag("Run only this check. Repeatable.", "NAME", repeats=True)
+    ] = None
+    student: Annotated[str | None, Flag("Mark only this student.", "NAME")] = None
+    time: Annotated[float, Flag("Seconds a move.")] = MOVE_SECONDS
+    memory: Annotated[int, Flag("MB for each program.")] = MEMORY_MB
+    games: Annotated[int, Flag("Games that rank each evaluator.")] = 40

@@ -69,7 +69,8 @@ def test_a_checkers_file_plays_the_courses_rules(tmp_path):
 def test_faults_are_counted_in_the_notes(tmp_path):
     result = plytune.match("konane", HABITS["gives_up"].write(tmp_path), "first", games=4)
     assert result.losses == 4
-    assert "forfeited 4 of its games: no move" in result.notes[0]
+    assert "forfeits on White's opening removal: no move" in result.notes[1]
+    assert "forfeited 4 of its games: no move" in result.notes[2]
 
 
 def test_a_file_that_hangs_stops_a_match_with_no_clock(tmp_path, monkeypatch):
@@ -80,8 +81,8 @@ def test_a_file_that_hangs_stops_a_match_with_no_clock(tmp_path, monkeypatch):
 
 
 def test_a_file_that_cannot_load_or_is_out_of_place_is_bad_input(tmp_path):
-    entry = HABITS["python_2_print"].write(tmp_path)
-    with pytest.raises(plytune.InputError, match=r"\.py:13: Python 2"):
+    entry = HABITS["syntax_error"].write(tmp_path)
+    with pytest.raises(plytune.InputError, match=r"\.py:13: syntax error"):
         plytune.match("konane", entry, "first")
     for spec in (entry, "gtp:engine"):
         with pytest.raises(plytune.InputError, match="only in `match` and `tournament`"):

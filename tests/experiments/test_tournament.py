@@ -11,11 +11,12 @@ from kit_support import write_files
 from player_habits import DEPTH, EXCLUDED, FAULTY, HABITS, MEMORY_MB, SCAFFOLD, konane_file
 
 import plytune
-from classroom import Fault, kit_files, unenforced_limits
+from classroom import Fault, LoadProblem, kit_files, unenforced_limits
 from classroom.courses import CHECKERS, KONANE
-from classroom.submissions import find_submissions, fingerprint
+from classroom.submissions import fingerprint
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
+from experiments.submissions.reader import read_download
 from games import load_game
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -77,22 +78,27 @@ def test_a_folder_of_bad_habits_gets_its_verdicts(tmp_path):
     faulty = [HABITS[name] for name in ("illegal_move", "raises_from_depth_3")]
     faulty += [h for h in FAULTY if h.verdict is Fault.OUT_OF_MEMORY and not unenforced_limits()]
     playing = [HABITS[name] for name in ("extended_scaffold", "edits_the_board")]
-    for habit in (*faulty, *playing, *EXCLUDED):
+    playing += [h for h in EXCLUDED if h.verdict is LoadProblem.PYTHON_2]  # once converted
+    refused = [h for h in EXCLUDED if h not in playing]
+    for habit in (*faulty, *playing, *refused):
         habit.write(tmp_path / "class")
     result = plytune.tournament("konane", "class", size=4, depth=DEPTH, time=60, memory=MEMORY_MB)
 
     standings, excluded = by_name(result.standings), by_name(result.excluded)
-    assert len(standings) == len(faulty + playing) and len(excluded) == len(EXCLUDED)
-    for habit in EXCLUDED:
+    assert len(standings) == len(faulty + playing) and len(excluded) == len(refused)
+    for habit in refused:
         reason = excluded[f"{habit.name}/{habit.name}.py"].reason
         assert habit.says in reason and (habit.line is None or f".py:{habit.line}:" in reason)
     for habit in playing:
         row = standings[f"{habit.name}/{habit.name}.py"]
-        assert (row.forfeits, row.points) == (0, 2 * len(faulty) + 1)
+        assert (row.forfeits, row.points) == (0, len(playing) - 1)  # none for walkovers
     for habit in faulty:
         reasons = [g["reason"] for g in games_of(result) if g["first"].startswith(habit.name)]
         assert all(f"forfeits: {habit.verdict.value}" in each for each in reasons)
         assert all(habit.says in each for each in reasons)
+        assert any(habit.says in note and "no one points" in note for note in result.notes)
+    listed = [row["name"] for row in csv.DictReader(result.paths[0].open())]
+    assert listed == [*standings, *excluded]
 
 
 def test_every_event_with_a_course_file_names_the_limits_not_enforced(tmp_path, monkeypatch):
@@ -132,14 +138,20 @@ def test_only_an_edited_file_plays_again(tmp_path):
     first, asked = play()
     games = games_of(first)
     again, asked_again = play()
-    assert asked_again == {"a": 1, "b": 1}  # the move that the estimate is made from
+    assert asked_again == {"a": 3, "b": 3}  # the rehearsal
     assert again.standings.equals(first.standings) and games_of(again) == games
     assert "'=a.py" in [row["name"] for row in csv.DictReader(first.paths[0].open())]
 
     write_files(tmp_path / "class", {"b.py": logging("b.log", "return None")})
     edited, asked_after = play()
     assert by_name(edited.standings)["b.py"].forfeits == 4
-    assert asked_after["a"] == 2 < asked["a"]  # and its one move before b forfeits as White
+    assert asked_after["a"] == 4 < asked["a"]  # and its one move before b forfeits as White
+
+    write_files(tmp_path / "class", {"late.py": logging("late.log")})
+    joined, asked_last = play()
+    assert asked_last["b"] == 3 + 2  # one forfeit with each colour, against the late entry alone
+    assert all(played in games_of(joined) for played in games_of(edited))
+    assert by_name(joined.standings)["late.py"].games == 4  # those against b give no points
 
 
 def test_heuristics_alone_play_under_one_search(tmp_path):
@@ -159,15 +171,15 @@ def test_scaffolds_and_helpers_in_a_folder_are_not_entries(tmp_path):
     files = {"konane.py": SCAFFOLD, "alarm.py": "", "tools.py": "", "table.txt": "1"}
     files |= {"a.py": "import b, tools\nopen('table.txt')", "b.py": konane_file()}
     folder = write_files(tmp_path / "konane", files)
-    found = {path.name: must for path, must in find_submissions(KONANE, folder).items()}
-    assert found == {"a.py": True, "b.py": False, "konane.py": False}
+    assert [each.shown for each in read_download(KONANE, str(folder)).submissions] == ["b.py"]
     hashes = [fingerprint(folder / "a.py")]
     for name in ("unrelated.txt", "tools.py", "table.txt"):
         (folder / name).write_text("2")
         hashes.append(fingerprint(folder / "a.py"))
     assert hashes[0] == hashes[1] and len(set(hashes)) == 3
     project = write_files(tmp_path / "checkers", kit_files("checkers"))
-    assert list(find_submissions(CHECKERS, project)) == [project / CHECKERS.student_file]
+    (found,) = read_download(CHECKERS, str(project)).submissions
+    assert found.path == project / CHECKERS.student_file
 
 
 @pytest.mark.parametrize(

@@ -166,19 +166,10 @@ EXCLUDED = [
         "Bold, Timid",
     ),
     Habit(
-        "stones_x_and_o",
-        "class Konane:\n    stones = 'X', 'O'\n    def get_move(self, board): pass\n",
+        "never_told_its_colour",
+        "class Game: pass\nclass Agent(Game):\n    def getMove(self, board): return []\n",
         LoadProblem.INCOMPATIBLE_SCAFFOLD,
-        "X and O",
-        2,
-    ),
-    Habit(
-        "game_and_game_error",
-        "class GameError(Exception): pass\nclass Game: pass\n"
-        "class Agent(Game):\n    def getMove(self, board): return []\n",
-        LoadProblem.INCOMPATIBLE_SCAFFOLD,
-        "GameError",
-        2,
+        "no initialize(side)",
     ),
 ]
 

@@ -1,12 +1,13 @@
-"""The command `tournament`."""
+"""The commands for a class: `tournament` and `grade`."""
 
 import math
+from textwrap import indent
 
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
-from plytune.cli.output import elo_cell, print_table
-from plytune.options.tournaments import TournamentOptions
+from plytune.cli.output import elo_cell, print_passed_over, print_table
+from plytune.options.tournaments import GradeOptions, TournamentOptions
 
 WIDEST_CROSS_TABLE = 16  # players; a larger one is left to its CSV file
 
@@ -18,6 +19,8 @@ def tournament(call: Call[TournamentOptions]) -> None:
 
 
 def _describe(result: "plytune.TournamentResult") -> None:
+    from experiments.tournament.round_robin import describe_exclusion
+
     print_table(
         ["", "Player", "Points", "Games", "Late moves", "Forfeits", "Elo (95% interval)"],
         [
@@ -35,6 +38,46 @@ def _describe(result: "plytune.TournamentResult") -> None:
             ],
         )
     print(f"\n{'Winners' if result.winners[1:] else 'Winner'}: {', '.join(result.winners)}")
-    for reason in result.excluded["reason"]:
-        print(f"Excluded: {reason}")
+    for row in result.excluded.itertuples():
+        print(describe_exclusion(row.name, row.reason))
+    print_passed_over(result.passed_over)
     print(f"Tables and games: {result.paths[0].parent}")
+
+
+@command(GradeOptions)
+def grade(call: Call[GradeOptions]) -> None:
+    result, options = call.run(plytune.grade), call.options
+    rivals = ["baseline"] if len(result.rows) - len(result.excluded) < 2 else []
+    following = ("tournament", options.game, *options.paths, *rivals)  # type: ignore[misc]
+    call.report(result, lambda: _describe_marks(result), *following)
+
+
+def _describe_marks(result: "plytune.GradeResult") -> None:
+    def listed(checks: dict[str, str], status: str) -> str:
+        return ", ".join(name for name in checks if checks[name] == status)
+
+    if len(result.rows) == 1:
+        (row,) = result.rows.itertuples()
+        for name, status in row.checks.items():
+            summary, _, example = row.feedback[name].partition("\n")
+            print(f"{status}  {name}: {summary}")
+            if example:
+                print(indent(f"{example}\nAgain: {row.replay} --check {name}\n", " " * 6))
+        print()
+    print_table(
+        ["Student", f"Points of {result.out_of:g}", "Failed", "Skipped", "Evaluator's Elo"],
+        [
+            [
+                r.name,
+                f"{r.points:g}",
+                listed(r.checks, "fail"),
+                listed(r.checks, "skip"),
+                elo_cell(r),
+            ]
+            for r in result.rows.itertuples()
+        ],
+    )
+    for row in result.excluded.itertuples():
+        print(f"Cannot be run: {row.name}: {row.reason}")
+    print_passed_over(result.passed_over)
+    print(f"Pages and gradebook: {result.paths[0]}")

@@ -1,10 +1,12 @@
 """One course's player interface, adapted to boards written as rows."""
 
 import inspect
-import operator
+import numbers
+import re
 import reprlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar
@@ -12,6 +14,7 @@ from typing import Any, ClassVar
 from classroom.courses import Rows, find_course
 from classroom.outcomes import Fault, LoadError, LoadProblem
 from classroom.protocol import Setup
+from classroom.worker.adapters.binding import Binding, bind
 from classroom.worker.diagnosis import BadAnswer
 from classroom.worker.imports import Scaffold
 
@@ -27,6 +30,7 @@ class CourseAdapter(ABC):
         self.file = Path(setup.path)
         self.depth = setup.depth or self.course.fallback_depth
         self.side = 0
+        self.board: Any = None  # the one in the last `question`
         self.name = ""
         self.players: list[str] = []
         self.notes: list[str] = []
@@ -76,12 +80,12 @@ class CourseAdapter(ABC):
             raise BadAnswer(Fault.ILLEGAL_MOVE, f"{said}, which is not a legal move")
         return legal[move]
 
-    def pick(self, candidates: Mapping[str, Any], usual: str, wanted: str) -> Any:
+    def pick(self, candidates: Mapping[str, Any], usual: str, lack: str) -> Any:
         """The candidate that was asked for, or has the usual name, or is the only one."""
         self.players = list(candidates)
         listing = ", ".join(candidates)
         if not candidates:
-            raise self.refusal(LoadProblem.NO_PLAYER, f"it has no {wanted}")
+            raise self.refusal(LoadProblem.NO_PLAYER, lack)
         if self.setup.name:
             if self.setup.name not in candidates:
                 reason = f"it has no player called {self.setup.name}, only {listing}"
@@ -96,6 +100,14 @@ class CourseAdapter(ABC):
             reason = f"it holds {listing}; choose one, as in {self.file.name}:{self.players[0]}"
             raise self.refusal(LoadProblem.SEVERAL_PLAYERS, reason)
         return candidates[self.name]
+
+    def lack_of(self, kind: str, name: str) -> str:
+        """Words for a missing function or method, with any that may be a misspelling of it."""
+        defined = re.findall(r"\bdef\s+(\w+)", self.file.read_bytes().decode("latin-1"))
+        others = {each.lower(): each for each in defined if each != name}
+        near = get_close_matches(name.lower(), others, n=1, cutoff=0.8)
+        hint = f", but it has {others[near[0]]}: the course calls {name}" if near else ""
+        return f"it has no {kind} {name}{hint}"
 
     def player_classes(self, module: ModuleType, method: str) -> dict[str, Any]:
         """The file's computer players: its own, or else those that it imports from its folder.
@@ -115,6 +127,21 @@ class CourseAdapter(ABC):
         found = own or {name: cls for name, cls in computers.items() if cls.__module__ not in stock}
         return found | {name: cls for name, cls in classes.items() if name == self.setup.name}
 
+    def bound(
+        self, target: Callable[..., Any], usual: Sequence[str], on_demand: Collection[str] = ()
+    ) -> Binding:
+        """How to call the player, or a refusal that gives the course's signature."""
+        if (binding := bind(target, usual, on_demand)) is None:
+            name = getattr(target, "__name__", self.name)
+            reason = (
+                f"{name}({', '.join(inspect.signature(target).parameters)}) needs more than the "
+                f"course passes. Write {name}({', '.join(usual)}), and give any others a default"
+            )
+            raise self.refusal(LoadProblem.NO_PLAYER, reason)
+        if self.setup.depth is not None and not binding.takes("depth"):
+            self.notes.append(f"{self.name} takes no depth, so it chooses its own")
+        return binding
+
     def offer_clock(self, player: Any) -> None:
         """Tell a player that keeps its own time how much it has."""
         if self.setup.seconds is not None and hasattr(player, "timeLimit"):
@@ -125,7 +152,7 @@ class CourseAdapter(ABC):
 
 
 def whole_numbers(values: Any, count: int) -> tuple[int, ...]:
-    """Exactly `count` integers, or a TypeError or ValueError."""
-    if len(values) != count:
-        raise ValueError(f"expected {count} numbers")
-    return tuple(map(operator.index, values))
+    """Exactly `count` integers, or a TypeError or ValueError. The scaffolds take 3.0 for 3."""
+    if len(values) != count or any(not isinstance(n, numbers.Real) or n % 1 for n in values):
+        raise ValueError(f"expected {count} whole numbers")
+    return tuple(map(int, values))

@@ -23,10 +23,11 @@ from typing import Any
 
 from classroom.courses import Rows
 from classroom.protocol import EVALUATOR_NAME, Message
-from classroom.worker.adapter import CourseAdapter
+from classroom.worker.adapters.base import CourseAdapter
 
 WATCH_SECONDS = 0.5  # for each search; some ignore the depth that they are given
 CALLS_CHECKED = 8
+MOSTLY = 0.9
 
 
 class _SeenEnough(BaseException):
@@ -86,17 +87,50 @@ class EvaluatorProbe:
 
         if self._adapter.side not in self._samples:
             self._search(root, place, keep)
-        scores = [math.nan] * len(boards)
-        for index, rows in enumerate(boards):
-            with suppress(Exception):
-                scores[index] = self._samples[self._adapter.side](rows)
-        return {"scores": scores}
+        score = self._samples.get(self._adapter.side, lambda rows: math.nan)
+        return {"scores": _scores(score, boards)}
 
     def count(self, place: list[Any], root: Rows) -> Message:
         """How many positions one move's search evaluates."""
         calls: list[None] = []
         self._search(root, place, lambda frame: calls.append(None))
         return {"calls": len(calls)}
+
+    def leaves(self, place: list[Any], root: Rows, boards: list[Rows]) -> Message:
+        """One move's search: the board that it leads to, and each board that it `scored`.
+
+        `replayed` has the score of each of `boards` as a leaf of that search. `is_whole` is false
+        if the search seems to add something to the evaluator's result.
+        """
+        scored: list[Call] = []
+        running: dict[FrameType, Call] = {}
+        callers: dict[FrameType, list[Call]] = {}
+        passed_on: list[bool] = []
+
+        def profile(frame: FrameType, event: str, result: Any) -> None:
+            if event == "call" and not running and _place(frame.f_code) == place:
+                if (call := self._call_in(frame)) and frame.f_back:
+                    running[frame] = call
+                    callers.setdefault(frame.f_back, []).append(call)
+            elif event == "return" and frame in running:
+                scored.append(running.pop(frame))
+                scored[-1].result = result
+            elif event == "return" and len(calls := callers.pop(frame, [])) == 1:
+                returned = result if isinstance(result, tuple | list) else [result]
+                if sizes := [abs(each) for each in returned if _is_number(each)]:
+                    passed_on.append(_is_number(own := calls[0].result) and abs(own) in sizes)
+
+        think = self._adapter.question(root)
+        with _hooked(sys.setprofile, profile):
+            answer = think()
+        scored = [call for call in scored if _is_number(call.result)]
+        sample = next((call for call in reversed(scored) if call.rows in boards), None)
+        return {
+            "rows": self._adapter.judge(answer, self._adapter.legal_moves(root)),
+            "scored": [(call.rows, float(call.result)) for call in scored],
+            "replayed": _scores(self._repeater(sample), boards) if sample else [],
+            "is_whole": sum(passed_on) >= MOSTLY * len(passed_on),
+        }
 
     def _search(self, root: Rows, place: list[Any], on_call: Callable[[FrameType], None]) -> None:
         def trace(frame: FrameType, event: str, arg: object) -> None:
@@ -168,6 +202,14 @@ class EvaluatorProbe:
             return float(function(*dict(arguments[:count]).values(), **dict(arguments[count:])))
 
         return score
+
+
+def _scores(score: Callable[[Rows], float], boards: list[Rows]) -> list[float]:
+    scores = [math.nan] * len(boards)
+    for index, rows in enumerate(boards):
+        with suppress(Exception):
+            scores[index] = score(rows)
+    return scores
 
 
 @contextmanager

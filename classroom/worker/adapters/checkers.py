@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import math
 from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -12,7 +13,7 @@ from classroom.courses import Rows
 from classroom.outcomes import Fault
 from classroom.protocol import Setup
 from classroom.worker import inert_pygame
-from classroom.worker.adapter import CourseAdapter
+from classroom.worker.adapters.base import CourseAdapter
 from classroom.worker.diagnosis import BadAnswer
 from classroom.worker.imports import Scaffold, private_kit_module
 
@@ -38,7 +39,10 @@ class CheckersAdapter(CourseAdapter):
             for name, value in vars(module).items()
             if callable(value) and (name in ("minimax", self.setup.name) or _is_search(value))
         }
-        self.search = self.pick(searches, "minimax", "function minimax")
+        search = self.pick(searches, "minimax", self.lack_of("function", "minimax"))
+        self.search = self.bound(
+            search, ("board", "depth", "max_player", "game"), ("alpha", "beta")
+        )
         self.board_class = importlib.import_module("checkers.board").Board
         self.piece_class = importlib.import_module("checkers.piece").Piece
         self.game_class = importlib.import_module("checkers.game").Game
@@ -62,9 +66,17 @@ class CheckersAdapter(CourseAdapter):
         return {tuple(after): after for after in successors}
 
     def question(self, rows: Rows) -> Callable[[], object]:
-        self.game.board = self.new_board(rows)
+        self.game.board = self.board = self.new_board(rows)
         self.game.turn = COLORS[self.side]
-        return partial(self.search, self.game.board, self.depth, self.game.turn == WHITE, self.game)
+        return partial(
+            self.search,
+            board=self.game.board,
+            depth=self.depth,
+            max_player=self.game.turn == WHITE,
+            game=self.game,
+            alpha=-math.inf,
+            beta=math.inf,
+        )
 
     def read_move(self, answer: Any) -> Hashable:
         _, board = answer

@@ -1,7 +1,6 @@
 """Othello files: a `heuristic(board)` and, usually, a `ComputerPlayer` that searches with it."""
 
 import importlib
-import random
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from types import ModuleType
@@ -10,13 +9,13 @@ from typing import Any
 from classroom.courses import Rows
 from classroom.outcomes import LoadProblem
 from classroom.protocol import Setup
-from classroom.worker.adapter import CourseAdapter, whole_numbers
+from classroom.worker.adapters.base import CourseAdapter, whole_numbers
+from classroom.worker.adapters.heuristic_sign import sign_evidence
 from classroom.worker.imports import Scaffold, private_kit_module
 
 COLORS = (-1, 1)
 DISCS = {"B": -1, "W": 1, ".": 0}
 SYMBOLS = {disc: symbol for symbol, disc in DISCS.items()}
-SIGN_PROBES = 24
 TIMED_PLAYER = "TimedPlayer"  # an exported file has it too, and it plays only when asked for
 
 
@@ -38,32 +37,25 @@ class OthelloAdapter(CourseAdapter):
         heuristic_name = self.setup.name if self.setup.name and names_heuristic else "heuristic"
         self.heuristic: Any = getattr(module, heuristic_name, None)
         if not callable(self.heuristic):
-            raise self.refusal(LoadProblem.NO_PLAYER, "it has no function heuristic(board)")
+            raise self.refusal(LoadProblem.NO_PLAYER, self.lack_of("function", "heuristic"))
         classes = self.player_classes(module, "chooseMove")
         if "ComputerPlayer" in classes and self.setup.name != TIMED_PLAYER:
             classes.pop(TIMED_PLAYER, None)
         if not self.setup.heuristic_only and classes and not names_heuristic:
-            self.player_class = self.pick(classes, "ComputerPlayer", "class with chooseMove")
+            self.player_class = self.pick(classes, "ComputerPlayer", "")
         else:
-            self.pick({heuristic_name: self.heuristic}, heuristic_name, "heuristic")
+            self.pick({heuristic_name: self.heuristic}, heuristic_name, "")
             own_search = None if self.setup.heuristic_only else classes.get("ComputerPlayer")
             self.player_class = own_search or self.kit.ComputerPlayer
             if not self.setup.heuristic_only and not own_search:
-                self.notes.append(
-                    "it has no ComputerPlayer, so the kit's search uses its heuristic"
-                )
+                lack = self.lack_of("ComputerPlayer with", "chooseMove")
+                self.notes.append(f"{lack}, so the kit's search uses its heuristic")
+        self.module = module
+        self.build = self.bound(self.player_class, ("name", "color", "heuristic", "depth"))
 
     def review(self) -> list[str]:
-        """Object if the heuristic wants Black to own the corners, the edges and most discs."""
-        generator = random.Random(0)
-        votes = 0
-        for _ in range(SIGN_PROBES):
-            inner = ("W" + "".join(generator.choices("WWBB.", k=6)) + "W" for _ in range(6))
-            good = ["W" * 8, *inner, "W" * 8]
-            bad = [row.translate(str.maketrans("BW", "WB")) for row in good]
-            gain = float(self.heuristic(self.new_board(good)) - self.heuristic(self.new_board(bad)))
-            votes += (gain > 0) - (gain < 0)
-        if votes > -SIGN_PROBES / 2:
+        evidence = sign_evidence(lambda rows: float(self.heuristic(self.new_board(rows))))
+        if evidence is None or evidence.for_white > evidence.for_black:
             return []
         return ["the sign of its heuristic looks reversed: it should be positive for White"]
 
@@ -76,7 +68,9 @@ class OthelloAdapter(CourseAdapter):
 
     def begin(self, side: int) -> None:
         super().begin(side)
-        self.player = self.player_class(self.file.stem, COLORS[side], self.heuristic, self.depth)
+        self.player = self.build(
+            name=self.file.stem, color=COLORS[side], heuristic=self.heuristic, depth=self.depth
+        )
         self.offer_clock(self.player)
 
     def legal_moves(self, rows: Rows) -> Mapping[Hashable, Rows]:
@@ -84,7 +78,8 @@ class OthelloAdapter(CourseAdapter):
         return {move: _rows(board.makeMove(*move, color).array) for move in board.legalMoves(color)}
 
     def question(self, rows: Rows) -> Callable[[], object]:
-        return partial(self.player.chooseMove, self.new_board(rows))
+        self.board = self.new_board(rows)
+        return partial(self.player.chooseMove, self.board)
 
     def read_move(self, answer: Any) -> Hashable:
         return whole_numbers(answer[:2], 2)  # some versions of the course add a count of calls

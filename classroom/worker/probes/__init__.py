@@ -1,0 +1,1 @@
+"""Watching a player at work, for the tuner and the grader. The host calls these by name."""

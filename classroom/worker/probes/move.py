@@ -1,0 +1,47 @@
+"""What can be seen of any course's player from outside."""
+
+import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from classroom.courses import Rows
+from classroom.outcomes import Fault
+from classroom.protocol import Message
+from classroom.worker.diagnosis import BadAnswer
+from classroom.worker.probes.evaluator import EvaluatorProbe
+
+
+class MoveProbe(EvaluatorProbe):
+    def move(self, root: Rows) -> Message:
+        """The board after its move, and whether it left the board that it was given alone."""
+        think = self._adapter.question(root)
+        before = self._state(self._adapter.board)
+        answer = think()
+        seen = {"is_unchanged": self._state(self._adapter.board) == before}
+        if legal := self._adapter.legal_moves(root):
+            return seen | {"rows": self._adapter.judge(answer, legal)} | self._extras(answer)
+        if not self._is_no_move(answer):
+            raise BadAnswer(Fault.NOT_A_MOVE, f"it returned {reprlib.repr(answer)}")
+        return seen | {"rows": root}
+
+    def _state(self, board: Any) -> object:
+        return self._adapter.read_board(board)
+
+    def _is_no_move(self, answer: object) -> bool:
+        """Whether the course's game loop takes this answer for a pass or a resignation."""
+        return answer is None
+
+    def _extras(self, answer: Any) -> Message:
+        """What else an answer holds."""
+        return {}
+
+
+@contextmanager
+def replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    original = getattr(owner, name, None)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)

@@ -1,0 +1,1 @@
+"""The `grade` job: running students' code against a reference, and giving marks."""

@@ -1,0 +1,153 @@
+"""One student's program, as the checks question it."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import wraps
+from threading import Event
+from typing import Any, TypeVar
+
+from classroom import Course, Fault, HostedPlayer, LoadError
+from classroom.protocol import Message
+from experiments.grading.trees import Case, Node
+from experiments.grading.verdicts import Example, Failed, Undecided
+from experiments.referee.game import Stopped
+from experiments.submissions.files import as_handed_in
+from experiments.submissions.reader import Submission
+from games.game import Game
+
+Item = TypeVar("Item")
+
+PATIENCE = 2  # times the limit on a move, since watching a program slows it down
+CHECK_SECONDS = 20.0  # after which a check stops asking
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float  # a move
+    memory_mb: int
+
+
+class Faulted(Exception):
+    """The program crashed, hung or gave no legal move."""
+
+    def __init__(self, fault: Fault, example: Example) -> None:
+        super().__init__(example.observed)
+        self.fault, self.example = fault, example
+
+
+class Program:
+    """It runs in one process for each depth, since a player is told its depth when it is built."""
+
+    def __init__(
+        self, course: Course, game: Game, submission: Submission, limits: Limits, stopped: Event
+    ) -> None:
+        self.course, self.game, self.submission, self.limits = course, game, submission, limits
+        self.stopped = stopped
+        self.has_broken_down = False  # it hangs or eats memory even on the simplest question
+        self.findings: dict[object, Any] = {}
+        self._hosts: dict[tuple[int, str | None, float], HostedPlayer] = {}
+
+    def host(self, depth: int, member: str | None = None, is_timed: bool = False) -> HostedPlayer:
+        """`member` is a class other than the one that the student's file plays by default."""
+        if self.submission.path is None:
+            raise Failed(f"Nothing can be run: {self.submission.problem}.")
+        member = member or self.submission.member
+        seconds = self.limits.seconds * (1 if is_timed else PATIENCE)
+        if (key := (depth, member, seconds)) not in self._hosts:
+            self._hosts[key] = HostedPlayer(
+                self.course.name,
+                self.submission.path,
+                member,
+                size=self.game.size,
+                depth=depth,
+                seconds=seconds,
+                memory_mb=self.limits.memory_mb,
+            )
+        if self.stopped.is_set():
+            raise Stopped
+        try:
+            self._hosts[key].open()
+        except LoadError as error:
+            raise Failed(as_handed_in(str(error))) from None
+        return self._hosts[key]
+
+    def ready(self, case: Case, member: str | None = None) -> HostedPlayer:
+        """A new player for the side to move, which remembers no earlier question."""
+        host = self.host(case.depth, member)
+        host.new_game(case.root.side)
+        return host
+
+    def ask(self, host: HostedPlayer, case: Case, method: str, **arguments: object) -> Message:
+        """Call a probe in the program's process. Raises Faulted."""
+        answer = host.probe(case.root.side, method, **arguments)
+        if "fault" in answer:
+            wanted = "a legal move" if case.root.children and not case.root.must_pass else "no move"
+            observed = f"{answer['fault']}: {as_handed_in(answer['reason'])}"
+            raise Faulted(Fault(answer["fault"]), self.example(case, wanted, observed))
+        return answer
+
+    def move(self, case: Case) -> Message:
+        return self.ask(self.ready(case), case, "move", root=case.root.rows)
+
+    def example(self, case: Case, expected: str, observed: str, has_depth: bool = True) -> Example:
+        game, root = self.game, case.root
+        sides = ("Red", "White") if self.course.name == "checkers" else game.side_names
+        return Example(
+            game.format_position(root.position),
+            self._diagram(root),
+            sides[root.side],
+            case.depth if has_depth else None,
+            expected,
+            observed,
+        )
+
+    def spell(self, child: Node) -> str:
+        """A move as the student's own code writes it."""
+        assert child.move is not None
+        squares = [divmod(square, 8) for square in self.game.path(child.move)]
+        if self.course.name == "othello":
+            return f"({squares[0][0] + 1}, {squares[0][1] + 1})"
+        if self.course.name == "konane":
+            return str([*squares[0], *squares[-1]])
+        return f"{squares[0]} to {squares[-1]}"
+
+    def interrupt(self) -> None:
+        for host in list(self._hosts.values()):
+            host.interrupt()
+
+    def close(self) -> None:
+        for host in self._hosts.values():
+            host.close()
+
+    def _diagram(self, node: Node) -> str:
+        first = int(self.course.name == "othello")  # which counts its rows and columns from 1
+        labels = [str(first + number) for number in range(self.game.size)]
+        lines = (f"{label} {' '.join(row)}" for label, row in zip(labels, node.rows, strict=True))
+        return "\n".join([f"  {' '.join(labels)}", *lines])
+
+
+def once(finding: Callable[[Program], Item]) -> Callable[[Program], Item]:
+    """Work something out once for each program, though several checks need it. Even a fault."""
+
+    @wraps(finding)
+    def remembered(program: Program) -> Item:
+        if finding not in program.findings:
+            try:
+                program.findings[finding] = finding(program)
+            except (Faulted, Undecided) as error:
+                program.findings[finding] = error
+        if isinstance(found := program.findings[finding], Exception):
+            raise found
+        return found  # type: ignore[no-any-return]
+
+    return remembered
+
+
+def while_in_time(items: Iterable[Item]) -> Iterator[Item]:
+    """The items, until a slow program has used up its time. Then the check is undecided."""
+    deadline = time.perf_counter() + CHECK_SECONDS
+    for item in items:
+        if time.perf_counter() > deadline:
+            raise Undecided(f"It is too slow to finish this check in {CHECK_SECONDS:g} s.")
+        yield item

@@ -1,0 +1,50 @@
+"""What comes of a check."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Status = Literal["pass", "fail", "skip"]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A position that shows what is wrong."""
+
+    position: str
+    diagram: str
+    side: str
+    depth: int | None
+    expected: str
+    observed: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    summary: str
+    example: Example | None = None
+
+
+@dataclass(frozen=True)
+class Marks:
+    """All that was found out about one student's program."""
+
+    verdicts: dict[str, Verdict]
+    notes: list[str] = field(default_factory=list)
+    pentanomial: list[int] | None = None  # of its evaluator alone against `baseline`
+
+
+class NotPassed(Exception):
+    status: Status
+
+    def __init__(self, summary: str, example: Example | None = None) -> None:
+        super().__init__(summary)
+        self.verdict = Verdict(self.status, summary, example)
+
+
+class Failed(NotPassed):
+    status = "fail"
+
+
+class Undecided(NotPassed):
+    status = "skip"

@@ -1,0 +1,1 @@
+"""Submissions as they arrive: from a download to one runnable file for each student."""

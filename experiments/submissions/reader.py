@@ -1,0 +1,229 @@
+"""One submission for each student in a file, a folder or an archive."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+
+from classroom import Course, split_player_spec
+from experiments.submissions.choice import CodeFile, choose_player, code_files
+from experiments.submissions.files import ARCHIVE_SUFFIXES, File, is_archive, list_files
+from experiments.submissions.layouts import Entries, HandIn, entries_at, is_download, take_hand_ins
+from experiments.submissions.sources import code_stem, project_folder, runnable
+from plytune_base.errors import InputError
+
+DESCRIPTION = "evalDescription.txt"
+
+# Folders that are a part of a project, and so no student's name.
+_PROJECT_PART = re.compile(r"(?i)src|source|code|lib|minimax|checkers|assets|docs?|data|tests?")
+_OUR_OUTPUT = ("mlflow.db", "gradebook.csv")
+
+
+@dataclass(frozen=True)
+class Submission:
+    """`path` is the file to run, which may be a copy. If there is none, `problem` says why."""
+
+    name: str
+    path: Path | None
+    problem: str = ""
+    member: str | None = None  # the class or function, if the user chose one
+    id: str = ""
+    shown: str = ""  # the player's file, as the download has it
+    is_named_by_service: bool = False
+    notes: tuple[str, ...] = ()
+    description: Path | None = None
+
+
+@dataclass
+class Download:
+    submissions: list[Submission] = field(default_factory=list)
+    passed_over: dict[str, str] = field(default_factory=dict)  # by file, the reason
+
+
+def read_download(course: Course, source: str) -> Download:
+    """Everyone in a folder or an archive, or the one player of `path.py` or `path.py:Name`."""
+    path, member = split_player_spec(source)
+    if not os.path.exists(path):  # noqa: PTH110  # unlike Path's, it accepts any text
+        raise InputError(f"There is no file or folder {path}.")
+    if not (path.is_dir() or is_archive(path.name)):
+        return Download([_read_file(course, source, path, member)])
+    files = list_files(path)
+    reader = _Reader(course)
+    if code_files(course, files) or is_download(files, 0):
+        reader.read_folder(_plain_name(path.resolve().name), 0, files)
+    download = reader.download
+    if not any(each.path or each.is_named_by_service for each in download.submissions):
+        refusals = "".join(f" {f.shown}: {f.unused}." for f in files if f.is_refused)
+        raise InputError(f"{source} holds no player files (.py or .ipynb).{refusals}")
+    return download
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each repeat."""
+    seen: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        candidate = name
+        while seen[candidate]:
+            seen[name] += 1
+            candidate = f"{name} ({seen[name]})"
+        seen[candidate] += 1
+        distinct.append(candidate)
+    return distinct
+
+
+def _read_file(course: Course, source: str, path: Path, member: str | None) -> Submission:
+    if not (code_stem(path.name) and path.is_file()):
+        raise InputError(
+            f"{path} is not a player file. Name a .py file, a notebook, a folder or a zip."
+        )
+    beside = project_folder(course, path.absolute()).iterdir()
+    description = _description([File(PurePosixPath(f.name), f) for f in beside if f.is_file()], "")
+    found = Submission(source, None, member=member, shown=path.name)
+    return _made_runnable(course, found, path, description)
+
+
+def _made_runnable(course: Course, found: Submission, path: Path, text: File | None) -> Submission:
+    found = replace(found, description=text.path if text else None)
+    try:
+        made = runnable(course, path)
+    except InputError as error:
+        return replace(found, problem=str(error))
+    return replace(found, path=made.path, notes=made.notes)
+
+
+class _Reader:
+    """`level` counts the folders between the top of the download and the files in hand."""
+
+    def __init__(self, course: Course) -> None:
+        self._course = course
+        self.download = Download()
+
+    def read_folder(self, name: str, level: int, files: Sequence[File]) -> None:
+        entries = entries_at(level, files)
+        named = take_hand_ins(self._course, name, level, entries)
+        for hand_in in named:
+            self._add(hand_in, level + 1, is_named_by_service=True)
+        if not named and not is_download(files, level) and self._is_one_project(level, files):
+            self._add(HandIn(name, files=list(files)), level)
+        else:
+            self._read_class(level, entries)
+
+    def _is_one_project(self, level: int, files: Sequence[File]) -> bool:
+        """Whether a folder is one student's, and not a class or a part of one."""
+        code = code_files(self._course, files)
+        players = [each for each in code if each.has_player and not each.is_set_aside(level)]
+        usual = [each for each in players if each.has_usual_name]
+        homes = {self._home(each, level) for each in usual or players}
+        if level == 0:  # the folder that was named holds a class, unless it plainly does not
+            is_alone = len(usual) == len(players) or ".git" in entries_at(0, files)
+            return bool(usual) and homes == {""} and is_alone
+        if usual:
+            return "" in homes or len(homes) == 1
+        used = {module for each in players for module in each.imports}
+        return len({(e.file.path.parent, e.base) for e in players if e.file.path not in used}) < 2
+
+    def _home(self, code: CodeFile, level: int) -> str:
+        """The folder at this level that holds a file, if that may be a student's."""
+        folders = code.file.shown.parts[level:-1]
+        return "" if not folders or _PROJECT_PART.fullmatch(folders[0]) else folders[0]
+
+    def _read_class(self, level: int, entries: Entries) -> None:
+        """Each folder or archive is a student, and so is each file that no other imports."""
+        loose = [files[0] for files in entries.values() if len(files[0].shown.parts) == level + 1]
+        code = code_files(self._course, loose)
+        used = {module for each in code for module in each.imports}
+        chosen = self._loose_players(code, used, level)
+        for entry, files in entries.items():
+            first = files[0]
+            if first in chosen or (first.is_refused and first in loose):
+                name = code_stem(entry) or _plain_name(entry)
+                self._add(HandIn(name, files=files), level, beside=loose)
+            elif first in loose:
+                if first.path not in used and not _description([first], ""):
+                    self._pass_over(first, "it holds no player, or an earlier version of one")
+            elif any(file.path.name in _OUR_OUTPUT for file in files):
+                self.download.passed_over[str(PurePosixPath(*first.shown.parts[: level + 1]))] = (
+                    "plytune wrote it"
+                )
+            elif not any(each.has_player for each in code_files(self._course, files)) and (
+                _PROJECT_PART.fullmatch(entry) or any(file.path in used for file in files)
+            ):
+                for file in files:
+                    if file.path not in used:
+                        self._pass_over(file, "it holds no player")
+            else:
+                self.read_folder(_plain_name(entry), level + 1, files)
+
+    def _loose_players(self, code: Sequence[CodeFile], used: set[Path], level: int) -> list[File]:
+        players = {each.file.path for each in code if each.has_player}
+        versions: dict[str, list[CodeFile]] = {}
+        for each in code:
+            is_support = each.is_scaffold or each.file.path in used or each.imports & players
+            if each.has_player or not (is_support or each.stem == "__init__"):
+                is_version = any(each.is_version_of(other) for other in code)
+                versions.setdefault(each.base if is_version else each.stem, []).append(each)
+        return [choose_player(each, level).file for each in versions.values()]
+
+    def _add(
+        self,
+        hand_in: HandIn,
+        level: int,
+        is_named_by_service: bool = False,
+        beside: Sequence[File] = (),
+    ) -> None:
+        name, files = hand_in.name, hand_in.files
+        found = Submission(name, None, id=hand_in.id, is_named_by_service=is_named_by_service)
+        description = _description([*files, *beside], name)
+        needed = {description.path} if description else set()
+        if code := code_files(self._course, files):
+            player = choose_player(code, level, hand_in.is_dated)
+            found = replace(found, shown=str(player.file.shown))
+            found = _made_runnable(self._course, found, player.file.path, description)
+            needed |= {player.file.path, *(each.file.path for each in _parts_of(player, code))}
+        else:
+            refused = [f"{file.shown.name}: {file.unused}" for file in files if file.is_refused]
+            held = ", ".join(file.path.name for file in files if not file.unused)[:200]
+            problem = f"there is no Python file or notebook{f', only {held}' if held else ''}"
+            found = replace(
+                found,
+                problem="; ".join(refused) or problem,
+                description=description.path if description else None,
+            )
+        self.download.submissions.append(found)
+        for file in files:
+            if file.path not in needed:
+                is_code = code_stem(file.path.name)
+                player_name = PurePosixPath(found.shown).name
+                self._pass_over(file, f"{player_name} is the player" if is_code else "not Python")
+
+    def _pass_over(self, file: File, reason: str) -> None:
+        self.download.passed_over[str(file.shown)] = file.unused or reason
+
+
+def _parts_of(player: CodeFile, code: Sequence[CodeFile]) -> list[CodeFile]:
+    parts = [player, *(each for each in code if each.is_scaffold)]
+    for part in parts:  # the list grows as it is read
+        parts += [each for each in code if each.file.path in part.imports and each not in parts]
+    return parts
+
+
+def _description(files: Sequence[File], student: str) -> File | None:
+    """The write-up, in any format. In a shared folder it may have the student's name in its own."""
+    found = [
+        file
+        for file in files
+        if not file.unused and "evaldescription" in re.sub(r"[\W_]", "", file.path.name.lower())
+    ]
+    return max(
+        reversed(found),
+        key=lambda f: (student.lower() in f.path.name.lower(), f.path.suffix.lower() == ".txt"),
+        default=None,
+    )
+
+
+def _plain_name(name: str) -> str:
+    suffix = next((each for each in ARCHIVE_SUFFIXES if name.lower().endswith(each)), "")
+    return name[: len(name) - len(suffix)]

@@ -1,0 +1,138 @@
+"""A handed-in file as Python 3 that can be run: itself if possible, and otherwise a copy."""
+
+import json
+import re
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from classroom import Course
+from classroom.submissions import imported_modules, named_data_files
+from experiments.submissions.files import scratch_folder
+from experiments.submissions.python2 import from_python_2, parse
+from plytune_base.errors import InputError
+from plytune_base.reading import decode, read_bytes
+
+CODE_SUFFIXES = (".py.txt", ".py", ".ipynb")
+
+_WRITE_FILE = re.compile(r"\s*%%(?:write)?file +(?:-a +)?([\w-]+\.py) *\n")
+_MAGIC = re.compile(r"(?m)^([ \t]*)([%!]+[A-Za-z].*|[\w.]+\?+)$")
+_CODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
+
+
+@dataclass(frozen=True)
+class Runnable:
+    path: Path
+    notes: tuple[str, ...] = ()  # how it differs from what was handed in
+
+
+def code_stem(name: str) -> str | None:
+    """A file's name without its suffix, if that is one of code."""
+    suffix = next((each for each in CODE_SUFFIXES if name.lower().endswith(each)), None)
+    return name[: -len(suffix)] if suffix else None
+
+
+def source_of(file: Path) -> str:
+    """All the code in a file, to be searched. A file that cannot be read has none."""
+    try:
+        data = read_bytes(file)
+        return "\n".join(_modules_in(file, data).values())
+    except InputError:
+        return ""
+
+
+def project_folder(course: Course, file: Path) -> Path:
+    """`minimax/algorithm.py` belongs to a project that starts one folder up."""
+    is_in_package = file.parent.name == Path(course.student_file).parent.name != ""
+    return file.parent.parent if is_in_package else file.parent
+
+
+def runnable(course: Course, file: Path) -> Runnable:
+    """The file, or a converted copy with the modules and data that it needs. Nothing is run."""
+    file = file.absolute()
+    root, scaffold = project_folder(course, file), course.scaffold_files
+    modules = [file, *(root / name for name in scaffold if (root / name).is_file())]
+    copies: dict[Path, bytes] = {}
+    notes: dict[Path, list[str]] = {}
+    for module in modules:  # the list grows as it is read
+        converted, notes[module] = _as_python_3(module)
+        copies = {module.with_name(name): data for name, data in converted.items()} | copies
+        source = b"\n".join(converted.values()).decode("latin-1")
+        modules += dict.fromkeys(
+            each for each in imported_modules(module, source, CODE_SUFFIXES) if each not in modules
+        )
+    # The host replaces a scaffold that does not load, so that alone calls for no copy.
+    if not any(notes[each] for each in modules if each == file or not _is_in(root, scaffold, each)):
+        return Runnable(file)
+
+    top = root if all(path.is_relative_to(root) for path in copies) else root.parent
+    folder = scratch_folder()
+    for path, data in copies.items():
+        if path.is_relative_to(top):
+            (folder / path.relative_to(top)).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path.relative_to(top)).write_bytes(data)
+    home = folder / file.parent.relative_to(top)
+    for data_file in named_data_files(file, b"\n".join(copies.values()).decode("latin-1")):
+        with suppress(OSError):
+            shutil.copyfile(data_file, home / data_file.name)
+    player = home / _player_module(course, file)
+    return Runnable(player, tuple(note for each in notes.values() for note in each))
+
+
+def _is_in(root: Path, names: list[str], file: Path) -> bool:
+    return any(root / name == file for name in names)
+
+
+def _player_module(course: Course, file: Path) -> str:
+    """The file's own code, unless a notebook has a cell write the player to another file."""
+    modules = _modules_in(file, read_bytes(file))
+    return max(modules, key=lambda name: course.defines_player(modules[name]))
+
+
+def _as_python_3(file: Path) -> tuple[dict[str, bytes], list[str]]:
+    """The modules that a file stands for, by name, and notes on what had to be changed."""
+    data, notes = read_bytes(file), []
+    modules = _modules_in(file, data)
+    if file.suffix.lower() == ".ipynb":
+        notes.append(f"the code cells of {file.name} were run as one file")
+    elif file.suffix.lower() != ".py":
+        notes.append(f"{file.name} was run as {next(iter(modules))}")
+    for name, source in modules.items():
+        if converted := from_python_2(source):
+            modules[name] = converted
+            notes.append(f"{file.name} is not Python 3, so a copy was converted from Python 2")
+        elif not notes and not parse(data) and parse(source):
+            notes.append(f"{file.name} is not UTF-8, so a copy was saved as UTF-8")
+    if not notes:
+        return {file.name: data}, []
+    return {name: _CODING.sub(r"\1utf-8", text).encode() for name, text in modules.items()}, notes
+
+
+def _modules_in(file: Path, data: bytes) -> dict[str, str]:
+    name = f"{code_stem(file.name)}.py"
+    text = decode(data, file.name)
+    if file.suffix.lower() != ".ipynb":
+        return {name: text}
+    modules = {name: ""}
+    try:
+        for cell in json.loads(text)["cells"]:
+            source = "".join(cell["source"]).encode(errors="replace").decode()
+            if cell["cell_type"] != "code":
+                modules[name] += re.sub("(?m)^", "# ", source.replace("\r", "")) + "\n"
+            elif written := _WRITE_FILE.match(source):
+                modules[written[1]] = source[written.end() :] + "\n"
+            else:
+                modules[name] += _without_magics(source) + "\n"
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise InputError(
+            f"{file.name} is not a notebook that Jupyter could open. Save it again, or as .py."
+        ) from None
+    return modules
+
+
+def _without_magics(cell: str) -> str:
+    """Lines such as `%time` and `!pip` are for Jupyter, and so is a whole `%%bash` cell."""
+    if re.match(r"\s*%%(?!time|capture|prun)", cell):
+        return re.sub("(?m)^", "# ", cell)
+    return cell if parse(cell) else _MAGIC.sub(r"\1pass  # \2", cell)
