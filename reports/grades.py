@@ -151,7 +151,9 @@ class Gradebook:
                     rows,
                 ),
                 *(Paragraph(f"Note: {note}") for note in student.marks.notes),
-                Paragraph(rating and f"Alone, your evaluator is {rating} against baseline."),
+                Paragraph(
+                    f"Alone, your evaluator is {rating} Elo against baseline." if rating else None
+                ),
             )
         ]
         for check in self.checks:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from functools import cache
 from threading import Event
 
 import joblib
@@ -22,6 +23,9 @@ from experiments.referee.adapters import CompiledAdapter, Conditions
 from experiments.referee.game import Stopped
 from experiments.runs.run import Context, Run
 from experiments.submissions.reader import Submission
+from games import load_game
+
+_shared_game = cache(load_game)  # the checks keep their trees by game, and those are slow to find
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,7 @@ def mark_class(
 class _Marker:
     def __init__(self, context: Context, marking: Marking) -> None:
         self._engine, self._marking = context.engine, marking
+        self._game = _shared_game(self._engine.game.name, self._engine.game.size)
         self._stopped = Event()
         self._running: set[Program] = set()
         if marking.games:
@@ -78,7 +83,7 @@ class _Marker:
             program.interrupt()
 
     def mark(self, submission: Submission) -> Marks:
-        marking, game = self._marking, self._engine.game
+        marking, game = self._marking, self._game
         program = Program(marking.course, game, submission, marking.limits, self._stopped)
         self._running.add(program)
         with closing(program):

@@ -3,9 +3,8 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import wraps
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from classroom import Course, Fault, HostedPlayer, LoadError
 from classroom.protocol import Message
@@ -16,6 +15,7 @@ from experiments.submissions.files import as_handed_in
 from experiments.submissions.reader import Submission
 from games.game import Game
 
+Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 
 PATIENCE = 2  # times the limit on a move, since watching a program slows it down
@@ -88,9 +88,12 @@ class Program:
         return answer
 
     def move(self, case: Case) -> Message:
+        """The board after its move as `rows`, and what else the course's probe sees."""
         return self.ask(self.ready(case), case, "move", root=case.root.rows)
 
-    def example(self, case: Case, expected: str, observed: str, has_depth: bool = True) -> Example:
+    def example(
+        self, case: Case, expected: str, observed: str, *, has_depth: bool = True
+    ) -> Example:
         game, root = self.game, case.root
         sides = ("Red", "White") if self.course.name == "checkers" else game.side_names
         return Example(
@@ -127,19 +130,20 @@ class Program:
         return "\n".join([f"  {' '.join(labels)}", *lines])
 
 
-def once(finding: Callable[[Program], Item]) -> Callable[[Program], Item]:
+def once(
+    finding: Callable[Concatenate[Program, Arguments], Item],
+) -> Callable[Concatenate[Program, Arguments], Item]:
     """Work something out once for each program, though several checks need it. Even a fault."""
 
-    @wraps(finding)
-    def remembered(program: Program) -> Item:
-        if finding not in program.findings:
+    def remembered(program: Program, /, *given: Arguments.args, **named: Arguments.kwargs) -> Item:
+        if (key := (finding, given, *named.items())) not in program.findings:
             try:
-                program.findings[finding] = finding(program)
+                program.findings[key] = finding(program, *given, **named)
             except (Faulted, Undecided) as error:
-                program.findings[finding] = error
-        if isinstance(found := program.findings[finding], Exception):
+                program.findings[key] = error
+        if isinstance(found := program.findings[key], Exception):
             raise found
-        return found  # type: ignore[no-any-return]
+        return cast(Item, found)
 
     return remembered
 

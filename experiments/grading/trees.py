@@ -22,7 +22,7 @@ class Node:
 
     @property
     def side(self) -> int:
-        return self.position.side
+        return int(self.position.side)
 
     @cached_property
     def rows(self) -> list[str]:
@@ -112,7 +112,7 @@ def small_cases(
         case = Case(root, depth)
         if (
             root.side == len(found) % 2
-            and 2 < len(root.children) <= 1.5 * most_leaves ** (1 / depth)
+            and 2 < len(root.game.legal_moves(root.position)) <= 1.5 * most_leaves ** (1 / depth)
             and all(len(root.level(ply + 1)) <= most_leaves for ply in range(depth))
             and all(node.game.legal_moves(node.position) for node in root.within(depth))
             and is_wanted(case)

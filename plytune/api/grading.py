@@ -114,7 +114,7 @@ def _read_class(
 ) -> tuple[list[tuple[Submission, str]], dict[str, str]]:
     """Each student with the command that marks them alone, and the files that were passed over."""
     given = [options.paths] if isinstance(options.paths, str | os.PathLike) else options.paths
-    if not (sources := [*dict.fromkeys(map(os.fspath, given))]):
+    if not (sources := [*dict.fromkeys(os.fspath(each) for each in given)]):
         raise InputError("Name a file, a folder or a zip to grade.")
     unusual = [
         word
@@ -122,7 +122,8 @@ def _read_class(
         if (value := getattr(options, option)) != getattr(GradeOptions, option)
         for word in (f"--{option}", value)
     ]
-    found, passed_over = [], {}
+    found = []
+    passed_over: dict[str, str] = {}
     for source in sources:
         download = read_download(course, source)
         passed_over |= download.passed_over

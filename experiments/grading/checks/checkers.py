@@ -14,33 +14,31 @@ from experiments.grading.trees import Case, Node, is_less, small_cases
 from experiments.grading.verdicts import Failed, Undecided
 from games.game import Game
 
-TREES = {1: (6, 12), 2: (8, 40), 3: (8, 120), 4: (4, 350)}  # by depth: how many, and most leaves
+TREES = {1: (4, 12), 2: (6, 30), 3: (4, 70), 4: (2, 250)}  # by depth: how many, and most leaves
 CANDIDATES = 5000
 
 
 def minimax_value(program: Program) -> str:
-    answers = _answers(program)
-    if (failure := _first_failure(program, answers, "scores")) is None:
-        return f"The value and the board were right in all {len(answers)} searches."
+    cases = _cases(program.game)
+    if (failure := _first_failure(program, "scores")) is None:
+        return f"The value and the board were right in all {len(cases)} searches."
     if _has_own_evaluator(program):
-        if own_failure := _first_failure(program, answers, "scores_at_depth_0"):
+        if own_failure := _first_failure(program, "scores_at_depth_0"):
             raise own_failure
-        return f"By its own evaluator, all {len(answers)} searches were right."
-    case = answers[0][0]
-    if program.ask(program.ready(case), case, "uses_board_evaluate", root=case.root.rows)[
-        "is_found"
-    ]:
+        return f"By its own evaluator, all {len(cases)} searches were right."
+    host, root = program.ready(cases[0]), cases[0].root.rows
+    if program.ask(host, cases[0], "uses_board_evaluate", root=root)["is_found"]:
         raise failure
     raise Undecided("It does not call Board.evaluate, and gives no board's value at depth 0.")
 
 
 def board_unchanged(program: Program) -> str:
-    answers = _answers(program)
-    for case, seen in answers:
-        if not seen["is_unchanged"]:
+    cases = _cases(program.game)
+    for case in while_in_time(cases):
+        if not _answer(program, case)["is_unchanged"]:
             example = program.example(case, "the board as it was", "other pieces or counters")
             raise Failed("It changes the board that it is given.", example)
-    return f"The board was as before after all {len(answers)} searches."
+    return f"The board was as before after all {len(cases)} searches."
 
 
 def evaluator_method(program: Program) -> str:
@@ -49,8 +47,8 @@ def evaluator_method(program: Program) -> str:
 
 
 @once
-def _answers(program: Program) -> list[tuple[Case, Message]]:
-    return [(case, program.move(case)) for case in while_in_time(_cases(program.game))]
+def _answer(program: Program, case: Case) -> Message:
+    return program.move(case)
 
 
 @once
@@ -65,11 +63,9 @@ def _has_own_evaluator(program: Program) -> bool:
     return for_white > for_red
 
 
-def _first_failure(
-    program: Program, answers: list[tuple[Case, Message]], method: str
-) -> Failed | None:
-    for case, seen in answers:
-        sign = 1 if case.root.side else -1
+def _first_failure(program: Program, method: str) -> Failed | None:
+    for case in while_in_time(_cases(program.game)):
+        seen, sign = _answer(program, case), 1 if case.root.side else -1
         scores = dict(zip(case.leaves, _scores(program, case.leaves, method), strict=True))
         values = case.move_values(lambda leaf: sign * scores[leaf])  # noqa: B023
         best, chosen = max(values, key=values.__getitem__), case.root.child(seen["rows"])
@@ -102,8 +98,8 @@ def _cases(game: Game) -> list[Case]:
 
 def _skirmishes(game: Game, chance: Random) -> Iterator[Node]:
     for _ in range(CANDIDATES):
-        red = chance.sample(range(5, 21), chance.randint(3, 4))
-        white = chance.sample(sorted({*range(13, 29)} - {*red}), chance.randint(3, 4))
+        red = chance.sample(range(9, 17), chance.randint(2, 3))
+        white = chance.sample(range(17, 25), chance.randint(2, 3))
         men = (",".join(map(str, each)) for each in (white, red))
         yield Node(game, game.parse_position("{}:W{}:B{}".format(chance.choice("BW"), *men)))
 

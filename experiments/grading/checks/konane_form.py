@@ -10,9 +10,12 @@ from plytune_base.reading import read_text
 
 FEWEST_WORDS, MOST_WORDS = 200, 1400  # a double-spaced page with a heading, and two full ones
 
-_REMARK = re.compile(r"(?m)#(.*)|[\"']{3}([\s\S]*?)[\"']{3}|^(__authors?__.*)")
+_REMARK = re.compile(
+    r"(?m)^[ \t]*#(?!!|.*coding[:=])(.*)|[\"']{3}([\s\S]*?)[\"']{3}|^(__authors?__.*)"
+)
 _LABEL = re.compile(
-    r"(?im)^\W*(?:(?:\w+ )?(?:(?<!file )name|author|student|partner|member|team)\(?s?\)?_* *[:=-]"
+    r"(?im)^[\W_]*"
+    r"(?:(?:\w+ )?(?:(?<!file )name|author|student|partner|member|team)\(?s?\)?_* *[:=-]"
     r"|@author|(?:\w+ )?by\b:?)\W*(\w.*)"
 )
 _BLANK = re.compile(r"(?i)(your|insert|todo|tbd|xxx|name|first ?name)\b.*|_+.*|.*\bhere\W*")

@@ -6,7 +6,6 @@ view the evaluator takes, one sign then turns its values into those of the side 
 
 import math
 import statistics
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from random import Random
@@ -41,6 +40,7 @@ class Search:
     replayed: dict[Board, float]  # empty unless that gives what the search itself got
     lost_score: float  # of a board on which the leaves' side to move has lost
     is_whole: bool
+    is_callable: bool  # on other boards, though perhaps with noise
 
     def bounds(self, sign: int, use_replayed: bool = True) -> dict[Node, Bounds]:
         def leaf_bounds(leaf: Node) -> Bounds:
@@ -74,35 +74,14 @@ class Search:
 
 
 def minimax_value(program: Program) -> str:
-    searches = list(_searches(program))
-    if not all(search.is_whole for search in searches):
-        raise Undecided("Its leaves are scored in several parts, so their values cannot be seen.")
-    for depth in TREES:
-        _check_horizon(program, [each for each in searches if each.case.depth == depth])
-    for spare_round in while_in_time(range(1, SPARE_ROUNDS + 2)):
-        unproven = set()
-        for group in _groups(searches):
-            sign = sign_of(group)
-            for search in group:
-                if best := search.better_move(sign):
-                    raise _wrong_move(program, search, best, sign)
-                if not search.is_proven(sign):
-                    unproven.add(search.case.depth)
-        if not unproven or spare_round > SPARE_ROUNDS:
-            break
-        more = [
-            case for depth in sorted(unproven) for case in _cases(program.game, depth, spare_round)
-        ]
-        searches += [_watch(program, case) for case in while_in_time(more)]
-    if not any(
-        search.replayed or search.is_proven(1) or search.is_proven(-1) for search in searches
-    ):
+    searches = [search for depth in TREES for search in _checked_searches(program, depth)]
+    if not any(each.replayed or each.is_proven(1) or each.is_proven(-1) for each in searches):
         raise Undecided("Its evaluator gives one board several values, so no move is surely best.")
     return f"It chose a best move in all {len(searches)} searches, at depths 1 to {max(TREES)}."
 
 
 def prunes(program: Program) -> str:
-    searches = [each for each in _searches(program) if each.case.depth == PRUNING_DEPTH]
+    searches = _searches(program, PRUNING_DEPTH, 0)
     if not searches:
         raise Undecided("This board is too small to show pruning.")
     scored = needed = 0
@@ -130,8 +109,8 @@ def evaluator_place(program: Program) -> list[Any]:
 
 def ready_for_scores(program: Program, side: int) -> tuple[Search, int]:
     """Get a player ready at depth 1. Returns a search of its for `side`, and that search's sign."""
-    group = [_watch(program, case) for case in _cases(program.game, 1, 0) if case.root.side == side]
-    if not (group and all(search.replayed and search.is_whole for search in group)):
+    group = [search for search in _searches(program, 1, 0) if search.case.root.side == side]
+    if not (group and all(search.is_callable and search.is_whole for search in group)):
         raise Undecided("Its evaluator cannot be called apart from its search.")
     _ready(program, group[0].case)
     return group[0], sign_of(group)
@@ -172,9 +151,30 @@ def mobility_lead(node: Node, side: int) -> int:
     return own - other if node.side == side else other - own
 
 
+def _checked_searches(program: Program, depth: int) -> list[Search]:
+    """A search that skips leaves which it needs will soon go wrong, so it is given more trees."""
+    searches: list[Search] = []
+    for round_number in while_in_time(range(1 + SPARE_ROUNDS)):
+        searches += _searches(program, depth, round_number)
+        if not all(search.is_whole for search in searches):
+            raise Undecided("It scores a leaf in several parts, so the whole cannot be seen.")
+        _check_horizon(program, searches)
+        is_suspect = False
+        for side in (0, 1):
+            group = [search for search in searches if search.case.root.side == side]
+            sign = sign_of(group) if group else 0
+            for search in group:
+                if best := search.better_move(sign):
+                    raise _wrong_move(program, search, best, sign)
+                is_suspect |= bool(search.replayed) and not search.is_proven(sign)
+        if not is_suspect:
+            break
+    return searches
+
+
 @once
-def _searches(program: Program) -> list[Search]:
-    cases = [case for depth in TREES for case in _cases(program.game, depth, 0)]
+def _searches(program: Program, depth: int, round_number: int) -> list[Search]:
+    cases = _cases(program.game, depth, round_number)
     return [_watch(program, case) for case in while_in_time(cases)]
 
 
@@ -193,17 +193,12 @@ def _watch(program: Program, case: Case) -> Search:
     for rows, value in seen["scored"]:
         scored.setdefault(tuple(rows), []).append(value)
     replayed = dict(zip(boards, seen["replayed"], strict=False))
-    if any({*scored[board]} != {replayed[board]} for board in replayed.keys() & scored.keys()):
-        replayed = {}
-    chosen = case.root.child(seen["rows"])
-    return Search(case, chosen, scored, replayed, replayed.get(lost, math.nan), seen["is_whole"])
-
-
-def _groups(searches: list[Search]) -> Iterator[list[Search]]:
-    for depth in TREES:
-        for side in (0, 1):
-            if group := [s for s in searches if (s.case.depth, s.case.root.side) == (depth, side)]:
-                yield group
+    both = [(scored[board], replayed[board]) for board in replayed.keys() & scored.keys()]
+    is_exact = all({*values} == {again} for values, again in both)
+    is_callable = bool(both) and (is_exact or len({again for _, again in both}) > 1)
+    replayed = replayed if is_exact else {}
+    chosen, lost_score = case.root.child(seen["rows"]), replayed.get(lost, math.nan)
+    return Search(case, chosen, scored, replayed, lost_score, seen["is_whole"], is_callable)
 
 
 def _check_horizon(program: Program, searches: list[Search]) -> None:

@@ -15,6 +15,7 @@ from games.game import Game
 SPREAD = 60  # some searches take 64 for infinity
 TREES = {1: (4, 12), 2: (8, 50), 3: (14, 150), 4: (6, 400)}  # by depth: how many, and most leaves
 PASS_TREES, TIE_TREES, COUNTED_MOVES, PRUNING_DEPTH = 4, 4, 4, 3
+PASS_GAMES = 300  # of random moves, in which passes are looked for
 PRUNING_CLASS = "ComputerPlayerPruning"  # one version of the course keeps plain minimax beside it
 PASS_RULES = ("takes a ply", "is free", "ends the search")
 
@@ -135,7 +136,7 @@ def heuristic_sign(program: Program) -> str:
     summary = f"With {seen['advantage']} White's, it scores {seen['for_white']:g}"
     summary += f", and with them Black's, {seen['for_black']:g}."
     if seen["for_white"] < seen["for_black"]:
-        root = Node(program.game, program.game.parse_position("".join(seen["rows"]) + " W"))
+        root = Node(program.game, program.game.parse_position("/".join(seen["rows"]) + " W"))
         expected = f"more than {seen['for_black']:g}, its value when Black has {seen['advantage']}"
         example = program.example(
             Case(root, 1), expected, f"{seen['for_white']:g}", has_depth=False
@@ -149,7 +150,9 @@ def no_search(program: Program) -> str:
     for case in cases:
         if program.ask(program.ready(case), case, "looks_ahead", root=case.root.rows)["is_found"]:
             observed = "it makes a move, and looks at the board that results"
-            example = program.example(case, "a value from this board alone", observed, False)
+            example = program.example(
+                case, "a value from this board alone", observed, has_depth=False
+            )
             raise Failed("The heuristic looks ahead.", example)
     return f"It scored {len(cases)} boards without looking ahead."
 
@@ -235,10 +238,16 @@ def _cases(game: Game, depth: int, purpose: str) -> list[Case]:
 @cache
 def _pass_cases(game: Game) -> list[Case]:
     def is_wanted(case: Case) -> bool:
-        goes_on = all(node.children for node in case.root.within(case.depth + 1))
-        return any(child.must_pass for child in case.root.children) and goes_on
+        return all(node.children for node in case.root.within(case.depth + 1))
 
-    return small_cases(random_nodes(game, Random(0), games=300), 2, PASS_TREES, 50, is_wanted)
+    lines = map(game.random_game, [Random(0)] * PASS_GAMES)
+    roots = (
+        Node(game, before)
+        for line in lines
+        for before, passing, after in zip(line, line[1:], line[2:], strict=False)
+        if passing.own == after.enemy
+    )
+    return small_cases(roots, 2, PASS_TREES, TREES[2][1], is_wanted)
 
 
 @cache
