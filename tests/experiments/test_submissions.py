@@ -62,7 +62,7 @@ def test_each_student_has_one_row_with_the_marks_of_a_clean_file(layout, downloa
 
 
 def test_the_last_resubmission_counts_and_the_other_is_listed(downloads):
-    result = plytune.grade("konane", downloads / "submissions.zip", check="loads", student="hhh")
+    result = plytune.grade("konane", downloads / "submissions.zip", check="names")
     assert "hhh_108_9010_minimax.py" in result.passed_over.to_string()
     assert "hhh_108_9011" not in " ".join(result.passed_over.iloc[:, 0])
 
@@ -141,13 +141,13 @@ def test_an_unusual_program_plays(game, case, remark):
     [
         ("konane", "konane_extra_constructor_arg.py", "evaluations"),
         ("konane", "konane_only_stock_players.py", "SimplePlayer"),
-        ("konane", "konane_x_and_o.py", "[0, 0, 0, 0]"),
-        ("checkers", "checkers_three_args/minimax/algorithm.py", "board"),
+        ("konane", "konane_x_and_o.py", "[0, 0, 0, 0], which is not a legal move"),
+        ("checkers", "checkers_three_args/minimax/algorithm.py", "not a legal move"),
     ],
 )
 def test_a_program_that_cannot_play_says_why_and_gives_no_free_points(game, case, says):
     result = event(game, CASES / case, "random")
-    assert says in result.excluded["reason"].item()
+    assert says in " ".join([*result.excluded["reason"], *result.notes])
     assert result.standings["points"].sum() == 2
 
 

@@ -75,7 +75,8 @@ def minimax_value(program: Program) -> str:
                 "it misses the minimax move.",
                 program.example(search.case, *said),
             )
-    return f"It found a minimax move in all {len(searches + passes)} searches, at 1 to 4 plies."
+    count, deepest = len(searches + passes), searches[-1].case.depth
+    return f"It found a minimax move in all {count} searches, at 1 to {deepest} plies."
 
 
 def tie_break(program: Program) -> str:
@@ -162,11 +163,13 @@ def _searches(program: Program) -> list[Search]:
     cases = [case for depth in TREES for case in _cases(program.game, depth, "value")]
     if not program.ask(program.ready(cases[0]), cases[0], "has_search")["is_own"]:
         raise Failed("The file has no ComputerPlayer with a chooseMove.")
-    return [
-        _search(program, case, SPREAD, member)
-        for case in while_in_time(cases)
-        for member in _members(program)
-    ]
+    searches: list[Search] = []
+    for case in while_in_time(cases):
+        # One that looks too far would run out of time here, and leave every check undecided.
+        if case.depth > PRUNING_DEPTH and any(s.horizon > s.case.depth for s in searches):
+            break
+        searches += [_search(program, case, SPREAD, member) for member in _members(program)]
+    return searches
 
 
 def _watched_searches(program: Program) -> list[Search]:
