@@ -26,6 +26,8 @@ class Generation:
 
 
 class Method(ABC):
+    shares_openings = True  # so that the luck of the openings cancels when trials are ranked
+
     @abstractmethod
     def prepare(
         self, study: Study, space: ParameterSpace, generation: Generation, seed: int
@@ -71,6 +73,7 @@ class Spsa(Method):
     far wider than is usual, since the tuner's answer averages their noise away.
     """
 
+    shares_openings = False  # trials are never compared, and one drawn opening would waste all
     FIRST_STEP, STEP_DECAY = 0.35, 0.101  # a share of each axis's reach, and Spall's exponent
     FIRST_RATE, STEADY_GENERATIONS = 1.5, 5
 

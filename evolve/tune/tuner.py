@@ -97,17 +97,18 @@ class Tuner:
         seed = derive_seed(self._seed, "sampler", generation.number)
         self._method.prepare(self.study, self._space, generation, seed)
         trials = [self.study.ask(self._box) for _ in range(TRIALS_PER_GENERATION)]
-        first_opening = generation.number * self._pairs
-        openings = self._openings.reusing(first_opening, first_opening + self._pairs)
         players: dict[bytes, Player] = {}  # an arena packs each once, and tables are large
 
         def player(at: FloatArray) -> Player:
             return players.setdefault(at.tobytes(), self._problem.player(self._space.point(at)))
 
-        pairings = [
-            Pairing(player(at), player(self._method.opponent(generation, at)), openings, seed)
-            for at in (self._coordinates(trial.params) for trial in trials)
-        ]
+        pairings = []
+        for trial in trials:
+            at = self._coordinates(trial.params)
+            batch = generation.number if self._method.shares_openings else trial.number
+            openings = self._openings.reusing(batch * self._pairs, (batch + 1) * self._pairs)
+            opponent = player(self._method.opponent(generation, at))
+            pairings.append(Pairing(player(at), opponent, openings, seed))
         for trial, played in zip(trials, self._arena.play(pairings), strict=True):
             self.study.tell(trial, played.score)
         self.study.set_user_attr(CHECKPOINT, generation.number + 1)

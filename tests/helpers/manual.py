@@ -126,6 +126,8 @@ def check_nothing_broke(name, result):
     if name == "tournament":
         assert result.excluded.empty, result.excluded
         assert not result.standings["forfeits"].any(), result.standings
+    if name == "grade":
+        assert {each for checks in result.rows["checks"] for each in checks.values()} == {"pass"}
     if name == "match":
         assert "forfeited" not in " ".join(result.notes), result.notes
     if name == "sweep" and "error" in result.rows:
@@ -144,7 +146,7 @@ def shrink(name, options):
             options[key] = min(options[key], most)
     if options.get("game") == "konane" and (name == "tournament" or options.get("solve")):
         options["size"] = 4
-    if name in ("ablate", "select", "pipeline"):
+    if name in ("ablate", "select", "pipeline") and not options.get("program"):
         options["features"] = "mobility,corners"  # each one more costs several tunes
     if name == "compare":
         options["sets"] = options["sets"][-2:]
