@@ -14,7 +14,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack, chdir
+from contextlib import ExitStack, chdir, contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
@@ -91,13 +91,17 @@ def anchors_in(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
-def follow(page):
-    """Run a page's examples in order, at small budgets. Each may use what earlier ones made."""
+@contextmanager
+def small_jobs():
     with ExitStack() as stack:
-        stack.enter_context(chdir("."))
-        stack.enter_context(small_fixed_budgets())
         for name in COMMANDS:
             stack.enter_context(patch.object(plytune, name, on_a_small_budget(name)))
+        yield
+
+
+def follow(page):
+    """Run a page's examples in order, at small budgets. Each may use what earlier ones made."""
+    with chdir("."), small_fixed_budgets(), small_jobs():
         variables = {}
         for example in examples_in(page):
             if example.is_run:

@@ -20,6 +20,7 @@ CALLS = {
     "depths": {"game": "othello", "player": "baseline"},
     "sweep": {"file": SWEEP},
     "tournament": {"game": "othello", "players": ["baseline", "first"]},
+    "grade": {"game": "othello", "paths": DATA / "submissions" / "othello_sign_false_alarm.py"},
     "pipeline": {"game": "othello", "out": "out"},
     "export": {"game": "konane", "player": "baseline", "out": "out.py"},
     "kit": {"game": "konane", "player": "baseline", "folder": "out"},

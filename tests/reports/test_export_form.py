@@ -11,7 +11,8 @@ from support import invoke, random_player, random_positions
 
 import plytune
 from classroom import kit_files
-from classroom.worker import checkers_adapter, othello_adapter
+from classroom.worker.adapters import checkers as checkers_adapter
+from classroom.worker.adapters import othello as othello_adapter
 from features.evaluator import Evaluator
 from games import load_game, rules
 from plytune_base.errors import InputError

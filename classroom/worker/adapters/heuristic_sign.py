@@ -8,6 +8,7 @@ from classroom.courses import Rows
 
 PROBES, CLEAR_MAJORITY = 12, 8
 CORNERS = (0, 7, 56, 63)
+CENTRE = (27, 28, 35, 36)  # never empty, since a report shows these boards as positions
 NEGATIVE = str.maketrans("BW", "WB")
 
 
@@ -38,9 +39,10 @@ def sign_evidence(heuristic: Callable[[Rows], float]) -> SignEvidence | None:
 
 def _corners(chance: random.Random) -> Iterator[tuple[str, str]]:
     """Only the corners differ. Their neighbours are filled, so that they are no frontier."""
+    others = [s for s in range(64) if {s // 8, s % 8} - {0, 1, 6, 7} and s not in CENTRE]
     for _ in range(PROBES):
         cells = chance.choices("BW", k=64)
-        for square in chance.sample([s for s in range(64) if {s // 8, s % 8} - {0, 1, 6, 7}], 16):
+        for square in chance.sample(others, 16):
             cells[square] = "."
         white, black = (
             "".join(owner if square in CORNERS else cell for square, cell in enumerate(cells))
@@ -58,7 +60,7 @@ def _moves(chance: random.Random) -> Iterator[tuple[str, str]]:
                 cells[8 * row + column] = "B" if {row, column} & {1, 6} else "W"
         for square in (9, 14, 49, 54):
             cells[square] = "."
-        for square in chance.sample((27, 28, 35, 36), 2):
+        for square in chance.sample((19, 29, 34, 44), 2):
             cells[square] = chance.choice("W.")
         yield (white := "".join(cells)), white.translate(NEGATIVE)
 

@@ -3,9 +3,9 @@
 import io
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
+from support import ROOT
 
 import plytune
 from experiments.referee.adapters import Conditions, DeclaredParameter
@@ -24,7 +24,7 @@ def example(tmp_path_factory):
     if not shutil.which("cc"):
         pytest.skip("there is no C compiler")
     program = tmp_path_factory.mktemp("an engine") / "othello.exe"
-    source = Path(__file__).parents[2] / "examples/engines/othello.c"
+    source = ROOT / "examples/engines/othello.c"
     subprocess.run(["cc", "-o", program, source], check=True)
     return str(program)
 
