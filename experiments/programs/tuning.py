@@ -1,7 +1,6 @@
 """The job `tune --program`: a start by regression, generations of games, and confirmation."""
 
 import shlex
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -146,8 +145,9 @@ class _Job:
     def wins_race(self, step: str, challenger: Point, holder: Point) -> bool:
         if challenger == holder:
             return False
-        games = self._race_games()
-        return self._match(f"race-{step}", challenger, holder, Pool.TUNING, games).score > 0.5
+        race = self._match(f"race-{step}", challenger, holder, Pool.TUNING, self._race_games())
+        self.pace = race.seconds / race.games  # truer than the pilot's few games
+        return race.score > 0.5
 
     def play_generations(
         self, start: Point, fit: Fit | None, sampler: SamplerSpec
@@ -233,9 +233,9 @@ class _Job:
         openings = RandomOpenings(self.context.engine, Pool.TUNING, derive_seed(self.seed, "pilot"))
         pairs = arena.jobs
         while True:
-            started = time.monotonic()
+            before = arena.seconds_playing  # choosing openings may compile, which is no play
             arena.play([Pairing(player, player, openings.reusing(0, pairs))])
-            seconds = time.monotonic() - started
+            seconds = arena.seconds_playing - before
             if any(note.startswith(f"It forfeited {2 * pairs} ") for note in arena.notes):
                 raise InputError(
                     f"{self.program.player.name} cannot finish a game. {arena.notes[0]}"
