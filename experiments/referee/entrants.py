@@ -39,12 +39,19 @@ def course_of(game: str) -> Course:
         raise InputError(f"No course plays {game}, so it has no kit and no player files.") from None
 
 
-def game_for(game: str, specs: Sequence[PlayerSpec], notes: list[str]) -> str:
-    """The game to play: the course's own rules if any player is a course file."""
+def game_for(
+    game: str, specs: Sequence[PlayerSpec], notes: list[str], workspace: Workspace | None
+) -> str:
+    """The game to play: the course's own rules if any player is a course file.
+
+    A run in `workspace` goes before a folder of the same name, as it does in `resolve_entrant`.
+    """
     asked = load_game(game)
-    sources = [_source(spec) for spec in specs]
     engine = Engine(asked, own_library(asked.name).plugins)
-    has_files = any(is_course_file(each) or _is_folder(each, engine) for each in sources)
+    has_files = any(
+        is_course_file(source) or _is_folder(source, engine, workspace)
+        for source in map(_source, specs)
+    )
     course_rules = course_of(asked.name).game if has_files else asked.name
     if course_rules == asked.name:
         return game
@@ -64,7 +71,7 @@ def resolve_entrant(
         if is_outside_engine(source):
             return LineEngine(name, limit=limit, words=read_command(name, source))
         is_file = is_course_file(source) and os.path.isfile(split_player_spec(source)[0])  # noqa: PTH113
-        if is_file or (not workspace.find(source) and _is_folder(source, engine)):
+        if is_file or _is_folder(source, engine, workspace):
             return _only_player(name, engine, notes)
         if is_course_file(source) and not workspace.find(source):
             raise InputError(f"There is no player file {split_player_spec(source)[0]}.")
@@ -142,5 +149,7 @@ def _source(spec: PlayerSpec) -> str:
     return "" if isinstance(spec, Weights) else split_limit(os.fspath(spec))[0]
 
 
-def _is_folder(source: str, engine: Engine) -> bool:
-    return os.path.isdir(source) and not is_built_in(source, engine)  # noqa: PTH112  # any text
+def _is_folder(source: str, engine: Engine, workspace: Workspace | None = None) -> bool:
+    if not os.path.isdir(source) or is_built_in(source, engine):  # noqa: PTH112  # any text
+        return False
+    return not (workspace and workspace.find(source))

@@ -61,10 +61,11 @@ def analyze(options: AnalyzeOptions) -> Analysis:
         raise InputError("--solve searches to the end of the game. Leave out --depth and --time.")
     limit = Limit(options.depth, seconds=options.time)
     notes: list[str] = []
-    game = game_for(options.game, [options.player], notes)
+    workspace = Workspace(options.workspace)
+    game = game_for(options.game, [options.player], notes, workspace)
     played, root = read_board(game, options.position, options.size)
     engine = open_engine(game, played.size, options.plugin)
-    judge = resolve_entrant(options.player, engine, Workspace(options.workspace), notes)
+    judge = resolve_entrant(options.player, engine, workspace, notes)
     if isinstance(judge, CourseFile):
         judge = judge.with_default(limit)
         if options.solve or (judge.limit and judge.limit.seconds):

@@ -15,6 +15,7 @@ from experiments.referee.adapters import Conditions, ExternalPlayer
 from experiments.referee.arena import RefereedArena
 from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.run import Context
+from experiments.runs.workspace import Workspace
 from plytune.api.common.arguments import read_numbers
 from plytune.api.common.context import open_context
 from plytune.api.common.signatures import takes
@@ -42,7 +43,8 @@ def match(options: MatchOptions) -> MatchResult:
     if options.save is not None and games > MOST_SAVED_GAMES:
         raise InputError(f"--save holds {MOST_SAVED_GAMES:,} games at most. Lower --games.")
     notes: list[str] = []
-    with open_context(options, game_for(options.game, (options.a, options.b), notes)) as context:
+    game = game_for(options.game, (options.a, options.b), notes, Workspace(options.workspace))
+    with open_context(options, game) as context:
         engine = context.engine
         games = options.games or (games if test else engine.scaled(games))
         first, second = (

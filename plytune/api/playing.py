@@ -52,7 +52,7 @@ def play(options: PlayOptions) -> PlayResult:
     folder, limit = Workspace(options.workspace), Limit(options.depth, seconds=options.time)
     specs = [spec for spec in (options.player, options.watch) if spec is not None]
     if options.replay is None:
-        game = game_for(options.game, specs, notes)
+        game = game_for(options.game, specs, notes, folder)
         size = board_size(game, options.position, options.size)
     else:
         played = game_of_run(folder, options.replay, options.game, options.size)
@@ -86,11 +86,12 @@ def engine(options: EngineOptions) -> None:
     lines, output = options.input or sys.stdin, options.output or sys.stdout
     notes: list[str] = []
     with redirect_stdout(sys.stderr):  # what a plugin prints must not pass for a reply
-        game = game_for(options.game, [options.player], notes)
+        folder = Workspace(options.workspace)
+        game = game_for(options.game, [options.player], notes, folder)
         opened = open_engine(game, options.size, options.plugin)
         if options.gtp and not isinstance(opened.game, Othello):
             raise InputError(f"GTP serves othello, not {opened.game.name}. Drop --gtp.")
-        player = resolve_entrant(options.player, opened, Workspace(options.workspace), notes)
+        player = resolve_entrant(options.player, opened, folder, notes)
         with closing(ServedPlayer(opened, player, options.seed)) as served:
             for note in [*notes, *served.get_ready()]:
                 print(f"Note: {note}", file=sys.stderr)

@@ -14,7 +14,7 @@ from experiments.programs.ablation import ablate_program
 from experiments.programs.course_program import CourseProgram
 from experiments.referee.adapters import CourseFile
 from experiments.referee.entrants import game_for, resolve_entrant
-from experiments.runs.workspace import check_name
+from experiments.runs.workspace import Workspace, check_name
 from experiments.studies import ablation, comparison, depth_study, selection, sweeps
 from experiments.studies.results import ExperimentResult
 from experiments.studies.sweep_file import plan_cells, read_sweep
@@ -77,7 +77,8 @@ def depths(options: DepthsOptions) -> ExperimentResult:
     """A player's strength at each depth, and a move's nodes and seconds, pruned and unpruned."""
     chosen = read_numbers("--depths", options.depths, int, "2,3,4")
     notes: list[str] = []
-    with open_context(options, game_for(options.game, [options.player], notes)) as context:
+    game = game_for(options.game, [options.player], notes, Workspace(options.workspace))
+    with open_context(options, game) as context:
         studied = resolve_entrant(options.player, context.engine, context.workspace, notes)
         games = options.games or (
             FILE_DEPTH_GAMES
@@ -150,7 +151,8 @@ def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:
         cluster=options.cluster,
     )
     notes: list[str] = []
-    with open_context(options, game_for(options.game, [spec], notes)) as context:
+    game = game_for(options.game, [spec], notes, Workspace(options.workspace))
+    with open_context(options, game) as context:
         program = open_program(context, spec, options.depth)
         if not isinstance(program, CourseProgram):
             raise InputError("An engine's terms cannot be seen. `ablate --program` takes a file.")

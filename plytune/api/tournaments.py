@@ -36,7 +36,7 @@ def tournament(options: TournamentOptions) -> TournamentResult:
         options.seed,
     )
     notes: list[str] = []
-    with open_context(options, game_for(options.game, specs, notes)) as context:
+    with open_context(options, game_for(options.game, specs, notes, workspace=None)) as context:
         if options.heuristics_only and course_of(context.engine.game.name) is not OTHELLO:
             raise InputError("--heuristics-only is for othello, whose files have a `heuristic`.")
         known = earlier_names(context.workspace, options.name)

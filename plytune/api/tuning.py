@@ -14,6 +14,7 @@ from experiments.programs.program import Program
 from experiments.programs.tuning import Budget, ProgramResult, listing, tune_program
 from experiments.referee.entrants import game_for
 from experiments.runs.run import Context
+from experiments.runs.workspace import Workspace
 from experiments.submissions.files import is_copy
 from experiments.training import fitting, tuning
 from experiments.training.clock import check_budget
@@ -121,7 +122,8 @@ def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progr
     sampler = "spsa" if options.sampler is None else options.sampler
     sampler_name(sampler)
     notes: list[str] = []
-    with open_context(options, game_for(options.game, [spec], notes)) as context:
+    game = game_for(options.game, [spec], notes, Workspace(options.workspace))
+    with open_context(options, game) as context:
         program = open_program(context, spec, options.depth or PROGRAM_DEPTH, options.param)
         program.notes[:0] = notes
         if options.list_only:

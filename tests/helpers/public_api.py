@@ -3,7 +3,7 @@
 For a function, `0:game` says that `game` can be its first argument, `game=` that it can be given by
 name, and `!game` that it is required. After a release, pin what it added with:
 
-    python tests/helpers/public_api.py > tests/data/format1/api.json
+    python tests/helpers/public_api.py > tests/data/api.json
 """
 
 import dataclasses

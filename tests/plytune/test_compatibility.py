@@ -57,8 +57,9 @@ def test_that_script_uses_every_name_of_the_release():
     assert names == set(re.findall(r"(?<!from )plytune\.\w+", (RELEASED / "script.py").read_text()))
 
 
-def test_nothing_public_is_gone_or_newly_required():
-    assert breaks(read_json(RELEASED / "api.json"), surface()) == []
+@pytest.mark.parametrize("release", [RELEASED, DATA], ids=["first", "latest"])
+def test_nothing_public_is_gone_or_newly_required(release):
+    assert breaks(read_json(release / "api.json"), surface()) == []
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,13 @@ def test_a_checkers_file_plays_the_courses_rules(tmp_path):
     assert len(result.notes) == 1 and "checkers-classroom" in result.notes[0]
 
 
+def test_a_run_keeps_its_rules_beside_a_folder_of_its_name(tmp_path, small_budgets):
+    plytune.tune("checkers", name="mine", games=2, confirm_games=2, depth=1, jobs=1)
+    write_files(tmp_path / "mine", kit_files("checkers"))
+    result = plytune.match("checkers", "mine", "baseline", depth=1, games=2, jobs=1)
+    assert not any("classroom" in note for note in result.notes)
+
+
 def test_faults_are_counted_in_the_notes(tmp_path):
     result = plytune.match("konane", HABITS["gives_up"].write(tmp_path), "first", games=4)
     assert result.losses == 4
