@@ -12,17 +12,20 @@ install = $(BIN)/python -m uv pip install --quiet --editable $(1) \
 
 pytest = $(BIN)/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: run test quick browser lint kernels bench
+.PHONY: run test thorough quick browser lint kernels bench
 
 run: $(VENV)/installed
 	$(BIN)/plytune pipeline konane --out hand-in
 
 test: $(VENV)/installed-dev
 	$(MAKE) --no-print-directory --jobs 2 lint kernels
+	$(pytest) -m "not thorough and not browser"
+
+thorough: $(VENV)/installed-dev kernels
 	$(pytest) -m "not browser"
 
 quick: $(VENV)/installed-dev
-	$(pytest) -m "not slow and not browser"
+	$(pytest) -m "not slow and not thorough and not browser"
 
 browser: $(VENV)/installed-dev
 	$(BIN)/pytest -m browser

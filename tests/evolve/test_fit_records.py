@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 
 import pytest
-from support import random_game
+from support import random_game, sampled
 
 import plytune
 from features.weights import Weights
@@ -43,7 +43,7 @@ def write_unfinished_games(path, games, corners_win=True):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("features", ["corners,piece_count", "corners,diagonal_4"])
-@pytest.mark.parametrize("corners_win", [True, False])
+@pytest.mark.parametrize("corners_win", sampled([False, True], 2))
 def test_the_weights_follow_the_files_results(features, corners_win, workspace, tmp_path):
     path = write_unfinished_games(tmp_path / "games.pgn", 60, corners_win)
     result = plytune.fit("othello", features=features, records=path, **QUICK)

@@ -8,6 +8,7 @@ import pytest
 from assignments import AUTHORS, CORRECT, DESCRIPTION, MUTANTS
 from kit_support import write_files
 from player_habits import HABITS, MEMORY_MB, konane_file
+from support import sampled
 
 import plytune
 from classroom import find_course
@@ -23,7 +24,7 @@ def only_row(result):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mutant", MUTANTS, ids=str)
+@pytest.mark.parametrize("mutant", sampled(MUTANTS, 3), ids=str)
 def test_a_mistake_fails_its_check(mutant, tmp_path):
     seconds = 0.5 if mutant.fails == "in_time" else 60
     row = only_row(
@@ -33,14 +34,14 @@ def test_a_mistake_fails_its_check(mutant, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("solution", CORRECT, ids=str)
+@pytest.mark.parametrize("solution", sampled(CORRECT, 6), ids=str)
 def test_a_right_program_passes_in_any_style(solution, tmp_path):
     row = only_row(plytune.grade(solution.course, solution.write(tmp_path), games=2, time=60))
     assert set(row.checks.values()) == {"pass"}, row.feedback
     assert row.rank == 1
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize("game", ["konane", "othello", "checkers-classroom"])
 def test_an_export_passes(game, tmp_path):
     file = tmp_path / "mine" / find_course(game).student_file

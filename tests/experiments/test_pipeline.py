@@ -109,7 +109,7 @@ def test_a_simple_one_with_one_feature_and_a_run_of_the_first_release(workspace,
     assert plytune.pipeline("konane", **options).validation == result.validation
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.usefixtures("small_budgets")
 def test_the_summary_leads_with_the_users_feature_on_a_budget_in_minutes(workspace, monkeypatch):
     monkeypatch.setattr(Pace, "games_for", lambda *_: 40)

@@ -107,6 +107,7 @@ def test_a_constant_with_no_effect_is_named():
 def test_a_tune_resumes_changes_only_numbers_and_is_written_up_in_the_file_s_names(monkeypatch):
     text = "\ufeff" + GENEROUS.replace("\n", "\r\n")
     options = {"program": saved(text), "out": "tuned.py", "depth": 1, "games": 64}
+    options["confirm_games"] = 40
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
         play = Tuner.play_generation
 
@@ -131,7 +132,7 @@ def test_a_tune_resumes_changes_only_numbers_and_is_written_up_in_the_file_s_nam
     assert "CORNER" in Path("write-up/evalDescription.txt").read_text("utf-8")
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_values_that_raise_lose_their_games_and_the_numbers_are_kept():
     text = GENEROUS.replace("    inner =", "    assert CORNER == -30\n    inner =")
     result = plytune.tune("othello", program=saved(text), param="CORNER", out="tuned.py", **QUICK)

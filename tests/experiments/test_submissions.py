@@ -151,7 +151,7 @@ def test_a_program_that_cannot_play_says_why_and_gives_no_free_points(game, case
     assert result.standings["points"].sum() == 2
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("player", "check"),
     [

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import slow_patterns
 from export_support import PYTHONS, exported_scores, unfinished
-from support import EVERY_BOARD, blank_plots, random_player, random_positions
+from support import EVERY_BOARD, blank_plots, random_player, random_positions, sampled
 
 import plytune
 from evolve.fit.pattern_tables import learn_by_self_play
@@ -115,7 +115,9 @@ def test_bad_tables_are_refused(weights, tables, message, tmp_path):
 
 
 @pytest.mark.slow
-def test_learning_is_the_same_on_any_number_of_jobs_and_improves(engine):
+@pytest.mark.parametrize("game", sampled(GAMES, 4))
+def test_learning_is_the_same_on_any_number_of_jobs_and_improves(game):
+    engine = Engine(load_game(game))
     features = engine.library.select("patterns,piece_count")
     one, two = (
         list(learn_by_self_play(Arena(engine, jobs), features, 1, 3000, 1, seed=1))

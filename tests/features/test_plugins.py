@@ -45,6 +45,7 @@ def test_the_examples_compile_to_what_they_describe(game, colours, slow):
         assert value == slow(Board(rows, own, enemy)) - slow(Board(rows, enemy, own))
 
 
+@pytest.mark.thorough
 def test_editing_a_helper_never_reuses_stale_code(tmp_path):
     source = HEADER + (
         "import plytune.plugin\nROW = {}\n\ndef helper(board):\n"

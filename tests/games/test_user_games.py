@@ -91,7 +91,7 @@ def test_a_plain_game_is_searched_to_its_minimax_value():
         assert engine.search(position, player).score == negamax(position, 4)
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_processes_play_the_games_that_one_thread_does(workspace):
     options = {"plugin": KALAH, "depth": 1, "games": 40}
     alone, shared = (
@@ -103,7 +103,7 @@ def test_processes_play_the_games_that_one_thread_does(workspace):
     assert fitted.games == 40
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_no_worker_outlives_a_killed_match(tmp_path):
     words = ["match", "kalah", "baseline", "baseline", "--plugin", KALAH, "--jobs=2"]
     with subprocess.Popen([*COMMAND, *words, "--games=100000"], cwd=tmp_path) as command:
@@ -114,6 +114,7 @@ def test_no_worker_outlives_a_killed_match(tmp_path):
     wait_until(lambda: not any(p.is_running() and p.status() != "zombie" for p in workers))
 
 
+@pytest.mark.thorough
 def test_a_board_may_be_larger_than_8x8(tmp_path, monkeypatch):
     (plugin := tmp_path / "large.py").write_text(GOMOKU)
     assert plytune.perft("three-on-nine", 2, plugin=plugin).leaves == 81 * 80

@@ -173,7 +173,9 @@ def run(example, variables):
         if named := FILE_NAME.match(example.text):
             Path(named[1]).write_text(example.text, "utf-8")
         else:
-            exec(compile(example.text, example.place, "exec"), variables)
+            cell = Path(f".{example.place.replace(':', '-')}.py").resolve()
+            cell.write_text(example.text, "utf-8")  # a function's source must be readable
+            exec(compile(example.text, cell, "exec"), variables)
         return
     match example.words:
         case ["plytune", *words]:

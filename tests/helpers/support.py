@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from unittest.mock import patch
 
+import pytest
 from environment import ROOT
 from PIL import Image
 from typer.main import get_group
@@ -33,6 +34,7 @@ FIXED_BUDGETS = {
     "evolve.tune.config.TABLE_GAMES": 40,
     "evolve.tune.tuner.PAIRS_PER_TRIAL": 2,
     "evolve.profile.PAIRS": 20,
+    "experiments.programs.tuning.PILOT_SECONDS": 0.1,
     "experiments.studies.feature_sets.SETTLING_GAMES": 20,
     "experiments.studies.selection.SAMPLE_PAIRS": 20,
     "experiments.training.learning_curve.GAMES_PER_POINT": 10,
@@ -56,6 +58,15 @@ def blank_plots():
         Image.new("1", (1, 1)).save(file, "png")
 
     return patch("matplotlib.figure.Figure.savefig", save_a_dot)
+
+
+def sampled(values, every):
+    """Parameters of which `make test` takes one in `every`, and `make thorough` all."""
+    rows = (value if isinstance(value, tuple) else (value,) for value in values)
+    return [
+        pytest.param(*row, marks=pytest.mark.thorough if number % every else ())
+        for number, row in enumerate(rows)
+    ]
 
 
 def read_lines(file_name):

@@ -62,7 +62,7 @@ def test_bad_input_exits_with_2_and_one_line(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_users_own_search_and_games_do_not_break_the_command(tmp_path):
     for name in ("search.py", "games.py"):
         (tmp_path / name).write_text("raise SystemExit('the wrong module was imported')")

@@ -159,8 +159,8 @@ def test_a_silent_fall_back_to_an_unseen_driver_counts_as_no_display(play, monke
     assert "because there is no display." in capsys.readouterr().err
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-@pytest.mark.slow
 def test_the_command_falls_back_to_text_and_keeps_json_apart(tmp_path):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
     environment = {name: value for name, value in os.environ.items() if name not in hidden}

@@ -87,6 +87,7 @@ def test_the_manual_s_first_pages_run_from_a_wheel_and_leave_it_untouched(instal
     assert contents(installed) == contents(ROOT)
 
 
+@pytest.mark.thorough
 def test_a_type_checker_sees_the_public_signatures(installed, work):
     (work / "mine.py").write_text(
         "import plytune\n"
@@ -101,6 +102,7 @@ def test_a_type_checker_sees_the_public_signatures(installed, work):
     assert errors == [("3", "arg-type"), ("4", "call-arg"), ("5", "attr-defined")]
 
 
+@pytest.mark.thorough
 def test_the_example_notebook_runs(installed, work):
     notebook = nbformat.read(ROOT / "examples" / "compare_features.ipynb", as_version=4)
     [settings] = [cell for cell in notebook.cells if "GAMES, DEPTH =" in cell.source]

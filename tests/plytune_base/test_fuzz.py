@@ -197,7 +197,7 @@ def test_gtp_replies():
         assert set(moves) <= set(OTHELLO.legal_moves(OTHELLO.start()))
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("unit", "times"),
     [

@@ -7,7 +7,7 @@ import runpy
 import pytest
 from export_support import PYTHONS, exported_scores, unfinished
 from kit_support import kit_module, run_python, write_kit
-from support import random_player, random_positions
+from support import random_player, random_positions, sampled
 
 import plytune
 from features.plugin_code import read_plugin
@@ -66,7 +66,7 @@ def load(tmp_path, game, player="baseline", **options):
     return runpy.run_path(str(plytune.export(game, player, out=tmp_path / "p.py", **options).path))
 
 
-@pytest.mark.parametrize("name", ["konane", "othello", "checkers-classroom"])
+@pytest.mark.parametrize("name", sampled(["othello", "konane", "checkers-classroom"], 2))
 def test_scores_equal_the_compiled_ones_at_every_size(name, tmp_path):
     player = random_player(Engine(load_game(name)), phases=5)
     path = plytune.export(name, player.weights, out=tmp_path / "player.py").path
@@ -78,6 +78,7 @@ def test_scores_equal_the_compiled_ones_at_every_size(name, tmp_path):
             assert exported_scores(path, engine.game, positions, python) == expected
 
 
+@pytest.mark.thorough
 def test_a_plugin_exports_whatever_its_names(tmp_path):
     plugin = tmp_path / "mine.py"
     plugin.write_text(PLUGIN, encoding="utf-8")

@@ -195,7 +195,7 @@ def test_related_runs_are_cited_and_missing_ones_are_asked_for(logged_runs):
     ]
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.parametrize("features", ["mobility,corners", "mobility,corner_13"])
 def test_the_advice_works(workspace, small_budgets, features):
     place = {"workspace": workspace.rename("elsewhere")}

@@ -51,7 +51,7 @@ def test_small_konane_boards_have_their_known_results_for_black(size, outcome):
     assert (found.outcome, found.score > 0, found.exact) == (outcome, outcome == "wins", True)
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_black_loses_konane_6x6():
     engine = Engine(load_game("konane", 6))
     assert Solver(engine, engine.game.start()).solve(engine.game.start()).high < 0

@@ -77,6 +77,7 @@ def test_bad_input(game, player, says):
         plytune.match(game, player, "first")
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks at /proc")
 def test_no_engine_outlives_a_killed_command():
     with subprocess.Popen([*COMMAND, "match", "othello", stand_in("hangs"), "first"]) as command:

@@ -105,6 +105,7 @@ def test_a_player_may_have_its_own_time():
     assert timed.nodes > shallow.nodes
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(sys.platform != "linux", reason="it looks at /proc")
 @pytest.mark.parametrize("how", ["SIGTERM", "SIGKILL"])
 def test_no_player_outlives_the_command(how, tmp_path):

@@ -113,7 +113,7 @@ def test_every_event_with_a_course_file_names_the_limits_not_enforced(tmp_path, 
         assert sum("are not ended on this system" in note for note in result.notes) == 1
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_late_move_becomes_a_random_one(tmp_path):
     entry = HABITS["loops_for_ever"].write(tmp_path)
     result = plytune.tournament("konane", [entry, "first"], size=4, time=0.05)

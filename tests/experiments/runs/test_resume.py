@@ -49,6 +49,7 @@ def test_an_interrupted_tune_can_be_finished_on_a_smaller_budget(workspace):
     assert Weights.load(cut_short.weights).weights == Weights.load(short.weights).weights
 
 
+@pytest.mark.thorough
 def test_a_killed_experiment_ends_as_an_unbroken_one(workspace):
     steps = workspace / "runs" / "killed" / "steps"
     with forked(*COMPARE, games=2000, name="killed") as process:
@@ -62,6 +63,7 @@ def test_a_killed_experiment_ends_as_an_unbroken_one(workspace):
     assert resumed.rows.equals(unbroken.rows)
 
 
+@pytest.mark.thorough
 def test_runs_side_by_side_finish_but_one_run_has_one_process(tmp_path):
     options = {**TUNE, "workspace": tmp_path / "new"}
     with (

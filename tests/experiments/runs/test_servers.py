@@ -61,6 +61,7 @@ def launch(tmp_path):
         yield start
 
 
+@pytest.mark.thorough
 def test_a_cluster_gives_the_same_weights_though_a_worker_dies(workspace, launch):
     port, local = (
         free_port(),
@@ -91,6 +92,7 @@ def test_a_cluster_gives_the_same_weights_though_a_worker_dies(workspace, launch
     assert stopped.verdict == "H1"
 
 
+@pytest.mark.thorough
 def test_runs_go_to_the_server_that_the_environment_names(workspace, launch, monkeypatch):
     port, store = free_port(), workspace / "mlflow.db"
     options = [
@@ -115,6 +117,7 @@ def test_runs_go_to_the_server_that_the_environment_names(workspace, launch, mon
     assert plytune.ui(workspace="elsewhere").url.startswith(f"http://{HOST}:{port}/#/experiments/")
 
 
+@pytest.mark.thorough
 def test_the_ui_serves_runs_made_while_it_is_open_and_stops_cleanly(workspace):
     first = plytune.tune("konane", **QUICK)
     with forked("ui", first.name, "--json", port=0) as process:

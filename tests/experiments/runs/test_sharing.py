@@ -40,7 +40,7 @@ def test_workspaces_that_share_a_database_keep_their_own_artifacts_and_evidence(
         assert list(Path(owner).glob(f"artifacts/konane/{tune.run_id}/artifacts/weights.json"))
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_two_users_of_a_server_each_get_their_own_evidence(workspace, monkeypatch):
     monkeypatch.setattr(config, "FIT_GAMES", 200)
     with socket.create_server((HOST, 0)) as probe:

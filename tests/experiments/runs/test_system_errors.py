@@ -304,7 +304,7 @@ socket.getaddrinfo("127.0.0.1", 0)  # to show that the hook would have heard
 """
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_nothing_contacts_the_network(workspace):
     # MLflow keeps quiet by itself if the environment looks like a test's.
     kept = {key: os.environ[key] for key in ("PLYTUNE_CACHE", "PLYTUNE_WORKSPACE")}

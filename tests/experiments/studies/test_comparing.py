@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import numpy as np
 import pytest
 from browser import chromium
-from support import DATA
+from support import DATA, sampled
 
 import plytune
 from evolve.play.league import League
@@ -36,11 +36,14 @@ def short_regression(monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("job", "options"),
-    [
-        (plytune.compare, {"sets": ["mobility", "corners"]}),
-        (plytune.ablate, {"features": "mobility,corners"}),
-        (plytune.select, {"features": "mobility,corners"}),
-    ],
+    sampled(
+        [
+            (plytune.compare, {"sets": ["mobility", "corners"]}),
+            (plytune.ablate, {"features": "mobility,corners"}),
+            (plytune.select, {"features": "mobility,corners"}),
+        ],
+        3,
+    ),
 )
 def test_each_set_is_a_player_and_its_run_has_its_verdict(workspace, job, options):
     result, tracker = job("konane", **options, **SMALL), Tracker(Workspace())

@@ -70,7 +70,7 @@ def test_ablate_finds_what_helps_and_what_is_a_copy(workspace):
     assert rows["verdict"].tolist() == ["helps", "no measurable effect"]
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_select_drops_noise_and_keeps_one_of_two_copies(workspace):
     result = plytune.select("konane", features="mobility,noise,mobility_again", games=6000, **SMALL)
     chosen = result.rows.iloc[-1]
