@@ -18,7 +18,7 @@ from evolve.tune.config import TuneConfig
 from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import Weights
-from games import load_game
+from games import GAMES, load_game
 from plytune_base.errors import InputError
 from reports import write_up
 from search.engine import Engine, new_thread_data

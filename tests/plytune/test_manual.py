@@ -11,9 +11,15 @@ from typer import BadParameter
 from plytune import InputError
 from plytune.cli import COMMANDS
 
+LONGEST = ("python", "tuning-a-program")  # half a minute each
 
-def every(pages):
-    return pytest.mark.parametrize("page", pages, ids=lambda page: page.stem)
+
+def every(pages, thorough=()):
+    cases = [
+        pytest.param(page, id=page.stem, marks=[pytest.mark.thorough] * (page.stem in thorough))
+        for page in pages
+    ]
+    return pytest.mark.parametrize("page", cases)
 
 
 def has_examples(page):
@@ -21,7 +27,7 @@ def has_examples(page):
 
 
 @pytest.mark.slow
-@every([page for page in PAGES if has_examples(page) and page not in FROM_THE_WHEEL])
+@every([page for page in PAGES if has_examples(page) and page not in FROM_THE_WHEEL], LONGEST)
 def test_the_examples_run(page, workspace):
     follow(page)
 
