@@ -24,7 +24,7 @@ def only_row(result):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("mutant", sampled(MUTANTS, 3), ids=str)
+@pytest.mark.parametrize("mutant", sampled(MUTANTS, 6), ids=str)
 def test_a_mistake_fails_its_check(mutant, tmp_path):
     seconds = 0.5 if mutant.fails == "in_time" else 60
     row = only_row(

@@ -114,7 +114,7 @@ def test_a_feature_is_shown_the_board_that_the_course_draws(game):
         assert shown(position) == ([*map(list, game.rows(position))], sides[position.side])
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_features_on_the_board_compile_or_say_why_not_and_are_exported(tmp_path, caplog):
     # A namesake of one of plytune's own packages must do no harm.
     (tmp_path / "search.py").write_text(

@@ -52,7 +52,7 @@ def edited(tmp_path, example, old, new):
     return path
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_connect_four_has_the_right_count_of_move_sequences():
     # At seven plies no game has ended early, and seven sequences would overfill a column.
     assert plytune.perft("connect-four", 7, plugin=FOUR).leaves == 7**7 - 7

@@ -11,7 +11,11 @@ from typer import BadParameter
 from plytune import InputError
 from plytune.cli import COMMANDS
 
-LONGEST = ("python", "tuning-a-program")  # half a minute each
+# Each takes ten seconds or more.
+LONGEST = (
+    *("adding-a-game", "experiments", "python", "tournaments", "tuning-a-program"),
+    "writing-a-feature",
+)
 
 
 def every(pages, thorough=()):

@@ -20,8 +20,16 @@ SMALL = "--size 5 --depth 1"
         ("match othello baseline baseline@1 --nodes 90 --games 2", ["--nodes 90"]),
         (f"tune konane {SMALL} --name 'my run'", ["'my run'"]),
         (f"fit konane {SMALL}", []),
-        (f"ablate konane {SMALL} --features mobility,corners", [*shlex.split(SMALL), "corners"]),
-        (f"select konane {SMALL} --features mobility,corners", ["--size 5"]),
+        pytest.param(
+            f"ablate konane {SMALL} --features mobility,corners",
+            [*shlex.split(SMALL), "corners"],
+            marks=pytest.mark.thorough,
+        ),
+        pytest.param(
+            f"select konane {SMALL} --features mobility,corners",
+            ["--size 5"],
+            marks=pytest.mark.thorough,
+        ),
         ("export konane baseline --size 5 --out 'my player.py'", ["--size 5"]),
         ("kit konane project --size 5", ["--size 5"]),
     ],

@@ -24,7 +24,7 @@ from reports.write_up import find_subject
 SMALL = {"size": 6, "depth": 1, "games": 20, "jobs": 1, "features": "mobility,corners"}
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_workspaces_that_share_a_database_keep_their_own_artifacts_and_evidence(
     workspace, monkeypatch
 ):
