@@ -20,6 +20,12 @@ def as_written(weight: float) -> float:
     return float(f"{weight:.{SIGNIFICANT_DIGITS}g}")
 
 
+def scaled_rows(raw: FloatArray) -> list[list[float]]:
+    """Weights by phase, as a file has them."""
+    scaled = raw * LARGEST_WEIGHT / (np.abs(raw).max() or 1)
+    return [[as_written(weight) for weight in row] for row in scaled]
+
+
 class WeightSpace:
     """Points are arrays of phases by features. A phase's spread is its own.
 
@@ -52,9 +58,7 @@ class WeightSpace:
         return values, self._phase_at[progresses]
 
     def weights(self, point: FloatArray) -> Weights:
-        raw = point.reshape(self.shape) / self.spreads
-        scaled = raw * LARGEST_WEIGHT / (np.abs(raw).max() or 1)
-        rows = [[as_written(weight) for weight in row] for row in scaled]
+        rows = scaled_rows(point.reshape(self.shape) / self.spreads)
         return Weights.from_rows(self.engine.game, self.features, rows).with_tables(self._tables)
 
     def nearest(self, player: Player) -> FloatArray:

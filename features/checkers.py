@@ -1,7 +1,7 @@
 """Checkers features, for both rule sets. Each measures the side whose pieces are `own`."""
 
 from features.library import Library
-from features.patterns.checkers import PATTERNS, planes
+from features.patterns.checkers import PATTERNS, planes, turned
 from games.bitboard import (
     BORDER,
     BOTTOM_ROW,
@@ -49,6 +49,28 @@ def own_men(position: Position) -> int:
     return position.own & ~position.kings
 
 
+def own_kings(position: Position) -> int:
+    return position.own & position.kings
+
+
+def seen_by_mover(position: Position) -> Position:
+    """The position with the board turned, if need be, so that the mover's men go up."""
+    if position.side == 0:
+        return position
+    own, enemy, kings = turned(position.own), turned(position.enemy), turned(position.kings)
+    return Position(own, enemy, 0, kings, position.idle_plies)
+
+
+def attacked(position: Position) -> int:
+    up_left, up_right, down_left, down_right = jumpers(position)
+    above, below = left(up_left) | right(up_right), left(down_left) | right(down_right)
+    return up(above) | down(below)
+
+
+def capturable(position: Position) -> int:
+    return attacked(swap_sides(position))
+
+
 def able_to_move(position: Position) -> int:
     return union(steppers(position)) | union(jumpers(position))
 
@@ -92,7 +114,7 @@ def men(position: Position) -> int:
 @library.difference
 def kings(position: Position) -> int:
     """Kings on the board."""
-    return count(position.own & position.kings)
+    return count(own_kings(position))
 
 
 @library.difference
@@ -135,15 +157,13 @@ def runaway_men(position: Position) -> int:
 @library.difference
 def trapped_kings(position: Position) -> int:
     """Kings that can neither step nor hop."""
-    return count(position.own & position.kings & ~able_to_move(position))
+    return count(own_kings(position) & ~able_to_move(position))
 
 
 @library.difference
 def threats(position: Position) -> int:
     """Enemy pieces that a first hop would capture."""
-    up_left, up_right, down_left, down_right = jumpers(position)
-    above, below = left(up_left) | right(up_right), left(down_left) | right(down_right)
-    return count(up(above) | down(below))
+    return count(attacked(position))
 
 
 @library.single

@@ -2,7 +2,21 @@
 
 from features.library import Library
 from features.patterns.konane import PATTERNS
-from games.bitboard import ALL_SQUARES, beside, count, count_each, down, left, right, union, up
+from games.bitboard import (
+    ALL_SQUARES,
+    beside,
+    corners_of,
+    count,
+    count_each,
+    down,
+    edges_of,
+    left,
+    middle_of,
+    right,
+    rims,
+    union,
+    up,
+)
 from games.konane.rules import Position, able_to_jump, empty_squares, springboards, swap_sides
 
 LONGEST_JUMP = 3
@@ -41,9 +55,8 @@ def capturable(position: Position) -> int:
     return down(upward) | left(rightward) | up(downward) | right(leftward)
 
 
-def rims(board: int) -> tuple[int, int]:
-    """The board's top and bottom rows, and its outer columns."""
-    return board ^ up(board) & down(board), board ^ left(board) & right(board)
+def landable(position: Position) -> int:
+    return union(all_landings(position))
 
 
 @library.difference
@@ -56,8 +69,7 @@ def mobility(position: Position) -> int:
 @library.difference
 def corners(position: Position) -> int:
     """Stones in the corners, where they can never be captured."""
-    outer_rows, outer_columns = rims(position.board)
-    return count(position.own & outer_rows & outer_columns)
+    return count(position.own & corners_of(position.board))
 
 
 @library.difference
@@ -79,8 +91,7 @@ def stability(position: Position) -> int:
 @library.difference
 def edge_control(position: Position) -> int:
     """Stones on the edges, corners apart."""
-    outer_rows, outer_columns = rims(position.board)
-    return count(position.own & (outer_rows ^ outer_columns))
+    return count(position.own & edges_of(position.board))
 
 
 @library.difference
@@ -111,7 +122,7 @@ def mobility_ratio(position: Position) -> int:
 @library.difference
 def landing_squares(position: Position) -> int:
     """Distinct squares on which a jump can end."""
-    return count(union(all_landings(position)))
+    return count(landable(position))
 
 
 @library.difference
@@ -145,10 +156,7 @@ def isolated_stones(position: Position) -> int:
 @library.difference
 def centre(position: Position) -> int:
     """Stones at least two squares from every edge."""
-    middle = position.board
-    for _ in range(2):
-        middle = up(middle) & down(middle) & left(middle) & right(middle)
-    return count(position.own & middle)
+    return count(position.own & middle_of(position.board))
 
 
 @library.single

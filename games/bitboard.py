@@ -85,6 +85,29 @@ def around(board: int) -> int:
     return beside(board) | diagonal_to(board)
 
 
+def rims(board: int) -> tuple[int, int]:
+    """A rectangle's top and bottom rows, and its outer columns."""
+    return board ^ up(board) & down(board), board ^ left(board) & right(board)
+
+
+def corners_of(board: int) -> int:
+    outer_rows, outer_columns = rims(board)
+    return outer_rows & outer_columns
+
+
+def edges_of(board: int) -> int:
+    """The squares round a rectangle's edge, corners apart."""
+    outer_rows, outer_columns = rims(board)
+    return outer_rows ^ outer_columns
+
+
+def middle_of(board: int) -> int:
+    """The squares of a rectangle that are at least two from every edge."""
+    for _ in range(2):
+        board = up(board) & down(board) & left(board) & right(board)
+    return board
+
+
 def squares_of(board: int) -> Iterator[int]:
     """The board's squares in order. For plain Python; kernels loop on `without_lowest`."""
     while board:

@@ -12,11 +12,14 @@ from features.plugins import feature  # noqa: E402
 from games.bitboard import (  # noqa: E402
     around,
     beside,
+    corners_of,
     count,
     diagonal_to,
     down,
+    edges_of,
     left,
     lowest_square,
+    middle_of,
     right,
     up,
     without_lowest,
@@ -26,6 +29,7 @@ from games.squares import at, column, row, square  # noqa: E402
 from games.user import BitboardGame, Stones  # noqa: E402
 
 __all__ = [
-    "BitboardGame", "Stones", "around", "at", "beside", "column", "count", "diagonal_to", "down",
-    "feature", "game", "left", "lowest_square", "right", "row", "square", "up", "without_lowest",
+    "BitboardGame", "Stones", "around", "at", "beside", "column", "corners_of", "count",
+    "diagonal_to", "down", "edges_of", "feature", "game", "left", "lowest_square", "middle_of",
+    "right", "row", "square", "up", "without_lowest",
 ]  # fmt: skip

@@ -23,6 +23,26 @@ WHITE = (255, 255, 255)
 DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 DOUBLE_CORNERS = {(0, 1), (1, 0), (6, 7), (7, 6)}
 
+# The squares of each of `features.shapes.planes`.
+PLANES = {
+    "own_king": "crowned(board, side, True)",
+    "enemy_king": "crowned(board, other(side), True)",
+    "own_man": "crowned(board, side, False)",
+    "enemy_man": "crowned(board, other(side), False)",
+    "own_movable": "movable(board, side)",
+    "enemy_movable": "movable(board, other(side))",
+    "own_threatened": "attacked(board, other(side))",
+    "enemy_threatened": "attacked(board, side)",
+    "own": "squares(board, side)",
+    "enemy": "squares(board, other(side))",
+    "empty": "{(r, c) for r, c in inside(0) if (r + c) % 2 and not board.get_piece(r, c)}",
+    "home": "nearest_rows(side, 1)",
+    "far": "nearest_rows(other(side), 4)",
+    "edge": "(inside(0) - inside(1) - {(0, 0), (0, 7), (7, 0), (7, 7)})",
+    "middle": "inside(2)",
+    "board": "inside(0)",
+}
+
 
 def other(color: Color) -> Color:
     return RED if color == WHITE else WHITE
@@ -57,6 +77,26 @@ def first_moves(board: Any, color: Color) -> list[tuple[Any, Any]]:
                 if near == 0 or (far == 0 and near.color != color):
                     found.append((piece, near))
     return found
+
+
+def inside(margin: int) -> set[Square]:
+    return {(r, c) for r in range(margin, 8 - margin) for c in range(margin, 8 - margin)}
+
+
+def nearest_rows(color: Color, rows: int) -> set[Square]:
+    return {(r if color == WHITE else 7 - r, c) for r in range(rows) for c in range(8)}
+
+
+def crowned(board: Any, color: Color, is_king: bool) -> set[Square]:
+    return {(p.row, p.col) for p in board.get_all_pieces(color) if p.king == is_king}
+
+
+def movable(board: Any, color: Color) -> set[Square]:
+    return {(piece.row, piece.col) for piece, _ in first_moves(board, color)}
+
+
+def attacked(board: Any, color: Color) -> set[Square]:
+    return {(taken.row, taken.col) for _, taken in first_moves(board, color) if taken}
 
 
 def mobility(board: Any, color: Color) -> int:
@@ -113,12 +153,11 @@ def runaway_men(board: Any, color: Color) -> int:
 
 
 def trapped_kings(board: Any, color: Color) -> int:
-    movable = {piece for piece, _ in first_moves(board, color)}
-    return sum(piece.king and piece not in movable for piece in board.get_all_pieces(color))
+    return len(crowned(board, color, True) - movable(board, color))
 
 
 def threats(board: Any, color: Color) -> int:
-    return len({taken for _, taken in first_moves(board, color) if taken})
+    return len(attacked(board, color))
 
 
 def trade_down(board: Any, color: Color) -> int:
@@ -132,7 +171,7 @@ def the_move(board: Any, color: Color) -> int:
 
 
 def movable_pieces(board: Any, color: Color) -> int:
-    return len({piece for piece, _ in first_moves(board, color)})
+    return len(movable(board, color))
 
 
 def mobility_ratio(board: Any, color: Color) -> int:

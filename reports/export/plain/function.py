@@ -2,6 +2,7 @@
 
 import ast
 import textwrap
+from collections.abc import Sequence
 from math import ceil, log10
 
 from features.evaluator import Evaluator
@@ -33,7 +34,7 @@ def function_source(course: str, game: Game, library: Library, weights: Weights)
         phase=_phase_lines(weights, game, library),
         terms=_terms(features, rows),
     )
-    return _self_contained(source, Scope.of(module), features)
+    return self_contained(source, Scope.of(module), features)
 
 
 def _features(names: list[str], library: Library) -> list[Feature]:
@@ -74,7 +75,7 @@ def _terms(features: list[Feature], rows: dict[str, list[float]]) -> str:
     return textwrap.indent("+ ".join(terms).replace("+ -", "- "), 2 * INDENT)
 
 
-def _self_contained(source: str, home: Scope, features: list[Feature]) -> str:
+def self_contained(source: str, home: Scope, features: Sequence[Feature] = ()) -> str:
     """The function, with what it uses from `home` defined after its docstring."""
     function = ast.parse(source).body[0]
     assert isinstance(function, ast.FunctionDef)

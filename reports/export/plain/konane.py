@@ -15,6 +15,23 @@ FORM = '''def evaluate(board, player):
 {terms}    )
 '''
 
+# The squares of each of `features.shapes.planes`.
+PLANES = {
+    "own_movable": "movable(board, side)",
+    "enemy_movable": "movable(board, other(side))",
+    "own_threatened": "capturable(board, side)",
+    "enemy_threatened": "capturable(board, other(side))",
+    "own_landing": "landable(board, side)",
+    "enemy_landing": "landable(board, other(side))",
+    "own": "set(stones(board, side))",
+    "enemy": "set(stones(board, other(side)))",
+    "empty": 'set(stones(board, "."))',
+    "corner": "touching_edges(board, 2)",
+    "edge": "touching_edges(board, 1)",
+    "middle": "inside(board, 2)",
+    "board": "inside(board, 0)",
+}
+
 
 def other(side: str) -> str:
     return "W" if side == "B" else "B"
@@ -48,9 +65,22 @@ def jumps(board: Board, side: str) -> list[tuple[Square, Square, list[Square]]]:
     return found
 
 
-def edges_touched(board: Board, side: str) -> list[int]:
+def inside(board: Board, margin: int) -> set[Square]:
+    numbers = range(margin, len(board) - margin)
+    return {(r, c) for r in numbers for c in numbers}
+
+
+def touching_edges(board: Board, edges: int) -> set[Square]:
     rim = 0, len(board) - 1
-    return [(r in rim) + (c in rim) for r, c in stones(board, side)]
+    return {(r, c) for r, c in inside(board, 0) if (r in rim) + (c in rim) == edges}
+
+
+def movable(board: Board, side: str) -> set[Square]:
+    return {start for start, _, _ in jumps(board, side)}
+
+
+def landable(board: Board, side: str) -> set[Square]:
+    return {end for _, end, _ in jumps(board, side)}
 
 
 def capturable(board: Board, side: str) -> set[Square]:
@@ -62,7 +92,7 @@ def mobility(board: Board, side: str) -> int:
 
 
 def corners(board: Board, side: str) -> int:
-    return edges_touched(board, side).count(2)
+    return len(touching_edges(board, 2).intersection(stones(board, side)))
 
 
 def piece_count(board: Board, side: str) -> int:
@@ -79,11 +109,11 @@ def stability(board: Board, side: str) -> int:
 
 
 def edge_control(board: Board, side: str) -> int:
-    return edges_touched(board, side).count(1)
+    return len(touching_edges(board, 1).intersection(stones(board, side)))
 
 
 def movable_stones(board: Board, side: str) -> int:
-    return len({start for start, _, _ in jumps(board, side)})
+    return len(movable(board, side))
 
 
 def own_mobility(board: Board, side: str) -> int:
@@ -100,7 +130,7 @@ def mobility_ratio(board: Board, side: str) -> int:
 
 
 def landing_squares(board: Board, side: str) -> int:
-    return len({end for _, end, _ in jumps(board, side)})
+    return len(landable(board, side))
 
 
 def multi_jumps(board: Board, side: str) -> int:
@@ -112,7 +142,7 @@ def threatened_stones(board: Board, side: str) -> int:
 
 
 def safe_moves(board: Board, side: str) -> int:
-    at_risk = capturable(board, side) | {start for start, _, _ in jumps(board, other(side))}
+    at_risk = capturable(board, side) | movable(board, other(side))
     return sum(at_risk.isdisjoint([start, *taken]) for start, _, taken in jumps(board, side))
 
 
@@ -125,8 +155,7 @@ def isolated_stones(board: Board, side: str) -> int:
 
 
 def centre(board: Board, side: str) -> int:
-    middle = range(2, len(board) - 2)
-    return sum(r in middle and c in middle for r, c in stones(board, side))
+    return len(inside(board, 2).intersection(stones(board, side)))
 
 
 def parity(board: Board, side: str) -> int:

@@ -17,6 +17,24 @@ STRAIGHT = ((-1, 0), (0, 1), (1, 0), (0, -1))
 DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 CORNERS = {(1, 1), (1, 8), (8, 1), (8, 8)}
 
+# The squares of each of `features.shapes.planes`.
+PLANES = {
+    "own_playable": "set(board._legalMoves(side))",
+    "enemy_playable": "set(board._legalMoves(-side))",
+    "own": "discs(board, side)",
+    "enemy": "discs(board, -side)",
+    "empty": "discs(board, 0)",
+    "corner": "CORNERS",
+    "edge": "(inside(0) - inside(1) - CORNERS)",
+    "middle": "inside(2)",
+    "board": "inside(0)",
+}
+
+
+def inside(margin: int) -> set[Square]:
+    numbers = range(1 + margin, 9 - margin)
+    return {(r, c) for r in numbers for c in numbers}
+
 
 def discs(board: Any, color: int) -> set[Square]:
     """Colour 0 gives the empty squares."""

@@ -1,0 +1,1 @@
+"""Screening shapes on positions, before any game is spent on them."""
