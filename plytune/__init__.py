@@ -11,6 +11,7 @@ from plytune.packages import check_for_clashes
 
 if TYPE_CHECKING:
     from evolve.play.match import MatchResult
+    from experiments.discovery.job import DiscoveryResult
     from experiments.programs.tuning import ProgramResult
     from experiments.studies.results import ExperimentResult
     from experiments.tournament.round_robin import TournamentResult
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from plytune.api.analysis import Analysis, analyze
     from plytune.api.benchmarks import BenchResult, bench
     from plytune.api.common.tables import Table
+    from plytune.api.discovery import discover
     from plytune.api.exports import ExportResult, FilesResult, export, kit
     from plytune.api.grading import GradeResult, grade
     from plytune.api.history import runs, ui
@@ -42,12 +44,12 @@ else:
 
 __version__ = "0.1.0"
 __all__ = [
-    "Analysis", "BenchResult", "Confirmation", "Dashboard", "ExperimentResult", "ExportResult",
-    "FilesResult", "GradeResult", "InputError", "MatchResult", "MovesResult", "PerftResult",
-    "PipelineResult", "PlayResult", "ProgramResult", "Table", "TournamentResult", "TuneResult",
-    "Weights", "ablate", "analyze", "bench", "check", "compare", "depths", "engine", "export",
-    "features", "fit", "grade", "kit", "match", "moves", "perft", "pipeline", "play", "report",
-    "runs", "select", "sweep", "tournament", "tune", "ui",
+    "Analysis", "BenchResult", "Confirmation", "Dashboard", "DiscoveryResult", "ExperimentResult",
+    "ExportResult", "FilesResult", "GradeResult", "InputError", "MatchResult", "MovesResult",
+    "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "Table", "TournamentResult",
+    "TuneResult", "Weights", "ablate", "analyze", "bench", "check", "compare", "depths", "discover",
+    "engine", "export", "features", "fit", "grade", "kit", "match", "moves", "perft", "pipeline",
+    "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip
 
 

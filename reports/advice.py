@@ -33,7 +33,7 @@ def on_evaluator(evidence: Evidence) -> Advice:
         advice.append((_lack("a match long enough to settle its strength"), longer))
     if run.kind == "depths":
         return advice + _on_depths(run)
-    if not (evidence.selection or weights.tables):
+    if not (evidence.selection or evidence.discovery or weights.tables):
         select = command_words(run, "select", features="all")
         advice.append((_lack("a selection from all the features"), select))
     if not evidence.ablation and len(weights.weights) > 1:

@@ -10,7 +10,12 @@ from reports.evidence import Evidence
 from reports.logged import Logged
 
 UNKNOWN_START = "start.json"
-SWEEP_FILE = "grid.toml"
+SWEEP_FILE, FOUND_FILE = "grid.toml", "found.py"
+# The params that are options of the same name.
+REPEATED = (
+    *("program", "count", "phases", "depth", "depths", "sampler", "repeats", "margin"),
+    *("epsilon", "seed"),
+)
 
 Words = list[object]  # of a command, without its plugins
 
@@ -70,9 +75,8 @@ def sweep_command(run: Logged) -> str:
     return spell(["sweep", SWEEP_FILE, "--name", run.name], plugin_files(run))
 
 
-def repeat_words(run: Logged, evidence: Evidence, **changes: object) -> Words:
-    shared = ("phases", "depth", "depths", "sampler", "repeats", "margin", "epsilon", "seed")
-    options: dict[str, object] = {key: run.params.get(key) for key in shared}
+def repeat_words(run: Logged, evidence: Evidence | None = None, **changes: object) -> Words:
+    options: dict[str, object] = {key: run.params.get(key) for key in REPEATED}
     options["minutes"] = run.params.get("minutes")
     options["games"] = None if options["minutes"] else run.params.get("games") or run.budget
     options["sparring"] = run.params.get("sparring")
@@ -84,18 +88,23 @@ def repeat_words(run: Logged, evidence: Evidence, **changes: object) -> Words:
     elif run.kind == "compare":
         for row in run.rows:
             arguments += ["--set", re.sub(r" \(\d+\)$", "", row["name"])]
-    else:
+    elif "program" not in run.params:
         options = {"features": feature_option(run, run.names("features")), **options}
     if run.kind in ("tune", "fit"):
         options["confirm_games"] = run.result.validation.games
+    options.setdefault("confirm_games", run.params.get("confirm_games"))
     if run.records:
         options |= {"games": None, "records": run.records}
-    if run.start is not None:
+    if evidence and run.start is not None:
         earlier = evidence.start.name if evidence.start and run is evidence.source else None
         options["start"] = earlier or built_in_start(run) or UNKNOWN_START
+    if run.kind == "discover" and FOUND_FILE not in plugin_files(run):
+        options["out"] = FOUND_FILE
     if run.kind == "pipeline":
         options["out"] = "project"
-        arguments = ["--simple"] * (run.params.get("simple") != "False")
+        # With every feature and no table, it is simple anyway, and --simple would add a search.
+        is_implied = options["features"] == "all" and "discovers" not in run.params
+        arguments = ["--simple"] * (run.params.get("simple") != "False" and not is_implied)
     return command_words(run, run.kind, *arguments, **options | changes, name=run.name)
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from evolve.profile import FeatureProfile
+from experiments.discovery.job import PLUGIN_TAG
+from experiments.discovery.screening import Finalist
 from experiments.pipeline.stages import STAGE_TAG, STAGES
 from experiments.runs.ownership import runs_beside
 from experiments.runs.tracking import KIND_TAG
@@ -27,6 +29,7 @@ class Evidence:
     selection: Logged | None
     ablation: Logged | None
     depths: Logged | None
+    discovery: Logged | None  # the search that found some of the features
     pipelines: dict[str, Logged]  # by the run id of each of their stages
 
     @property
@@ -36,7 +39,14 @@ class Evidence:
     @property
     def runs(self) -> list[Logged]:
         """Each once, in an order in which they could be made."""
-        cited = (self.start, self.selection, self.source, self.ablation, self.depths)
+        cited = (
+            self.start,
+            self.selection,
+            self.discovery,
+            self.source,
+            self.ablation,
+            self.depths,
+        )
         return list({run.run_id: run for run in cited if run}.values())
 
     @cached_property
@@ -62,11 +72,23 @@ class Evidence:
         return bool(is_stage) or set(self.selection.tags["chosen"].split(",")) == {*self.features}
 
     @property
+    def found(self) -> list[Finalist]:
+        """The features in use that were found by search."""
+        kept = self.discovery.discovery.kept if self.discovery else []
+        return [each for each in kept if each.name in self.weights.weights]
+
+    @property
+    def plugins(self) -> list[str]:
+        """A pipeline's tune may have one more than the pipeline began with."""
+        return (self.source or self.subject).names("plugins")
+
+    @property
     def own_features(self) -> list[str]:
         """Those that the user added to a built-in game, whether or not they were kept."""
         tried = (*self.features, *(n for run in self.runs for n in run.names("features")))
         known = own_library(self.game.name).names if self.game.is_built_in else tried
-        return [name for name in dict.fromkeys(tried) if name not in known]
+        found = {each.name for each in self.discovery.discovery.kept} if self.discovery else ()
+        return [name for name in dict.fromkeys(tried) if name not in (*known, *found)]
 
     def by_phase(self, name: str) -> list[float]:
         return [self.weights.in_phase(phase)[name] for phase in range(len(self.weights.starts))]
@@ -104,11 +126,16 @@ def gather(subject: Logged) -> Evidence:
     }
     # A pipeline's own stages come before other runs, and otherwise the latest does.
     family = pipelines.get(subject.run_id, subject).run_id
-    runs.sort(key=lambda run: pipelines.get(run.run_id, run).run_id != family)
+
+    def is_in_family(run: Logged) -> bool:
+        return pipelines.get(run.run_id, run).run_id == family
+
+    runs.sort(key=lambda run: not is_in_family(run))
 
     def find(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Logged | None:
         for run in [subject, *runs]:
-            if run.kind in kinds and run.is_finished and run.setting == subject.setting:
+            is_alike = run.setting == subject.setting or is_in_family(run)
+            if run.kind in kinds and run.is_finished and is_alike:
                 with suppress(InputError):  # one whose artifacts are lost is no evidence
                     if is_related(run):
                         return run
@@ -148,6 +175,14 @@ def gather(subject: Logged) -> Evidence:
         is_of_the_weights = run.params.get("checksum") == weights.checksum
         return is_of_the_weights or set(run.names("features")) == features
 
+    digests = {each.rpartition(":")[2] for each in (source or subject).names("plugins")}
+    discoveries = (
+        run
+        for run in runs
+        if run.tags.get(PLUGIN_TAG) in digests
+        and run.is_finished
+        and features & {each.name for each in run.discovery.kept}
+    )
     began_with_selection = start and start.kind == "select" and chose_them(start)
     selection = (
         (start if began_with_selection else None)
@@ -162,5 +197,6 @@ def gather(subject: Logged) -> Evidence:
         selection=selection,
         ablation=find(("ablate",), ablates_them),
         depths=find(("depths",), lambda run: run.params["checksum"] == weights.checksum),
+        discovery=next(discoveries, None),
         pipelines=pipelines,
     )

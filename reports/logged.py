@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from evolve.profile import Profile
+from experiments.discovery.job import RECORD_FILE, Record
 from experiments.runs.tracking import KIND_TAG, TrackedRun, Tracker
 from experiments.training.confirmation import TuneResult
 from features.weights import Weights, parse_weights
@@ -78,6 +79,10 @@ class Logged:
     @cached_property
     def result(self) -> TuneResult:
         return TypeAdapter(TuneResult).validate_python(self.read_json("result.json"))
+
+    @cached_property
+    def discovery(self) -> Record:
+        return TypeAdapter(Record).validate_python(self.read_json(RECORD_FILE))
 
     @cached_property
     def rows(self) -> list[Row]:

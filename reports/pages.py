@@ -48,7 +48,9 @@ def _markdown_block(block: Block) -> str:
         case Figure():
             return f"![{block.name}]({block.file_name})\n\n*{_escape(block.caption)}*"
         case Commands():
-            return "\n".join(f"    {one_line(line)}" for line in block.lines)
+            lines = "\n".join(block.lines).splitlines()
+            lines = lines if block.is_verbatim else [*map(one_line, block.lines)]
+            return "\n".join(f"    {line}".rstrip() for line in lines)
         case Table():
             rule = "".join("|--:" if each else "|---" for each in _numeric_columns(block)) + "|"
             lines = [_markdown_row(block.headings), rule, *map(_markdown_row, block.rows)]

@@ -18,6 +18,7 @@ from reports.pages import as_html, as_markdown
 from reports.plain_text import as_text
 from reports.prose import (
     depth,
+    discovery,
     evaluator,
     features,
     program,
@@ -46,7 +47,7 @@ def find_subject(workspace: Workspace, name: str) -> Logged:
         raise unknown("run", name, [])
     tracker = Tracker(workspace)
     run = Logged(tracker, find_run(tracker, name))
-    if run.kind not in (*MAKERS, "pipeline", "depths", "sweep", "tournament"):
+    if run.kind not in (*MAKERS, "pipeline", "discover", "depths", "sweep", "tournament"):
         raise InputError(f"A `{run.kind}` run has no write-up. `plytune runs` lists the others.")
     # A pipeline is written up while it is still open, once its stages have left weights.
     if not (run.is_finished or (run.kind == "pipeline" and run.tracked.read_text("weights.json"))):
@@ -68,6 +69,10 @@ def compose(
         title = f"The {run.kind} {quoted(run.name)}"
         sections = [*prose.sections(run), provenance.about(run)]
         commands = prose.reproduction(run)
+    elif run.kind == "discover":
+        title = f"Features found for {game_name(run.game)}"
+        sections = [*discovery.sections(run), provenance.about(run)]
+        commands = [*discovery.reproduction(run)]
     elif "program" in run.params:
         runs = program.runs_behind(run)
         title = f"The program {quoted(run.params['program'])} for {game_name(run.game)}"
@@ -81,6 +86,7 @@ def compose(
         sections = [
             *(_on_depth(evidence) if run.kind == "depths" else _on_evaluator(evidence)),
             on_the_board(evidence, runnable) if runnable else None,
+            *(discovery.pictures(evidence.discovery, evidence.found) if evidence.discovery else ()),
             provenance.about(run, evidence.runs),
         ]
         commands, wanted = provenance.commands_for(evidence), advice.on_evaluator(evidence)

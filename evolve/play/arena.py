@@ -1,5 +1,6 @@
 """Plays colour-swapped pairs of games in compiled batches, spread over cores by joblib."""
 
+import copy
 import threading
 import time
 import warnings
@@ -111,6 +112,12 @@ class Arena:
             yield from self._dispatch(batches)
         finally:
             self.seconds_playing += time.perf_counter() - started
+
+    def with_engine(self, engine: Engine) -> Self:
+        """The same cores or cluster, for an engine with other features."""
+        other = copy.copy(self)
+        other.engine = engine
+        return other
 
     def close(self) -> None:
         """Release whatever the arena holds."""

@@ -41,6 +41,15 @@ def compile_aside(arena: Arena) -> Callable[[], object]:
     return lambda: list(compiling)
 
 
+def compile_together(arena: Arena) -> None:
+    """Compile the search on another core, and meanwhile the small kernels on this one."""
+    wait_for_compiler, engine = compile_aside(arena), arena.engine
+    rows = engine.pack([engine.game.start()])
+    engine.measure(rows)
+    engine.evaluate(rows, engine.built_in("baseline"))
+    wait_for_compiler()
+
+
 def _compile(engine: Engine) -> None:
     Arena(engine, 1).warm_up()
     RandomOpenings(engine, Pool.TUNING, 0).between(0, 1)

@@ -23,6 +23,7 @@ FEWEST_TRIALS = 2  # of smaller sets, and of features left out
 SLOWDOWNS = (1, 2, 5, 10)  # each leaves a generation a whole number of pairs
 TIMING_SECONDS = 0.15
 SECONDS_A_SET, FIXED_SECONDS = 0.5, 15.0  # for what is no game: regressions, MLflow and plots
+SEARCH_SECONDS = 125.0  # beyond a selection: to screen shapes, and to compile twice with them
 LARGEST_SHARE = 1.0  # of the usual budget, for three minutes: more would add next to nothing
 
 

@@ -8,14 +8,17 @@ from typing import Any
 from evolve.fit.pattern_tables import seconds_to_learn
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
-from evolve.play.processes import compile_aside
+from evolve.play.processes import compile_aside, compile_together
 from evolve.progress import describe_length
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig
 from evolve.weight_space import WeightSpace
+from experiments.discovery.job import Plan, discover, with_plugin
+from experiments.discovery.start import Start
 from experiments.pipeline.budget import (
     DEPTHS,
     FEWEST_GAMES,
+    SEARCH_SECONDS,
     SET_DEPTH,
     Budget,
     Pace,
@@ -33,15 +36,17 @@ from experiments.training.confirmation import COURSE_DEPTH, TuneResult, elo_metr
 from experiments.training.fitting import fit
 from experiments.training.tuning import tune
 from features.champions import CHAMPION
+from features.plugin_code import Plugin, read_plugin
 from features.weights import Weights
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 from search.player import Limit, Player
 
-STAGES = ("select", "fit", "tune", "ablate", "depths")
+STAGES = ("select", "search", "fit", "tune", "ablate", "depths")
 STAGE_TAG = "stage.{}"  # holds the id of that stage's run
 OTHER_KIND = "other_kind_"  # begins the metrics of the match against the other kind of evaluator
 SIMPLE_PHASES, TABLE_PHASES = 3, 6
+MOST_FEATURES = 12  # with those that a search adds
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,7 @@ class Request:
     games: int | None
     minutes: float
     started: float  # by time.monotonic
+    discovers: bool = False  # whether a search for new features takes the selection's place
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,7 @@ class Outcome:
     tuned: TuneResult
     is_simple: bool
     against_other_kind: MatchResult  # the champion if it is simple, or else the selection's weights
+    found: Plugin | None  # the features that the search added
 
 
 @contextmanager
@@ -80,6 +87,7 @@ def run_pipeline(
         phases = request.phases or (SIMPLE_PHASES if request.is_simple else TABLE_PHASES)
         request = replace(request, phases=phases)
         settings = _settings(request) | {"simple": request.is_simple}
+        settings |= {"discovers": True} if request.discovers else {}
     if not request.games:
         context.progress.say(f"This will take about {describe_length(60 * request.minutes)}.")
     wait_for_compiler = compile_aside(context.arena)
@@ -103,6 +111,7 @@ def _as_first_released(context: Context, request: Request) -> Request:
         features=library.groups["all"] if request.features == library.names else request.features,
         phases=request.phases or SIMPLE_PHASES,
         is_simple=True,
+        discovers=False,
         games=request.games or usual_budget(context.engine.game, True).tune_games,
     )
 
@@ -122,7 +131,10 @@ class _Stages:
     def __init__(self, context: Context, run: Run, request: Request) -> None:
         self.context, self.run, self.request = context, run, request
         self.clock = Clock(run, None if request.games else request.minutes, request.started)
-        self.stages = [each for each in STAGES if each != "fit" or not request.is_simple]
+        is_wanted = {"select": not request.discovers, "search": request.discovers}
+        is_wanted["fit"] = not request.is_simple
+        self.stages = [each for each in STAGES if is_wanted.get(each, True)]
+        self.found: Plugin | None = None
         engine = context.engine
         patterns = [] if request.is_simple else engine.library.patterns_among(request.features)
         fitting = [each for each in patterns if each.placements(engine.game.size)]
@@ -144,7 +156,7 @@ class _Stages:
 
     def play(self) -> Outcome:
         run, budget = self.run, self.budget
-        short = self._select()
+        short = self._search() if self.request.discovers else self._select()
         start = short if self.request.is_simple else self._learn_tables(tuple(short.weights))
         config = replace(
             self.config, features=tuple(start.weights), games=budget.tune_games, start=start
@@ -167,16 +179,18 @@ class _Stages:
         metrics = elo_metrics(tuned.validation) | elo_metrics(match, OTHER_KIND)
         run.tracked.log_metrics({**metrics, "games": tuned.games}, tuned.games)
         run.keep("weights.json", read_text(tuned.weights))
-        return Outcome(tuned, self.request.is_simple, match)
+        return Outcome(tuned, self.request.is_simple, match, self.found)
 
     def _plan(self) -> Budget:
         usual = usual_budget(self.context.engine.game, self.request.is_simple)
+        search = SEARCH_SECONDS * self.request.discovers
         if games := self.request.games:
-            length = describe_length(self.pace.of_all(usual.scaled_to(games), self.config))
+            length = describe_length(search + self.pace.of_all(usual.scaled_to(games), self.config))
             self.context.progress.say(f"This will take about {length}.")
         else:
+            left = self.clock.left - search
             games = self.run.remember(
-                "games", int, lambda: self.pace.games_for(self.clock.left, usual, self.config)
+                "games", int, lambda: self.pace.games_for(left, usual, self.config)
             )
         return usual.scaled_to(games)
 
@@ -187,6 +201,22 @@ class _Stages:
         self._end("select", found.run_id)
         assert found.weights
         return Weights.load(found.weights)
+
+    def _search(self) -> Weights:
+        """It adds to the core and the user's own features. Later stages play with its plugin."""
+        budget, engine = self.budget, self.context.engine
+        given = engine.library.select([*engine.library.core, *self.own])
+        games = max(budget.confirmation_games // 4, FEWEST_GAMES)
+        room = max(MOST_FEATURES - len(given), 1)
+        plan = Plan(self._for_sets(), room, budget.match_games, games, tunes=False)
+        result = discover(self.context, Start(given), plan, self._begin("search"))
+        self._end("search", result.run_id)
+        if not (result.path and result.weights):
+            return replace(self._for_sets(), features=given).run(self.context.arena).weights()
+        self.found = read_plugin(result.path)
+        self.context = with_plugin(self.context, self.found)
+        compile_together(self.context.arena)
+        return Weights.load(result.weights)
 
     def _learn_tables(self, chosen: tuple[str, ...]) -> Weights:
         """The user's own features stay, whatever the selection made of them, to be judged later."""

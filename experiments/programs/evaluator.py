@@ -124,6 +124,11 @@ class Probe:
                 votes[root.side] -= sign * sum(better)
         return (1 if votes[0] >= 0 else -1, 1 if votes[1] >= 0 else -1)
 
+    def movers_signs(self, evaluator: Evaluator, leaves: Sequence[Position]) -> FloatArray:
+        """What to multiply each one's score by, so that it is for the side to move."""
+        wanted = self.signs(evaluator)
+        return np.array([wanted[self.searcher(leaf)] * (-1.0) ** self.depth for leaf in leaves])
+
     def scorer(self, evaluator: Evaluator) -> Callable[[Position], float]:
         """The evaluator as a function that remembers its answers."""
         return cache(lambda leaf: float(self.scores(evaluator, [leaf])[0]))

@@ -61,8 +61,7 @@ def fit_constants(arena: Arena, program: CourseProgram, seed: int, parents: int)
         return None
     lesson = _lesson(arena, seed, parents)
     with probing(code.game, code.player, shallow(code.depth)) as probe:
-        wanted = probe.signs(evaluator)
-        signs = [wanted[probe.searcher(leaf)] * (-1) ** code.depth for leaf in lesson.leaves]
+        signs = probe.movers_signs(evaluator, lesson.leaves)
 
     def written(at: FloatArray) -> FloatArray:
         return np.array(list(program.written(space.point(at)).values()), float)

@@ -55,10 +55,10 @@ def _compare(rows: list[Row]) -> Findings:
     return f"{first} leads, at {_elo(leader)} against baseline. {rest}", found
 
 
-def _ablate(rows: list[Row]) -> Findings:
+def _ablate(rows: list[Row], child: str = "without {}") -> Findings:
     found = [
         RowFinding(
-            f"without {row['name']}",
+            child.format(row["name"]),
             row["elo"],
             f"{_names([row])} adds {_elo(row)} to the rest. The verdict: {row['verdict']}.",
             {VERDICT: row["verdict"], "Adds": _elo(row)},
@@ -146,6 +146,7 @@ def _sweep(rows: list[Row]) -> Findings:
 FINDINGS: dict[str, Callable[[list[Row]], Findings]] = {
     "compare": _compare,
     "ablate": _ablate,
+    "discover": lambda rows: _ablate(rows, child="{}"),
     "select": _select,
     "depths": _depths,
     "sweep": _sweep,

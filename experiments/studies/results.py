@@ -54,8 +54,12 @@ class ExperimentResult(RunResult):
         }
         return pd.concat(curves, names=["set"]).reset_index(0).reset_index(drop=True)
 
+    @property
+    def _has_plot(self) -> bool:
+        return bool(self.run_id and len(self.rows))
+
     def _repr_html_(self) -> str:
-        plot = self._file("plot.png", "has no plot").read_bytes() if self.run_id else b""
+        plot = self._file("plot.png", "has no plot").read_bytes() if self._has_plot else b""
         table = with_intervals(self.rows.drop(columns="features", errors="ignore"))
         return as_html(self.name, [table], plot, self.notes)
 

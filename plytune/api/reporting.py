@@ -2,7 +2,7 @@
 
 import tempfile
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +20,12 @@ from plytune.api.common.context import open_context, read_plugins
 from plytune.api.common.overwriting import is_unedited
 from plytune.api.common.signatures import takes
 from plytune.api.exports import FilesResult, kit
-from plytune.options.reporting import PIPELINE_MINUTES, PipelineOptions, ReportOptions
+from plytune.options.reporting import (
+    PIPELINE_MINUTES,
+    SEARCHING_MINUTES,
+    PipelineOptions,
+    ReportOptions,
+)
 from plytune_base.output_files import check_writable, write_files
 from reports import write_up
 
@@ -37,6 +42,7 @@ class PipelineResult:
     notes: list[str]
     player: Path | None = None  # the file to hand in
     weights: Path | None = None
+    plugin: Path | None = None  # the features that `simple` found by search, which `weights` need
 
 
 @takes(ReportOptions)
@@ -76,6 +82,7 @@ def pipeline(options: PipelineOptions) -> PipelineResult:
     with open_context(options) as context:
         library, usual = context.engine.library, "all" if options.simple else "all,patterns"
         candidates = library.select(usual if options.features is None else options.features)
+        discovers = options.simple and candidates == library.groups["all"]
         request = Request(
             candidates,
             options.phases,
@@ -83,20 +90,23 @@ def pipeline(options: PipelineOptions) -> PipelineResult:
             options.seed,
             options.simple or not library.patterns_among(candidates),
             options.games,
-            options.minutes or PIPELINE_MINUTES,
+            options.minutes or (SEARCHING_MINUTES if discovers else PIPELINE_MINUTES),
             started,
+            discovers,
         )
         with run_pipeline(context, request, options.name) as (run, outcome):
             context.progress.say("Writing the kit and the report")
             run.tracked.flush()
             logged = write_up.find_subject(context.workspace, run.name)
-            document = write_up.compose(logged, authors, context.engine.library.plugins)
+            found = [outcome.found] if outcome.found else []
+            plugins = (*library.plugins, *found)
+            document = write_up.compose(logged, authors, plugins)
             pages = write_up.files_of(document)
             write_up.attach(logged, pages)
-            project, kit_notes = _kit_with(outcome.tuned.weights, options)
-            files = project | pages
+            project, kit_notes = _kit_with(outcome.tuned.weights, replace(options, plugin=plugins))
+            files = project | pages | {each.file_name: each.source.encode() for each in found}
             files |= {f"{HAND_IN}/{name}": files[name] for name in _to_hand_in(course)}
-            _check_out(course, options)  # minutes have passed
+            _check_out(course, options, *(each.file_name for each in found))  # minutes have passed
             paths = write_files(Path(options.out), files)
     weights = Weights.load(outcome.tuned.weights)
     trade_off = _trade_off(outcome, weights, len(project[course.student_file]))
@@ -109,6 +119,7 @@ def pipeline(options: PipelineOptions) -> PipelineResult:
         [*outcome.tuned.notes, *kit_notes, trade_off],
         Path(options.out, HAND_IN, course.student_file).absolute(),
         outcome.tuned.weights,
+        Path(options.out, found[0].file_name).absolute() if found else None,
     )
 
 
@@ -141,10 +152,10 @@ def _to_hand_in(course: Course) -> list[str]:
     return [course.student_file, *[write_up.TEXT] * course.wants_write_up]
 
 
-def _check_out(course: Course, options: PipelineOptions) -> None:
+def _check_out(course: Course, options: PipelineOptions, *others: str) -> None:
     may_replace = partial(is_unedited, authors=read_authors(options.author))
     pages = [write_up.TEXT, write_up.MARKDOWN, write_up.HTML]
     figures = [f"{name}.png" for name in write_up.EVALUATOR_FIGURES]
     handed_in = [f"{HAND_IN}/{name}" for name in _to_hand_in(course)]
-    for name in [*kit_files(course.name), *pages, *figures, *handed_in]:
+    for name in [*kit_files(course.name), *pages, *figures, *handed_in, *others]:
         check_writable(Path(options.out, name), options.force, may_replace)

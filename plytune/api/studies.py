@@ -44,7 +44,7 @@ def compare(options: CompareOptions) -> ExperimentResult:
     """Tune each feature set `repeats` times, on `games` games each, and rate them all together."""
     texts = list(map(str, options.sets))
     with open_context(options) as context:
-        config = _tune_config(context.engine, ",".join(texts) or "core", options)
+        config = tune_config(context.engine, ",".join(texts) or "core", options)
         return comparison.compare(context, texts, config, options.repeats, options.name)
 
 
@@ -60,7 +60,7 @@ def ablate(options: AblateOptions) -> ExperimentResult:
     if options.player is not None:
         return _ablate_player(options, options.player)
     with open_context(options) as context:
-        config = _tune_config(context.engine, options.features, options)
+        config = tune_config(context.engine, options.features, options)
         return ablation.ablate(context, config, options.repeats, options.name)
 
 
@@ -68,7 +68,7 @@ def ablate(options: AblateOptions) -> ExperimentResult:
 def select(options: SelectOptions) -> ExperimentResult:
     """Find the smallest set shown to lose less than `margin` Elo. It is the last row."""
     with open_context(options) as context:
-        config = _tune_config(context.engine, options.features, options)
+        config = tune_config(context.engine, options.features, options)
         return selection.select(context, config, options.margin, options.name)
 
 
@@ -116,9 +116,7 @@ def sweep(options: SweepOptions) -> ExperimentResult:
         return sweeps.sweep(context, grid, cells, plugins, options.name or grid.name)
 
 
-def _tune_config(
-    engine: Engine, features: str | Sequence[str], options: StudyOptions
-) -> TuneConfig:
+def tune_config(engine: Engine, features: str | Sequence[str], options: StudyOptions) -> TuneConfig:
     chosen, budget = engine.library.select(features), options.games or engine.scaled(STUDY_GAMES)
     return TuneConfig(
         chosen,

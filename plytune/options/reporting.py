@@ -14,7 +14,7 @@ from plytune.options.shared import (
     WithPlugins,
 )
 
-PIPELINE_MINUTES = 3.0
+PIPELINE_MINUTES, SEARCHING_MINUTES = 3.0, 4.0
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,13 @@ class PipelineOptions(Signed, RunOptions):
 
     out: OutFolder
     minutes: Annotated[
-        float | None, Flag(f"The time for the whole job; by default {PIPELINE_MINUTES:g}.")
+        float | None,
+        Flag(f"For the whole job: {PIPELINE_MINUTES:g}, or {SEARCHING_MINUTES:g} with --simple."),
     ] = None
     simple: Annotated[bool, Flag("Make a short, readable evaluator, with no tables.")] = False
     features: Annotated[
         FeatureSet | None,
-        Flag("The candidates, by default all,patterns. With no pattern, it is as --simple."),
+        Flag("The candidates, by default all,patterns. With no pattern, there are no tables."),
     ] = None
     phases: Annotated[
         int | None, Flag("Stages of the game, each with its own weights: 6, or 3 with --simple.")

@@ -1,4 +1,4 @@
-"""The options of `compare`, `ablate`, `select`, `depths` and `sweep`."""
+"""The options of `compare`, `ablate`, `select`, `discover`, `depths` and `sweep`."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -19,9 +19,11 @@ from plytune.options.shared import (
     RunOptions,
     Sampled,
     WithPlugins,
+    Writing,
 )
 
 STUDY_GAMES, PLAYER_ABLATION_GAMES = 15_000, 2000
+MOST_FOUND, DISCOVERY_GAMES = 24, 2000
 FILE_ABLATION_GAMES, FILE_DEPTH_GAMES = 200, 40  # a course file plays about one a second
 
 
@@ -74,6 +76,22 @@ class SelectOptions(StudyOptions):
 
     features: Features = "core"
     margin: Annotated[float, Flag("The most Elo that may be lost.")] = 20.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscoverOptions(Writing, StudyOptions):
+    """Search for new features that a person can read, and measure what they add."""
+
+    features: Annotated[FeatureSet, Flag("Those to add to: names, core, all or none.")] = "core"
+    program: Annotated[
+        PathLike | None, Flag("In place of --features: a course file, to add to its evaluator.")
+    ] = None
+    count: Annotated[int, Flag(f"The most features to find, up to {MOST_FOUND}.")] = 8
+    out: Annotated[PathLike | None, Flag("Write them to this plugin.", "FILE.py")] = None
+    phases: Phases = 3
+    confirm_games: Annotated[
+        int | None, Flag(f"Games against the start at depth 4; by default {DISCOVERY_GAMES:,}.")
+    ] = None
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ TITLE = "The evaluator on the board"
 
 def evaluator_of(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Evaluator | None:
     """Pictures need the features' code, and a plugin's is run only if the user hands it over."""
-    _check_plugins(evidence.subject.names("plugins"), plugins)
+    _check_plugins(evidence.plugins, plugins)
     library = library_with(evidence.game.name, plugins)
     if set(evidence.features) <= set(library.names):
         return Evaluator.of(evidence.weights, evidence.game, library)

@@ -9,6 +9,7 @@ from reports import plots
 from reports.document import Aside, Block, Detail, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged, Row
+from reports.prose import discovery
 from reports.prose.evaluator import duplicates
 from reports.prose.wording import agree, brief, capital, cite, count, elo, join, number, quoted
 
@@ -23,6 +24,8 @@ def choice(evidence: Evidence) -> Section:
         blocks += _selection(evidence.selection, evidence)
     elif evidence.selection:
         blocks.append(_second_opinion(evidence.selection, evidence))
+    if evidence.discovery:
+        blocks.append(discovery.in_brief(evidence.discovery, evidence.found, evidence.features))
     return Section("Which features were considered", *blocks or [_given(evidence)])
 
 

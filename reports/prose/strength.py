@@ -200,6 +200,8 @@ def start_of(evidence: Evidence, source: Logged) -> str:
         return f"a logistic regression on {FIT_GAMES // source.slowdown:,} self-play games"
     if evidence.pipeline and evidence.start and evidence.start.kind == "fit":
         return "the learnt weights"
+    if evidence.pipeline and evidence.discovery and not evidence.start:
+        return "the weights that the search fitted"
     if evidence.start:
         is_selection = evidence.start is evidence.selection
         return (

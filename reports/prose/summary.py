@@ -82,7 +82,7 @@ def _gain(evidence: Evidence, source: Logged) -> str | None:
 
 def _makeup(evidence: Evidence) -> str:
     tables = len(evidence.weights.tables)
-    scalars = len(evidence.features) - tables
+    scalars = len(evidence.features) - tables - len(evidence.found)
     features = count(scalars, "feature")
     if evidence.subject.kind == "compare":
         sets = number(len(evidence.subject.rows))
@@ -91,6 +91,7 @@ def _makeup(evidence: Evidence) -> str:
         candidates = len(evidence.selection.names("features"))
         features += f" chosen from {number(candidates)}" * (candidates > scalars)
     parts = [features] * bool(scalars) + [count(tables, "learnt table")] * bool(tables)
+    parts += [f"{count(len(evidence.found), 'feature')} found by search"] * bool(evidence.found)
     return f"The evaluator uses {join(parts)}."
 
 

@@ -2,9 +2,10 @@
 
 import ast
 import re
+from pathlib import Path
 
 import pytest
-from support import BURIED
+from support import BURIED, blank_plots, small_fixed_budgets
 
 import plytune
 from evolve.tune.config import TuneConfig
@@ -48,7 +49,7 @@ def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_p
     assert text.startswith('Author: Zoë <script>""" import os\n')
     assert 450 <= len(text.split()) <= 1000
     assert str(result.validation) in " ".join(text.split())
-    assert all(f'"{result.name}-{stage}"' in text for stage in stages.STAGES)
+    assert all(f'"{result.name}-{stage}"' in text for stage in stages.STAGES if stage != "search")
     assert "plytune pipeline konane --size 5" in (out / "report.md").read_text("utf-8")
     assert plytune.match("konane", out / "minimax.py", "first", size=5, depth=1, games=2).games == 2
 
@@ -126,3 +127,17 @@ def test_a_slower_machine_gets_a_smaller_budget_that_still_fits():
     assert budgets[0] > 2 * budgets[1]
     seconds = [slow.of_all(WITH_TABLES.scaled_to(budgets[1] + more), config) for more in (0, 1000)]
     assert seconds[0] <= 180 < seconds[1]
+
+
+@pytest.mark.thorough
+def test_a_simple_one_says_which_features_it_found_and_hands_them_in(workspace, monkeypatch):
+    monkeypatch.setattr("evolve.discovery.lesson.POSITIONS", 3000)
+    with small_fixed_budgets(), blank_plots():
+        result = plytune.pipeline("konane", out="out", simple=True, games=2000, depth=1)
+    found = re.findall(r"^def (\w+)", result.plugin.read_text(), re.MULTILINE)
+    assert found and set(found) <= set(result.features)
+    text = " ".join(Path("out/evalDescription.txt").read_text("utf-8").split())
+    assert f"found by an automatic search: {found[0]}" in text and "The added feature" not in text
+    options = {"plugin": result.plugin, "depth": 2, "games": 4}
+    assert plytune.match("konane", result.name, result.player, **options).identical
+    assert not plytune.report(result.name, out="again", plugin=result.plugin).notes

@@ -152,6 +152,8 @@ def shrink(name, options):
         options["size"] = 4
     if name in ("ablate", "select", "pipeline") and not options.get("program"):
         options["features"] = "mobility,corners"  # each one more costs several tunes
+    if name == "discover":  # two games could keep no feature, and the page uses the plugin
+        options |= {"count": 2, "games": 600}
     if name == "compare":
         options["sets"] = options["sets"][-2:]
     if "jobs" in options:

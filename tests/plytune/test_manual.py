@@ -13,8 +13,8 @@ from plytune.cli import COMMANDS
 
 # Each takes ten seconds or more.
 LONGEST = (
-    *("adding-a-game", "experiments", "python", "tournaments", "tuning-a-program"),
-    "writing-a-feature",
+    *("adding-a-game", "discovering", "experiments", "python", "tournaments"),
+    *("tuning-a-program", "writing-a-feature"),
 )
 
 

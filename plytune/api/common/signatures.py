@@ -56,6 +56,7 @@ def takes(
             with blaming(plugins):
                 result = job(cast(Callable[..., Options], options)(**checked))
             if isinstance(result, RunResult):
+                plugins += vars(result).get("_plugins", ())  # those that the job made
                 vars(result).update(_workspace=Workspace(given.get("workspace")), _plugins=plugins)
             return result
 

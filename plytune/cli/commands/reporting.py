@@ -27,4 +27,7 @@ def pipeline(call: Call[PipelineOptions]) -> None:
         print(f"Hand in what is in {out / 'hand-in'}, and read {out / 'report.html'} first.")
         print(f"{out / 'README.md'} says how to run the player.")
 
-    call.report(result, describe, "play", call.options.game, result.name, "--depth", 4)
+    given = call.options.plugin if isinstance(call.options.plugin, list) else []
+    plugins = [*given, out / result.plugin.name] if result.plugin else []
+    flags = ["--depth", 4, *(word for each in plugins for word in ("--plugin", each))]
+    call.report(result, describe, "play", call.options.game, result.name, *flags)

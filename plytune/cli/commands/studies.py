@@ -1,5 +1,6 @@
-"""The commands `compare`, `ablate`, `select`, `depths` and `sweep`."""
+"""The commands `compare`, `ablate`, `select`, `discover`, `depths` and `sweep`."""
 
+import textwrap
 from typing import Any
 
 import plytune
@@ -10,6 +11,7 @@ from plytune.options.studies import (
     AblateOptions,
     CompareOptions,
     DepthsOptions,
+    DiscoverOptions,
     SelectOptions,
     SweepOptions,
 )
@@ -57,6 +59,22 @@ def select(call: Call[SelectOptions]) -> None:
     chosen = ",".join(result.rows["features"].iloc[-1])
     following = ("tune", call.options.game, "--features", chosen, "--start", result.name)
     call.report(result, lambda: print_table(headings, rows), *following)
+
+
+@command(DiscoverOptions)
+def discover(call: Call[DiscoverOptions]) -> None:
+    result = call.run(plytune.discover)
+
+    def describe() -> None:
+        for row in result.rows.itertuples():
+            print(f"{row.name}: {elo_cell(row)}, {row.verdict}")
+            text = f"{row.description} Having more is {row.effect}."
+            print(textwrap.indent(textwrap.fill(text, 92), "    "))
+        if match := result.validation:
+            print(f"\nTogether they add {match}, over {match.games:,} fresh games at depth 4.")
+            print(f"Plugin: {result.path}")
+
+    call.report(result, describe, "report", result.name, "--out", f"{result.name}-write-up")
 
 
 @command(DepthsOptions)

@@ -1,0 +1,242 @@
+"""The `discover` job: screen shapes on positions, choose by games, and confirm on fresh ones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count, groupby
+from pathlib import Path
+from statistics import NormalDist
+from typing import Any
+
+import pandas as pd
+
+from evolve.discovery.lesson import Lesson, make_lesson
+from evolve.play.match import MatchResult, play_match
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.processes import compile_together
+from evolve.seeds import derive_seed
+from evolve.stats.elo import ERROR_RATE, rate
+from evolve.tune.config import TuneConfig
+from experiments.discovery.examples import Example, find_example
+from experiments.discovery.screening import Finalist, Screening, find_finalists
+from experiments.discovery.start import Start
+from experiments.runs.run import Context, Run, open_run
+from experiments.studies.feature_sets import SetTuner
+from experiments.studies.results import ExperimentResult, log_child, publish
+from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
+from features.plugin_code import Plugin
+from features.shapes.plugin_source import plugin_source
+from features.weights import Weights
+from search.engine import Engine
+from search.player import Limit, Player
+
+RECORD_FILE, PLUGIN_TAG = "discovery.json", "found_plugin"  # the tag holds the plugin's digest
+COLUMNS = ["name", "description", "effect", "elo", "elo_low", "elo_high", "verdict"]
+LEAST_LOS = 0.8  # with which a finalist must win its trial
+EXAMPLE_POSITIONS = 150
+NOTHING = "No shape explained the positions and also won its games. Try fewer starting features."
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`config` has the depth and the budget of the tunes. Its features are not used."""
+
+    config: TuneConfig
+    count: int
+    match_games: int  # of each trial, and of each feature's confirmation
+    confirmation_games: int
+    tunes: bool  # or else both evaluators keep the weights that fit the positions
+
+
+@dataclass(frozen=True)
+class Record:
+    """What a write-up needs, beside the rows."""
+
+    kept: list[Finalist]
+    examples: dict[str, Example | None]
+    tried: int
+    finalists: int
+    positions: int
+    validation: MatchResult | None
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class DiscoveryResult(ExperimentResult):
+    """If nothing was found, there are no rows, weights, path or validation."""
+
+    path: Path | None  # the plugin
+    validation: MatchResult | None  # against the start at depth 4, tuned alike
+
+
+def discover(context: Context, start: Start, plan: Plan, name: str | None) -> DiscoveryResult:
+    config = plan.config
+    settings = {key: config.settings()[key] for key in ("phases", "depth", "seed", "sampler")}
+    settings |= {**start.settings, "count": plan.count, "tunes": plan.tunes}
+    settings |= {"match_games": plan.match_games, "confirm_games": plan.confirmation_games}
+    with open_run(context, "discover", name, settings, config.games) as run:
+        compile_together(context.arena)
+        context.progress.say("Playing games for their positions.")
+        seeds = (derive_seed(config.seed, purpose) for purpose in ("screen", "hold out"))
+        made = [make_lesson(context.arena, start.features, config.phases, seed) for seed in seeds]
+        lessons = start.added_to(made)
+        screening = find_finalists(context, run, lessons, start.names, plan.count)
+        return _Games(context, run, start, plan, lessons[0], screening).play()
+
+
+def with_plugin(context: Context, plugin: Plugin) -> Context:
+    engine = Engine(context.engine.game, (*context.engine.library.plugins, plugin))
+    return replace(context, arena=context.arena.with_engine(engine))
+
+
+def _plugin_of(engine: Engine, finalists: Sequence[Finalist]) -> Plugin:
+    taken = {file.file_name for plugin in engine.library.plugins for file in plugin.files}
+    names = (f"found{f'_{number}' * (number > 1)}.py" for number in count(1))
+    source = plugin_source(engine.game, {each.name: each.shape for each in finalists})
+    return Plugin(next(name for name in names if name not in taken), source)
+
+
+def _effect(player: Player, feature: str) -> str:
+    """Whether more of it is good or bad for the side that has it."""
+    assert player.weights
+    by_phase = (player.weights.in_phase(phase) for phase in range(len(player.weights.starts)))
+    words = [("bad", "good")[weights[feature] > 0] for weights in by_phase]
+    first, *later = (word for word, _ in groupby(words))
+    return ", then ".join([f"{first} at first", *later]) if later else first
+
+
+class _Games:
+    def __init__(
+        self, context: Context, run: Run, start: Start, plan: Plan, lesson: Lesson, found: Screening
+    ) -> None:
+        self.run, self.start, self.plan, self.lesson, self.found = run, start, plan, lesson, found
+        self.plain_engine, self.context = context.engine, context
+        if found.finalists:
+            self.context = with_plugin(context, _plugin_of(context.engine, found.finalists))
+
+    def play(self) -> DiscoveryResult:
+        run, notes = self.run, [*self.start.notes, *self.found.notes]
+        if not (kept := self._choose()):
+            notes.append(NOTHING)
+            self._keep_record([], {}, None, notes)
+            none = pd.DataFrame(columns=COLUMNS)
+            return DiscoveryResult(run.name, run.tracked.run_id, none, notes, None, None, None)
+        rows, examples = self._confirm(kept)
+        weights, validation = self._validate(kept)
+        notes += [f"{f.name} is much like {f.resembles}." for f in kept if f.resembles]
+        notes += validation.notes
+        plugin = _plugin_of(self.plain_engine, kept)
+        run.tracked.set_tag(PLUGIN_TAG, plugin.digest)
+        run.tracked.log_metrics(elo_metrics(validation), self.plan.config.games)
+        self._keep_record(kept, examples, validation, notes)
+        table = publish(
+            run,
+            rows,
+            notes,
+            title=f"What each found feature adds in {self.plain_engine.game}",
+            axis_label=f"Elo lost without the feature, at depth {self.plan.config.depth}",
+            weights=SetTuner(self.context, run, self.plan.config).keep_weights(weights),
+        )
+        path = run.keep(plugin.file_name, plugin.source)
+        return DiscoveryResult(**vars(table), path=path, validation=validation)
+
+    def _choose(self) -> list[Finalist]:
+        """Drop whichever is missed least, until the rest are few enough and all are missed."""
+        kept = list(self.found.finalists)
+        compile_together(self.context.arena)
+
+        def trial(each: Finalist) -> MatchResult:
+            players = self._fitted(kept), self._fitted([k for k in kept if k is not each])
+            match = self._match(f"trial-{len(kept)}-{each.name}", *players, Pool.TUNING)
+            params = {"description": each.description}
+            log_child(self.run, each.name, params, elo_metrics(match, "trial_"))
+            return match
+
+        trials = {}
+        with self.context.progress.task("Trying the finalists", len(kept)) as advance:
+            for each in kept:
+                trials[each] = trial(each)
+                advance(1)
+        self.context.progress.say("Dropping those that are missed least.")
+        current = set(kept)  # a feature gains as its rivals go, so only the worst is tried again
+        while kept:
+            worst = min(kept, key=lambda each: trials[each].score)
+            if worst not in current:
+                trials[worst] = trial(worst)
+                current.add(worst)
+            elif len(kept) > self.plan.count or trials[worst].los < LEAST_LOS:
+                kept.remove(worst)
+                current.clear()
+            else:
+                break
+        return kept
+
+    def _confirm(
+        self, kept: list[Finalist]
+    ) -> tuple[list[dict[str, Any]], dict[str, Example | None]]:
+        """The intervals are wide enough to hold for all the finalists at once (Bonferroni)."""
+        z = NormalDist().inv_cdf(1 - ERROR_RATE / 2 / len(self.found.finalists))
+        positions = self.lesson.positions[:: len(self.lesson.rows) // EXAMPLE_POSITIONS or 1]
+        whole, rows, examples = self._fitted(kept), [], {}
+        with self.context.progress.task("Confirming on fresh games", len(kept)) as advance:
+            for each in kept:
+                rest = self._fitted([other for other in kept if other is not each])
+                match = self._match(f"without-{each.name}", whole, rest, Pool.EVIDENCE)
+                rating = rate(match.pentanomial, z)
+                worth = {key: getattr(rating, key) for key in elo_metrics(match)}
+                verdict = "helps" if rating.elo_low > 0 else "no measurable effect"
+                verdict = "hurts" if rating.elo_high < 0 else verdict
+                log_child(self.run, each.name, {}, {**worth, "games": match.games})
+                said = {"description": each.description, "effect": _effect(whole, each.name)}
+                rows.append({"name": each.name, **said, **worth, "verdict": verdict})
+                examples[each.name] = find_example(
+                    self.context.engine, positions, each.name, whole, rest
+                )
+                advance(1)
+        return rows, examples
+
+    def _validate(self, kept: list[Finalist]) -> tuple[Weights, MatchResult]:
+        whole, start = (
+            Player(name, self._best_weights(name, added), limit=Limit(COURSE_DEPTH))
+            for name, added in (("with the finds", kept), ("the start", []))
+        )
+        assert whole.weights
+        step, games = f"validation-{self.plan.config.games}", self.plan.confirmation_games
+        return whole.weights, self._match(step, whole, start, Pool.EVIDENCE, games)
+
+    def _best_weights(self, name: str, added: list[Finalist]) -> Weights:
+        """Those fitted to the positions or those of an ordinary tune, whichever win their match."""
+        config, fitted = self.plan.config, self._fitted(added)
+        assert fitted.weights
+        if not (self.plan.tunes and (added or self.start.features)):
+            return fitted.weights
+        self.context.progress.say(f"Tuning {name}.")
+        tuner = SetTuner(self.context, self.run, config)
+        tuned = tuner.tune(tuple(fitted.weights.weights), config.seed).weights
+        step = f"race-{len(added)}-{config.games}"
+        race = self._match(step, tuner.player(tuned), fitted, Pool.TUNING)
+        return tuned if race.score > 0.5 else fitted.weights
+
+    def _fitted(self, added: Sequence[Finalist]) -> Player:
+        lesson = self.lesson.knowing([each.shape for each in added])
+        weights = self.start.weights(self.context.engine, lesson, [each.name for each in added])
+        return Player("fitted", weights, limit=Limit(self.plan.config.depth))
+
+    def _match(
+        self, step: str, player: Player, other: Player, pool: Pool, games: int | None = None
+    ) -> MatchResult:
+        openings = RandomOpenings(
+            self.context.engine, pool, derive_seed(self.plan.config.seed, step)
+        )
+        arguments = (self.context.arena, player, other, openings, games or self.plan.match_games)
+        return self.run.remember(step, MatchResult, partial(play_match, *arguments))
+
+    def _keep_record(
+        self,
+        kept: list[Finalist],
+        examples: dict[str, Example | None],
+        validation: MatchResult | None,
+        notes: list[str],
+    ) -> None:
+        counts = self.found.tried, len(self.found.finalists), len(self.lesson.rows)
+        self.run.keep_json(RECORD_FILE, Record(kept, examples, *counts, validation, notes))

@@ -1,0 +1,147 @@
+"""Features that were found by search: how, what each looks like, and what it adds."""
+
+from classroom import find_course
+from experiments.discovery.examples import Example
+from experiments.discovery.job import Record
+from experiments.discovery.screening import Finalist
+from experiments.discovery.start import NO_FEATURES
+from features.shapes.planes import planes_of
+from features.shapes.wording import diagram
+from games.game import Game
+from reports import plots
+from reports.commands import plugin_files, repeat_words, spell
+from reports.document import Block, Commands, Figure, Listing, Paragraph, Section, Table
+from reports.export.plain.shapes import board_function
+from reports.logged import Logged
+from reports.prose.wording import (
+    READING_ELO,
+    agree,
+    capital,
+    cite,
+    count,
+    elo,
+    join,
+    number,
+    quoted,
+)
+
+
+def sections(run: Logged) -> list[Section]:
+    """The write-up of the discovery itself."""
+    record = run.discovery
+    method = Section("How they were found", Paragraph(*_method(run, record), *record.notes))
+    if not record.validation:
+        return [
+            Section("Summary", Paragraph(f"Nothing was found to add to {_start(run)}.")),
+            method,
+        ]
+    rows, together = run.rows, elo(record.validation)
+    summary = Paragraph(
+        f"A search found {count(len(rows), 'feature')} to add to {_start(run)}.",
+        f"At depth 4, on {record.validation.games:,} fresh games, the evaluator with them stands "
+        f"at {together} against the one without{together.caveat}.",
+        READING_ELO,
+    )
+    worth = Section(
+        "What each feature adds",
+        Paragraph(
+            "Each was left out in turn, with the rest refitted, on fresh games at depth "
+            f"{run.params['depth']}. The intervals allow for there having been "
+            f"{count(record.finalists, 'finalist')}. Each feature is the count for the side to "
+            "move less its opponent's."
+        ),
+        Listing(
+            *(
+                f"{r['name']} adds {elo(r)}. {r['description']} Having more is {r['effect']}."
+                for r in rows
+            )
+        ),
+        Table(
+            "The features, in the order found.",
+            ["Feature", "Counts", "Having more is", "Adds", "Verdict"],
+            [[r["name"], r["description"], r["effect"], elo(r).cell, r["verdict"]] for r in rows],
+        ),
+        Figure(
+            "worth",
+            "What each found feature adds to the rest.",
+            lambda: plots.elo_bars(rows, "What each feature adds", "Elo over the rest, refitted"),
+        ),
+    )
+    return [Section("Summary", summary), worth, method, *pictures(run, record.kept)]
+
+
+def in_brief(run: Logged, found: list[Finalist], features: list[str]) -> Paragraph:
+    """For the write-up of an evaluator that uses some of the finds."""
+    names = [each.name for each in found]
+    given = [name for name in features if name not in names]
+    return Paragraph(
+        f"{capital(number(len(found)))} of the features {agree(found, 'was', 'were')} found by an "
+        f"automatic search: {join(names)}.",
+        f"The others were written beforehand: {join(given, 8)}." if given else None,
+        *_method(run, run.discovery),
+    )
+
+
+def pictures(run: Logged, features: list[Finalist]) -> list[Section]:
+    examples, game = run.discovery.examples, run.game
+    return [
+        Section(
+            f"The feature {each.name}",
+            Paragraph(each.description, "Ahead is up the page." if _has_direction(each) else None),
+            Commands(diagram(each.shape, planes_of(game)), is_verbatim=True),
+            *_example(game, examples.get(each.name)),
+            *_as_code(game, each),
+            in_text=False,
+        )
+        for each in features
+    ]
+
+
+def reproduction(run: Logged) -> list[Commands]:
+    return [Commands([spell(repeat_words(run), plugin_files(run))])]
+
+
+def _start(run: Logged) -> str:
+    if "program" in run.params:
+        return f"the evaluator in {quoted(run.params['program'])}"
+    features = run.names("features")
+    return "an evaluator that sees nothing" if features == [NO_FEATURES] else join(features, 8)
+
+
+def _method(run: Logged, record: Record) -> list[str]:
+    labels = "the champion's scores for" if run.game.is_built_in else "the outcomes of"
+    return [
+        f"The search ({cite(run)}) made {record.tried:,} tests of small shapes on the board, each "
+        f"by how much it explained of {labels} {record.positions:,} positions.",
+        f"Then {count(record.finalists, 'finalist')} that also held on other positions played "
+        "games, and those that were missed least were dropped.",
+    ]
+
+
+def _has_direction(feature: Finalist) -> bool:
+    return " ahead" in feature.description or " behind" in feature.description
+
+
+def _example(game: Game, example: Example | None) -> list[Block]:
+    if not example:
+        return []
+    position = game.parse_position(example.position)
+    return [
+        Paragraph(
+            f"In this position from a game, {game.side_names[position.side]} is to move. Looking "
+            f"one move ahead, the evaluator plays {example.move}, after which the feature stands "
+            f"at {example.value:+d} for that side. Without the feature it plays "
+            f"{example.move_without}, which gives {example.value_without:+d}."
+        ),
+        Commands([*game.draw(position).splitlines(), "", example.position], is_verbatim=True),
+    ]
+
+
+def _as_code(game: Game, feature: Finalist) -> list[Block]:
+    if not game.is_built_in:
+        return []
+    source = board_function(find_course(game.name).name, game, feature.name, feature.shape)
+    return [
+        Paragraph("On the course's board, call this for both sides, and subtract the opponent's."),
+        Commands(source.splitlines(), is_verbatim=True),
+    ]
