@@ -134,4 +134,6 @@ def test_the_link_shows_the_verdict_the_gap_and_the_bars_without_a_click(workspa
 
         assert sorted(map(float, read(".barlayer .bartext"))) == sorted(map(round, rows["elo"]))
         assert {"leads", loser.verdict, gap} <= set(read("[role=cell]"))
-        assert len(read(".scatterlayer .trace")) == len(rows)
+        read(".scatterlayer .trace")  # MLflow may draw a curve twice, once as smoothed
+        curves = "return [...document.querySelectorAll('.js-plotly-plot')].at(1).data"
+        assert {each["name"] for each in browser.execute_script(curves)} == set(rows["name"])
