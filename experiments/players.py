@@ -45,12 +45,14 @@ def resolve_player(
 
 
 def split_limit(text: str) -> tuple[str, Limit | None]:
-    """`baseline@3` or `baseline@0.5s` as the player and its own limit."""
+    """`baseline@3`, `baseline@0.5s` or `baseline@0.5sx2` as the player and its own limit."""
     source, _, suffix = text.rpartition("@")
     if source and re.fullmatch(r"-?[0-9]{1,9}", tidy(suffix)):
         return source, Limit(depth=int(tidy(suffix)))
-    if source and (time := re.fullmatch(r"(-?(?:[0-9]*\.)?[0-9]+) *s", tidy(suffix))):
-        return source, Limit(seconds=float(time[1]))
+    if source and (
+        time := re.fullmatch(r"(-?(?:[0-9]*\.)?[0-9]+) *s(?: *x *([0-9]{1,9}))?", tidy(suffix))
+    ):
+        return source, Limit(seconds=float(time[1]), threads=int(time[2]) if time[2] else None)
     return text, None
 
 

@@ -42,6 +42,7 @@ library = Library(
     },
     patterns={each.name: each for each in PATTERNS},
     planes=planes,
+    search_options={"reductions": 0.6, "tablebase": 1, "idle_damping": 0.4},
 )
 
 

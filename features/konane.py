@@ -1,6 +1,6 @@
 """Konane features. Each measures the side whose stones are `own`."""
 
-from features.library import Library
+from features.library import USUAL_SEARCH, Library
 from features.patterns.konane import PATTERNS
 from games.bitboard import (
     ALL_SQUARES,
@@ -30,6 +30,7 @@ library = Library(
         "mobility-ratio": {"mobility_ratio": 1},
         "movable-mobility": {"movable_stones": 1, "mobility": 1},
     },
+    search_options=USUAL_SEARCH | {"extensions": 1},
     patterns={each.name: each for each in PATTERNS},
 )
 

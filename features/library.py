@@ -16,6 +16,7 @@ from plytune_base.errors import InputError, tidy, unknown
 Measure = TypeVar("Measure", bound=Callable[[Any], int])
 
 CORE = ("mobility", "corners", "piece_count", "stability", "edge_control")
+USUAL_SEARCH = {"probcut": 1.0, "probcut_growth": 0.08, "probcut_slope": 0.2, "reductions": 0.6}
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Library:
 
     features: dict[str, Feature] = field(default_factory=dict)
     players: dict[str, dict[str, float]] = field(default_factory=dict)  # must have `baseline`
+    search_options: dict[str, float] = field(default_factory=USUAL_SEARCH.copy)  # to tune from
     ignores_turn: bool = False  # every feature must negate when the sides swap
     core: tuple[str, ...] = CORE
     plugins: tuple[Plugin, ...] = ()  # the users' files that added to it

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from features.library import Library
 from features.patterns.pattern import MAX_ENTRY
+from features.search_options import Number, SearchOptions, parse_search_options
 from games import load_game
 from games.game import Game
 from plytune_base.errors import InputError, found_in, unknown
@@ -21,14 +22,14 @@ from plytune_base.parsing import Whole, known_fields, parse_json, validated, wit
 from plytune_base.reading import read_text
 from plytune_base.writing import write_text
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+WITHOUT_SEARCH = 1  # the version that is written if it will do, so that older releases can read it
 MAX_PHASES = 12
 MAX_VALUES = 4_000_000  # every checkers pattern in every phase makes 1.5 million
 MAX_KEYS_AND_LISTS = 200_000
 
 _FAIL_FAST = Field(fail_fast=True)  # or each bad entry of a list would get an error of its own
 
-Number = Annotated[float, Field(allow_inf_nan=False)]
 Entry = Annotated[int, Field(ge=-MAX_ENTRY, le=MAX_ENTRY)]
 Numbers = Annotated[list[Number], _FAIL_FAST]
 Table = Annotated[list[Entry], _FAIL_FAST]
@@ -45,12 +46,13 @@ class Weights(BaseModel):
 
     model_config = ConfigDict(frozen=True, strict=True)
 
-    format_version: Whole = FORMAT_VERSION
+    format_version: Whole = WITHOUT_SEARCH
     game: str
     size: Whole | None = None  # of the board that the weights were tuned on
     rules_version: Whole | None = None
     phase_starts: Numbers | None = None  # in percent of a full-length game
     weights: dict[str, Number | Numbers]
+    search: SearchOptions | None = None  # without them, its search is always exact
     tables: Tables = {}  # for each pattern a table a phase, which its weight scales
     provenance: dict[str, Any] = {}
 
@@ -86,6 +88,10 @@ class Weights(BaseModel):
         used = {name: tables[name] for name in self.weights if name in tables}
         return self.model_copy(update={"tables": used})
 
+    def with_search(self, options: SearchOptions | None) -> Self:
+        version = FORMAT_VERSION if options else WITHOUT_SEARCH
+        return self.model_copy(update={"search": options, "format_version": version})
+
     def tables_in(self, phases: int) -> Tables:
         """The tables for so many equal phases: each has those of the phase at its middle."""
         sources = self.phases_at(100 * (phase + 0.5) / phases for phase in range(phases))
@@ -102,7 +108,8 @@ class Weights(BaseModel):
         check_phases(len(starts))
         if starts[0] != 0 or any(a >= b for a, b in pairwise([*starts, 100])):
             raise ValueError("'phase_starts' must begin at 0, rise, and stay below 100.")
-        for name, weight in [*self.weights.items(), *self.tables.items()]:
+        measured = [(name, value) for name, value in self.search or () if value]
+        for name, weight in [*self.weights.items(), *self.tables.items(), *measured]:
             if isinstance(weight, list) and len(weight) != len(starts):
                 raise ValueError(
                     f"{name!r} needs one entry for each of {len(starts)} phases, not {len(weight)}."
@@ -122,7 +129,8 @@ class Weights(BaseModel):
     @property
     def checksum(self) -> str:
         """A hash of the numbers. Written files record it, which shows any later edit."""
-        numbers = json.dumps([self.starts, self.weights, self.tables])
+        search = [self.search.model_dump(exclude_defaults=True)] if self.search else []
+        numbers = json.dumps([self.starts, self.weights, self.tables, *search])
         return hashlib.sha256(numbers.encode()).hexdigest()[:12]
 
     def phases_at(self, percents: Iterable[float]) -> list[int]:
@@ -205,10 +213,12 @@ def parse_weights(data: object) -> Weights:
     """Weights from decoded JSON. Letter case and stray spaces in names do not matter."""
     if not isinstance(data, Mapping):
         raise InputError('Weights look like {"game": "othello", "weights": {"mobility": 10}}.')
-    fields = known_fields(Weights, data)
+    fields = known_fields(Weights, data, FORMAT_VERSION)
     for key in ("weights", "tables"):
         if isinstance(fields.get(key), Mapping):
             fields[key] = with_tidy_keys(fields[key])
+    if isinstance(fields.get("search"), Mapping):
+        fields["search"] = parse_search_options(fields["search"])
     if isinstance(fields.get("game"), str):
         fields["game"] = load_game(fields["game"]).name
     return validated(Weights, fields, _NEEDS)

@@ -30,6 +30,7 @@ class Game(ABC):
     relatives: tuple[str, ...] = ()  # games with the same features, whose weights can play here
     opening_margin: int | None = None  # the most that `baseline` may favour a side in an opening
     perft_counts_finished_games = False
+    endings = 0  # the places in its tablebase, if it has one
 
     square_colours = ("#9a7047", "#916840")  # where row + column is even, and where it is odd
     piece_colours = ("#26272c", "#f1ece0")  # by side

@@ -10,6 +10,8 @@ from typing import Any, Protocol
 MAX_MOVES = 256  # in any one position
 MAX_PROGRESS = 64
 HISTORY_SIZE = 1024  # words in which `is_drawn` can keep the past
+CLOSING_MOVES, NOT_PLAYED = 6, 2**32  # see `play_out`
+NO_ENDING = -1
 
 # A NamedTuple of ints, each game's own, that starts with `own`, `enemy` and `side`: the pieces of
 # the side to move, the other side's, and 0 or 1 as the first or the second player is to move.
@@ -89,9 +91,57 @@ def moves_left(position: Position) -> int:
     return MAX_PROGRESS
 
 
+def likely_moves_left(position: Position) -> int:
+    """A guess at the moves that will be played, by which the solver judges the size of a proof."""
+    return MAX_PROGRESS
+
+
 def largest_margin(position: Position) -> int:
     """The most by which either side could win."""
     return 2**31
+
+
+def margin_ceiling(position: Position, target: int) -> int:
+    """A margin that the side to move cannot exceed. It need be tight only if below `target`."""
+    return target
+
+
+def play_out(position: Position, target: int, counter: Any) -> int:
+    """With at most CLOSING_MOVES left, a bound on the final margin as the solver gives one.
+
+    It adds the positions that it enters to `counter.nodes`. NOT_PLAYED leaves it to the solver.
+    """
+    return NOT_PLAYED
+
+
+def idle_plies(position: Position) -> int:
+    """Plies since the last move that cannot be undone."""
+    return 0
+
+
+def idle_limit(position: Position) -> int:
+    """The idle plies at which the game is drawn."""
+    return 1
+
+
+def ending_index(position: Position) -> int:
+    """The position's place in the game's tablebase, which ignores idle plies; or NO_ENDING."""
+    return NO_ENDING
+
+
+def ending_at(index: int) -> Position:
+    """The position at a place in the tablebase, with no idle plies."""
+    raise NotImplementedError
+
+
+def ending_stage(position: Position) -> int:
+    """A number below 64 that an idle move keeps, and that any other move lowers."""
+    return 0
+
+
+def generate_idle_moves(position: Position, moves: IntBuffer) -> int:
+    """Write the moves that can be undone, legal just now or not, and return how many."""
+    return 0
 
 
 SLOTS = (
@@ -108,5 +158,14 @@ SLOTS = (
     urgency,
     outlook,
     moves_left,
+    likely_moves_left,
     largest_margin,
+    margin_ceiling,
+    play_out,
+    idle_plies,
+    idle_limit,
+    ending_index,
+    ending_at,
+    ending_stage,
+    generate_idle_moves,
 )

@@ -1,6 +1,7 @@
 """The JSON and TOML files that people write by hand, from their text to a checked model."""
 
 import json
+import math
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
@@ -54,9 +55,11 @@ def parse_toml(text: str) -> Any:
         ) from None
 
 
-def known_fields(model: type[BaseModel], data: Mapping[Any, Any]) -> dict[str, Any]:
-    """The data under tidy keys, unless its format is newer than the model's or a key is unknown."""
-    fields, newest = with_tidy_keys(data), model.model_fields["format_version"].default
+def known_fields(
+    model: type[BaseModel], data: Mapping[Any, Any], newest: float = math.inf
+) -> dict[str, Any]:
+    """The data under tidy keys, unless its format is past the `newest` or a key is unknown."""
+    fields = with_tidy_keys(data)
     version = int_if_whole(fields.get("format_version"))
     if isinstance(version, int | float) and version > newest:
         raise InputError(

@@ -111,6 +111,11 @@ def makes_weights(run: Logged) -> bool:
 
 def gather(subject: Logged) -> Evidence:
     """A run counts only with the same owner, game, board, plugins, and features or weights."""
+    if "search" in subject.params:
+        raise InputError(
+            f"{subject.name} tuned only a search, and a write-up is about an evaluator. Name the "
+            "run that made its weights."
+        )
     tracker = subject.tracked.tracker
     found = tracker.jobs(f"params.game = '{subject.game.name}' and tags.`{KIND_TAG}` != 'set'")
     stages = {subject.tags.get(STAGE_TAG.format(stage)) for stage in STAGES}
@@ -118,6 +123,7 @@ def gather(subject: Logged) -> Evidence:
         run.info.run_id for run in runs_beside(tracker.workspace, subject.tags, found)
     }
     runs = [Logged(tracker, run) for run in reversed(found) if run.info.run_id in related]
+    runs = [run for run in runs if "search" not in run.params]  # which leaves weights as they were
     pipelines = {
         run.tags[tag]: run
         for run in runs

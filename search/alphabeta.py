@@ -1,10 +1,8 @@
 """Alpha-beta in negamax form: every score is for the side to move."""
 
-from features.evaluator import MAX_EVALUATION, weighted_sum
 from games.rules import (
     Move,
     Position,
-    final_margin,
     generate_moves,
     history_matters,
     is_drawn,
@@ -12,39 +10,34 @@ from games.rules import (
     is_plainly_legal,
     is_unsettled,
     play,
-    progress,
 )
 from search.limits import must_stop
 from search.ordering import TOP_PRIORITY, note_best, pop_best, queued, reputation
-from search.pattern_lookup import pattern_sum
-from search.structs import MAX_PLY, PackedPlayer, ThreadData
-from search.transposition import NO_MOVE, entry_for, holds, key_of, remember, settles
+from search.scores import INFINITY, KNOWN_WIN, evaluate, final_score
+from search.selective import (
+    NO_CUTOFF,
+    cutoff_by_child,
+    extension,
+    keep,
+    may_probcut,
+    probcut_depth,
+    probcut_margin,
+    reduction,
+    reused_score,
+    static_score,
+)
+from search.structs import SELECTIVE, PackedPlayer, ThreadData
+from search.tablebase import ending_score, is_covered
+from search.transposition import NO_MOVE, entry_for, expect, holds, key_of, remember, settles
 
-INFINITY = 2 * MAX_EVALUATION
 NOT_A_LEAF = INFINITY
 NOT_LISTED = -1
+DRAWN_ENDING_DIVISOR = 16  # some of the evaluation is kept, in case the opponent goes wrong
 
 # The least depth left at which each of these pays. docs/search.md has the figures.
 TABLE_DEPTH = 2
 NULL_WINDOW_DEPTH = 3
 EVALUATED_ORDER_DEPTH = 5
-
-
-def final_score(position: Position, ply: int) -> int:
-    """Any win outranks any evaluation. Among wins the larger is better, and then the sooner."""
-    margin = final_margin(position)
-    if margin == 0:
-        return 0
-    score = MAX_EVALUATION + (abs(margin) + 1) * MAX_PLY - 1 - ply
-    return score if margin > 0 else -score
-
-
-def evaluate(player: PackedPlayer, position: Position) -> int:
-    phase = player.phase_at[progress(position)]
-    score = weighted_sum(position, player.weights[phase], player.width)
-    if player.quads:
-        score += pattern_sum(player, position, phase)
-    return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
 
 
 def queue_moves(
@@ -61,7 +54,10 @@ def queue_moves(
     length = 0
     for index in range(generate_moves(position, moves)):
         move = moves[index]
-        if depth >= EVALUATED_ORDER_DEPTH:
+        if SELECTIVE and 0 < player.ordering_depth <= depth:
+            thread.nodes += 1  # so that a limit on nodes is a fair stand-in for one on time
+            priority = -static_score(player, play(position, move))
+        elif depth >= EVALUATED_ORDER_DEPTH and not (SELECTIVE and player.ordering_depth):
             priority = -evaluate(player, play(position, move))
         else:
             priority = reputation(thread, position, move)
@@ -78,9 +74,17 @@ def leaf_score(
     if is_over(position):
         return final_score(position, ply)
     if is_drawn(position, thread.history, thread.game_ply + ply):
+        if SELECTIVE and player.is_selective:  # by another path, the same position may not be
+            thread.hit_horizon = True
         return 0
+    if SELECTIVE and player.tablebase and is_covered(thread, position):
+        thread.hit_horizon = True
+        score = ending_score(thread, position, ply)
+        return score or static_score(player, position) // DRAWN_ENDING_DIVISOR
     if depth <= 0 and not is_unsettled(position):
         thread.hit_horizon = True
+        if SELECTIVE and player.is_selective:
+            return static_score(player, position)
         return evaluate(player, position)
     return NOT_A_LEAF
 
@@ -101,8 +105,8 @@ def alpha_beta(
 ) -> int:
     """The minimax value if it lies inside (alpha, beta), and otherwise a bound on that side.
 
-    The position is not a leaf. Move order and the table change only the node count. The value
-    means nothing once interrupted.
+    The position is not a leaf. Move order and the table change only the node count, but the steps
+    under SELECTIVE may change the value. It means nothing once interrupted.
     """
     if must_stop(thread):
         return 0
@@ -114,48 +118,95 @@ def alpha_beta(
         key = key_of(position)
         entry = entry_for(thread, key)
         if holds(thread, entry, key):
-            is_transposition = entry.stamp == thread.stamp and entry.depth == depth
-            is_sound = is_transposition and not history_matters(position, ply - 1, depth)
-            if is_sound and settles(entry, alpha, beta):
-                return int(entry.score)
+            if SELECTIVE and player.is_selective:
+                score = reused_score(thread, entry, depth, ply, alpha, beta)
+                if score != NO_CUTOFF:
+                    return score
+            else:
+                is_transposition = entry.stamp == thread.stamp and entry.depth == depth
+                is_sound = is_transposition and not history_matters(position, ply - 1, depth)
+                if is_sound and settles(entry, alpha, beta):
+                    return int(entry.score)
             guess = entry.move
 
-    # Step 2. That move, or the last to succeed at this ply, may spare us listing the others.
+    # Step 2. ProbCut: if a shallow search misses the window by far, a deep one would miss it too.
+    if SELECTIVE and may_probcut(player, position, alpha, beta):
+        score = static_score(player, position)
+        is_high, margin = score >= beta, probcut_margin(player, position, depth, beta)
+        bound = beta + margin if is_high else beta - margin
+        thread.nodes += 1
+        shallow = probcut_depth(depth)
+        if shallow:
+            score = alpha_beta(thread, player, position, shallow, ply, bound - 1, bound)
+        if (score >= bound) == is_high:
+            thread.hit_horizon = True
+            return beta if is_high else alpha
+
+    # Step 3. Enhanced transposition cutoff: the table may know of a move that is good enough.
+    if SELECTIVE and 0 < player.cutoff_depth <= depth:
+        score = cutoff_by_child(thread, position, depth, ply, beta)
+        if score != NO_CUTOFF:
+            return score
+
+    # Step 4. The table's move, or the last to succeed at this ply, may spare us listing the others.
     tried = thread.killers[ply] if guess == NO_MOVE else guess
     if not is_plainly_legal(position, tried):
         tried = NO_MOVE
 
-    best, best_move = -INFINITY, guess
+    if SELECTIVE:
+        had_hit_horizon, thread.hit_horizon = thread.hit_horizon, False
+    best, best_move, number, remaining = -INFINITY, guess, 0, depth - 1
     move, untried = tried, NOT_LISTED
     while True:
-        # Step 3. Otherwise take the likeliest move left.
+        # Step 5. Otherwise take the likeliest move left. A forced one may be extended.
         if move == NO_MOVE:
             if untried == NOT_LISTED:
                 untried = queue_moves(thread, player, position, depth, ply, guess, tried)
+                if SELECTIVE and untried == 1 and tried == NO_MOVE:
+                    remaining += extension(player, depth, ply)
             if untried == 0:
                 break
             move = thread.moves[ply, pop_best(thread.queues[ply], untried)]
             untried -= 1
 
-        # Step 4. Score it. Most children are leaves, which are scored without a call.
-        child = play(position, move)
-        score = -leaf_score(thread, player, child, depth - 1, ply + 1)
-        if score == -NOT_A_LEAF:
-            floor = max(alpha, best)
-            ceiling = floor + 1 if scouts(player, depth, best) else beta
-            score = -alpha_beta(thread, player, child, depth - 1, ply + 1, -ceiling, -floor)
-            if ceiling <= score < beta:
-                score = -alpha_beta(thread, player, child, depth - 1, ply + 1, -beta, -score)
+        # Step 6. Score it. Most children are leaves, which are scored without a call.
+        child, number = play(position, move), number + 1
+        if SELECTIVE and remaining >= TABLE_DEPTH:
+            expect(thread, key_of(child))
+        score = -leaf_score(thread, player, child, remaining, ply + 1)
+        floor = max(alpha, best)
 
-        # Step 5. Keep the best, and stop once it refutes the opponent's last move.
+        # Step 7. Late-move reduction: most late moves fail, and a shallower search can show it.
+        if SELECTIVE and score == -NOT_A_LEAF and player.reductions and floor > -KNOWN_WIN:
+            cut = reduction(player, position, depth, number)
+            if cut:
+                score = -alpha_beta(
+                    thread, player, child, remaining - cut, ply + 1, -floor - 1, -floor
+                )
+                score = score if score <= floor else -NOT_A_LEAF
+
+        # Step 8. Search it in full: with a null window first, unless it is the first move.
+        if score == -NOT_A_LEAF:
+            ceiling = floor + 1 if scouts(player, depth, best) else beta
+            score = -alpha_beta(thread, player, child, remaining, ply + 1, -ceiling, -floor)
+            if ceiling <= score < beta:
+                floor = floor if SELECTIVE and player.is_selective else score
+                score = -alpha_beta(thread, player, child, remaining, ply + 1, -beta, -floor)
+
+        # Step 9. Keep the best, and stop once it refutes the opponent's last move.
         if score > best:
             best, best_move = score, move
             if best >= beta and player.prunes:
                 break
         move = NO_MOVE
 
+    # Step 10. Remember what was found.
     if best > alpha:
         note_best(thread, position, ply, best_move)
-    if uses_table:
+    if SELECTIVE and uses_table and player.is_selective:
+        keep(thread, key, depth, ply, best, alpha, beta, best_move if best > alpha else guess)
+    elif uses_table:
         remember(thread, key, depth, best, alpha, beta, best_move)
+    if SELECTIVE:
+        thread.hit_horizon |= had_hit_horizon
     return best

@@ -1,6 +1,7 @@
 """Every move of a position ranked, and the best line: by a limited search, or by the solver."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from features.evaluator import MAX_EVALUATION
@@ -9,7 +10,7 @@ from games.rules import HISTORY_SIZE, Move, Position
 from search.engine import Engine
 from search.player import MIN_SECONDS, Limit, Player
 from search.solve.solver import Solver
-from search.structs import MAX_PLY
+from search.structs import MAX_PLY, ThreadData
 
 RANKING_SHARE = 0.75  # of a time limit; the rest is for following the best line
 SPARE_NODES = 10_000_000  # for solving the lesser moves, beyond as many as the best one took
@@ -43,19 +44,30 @@ def rank_by_search(engine: Engine, position: Position, player: Player) -> Rankin
     spare_seconds = limit.seconds and (1 - RANKING_SHARE) * limit.seconds
     if limit.seconds:
         limit = replace(limit, seconds=max(RANKING_SHARE * limit.seconds, MIN_SECONDS))
-    found = engine.search(position, replace(player, limit=limit), scores_every_move=True)
+    threads = engine.threads_for(player) if player.search_options else []
+    found = engine.search(
+        position, replace(player, limit=limit), scores_every_move=True, threads=threads
+    )
     scores = [found.score, *found.move_scores]
     score, *scores = [forced_end(each)[0] for each in scores] if found.exact else scores
     pairs = zip(engine.game.legal_moves(position), scores, found.move_scores, strict=True)
     moves = [RankedMove(move, shown) for move, shown, _ in sorted(pairs, key=lambda p: -p[2])]
     line = []
     if found.move is not None:
-        line = _follow(engine, position, found.move, player, found.depth, spare_seconds)
+        line = _follow(
+            engine, position, found.move, player, found.depth, spare_seconds, threads[:1]
+        )
     return Ranking(moves, line, score, found.exact, found.depth, found.nodes)
 
 
 def _follow(
-    engine: Engine, root: Position, first: Move, player: Player, depth: int, seconds: float | None
+    engine: Engine,
+    root: Position,
+    first: Move,
+    player: Player,
+    depth: int,
+    seconds: float | None,
+    threads: Sequence[ThreadData],
 ) -> list[Move]:
     """The best line, each move found by a search one ply shallower, for as long as time allows."""
     is_drawn, history = engine.game.rule(rules.is_drawn), [0] * HISTORY_SIZE
@@ -67,8 +79,10 @@ def _follow(
         if is_drawn(position, history, len(line)) or (left is not None and left < MIN_SECONDS):
             break
         limit = Limit(remaining, seconds=left)
-        found = engine.search(position, replace(player, limit=limit), earlier)
-        if found.move is None or (found.depth < remaining and not found.exact):
+        if left and player.search_options:  # which never stops at a depth
+            limit = Limit(seconds=max(left / remaining, MIN_SECONDS))
+        found = engine.search(position, replace(player, limit=limit), earlier, threads=threads)
+        if found.move is None or (found.depth < (limit.depth or 0) and not found.exact):
             break
         line.append(found.move)
         earlier.append(position)

@@ -1,29 +1,35 @@
 """The root of the search: one iteration over its moves, and deepening from one to the next."""
 
-from games.rules import Move, Position, generate_moves, play
-from search.alphabeta import (
-    INFINITY,
-    NOT_A_LEAF,
-    TABLE_DEPTH,
-    alpha_beta,
-    leaf_score,
-    queue_moves,
-    scouts,
-)
+from games.rules import Move, Position, generate_moves, largest_margin, likely_moves_left, play
+from search.alphabeta import NOT_A_LEAF, TABLE_DEPTH, alpha_beta, leaf_score, queue_moves, scouts
+from search.compile.linker import out_of_line
 from search.compile.primitives import nanoseconds
 from search.limits import is_interrupted, set_limits
 from search.ordering import note_best, pop_best
-from search.structs import UNLIMITED, PackedPlayer, ThreadData
+from search.scores import INFINITY, KNOWN_WIN, margin_score, usual_error
+from search.solve.endgame import prove
+from search.structs import MAX_PLY, SELECTIVE, UNLIMITED, PackedPlayer, ThreadData
 from search.transposition import NO_MOVE, key_of, recall_move
 
 # From this depth, a search that inherits no moves from the one before finds some by deepening.
 WARM_UP_DEPTH = 7
+ASPIRATION_DEPTH = 5  # below it, scores jump about too much to be guessed
+SOLVER_SHARE = 0.6  # of a move's budget; the rest is for a search, should the solver fail
 
 
 def search_root(
-    thread: ThreadData, player: PackedPlayer, position: Position, depth: int, guess: Move
-) -> None:
-    """One iteration. Its best move is the first of the best in the game's order."""
+    thread: ThreadData,
+    player: PackedPlayer,
+    position: Position,
+    depth: int,
+    guess: Move,
+    alpha: int,
+    beta: int,
+) -> int:
+    """One iteration, which counts if its score lies inside (alpha, beta).
+
+    An exact one's best move is the first of the best in the game's order.
+    """
     moves, queue = thread.moves[0], thread.queues[0]
     is_ranked = depth > 1  # order gains nothing among leaves
     if is_ranked:
@@ -37,26 +43,36 @@ def search_root(
         child = play(position, moves[index])
         score = -leaf_score(thread, player, child, depth - 1, 1)
         if score == -NOT_A_LEAF:
-            floor = -INFINITY if thread.scores_every_move else to_beat
-            ceiling = floor + 1 if scouts(player, depth, floor) else INFINITY
+            floor = -INFINITY if thread.scores_every_move else max(alpha, to_beat)
+            is_scouted = scouts(player, depth, best) and not thread.scores_every_move
+            ceiling = floor + 1 if is_scouted else beta
             score = -alpha_beta(thread, player, child, depth - 1, 1, -ceiling, -floor)
-            if score >= ceiling:
-                score = -alpha_beta(thread, player, child, depth - 1, 1, -INFINITY, -score)
+            if ceiling <= score < beta:
+                floor = floor if SELECTIVE and player.is_selective else score
+                score = -alpha_beta(thread, player, child, depth - 1, 1, -beta, -floor)
         if is_interrupted(thread):
-            return
+            return best
         thread.trial_scores[index] = score
         if score > to_beat:
             best, best_index = score, index
-    note_best(thread, position, 0, moves[best_index])
-    thread.best_move, thread.best_score, thread.depth_reached = moves[best_index], best, depth
-    thread.exact = not thread.hit_horizon
-    if thread.scores_every_move:
-        for index in range(total):
-            thread.move_scores[index] = thread.trial_scores[index]
+            if SELECTIVE and player.is_selective and best > alpha and not thread.scores_every_move:
+                thread.best_move = moves[index]  # it stands even if the iteration does not end
+            if best >= beta:
+                return best
+    if best > alpha:
+        note_best(thread, position, 0, moves[best_index])
+        thread.best_move, thread.best_score, thread.depth_reached = moves[best_index], best, depth
+        thread.exact = not thread.hit_horizon
+        if thread.scores_every_move:
+            for index in range(total):
+                thread.move_scores[index] = thread.trial_scores[index]
+    return best
 
 
 def search(thread: ThreadData, player: PackedPlayer, position: Position) -> None:
     """Search to the player's depth, or deepen for as long as its budgets last."""
+    if SELECTIVE and player.is_selective:
+        return search_selectively(thread, player, position)
     budgeted = min(player.node_budget, player.time_budget) < UNLIMITED
     deadline = nanoseconds() + player.time_budget if budgeted else UNLIMITED
     if budgeted:  # or it would gain from the time that its opponent has spent
@@ -72,8 +88,80 @@ def search(thread: ThreadData, player: PackedPlayer, position: Position) -> None
     for depth in range(first, player.depth + 1, step):
         thread.stamp += 1
         thread.hit_horizon = False
-        search_root(thread, player, position, depth, guess)
+        search_root(thread, player, position, depth, guess, -INFINITY, INFINITY)
         if is_interrupted(thread) or thread.exact:
             break
         guess = thread.best_move
         set_limits(thread, player.node_budget, deadline)
+    return None
+
+
+@out_of_line
+def search_selectively(thread: ThreadData, player: PackedPlayer, position: Position) -> None:
+    """Deepen for as long as the budgets last, with all that the table holds from earlier moves."""
+    started = nanoseconds()
+    thread.stamp += 1
+    thread.nodes, thread.table_mask, thread.hit_horizon = 1, player.table_mask, False
+    set_limits(thread, UNLIMITED, UNLIMITED)
+    search_root(thread, player, position, 1, NO_MOVE, -INFINITY, INFINITY)
+    if (
+        player.solver
+        and likely_moves_left(position) <= player.solver
+        and not thread.scores_every_move
+    ):
+        deadline = started + int(SOLVER_SHARE * player.time_budget)
+        set_limits(thread, int(SOLVER_SHARE * player.node_budget), deadline)
+        if avoids_loss(thread, player, position):
+            return
+    set_limits(thread, player.node_budget, started + player.time_budget)
+
+    depth = 2 + thread.index % 2  # half of the threads keep a ply ahead, to fill the table
+    while depth <= player.depth and not (is_interrupted(thread) or is_decided(thread, position)):
+        search_around_last_score(thread, player, position, depth)
+        depth += 1
+
+
+def is_decided(thread: ThreadData, position: Position) -> bool:
+    """Whether no deeper search could find a better result."""
+    is_utmost = abs(thread.best_score) >= margin_score(largest_margin(position), MAX_PLY - 1)
+    return bool(thread.exact or (is_utmost and not thread.scores_every_move))
+
+
+def search_around_last_score(
+    thread: ThreadData, player: PackedPlayer, position: Position, depth: int
+) -> None:
+    """One iteration. With aspiration its window is narrow, and widens where it fails."""
+    alpha, beta, width = -INFINITY, INFINITY, 0
+    if player.aspiration and depth >= ASPIRATION_DEPTH and not thread.scores_every_move:
+        width = 1 + int(min(player.aspiration * usual_error(player, position), KNOWN_WIN))
+        alpha, beta = window_edge(thread.best_score, -width), window_edge(thread.best_score, width)
+    while True:
+        thread.hit_horizon = False
+        score = search_root(thread, player, position, depth, thread.best_move, alpha, beta)
+        if alpha < score < beta or is_interrupted(thread):
+            return
+        width *= 2
+        if score <= alpha:
+            alpha = window_edge(score, -width)
+        else:
+            beta = window_edge(score, width)
+
+
+def window_edge(score: int, offset: int) -> int:
+    """Among wins and losses, a small step in score is no small step in the game."""
+    if max(abs(score), abs(score + offset)) < KNOWN_WIN:
+        return score + offset
+    return INFINITY if offset > 0 else -INFINITY
+
+
+def avoids_loss(thread: ThreadData, player: PackedPlayer, position: Position) -> bool:
+    """Have the solver find a move that draws, and then ever better ones. Returns whether it did."""
+    move, target = thread.best_move, 0
+    while target <= largest_margin(position):
+        margin = prove(thread, player, position, 0, target)
+        if is_interrupted(thread) or margin < target:
+            break
+        move, target = thread.best_move, margin + 1
+        thread.best_score = margin_score(margin, MAX_PLY - 1)
+    thread.best_move, thread.exact = move, target > 0 and not is_interrupted(thread)
+    return target > 0

@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from functools import cache
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,23 +20,22 @@ from games.game import Game
 from games.plain import PlainGame
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from plytune_base.errors import InputError
-from search import alphabeta, deepening, perft
-from search.compile.flexible_array import new_struct
+from search import deepening, perft
+from search.compile.flexible_array import whole
 from search.compile.linker import Kernel, Linker
 from search.compile.primitives import load_position
 from search.interpreter import Interpreter
 from search.linking import linker_for, uncompilable
-from search.pattern_lookup import packed_with_tables
+from search.packing import packed_player
 from search.player import Limit, Player
+from search.scores import KNOWN_WIN, evaluate, final_score
 from search.structs import (
     MAX_DEPTH,
     THREAD_DATA,
-    UNLIMITED,
     PackedPlayer,
     ThreadData,
-    player_layout,
 )
-from search.transposition import table_mask
+from search.tablebase import Values, load_tablebase
 
 IntArray = NDArray[np.int64]
 
@@ -59,12 +58,20 @@ class Engine:
         self.game = game
         self.library = library_with(game.name, plugins)
         self.columns = {name: column for column, name in enumerate(self.library.features)}
-        self._player_layout = player_layout(len(self.columns))
+        self.champion_number: int | None = None  # that `champion` means, if not the latest
+        self._is_selective = False
         self._recently_packed: list[tuple[Player, PackedPlayer]] = []
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker is sent the plugins' text, and compiles for itself."""
         return _rebuilt, (self.game.name, self.game.size, self.library.plugins)
+
+    @cached_property
+    def selective(self) -> Self:
+        """The same engine with the selective search compiled in."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _is_selective=True)
+        return other
 
     @property
     def slowdown(self) -> int:
@@ -86,7 +93,7 @@ class Engine:
 
     @property
     def _linker(self) -> Linker | Interpreter:
-        return linker_for(type(self.game), self.library)
+        return linker_for(type(self.game), self.library, self._is_selective)
 
     def call_cancellable(
         self,
@@ -96,17 +103,30 @@ class Engine:
         stop: threading.Event | None = None,
     ) -> Any:
         """Run a long kernel on another thread, since Ctrl-C cannot reach into compiled code."""
-        thread["cancelled"] = True
-        self.call(kernel, thread, *arguments)  # compiles here, where it can be interrupted
-        thread["cancelled"], thread["nodes"] = False, 0
-        with ThreadPoolExecutor(1) as executor:
+        return self.call_together(kernel, [thread], *arguments, stop=stop)
+
+    def call_together(
+        self,
+        kernel: Kernel,
+        threads: Sequence[ThreadData],
+        *arguments: Any,
+        stop: threading.Event | None = None,
+    ) -> Any:
+        """Run a long kernel on each thread, until one of them has finished. Returns its result."""
+        self._linker.prepare(kernel, threads[0], *arguments)  # here, where Ctrl-C can reach
+        for thread in threads:
+            thread["cancelled"] = stop is not None and stop.is_set()
+            thread["nodes"] = 0
+        with ThreadPoolExecutor(len(threads)) as executor:
             try:
-                running = executor.submit(self.call, kernel, thread, *arguments)
-                while not wait([running], STOP_POLL_SECONDS).done:
-                    thread["cancelled"] = stop is not None and stop.is_set()
-                return running.result()
+                running = [executor.submit(self.call, kernel, each, *arguments) for each in threads]
+                while not (done := wait(running, STOP_POLL_SECONDS, FIRST_COMPLETED).done):
+                    for thread in threads:
+                        thread["cancelled"] = stop is not None and stop.is_set()
+                return done.pop().result()
             finally:
-                thread["cancelled"] = True
+                for thread in threads:
+                    thread["cancelled"] = True
 
     @property
     def built_in_names(self) -> list[str]:
@@ -115,32 +135,18 @@ class Engine:
     def built_in(self, name: str) -> Player:
         """A champion, or one of the library's named evaluators, such as `baseline`."""
         if name not in self.library.players:
-            return Player(name, load_champion(self.game, name))
+            return Player(name, load_champion(self.game, name, self.champion_number))
         weights = self.library.players[name]
         return Player(name, Weights.from_rows(self.game, list(weights), [list(weights.values())]))
 
     def pack_player(self, player: Player) -> PackedPlayer:
         """A player as the record that kernels read."""
-        limit = player.limit or Limit()
-        evaluator = player.weights and Evaluator.of(player.weights, self.game, self.library)
-        if evaluator and evaluator.tables:
-            packed = packed_with_tables(self._player_layout, evaluator)
-        else:
-            packed = new_struct(self._player_layout)
-        packed["policy"], packed["prunes"] = player.policy, player.prunes
-        packed["depth"], packed["node_budget"] = limit.max_depth, limit.nodes or UNLIMITED
-        packed["time_budget"] = limit.nanoseconds
-        packed["table_mask"] = table_mask(limit.likely_nodes)
-        if evaluator:
-            packed["phase_at"] = evaluator.phase_at
-            scalars = [name for name in evaluator.whole_weights[0] if name in self.columns]
-            columns = [self.columns[name] for name in scalars]
-            packed["width"] = max(columns, default=-1) + 1
-            for phase, weights in enumerate(evaluator.whole_weights):
-                packed["weights"][phase, columns] = [weights[name] for name in scalars]
-        return packed
+        evaluator = (
+            Evaluator.of(player.weights, self.game, self.library) if player.weights else None
+        )
+        return packed_player(player, evaluator, self.columns)
 
-    def _packed(self, player: Player) -> PackedPlayer:
+    def packed(self, player: Player) -> PackedPlayer:
         """A game asks for the same players at every turn, and tables are slow to unfold."""
         for known, packed in self._recently_packed:
             if known == player:
@@ -174,28 +180,51 @@ class Engine:
         earlier: Sequence[Position] = (),
         stop: threading.Event | None = None,
         scores_every_move: bool = False,
+        threads: Sequence[ThreadData] = (),
     ) -> SearchResult:
         """Search a position. `earlier` is the game so far, for the draw rules.
 
         Another thread may set `stop`. The result is then that of the deepest search to have
-        ended, or the first legal move at depth 0.
+        ended, or the first legal move at depth 0. A selective search gains from being given the
+        same `threads` at each move of a game.
         """
-        thread = new_thread_data()
-        thread["scores_every_move"] = scores_every_move
+        threads = threads or self.threads_for(player)
+        threads[0]["scores_every_move"] = scores_every_move
         line = self.pack([*earlier, position])
-        packed = self._packed(player)
-        has_move = self.call_cancellable(_search_last, thread, packed, line, stop=stop)
+        engine = self.selective if player.search_options else self
+        has_move = engine.call_together(_search_last, threads, self.packed(player), line, stop=stop)
+        thread = threads[0] if scores_every_move else max(threads, key=_certainty)
         move = int(thread["best_move"]) if has_move else None
-        score, depth, nodes = (int(thread[f]) for f in ("best_score", "depth_reached", "nodes"))
+        score, depth = int(thread["best_score"]), int(thread["depth_reached"])
+        nodes = sum(int(each["nodes"]) for each in threads)
         scored = len(self.game.legal_moves(position)) if scores_every_move else 0
         move_scores = tuple(thread["move_scores"][:scored].tolist())
         exact = bool(thread["exact"] or not has_move)
         return SearchResult(move, score, depth, nodes, exact, move_scores)
 
-    def compile_search(self) -> None:
-        """Compile `search` now, off any clock and on this thread, where Ctrl-C can reach."""
-        anyone = self.pack_player(Player("anyone", limit=Limit(depth=1)))
-        self.call(_search_last, new_thread_data(), anyone, self.pack([self.game.start()]))
+    def threads_for(self, player: Player) -> list[ThreadData]:
+        if player.threads > 1 and self.slowdown > 1:
+            raise InputError("Several threads cannot share a game or a feature in plain Python.")
+        threads = list(whole(new_thread_data(player.threads)))
+        for index, thread in enumerate(threads):
+            thread["index"] = index
+            thread["tablebase"] = self.tablebase_address if player.uses_tablebase else 0
+        return threads
+
+    def compile_search(self, player: Player | None = None) -> None:
+        """Get `search` ready now, off any clock and on this thread, where Ctrl-C can reach."""
+        anyone = Player("anyone", limit=Limit(depth=1))
+        engine = self.selective if player and player.search_options else self
+        thread, line = self.threads_for(player or anyone)[0], self.pack([self.game.start()])
+        engine.call(_search_last, thread, self.pack_player(anyone), line)
+
+    @property
+    def tablebase_address(self) -> int:
+        """Built on first use. It is 0 if the game has none."""
+        if not self.game.endings:
+            return 0
+        with _building:
+            return int(_tablebase(type(self.game)).ctypes.data)
 
     def evaluate(self, rows: IntArray, player: Player) -> IntArray:
         """The static score of each position, for its side to move."""
@@ -240,8 +269,22 @@ def check_perft_depth(depth: int) -> None:
         raise InputError(f"The depth must be from 0 to {MAX_DEPTH}, not {depth}.")
 
 
-def new_thread_data() -> ThreadData:
-    return np.zeros(1, THREAD_DATA)[0]
+def new_thread_data(block: int = 1) -> ThreadData:
+    """The first of a block of so many."""
+    return np.zeros(block, THREAD_DATA)[0]
+
+
+def _certainty(thread: ThreadData) -> tuple[bool, int]:
+    return bool(thread["exact"] or thread["best_score"] >= KNOWN_WIN), thread["depth_reached"]
+
+
+_building = threading.Lock()
+
+
+@cache
+def _tablebase(game_type: type[Game]) -> Values:
+    game = game_type()
+    return load_tablebase(game, Engine(game).call)
 
 
 @cache
@@ -256,17 +299,18 @@ def _search_last(thread: ThreadData, packed: PackedPlayer, line: IntArray) -> bo
         is_drawn(load_position(line[ply]), thread.history, ply)
     position = load_position(line[-1])
     if is_over(position):
-        thread.best_score = alphabeta.final_score(position, 0)
+        thread.best_score = final_score(position, 0)
         return False
     generate_moves(position, thread.moves[0])
     thread.game_ply, thread.best_move = len(line) - 1, thread.moves[0, 0]
+    thread.best_score = thread.depth_reached = thread.exact = 0
     deepening.search(thread, packed, position)
     return True
 
 
 def _evaluate_each(packed: PackedPlayer, rows: IntArray, scores: IntBuffer) -> None:
     for index in range(len(rows)):
-        scores[index] = alphabeta.evaluate(packed, load_position(rows[index]))
+        scores[index] = evaluate(packed, load_position(rows[index]))
 
 
 def _measure_each(rows: IntArray, values: IntArray, progresses: IntBuffer) -> None:

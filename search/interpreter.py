@@ -1,7 +1,7 @@
 """The search's kernels run as plain Python, for a game that cannot be compiled."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from games.plain import PlainGame, Position
 from plytune_base.errors import InputError
-from search.compile.linker import Kernel, names_in
+from search.compile.linker import Kernel, Switch, names_in
 from search.compile.primitives import load_position, store_position
 from search.structs import THREAD_DATA, ThreadData
 from search.transposition import key_of
@@ -21,8 +21,10 @@ PLY, SIDE, TEXT = 0, 2, 3  # places in a row. A position's text fills the rest o
 class Interpreter:
     """It fills the slots as a Linker does, and compiles nothing."""
 
-    def __init__(self, slots: Mapping[Kernel, Kernel], game: PlainGame) -> None:
-        self._game, self._slots = game, slots
+    def __init__(
+        self, slots: Mapping[Kernel, Kernel], game: PlainGame, switched_on: Collection[Switch] = ()
+    ) -> None:
+        self._game, self._slots, self._switched_on = game, slots, switched_on
         self._linked: dict[Kernel, Kernel] = {
             load_position: self.load,
             store_position: self.store,
@@ -30,13 +32,17 @@ class Interpreter:
         }
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
-        given = [_as_object(each) if isinstance(each, np.void) else each for each in arguments]
+        records = {id(each): _as_object(each) for each in arguments if isinstance(each, np.void)}
+        given = [records.get(id(each), each) for each in arguments]
         try:
             return self._link(kernel)(*given)
         finally:
-            for each in given:
+            for each in records.values():
                 if isinstance(each, _Thread):
                     each.write_back()
+
+    def prepare(self, kernel: Kernel, *arguments: Any) -> None:
+        self._link(kernel)
 
     def pack(self, positions: list[Position]) -> NDArray[np.int64]:
         rows = np.zeros((len(positions), TEXT + self._game.longest_text // 8), np.int64)
@@ -63,6 +69,8 @@ class Interpreter:
         if isinstance(value, ModuleType) and value.__name__.startswith("search."):
             members = vars(value).items()
             return SimpleNamespace(**{name: self._link(member) for name, member in members})
+        if isinstance(value, Switch):
+            return value in self._switched_on
         if not isinstance(value, FunctionType):
             return value
         kernel = self._slots.get(value, value)

@@ -19,14 +19,18 @@ from search.compile.callbacks import uncompiled
 from search.compile.linker import Kernel, Linker, allocating
 from search.compile.primitives import load_position
 from search.interpreter import Interpreter
+from search.structs import SELECTIVE
 
 
 @cache
-def linker_for(game_type: type[Game], library: Library) -> Linker | Interpreter:
+def linker_for(
+    game_type: type[Game], library: Library, selective: bool = False
+) -> Linker | Interpreter:
     game = game_type()  # every size of a game has the same kernels
+    switched_on = [SELECTIVE] if selective else []
     slots: dict[Kernel, Kernel] = {slot: game.rule(slot) for slot in rules.SLOTS}
     if isinstance(game, PlainGame):
-        return Interpreter(slots | library_kernels(library), game)
+        return Interpreter(slots | library_kernels(library), game, switched_on)
     features = dict(library.features)
     for name in uncompilable(game_type, library):
         each = features[name]
@@ -34,7 +38,7 @@ def linker_for(game_type: type[Game], library: Library) -> Linker | Interpreter:
         identity = f"{game.name} {each.plugin.code_name} {name}"
         features[name] = replace(each, measure=uncompiled(each.measure, identity))
     slots |= library_kernels(replace(library, features=features))
-    return Linker(slots | {planes: library.planes}, type(game.start()))
+    return Linker(slots | {planes: library.planes}, type(game.start()), switched_on)
 
 
 @cache

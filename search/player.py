@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from features.search_options import SearchOptions
 from features.weights import Weights
 from plytune_base.errors import InputError
 from search.structs import MAX_DEPTH, SEARCH, UNLIMITED
 
 DEFAULT_DEPTH = 4
 MIN_SECONDS, MAX_SECONDS = 0.001, 86_400
+MAX_THREADS = 64
 NANOSECONDS_A_NODE = 64
 THINKING_SHARE = 0.97  # of a time limit; the rest is for handing the move back
 
@@ -20,6 +22,8 @@ class Limit:
     depth: int | None = None
     nodes: int | None = None
     seconds: float | None = None
+    exact: bool = False  # no player may search selectively
+    threads: int | None = None
 
     def __post_init__(self) -> None:
         if self.depth is not None and not 1 <= self.depth <= MAX_DEPTH:
@@ -31,6 +35,15 @@ class Limit:
                 f"The time must be from {MIN_SECONDS} to {MAX_SECONDS:,} seconds, "
                 f"not {self.seconds:g}."
             )
+        if self.threads is not None and not 1 <= self.threads <= MAX_THREADS:
+            raise InputError(f"The threads must be from 1 to {MAX_THREADS}, not {self.threads}.")
+        if (self.threads or 1) > 1 and not (self.seconds and self.allows_selectivity):
+            raise InputError("Several threads need a --time, and neither --depth nor --exact.")
+
+    @property
+    def allows_selectivity(self) -> bool:
+        """A search to a given depth is always exact."""
+        return bool(self.nodes or self.seconds) and not (self.depth or self.exact)
 
     @property
     def max_depth(self) -> int:
@@ -61,5 +74,23 @@ class Player:
     limit: Limit | None = None  # its own, which overrides the match's
     prunes: bool = True
 
+    @property
+    def threads(self) -> int:
+        return (self.weights and self.limit and self.limit.threads) or 1
+
+    @property
+    def search_options(self) -> SearchOptions | None:
+        """Those in force, or None if its search is exact."""
+        if not (self.weights and self.limit and self.limit.allows_selectivity):
+            return None
+        return self.weights.search or (SearchOptions() if self.threads > 1 else None)
+
+    @property
+    def uses_tablebase(self) -> bool:
+        return bool(self.search_options and self.search_options.tablebase)
+
     def with_default(self, limit: Limit) -> Self:
-        return replace(self, limit=self.limit or limit)
+        """A limit of its own stands, but an event's `exact` and `threads` hold for it too."""
+        own = self.limit or limit
+        threads = own.threads or (limit.threads if own.seconds else None)
+        return replace(self, limit=replace(own, exact=own.exact or limit.exact, threads=threads))

@@ -8,8 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from features.search_options import SearchOptions
 from features.weights import MAX_PHASES
 from games.rules import HISTORY_SIZE, MAX_MOVES, MAX_PROGRESS
+from search.compile.linker import Switch
+
+# Off unless a player searches selectively, so that the others neither compile nor test for it.
+SELECTIVE = Switch("selective")
 
 MAX_DEPTH = 64
 MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
@@ -17,6 +22,7 @@ MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
 UNLIMITED = 2**62
 TABLE_SIZE = 2**21  # entries at most; memory is taken only for the part that a search uses
 
+OPTION_TYPES = {name: type(zero) for name, zero in SearchOptions().numbers.items()}
 SEARCH, RANDOM, FIRST = range(3)  # how a player picks its move
 
 PackedPlayer = Any  # a record of `player_layout`
@@ -34,8 +40,13 @@ def player_layout(feature_count: int) -> np.dtype[np.void]:
             ("time_budget", np.int64),  # likewise, in nanoseconds
             ("table_mask", np.int64),  # the entries that it uses, less one
             ("prunes", np.int64),
+            ("is_selective", np.int64),  # if not, its search options are all 0
+            *((name, np.dtype(kind)) for name, kind in OPTION_TYPES.items()),
+            ("errors", np.int64, (MAX_PHASES,)),  # this and the next are in whole points
+            ("tempo", np.int64, (MAX_PHASES,)),
             ("width", np.int64),  # the columns up to the last feature in use
-            ("quads", np.int64),  # this and the next two are for `search.pattern_lookup`
+            ("groups", np.int64),  # this and the next three are for `search.pattern_lookup`
+            ("lookups", np.int64),  # four for each quad in use
             ("entries_at", np.int64),
             ("phase_entries", np.int64),
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
@@ -74,9 +85,12 @@ THREAD_DATA = np.dtype(
         ("depth_reached", np.int64),
         ("exact", np.int64),  # whether `best_score` rests on no evaluation
         ("hit_horizon", np.int64),  # whether the iteration has had to evaluate
-        ("stamp", np.int64),  # counts iterations
+        ("stamp", np.int64),  # counts exact iterations, and whole selective searches
         ("oldest_stamp", np.int64),  # of the table's entries that still count
         ("table_mask", np.int64),
+        ("index", np.int64),  # among the threads of one search, which share the first one's table
+        ("tablebase", np.int64),  # its address, or 0
+        ("adjudicates", np.int64),  # whether a game ends as soon as the tablebase covers it
         ("scores_every_move", np.int64),  # exactly, where play needs only the best
         ("move_scores", np.int64, (MAX_MOVES,)),  # of the last iteration to end
         ("trial_scores", np.int64, (MAX_MOVES,)),  # of the one under way

@@ -2,11 +2,15 @@
 
 It is never cleared. Each entry bears the stamp of the iteration that wrote it, and one stamped
 before `thread.oldest_stamp` counts as empty, so nothing depends on an earlier game.
+
+Threads that search together share one table without locks. An entry that two write at once may mix
+their scores, which is rare enough to bear. Its move is checked before use.
 """
 
 from games.rules import Move, Position
-from search.compile.primitives import scrambled
-from search.structs import MAX_PLY, TABLE_SIZE, Entry, ThreadData
+from search.compile.flexible_array import first_in_block
+from search.compile.primitives import prefetch, scrambled
+from search.structs import MAX_PLY, SELECTIVE, TABLE_SIZE, Entry, ThreadData
 
 NO_MOVE = -1
 LONG_MOVE = 2**31  # too long for an entry
@@ -26,10 +30,20 @@ def key_of(position: Position) -> int:
     return key
 
 
+def entry_at(thread: ThreadData, key: int) -> Entry:
+    owner = first_in_block(thread, thread.index) if SELECTIVE else thread
+    return owner.table[key & thread.table_mask]
+
+
+def expect(thread: ThreadData, key: int) -> None:
+    """Start to fetch a key's entries from memory, which takes as long as several nodes."""
+    prefetch(entry_at(thread, key))
+    prefetch(entry_at(thread, key ^ 1))
+
+
 def entry_for(thread: ThreadData, key: int) -> Entry:
     """Of the key's two places, the one that holds it, or else the one less worth keeping."""
-    place = key & thread.table_mask
-    first, second = thread.table[place], thread.table[place ^ 1]
+    first, second = entry_at(thread, key), entry_at(thread, key ^ 1)
     if holds(thread, first, key):
         return first
     if holds(thread, second, key):

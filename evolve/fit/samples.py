@@ -58,12 +58,26 @@ class Games:
         )
 
     @property
+    def searched(self) -> FloatArray:
+        """At each ply, the mover's log-odds by its search, or NaN if they are not known."""
+        return np.full(self.moves.shape, np.nan)
+
+    @property
     def digest(self) -> str:
         data = b"".join(array.tobytes() for array in vars(self).values())
         return hashlib.sha256(data).hexdigest()[:12]
 
     def chosen(self, numbers: IntArray) -> Self:
         return type(self)(*(array[numbers] for array in vars(self).values()))
+
+
+@dataclass(frozen=True)
+class SearchedGames(Games):
+    log_odds: FloatArray
+
+    @property
+    def searched(self) -> FloatArray:
+        return self.log_odds
 
 
 def replay(engine: Engine, played: Games) -> Samples:

@@ -6,7 +6,7 @@ import time
 import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import joblib
@@ -35,6 +35,7 @@ class Pairing:
     seed: int = 0
     epsilon: float = 0.0  # the chance that any one move is random
     recorded_plies: int = 0
+    adjudicates: bool = False  # a game ends as soon as the tablebase knows its result
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,16 @@ class Played:
 
     outcomes: IntArray  # the last axis has the columns in `evolve.play.selfplay`
     transcripts: IntArray  # the last axis has the moves
+    scores: IntArray  # and here the mover's score, for each move that a compiled search chose
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
-        outcomes = np.concatenate([part.outcomes for part in parts])
-        return cls(outcomes, np.concatenate([part.transcripts for part in parts]))
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+    @classmethod
+    def blank(cls, pairs: int, plies: int) -> Self:
+        widths = (OUTCOME_COLUMNS, plies, plies)
+        return cls(*(np.zeros((pairs, 2, width), np.int64) for width in widths))
 
     @property
     def half_points(self) -> IntArray:
@@ -71,19 +77,35 @@ class Batch:
     seeds: IntArray
     epsilon: float
     recorded_plies: int
+    adjudicates: bool = False
 
-    def play(self, engine: Engine, thread: ThreadData) -> tuple[int, Played]:
-        played, arguments = self.prepare()
-        engine.call(play_pairs, thread, *arguments)
+    def has(self, field: str) -> bool:
+        """Whether either player has this field set."""
+        return bool(self.tested[0][field] or self.opponent[0][field])
+
+    @property
+    def thread_count(self) -> int:
+        return 2 if self.has("is_selective") else 1
+
+    def play(self, engine: Engine, thread: ThreadData | None = None) -> tuple[int, Played]:
+        """`thread` is the first of a block of `thread_count`."""
+        thread = new_thread_data(self.thread_count) if thread is None else thread
+        if self.adjudicates or self.has("tablebase"):
+            whole(thread)["tablebase"] = engine.tablebase_address
+        thread["adjudicates"] = self.adjudicates
+        played, arguments = self.prepare(thread)
+        (engine.selective if self.has("is_selective") else engine).call(play_pairs, *arguments)
         return self.pairing_index, played
 
-    def prepare(self) -> tuple[Played, tuple[object, ...]]:
-        """Room for the results, and the kernel's arguments after its thread."""
-        pairs = len(self.openings)
-        outcomes = np.zeros((pairs, 2, OUTCOME_COLUMNS), np.int64)
-        transcripts = np.zeros((pairs, 2, self.recorded_plies), np.int64)
+    def prepare(self, thread: ThreadData) -> tuple[Played, tuple[object, ...]]:
+        """Room for the results, and the kernel's arguments."""
+        played = Played.blank(len(self.openings), self.recorded_plies)
+        threads = (thread, whole(thread)[1] if self.thread_count > 1 else thread)
         conditions = (self.tested[0], self.opponent[0], self.openings, self.seeds, self.epsilon)
-        return Played(outcomes, transcripts), (*conditions, outcomes, transcripts)
+        return played, (*threads, *conditions, *vars(played).values())
+
+    def without_games(self) -> Self:
+        return replace(self, openings=self.openings[:0], seeds=self.seeds[:0])
 
 
 class Arena:
@@ -106,7 +128,7 @@ class Arena:
     def play_in_order(self, pairings: Sequence[Pairing]) -> Generator[tuple[int, Played]]:
         """Yield each batch with its pairing's index. Closing the generator stops the games."""
         batches = [*self._batches(pairings)]
-        self.warm_up()
+        self.warm_up(batches)
         started = time.perf_counter()
         try:
             yield from self._dispatch(batches)
@@ -122,13 +144,14 @@ class Arena:
     def close(self) -> None:
         """Release whatever the arena holds."""
 
-    def warm_up(self) -> None:
-        """Compile now, off the clock and where Ctrl-C can reach."""
-        self._no_games().play(self.engine, new_thread_data())
+    def warm_up(self, batches: Sequence[Batch] = ()) -> None:
+        """Compile now, and build any tablebase, off the clock and where Ctrl-C can reach."""
+        for batch in {each.pairing_index: each for each in batches or [self._no_games()]}.values():
+            batch.without_games().play(self.engine)
 
     def must_compile(self) -> bool:
-        _, arguments = self._no_games().prepare()
-        return self.engine.must_compile(play_pairs, new_thread_data(), *arguments)
+        _, arguments = self._no_games().prepare(new_thread_data())
+        return self.engine.must_compile(play_pairs, *arguments)
 
     def _no_games(self) -> Batch:
         anyone = whole(self.engine.pack_player(Player("anyone")))
@@ -146,19 +169,20 @@ class Arena:
             size = self.engine.scaled(PAIRS_PER_BATCH.get(depth, 1))
             for start in range(0, len(seeds), size):
                 share = (pairing.openings[start : start + size], seeds[start : start + size])
-                options = (float(pairing.epsilon), pairing.recorded_plies)
-                yield Batch(index, tested, opponent, *share, *options)
+                options = (float(pairing.epsilon), pairing.recorded_plies, pairing.adjudicates)
+                yield Batch(index, tested, opponent, share[0], share[1], *options)
 
     def _dispatch(self, batches: list[Batch]) -> Iterator[tuple[int, Played]]:
         threads: dict[int, ThreadData] = {}
+        block = max((batch.thread_count for batch in batches), default=1)
         stopped = threading.Event()
 
         def play_here(batch: Batch) -> tuple[int, Played]:
             if threading.get_ident() not in threads:
-                threads[threading.get_ident()] = new_thread_data()
+                threads[threading.get_ident()] = new_thread_data(block)
             thread = threads[threading.get_ident()]
             if stopped.is_set():
-                thread["cancelled"] = True
+                whole(thread)["cancelled"] = True
             with turns:
                 return batch.play(self.engine, thread)
 
@@ -173,6 +197,6 @@ class Arena:
         finally:
             stopped.set()
             for thread in list(threads.values()):
-                thread["cancelled"] = True
+                whole(thread)["cancelled"] = True
             with warnings.catch_warnings(action="ignore"):  # of the batches that go unplayed
                 results.close()

@@ -1,7 +1,7 @@
 """The same batches, played by a Dask cluster's workers through joblib."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import joblib
@@ -33,7 +33,7 @@ class ClusterArena(Arena):
     def close(self) -> None:
         self._client.close()
 
-    def warm_up(self) -> None:
+    def warm_up(self, batches: Sequence[Batch] = ()) -> None:
         """The workers compile for themselves, when their first batch arrives."""
 
     def _dispatch(self, batches: list[Batch]) -> Iterator[tuple[int, Played]]:

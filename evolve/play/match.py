@@ -70,6 +70,7 @@ def play_match(
     seed: int = 0,
     sprt: Sprt | None = None,
     epsilon: float = 0.0,
+    adjudicates: bool = False,
     progress: Progress = SILENT,
     watch: Callable[[IntArray, Played], None] | None = None,
     if_stopped: Callable[[MatchResult, KeyboardInterrupt], None] | None = None,
@@ -91,7 +92,9 @@ def play_match(
             if len(rows) == 0:
                 return
             round_seed = derive_seed(seed, start)
-            pairing = Pairing(player, opponent, rows, round_seed, epsilon, recorded_plies)
+            pairing = Pairing(
+                player, opponent, rows, round_seed, epsilon, recorded_plies, adjudicates
+            )
             with closing(arena.play_in_order([pairing])) as in_order:
                 for _, played in in_order:
                     yield rows[: len(played.outcomes)], played

@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from evolve.play.selfplay import play_randomly, screen_openings
+from evolve.play.selfplay import play_randomly, search_each
 from evolve.seeds import kernel_seeds, stream
 from features.evaluator import MAX_EVALUATION, Evaluator
 from games.game import Game
@@ -80,11 +80,9 @@ class RandomOpenings(Openings):
                 self._seen.add(key)
                 fresh.append(index)
         rows = rows[fresh]
-        playable = np.zeros(len(rows), np.int64)
-        self._engine.call(
-            screen_openings, new_thread_data(), self._judge, rows, self._margin, playable
-        )
-        return rows[np.flatnonzero(playable)]
+        scores = np.zeros(len(rows), np.int64)
+        self._engine.call(search_each, new_thread_data(), self._judge, rows, scores)
+        return rows[np.flatnonzero(np.abs(scores) <= self._margin)]
 
 
 def random_positions(engine: Engine, plies: IntArray, random: np.random.Generator) -> IntArray:

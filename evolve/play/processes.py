@@ -13,7 +13,7 @@ import psutil
 from evolve.play.arena import Arena, Batch, Played
 from evolve.play.openings import Pool, RandomOpenings
 from features.plugin_code import blaming
-from search.engine import Engine, new_thread_data
+from search.engine import Engine
 
 WATCH_SECONDS = 0.2
 
@@ -30,7 +30,7 @@ class ProcessArena(Arena):
 
 def play_batch(engine: Engine, batch: Batch) -> tuple[int, Played]:
     with blaming(engine.library.plugins):  # here, since the traceback does not travel
-        return batch.play(engine, new_thread_data())
+        return batch.play(engine)
 
 
 def compile_aside(arena: Arena) -> Callable[[], object]:

@@ -15,7 +15,9 @@ from search.compile.primitives import load_position, store_position
 from search.deepening import search
 from search.engine import IntArray
 from search.ordering import forget_game
-from search.structs import FIRST, RANDOM, PackedPlayer, ThreadData
+from search.scores import INFINITY
+from search.structs import FIRST, RANDOM, SELECTIVE, PackedPlayer, ThreadData
+from search.tablebase import ending_score, is_covered
 
 RANDOM_RANGE = 2**31 - 1  # Park and Miller's generator; a seed is above 0 and below this
 
@@ -48,6 +50,7 @@ def choose_move(
 
 def play_game(
     thread: ThreadData,
+    opponent_thread: ThreadData,
     tested: PackedPlayer,
     opponent: PackedPlayer,
     position: Position,
@@ -55,22 +58,35 @@ def play_game(
     epsilon: float,
     outcome: IntBuffer,
     transcript: IntArray,
+    scores: IntBuffer,
 ) -> None:
-    """Play to the end, and record as many of the moves as `transcript` has room for."""
+    """Play to the end, and record as many moves, with their scores, as `transcript` has room for.
+
+    Exact players share one thread. A selective one keeps its table, so it needs its own.
+    """
     forget_game(thread)
-    ply = 0
+    if SELECTIVE:
+        forget_game(opponent_thread)
+    ply = margin = 0
     while not (is_over(position) or is_drawn(position, thread.history, ply) or thread.cancelled):
-        thread.game_ply, thread.nodes = ply, 0
+        if SELECTIVE:
+            is_drawn(position, opponent_thread.history, ply)
+        if thread.adjudicates and is_covered(thread, position):
+            margin = ending_score(thread, position, 0)
+            break
         tested_moves = position.side == tested_side
-        move = choose_move(thread, tested if tested_moves else opponent, position, epsilon)
-        outcome[NODES if tested_moves else OPPONENT_NODES] += thread.nodes
-        if thread.nodes == 0 and ply < MARKED_PLIES:
+        own = opponent_thread if SELECTIVE and not tested_moves else thread
+        own.game_ply, own.nodes, own.random_state = ply, 0, thread.random_state
+        move = choose_move(own, tested if tested_moves else opponent, position, epsilon)
+        thread.random_state = own.random_state
+        outcome[NODES if tested_moves else OPPONENT_NODES] += own.nodes
+        if own.nodes == 0 and ply < MARKED_PLIES:
             outcome[UNSEARCHED + ply // 64] |= int(np.int64(1) << ply % 64)
         if ply < len(transcript):
-            transcript[ply] = move
+            transcript[ply], scores[ply] = move, own.best_score
         position = play(position, move)
         ply += 1
-    margin = final_margin(position) if is_over(position) else 0
+    margin = final_margin(position) if is_over(position) else margin
     tested_margin = margin if position.side == tested_side else -margin
     outcome[HALF_POINTS] = 1 + (tested_margin > 0) - (tested_margin < 0)
     outcome[PLIES] = ply
@@ -78,6 +94,7 @@ def play_game(
 
 def play_pairs(
     thread: ThreadData,
+    opponent_thread: ThreadData,
     tested: PackedPlayer,
     opponent: PackedPlayer,
     openings: IntArray,
@@ -85,14 +102,23 @@ def play_pairs(
     epsilon: float,
     outcomes: IntArray,
     transcripts: IntArray,
+    scores: IntArray,
 ) -> None:
     """Play each opening twice, the tested player taking each side in turn."""
     for pair in range(len(openings)):
         for side in range(2):
             thread.random_state = seeds[pair, side]
-            position, outcome = load_position(openings[pair]), outcomes[pair, side]
             play_game(
-                thread, tested, opponent, position, side, epsilon, outcome, transcripts[pair, side]
+                thread,
+                opponent_thread,
+                tested,
+                opponent,
+                load_position(openings[pair]),
+                side,
+                epsilon,
+                outcomes[pair, side],
+                transcripts[pair, side],
+                scores[pair, side],
             )
 
 
@@ -107,12 +133,12 @@ def play_randomly(thread: ThreadData, rows: IntArray, plies: IntBuffer, seeds: I
         store_position(position, rows[index])
 
 
-def screen_openings(
-    thread: ThreadData, judge: PackedPlayer, rows: IntArray, margin: int, playable: IntBuffer
+def search_each(
+    thread: ThreadData, player: PackedPlayer, rows: IntArray, scores: IntBuffer
 ) -> None:
-    """Mark the positions that are not over, and that a search scores within `margin` of level."""
+    """Score each position. One that is over scores as a loss, whoever won."""
     for index in range(len(rows)):
-        position = load_position(rows[index])
-        if not is_over(position):
-            search(thread, judge, position)
-            playable[index] = abs(thread.best_score) <= margin
+        position, scores[index] = load_position(rows[index]), -INFINITY
+        if not (is_over(position) or thread.cancelled):
+            search(thread, player, position)
+            scores[index] = thread.best_score

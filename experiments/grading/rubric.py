@@ -12,11 +12,13 @@ from plytune_base.errors import InputError, found_in, unknown
 from plytune_base.parsing import known_fields, parse_toml, validated, with_tidy_keys
 from plytune_base.reading import read_text
 
+FORMAT_VERSION = 1
+
 Points = Annotated[float, Field(ge=0, le=1e6, strict=True)]
 
 
 class _RubricFile(BaseModel):
-    format_version: int = 1
+    format_version: int = FORMAT_VERSION
     points: dict[str, Points]
     skip_credit: Annotated[Points, Field(le=1)] = 0
 
@@ -44,7 +46,7 @@ def read_rubric(path: Path | None, checks: Sequence[str]) -> Rubric:
             loose = [key for key in data if key not in _RubricFile.model_fields]
             data["points"] = {key: data.pop(key) for key in loose}
         needs = {"points": "The points for {} must be a number, 0 or more."}
-        rubric = validated(_RubricFile, known_fields(_RubricFile, data), needs)
+        rubric = validated(_RubricFile, known_fields(_RubricFile, data, FORMAT_VERSION), needs)
         if not (points := with_tidy_keys(rubric.points)):
             raise InputError("It gives no points. A line looks like: legal_moves = 5")
         for name in points.keys() - checks:

@@ -18,7 +18,7 @@ from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import MIN_SECONDS, Limit, Player
-from search.structs import FIRST, RANDOM
+from search.structs import FIRST, RANDOM, ThreadData
 
 PATIENCE = 30.0  # seconds for a move where there is no clock
 MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that a search leaves
@@ -127,9 +127,12 @@ class CompiledAdapter(Adapter):
         self._engine, self._clock = engine, conditions.clock
         self._player = replace(player, limit=conditions.within_clock(player.limit or Limit()))
         self._chance, self._stop = random.Random(), threading.Event()
+        self._threads: list[ThreadData] = []
 
     def begin(self, start: Position, side: int, seed: int) -> None:
         self._chance.seed(seed)
+        if self._player.search_options:  # it keeps its table from move to move
+            self._threads = self._engine.threads_for(self._player)
 
     def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
         legal = self._engine.game.legal_moves(positions[-1])
@@ -138,7 +141,9 @@ class CompiledAdapter(Adapter):
         if self._player.policy == FIRST or len(legal) == 1:
             return Answer(legal[0])
         started = time.perf_counter()
-        found = self._engine.search(positions[-1], self._player, positions[:-1], self._stop)
+        found = self._engine.search(
+            positions[-1], self._player, positions[:-1], self._stop, threads=self._threads
+        )
         assert found.move is not None
         is_late = self._clock is not None and time.perf_counter() - started > self._clock
         return Answer(found.move, found.nodes, Penalty.RANDOM_MOVE if is_late else None)

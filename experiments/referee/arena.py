@@ -5,11 +5,9 @@ from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
 
-import numpy as np
-
 from classroom import unenforced_limits
 from evolve.play.arena import Arena, Pairing, Played
-from evolve.play.selfplay import HALF_POINTS, NODES, OPPONENT_NODES, OUTCOME_COLUMNS, PLIES
+from evolve.play.selfplay import HALF_POINTS, NODES, OPPONENT_NODES, PLIES
 from evolve.seeds import kernel_seeds, stream
 from experiments.referee.adapters import Conditions
 from experiments.referee.game import CannotPlay, Outcome
@@ -136,12 +134,11 @@ def _who_hung(pair: Pair) -> int | None:
 
 
 def _as_played(pairs: list[Pair], recorded_plies: int) -> Played:
-    outcomes = np.zeros((len(pairs), 2, OUTCOME_COLUMNS), np.int64)
-    transcripts = np.zeros((len(pairs), 2, recorded_plies), np.int64)
+    played = Played.blank(len(pairs), recorded_plies)
     for number, pair in enumerate(pairs):
         for side, outcome in enumerate(pair):
-            row, moves = outcomes[number, side], outcome.moves[:recorded_plies]
+            row, moves = played.outcomes[number, side], outcome.moves[:recorded_plies]
             row[HALF_POINTS], row[PLIES] = outcome.half_points_of(side), len(outcome.moves)
             row[NODES], row[OPPONENT_NODES] = outcome.nodes[side], outcome.nodes[1 - side]
-            transcripts[number, side, : len(moves)] = moves
-    return Played(outcomes, transcripts)
+            played.transcripts[number, side, : len(moves)] = moves
+    return played

@@ -18,6 +18,11 @@ Result = TypeVar("Result")
 Pair = list[Outcome]  # an opening's two games, by the side that the first-named player had
 
 
+def games_at_once(jobs: int, players: Iterable[Player]) -> int:
+    """As many as leave a core for each thread of a search."""
+    return max(jobs // max((player.threads for player in players), default=1), 1)
+
+
 class GamePool:
     """Leaving its `with` block abandons the games under way and ends their processes."""
 
@@ -43,8 +48,9 @@ class GamePool:
             adapter.close()
 
     def warm_up(self, players: Iterable[Player]) -> None:
-        if any(player.weights for player in players):
-            self.engine.compile_search()
+        for player in players:
+            if player.weights:
+                self.engine.compile_search(player)
 
     def submit(self, task: Callable[..., Result], *arguments: object) -> Future[Result]:
         """Run a task when a core is free."""

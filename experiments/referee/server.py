@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from classroom.courses import MEMORY_MB
 from experiments.referee.adapters import Conditions, connect
@@ -19,9 +20,9 @@ CONDITIONS = Conditions(memory_mb=MEMORY_MB)
 class ServedPlayer:
     """A player of any kind that can be asked about any game, at any limit, for either side."""
 
-    def __init__(self, engine: Engine, player: Player, seed: int) -> None:
+    def __init__(self, engine: Engine, player: Player, seed: int, exact: bool = False) -> None:
         self.game, self.name, self.chance = engine.game, player.name, random.Random(seed)
-        self._engine, self._player = engine, player
+        self._engine, self._player, self._exact = engine, player, exact
         self._connected = player.with_default(Limit())
         self._adapter = connect(engine, self._connected, CONDITIONS)
         self._seen: list[Position] = []  # the game that the adapter is following
@@ -31,6 +32,8 @@ class ServedPlayer:
         """Compile or load the player, and return any remarks on it. May raise InputError."""
         if self._player.weights:
             self._engine.compile_search()
+            timed = Limit(seconds=1, exact=self._exact)  # as it may be asked to play
+            self._engine.compile_search(self._player.with_default(timed))
         self._adapter.begin(self.game.start(), 0, 0)
         return self._adapter.notes
 
@@ -42,7 +45,9 @@ class ServedPlayer:
         position = positions[-1]
         if not (legal := self.game.legal_moves(position)):
             raise InputError("The game is over.")
-        if (player := self._player.with_default(limit)) != self._connected:
+        if (
+            player := self._player.with_default(replace(limit, exact=self._exact))
+        ) != self._connected:
             self.close()
             self._adapter = connect(self._engine, player, CONDITIONS)
             self._connected = player

@@ -21,6 +21,7 @@ from experiments.runs.provenance import code_version
 from experiments.runs.system_errors import explain
 from experiments.runs.tracking import PARENT_TAG, TrackedRun, Tracker
 from experiments.runs.workspace import RunRecord, Workspace, check_name
+from features.champions import latest_number
 from features.plugin_code import Plugin
 from plytune_base.errors import InputError
 from plytune_base.writing import write_bytes, write_text
@@ -103,7 +104,8 @@ def open_run(
     """
     game, plugins = context.engine.game, context.engine.library.plugins
     sized = {"size": game.size, **settings}
-    return open_job(context.workspace, game.name, plugins, kind, name, sized, budget)
+    champion = context.engine.champion_number or latest_number(game)
+    return open_job(context.workspace, game.name, plugins, kind, name, sized, budget, champion)
 
 
 @contextmanager
@@ -115,6 +117,7 @@ def open_job(
     name: str | None,
     settings: Mapping[str, Any],
     budget: int | None,
+    champion: int | None = None,
 ) -> Iterator[Run]:
     """`open_run` for a job that has no single engine."""
     if not workspace.is_writable:
@@ -123,7 +126,9 @@ def open_job(
             "copy of this one will do."
         )
     settings = json.loads(json.dumps({**settings, "plugins": [each.code_name for each in plugins]}))
-    wanted = RunRecord(name=name or "", kind=kind, game=game, settings=settings, budget=budget)
+    wanted = RunRecord(
+        name=name or "", kind=kind, game=game, settings=settings, budget=budget, champion=champion
+    )
     with ExitStack() as cleanup:
         lock, record = _claim_any(workspace, wanted) if name is None else _claim(workspace, wanted)
         cleanup.callback(lock.release)

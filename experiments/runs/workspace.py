@@ -11,6 +11,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
+from features.champions import UNNOTED_NUMBERS
 from plytune_base.errors import InputError, unknown
 from plytune_base.reading import read_text
 from plytune_base.writing import write_text
@@ -35,6 +36,11 @@ class RunRecord(BaseModel):
     token: str = Field(default_factory=lambda: uuid.uuid4().hex)  # marks its runs on a server
     is_named: bool = True  # by the user
     is_finished: bool = False
+    champion: int | None = None  # the number of the one that it began with
+
+    @property
+    def champion_number(self) -> int:
+        return self.champion or UNNOTED_NUMBERS.get(self.game, 1)
 
 
 class Workspace:

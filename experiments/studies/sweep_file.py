@@ -57,7 +57,7 @@ class Cell:
 def read_sweep(path: Path) -> SweepFile:
     text = read_text(path)
     with found_in(path):
-        fields = known_fields(SweepFile, parse_toml(text))
+        fields = known_fields(SweepFile, parse_toml(text), FORMAT_VERSION)
         if isinstance(fields.get("games"), int):
             raise InputError(
                 "'games' lists games, such as othello. The number to play is 'budget'."

@@ -18,7 +18,7 @@ from evolve.seeds import derive_seed
 from experiments.csv_text import to_csv
 from experiments.referee.adapters import Conditions, ExternalPlayer, check_memory
 from experiments.referee.entrants import Field
-from experiments.referee.game_pool import GamePool, Pair
+from experiments.referee.game_pool import GamePool, Pair, games_at_once
 from experiments.runs.result import RunResult, as_html, with_intervals
 from experiments.runs.run import Context, Run, open_run
 from experiments.runs.workspace import Workspace
@@ -49,6 +49,7 @@ class TournamentSettings:
     rounds: int
     heuristics_only: bool
     seed: int
+    exact: bool = False
 
     def __post_init__(self) -> None:
         check_memory(self.memory)
@@ -85,13 +86,16 @@ def play_tournament(
     name: str | None,
     notes: Sequence[str] = (),
 ) -> TournamentResult:
-    limit = Limit(settings.depth, seconds=settings.time)
+    limit = Limit(settings.depth, seconds=settings.time, exact=settings.exact)
     players = [player.with_default(limit) for player in entries.players]
     conditions = Conditions(settings.time, settings.memory, settings.heuristics_only)
     names = [player.name for player in players]
     # Who plays is no setting that must be repeated: a late entry joins the event.
     recorded = {**asdict(settings), "players": earlier_names(context.workspace, name) or names}
-    with GamePool(context.engine, context.arena.jobs, conditions) as pool:
+    if not settings.exact:  # as in events that began before there was a choice
+        del recorded["exact"]
+    jobs = games_at_once(context.arena.jobs, players)
+    with GamePool(context.engine, jobs, conditions) as pool:
         entrants, excluded = check_entries(pool, players)
     excluded = entries.excluded | excluded
     _check_quorum(entrants, excluded)
@@ -106,7 +110,7 @@ def play_tournament(
         for players in combinations(range(len(entrants)), 2)
     ]
     with open_run(context, "tournament", name, recorded) as run:
-        with GamePool(context.engine, context.arena.jobs, conditions) as pool:
+        with GamePool(context.engine, jobs, conditions) as pool:
             results = _Event(run, pool, entrants, settings.seed).play(meetings, context.progress)
         playing = [each.player.name for each in entrants]
         entries = Field(players, excluded, entries.passed_over)

@@ -11,6 +11,7 @@ from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, open_run
 from experiments.training.confirmation import TuneResult, confirm
 from experiments.training.learning_curve import Curve
+from features.weights import Weights
 from plytune_base.errors import InputError
 from search.player import Player
 
@@ -30,11 +31,14 @@ def fit(
     records: Path | None = None,
     epsilon: float | None = None,
     sparring: Player | None = None,
+    start: Weights | None = None,
+    adjudicates: bool = False,
 ) -> TuneResult:
     check_epsilon(epsilon or 0)
     has_patterns = bool(context.engine.library.patterns_among(features))
-    if sparring and not has_patterns:
-        raise InputError("--sparring is for learning tables. Add a pattern to --features.")
+    for flag, given in ("--sparring", sparring), ("--start", start), ("--adjudicate", adjudicates):
+        if given and not has_patterns:
+            raise InputError(f"{flag} is for learning tables. Add a pattern to --features.")
     if games > MOST_REGRESSION_GAMES and not has_patterns:
         raise InputError(
             f"Without patterns, --games is {MOST_REGRESSION_GAMES:,} at most: a regression keeps "
@@ -48,6 +52,10 @@ def fit(
     if sparring:
         settings["sparring"] = sparring.name
         settings["sparring_checksum"] = sparring.weights.checksum if sparring.weights else ""
+    if start:
+        settings["start"] = start.checksum
+    if adjudicates:
+        settings["adjudicates"] = True
     settings["records"] = f"{records.name}:{recorded.digest}" if records and recorded else ""
     learnt_from = len(recorded.starts) if recorded else 2 * ROUNDS * pairs_per_round(games)
     with open_run(context, "fit", name, settings, learnt_from if recorded else games) as run:
@@ -57,7 +65,15 @@ def fit(
                 rounds = fit_to_games(context.engine, features, phases, recorded, seed)
             elif has_patterns:
                 self_play = (context.arena, features, phases, games, depth, seed)
-                rounds = learn_by_self_play(*self_play, advance, epsilon, sparring, checkpoints)
+                rounds = learn_by_self_play(
+                    *self_play,
+                    advance,
+                    checkpoints,
+                    epsilon=epsilon,
+                    sparring=sparring,
+                    start=start,
+                    adjudicates=adjudicates,
+                )
             else:
                 space = WeightSpace(context.engine, features, phases)
                 points = fit_in_rounds(context.arena, space, games, depth, seed, epsilon)
@@ -70,7 +86,7 @@ def fit(
             context,
             run,
             weights,
-            start=None,
+            start=Player("start", start) if start else None,
             depth=depth,
             seed=seed,
             games=learnt_from,

@@ -1,4 +1,4 @@
-"""The strongest evaluator that ships for each board. docs/patterns.md has their commands."""
+"""The strongest player that ships for each board. scripts/rebuild_champion.py makes them."""
 
 from functools import cache
 from pathlib import Path
@@ -7,18 +7,28 @@ from features.weights import Weights
 from games.game import Game
 
 CHAMPION = "champion"
+# The champions of runs that were begun before a run noted its champion's number. Others were 1.
+UNNOTED_NUMBERS = {"othello": 2}
 
 
-def champion_files(game: Game) -> dict[str, Path]:
-    """By name, a game's champion if it has one, and any earlier ones that runs may start from."""
+def champion_files(game: Game, number: int | None = None) -> dict[str, Path]:
+    """By name, a game's champion if it has one, and the earlier ones, which are numbered from 1.
+
+    With `number`, the plain name stands for the champion of that number.
+    """
     folder, board = Path(__file__).parent, str(game).replace(" ", "-")
     earlier = {path.suffixes[0][1:]: path for path in sorted(folder.glob(f"{board}.*.json"))}
-    files = {CHAMPION: folder / f"{board}.json", **earlier}
+    files = {CHAMPION: earlier.get(f"{CHAMPION}-{number}", folder / f"{board}.json"), **earlier}
     return {name: path for name, path in files.items() if path.exists()}
 
 
-def load_champion(game: Game, name: str) -> Weights:
-    return _load(champion_files(game)[name])
+def latest_number(game: Game) -> int:
+    """The number that today's champion will keep once it has a successor."""
+    return len(champion_files(game))
+
+
+def load_champion(game: Game, name: str, number: int | None = None) -> Weights:
+    return _load(champion_files(game, number)[name])
 
 
 _load = cache(Weights.load)

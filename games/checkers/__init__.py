@@ -1,7 +1,7 @@
 """Checkers under two rule sets: English draughts and the course's."""
 
 from games import grid
-from games.checkers import board, classroom, english, notation
+from games.checkers import board, classroom, endings, english, notation
 from games.checkers.board import Position
 from games.game import Game
 
@@ -10,7 +10,7 @@ START = notation.parse_fen("B:W21-32:B1-12")
 
 class Checkers(Game):
     name = "checkers"
-    rule_modules = (english, board)
+    rule_modules = (english, board, endings)
     relatives = ("checkers-classroom",)
     full_length = 24
     opening_plies = 10
@@ -18,6 +18,7 @@ class Checkers(Game):
     square_colours = ("#ecd9b4", "#96684a")
     axes = None
     has_home_rows = True
+    endings = endings.ENDINGS
 
     def start(self) -> Position:
         return START
@@ -49,7 +50,7 @@ class Checkers(Game):
 
 class ClassroomCheckers(Checkers):
     name = "checkers-classroom"
-    rule_modules = (classroom, board)
+    rule_modules = (classroom, board, endings)
     relatives = ("checkers",)
     side_names = ("Red", "White")
     piece_colours = ("#c4372f", "#f1ece0")

@@ -150,5 +150,10 @@ def moves_left(position: Position) -> int:
     return count(position.own | position.enemy)
 
 
+def likely_moves_left(position: Position) -> int:
+    """About a quarter of the stones outlive a game."""
+    return moves_left(position) - count(position.board) // 4
+
+
 def largest_margin(position: Position) -> int:
     return 1

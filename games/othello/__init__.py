@@ -4,7 +4,7 @@ import re
 
 from games import grid
 from games.game import Game, Symmetry
-from games.othello import rules
+from games.othello import closing, rules
 from games.othello.rules import PASS, Position
 from plytune_base.errors import InputError, found_in
 
@@ -18,7 +18,7 @@ _MOVE = re.compile(r"[a-h][1-8]|pass")
 
 class Othello(Game):
     name = "othello"
-    rule_modules = (rules,)
+    rule_modules = (rules, closing)
     full_length = 60
     opening_plies = 10
     perft_counts_finished_games = True  # as the published counts do

@@ -134,5 +134,9 @@ def moves_left(position: Position) -> int:
     return count(empty_squares(position))
 
 
+def likely_moves_left(position: Position) -> int:
+    return moves_left(position)
+
+
 def largest_margin(position: Position) -> int:
     return 64

@@ -24,6 +24,7 @@ from plytune.progress import stderr
 from plytune_base.errors import InputError
 from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving
 from search.player import Limit
+from search.scores import KNOWN_WIN
 from search.solve.solver import Solver
 
 QUICK_TO_SOLVE = 28  # moves left
@@ -59,7 +60,7 @@ def analyze(options: AnalyzeOptions) -> Analysis:
     """
     if options.solve and (options.depth, options.time) != (None, None):
         raise InputError("--solve searches to the end of the game. Leave out --depth and --time.")
-    limit = Limit(options.depth, seconds=options.time)
+    limit = Limit(options.depth, None, options.time, options.exact, options.threads)
     notes: list[str] = []
     workspace = Workspace(options.workspace)
     game = game_for(options.game, [options.player], notes, workspace)
@@ -162,6 +163,8 @@ def _ceiling(ranked: RankedMove) -> str:
 
 def _outcome(game: Game, score: int, exact: bool) -> str:
     margin, plies = (score, 0) if exact else forced_end(score)
+    if margin == 0 and abs(score) >= KNOWN_WIN:
+        return f"{'wins' if score > 0 else 'loses'} by the tablebase"
     if margin == 0:
         return "draws" if exact else ""
     verb = "wins" if margin > 0 else "loses"

@@ -14,6 +14,7 @@ from evolve.stats.sprt import Sprt
 from experiments.referee.adapters import Conditions, ExternalPlayer
 from experiments.referee.arena import RefereedArena
 from experiments.referee.entrants import game_for, resolve_entrant
+from experiments.referee.game_pool import games_at_once
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
 from plytune.api.common.arguments import read_numbers
@@ -24,6 +25,7 @@ from plytune.options.shared import MATCH_GAMES
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable
 from search.player import Limit, Player
+from search.tablebase import check_tablebase
 
 
 @takes(MatchOptions)
@@ -37,7 +39,9 @@ def match(options: MatchOptions) -> MatchResult:
     """
     if options.save is not None:
         check_writable(Path(options.save), options.force)
-    limit = Limit(options.depth, options.nodes, options.time)
+    if options.save is not None and options.adjudicate:
+        raise InputError("--save writes whole games. Drop --adjudicate.")
+    limit = Limit(options.depth, options.nodes, options.time, options.exact, options.threads)
     test = None if options.sprt is None else read_sprt(options.sprt)
     games = options.games or (SPRT_GAMES if test else MATCH_GAMES)
     if options.save is not None and games > MOST_SAVED_GAMES:
@@ -58,7 +62,7 @@ def match(options: MatchOptions) -> MatchResult:
             book = Openings(engine.pack([engine.game.start()]))
         else:
             book = RandomOpenings(engine, Pool.EVIDENCE, options.seed)
-        arena = _arena_for(context, (first, second), options.cluster)
+        arena = _arena_for(context, (first, second), options)
         path = None if options.save is None else Path(options.save)
         transcriber = Transcriber(engine, first.name, second.name, book, path) if path else None
 
@@ -89,6 +93,7 @@ def match(options: MatchOptions) -> MatchResult:
             seed=options.seed,
             sprt=test,
             epsilon=options.epsilon,
+            adjudicates=options.adjudicate,
             progress=context.progress,
             watch=transcriber.watch if transcriber else None,
             if_stopped=keep,
@@ -103,12 +108,18 @@ def match(options: MatchOptions) -> MatchResult:
     return replace(result, notes=[*notes, *result.notes])
 
 
-def _arena_for(context: Context, players: Sequence[Player], cluster: str | None) -> Arena:
-    if not any(isinstance(player, ExternalPlayer) for player in players):
+def _arena_for(context: Context, players: Sequence[Player], options: MatchOptions) -> Arena:
+    if options.adjudicate:
+        check_tablebase(context.engine.game)
+    if not any(isinstance(player, ExternalPlayer) or player.threads > 1 for player in players):
         return context.arena
-    if cluster:
-        raise InputError("Course files and outside engines play on this machine. Drop --cluster.")
-    arena = RefereedArena(context.engine, context.arena.jobs, Conditions(memory_mb=MEMORY_MB))
+    refereed = "Course files, outside engines and searches on several threads"
+    if options.cluster:
+        raise InputError(f"{refereed} play on this machine. Drop --cluster.")
+    if options.adjudicate:
+        raise InputError(f"{refereed} play their games out. Drop --adjudicate.")
+    jobs = games_at_once(context.arena.jobs, players)
+    arena = RefereedArena(context.engine, jobs, Conditions(memory_mb=MEMORY_MB))
     arena.check_players(players)
     return arena
 

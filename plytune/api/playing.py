@@ -49,7 +49,8 @@ def play(options: PlayOptions) -> PlayResult:
     """
     _check_options(options)
     notes: list[str] = []
-    folder, limit = Workspace(options.workspace), Limit(options.depth, seconds=options.time)
+    folder = Workspace(options.workspace)
+    limit = Limit(options.depth, None, options.time, options.exact, options.threads)
     specs = [spec for spec in (options.player, options.watch) if spec is not None]
     if options.replay is None:
         game = game_for(options.game, specs, notes, folder)
@@ -92,7 +93,7 @@ def engine(options: EngineOptions) -> None:
         if options.gtp and not isinstance(opened.game, Othello):
             raise InputError(f"GTP serves othello, not {opened.game.name}. Drop --gtp.")
         player = resolve_entrant(options.player, opened, folder, notes)
-        with closing(ServedPlayer(opened, player, options.seed)) as served:
+        with closing(ServedPlayer(opened, player, options.seed, options.exact)) as served:
             for note in [*notes, *served.get_ready()]:
                 print(f"Note: {note}", file=sys.stderr)
             server = GtpServer(served, plytune.__version__) if options.gtp else LineServer(served)

@@ -34,6 +34,7 @@ def tournament(options: TournamentOptions) -> TournamentResult:
         options.rounds,
         options.heuristics_only,
         options.seed,
+        options.exact,
     )
     notes: list[str] = []
     with open_context(options, game_for(options.game, specs, notes, workspace=None)) as context:

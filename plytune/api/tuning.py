@@ -19,6 +19,7 @@ from experiments.submissions.files import is_copy
 from experiments.training import fitting, tuning
 from experiments.training.clock import check_budget
 from experiments.training.confirmation import TuneResult
+from experiments.training.search_tuning import SearchTune, tune_search
 from features.library import CORE
 from features.weights import Weights
 from plytune.api.common.context import open_context
@@ -32,6 +33,9 @@ from plytune.options.tuning import (
     PROGRAM_DEPTH,
     PROGRAM_MINUTES,
     REGRESSION,
+    SEARCH_CONFIRM_GAMES,
+    SEARCH_GAMES,
+    SEARCH_NODES,
     TUNE_GAMES,
     FitOptions,
     TrainingOptions,
@@ -39,6 +43,8 @@ from plytune.options.tuning import (
 )
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable, write_file
+from search.player import Limit
+from search.tablebase import check_tablebase
 
 
 @takes(TuneOptions)
@@ -47,11 +53,16 @@ def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights nee
 
     `start` is a player, or `fit` for a quick regression, whose games are on top of the budget.
     With `program`, its constants or parameters are tuned instead of weights, and the result is a
-    ProgramResult. `sampler` is a name, or any Optuna sampler.
+    ProgramResult. With `search`, the options of the start's selective search are, at `nodes` or
+    `time` a move. `sampler` is a name, or any Optuna sampler.
     The same `name` goes on with an interrupted run, or extends one if `games` is larger.
     """
     started = time.monotonic()
     check_budget(options.minutes, options.games)
+    if options.search:
+        return _tune_search(options)
+    if (options.nodes, options.time) != (None, None):
+        raise InputError("--nodes and --time are for --search. Weights are tuned at a --depth.")
     if options.program is not None:
         return _tune_program(options, options.program, started)
     if options.param or options.list_only:
@@ -85,9 +96,12 @@ def fit(options: FitOptions) -> TuneResult:
     With `records`, a file of games, they are fitted to all of its games instead.
     With `epsilon`, they are fitted for games in which a move is random with that chance.
     `sparring` is the opponent in a fifth of the games from which tables are learnt.
+    With `start`, its tables are learnt further, from the scores of its own searches.
     """
     if options.records is not None and (options.epsilon, options.sparring) != (None, None):
         raise InputError("--epsilon and --sparring are for self-play, which --records replaces.")
+    if options.records is not None and (options.start is not None or options.adjudicate):
+        raise InputError("--start and --adjudicate are for self-play, which --records replaces.")
     if options.records is not None and options.games not in (None, FIT_GAMES):
         raise InputError("--games counts self-play, which --records replaces. Give just one.")
     _check_out(options)
@@ -96,6 +110,8 @@ def fit(options: FitOptions) -> TuneResult:
         partner = None
         if options.sparring is not None:
             partner = resolve_player(options.sparring, context.engine, context.workspace, notes)
+        if options.adjudicate:
+            check_tablebase(context.engine.game)
         result = fitting.fit(
             context,
             context.engine.library.select(options.features),
@@ -108,7 +124,44 @@ def fit(options: FitOptions) -> TuneResult:
             records=None if options.records is None else Path(options.records),
             epsilon=options.epsilon,
             sparring=partner,
+            start=None if options.start is None else _read_start(context, options.start, notes),
+            adjudicates=options.adjudicate,
         )
+    return _deliver(result, notes, options)
+
+
+def _tune_search(options: TuneOptions) -> TuneResult:
+    foreign: dict[str, object] = {
+        "program": options.program,
+        "param": options.param,
+        "list": options.list_only,
+    }
+    foreign |= {"features": options.features, "phases": options.phases > 1, "depth": options.depth}
+    if flags := [f"--{name}" for name, given in foreign.items() if given]:
+        raise InputError(
+            f"--search tunes only the search, at --nodes or --time. Drop {' and '.join(flags)}."
+        )
+    if options.start == REGRESSION:
+        raise InputError(
+            "--search needs weights to search with. Add --start champion, or your own."
+        )
+    nodes = SEARCH_NODES if (options.nodes, options.time) == (None, None) else options.nodes
+    limit = Limit(nodes=nodes, seconds=options.time)
+    _check_out(options)
+    with open_context(options) as context:
+        notes: list[str] = []
+        start = _read_start(context, options.start, notes)
+        assert start
+        job = SearchTune(
+            start,
+            limit,
+            options.games or context.engine.scaled(SEARCH_GAMES),
+            options.minutes,
+            options.confirm_games or context.engine.scaled(SEARCH_CONFIRM_GAMES),
+            "spsa" if options.sampler is None else options.sampler,
+            options.seed,
+        )
+        result = tune_search(context, job, options.name)
     return _deliver(result, notes, options)
 
 

@@ -18,8 +18,9 @@ Result = TypeVar("Result")
 # What the next command needs, to ask about the same thing under the same conditions.
 CARRIED_OPTIONS = (
     *("size", "plugin", "workspace", "features", "phases"),
-    *("depth", "nodes", "time", "epsilon", "openings"),
+    *("depth", "nodes", "time", "epsilon", "openings", "exact", "threads", "adjudicate"),
 )
+NOT_CARRIED = {"tune": ("nodes", "time")}  # it takes them only with --search
 
 
 @dataclasses.dataclass(frozen=True)
@@ -54,13 +55,15 @@ class Call(Generic[Options]):
 
         from plytune.cli.app import app
 
-        defaults = {p.name: p.default for p in get_group(app).commands[str(command[0])].params}
+        name = str(command[0])
+        params, left_out = get_group(app).commands[name].params, NOT_CARRIED.get(name, ())
+        defaults = {param.name: param.default for param in params if param.name not in left_out}
         words = ["plytune", *(word for word in command if word is not None)]
         for option in filter(defaults.__contains__, CARRIED_OPTIONS):
             given = getattr(self.options, option, None)
             if given and given != defaults[option] and f"--{option}" not in command:
                 for value in given if isinstance(given, list) else [given]:
-                    words += [f"--{option}", value]
+                    words += [f"--{option}"] if value is True else [f"--{option}", value]
         return join_command(words)
 
 

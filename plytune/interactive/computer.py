@@ -13,7 +13,7 @@ from search.player import Player
 
 
 class Computer:
-    """It follows one line of play. To take a move back, dismiss it and adapter another."""
+    """It follows one line of play. To take a move back, dismiss it and start another."""
 
     def __init__(self, engine: Engine, player: Player, start: Position, side: int, seed: int):
         self.adapter = connect(engine, player, Conditions(memory_mb=MEMORY_MB))

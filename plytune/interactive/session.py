@@ -124,8 +124,9 @@ class Session:
 
     def wait(self) -> None:
         """Think, until there is a hint or `advance` has a move to make."""
-        if self._player(self.position.side).weights:
-            self.engine.compile_search()
+        player = self._player(self.position.side)
+        if player.weights:
+            self.engine.compile_search(player)
         self.think()
         if self._thought:
             self._thought.result()

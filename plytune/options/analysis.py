@@ -4,11 +4,18 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
 from plytune.options import Flag
-from plytune.options.shared import EVALUATOR_HELP, PlayerSpec, Position, WithPlayers, WithProgress
+from plytune.options.shared import (
+    EVALUATOR_HELP,
+    PlayerSpec,
+    Position,
+    WithPlayers,
+    WithProgress,
+    WithSearch,
+)
 
 
 @dataclass(frozen=True)
-class AnalyzeOptions(WithPlayers, WithProgress):
+class AnalyzeOptions(WithSearch, WithPlayers, WithProgress):
     """Rank a position's moves, and show each feature's share of its score."""
 
     position: Position = None

@@ -5,19 +5,27 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
 from plytune.options import Flag
-from plytune.options.shared import MATCH_GAMES, GamesOptions, OnCluster, PathLike, PlayerSpec
+from plytune.options.shared import (
+    MATCH_GAMES,
+    Adjudicated,
+    GamesOptions,
+    OnCluster,
+    PathLike,
+    PlayerSpec,
+    WithSearch,
+)
 
 SPRT_GAMES = 100_000  # the most that a sequential test plays
 GAMES_HELP = f"Games to play: {MATCH_GAMES:,}, or up to {SPRT_GAMES:,} with --sprt."
 SAVE_HELP = "Write the games to this file, as PGN or PDN; in Othello also .txt or .wtb."
 PLAYER_HELP = (
     "A weights file, a run's name, a built-in, a course file (.py) or gtp:COMMAND. "
-    "PLAYER@3 or PLAYER@0.5s gives it its own depth or time."
+    "PLAYER@3 or PLAYER@0.5s gives it its own depth or time, and PLAYER@0.5sx2 two threads."
 )
 
 
 @dataclass(frozen=True)
-class MatchOptions(GamesOptions, OnCluster):
+class MatchOptions(Adjudicated, WithSearch, GamesOptions, OnCluster):
     """Rate A against B, over colour-swapped pairs of games."""
 
     a: Annotated[PlayerSpec, Flag(PLAYER_HELP)]

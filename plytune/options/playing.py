@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, TextIO
 
 from plytune.options import Flag
-from plytune.options.shared import PlayerSpec, Seeded, WithPlayers
+from plytune.options.shared import Exact, PlayerSpec, Seeded, WithPlayers, WithSearch
 
 PLAYER_HELP = (
     "A weights file, a run, a built-in, a course file, engine:COMMAND or gtp:COMMAND. "
@@ -14,7 +14,7 @@ SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
 
 
 @dataclass(frozen=True)
-class PlayOptions(Seeded, WithPlayers):
+class PlayOptions(WithSearch, Seeded, WithPlayers):
     """Play against a player, watch two, or step through a tournament game."""
 
     player: Annotated[PlayerSpec | None, Flag(PLAYER_HELP)] = None
@@ -31,7 +31,7 @@ class PlayOptions(Seeded, WithPlayers):
 
 
 @dataclass(frozen=True)
-class EngineOptions(Seeded, WithPlayers):
+class EngineOptions(Exact, Seeded, WithPlayers):
     """Serve a player to another program, on standard input and output."""
 
     player: Annotated[PlayerSpec, Flag("Any player. PLAYER@3 fixes its depth.")]

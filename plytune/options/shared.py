@@ -105,6 +105,23 @@ class Sampled:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Exact:
+    exact: Annotated[bool, Flag("Search every move in full, whatever a player's options.")] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithSearch(Exact):
+    threads: Annotated[int | None, Flag("Threads for each search; it needs --time.")] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adjudicated:
+    adjudicate: Annotated[
+        bool, Flag("End a checkers game once the tablebase knows its result.")
+    ] = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Writing:
     force: Annotated[bool, Flag("Overwrite files that plytune did not write.")] = False
 

@@ -7,6 +7,7 @@ from typing import Annotated
 from classroom.courses import MEMORY_MB, MOVE_SECONDS
 from plytune.options import Flag
 from plytune.options.shared import (
+    Exact,
     GamesOptions,
     Named,
     OnBoard,
@@ -23,7 +24,7 @@ PLAYERS_HELP = (
 
 
 @dataclass(frozen=True)
-class TournamentOptions(Named, GamesOptions):
+class TournamentOptions(Exact, Named, GamesOptions):
     """Referee a round robin, in which every two players meet with both colours."""
 
     players: Annotated[PathLike | Sequence[PlayerSpec], Flag(PLAYERS_HELP, repeats=True)]

@@ -7,6 +7,7 @@ from typing import Annotated
 from plytune.options import Flag
 from plytune.options.shared import (
     TUNE_DEPTH,
+    Adjudicated,
     Depth,
     Features,
     FeatureSet,
@@ -21,6 +22,7 @@ from plytune.options.shared import (
 REGRESSION = "fit"  # as a start
 FIT_GAMES, TUNE_GAMES, CONFIRM_GAMES = 20_000, 40_000, 2000
 PROGRAM_DEPTH, PROGRAM_MINUTES = 2, 4.0
+SEARCH_NODES, SEARCH_GAMES, SEARCH_CONFIRM_GAMES = 10_000, 4000, 400
 
 Program = Annotated[
     PathLike | None, Flag("Your own program: a course file, engine:COMMAND or gtp:COMMAND.")
@@ -42,6 +44,13 @@ class TuneOptions(TrainingOptions):
         Flag("Names, core, all or patterns, joined by commas; by default the start's, or core."),
     ] = None
     start: Annotated[PlayerSpec, Flag("A player to start from, or fit.")] = REGRESSION
+    search: Annotated[
+        bool, Flag("Tune the options of the start's selective search, and keep its weights.")
+    ] = False
+    nodes: Annotated[
+        int | None, Flag(f"With --search, nodes a move; by default {SEARCH_NODES:,}.")
+    ] = None
+    time: Annotated[float | None, Flag("With --search, seconds a move instead.")] = None
     program: Program = None
     param: Annotated[
         str | Sequence[str] | None,
@@ -54,7 +63,9 @@ class TuneOptions(TrainingOptions):
         int | None,
         Flag(f"Search depth, in plies; by default {TUNE_DEPTH}, or {PROGRAM_DEPTH} for a program."),
     ] = None
-    games: Annotated[int | None, Flag(f"The budget in games; by default {TUNE_GAMES:,}.")] = None
+    games: Annotated[
+        int | None, Flag(f"The budget in games: {TUNE_GAMES:,}, or {SEARCH_GAMES:,} for --search.")
+    ] = None
     minutes: Annotated[
         float | None, Flag(f"The budget in minutes; by default {PROGRAM_MINUTES:g} for a program.")
     ] = None
@@ -64,12 +75,12 @@ class TuneOptions(TrainingOptions):
     ] = None
     sampler: Annotated[
         SamplerSpec | None,
-        Flag("cmaes, spsa, tpe or random; by default cmaes, or spsa for a program."),
+        Flag("cmaes, spsa, tpe or random; by default cmaes, or spsa for a program or --search."),
     ] = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class FitOptions(TrainingOptions):
+class FitOptions(Adjudicated, TrainingOptions):
     """Fit weights or pattern tables to games, then confirm them."""
 
     features: Features = "core"
@@ -86,4 +97,7 @@ class FitOptions(TrainingOptions):
     ] = None
     sparring: Annotated[
         PlayerSpec | None, Flag("A player to meet in a fifth of the games that teach tables.")
+    ] = None
+    start: Annotated[
+        PlayerSpec | None, Flag("An earlier fit or a champion, whose tables to go on learning.")
     ] = None

@@ -29,6 +29,16 @@ def cache_folder() -> Path:
     return Path(os.environ.get("PLYTUNE_CACHE") or user_cache_path("plytune", appauthor=False))
 
 
+def keep_in_cache(path: Path, data: bytes) -> None:
+    try:
+        write_sealed(path, data)
+    except OSError as error:
+        _warn_once(
+            f"Compiled code cannot be kept in {cache_folder()}: {error.strerror}. "
+            "Set PLYTUNE_CACHE to another folder, or it is compiled every time."
+        )
+
+
 class KernelCache(NullCache):  # type: ignore[misc]
     """What a numba dispatcher asks before it compiles. `name` must change when the code does."""
 
@@ -49,13 +59,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, compiled: Any) -> None:
         if compiled.library.has_dynamic_globals:  # addresses that hold in this process alone
             return
-        try:
-            write_sealed(self._path(compiled.target_context), dumps(compiled._reduce()))
-        except OSError as error:
-            _warn_once(
-                f"Compiled code cannot be kept in {cache_folder()}: {error.strerror}. "
-                "Set PLYTUNE_CACHE to another folder, or it is compiled every time."
-            )
+        keep_in_cache(self._path(compiled.target_context), dumps(compiled._reduce()))
 
     def _path(self, context: Any) -> Path:
         """Machines with different processors may share a home folder."""

@@ -9,15 +9,25 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import unpack_tuple
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+CACHE_LINE = 64  # bytes
+WORDS = 4  # in a vector register
+
+Words = tuple[int, int, int, int]
 Struct = Any
 Block = NDArray[np.void]  # a struct, and its flexible array in the room of further ones
 
 
 def new_struct(layout: np.dtype[np.void], array: bytes = b"") -> Struct:
-    block = np.zeros(1 + -(-len(array) // layout.itemsize), layout)
+    """Its array starts on a cache line, so that no vector in it straddles two."""
+    count = 1 + -(-len(array) // layout.itemsize)
+    memory = np.zeros(count * layout.itemsize + CACHE_LINE, np.uint8)
+    block = np.frombuffer(
+        memory.data, layout, count, -(memory.ctypes.data + layout.itemsize) % CACHE_LINE
+    )
     block[1:].view(np.uint8)[: len(array)] = np.frombuffer(array, np.uint8)
     return block[0]
 
@@ -26,6 +36,11 @@ def whole(struct: Struct) -> Block:
     """What to copy or pickle: a struct by itself would leave its array behind."""
     block: Block = struct.base
     return block
+
+
+def first_in_block(struct: Struct, index: int) -> Struct:
+    """The first of the block in which a struct has this index."""
+    return whole(struct)[0] if index else struct
 
 
 def word_at(struct: Struct, index: int) -> int:
@@ -38,32 +53,58 @@ def short_at(struct: Struct, index: int) -> int:
     return int(whole(struct)[1:].view(np.int16)[index])
 
 
-def wrapping_sum(first: int, second: int) -> int:
-    """numba's own addition may assume that nothing carries into the sign bit."""
-    return (first + second) % 2**64
+def add_words(sums: Words, struct: Struct, index: int) -> Words:
+    """Add the words from an index on, each to its own sum."""
+    first, second, third, fourth = (
+        each + word_at(struct, index + k) for k, each in enumerate(sums)
+    )
+    return first, second, third, fourth
+
+
+def _item(builder: Any, struct: Any, bits: int, index: Any) -> Any:
+    end = builder.gep(struct, [ir.IntType(32)(1)])
+    return builder.gep(builder.bitcast(end, ir.IntType(bits).as_pointer()), [index])
 
 
 def _reader(bits: int) -> Any:
     def typer(typing_context: Any, struct: Any, index: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            end = builder.gep(arguments[0], [ir.IntType(32)(1)])
-            items = builder.bitcast(end, ir.IntType(bits).as_pointer())
-            return builder.sext(builder.load(builder.gep(items, [arguments[1]])), ir.IntType(64))
+            item = builder.load(_item(builder, arguments[0], bits, arguments[1]))
+            return builder.sext(item, ir.IntType(64))
 
         return types.int64(struct, types.int64), generate
 
     return intrinsic(typer)
 
 
-def _wrapping_sum(typing_context: Any, first: Any, second: Any) -> Any:
+def _first_in_block(typing_context: Any, struct: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.add(*arguments)
+        return builder.gep(arguments[0], [builder.neg(arguments[1])])
 
-    return types.int64(types.int64, types.int64), generate
+    return struct(struct, types.int64), generate
+
+
+def _add_words(typing_context: Any, sums: Any, struct: Any, index: Any) -> Any:
+    words, vector = types.UniTuple(types.int64, WORDS), ir.VectorType(ir.IntType(64), WORDS)
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        places, total = [ir.IntType(32)(place) for place in range(WORDS)], vector(None)
+        for place, word in zip(places, unpack_tuple(builder, arguments[0]), strict=True):
+            total = builder.insert_element(total, word, place)
+        first = _item(builder, arguments[1], 64, arguments[2])
+        total = builder.add(
+            total, builder.load(builder.bitcast(first, vector.as_pointer()), align=8)
+        )
+        return context.make_tuple(
+            builder, words, [builder.extract_element(total, p) for p in places]
+        )
+
+    return words(words, struct, types.int64), generate
 
 
 INSTRUCTIONS: dict[Callable[..., Any], Any] = {
+    first_in_block: intrinsic(_first_in_block),
     word_at: _reader(64),
     short_at: _reader(16),
-    wrapping_sum: intrinsic(_wrapping_sum),
+    add_words: intrinsic(_add_words),
 }

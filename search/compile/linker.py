@@ -8,7 +8,7 @@ each callee becomes its compiled copy. The originals stay plain Python, for test
 import hashlib
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -30,6 +30,13 @@ INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper
 _lock = threading.RLock()
 _out_of_line: set[Kernel] = set()
 _allocating: set[Kernel] = set()
+
+
+class Switch:
+    """A constant that each linker sets. The compiler drops the code under one that is off."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
 def out_of_line(kernel: AnyKernel) -> AnyKernel:
@@ -66,9 +73,13 @@ class Linker:
     """Compiles kernels against one filling of the slots."""
 
     def __init__(
-        self, slots: Mapping[Kernel, Kernel], position_type: type, allocates: bool = False
+        self,
+        slots: Mapping[Kernel, Kernel],
+        position_type: type,
+        switched_on: Collection[Switch] = (),
+        allocates: bool = False,
     ) -> None:
-        self._slots = slots
+        self._slots, self._switched_on = slots, switched_on
         self._position_type = position_type
         self._options = OPTIONS | {"_nrt": allocates}  # without it, no references are counted
         self._allocator = None if allocates else Linker(slots, position_type, allocates=True)
@@ -83,11 +94,14 @@ class Linker:
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
         """Run a kernel compiled, with the GIL released. Argument types must not vary."""
+        self.prepare(kernel, *arguments)
+        return self._entries[kernel](*arguments)
+
+    def prepare(self, kernel: Kernel, *arguments: Any) -> None:
         if kernel not in self._entries:
             with _lock:
                 if kernel not in self._entries:
                     self._entries[kernel] = self._load(kernel, tuple(map(numba.typeof, arguments)))
-        return self._entries[kernel](*arguments)
 
     def is_cached(self, kernel: Kernel, *arguments: Any) -> bool:
         return self._cache(kernel, tuple(map(numba.typeof, arguments))).exists()
@@ -131,6 +145,8 @@ class Linker:
             return stand_in
         if isinstance(value, list) and not self._allocator:  # numba takes a constant as a tuple
             return tuple(self._link(item, attributes) for item in value)
+        if isinstance(value, Switch):
+            return value in self._switched_on
         if not isinstance(value, FunctionType):
             return signed(value)
         kernel = self._slots.get(value, value)
@@ -171,6 +187,8 @@ class Linker:
             yield value.__name__
             for name, member in [] if _is_library(value) else _members(value, attributes):
                 yield from self._describe(member, _without(name, attributes), seen)
+        elif isinstance(value, Switch):
+            yield f"{value.name} {value in self._switched_on}"
         elif isinstance(value, np.ndarray):
             yield repr((value.dtype, value.shape, value.tobytes()))
         else:

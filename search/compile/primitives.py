@@ -1,5 +1,6 @@
 """The few kernels that compile to something other than their Python source."""
 
+import ctypes
 import sys
 import time
 from collections.abc import Callable
@@ -39,6 +40,29 @@ def _scramble(builder: Any, word: Any) -> Any:
     return builder.trunc(builder.xor(product, builder.lshr(product, long(64))), word.type)
 
 
+def byte_at(address: int) -> int:
+    """A signed byte of an array that is too large to copy into a struct."""
+    return ctypes.c_int8.from_address(address).value
+
+
+def _byte_at(builder: Any, address: Any) -> Any:
+    byte = builder.load(builder.inttoptr(address, ir.IntType(8).as_pointer()))
+    return builder.sext(byte, address.type)
+
+
+def prefetch(item: Any) -> None:
+    """Start to fetch a struct into the processor's cache."""
+
+
+def _prefetch(typing_context: Any, item: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.bitcast(arguments[0], ir.IntType(8).as_pointer())
+        to_read, to_keep, as_data = map(ir.IntType(32), (0, 3, 1))
+        _call_c(builder, "llvm.prefetch.p0", ir.VoidType(), address, to_read, to_keep, as_data)
+
+    return types.none(item), generate
+
+
 def nanoseconds() -> int:
     return time.perf_counter_ns()  # before 3.13, `monotonic` ticks every 15.6 ms on Windows
 
@@ -76,6 +100,8 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Any:
 
 INSTRUCTIONS: dict[Callable[..., Any], Any] = {
     nanoseconds: intrinsic(_nanoseconds),
+    prefetch: intrinsic(_prefetch),
+    byte_at: _instruction(_byte_at),
     scrambled: _instruction(_scramble),
     bitboard.count: _instruction(lambda builder, board: builder.ctpop(board)),
     bitboard.lowest_square: _instruction(lambda builder, board: builder.cttz(board, false_bit)),

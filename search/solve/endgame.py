@@ -1,88 +1,122 @@
-"""The solver's kernels, which search to the end of the game and evaluate nothing.
+"""The solver's kernels, which search to the end of the game. An evaluator only orders the moves.
 
 Each asks one question: can the side to move finish with a margin of at least `target`? The answer
 is a bound on its true margin: from below if it is `target` or more, and otherwise from above.
 """
 
 from games.rules import (
+    CLOSING_MOVES,
+    NOT_PLAYED,
     IntBuffer,
     Position,
     final_margin,
     generate_moves,
+    likely_moves_left,
+    margin_ceiling,
     moves_left,
     outlook,
     play,
+    play_out,
     urgency,
 )
+from search.compile.linker import out_of_line
 from search.compile.primitives import load_position
 from search.limits import is_interrupted, must_stop, set_limits
 from search.ordering import TOP_PRIORITY, pop_best, queued
-from search.structs import MAX_PLY, UNLIMITED, ThreadData
-from search.transposition import NO_MOVE, entry_for, holds, key_of, remember, settles
+from search.scores import evaluate
+from search.structs import UNLIMITED, PackedPlayer, ThreadData
+from search.transposition import NO_MOVE, entry_for, expect, holds, key_of, remember, settles
 
-LAST_MOVES = 6  # this near the end, the table and a look at each reply cost more than they save
-UNRANKED_MOVES = 2  # and this near, so does any ordering
+SALT = 0x5A17  # keeps these entries, which hold margins, apart from the search's
+GUIDE_WEIGHT = 3  # points of `outlook` for one usual error of the guide's opening scores
 
-
-def finish(thread: ThreadData, position: Position, ply: int, target: int) -> int:
-    """The last few moves of a game."""
-    moves, queue = thread.moves[ply], thread.queues[ply]
-    total = generate_moves(position, moves)
-    if total == 0:
-        return final_margin(position)
-    is_ranked = moves_left(position) > UNRANKED_MOVES
-    for index in range(total if is_ranked else 0):
-        queue[index] = queued(urgency(position, moves[index]), index)
-    best = -UNLIMITED
-    for untried in range(total, 0, -1):
-        child = play(position, moves[pop_best(queue, untried) if is_ranked else untried - 1])
-        thread.nodes += 1
-        if moves_left(child) == 0:
-            best = max(best, -final_margin(child))
-        else:
-            best = max(best, -finish(thread, child, ply + 1, 1 - target))
-        if best >= target:
-            break
-    return best
+# The fewest moves left at which each of these pays.
+TABLE_MOVES = 8
+CUTOFF_MOVES = 11
+GUIDED_MOVES = 12
+LOOKAHEAD_MOVES = 17
 
 
-def prove(thread: ThreadData, position: Position, ply: int, target: int) -> int:
-    """Any position. At the root, a move that reaches the target is left in `best_move`."""
+@out_of_line
+def guided_outlook(thread: ThreadData, guide: PackedPlayer, position: Position, ply: int) -> int:
+    """The guide's view of a position, in the units of `outlook`."""
+    score = -UNLIMITED
+    if likely_moves_left(position) >= LOOKAHEAD_MOVES:
+        moves = thread.moves[ply]
+        for index in range(generate_moves(position, moves)):
+            score = max(score, -evaluate(guide, play(position, moves[index])))
+    if score == -UNLIMITED:
+        score = evaluate(guide, position)
+    return int(GUIDE_WEIGHT * score / guide.errors[0])
+
+
+def prove(
+    thread: ThreadData, guide: PackedPlayer, position: Position, ply: int, target: int
+) -> int:
+    """At the root, a move that reaches the target is left in `best_move`."""
     thread.nodes += 1
-    if moves_left(position) <= LAST_MOVES and ply > 0:
-        return finish(thread, position, ply, target)
+    left, likely = moves_left(position), likely_moves_left(position)
+
+    # Step 1. The game may know a quicker way.
+    if ply > 0:
+        ceiling = margin_ceiling(position, target)
+        if ceiling < target:
+            return ceiling
+        margin = play_out(position, target, thread) if left <= CLOSING_MOVES else NOT_PLAYED
+        if margin != NOT_PLAYED:
+            return margin
+
+    # Step 2. Ask the table.
+    key, best_move = key_of(position) ^ SALT, NO_MOVE
+    if left >= TABLE_MOVES:
+        entry = entry_for(thread, key)
+        if holds(thread, entry, key):
+            if settles(entry, target - 1, target) and ply > 0:
+                return int(entry.score)
+            best_move = entry.move
+
     moves, queue = thread.moves[ply], thread.queues[ply]
     total = generate_moves(position, moves)
     if total == 0 or must_stop(thread):
         return final_margin(position)
 
-    # Step 1. Ask the table.
-    key, best_move = key_of(position), NO_MOVE
-    entry = entry_for(thread, key)
-    if holds(thread, entry, key):
-        if settles(entry, target - 1, target) and ply > 0:
-            return int(entry.score)
-        best_move = entry.move
-
-    # Step 2. Rank first the moves that leave the opponent least, as their proofs are smallest.
+    # Step 3. Rank first the moves that leave the opponent least, as their proofs are smallest.
     for index in range(total):
-        promise = urgency(position, moves[index]) - outlook(play(position, moves[index]))
+        child = play(position, moves[index])
+        if left > TABLE_MOVES:
+            expect(thread, key_of(child) ^ SALT)
+        promise = urgency(position, moves[index]) - outlook(child)
+        if likely >= GUIDED_MOVES and guide.errors[0] and best_move == NO_MOVE:
+            promise -= guided_outlook(thread, guide, child, ply + 1)
         queue[index] = queued(TOP_PRIORITY if moves[index] == best_move else promise, index)
 
-    # Step 3. Try them until one reaches the target.
+    # Step 4. Enhanced transposition cutoff: the table may know of a move that is good enough.
+    for index in range(total if likely >= CUTOFF_MOVES and ply > 0 else 0):
+        child_key = key_of(play(position, moves[index])) ^ SALT
+        entry = entry_for(thread, child_key)
+        if (
+            holds(thread, entry, child_key)
+            and -entry.score >= target
+            and settles(entry, -target, 1 - target)
+        ):
+            return -int(entry.score)
+
+    # Step 5. Try them until one reaches the target.
     best = -UNLIMITED
     for untried in range(total, 0, -1):
         index = pop_best(queue, untried)
-        best = max(best, -prove(thread, play(position, moves[index]), ply + 1, 1 - target))
+        best = max(best, -prove(thread, guide, play(position, moves[index]), ply + 1, 1 - target))
         if best >= target:
             best_move = thread.best_move = moves[index]
             break
-    if not is_interrupted(thread):
-        remember(thread, key, MAX_PLY - ply, best, target - 1, target, best_move)
+    if left >= TABLE_MOVES and not is_interrupted(thread):
+        remember(thread, key, left, best, target - 1, target, best_move)
     return best
 
 
-def bound_margin(thread: ThreadData, row: IntBuffer, target: int, node_limit: int) -> int:
+def bound_margin(
+    thread: ThreadData, guide: PackedPlayer, row: IntBuffer, target: int, node_limit: int
+) -> int:
     """The answer means nothing if `node_limit` is passed, which `thread.exhausted` then says."""
     set_limits(thread, node_limit, UNLIMITED)
-    return prove(thread, load_position(row), 0, target)
+    return prove(thread, guide, load_position(row), 0, target)

@@ -2,15 +2,18 @@
 
 from dataclasses import dataclass
 
+from features.champions import CHAMPION
 from games import rules
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.engine import Engine, IntArray, new_thread_data
+from search.player import Player
 from search.solve.endgame import bound_margin
 from search.structs import UNLIMITED
 from search.transposition import table_mask
 
 QUICK = 2_000_000  # nodes
+WORTH_GUIDING = 18  # moves left; with fewer, solving is quicker than loading the champion
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,13 @@ class Solver:
                 "Search it with --depth or --time instead."
             )
         self.engine, self.nodes = engine, 0
+        moves_left = game.rule(rules.moves_left)(first)
+        is_long = game.rule(rules.likely_moves_left)(first) >= WORTH_GUIDING
+        is_guided = is_long and CHAMPION in engine.built_in_names
+        self._guide = engine.packed(engine.built_in(CHAMPION) if is_guided else Player("nobody"))
         self._thread = new_thread_data()
         self._thread["stamp"] = self._thread["oldest_stamp"] = 1
-        self._thread["table_mask"] = table_mask(2 ** (game.rule(rules.moves_left)(first) + 3))
+        self._thread["table_mask"] = table_mask(2 ** (moves_left + 3))
 
     def solve(
         self, position: Position, at_least: int = -UNLIMITED, node_limit: int = UNLIMITED
@@ -67,7 +74,12 @@ class Solver:
         for call, most in (self.engine.call, QUICK), (self.engine.call_cancellable, UNLIMITED):
             self._thread["nodes"] = self._thread["cancelled"] = 0
             bound = call(
-                bound_margin, self._thread, row, target, min(most, node_limit - self.nodes)
+                bound_margin,
+                self._thread,
+                self._guide,
+                row,
+                target,
+                min(most, node_limit - self.nodes),
             )
             self.nodes += int(self._thread["nodes"])
             if not self._thread["exhausted"]:

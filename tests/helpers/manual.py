@@ -142,7 +142,7 @@ def shrink(name, options):
     if "games" in options and not options.get("records"):
         options["games"] = options["games"] or MOST["games"]
     if name == "tune":
-        options["depth"] = options["depth"] or MOST["depth"]
+        options["depth"] = None if options["search"] else options["depth"] or MOST["depth"]
         options["minutes"] = None
         options["confirm_games"] = options["confirm_games"] or MOST["confirm_games"]
     for key, most in MOST.items():

@@ -30,6 +30,7 @@ PLANTED = ROOT / "scripts" / "planted_features.py"
 BURIED = ROOT / "examples" / "plugins" / "konane_features.py"
 COMMAND = [sys.executable, "-m", "plytune"]
 FIXED_BUDGETS = {
+    "evolve.fit.search_errors.POSITIONS": 300,
     "evolve.tune.config.FIT_GAMES": 40,
     "evolve.tune.config.TABLE_GAMES": 40,
     "evolve.tune.tuner.PAIRS_PER_TRIAL": 2,

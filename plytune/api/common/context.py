@@ -17,7 +17,7 @@ from experiments.runs.workspace import Workspace
 from features.plugin_code import Plugin, read_plugin
 from features.plugins import install_games
 from games import load_game
-from plytune.options.shared import GamesOptions, OnCluster, Playing, Plugins, WithProgress
+from plytune.options.shared import GamesOptions, Named, OnCluster, Playing, Plugins, WithProgress
 from plytune.progress import NotebookProgress, TerminalProgress, stderr
 from plytune_base.errors import InputError
 from search.engine import Engine
@@ -58,6 +58,9 @@ def open_context(options: GamesOptions, game: str | None = None) -> AbstractCont
 @contextmanager
 def context_for(engine: Engine, options: Playing) -> Iterator[Context]:
     workspace = Workspace(options.workspace)
+    name = options.name if isinstance(options, Named) else None
+    if name and (begun := workspace.find(name)):  # it goes on with the champion that it knew
+        engine.champion_number = begun.champion_number
     cluster = options.cluster if isinstance(options, OnCluster) else None
     local = ProcessArena if engine.slowdown > 1 else Arena
     with closing(

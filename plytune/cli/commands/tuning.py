@@ -1,23 +1,32 @@
 """The commands `tune` and `fit`."""
 
+from typing import Any
+
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
 from plytune.cli.output import print_table
-from plytune.options.tuning import FitOptions, TuneOptions
+from plytune.options.tuning import SEARCH_NODES, FitOptions, TuneOptions
+
+MATCH_HEADINGS = ("Games", "Score", "Elo (95% interval)", "Verdict")
 
 
 @command(TuneOptions)
 def tune(call: Call[TuneOptions]) -> None:
     result = call.run(plytune.tune)
+    if call.options.search:
+        nodes = () if call.options.time else ("--nodes", call.options.nodes or SEARCH_NODES)
+        following = ("match", call.options.game, result.name, call.options.start, *nodes)
+        call.report(result, lambda: _describe_search(result), *following)
+        return
     if isinstance(result, plytune.TuneResult):
         call.report(result, lambda: _describe(result), "ui", result.name)
         return
     options = call.options
     params = (word for param in options.param or () for word in ("--param", param))
     again = ("tune", options.game, "--program", options.program, *params)
-    following = ("report", result.name, "--out", "write-up") if result.validation else again
-    call.report(result, lambda: _describe_program(result), *following)
+    onward = ("report", result.name, "--out", "write-up") if result.validation else again
+    call.report(result, lambda: _describe_program(result), *onward)
 
 
 @command(FitOptions)
@@ -48,14 +57,28 @@ def _describe(result: "plytune.TuneResult") -> None:
         )
     print()
     print_table(
-        ["Against", "Depth", "Games", "Score", "Elo (95% interval)", "Verdict"],
-        [
-            [each.against, each.depth, match.games, f"{match.score:.1%}", match, match.verdict]
-            for each in result.confirmations
-            for match in [each.match]
-        ],
+        ["Against", "Depth", *MATCH_HEADINGS],
+        [[each.against, each.depth, *_match_cells(each.match)] for each in result.confirmations],
     )
     print(f"\nWeights: {result.weights}")
+
+
+def _describe_search(result: Any) -> None:
+    print(f"{result.name}: {result.games:,} games at {result.limit}\n")
+    print_table(
+        ["Option", "Start", "Tuned"],
+        [[row.name, f"{row.start:g}", f"{row.value:g}"] for row in result.parameters],
+    )
+    print()
+    print_table(
+        ["Against", *MATCH_HEADINGS],
+        [[each.against, *_match_cells(each.match)] for each in result.confirmations],
+    )
+    print(f"\nWeights: {result.weights}")
+
+
+def _match_cells(match: "plytune.MatchResult") -> list[object]:
+    return [match.games, f"{match.score:.1%}", match, match.verdict]
 
 
 def _describe_program(result: "plytune.ProgramResult") -> None:

@@ -15,7 +15,7 @@ from reports.export.players.support import PLAYS_BY_THE_CLOCK, TIME_LIMIT
 from reports.export.search.alpha_beta import legal_moves
 from reports.export.search.checkers import CheckersSearch, continued
 from reports.export.search.deepening import DEEPEST, deadline_for
-from search.alphabeta import final_score
+from search.scores import final_score
 
 RED = (255, 0, 0)
 WHITE = (255, 255, 255)

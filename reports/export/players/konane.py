@@ -17,7 +17,7 @@ from reports.export.players.support import TIME_LIMIT
 from reports.export.search.alpha_beta import legal_moves
 from reports.export.search.deepening import DEEPEST, OutOfTime, deadline_for
 from reports.export.search.konane import WHITE_TO_MOVE, KonaneSearch
-from search.alphabeta import final_score
+from search.scores import final_score
 
 QUICK_DEPTH = 4  # even a slow evaluator gets this far in time
 

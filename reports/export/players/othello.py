@@ -10,7 +10,7 @@ from reports.export.players.support import RETURN_CALL_COUNT, TIME_LIMIT
 from reports.export.search.alpha_beta import legal_moves
 from reports.export.search.deepening import deadline_for
 from reports.export.search.othello import EVALUATORS, OthelloSearch
-from search.alphabeta import final_score
+from search.scores import final_score
 
 
 def read_board(board: Any) -> Position:

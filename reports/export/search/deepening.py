@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Any
 
 from features.evaluator import MAX_EVALUATION
-from search.alphabeta import INFINITY
+from search.scores import INFINITY
 
 DEEPEST = 64  # in plies
 

@@ -256,7 +256,9 @@ def test_a_setting_that_a_run_lacks_is_a_difference(workspace):
 def test_leaving_the_table_does_not_wait_for_a_compile(monkeypatch):
     engine, began, released = Engine(load_game("konane", 4)), threading.Event(), threading.Event()
     waits = []
-    monkeypatch.setattr(engine, "search", lambda *_: waits.append(began.set() or released.wait(60)))
+    monkeypatch.setattr(
+        engine, "search", lambda *_, **__: waits.append(began.set() or released.wait(60))
+    )
     player = engine.built_in("baseline")
     with closing(Session(engine, [player, player], player, engine.game.start())) as session:
         session.think()
