@@ -109,8 +109,17 @@ def test_a_released_kit_still_counts_as_unedited(course, checksum):
     assert digest.startswith(checksum)
 
 
-def test_the_released_othello_champion_can_still_start_a_tune():
-    assert Engine(load_game("othello")).built_in("champion-1").weights.checksum == "32131807bbcf"
+@pytest.mark.parametrize(
+    ("game", "name", "checksum"),
+    [
+        ("othello", "champion-1", "32131807bbcf"),
+        ("othello", "champion-2", "6618e2184b17"),
+        ("checkers", "champion-1", "338d8ad1c64b"),
+        ("konane", "champion-1", "4ad4401d69b3"),
+    ],
+)
+def test_released_champions_stay_under_their_numbers(game, name, checksum):
+    assert Engine(load_game(game)).built_in(name).weights.checksum == checksum
 
 
 @pytest.mark.slow
