@@ -1,0 +1,239 @@
+"""The selective search: when it applies, and that what it calls certain is true."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from support import DATA, invoke, random_positions
+
+import plytune
+from evolve.play.arena import Arena, Pairing
+from evolve.play.openings import Pool, RandomOpenings
+from experiments.runs.workspace import Workspace
+from features.search_options import SearchOptions
+from features.weights import Weights, parse_weights
+from games import load_game, rules
+from search.analysis import forced_end
+from search.engine import Engine
+from search.player import Limit, Player
+from search.solve.solver import Solver
+
+pytestmark = pytest.mark.slow
+
+NODES = Limit(nodes=20_000)
+
+
+@pytest.fixture
+def othello():
+    return Engine(load_game("othello"))
+
+
+def with_options(engine, limit=NODES, **options):
+    weights = engine.built_in("champion").weights
+    chosen = SearchOptions(errors=weights.search.errors, **options)
+    return Player("", weights.with_search(chosen), limit=limit)
+
+
+def open_positions(engine, count):
+    return [each for each in random_positions(engine.game, count) if engine.game.legal_moves(each)]
+
+
+def endgames(engine, fewest, most, count=8):
+    left = engine.game.rule(rules.moves_left)
+    found = [each for each in open_positions(engine, 400) if fewest <= left(each) <= most]
+    assert len(found) >= count
+    return found[:count]
+
+
+def test_a_depth_or_exact_leaves_the_options_unused(othello):
+    champion = othello.built_in("champion")
+    bare = replace(champion, weights=champion.weights.with_search(None))
+    for position in open_positions(othello, 6):
+        for limit in Limit(4), Limit(4, seconds=60), Limit(nodes=5000, exact=True):
+            found = othello.search(position, replace(champion, limit=limit))
+            assert found == othello.search(
+                position, replace(bare, limit=replace(limit, exact=False))
+            )
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"), json.loads((DATA / "exact_matches.json").read_text()).items()
+)
+def test_exact_matches_under_a_node_limit_are_those_of_the_earlier_release(line, expected):
+    found = json.loads(invoke([*line.split(), "--exact", "--json"]))
+    assert [found["pentanomial"], found["nodes"]] == expected
+
+
+def test_exact_reaches_a_player_with_a_limit_of_its_own(othello):
+    timed = replace(othello.built_in("champion"), limit=Limit(seconds=1))
+    assert timed.with_default(Limit()).search_options
+    assert not timed.with_default(Limit(exact=True)).search_options
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"aspiration": 0.1}, {"cutoff_depth": 3}, {"ordering_depth": 2}]
+)
+def test_techniques_that_prune_nothing_keep_the_minimax_score(othello, options):
+    """In Othello a position recurs at the same ply, so the table has no deeper score to offer."""
+    player = with_options(othello, **options)
+    for position in endgames(othello, 25, 50):
+        found = othello.search(position, player)
+        exact = othello.search(position, replace(player, limit=Limit(found.depth)))
+        assert found.depth >= 4
+        assert found.score == exact.score
+
+
+@pytest.mark.parametrize("options", [{"probcut": 1.0}, {"reductions": 0.6}])
+def test_techniques_that_prune_look_deeper(othello, options):
+    plain, pruning = (
+        sum(othello.search(position, player).depth for position in endgames(othello, 25, 50))
+        for player in (with_options(othello), with_options(othello, **options))
+    )
+    assert pruning >= plain + 8
+
+
+def test_an_extension_sees_further_along_a_forced_line():
+    engine = Engine(load_game("checkers"))
+    plain, extended = (
+        sum(engine.search(position, player).depth for position in open_positions(engine, 20))
+        for player in (with_options(engine), with_options(engine, extensions=1))
+    )
+    assert extended < plain  # the same nodes, spent on longer lines
+
+
+@pytest.mark.parametrize("solver", [0, 64])
+def test_what_it_calls_exact_is_so_move_after_move(othello, solver):
+    options = {"probcut": 0.5, "reductions": 1.0, "aspiration": 0.5, "extensions": 1}
+    player = with_options(othello, Limit(nodes=3_000_000), solver=solver, cutoff_depth=4, **options)
+    for position in endgames(othello, 9, 11, 4):
+        threads, truth = othello.threads_for(player), Solver(othello, position)
+        while othello.game.legal_moves(position):
+            found, margin = (
+                othello.search(position, player, threads=threads),
+                truth.solve(position).low,
+            )
+            position = othello.game.play(position, found.move)
+            assert found.exact
+            assert forced_end(found.score)[0] == margin == -truth.solve(position).low
+
+
+def test_games_do_not_depend_on_jobs_or_on_the_games_before(othello):
+    player = othello.built_in("champion").with_default(Limit(nodes=1000))
+    rows = RandomOpenings(othello, Pool.TUNING, 0).between(0, 6)
+    [forward], [backward] = (
+        Arena(othello, jobs).play([Pairing(player, player, order, recorded_plies=64)])
+        for jobs, order in ((1, rows), (2, rows[::-1].copy()))
+    )
+    assert (forward.transcripts == backward.transcripts[::-1]).all()
+    assert (forward.transcripts[:, 0] == forward.transcripts[:, 1]).all()
+
+
+def test_the_champion_gains_from_its_options(othello):
+    bare = othello.built_in("champion").weights.with_search(None)
+    assert plytune.match("othello", "champion", bare, nodes=3000, games=100).verdict == "stronger"
+
+
+def test_threads_share_the_first_ones_table_and_agree_with_the_solver(othello):
+    player = with_options(othello, Limit(seconds=60, threads=2))
+    threads, [position] = othello.threads_for(player), endgames(othello, 12, 12, 1)
+    found = othello.search(position, player, threads=threads)
+    assert forced_end(found.score)[0] == Solver(othello, position).solve(position).low
+    assert threads[0]["table"]["stamp"].any()
+    assert not threads[1]["table"]["stamp"].any()
+
+
+def test_a_match_and_an_analysis_take_threads():
+    assert plytune.match("othello", "champion@0.002sx2", "random", games=2).wins == 2
+    found = plytune.analyze("othello", "f5d6", player="champion", time=0.05, threads=2)
+    assert found.move == found.moves["move"][0] == found.line[0]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: plytune.match("othello", "champion", "first", threads=2), "need a --time"),
+        (lambda: plytune.match("othello", "champion@1sx2", "first", exact=True), "nor --exact"),
+        (lambda: plytune.match("othello", "champion@1sx0", "first"), "from 1 to 64"),
+        (lambda: plytune.match("othello", "first", "first", adjudicate=True), "no tablebase"),
+        (lambda: plytune.tune("othello", search=True), "--start champion"),
+        (lambda: plytune.tune("othello", search=True, start="baseline", depth=3), "Drop --depth"),
+        (lambda: plytune.tune("othello", nodes=100), "are for --search"),
+        (lambda: plytune.fit("othello", start="champion"), "Add a pattern"),
+    ],
+)
+def test_options_that_do_not_go_together_are_refused(workspace, call, message):
+    with pytest.raises(plytune.InputError, match=message):
+        call()
+
+
+def test_a_match_does_not_suggest_a_tune_that_would_be_refused():
+    shown = invoke(["match", "othello", "champion", "first", "--nodes", "200", "--games", "20"])
+    assert shown.splitlines()[-1] == "Next: plytune tune othello"
+
+
+@pytest.mark.parametrize(
+    ("search", "message"),
+    [
+        ({"probcut": 1}, "need 'errors'"),
+        ({"probcutt": 1}, "probcut"),
+        ({"reductions": -1}, "'reductions' cannot be -1"),
+        ({"solver": 1.5}, "'solver' cannot be 1.5"),
+        ({"errors": [1, 2]}, "one entry for each of 1 phases"),
+        ({"errors": [0]}, "'errors' cannot be 0"),
+        ("on", "'search' cannot be 'on'"),
+    ],
+)
+def test_bad_options_in_a_file_are_named(search, message):
+    with pytest.raises(plytune.InputError, match=message):
+        parse_weights({"game": "othello", "weights": {"mobility": 1}, "search": search})
+
+
+def test_options_as_people_type_them():
+    typed = {" Reductions": 1, "SOLVER": 18.0}
+    weights = parse_weights({"game": "othello", "weights": {"mobility": 1}, "Search": typed})
+    assert weights.search == SearchOptions(reductions=1.0, solver=18)
+
+
+def test_the_second_format_opens_whole():
+    path = DATA / "format2" / "weights.json"
+    stored, weights = json.loads(path.read_text()), Weights.load(path)
+    written = json.loads(weights.to_json())
+    assert stored["search"].items() <= written["search"].items()
+    assert weights.checksum == stored["provenance"]["checksum"]
+    assert weights.with_search(None).checksum != weights.checksum
+
+
+def test_tuning_the_search_keeps_the_weights_and_resumes(workspace, small_budgets):
+    job = {"search": True, "start": "baseline", "nodes": 500, "confirm_games": 10}
+    plytune.tune("othello", name="extended", games=40, **job)
+    extended, unbroken = (
+        plytune.tune("othello", name=name, games=80, **job) for name in ("extended", "unbroken")
+    )
+    tuned, baseline = (
+        Weights.load(extended.weights),
+        Engine(load_game("othello")).built_in("baseline"),
+    )
+    assert tuned.checksum == Weights.load(unbroken.weights).checksum
+    assert (tuned.weights, tuned.format_version) == (baseline.weights.weights, 2)
+    assert {
+        row.name: row.value for row in extended.parameters
+    }.items() <= tuned.search.numbers.items()
+    assert extended.trials["probcut"].nunique() > 2
+    assert 10 < tuned.search.errors[0] < 100  # a corner is 100, and most squares 1 to 10
+    with pytest.raises(plytune.InputError, match="tuned only a search"):
+        plytune.report("extended", out="write-up")
+
+
+def test_a_run_goes_on_with_the_champion_that_it_began_with(workspace, small_budgets):
+    job = {"features": "patterns", "depth": 1, "games": 1000, "confirm_games": 2, "name": "old"}
+    first = plytune.tune("othello", start="champion-2", **job)
+    record = Workspace().record("old")
+    assert record.champion == 3
+    Workspace().save(record.model_copy(update={"champion": None}))  # as earlier releases wrote it
+    assert plytune.tune("othello", start="champion", **job).validation == first.validation
+
+
+def test_fit_goes_on_from_a_start(workspace, small_budgets):
+    job = {"features": "patterns", "phases": 2, "depth": 1, "games": 400, "confirm_games": 100}
+    fresh, warm = (plytune.fit("othello", start=start, **job) for start in (None, "champion-2"))
+    assert plytune.match("othello", warm, fresh, depth=2, games=100).score > 0.8
