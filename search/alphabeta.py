@@ -13,6 +13,7 @@ from games.rules import (
 )
 from search.limits import must_stop
 from search.ordering import TOP_PRIORITY, note_best, pop_best, queued, reputation
+from search.parallel import SHARED_DEPTH, is_shared, pop_unclaimed, set_claim
 from search.scores import INFINITY, KNOWN_WIN, evaluate, final_score
 from search.selective import (
     NO_CUTOFF,
@@ -156,9 +157,9 @@ def alpha_beta(
     if SELECTIVE:
         had_hit_horizon, thread.hit_horizon = thread.hit_horizon, False
     best, best_move, number, remaining = -INFINITY, guess, 0, depth - 1
-    move, untried = tried, NOT_LISTED
+    move, untried, shares_moves = tried, NOT_LISTED, is_shared(player, depth, SHARED_DEPTH)
     while True:
-        # Step 5. Otherwise take the likeliest move left. A forced one may be extended.
+        # Step 5. Otherwise take the likeliest move that is free. A forced one may be extended.
         if move == NO_MOVE:
             if untried == NOT_LISTED:
                 untried = queue_moves(thread, player, position, depth, ply, guess, tried)
@@ -166,7 +167,10 @@ def alpha_beta(
                     remaining += extension(player, depth, ply)
             if untried == 0:
                 break
-            move = thread.moves[ply, pop_best(thread.queues[ply], untried)]
+            if shares_moves and number > 0:
+                move = thread.moves[ply, pop_unclaimed(thread, position, ply, untried)]
+            else:
+                move = thread.moves[ply, pop_best(thread.queues[ply], untried)]
             untried -= 1
 
         # Step 6. Score it. Most children are leaves, which are scored without a call.
@@ -175,6 +179,8 @@ def alpha_beta(
             expect(thread, key_of(child))
         score = -leaf_score(thread, player, child, remaining, ply + 1)
         floor = max(alpha, best)
+        if shares_moves:
+            set_claim(thread, child, True)
 
         # Step 7. Late-move reduction: most late moves fail, and a shallower search can show it.
         if SELECTIVE and score == -NOT_A_LEAF and player.reductions and floor > -KNOWN_WIN:
@@ -192,6 +198,8 @@ def alpha_beta(
             if ceiling <= score < beta:
                 floor = floor if SELECTIVE and player.is_selective else score
                 score = -alpha_beta(thread, player, child, remaining, ply + 1, -beta, -floor)
+        if shares_moves:
+            set_claim(thread, child, False)
 
         # Step 9. Keep the best, and stop once it refutes the opponent's last move.
         if score > best:

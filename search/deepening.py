@@ -6,6 +6,7 @@ from search.compile.linker import out_of_line
 from search.compile.primitives import nanoseconds
 from search.limits import is_interrupted, set_limits
 from search.ordering import note_best, pop_best
+from search.parallel import SHARED_DEPTH, is_shared, pop_unclaimed, set_claim
 from search.scores import INFINITY, KNOWN_WIN, margin_score, usual_error
 from search.solve.endgame import prove
 from search.structs import MAX_PLY, SELECTIVE, UNLIMITED, PackedPlayer, ThreadData
@@ -36,12 +37,17 @@ def search_root(
         total = queue_moves(thread, player, position, depth, 0, guess, NO_MOVE)
     else:
         total = generate_moves(position, moves)
-    best, best_index = -INFINITY, 0
+    best, best_index, shares_moves = -INFINITY, 0, is_shared(player, depth, SHARED_DEPTH)
     for untried in range(total, 0, -1):
-        index = pop_best(queue, untried) if is_ranked else total - untried
+        if shares_moves and untried < total:
+            index = pop_unclaimed(thread, position, 0, untried)
+        else:
+            index = pop_best(queue, untried) if is_ranked else total - untried
         to_beat = best - 1 if index < best_index else best  # an earlier move need only equal
         child = play(position, moves[index])
         score = -leaf_score(thread, player, child, depth - 1, 1)
+        if shares_moves:
+            set_claim(thread, child, True)
         if score == -NOT_A_LEAF:
             floor = -INFINITY if thread.scores_every_move else max(alpha, to_beat)
             is_scouted = scouts(player, depth, best) and not thread.scores_every_move
@@ -50,6 +56,8 @@ def search_root(
             if ceiling <= score < beta:
                 floor = floor if SELECTIVE and player.is_selective else score
                 score = -alpha_beta(thread, player, child, depth - 1, 1, -beta, -floor)
+        if shares_moves:
+            set_claim(thread, child, False)
         if is_interrupted(thread):
             return best
         thread.trial_scores[index] = score
@@ -57,6 +65,7 @@ def search_root(
             best, best_index = score, index
             if SELECTIVE and player.is_selective and best > alpha and not thread.scores_every_move:
                 thread.best_move = moves[index]  # it stands even if the iteration does not end
+                thread.move_depth, thread.move_score = depth, best
             if best >= beta:
                 return best
     if best > alpha:
@@ -115,7 +124,7 @@ def search_selectively(thread: ThreadData, player: PackedPlayer, position: Posit
             return
     set_limits(thread, player.node_budget, started + player.time_budget)
 
-    depth = 2 + thread.index % 2  # half of the threads keep a ply ahead, to fill the table
+    depth = 2
     while depth <= player.depth and not (is_interrupted(thread) or is_decided(thread, position)):
         search_around_last_score(thread, player, position, depth)
         depth += 1
@@ -163,5 +172,6 @@ def avoids_loss(thread: ThreadData, player: PackedPlayer, position: Position) ->
             break
         move, target = thread.best_move, margin + 1
         thread.best_score = margin_score(margin, MAX_PLY - 1)
+        thread.move_depth, thread.move_score = MAX_PLY, thread.best_score
     thread.best_move, thread.exact = move, target > 0 and not is_interrupted(thread)
     return target > 0

@@ -28,7 +28,7 @@ from search.interpreter import Interpreter
 from search.linking import linker_for, uncompilable
 from search.packing import packed_player
 from search.player import Limit, Player
-from search.scores import KNOWN_WIN, evaluate, final_score
+from search.scores import evaluate, final_score
 from search.structs import (
     MAX_DEPTH,
     THREAD_DATA,
@@ -274,8 +274,8 @@ def new_thread_data(block: int = 1) -> ThreadData:
     return np.zeros(block, THREAD_DATA)[0]
 
 
-def _certainty(thread: ThreadData) -> tuple[bool, int]:
-    return bool(thread["exact"] or thread["best_score"] >= KNOWN_WIN), thread["depth_reached"]
+def _certainty(thread: ThreadData) -> tuple[int, int, int]:
+    return thread["exact"], thread["move_depth"], thread["move_score"]
 
 
 _building = threading.Lock()
@@ -303,7 +303,7 @@ def _search_last(thread: ThreadData, packed: PackedPlayer, line: IntArray) -> bo
         return False
     generate_moves(position, thread.moves[0])
     thread.game_ply, thread.best_move = len(line) - 1, thread.moves[0, 0]
-    thread.best_score = thread.depth_reached = thread.exact = 0
+    thread.best_score = thread.depth_reached = thread.move_depth = thread.exact = 0
     deepening.search(thread, packed, position)
     return True
 

@@ -42,11 +42,12 @@ def packed_player(
             points = [max(-KNOWN_WIN, min(each / evaluator.unit, KNOWN_WIN)) for each in values]
             packed[name][: len(points)] = np.ceil(points)
     if options := player.search_options:
-        packed["is_selective"] = True
-        packed["table_mask"] = table_mask(TABLE_REUSE * player.threads * limit.likely_nodes)
+        packed["is_selective"], packed["threads"] = True, player.threads
+        nodes = player.threads * limit.likely_nodes
+        packed["table_mask"] = table_mask(TABLE_REUSE * nodes)
         for name, value in options.numbers.items():
             packed[name] = value
         if options.solver:
-            more = round(math.log(limit.likely_nodes / SOLVER_NODES, SOLVER_BRANCHING))
+            more = round(math.log(nodes / SOLVER_NODES, SOLVER_BRANCHING))
             packed["solver"] = max(options.solver + more, 0)
     return packed

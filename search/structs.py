@@ -19,6 +19,7 @@ SELECTIVE = Switch("selective")
 MAX_DEPTH = 64
 MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
 MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
+CLAIM_MASK = 0x3FF  # a key's low bits give its place among the claims
 UNLIMITED = 2**62
 TABLE_SIZE = 2**21  # entries at most; memory is taken only for the part that a search uses
 
@@ -40,6 +41,7 @@ def player_layout(feature_count: int) -> np.dtype[np.void]:
             ("time_budget", np.int64),  # likewise, in nanoseconds
             ("table_mask", np.int64),  # the entries that it uses, less one
             ("prunes", np.int64),
+            ("threads", np.int64),
             ("is_selective", np.int64),  # if not, its search options are all 0
             *((name, np.dtype(kind)) for name, kind in OPTION_TYPES.items()),
             ("errors", np.int64, (MAX_PHASES,)),  # this and the next are in whole points
@@ -83,6 +85,8 @@ THREAD_DATA = np.dtype(
         ("best_move", np.int64),
         ("best_score", np.int64),
         ("depth_reached", np.int64),
+        ("move_depth", np.int64),  # at which `best_move` took the lead, even if cut short
+        ("move_score", np.int64),  # and with what
         ("exact", np.int64),  # whether `best_score` rests on no evaluation
         ("hit_horizon", np.int64),  # whether the iteration has had to evaluate
         ("stamp", np.int64),  # counts exact iterations, and whole selective searches
@@ -100,6 +104,7 @@ THREAD_DATA = np.dtype(
         ("history", np.int64, (HISTORY_SIZE,)),
         ("moves", np.int64, (MAX_PLY, MAX_MOVES)),
         ("queues", np.int64, (MAX_PLY, MAX_MOVES)),  # the moves yet to try
+        ("claims", np.int64, (CLAIM_MASK + 1,)),  # keys of the positions that threads are searching
         ("table", ENTRY, (TABLE_SIZE,)),
     ],
     align=True,

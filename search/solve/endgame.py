@@ -23,6 +23,7 @@ from search.compile.linker import out_of_line
 from search.compile.primitives import load_position
 from search.limits import is_interrupted, must_stop, set_limits
 from search.ordering import TOP_PRIORITY, pop_best, queued
+from search.parallel import SHARED_MOVES, is_shared, pop_unclaimed, set_claim
 from search.scores import evaluate
 from search.structs import UNLIMITED, PackedPlayer, ThreadData
 from search.transposition import NO_MOVE, entry_for, expect, holds, key_of, remember, settles
@@ -102,10 +103,18 @@ def prove(
             return -int(entry.score)
 
     # Step 5. Try them until one reaches the target.
-    best = -UNLIMITED
+    best, shares_moves = -UNLIMITED, is_shared(guide, likely, SHARED_MOVES)
     for untried in range(total, 0, -1):
-        index = pop_best(queue, untried)
-        best = max(best, -prove(thread, guide, play(position, moves[index]), ply + 1, 1 - target))
+        if shares_moves and untried < total:
+            index = pop_unclaimed(thread, position, ply, untried)
+        else:
+            index = pop_best(queue, untried)
+        child = play(position, moves[index])
+        if shares_moves:
+            set_claim(thread, child, True)
+        best = max(best, -prove(thread, guide, child, ply + 1, 1 - target))
+        if shares_moves:
+            set_claim(thread, child, False)
         if best >= target:
             best_move = thread.best_move = moves[index]
             break

@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from support import DATA, invoke, random_positions
 
@@ -14,7 +15,10 @@ from features.search_options import SearchOptions
 from features.weights import Weights, parse_weights
 from games import load_game, rules
 from search.analysis import forced_end
+from search.compile.primitives import load_position
 from search.engine import Engine
+from search.ordering import queued
+from search.parallel import SHARED_MOVES, pop_unclaimed, set_claim
 from search.player import Limit, Player
 from search.solve.solver import Solver
 
@@ -133,13 +137,33 @@ def test_the_champion_gains_from_its_options(othello):
     assert plytune.match("othello", "champion", bare, nodes=3000, games=100).verdict == "stronger"
 
 
-def test_threads_share_the_first_ones_table_and_agree_with_the_solver(othello):
-    player = with_options(othello, Limit(seconds=60, threads=2))
-    threads, [position] = othello.threads_for(player), endgames(othello, 12, 12, 1)
-    found = othello.search(position, player, threads=threads)
-    assert forced_end(found.score)[0] == Solver(othello, position).solve(position).low
-    assert threads[0]["table"]["stamp"].any()
-    assert not threads[1]["table"]["stamp"].any()
+@pytest.mark.parametrize("solver", [0, 20])
+def test_threads_share_the_first_ones_table_and_agree_with_the_solver(othello, solver):
+    player = with_options(othello, Limit(seconds=60, threads=2), solver=solver)
+    for position in endgames(othello, SHARED_MOVES + 1, SHARED_MOVES + 2, 4):
+        threads, truth = othello.threads_for(player), Solver(othello, position)
+        found = othello.search(position, player, threads=threads)
+        after = othello.game.play(position, found.move)
+        assert forced_end(found.score)[0] == truth.solve(position).low == -truth.solve(after).low
+        assert threads[0]["table"]["stamp"].any()
+        assert not threads[1]["table"]["stamp"].any()
+        assert not threads[0]["claims"].any()
+
+
+def test_a_move_that_another_thread_is_searching_comes_last(othello):
+    def take_all(thread, other, row, taken):
+        position = load_position(row)
+        total = rules.generate_moves(position, thread.moves[0])
+        for index in range(total):
+            thread.queues[0, index] = queued(-index, index)
+        set_claim(other, rules.play(position, thread.moves[0, 1]), True)
+        for number in range(total):
+            taken[number] = pop_unclaimed(thread, position, 0, total - number)
+
+    threads = othello.threads_for(with_options(othello, Limit(seconds=1, threads=2)))
+    taken = np.zeros(4, np.int64)
+    othello.selective.call(take_all, *threads, othello.pack([othello.game.start()])[0], taken)
+    assert taken.tolist() == [0, 2, 3, 1]
 
 
 def test_a_match_and_an_analysis_take_threads():
