@@ -13,8 +13,8 @@ from plytune.cli import COMMANDS
 
 # Each takes ten seconds or more.
 LONGEST = (
-    *("adding-a-game", "discovering", "experiments", "python", "tournaments"),
-    *("tuning-a-program", "writing-a-feature"),
+    *("adding-a-game", "discovering", "experiments", "python", "selective-search"),
+    *("tournaments", "tuning-a-program", "writing-a-feature"),
 )
 
 
@@ -80,7 +80,8 @@ def test_the_readme_lists_every_page_and_the_reference_every_command():
         ("python\nimport plytune\nplytune.moves('othello', depth=1)", TypeError),
     ],
 )
-def test_a_wrong_example_is_caught(tmp_path, block, error):
+def test_a_wrong_example_is_caught(tmp_path, monkeypatch, block, error):
+    monkeypatch.chdir(tmp_path)
     (tmp_path / "page.md").write_text(f"```{block}\n```\n")
     with pytest.raises(error):
         follow(tmp_path / "page.md")

@@ -121,6 +121,7 @@ def test_what_it_calls_exact_is_so_move_after_move(othello, solver):
             assert forced_end(found.score)[0] == margin == -truth.solve(position).low
 
 
+@pytest.mark.thorough
 def test_games_do_not_depend_on_jobs_or_on_the_games_before(othello):
     player = othello.built_in("champion").with_default(Limit(nodes=1000))
     rows = RandomOpenings(othello, Pool.TUNING, 0).between(0, 6)
@@ -132,6 +133,7 @@ def test_games_do_not_depend_on_jobs_or_on_the_games_before(othello):
     assert (forward.transcripts[:, 0] == forward.transcripts[:, 1]).all()
 
 
+@pytest.mark.thorough
 def test_the_champion_gains_from_its_options(othello):
     bare = othello.built_in("champion").weights.with_search(None)
     assert plytune.match("othello", "champion", bare, nodes=3000, games=100).verdict == "stronger"
@@ -166,6 +168,7 @@ def test_a_move_that_another_thread_is_searching_comes_last(othello):
     assert taken.tolist() == [0, 2, 3, 1]
 
 
+@pytest.mark.thorough
 def test_a_match_and_an_analysis_take_threads():
     assert plytune.match("othello", "champion@0.002sx2", "random", games=2).wins == 2
     found = plytune.analyze("othello", "f5d6", player="champion", time=0.05, threads=2)
@@ -190,6 +193,7 @@ def test_options_that_do_not_go_together_are_refused(workspace, call, message):
         call()
 
 
+@pytest.mark.thorough
 def test_a_match_does_not_suggest_a_tune_that_would_be_refused():
     shown = invoke(["match", "othello", "champion", "first", "--nodes", "200", "--games", "20"])
     assert shown.splitlines()[-1] == "Next: plytune tune othello"
@@ -227,6 +231,7 @@ def test_the_second_format_opens_whole():
     assert weights.with_search(None).checksum != weights.checksum
 
 
+@pytest.mark.thorough
 def test_tuning_the_search_keeps_the_weights_and_resumes(workspace, small_budgets):
     job = {"search": True, "start": "baseline", "nodes": 500, "confirm_games": 10}
     plytune.tune("othello", name="extended", games=40, **job)

@@ -70,6 +70,7 @@ def test_the_classroom_rules_have_their_own_values():
         assert value_of(position) == true_value(engine.game, position, value_of)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("position", "outcome"),
     [
@@ -83,6 +84,7 @@ def test_analyze_knows_the_textbook_endings(position, outcome):
     assert found.outcome == outcome
 
 
+@pytest.mark.thorough
 def test_a_win_that_the_draw_rule_would_overtake_is_no_win(checkers):
     position = checkers.game.parse_position("B:WK32:BK14,K15")
     weights = checkers.built_in("baseline").weights.with_search(SearchOptions(tablebase=1))
@@ -92,6 +94,7 @@ def test_a_win_that_the_draw_rule_would_overtake_is_no_win(checkers):
     assert checkers.search(in_time, player).score > 2**53 > checkers.search(late, player).score
 
 
+@pytest.mark.thorough
 def test_the_champion_converts_won_endings_that_a_bare_search_does_not(checkers):
     script = runpy.run_path(str(ROOT / "scripts" / "won_endings.py"))
     champion = checkers.built_in("champion").with_default(Limit(nodes=300))

@@ -38,6 +38,7 @@ def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
     assert plytune.runs().rows["status"].tolist() == ["finished", "finished"]
 
 
+@pytest.mark.thorough
 def test_an_interrupted_tune_can_be_finished_on_a_smaller_budget(workspace):
     with forked("tune", "konane", name="long", **{**TUNE, "games": 10**7}) as process:
         wait_for(lambda: size_of(workspace / "runs" / "long" / "study.log") > 200_000, process)
