@@ -21,6 +21,11 @@ def pytest_itemcollected(item):
         item.add_marker("slow")
 
 
+def pytest_collection_modifyitems(items):
+    """The longest tests are in the last folders. Run last, they would leave one worker idle."""
+    items.sort(key=lambda item: item.nodeid.split("/")[:2], reverse=True)
+
+
 @pytest.fixture(params=list(GAMES))
 def engine(request):
     return Engine(load_game(request.param))

@@ -18,7 +18,7 @@ SMALL = {"size": 5, "features": "mobility,patterns", "phases": 1, "depth": 1, "g
 AUTHOR = 'Zoë <script>"""\nimport os'
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 @pytest.mark.usefixtures("small_budgets")
 def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_path, monkeypatch):
     def interrupt(*arguments):

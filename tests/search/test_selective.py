@@ -96,6 +96,7 @@ def test_techniques_that_prune_look_deeper(othello, options):
     assert pruning >= plain + 8
 
 
+@pytest.mark.thorough
 def test_an_extension_sees_further_along_a_forced_line():
     engine = Engine(load_game("checkers"))
     plain, extended = (
