@@ -56,7 +56,7 @@ def random_position(size, plies, seed):
     return game
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_depth_2_beats_depth_1_over_many_openings():
     wins = 0
     for seed in range(20):

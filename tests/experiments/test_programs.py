@@ -141,7 +141,7 @@ def test_values_that_raise_lose_their_games_and_the_numbers_are_kept():
     assert "not shown to be better" in " ".join(result.notes)
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_an_engine_is_tuned_through_a_placeholder(tmp_path):
     write_files(tmp_path, {"engine.py": ENGINE})
     command = shlex.join([sys.executable, str(tmp_path / "engine.py"), "{pick}"])

@@ -45,7 +45,7 @@ def old(tmp_path, monkeypatch):
     return folder
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_script_written_for_the_release_still_runs(tmp_path, monkeypatch, small_budgets):
     monkeypatch.setattr("experiments.benchmarks.speed.ROUNDS", 1)
     monkeypatch.chdir(tmp_path)

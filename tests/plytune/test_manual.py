@@ -13,8 +13,8 @@ from plytune.cli import COMMANDS
 
 # Each takes ten seconds or more.
 LONGEST = (
-    *("adding-a-game", "discovering", "experiments", "python", "selective-search"),
-    *("tournaments", "tuning-a-program", "writing-a-feature"),
+    *("adding-a-game", "discovering", "experiments", "grading", "patterns", "python"),
+    *("selective-search", "tournaments", "tuning-a-program", "write-ups", "writing-a-feature"),
 )
 
 

@@ -123,7 +123,7 @@ def test_a_late_move_becomes_a_random_one(tmp_path):
     assert (looper.timeouts, looper.forfeits) == (len(turns[0] + turns[1]), 0)
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_only_an_edited_file_plays_again(tmp_path):
     def logging(name, thinking=""):
         return konane_file(f"open({str(tmp_path / name)!r}, 'a').write('.')\n{thinking}")

@@ -35,7 +35,7 @@ def test_league_intervals_cover_the_truth_despite_the_luck_of_tuning():
     assert 0.94 <= np.mean(covered) < 1
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_compare_separates_unlike_sets_and_not_identical_ones(workspace):
     result = plytune.compare("konane", ["core", "core", ["noise"]], games=3000, **SMALL)
     rows = result.rows.set_index("name")
