@@ -11,7 +11,7 @@ from typer import BadParameter
 from plytune import InputError
 from plytune.cli import COMMANDS
 
-# Each takes ten seconds or more.
+# Left to `make thorough`, so that `make test` stays under ten minutes.
 LONGEST = (
     *("adding-a-game", "discovering", "experiments", "grading", "patterns", "python"),
     *("selective-search", "tournaments", "tuning-a-program", "write-ups", "writing-a-feature"),
