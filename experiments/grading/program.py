@@ -44,6 +44,7 @@ class Program:
     ) -> None:
         self.course, self.game, self.submission, self.limits = course, game, submission, limits
         self.stopped = stopped
+        self.is_running = False
         self.has_broken_down = False  # it hangs or eats memory even on the simplest question
         self.findings: dict[object, Any] = {}
         self._hosts: dict[tuple[int, str | None, float], HostedPlayer] = {}

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-Status = Literal["pass", "fail", "skip"]
+# `review` is for a person to decide. `skip` was not tried, because of a failure in another check.
+Status = Literal["pass", "fail", "review", "skip"]
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,21 @@ class Example:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """The student's text at the place in question. Lines are counted from 1."""
+
+    file: str  # as it was handed in
+    line: int
+    first_line: int  # the number of lines[0]
+    lines: list[str]
+
+
+@dataclass(frozen=True)
 class Verdict:
     status: Status
     summary: str
     example: Example | None = None
+    excerpt: Excerpt | None = None
 
 
 @dataclass(frozen=True)
@@ -37,9 +49,11 @@ class Marks:
 class NotPassed(Exception):
     status: Status
 
-    def __init__(self, summary: str, example: Example | None = None) -> None:
+    def __init__(
+        self, summary: str, example: Example | None = None, excerpt: Excerpt | None = None
+    ) -> None:
         super().__init__(summary)
-        self.verdict = Verdict(self.status, summary, example)
+        self.verdict = Verdict(self.status, summary, example, excerpt)
 
 
 class Failed(NotPassed):
@@ -47,4 +61,8 @@ class Failed(NotPassed):
 
 
 class Undecided(NotPassed):
+    status = "review"
+
+
+class Skipped(NotPassed):
     status = "skip"

@@ -3,9 +3,10 @@
 A check returns what it saw if it passes, and otherwise raises `Failed` or `Undecided`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from classroom import Fault
 from experiments.grading.checks import (
     checkers,
     konane_form,
@@ -14,7 +15,8 @@ from experiments.grading.checks import (
     moves,
     othello,
 )
-from experiments.grading.program import Program
+from experiments.grading.program import Faulted, Program
+from experiments.grading.verdicts import Marks, NotPassed, Verdict
 
 
 @dataclass(frozen=True)
@@ -63,3 +65,30 @@ CHECKS = {
         Check(checkers.board_unchanged, "It leaves the board that it is given alone."),
     ),
 }
+
+
+def judge(program: Program, checks: Sequence[Check]) -> Marks:
+    """Afterwards `program.is_running` says whether more may be asked of it."""
+    verdicts = {LOADS.name: _verdict(LOADS, program)}
+    notes = [*program.submission.notes]
+    program.is_running = verdicts[LOADS.name].status == "pass"
+    if program.is_running:
+        notes += program.host(1).notes
+    for check in checks:
+        if check.needs_program and not program.is_running:
+            verdicts[check.name] = Verdict("skip", "The program must load and play first.")
+        elif check is not LOADS:
+            verdicts[check.name] = _verdict(check, program)
+            program.is_running &= not program.has_broken_down
+    return Marks({check.name: verdicts[check.name] for check in checks}, notes)
+
+
+def _verdict(check: Check, program: Program) -> Verdict:
+    try:
+        return Verdict("pass", check.run(program))
+    except NotPassed as error:
+        return error.verdict
+    except Faulted as error:
+        if error.fault is Fault.LATE:
+            return Verdict("review", "It gave no answer in time.", error.example)
+        return Verdict("fail", f"It gave no good answer ({error.fault.value}).", error.example)
