@@ -69,6 +69,22 @@ class Played:
 
 
 @dataclass(frozen=True)
+class RefereedGames(Played):
+    """Games in which a player can fail. The last axes have the tested player, then its opponent."""
+
+    forfeits: IntArray
+    late_moves: IntArray
+
+    @property
+    def forgiven_pentanomials(self) -> IntArray:
+        """The pairs had the tested player won the games of its faults, and had its opponent."""
+        at_fault = (self.forfeits + self.late_moves) > 0
+        best = np.where(at_fault[:, :, 0], 2, self.half_points)
+        worst = np.where(at_fault[:, :, 1], 0, self.half_points)
+        return np.array([np.bincount(each.sum(axis=1), minlength=5) for each in (best, worst)])
+
+
+@dataclass(frozen=True)
 class Batch:
     pairing_index: int
     tested: Block  # of a packed player
@@ -123,7 +139,7 @@ class Arena:
         with closing(self.play_in_order(pairings)) as batches:
             for index, played in batches:
                 parts[index].append(played)
-        return [Played.joined(batches) for batches in parts]
+        return [type(batches[0]).joined(batches) for batches in parts]
 
     def play_in_order(self, pairings: Sequence[Pairing]) -> Generator[tuple[int, Played]]:
         """Yield each batch with its pairing's index. Closing the generator stops the games."""

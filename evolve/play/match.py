@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Generator
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from html import escape
 
 import numpy as np
 import pandas as pd
 
-from evolve.play.arena import Arena, Pairing, Played
+from evolve.play.arena import Arena, Pairing, Played, RefereedGames
 from evolve.play.openings import Openings
 from evolve.play.repeats import COMPARED_PLIES, Repeats
 from evolve.play.selfplay import NODES, OPPONENT_NODES
 from evolve.progress import SILENT, Progress
 from evolve.seeds import derive_seed
 from evolve.stats.elo import Z_95, Rating, anytime_z, rate
+from evolve.stats.faults import caveat, standing_verdict, with_caveat
 from evolve.stats.sprt import SPRT_BOUND, Sprt
 from plytune_base.errors import InputError
 from search.engine import IntArray
@@ -27,7 +28,11 @@ RECORDED_PLIES = 2048  # of each game that is watched
 
 @dataclass(frozen=True)
 class MatchResult(Rating):
-    """A match from the first player's side. The interval is for 95%."""
+    """A match from the first player's side. The interval is for 95%.
+
+    `verdict` is stronger, weaker or inconclusive, and from a sequential test H1, H0 or
+    inconclusive. It is `no verdict` if forfeits or late moves may have decided it.
+    """
 
     player: str
     opponent: str
@@ -38,10 +43,22 @@ class MatchResult(Rating):
     pentanomial: list[int]
     nodes: int  # of both players
     seconds: float  # wall time of play alone
-    verdict: str  # stronger, weaker or inconclusive; from a sequential test H1, H0 or inconclusive
+    verdict: str
     llr: float | None  # of a sequential test
     notes: list[str]
     identical: bool = False  # every pair was split evenly, with the same moves in both games
+    forfeits: int = 0  # by both players
+    late_moves: int = 0  # likewise; a random move was played for each
+    caveat: str = ""  # those two in words, to show beside the Elo
+    # If there were any: had the first player won the games of its faults, and had the second.
+    if_forgiven: list[Rating] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return with_caveat(super().__str__(), self.caveat)
+
+    def judge(self, rule: Callable[[Rating], str]) -> str:
+        """The verdict by another rule, or `no verdict` if faults may have decided it."""
+        return standing_verdict(rule(self), map(rule, self.if_forgiven))
 
     def _repr_html_(self) -> str:
         shown = ("player", "opponent", "games", "wins", "draws", "losses", "verdict")
@@ -115,7 +132,7 @@ def play_match(
                     watch(starts, played)
                 tally.add(starts, played)
                 advance(played.half_points.size)
-                if abs(tally.llr or 0) >= SPRT_BOUND:
+                if tally.is_settled:
                     break
     except KeyboardInterrupt as interruption:
         if if_stopped and tally.pentanomial.any():
@@ -124,7 +141,7 @@ def play_match(
 
     match = result()
     played_pairs = match.games // 2
-    is_cut_short = played_pairs < pairs and match.verdict not in ("H0", "H1")
+    is_cut_short = played_pairs < pairs and not tally.is_settled
     if is_cut_short and len(deal(played_pairs, played_pairs + 1)) == 0:
         match.notes.append(
             f"The openings ran out after {2 * played_pairs} of {2 * pairs} games: there are only "
@@ -137,25 +154,42 @@ class _Tally:
     def __init__(self, sprt: Sprt | None, repeats: Repeats) -> None:
         self._sprt, self._repeats, self._nodes = sprt, repeats, 0
         self.pentanomial, self._by_result = np.zeros(5, np.int64), np.zeros(3, np.int64)
+        self._forgiven = np.zeros((2, 5), np.int64)
+        self._forfeits = self._late_moves = 0
 
     def add(self, openings: IntArray, played: Played) -> None:
         self._repeats.add(openings, played)
         self._nodes += int(played.outcomes[:, :, [NODES, OPPONENT_NODES]].sum())
         self._by_result += np.bincount(played.half_points.ravel(), minlength=3)
         self.pentanomial += played.pentanomial
+        if isinstance(played, RefereedGames):
+            self._forgiven += played.forgiven_pentanomials
+            self._forfeits += int(played.forfeits.sum())
+            self._late_moves += int(played.late_moves.sum())
 
     @property
-    def _evidence(self) -> list[float]:
-        """The pairs, scaled down to what their distinct games are worth."""
-        return [count * self._repeats.worth for count in self.pentanomial.tolist()]
+    def _evidence(self) -> list[list[float]]:
+        """The pairs as played, then with each player's faults forgiven, if there were any.
+
+        They are scaled down to what their distinct games are worth.
+        """
+        forgiven = self._forgiven if self._forfeits or self._late_moves else ()
+        return [(each * self._repeats.worth).tolist() for each in (self.pentanomial, *forgiven)]
 
     @property
-    def llr(self) -> float | None:
-        return self._sprt.llr(self._evidence) if self._sprt else None
+    def is_settled(self) -> bool:
+        """Whether a sequential test has ended, however the games with faults are counted."""
+        if not (sprt := self._sprt):
+            return False
+        as_played, *forgiven = self._evidence
+        return all(abs(sprt.llr(each)) >= SPRT_BOUND for each in forgiven or [as_played])
 
     def result(self, player: str, opponent: str, seconds: float) -> MatchResult:
-        games, worth = 2 * int(self.pentanomial.sum()), 2 * sum(self._evidence)
-        rating = rate(self._evidence, anytime_z(worth / 2) if self._sprt else Z_95)
+        evidence, sprt = self._evidence, self._sprt
+        games, worth = 2 * int(self.pentanomial.sum()), 2 * sum(evidence[0])
+        ratings = [rate(each, anytime_z(worth / 2) if sprt else Z_95) for each in evidence]
+        llrs = [sprt.llr(each) if sprt else None for each in evidence]
+        as_played, *if_forgiven = map(_verdict, ratings, llrs)
         losses, draws, wins = self._by_result.tolist()
         notes = []
         if copies := self._repeats.copies:
@@ -164,8 +198,9 @@ class _Tally:
                 f"is no evidence, so they count as {worth:,.0f}. A larger --epsilon, or none, "
                 "gives more."
             )
+        is_even = bool(2 * self.pentanomial[2] == games) and len(evidence) == 1  # and faultless
         return MatchResult(
-            **asdict(rating),
+            **asdict(ratings[0]),
             player=player,
             opponent=opponent,
             games=games,
@@ -175,10 +210,14 @@ class _Tally:
             pentanomial=self.pentanomial.tolist(),
             nodes=self._nodes,
             seconds=seconds,
-            verdict=_verdict(rating, self.llr),
-            llr=self.llr,
+            verdict=standing_verdict(as_played, if_forgiven),
+            llr=llrs[0],
             notes=notes,
-            identical=self._repeats.pairs_agree and bool(2 * self.pentanomial[2] == games),
+            identical=self._repeats.pairs_agree and is_even,
+            forfeits=self._forfeits,
+            late_moves=self._late_moves,
+            caveat=caveat(self._forfeits, self._late_moves),
+            if_forgiven=ratings[1:],
         )
 
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from classroom import Fault, HostedPlayer, LoadError
 from classroom.submissions import fingerprint
@@ -70,11 +70,14 @@ class DeclaredParameter:
 class ExternalPlayer(Player):
     """A player that runs in a process of its own, so only a referee can play it."""
 
+    # Whether `fingerprint` covers all that it loads. If not, it must play again for every figure.
+    is_fully_known: ClassVar[bool] = False
+
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
         raise NotImplementedError
 
     def fingerprint(self) -> str:
-        """Text that changes when the player does."""
+        """Text that changes when the known parts of the player do."""
         raise NotImplementedError
 
     @property
@@ -104,6 +107,8 @@ class ExternalPlayer(Player):
 
 @dataclass(frozen=True, kw_only=True)
 class CourseFile(ExternalPlayer):
+    is_fully_known = True
+
     path: Path
     member: str | None = None  # the class or function, if the user chose one
     edits: tuple[tuple[Path, bytes], ...] = ()  # to run in place of those files' own text

@@ -5,8 +5,10 @@ from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
 
+import numpy as np
+
 from classroom import unenforced_limits
-from evolve.play.arena import Arena, Pairing, Played
+from evolve.play.arena import Arena, Pairing, Played, RefereedGames
 from evolve.play.selfplay import HALF_POINTS, NODES, OPPONENT_NODES, PLIES
 from evolve.seeds import kernel_seeds, stream
 from experiments.referee.adapters import Conditions
@@ -133,12 +135,17 @@ def _who_hung(pair: Pair) -> int | None:
     return None
 
 
-def _as_played(pairs: list[Pair], recorded_plies: int) -> Played:
-    played = Played.blank(len(pairs), recorded_plies)
+def _as_played(pairs: list[Pair], recorded_plies: int) -> RefereedGames:
+    blank = Played.blank(len(pairs), recorded_plies)
+    forfeits, late_moves = np.zeros((2, len(pairs), 2, 2), np.int64)
+    played = RefereedGames(**vars(blank), forfeits=forfeits, late_moves=late_moves)
     for number, pair in enumerate(pairs):
         for side, outcome in enumerate(pair):
             row, moves = played.outcomes[number, side], outcome.moves[:recorded_plies]
             row[HALF_POINTS], row[PLIES] = outcome.half_points_of(side), len(outcome.moves)
             row[NODES], row[OPPONENT_NODES] = outcome.nodes[side], outcome.nodes[1 - side]
             played.transcripts[number, side, : len(moves)] = moves
+            for player, its_side in enumerate((side, 1 - side)):
+                forfeits[number, side, player] = outcome.forfeited_by == its_side
+                late_moves[number, side, player] = len(outcome.late[its_side])
     return played

@@ -21,11 +21,14 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[object]]) -> No
 
 
 def elo_cell(row: Any, column: str = "elo") -> str:
-    """A table row's Elo with its interval, or nothing if it has none."""
+    """A table row's Elo with its interval and any `caveat`, or nothing if it has none."""
     from evolve.stats.elo import format_elo
+    from evolve.stats.faults import with_caveat
 
     elo, low, high = (getattr(row, column + suffix) for suffix in ("", "_low", "_high"))
-    return "" if elo is None or math.isnan(elo) else format_elo(elo, low, high)
+    if elo is None or math.isnan(elo):
+        return ""
+    return with_caveat(format_elo(elo, low, high), getattr(row, "caveat", ""))
 
 
 def figure_cell(value: float | None, form: str, scale: float = 1) -> str:

@@ -1,6 +1,7 @@
 """The command `match`."""
 
 import plytune
+from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT
 from plytune.cli.app import command
 from plytune.cli.call import Call
 from plytune.options.matches import MatchOptions
@@ -9,6 +10,7 @@ VERDICTS = {
     "stronger": "{a} is stronger.",
     "weaker": "{a} is weaker.",
     "inconclusive": "Inconclusive: these games do not settle it.",
+    NO_VERDICT: f"No verdict: {WHY_NO_VERDICT}.",
     "H1": "The test accepts H1: {a} is nearer the upper bound.",
     "H0": "The test accepts H0: {a} is nearer the lower bound.",
 }
@@ -20,6 +22,8 @@ def match(call: Call[MatchOptions]) -> None:
     options, result = call.options, call.run(plytune.match)
     if result.verdict == "inconclusive" and not (options.sprt or result.identical):
         following = ["match", options.game, options.a, options.b, "--sprt", "0,20"]
+    elif result.verdict == NO_VERDICT:  # once the program is mended
+        following = ["match", options.game, options.a, options.b]
     else:
         following = ["tune", options.game]
     call.report(result, lambda: _describe(result), *following)
