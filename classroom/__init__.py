@@ -4,6 +4,7 @@ from classroom.courses import COURSES, Course, find_course
 from classroom.host import HostedPlayer, split_player_spec
 from classroom.kit import author_header, kit_files
 from classroom.outcomes import Fault, LoadError, LoadProblem
+from classroom.program_files import ProgramFiles
 from classroom.worker.limits import unenforced_limits
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "HostedPlayer",
     "LoadError",
     "LoadProblem",
+    "ProgramFiles",
     "author_header",
     "find_course",
     "kit_files",

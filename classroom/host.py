@@ -13,6 +13,7 @@ from pathlib import Path
 from classroom.courses import MEMORY_MB, MOVE_SECONDS, OTHELLO, find_course
 from classroom.outcomes import Fault, LoadError, LoadProblem, Reply
 from classroom.process import PlayerProcess
+from classroom.program_files import ProgramFiles
 from classroom.protocol import Message, Setup
 
 GRACE_SECONDS = 0.25
@@ -200,7 +201,7 @@ class HostedPlayer:
 
     def _start(self) -> Message:
         """Load the file in a new process, and return what was found in it."""
-        self._process = PlayerProcess(self.path, self._earlier_output)
+        self._process = PlayerProcess(ProgramFiles.of(self.path), self._earlier_output)
         try:
             if self._is_interrupted:
                 raise InterruptedError

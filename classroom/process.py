@@ -13,29 +13,23 @@ import tempfile
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
 from classroom.outcomes import Fault, LoadProblem
+from classroom.program_files import ProgramFiles
 from classroom.protocol import ANSWER, Message
+from classroom.seclusion import PrivateCopy, player_environment
 from plytune_base import platforms
 
 OUTPUT_BYTES = 64 * 1024
-DATA_BYTES = 16 * 1024 * 1024
 STOP_SECONDS = 5
 MEMORY_CHECK_SECONDS = 0.05
 TREE_SCAN_SECONDS = 1.0  # between looks for processes that a player has started, which are slow
 
 _FIND_PACKAGE = "import sys; sys.path.insert(0, sys.argv[1]); "
 _RUN_PLAYER = "from classroom.worker.main import main; del sys.path[0]; main(host=int(sys.argv[2]))"
-_ENVIRONMENT = {
-    "PYTHONHASHSEED": "0",  # sets of strings iterate in the same order in every run
-    "PYTHONIOENCODING": "utf-8:replace",
-    "PYTHONUNBUFFERED": "",
-    "OMP_NUM_THREADS": "1",  # a player gets one core, and idle threads would eat into its memory
-    "OPENBLAS_NUM_THREADS": "1",
-}
 
 
 class GuardedProcess(ABC):
@@ -47,7 +41,7 @@ class GuardedProcess(ABC):
     python_options: tuple[str, ...] = ("-B",)
 
     def __init__(self, code: str, arguments: Sequence[str] = ()) -> None:
-        self._scratch = Path(tempfile.mkdtemp(prefix="plytune-player-"))
+        self._scratch = Path(tempfile.mkdtemp(prefix="plytune-player-")).resolve()
         given = [str(Path(__file__).resolve().parents[1]), str(os.getpid()), *arguments]
         self._process = subprocess.Popen(
             [sys.executable, *self.python_options, "-c", _FIND_PACKAGE + code, *given],
@@ -55,12 +49,16 @@ class GuardedProcess(ABC):
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             cwd=self._scratch,
-            env=os.environ | _ENVIRONMENT,
+            env=self.prepare(self._scratch),
             **platforms.detached_options(),
         )
         self._requests = cast(io.BufferedWriter, self._process.stdin)
         self._listener = threading.Thread(target=self._listen_to_the_end, daemon=True)
         self._listener.start()
+
+    def prepare(self, scratch: Path) -> Mapping[str, str]:
+        """Fill the scratch folder before the process starts, and return its environment."""
+        return os.environ
 
     @abstractmethod
     def listen(self, pipe: io.BufferedReader) -> None:
@@ -92,16 +90,19 @@ class GuardedProcess(ABC):
 
 
 class PlayerProcess(GuardedProcess):
-    """The worker that runs a course file. `output` is the end of what it printed."""
+    """The worker that runs a copy of a program. `output` is the end of what it printed."""
 
-    def __init__(self, player_file: Path, earlier_output: bytes = b"") -> None:
-        self.output = earlier_output
+    def __init__(self, program: ProgramFiles, earlier_output: bytes = b"") -> None:
+        self.output, self._program = earlier_output, program
         self._answers: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._memory_cap = math.inf  # bytes
         self._tree: list[Any] = []
         self._next_scan = 0.0
         super().__init__(_RUN_PLAYER)
-        _copy_data_files(player_file.parent, self._scratch)
+
+    def prepare(self, scratch: Path) -> Mapping[str, str]:
+        self._copy = PrivateCopy(self._program, scratch)
+        return player_environment(scratch)
 
     def ask(self, request: Message, timeout: float | None) -> Message:
         """The answer, or `{"ended": exit status}` from a dead process. May raise TimeoutError.
@@ -111,7 +112,7 @@ class PlayerProcess(GuardedProcess):
         is_setup = "memory_mb" in request
         if is_setup:
             self._memory_cap = (request["memory_mb"] or math.inf) * 2**20
-        self.send(json.dumps(request))
+        self.send(json.dumps(self._copy.inward(request)))
         deadline = time.perf_counter() + (math.inf if timeout is None else timeout)
         answer = None
         while answer is None:
@@ -138,7 +139,7 @@ class PlayerProcess(GuardedProcess):
             pieces = ANSWER.split(self.output + chunk)
             self.output = b"".join(pieces[::2])[-OUTPUT_BYTES:]
             for answer in pieces[1::2]:
-                self._answers.put(json.loads(answer))
+                self._answers.put(self._copy.outward(json.loads(answer)))
         self._answers.put(None)
 
 
@@ -147,19 +148,3 @@ def _out_of_memory(loading: str | None) -> Message:
     if loading:
         return {"problem": LoadProblem.OUT_OF_MEMORY.value, "reason": reason, "path": loading}
     return {"fault": Fault.OUT_OF_MEMORY.value, "reason": reason}
-
-
-def _copy_data_files(folder: Path, scratch: Path) -> None:
-    """Let a player open `weights.txt` by its bare name without being able to spoil it."""
-    room = DATA_BYTES
-    with contextlib.suppress(OSError):
-        files = [
-            (path.stat().st_size, path)
-            for path in folder.iterdir()
-            if path.is_file() and path.suffix not in (".py", ".pyc") and path.name[0] != "."
-        ]
-        for size, path in sorted(files):
-            room -= size
-            if room >= 0:
-                with contextlib.suppress(OSError):
-                    shutil.copyfile(path, scratch / path.name)

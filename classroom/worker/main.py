@@ -75,6 +75,7 @@ class Worker:
         self.imports = PlayerImports(
             adapter.file, adapter.course.kit_folder, adapter.scaffold, setup.edits
         )
+        os.chdir(self.imports.folders[0])
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.seconds = 0.0
         self.course_probe = PROBES[setup.course](adapter)

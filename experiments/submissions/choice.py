@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from classroom import Course
-from classroom.submissions import imported_modules
+from classroom.program_files import imported_modules
 from experiments.submissions.files import File
 from experiments.submissions.sources import CODE_SUFFIXES, code_stem, source_of
 

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
+from typing import Literal
 
 import yaml
 
@@ -26,14 +27,35 @@ _RESUBMISSION = re.compile(r"-\d+(?=(\.[A-Za-z]+)+$)")  # Canvas makes minimax-1
 Entries = dict[str, list[File]]  # by the name of a file or folder, all the files at or below it
 
 
+Service = Literal["canvas", "canvas-anonymous", "moodle", "gradescope", "github"]
+
+
+@dataclass(frozen=True)
+class Person:
+    """A student, or a group that the service does not list the members of.
+
+    `id` is Canvas's user id or anonymous id, the number of a participant in one Moodle assignment,
+    or Gradescope's student id.
+    """
+
+    name: str
+    id: str = ""
+    email: str = ""
+
+
 @dataclass
 class HandIn:
     """One student's files, in the order of their arrival if that is known."""
 
     name: str
-    id: str = ""  # the one that the download gives the student
     files: list[File] = field(default_factory=list)
+    service: Service | None = None
+    people: tuple[Person, ...] = ()
     is_dated: bool = False
+
+    @property
+    def id(self) -> str:
+        return " & ".join(person.id for person in self.people if person.id)
 
 
 def entries_at(level: int, files: Iterable[File]) -> Entries:
@@ -57,20 +79,25 @@ def is_download(files: Iterable[File], level: int) -> bool:
 
 def take_hand_ins(course: Course, folder: str, level: int, entries: Entries) -> list[HandIn]:
     """The hand-ins that a service has named in a folder. They are removed from `entries`."""
-    students: dict[tuple[str, str], HandIn] = {}
-    uploads: dict[tuple[str, str], list[tuple[int, str, list[File]]]] = {}
+    students: dict[tuple[Person, ...], HandIn] = {}
+    uploads: dict[tuple[Person, ...], list[tuple[int, str, list[File]]]] = {}
     submitters, clones = _submitters(entries), _clones(folder, level, entries)
+    service: Service
+    key: tuple[Person, ...]
     for entry in list(entries):
         found = _MOODLE.fullmatch(entry) or _CANVAS.fullmatch(entry)
         if found:
-            key = found["name"], found["id"]
+            service = "moodle" if found.re is _MOODLE else "canvas"
+            key = (Person(found["name"], found["id"]),)
         elif numbered := _GRADESCOPE.fullmatch(entry):
-            key = submitters.get(entry, (entry, numbered["id"]))
+            service, key = "gradescope", submitters.get(entry, (Person(entry, numbered["id"]),))
         elif entry in clones:
-            key = clones[entry], ""
+            service, key = "github", (Person(clones[entry]),)
         else:
             continue
-        student, files = students.setdefault(key, HandIn(*key)), entries.pop(entry)
+        name = " & ".join(person.name for person in key)
+        student = students.setdefault(key, HandIn(name, service=service, people=key))
+        files = entries.pop(entry)
         if found and found["file"]:
             arrival = int(found.groupdict().get("arrival") or 0)
             uploads.setdefault(key, []).append((arrival, found["file"], files))
@@ -102,7 +129,7 @@ def _regrouped(course: Course, uploads: Sequence[tuple[int, str, list[File]]]) -
     return regrouped
 
 
-def _submitters(entries: Entries) -> dict[str, tuple[str, str]]:
+def _submitters(entries: Entries) -> dict[str, tuple[Person, ...]]:
     """By folder, the names and ids in a Gradescope export. Without them the folder's serves."""
     if GRADESCOPE_METADATA not in entries:
         return {}
@@ -112,10 +139,7 @@ def _submitters(entries: Entries) -> dict[str, tuple[str, str]]:
         metadata = yaml.load(text, yaml.BaseLoader)
         people = {folder: details[":submitters"] for folder, details in metadata.items()}
         submitters = {
-            folder: (
-                " & ".join(each[":name"] for each in group),
-                " & ".join(each.get(":sid", "") for each in group),
-            )
+            folder: tuple(Person(p[":name"], p.get(":sid", ""), p.get(":email", "")) for p in group)
             for folder, group in people.items()
             if group
         }

@@ -1,5 +1,6 @@
 """One submission for each student in a file, a folder or an archive."""
 
+import hashlib
 import os
 import re
 from collections import Counter
@@ -8,10 +9,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from classroom import Course, split_player_spec
+from classroom.program_files import ProgramFiles, project_folder
 from experiments.submissions.choice import CodeFile, choose_player, code_files
 from experiments.submissions.files import ARCHIVE_SUFFIXES, File, is_archive, list_files
-from experiments.submissions.layouts import Entries, HandIn, entries_at, is_download, take_hand_ins
-from experiments.submissions.sources import code_stem, project_folder, runnable
+from experiments.submissions.layouts import (
+    Entries,
+    HandIn,
+    Person,
+    Service,
+    entries_at,
+    is_download,
+    take_hand_ins,
+)
+from experiments.submissions.sources import code_stem, runnable
 from plytune_base.errors import InputError
 
 DESCRIPTION = "evalDescription.txt"
@@ -31,9 +41,23 @@ class Submission:
     member: str | None = None  # the class or function, if the user chose one
     id: str = ""
     shown: str = ""  # the player's file, as the download has it
-    is_named_by_service: bool = False
+    service: Service | None = None  # the one that named it
+    people: tuple[Person, ...] = ()  # each partner, if a service named them
     notes: tuple[str, ...] = ()
     description: Path | None = None
+
+    @property
+    def is_named_by_service(self) -> bool:
+        return self.service is not None
+
+    def fingerprint(self) -> str:
+        """Text that changes when anything that is marked does: code, data or write-up."""
+        program = self.path and ProgramFiles.of(self.path).fingerprint()
+        write_up = (
+            self.description and ProgramFiles.of(self.description, lambda _: "").fingerprint()
+        )
+        everything = (self.member, self.problem, self.shown, self.notes, program, write_up)
+        return hashlib.sha256(ascii(everything).encode()).hexdigest()
 
 
 @dataclass
@@ -79,7 +103,7 @@ def _read_file(course: Course, source: str, path: Path, member: str | None) -> S
         raise InputError(
             f"{path} is not a player file. Name a .py file, a notebook, a folder or a zip."
         )
-    beside = project_folder(course, path.absolute()).iterdir()
+    beside = project_folder(path.absolute()).iterdir()
     description = _description([File(PurePosixPath(f.name), f) for f in beside if f.is_file()], "")
     found = Submission(source, None, member=member, shown=path.name)
     return _made_runnable(course, found, path, description)
@@ -105,7 +129,7 @@ class _Reader:
         entries = entries_at(level, files)
         named = take_hand_ins(self._course, name, level, entries)
         for hand_in in named:
-            self._add(hand_in, level + 1, is_named_by_service=True)
+            self._add(hand_in, level + 1)
         if not named and not is_download(files, level) and self._is_one_project(level, files):
             self._add(HandIn(name, files=list(files)), level)
         else:
@@ -171,11 +195,12 @@ class _Reader:
         self,
         hand_in: HandIn,
         level: int,
-        is_named_by_service: bool = False,
         beside: Sequence[File] = (),
     ) -> None:
         name, files = hand_in.name, hand_in.files
-        found = Submission(name, None, id=hand_in.id, is_named_by_service=is_named_by_service)
+        found = Submission(
+            name, None, id=hand_in.id, service=hand_in.service, people=hand_in.people
+        )
         description = _description([*files, *beside], name)
         needed = {description.path} if description else set()
         if code := code_files(self._course, files):

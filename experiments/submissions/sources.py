@@ -2,13 +2,11 @@
 
 import json
 import re
-import shutil
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from classroom import Course
-from classroom.submissions import imported_modules, named_data_files
+from classroom.program_files import MODULE_SUFFIXES, ProgramFiles, project_folder
 from experiments.submissions.files import scratch_folder
 from experiments.submissions.python2 import from_python_2, parse
 from plytune_base.errors import InputError
@@ -19,6 +17,8 @@ CODE_SUFFIXES = (".py.txt", ".py", ".ipynb")
 _WRITE_FILE = re.compile(r"\s*%%(?:write)?file +(?:-a +)?([\w-]+\.py) *\n")
 _MAGIC = re.compile(r"(?m)^([ \t]*)([%!]+[A-Za-z].*|[\w.]+\?+)$")
 _CODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
+
+_originals: dict[Path, Path] = {}
 
 
 @dataclass(frozen=True)
@@ -42,46 +42,34 @@ def source_of(file: Path) -> str:
         return ""
 
 
-def project_folder(course: Course, file: Path) -> Path:
-    """`minimax/algorithm.py` belongs to a project that starts one folder up."""
-    is_in_package = file.parent.name == Path(course.student_file).parent.name != ""
-    return file.parent.parent if is_in_package else file.parent
+def program_files(file: Path) -> ProgramFiles:
+    """The files of a program as it was handed in, of which some may be notebooks."""
+    return ProgramFiles.of(file, source_of, tuple(dict.fromkeys(MODULE_SUFFIXES + CODE_SUFFIXES)))
 
 
 def runnable(course: Course, file: Path) -> Runnable:
     """The file, or a converted copy with the modules and data that it needs. Nothing is run."""
-    file = file.absolute()
-    root, scaffold = project_folder(course, file), course.scaffold_files
-    modules = [file, *(root / name for name in scaffold if (root / name).is_file())]
-    copies: dict[Path, bytes] = {}
-    notes: dict[Path, list[str]] = {}
-    for module in modules:  # the list grows as it is read
-        converted, notes[module] = _as_python_3(module)
-        copies = {module.with_name(name): data for name, data in converted.items()} | copies
-        source = b"\n".join(converted.values()).decode("latin-1")
-        modules += dict.fromkeys(
-            each for each in imported_modules(module, source, CODE_SUFFIXES) if each not in modules
-        )
+    program = program_files(file)
+    code = [m for m in program.modules if code_stem(m.name) and m.is_relative_to(program.root)]
+    converted = {module: _as_python_3(module) for module in code}
     # The host replaces a scaffold that does not load, so that alone calls for no copy.
-    if not any(notes[each] for each in modules if each == file or not _is_in(root, scaffold, each)):
-        return Runnable(file)
-
-    top = root if all(path.is_relative_to(root) for path in copies) else root.parent
+    scaffold = {project_folder(program.main) / name for name in course.scaffold_files}
+    if not any(converted[m][1] for m in code if m == program.main or m not in scaffold):
+        return Runnable(file.absolute())
     folder = scratch_folder()
-    for path, data in copies.items():
-        if path.is_relative_to(top):
-            (folder / path.relative_to(top)).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path.relative_to(top)).write_bytes(data)
-    home = folder / file.parent.relative_to(top)
-    for data_file in named_data_files(file, b"\n".join(copies.values()).decode("latin-1")):
-        with suppress(OSError):
-            shutil.copyfile(data_file, home / data_file.name)
-    player = home / _player_module(course, file)
-    return Runnable(player, tuple(note for each in notes.values() for note in each))
+    main = program.copy_to(folder)
+    for module, (texts, _) in reversed(converted.items()):  # the player's own cells come last
+        for name, data in texts.items():
+            copy = program.place_in(folder, module).with_name(name)
+            copy.write_bytes(data)
+            _originals[copy] = module
+    notes = tuple(note for _, notes in converted.values() for note in notes)
+    return Runnable(main.with_name(_player_module(course, file)), notes)
 
 
-def _is_in(root: Path, names: list[str], file: Path) -> bool:
-    return any(root / name == file for name in names)
+def original_of(file: Path) -> Path:
+    """The file that `runnable` made a module from. Any other file is its own original."""
+    return _originals.get(file, file)
 
 
 def _player_module(course: Course, file: Path) -> str:
