@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Integral
 
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.plugin_check import check_plugins, compiling
@@ -15,14 +14,15 @@ from games.game import Game, Symmetry
 from games.plain import PlainGame, name_of
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, MAX_MOVES, MAX_PROGRESS, Position
-from games.user import LONGEST_GAME
-from plytune_base.errors import InputError
+from games.user import LONGEST_GAME, checked_margin
+from plytune_base.errors import InputError, found_in
 from search.engine import Engine
 
 Lines = Sequence[Sequence[Position]]
 
 WANTED_OPENINGS = 200
 REQUIRED = (rules.generate_moves, rules.play, rules.is_over)
+DOUBTED_GAMES = 200  # random ones, of which the second side should win at least one
 COMPARED_EVERY = 7  # plies, for the checks that take longer
 
 
@@ -58,7 +58,8 @@ def _random_game(game: Game, chooser: random.Random) -> Iterator[Position]:
     if missing := [slot.__name__ for slot in REQUIRED if game.rule(slot) is slot]:
         raise InputError(f"The game's file needs a function {missing[0]}.")
     position, history = game.start(), [0] * HISTORY_SIZE
-    for ply in range(LONGEST_GAME + 1):
+    has_passes = isinstance(game, PlainGame)  # between the moves of an extra turn
+    for ply in range(LONGEST_GAME * (1 + has_passes) + 1):
         yield position
         check_position(game, position)
         moves = game.legal_moves(position)
@@ -123,18 +124,32 @@ def _outcomes(engine: Engine, lines: Lines) -> str:
     if not ends and not game.is_built_in:
         raise InputError(f"No random game came to an end within {LONGEST_GAME} plies.")
     for end in ends:
-        # A plain game's margin may be its outcome negated, which None cannot be.
-        is_plain = isinstance(game, PlainGame)
-        margin = end.state.outcome() if is_plain else game.rule(rules.final_margin)(end)
-        require(
-            game,
-            isinstance(margin, Integral) and abs(int(margin)) < 10**6,
-            f"The result is a whole number: above 0, below 0, or 0 for a draw. It was {margin!r}.",
-            end,
-        )
+        with found_in(f"In the position {game.format_position(end):.300}"):
+            checked_margin(game.rule(rules.final_margin)(end))
+    if isinstance(game, PlainGame):
+        _check_both_can_win(game)
     results = Counter(final_result(game, end) for end in ends)
     first, second = game.side_names
-    return f"{first} won {results[1]} and {second} {results[0]}"
+    unfinished = 0 if game.is_built_in else len(lines) - len(ends)
+    drawn = f"; {unfinished} did not end, and count as draws" if unfinished else ""
+    return f"{first} won {results[1]} and {second} {results[0]}{drawn}"
+
+
+def _check_both_can_win(game: PlainGame) -> None:
+    """An outcome that is the winner's number, or 1 and 0 for won and lost, is never below 0."""
+    chooser, seen = random.Random(2), set()
+    for _ in range(DOUBTED_GAMES):
+        end = game.random_game(chooser, LONGEST_GAME)[-1]
+        if not game.legal_moves(end):
+            seen.add(end.state.outcome())
+        if not seen <= {0, 1, 2}:
+            return
+    if len(seen) > 1:
+        first, second = game.side_names
+        raise InputError(
+            f"In {DOUBTED_GAMES} random games, outcome gave only {sorted(seen)}. It must be below "
+            f"0 when {second} has won. If {second} never can, give 10 for a win by {first}."
+        )
 
 
 def _notation(engine: Engine, lines: Lines) -> str:

@@ -10,11 +10,12 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from random import Random
 from typing import Any, ClassVar, TypeVar
 
 from games.game import Slot
 from games.rules import MAX_MOVES, MAX_PROGRESS, IntBuffer, Move
-from games.user import LONGEST_GAME, UserGame
+from games.user import LONGEST_GAME, UserGame, checked_margin
 from plytune_base.errors import InputError
 
 State = Any  # an instance of the user's class
@@ -31,6 +32,7 @@ class Position:
     state: State
     side: int  # it differs from the state's when the side to move has to pass
     ply: int = field(default=0, compare=False)
+    passes: int = field(default=0, compare=False)  # the plies that were no move of the game's
     moves: Sequence[Any] | None = field(default=None, compare=False, repr=False)
     by_code: dict[Move, Any] | None = field(default=None, compare=False, repr=False)
 
@@ -82,6 +84,10 @@ class PlainGame(UserGame):
         state = self.state_class()
         return Position(state, state.side)
 
+    def random_game(self, chooser: Random, most_plies: int = 150) -> list[Position]:
+        line = super().random_game(chooser, 2 * most_plies)
+        return [each for each in line if each.ply - each.passes <= most_plies]
+
     def parse_position(self, text: str) -> Position:
         fields = text.strip().removesuffix(" pass")
         try:
@@ -128,25 +134,25 @@ class PlainGame(UserGame):
         return len(by_code)
 
     def _play(self, position: Position, move: Move) -> Position:
-        state = position.state
-        after = state if _must_pass(position) else state.play(_by_code(position)[move])
-        return Position(after, 1 - position.side, position.ply + 1)
+        state, is_pass = position.state, _must_pass(position)
+        after = state if is_pass else state.play(_by_code(position)[move])
+        return Position(after, 1 - position.side, position.ply + 1, position.passes + is_pass)
 
     def _is_over(self, position: Position) -> bool:
         return not _moves(position)
 
     def _swap_sides(self, position: Position) -> Position:
-        return Position(position.state, 1 - position.side, position.ply)
+        return Position(position.state, 1 - position.side, position.ply, position.passes)
 
     def _progress(self, position: Position) -> int:
         return min(position.ply * self.full_length // self.usual_plies, MAX_PROGRESS)
 
     def _final_margin(self, position: Position) -> int:
-        margin: int = position.state.outcome()
+        margin = checked_margin(position.state.outcome())
         return -margin if position.side else margin
 
     def _is_drawn(self, position: Position, history: IntBuffer, ply: int) -> bool:
-        return ply >= LONGEST_GAME
+        return position.ply - position.passes >= LONGEST_GAME
 
 
 def name_of(move: object) -> str:

@@ -5,6 +5,7 @@ import random
 import re
 import statistics
 from functools import cached_property
+from numbers import Integral
 from typing import Any, ClassVar, NamedTuple
 
 from games import GAMES, USER_GAMES, grid, rules
@@ -13,9 +14,18 @@ from games.game import Game, Slot
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 
-LONGEST_GAME = 500  # plies, after which it is drawn
+LONGEST_GAME = 500  # moves, after which it is drawn
 SAMPLE_GAMES = 20
 WANTED_OPENINGS = 100_000  # sequences of moves, many of which lead to the same position
+
+
+def checked_margin(margin: object) -> int:
+    """The result of a finished game. True and False would turn one side's wins into draws."""
+    if isinstance(margin, bool) or not isinstance(margin, Integral) or abs(int(margin)) >= 10**6:
+        raise InputError(
+            f"The result is a whole number: above 0, below 0, or 0 for a draw. It was {margin!r}."
+        )
+    return int(margin)
 
 
 class UserGame(Game):

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 
 LONGEST_NAME = 200
+WARNING = "Warning: "  # begins a note that must be read before the result
 
 
 class InputError(ValueError):

@@ -15,7 +15,7 @@ from search.compile.primitives import load_position, store_position
 from search.structs import THREAD_DATA, ThreadData
 from search.transposition import key_of
 
-PLY, SIDE, TEXT = 0, 2, 3  # places in a row. A position's text fills the rest of it.
+PLY, PASSES, SIDE, TEXT = range(4)  # places in a row. A position's text fills the rest of it.
 
 
 class Interpreter:
@@ -52,7 +52,7 @@ class Interpreter:
 
     def load(self, row: Any) -> Position:
         text = row[TEXT:].tobytes().rstrip(b"\0").decode()
-        return Position(self._game.decode(text), int(row[SIDE]), int(row[PLY]))
+        return Position(self._game.decode(text), *map(int, row[[SIDE, PLY, PASSES]]))
 
     def store(self, position: Position, row: Any) -> None:
         text, room = self._game.encode(position.state).encode(), 8 * (len(row) - TEXT)
@@ -61,7 +61,7 @@ class Interpreter:
                 f"A position of {self._game} is over twice as long as any in a random game. Keep "
                 "no history in it."
             )
-        row[:TEXT] = position.ply, 0, position.side
+        row[:TEXT] = position.ply, position.passes, position.side
         row[TEXT:] = np.frombuffer(text.ljust(room, b"\0"), np.int64)
 
     def _link(self, value: Any) -> Any:

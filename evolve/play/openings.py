@@ -11,6 +11,7 @@ from features.evaluator import MAX_EVALUATION, Evaluator
 from games.game import Game
 from games.plain import PlainGame
 from search.engine import Engine, IntArray, new_thread_data
+from search.interpreter import PASSES
 from search.player import Limit
 
 CANDIDATES_PER_DRAW = 512
@@ -102,6 +103,8 @@ def sample_positions(engine: Engine) -> IntArray:
 
 def canonical_keys(game: Game, rows: IntArray) -> list[bytes]:
     """For each position, a key that it shares with its rotations and reflections alone."""
+    if isinstance(game, PlainGame):  # how many passes led to it makes no difference
+        rows = np.where(np.arange(rows.shape[1]) == PASSES, 0, rows)
     boards = rows[:, :2].astype("<i8").view(np.uint8)
     squares = np.unpackbits(boards, axis=1, bitorder="little").reshape(-1, 2, 64)
     images = [

@@ -11,7 +11,7 @@ from plytune_base.errors import InputError, found_in
 START = Position(own=0x0000_0008_1000_0000, enemy=0x0000_0010_0800_0000, side=0)
 CENTRE = START.own | START.enemy
 
-_OBF_LINE = re.compile(r"([xo*.-]{64})\s*([xo*])\s*(;.*)?", re.DOTALL)
+_OBF_LINE = re.compile(r"((?:[xo*.-]\s*+){64})([xo*])\s*(;.*)?", re.DOTALL)
 _EDAX_FEN = re.compile(r"((?:[pP1-8]{1,8}/){7}[pP1-8]{1,8})\s+([bw])(?:\s[-\s0-9]*)?")
 _MOVE = re.compile(r"[a-h][1-8]|pass")
 
@@ -40,7 +40,7 @@ class Othello(Game):
             text = f"{'/'.join(reversed(ranks))} {fen[2]}"
         text = text.strip().lower()
         if obf := _OBF_LINE.fullmatch(text):
-            rows = re.findall(".{8}", obf[1])
+            rows = re.findall(".{8}", "".join(obf[1].split()))
             black, white = grid.squares_marked(rows, "x*"), grid.squares_marked(rows, "o")
             side = int(obf[2] == "o")
         elif "/" in text:

@@ -24,7 +24,7 @@ class OthelloNotation(Notation):
     )
     # What follows an OBF board's semicolon is a comment, unless it is nothing but moves.
     board_pattern = (
-        rf"(?:(?=[-.*]{{0,63}}[xo])[xo*.-]{{64}}{GAP}[xo*]"
+        rf"(?:(?=(?:[-.*]{GAP}){{0,63}}[xo])(?:[xo*.-]{GAP}){{64}}[xo*]"
         rf"(?:;(?!(?:{GAP}(?:[a-h][1-8]|{PASSING})){{2,}}+{GAP}$)[^\n]*)?)|{Notation.board_pattern}"
     )
 

@@ -42,18 +42,24 @@ def parse_openings(game: Game, text: str) -> list[Opening]:
     games = list(notation.games_in_text(text))
     if any(set(written.tags) - {"fen"} for written in games):
         return _replayed(notation, games)
-    for number, whole_line in enumerate(text.split("\n"), start=1):
-        if line := spelling(whole_line.partition("#")[0]).strip(_PADDING):
-            try:
-                openings.append(_only_opening(notation, line))
-            except InputError as error:
-                if any(number in written.lines and len(written.lines) > 1 for written in games):
-                    with suppress(InputError):
-                        return _replayed(notation, games)
-                advice = "" if openings else " Begin a title or a comment with #."
-                raise InputError(f"line {number}: {error}{advice}") from None
-            openings[-1].written.place = f"line {number}"
+    for number, line in _listed_lines(text):
+        try:
+            openings.append(_only_opening(notation, line))
+        except InputError as error:
+            if any(number in written.lines and len(written.lines) > 1 for written in games):
+                with suppress(InputError):
+                    return _replayed(notation, games)
+            advice = "" if openings else " Begin a title or a comment with #."
+            raise InputError(f"line {number}: {error}{advice}") from None
+        openings[-1].written.place = f"line {number}"
     return openings
+
+
+def _listed_lines(text: str) -> list[tuple[int, str]]:
+    """Each with its number, without comments, blank lines, or a first line that counts the rest."""
+    cleaned = (spelling(line.partition("#")[0]).strip(_PADDING) for line in text.split("\n"))
+    lines = [(number, line) for number, line in enumerate(cleaned, start=1) if line]
+    return lines[1:] if lines and lines[0][1] == str(len(lines) - 1) else lines
 
 
 def _replayed(notation: Notation, games: list[WrittenGame]) -> list[Opening]:

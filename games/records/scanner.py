@@ -27,6 +27,7 @@ _TOKENS = rf"""
     | (?P<number>[0-9]+{GAP}\.+)
     | (?P<newline>\n[\s{_UNSEEN}]*)
     | (?P<passing>{PASSING})(?=[a-h][1-8]|\b)
+    | (?<!{_VISIBLE})(?P<label>[^\W\d]{{3,}}+[0-9]++)(?={GAP}(?:$|[;%\#]))    # such as game3
     | (?P<garbled>[^\W\d]+[0-9]+) | (?P<stray>[^\W\d]+|[0-9]+)
 """
 _SPACES, _DASH = re.compile(f"{SPACE}++"), re.compile(DASH)
@@ -94,7 +95,7 @@ def _begins_another(game: WrittenGame, kind: str | None, text: str) -> bool:
 
 
 def _add(game: WrittenGame, token: re.Match[str], line: int) -> None:
-    if token.lastgroup != "stray":
+    if token.lastgroup not in ("stray", "label"):
         game.place = game.place or f"line {line}"
         game.lines.setdefault(line, [])
     match token.lastgroup:
@@ -111,7 +112,7 @@ def _add(game: WrittenGame, token: re.Match[str], line: int) -> None:
             game.lines[line].append(game.moves[-1])
         case "result" if game.moves or game.tags:
             game.result = spelling(token[0])
-        case "stray" | "result" | "date":
+        case "stray" | "label" | "result" | "date":
             game.strays.append(token[0])
         case "number":
             game.is_numbered = True

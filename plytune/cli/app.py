@@ -1,10 +1,12 @@
 """The application, and making a command out of a job's options."""
 
 import inspect
+import re
 from collections.abc import Callable
 from typing import Annotated, Any, TypeVar
 
 import typer
+from typer.core import TyperCommand
 
 import plytune
 from plytune.cli.call import Call
@@ -20,6 +22,8 @@ _JSON = inspect.Parameter(
     annotation=Annotated[bool, Flag("Print one JSON object, and nothing else.")],
 )
 
+_BOARD = re.compile(r"-[-xo*.\s]{16}", re.IGNORECASE)  # whose first square is empty
+
 app = typer.Typer(
     add_completion=False,
     no_args_is_help=True,
@@ -27,6 +31,12 @@ app = typer.Typer(
     rich_markup_mode=None,  # plain help, and errors of a line or two
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+
+
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """A space before a board keeps it from being read as an option."""
+        return super().parse_args(ctx, [" " * bool(_BOARD.match(word)) + word for word in args])
 
 
 def _show_version(is_asked: bool) -> None:
@@ -58,7 +68,7 @@ def command(options: type[Options]) -> Callable[[Callable[[Call[Options]], None]
         shown = [_for_typer(each, flag) for each in declared if (flag := flag_of(each))]
         invoke.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
         invoke.__annotations__ = {each.name: each.annotation for each in shown}
-        app.command(function.__name__, help=options.__doc__)(invoke)
+        app.command(function.__name__, cls=_Command, help=options.__doc__)(invoke)
 
     return register
 

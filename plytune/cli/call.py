@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from plytune_base.errors import WARNING
 from plytune_base.platforms import join_command
 
 Options = TypeVar("Options")
@@ -40,13 +41,16 @@ class Call(Generic[Options]):
             return job(**arguments)
 
     def report(self, result: Any, describe: Callable[[], object], *next_command: object) -> None:
-        """Print the result, its notes, and the command that naturally follows."""
+        """Print any warning, the result, its notes, and the command that naturally follows."""
+        stream = sys.stderr if self.as_json else sys.stdout
+        notes = getattr(result, "notes", ())
+        for warning in (note for note in notes if note.startswith(WARNING)):
+            print(warning, end="\n\n", file=stream)
         if self.as_json:
             print(json.dumps(_as_plain_data(result), allow_nan=False), flush=True)
         else:
             describe()
-        stream = sys.stderr if self.as_json else sys.stdout
-        for note in getattr(result, "notes", ()):
+        for note in (note for note in notes if not note.startswith(WARNING)):
             print(f"Note: {note}", file=stream)
         print(f"Next: {self._spell(next_command)}", file=stream, flush=True)
 

@@ -4,10 +4,12 @@ import random
 from pathlib import Path
 
 import pytest
+from support import invoke
 
 from games import load_game
 from games.records import GameRecord, notation_of, read_games
 from games.records.positions import parse_openings, parse_position
+from plytune_base.errors import InputError
 
 CASES = Path(__file__).parents[1] / "data" / "notation"
 OTHELLO = load_game("othello")
@@ -65,3 +67,52 @@ def test_any_notation_reads_back_in_all_three_ways(name, seed, tmp_path):
         [record], [opening] = read_games(game, tmp_path / "game").games, parse_openings(game, text)
         read = (record.positions(game)[-1], opening.position(game), parse_position(game, text))
         assert set(map(game.format_position, read)) == {game.format_position(end)}, text
+
+
+BOARD = "-------- -------- -------- ---OX--- ---XXX-- -------- -------- -------- O"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BOARD,
+        BOARD.replace(" ", "", 7),
+        BOARD.replace(" ", "", 7) + "; D6:+0;",
+        BOARD.lower().replace(" ", "\n"),
+        " ".join(BOARD.replace(" ", "")),
+    ],
+)
+def test_a_board_may_begin_with_an_empty_square_and_hold_spaces(text):
+    assert invoke(["moves", "othello", text]).splitlines()[0] == "f4 d6 f6"
+    assert parse_position(OTHELLO, text) == OTHELLO.parse_position("f5")
+
+
+def test_a_spaced_board_may_have_moves_after_it():
+    assert parse_position(OTHELLO, f"{BOARD} d6 c3") == OTHELLO.parse_position("f5d6c3")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("othello", "2\nF5d6   Sideways\nF5f6   Slanting\n"),
+        ("checkers", "# ballots\n\n 2;\n11-15 23-19 ballot1\n9-14 22-18 ballot2\n"),
+    ],
+)
+def test_a_list_of_openings_may_begin_with_its_count(name, text):
+    openings = parse_openings(load_game(name), text)
+    assert [len(each.record.moves) for each in openings] == [2, 2]
+    with pytest.raises(InputError, match="Begin a title"):  # a list that was cut short
+        parse_openings(load_game(name), text.replace("2", "3", 1))
+
+
+@pytest.mark.parametrize("label", ["match1", "heat2 ", "Game12 # the last", "round 3"])
+def test_a_label_after_the_moves_is_no_move(label, tmp_path):
+    (path := tmp_path / "games.txt").write_text(f"e6f6g6e7c4g5e8h6g7d8g4h8g8f8 {label}\n" * 2)
+    games, notes = read_games(OTHELLO, path)
+    assert ([len(each.moves) for each in games], notes) == ([14, 14], [])
+
+
+def test_a_mistyped_last_move_is_no_label(tmp_path):
+    (path := tmp_path / "games.txt").write_text("f5 d6 c9\n")
+    with pytest.raises(InputError, match="'c9' is not a move"):
+        read_games(OTHELLO, path)

@@ -194,3 +194,50 @@ def test_a_misdeclared_game_is_refused(tmp_path, old, new, cause):
 def test_what_needs_a_course_says_so(job, workspace):
     with pytest.raises(plytune.InputError, match="No course plays kalah"):
         job()
+
+
+KALAH_MARGIN = "sum(self.seeds[: PITS + 1]) - sum(self.seeds[PITS + 1 :])"
+RACE = """
+from typing import NamedTuple
+from plytune.plugin import feature, game
+
+@game("race")
+class Race(NamedTuple):
+    made: int = 0
+    lead: int = 0
+    side: int = 0
+
+    def moves(self):
+        return [] if self.made >= LENGTH else [0, 1]
+
+    def play(self, move):
+        lead = self.lead + (-move if self.side else move)
+        return Race(self.made + 1, lead, (self.made + 1) // TURN % 2)
+
+    def outcome(self):
+        return 3 * self.lead or 1
+
+@feature("race")
+def lead(position, side):
+    return -position.lead if side else position.lead
+"""
+
+
+@pytest.mark.parametrize(
+    ("outcome", "cause"),
+    [
+        (f"{KALAH_MARGIN} > 0", "whole number.*It was (True|False)"),
+        (f"int({KALAH_MARGIN} > 0)", r"only \[0, 1\]. It must be below 0 when North has won"),
+        (f"1 if {KALAH_MARGIN} > 0 else 2", r"only \[1, 2\]"),
+    ],
+)
+def test_an_outcome_that_hides_one_side_s_wins_is_refused(tmp_path, outcome, cause):
+    with pytest.raises(plytune.InputError, match=f"outcomes.*{cause}"):
+        open_engine("kalah", None, edited(tmp_path, KALAH, KALAH_MARGIN, outcome))
+
+
+@pytest.mark.parametrize(("length", "turn"), [(312, 3), (500, 10)])
+def test_extra_turns_count_once_towards_the_longest_game(tmp_path, length, turn):
+    (plugin := tmp_path / "race.py").write_text(f"LENGTH, TURN = {length}, {turn}\n{RACE}")
+    played = plytune.match("race", "baseline", "random", plugin=plugin, depth=1, games=2, jobs=1)
+    assert (played.wins, played.draws) == (2, 0)
