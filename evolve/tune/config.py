@@ -11,7 +11,8 @@ from evolve.play.arena import Arena
 from evolve.play.match import check_games
 from evolve.stats.elo import FloatArray
 from evolve.tune.methods import SamplerSpec, sampler_name
-from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played, generations_in
+from evolve.tune.samplers import TRIALS_PER_GENERATION
+from evolve.tune.tuner import games_played, generations_in
 from evolve.tune.weight_tuner import WeightTuner
 from evolve.weight_space import WeightSpace
 from features.weights import Weights, check_phases

@@ -1,21 +1,25 @@
 """How a generation's trials are chosen, whom they play, and where their scores move the centre."""
 
-import copy
-import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from optuna import Study
-from optuna.exceptions import ExperimentalWarning
-from optuna.samplers import BaseSampler, CmaEsSampler, RandomSampler, TPESampler
+from optuna.samplers import (
+    BaseSampler,
+    BruteForceSampler,
+    GridSampler,
+    QMCSampler,
+    RandomSampler,
+    TPESampler,
+)
 
 from evolve.stats.elo import FloatArray
+from evolve.tune.samplers import TRIALS_PER_GENERATION, Nearby, Reseeded, noisy_cma_es
 from evolve.tune.space import ParameterSpace
 from plytune_base.errors import InputError, tidy, unknown
 
-TRIALS_PER_GENERATION = 10
 SamplerSpec = str | BaseSampler
 
 
@@ -27,6 +31,10 @@ class Generation:
 
 class Method(ABC):
     shares_openings = True  # so that the luck of the openings cancels when trials are ranked
+
+    def box(self, space: ParameterSpace) -> tuple[FloatArray, FloatArray]:
+        """The least and the greatest coordinates that a trial may have."""
+        return space.box
 
     @abstractmethod
     def prepare(
@@ -48,6 +56,11 @@ class Sampling(Method):
     """An Optuna sampler chooses the trials, and each plays the centre."""
 
     new_sampler: Callable[..., BaseSampler]
+    LEAST_STEPS = 5  # in a reach. CMA-ES steps a third of it, which must change a whole number.
+
+    def box(self, space: ParameterSpace) -> tuple[FloatArray, FloatArray]:
+        reaches = np.maximum(space.reaches, self.LEAST_STEPS * space.least_steps)
+        return space.start - reaches, space.start + reaches
 
     def prepare(
         self, study: Study, space: ParameterSpace, generation: Generation, seed: int
@@ -64,6 +77,22 @@ class Sampling(Method):
         better_half = trials[np.argsort(-scores, kind="stable")[: len(trials) // 2]]
         shares = np.log((len(trials) + 1) / 2 / np.arange(1, len(better_half) + 1))
         return np.average(better_half, axis=0, weights=shares)
+
+
+class Scattering(Sampling):
+    """For a sampler that takes no notice of scores. Its trials follow the centre, ever closer.
+
+    Spread over the whole box, their better half would always average out near its middle.
+    """
+
+    NARROWING = 0.35  # the exponent of the generation's number
+
+    def prepare(
+        self, study: Study, space: ParameterSpace, generation: Generation, seed: int
+    ) -> None:
+        centre = dict(zip(space.labels, space.clipped(generation.centre).tolist(), strict=True))
+        share = (1 + generation.number) ** -self.NARROWING
+        study.sampler = Nearby(self.new_sampler(seed=seed), centre, share)
 
 
 class Spsa(Method):
@@ -97,25 +126,21 @@ class Spsa(Method):
         return space.clipped(generation.centre + rate * pull)
 
 
-def noisy_cma_es(seed: int) -> CmaEsSampler:
-    """CMA-ES with a learning rate that falls as noise drowns the signal.
-
-    At the usual rate, dozens of weights drift faster than games can correct them.
-    """
-    with warnings.catch_warnings(action="ignore", category=ExperimentalWarning):
-        return CmaEsSampler(seed=seed, popsize=TRIALS_PER_GENERATION, lr_adapt=True)
-
-
 METHODS: dict[str, Method] = {
     "cmaes": Sampling(noisy_cma_es),
     "tpe": Sampling(TPESampler),
-    "random": Sampling(RandomSampler),
+    "random": Scattering(RandomSampler),
     "spsa": Spsa(),
 }
 
 
 def sampler_name(sampler: SamplerSpec) -> str:
     """What a run records of its sampler. Raises InputError if it is none."""
+    if isinstance(sampler, GridSampler | BruteForceSampler):
+        raise InputError(
+            f"{type(sampler).__name__} visits a finite list of points, and a tune searches ranges "
+            "of real numbers. Give another sampler, or compare fixed settings with `sweep`."
+        )
     if isinstance(sampler, BaseSampler):
         return type(sampler).__name__
     if not isinstance(sampler, str):
@@ -129,6 +154,6 @@ def sampler_name(sampler: SamplerSpec) -> str:
 
 def method_for(sampler: SamplerSpec) -> Method:
     if isinstance(sampler, BaseSampler):
-        own = copy.deepcopy(sampler)  # so that each tune starts it from its own seed
-        return Sampling(lambda seed: own)
+        kind = Scattering if isinstance(sampler, RandomSampler | QMCSampler) else Sampling
+        return kind(Reseeded(sampler))
     return METHODS[sampler_name(sampler)]

@@ -18,8 +18,8 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.stats.elo import FloatArray
 from evolve.tune.journal import CHECKPOINT, Unsaved
-from evolve.tune.methods import TRIALS_PER_GENERATION as TRIALS_PER_GENERATION
 from evolve.tune.methods import Generation, SamplerSpec, method_for
+from evolve.tune.samplers import TRIALS_PER_GENERATION as TRIALS_PER_GENERATION
 from evolve.tune.space import ParameterSpace, Point
 from search.player import Player
 
@@ -70,10 +70,6 @@ class Tuner:
         self._method, self._pairs = method_for(sampler), pairs or PAIRS_PER_TRIAL
         self.games_per_generation = 2 * self._pairs * TRIALS_PER_GENERATION
         self._openings = RandomOpenings(arena.engine, Pool.TUNING, seed)
-        self._box: dict[str, BaseDistribution] = {
-            label: FloatDistribution(low, high)
-            for label, low, high in zip(space.labels, *space.box, strict=True)
-        }
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         self.study = optuna.create_study(
             storage=storage or Unsaved(), study_name=name, direction="maximize", load_if_exists=True
@@ -81,8 +77,14 @@ class Tuner:
         if not self.study.get_trials(deepcopy=False):
             # Until one trial is complete, samplers ask at random. The start draws with itself.
             params = dict(zip(space.labels, space.start.tolist(), strict=True))
-            first = optuna.trial.create_trial(params=params, distributions=self._box, value=0.5)
+            box: dict[str, BaseDistribution] = {
+                label: FloatDistribution(low, high)
+                for label, low, high in zip(space.labels, *self._method.box(space), strict=True)
+            }
+            first = optuna.trial.create_trial(params=params, distributions=box, value=0.5)
             self.study.add_trial(first)
+        first_box = self.study.get_trials(deepcopy=False)[0].distributions
+        self._box = {label: first_box[label] for label in space.labels}
         self._centres = [space.start]
         for _ in range(self.study.user_attrs.get(CHECKPOINT, 0)):
             self._move_centre()
