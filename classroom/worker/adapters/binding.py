@@ -11,9 +11,9 @@ ROLE_NAMES = {
     "board": r"position|pos|board|state|node",
     "size": r"n|(board)?size|dim(ension)?",
     "depth": r"(max|search)?(depth|plies|ply)(limit)?|limit|lookahead",
-    "max_player": r"(is)?(max|maximi[sz]ing|maximi[sz]er|white)(player|turn|tomove)?",
+    "max_player": r"(is)?(max|maximi[sz](ing|er?)|white)(player|turn|tomove)?",
     "game": r"game",
-    "alpha": r"alpha",
+    "alpha": r"alpha|alfa",
     "beta": r"beta",
     "name": r"name",
     "color": r"colou?r|side|player|symbol",
@@ -32,9 +32,17 @@ class Binding:
     def takes(self, role: str) -> bool:
         return role in (*self.by_place, *self.by_name.values())
 
+    def parameter(self, role: str) -> str | None:
+        placed = zip(inspect.signature(self.target).parameters, self.by_place, strict=False)
+        return next((name for name, r in (*placed, *self.by_name.items()) if r == role), None)
+
     def __call__(self, **values: object) -> Any:
         named = {parameter: values[role] for parameter, role in self.by_name.items()}
         return self.target(*(values[role] for role in self.by_place), **named)
+
+
+def has_role(parameter: str, role: str) -> bool:
+    return re.fullmatch(ROLE_NAMES[role], parameter.lower().replace("_", "")) is not None
 
 
 def bind(
@@ -48,7 +56,7 @@ def bind(
     roles: dict[str, str] = {}
     for role in (*usual, *on_demand):
         for each in parameters:
-            if re.fullmatch(ROLE_NAMES[role], each.name.lower().replace("_", "")):
+            if has_role(each.name, role):
                 roles[each.name] = role
                 break
     by_place: list[str] = []

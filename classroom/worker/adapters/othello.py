@@ -31,7 +31,9 @@ class OthelloAdapter(CourseAdapter):
         self.kit = private_kit_module(self.course.kit_folder, "othelloPlayers")
 
     def find_player(self, module: ModuleType) -> None:
-        self.board_class = importlib.import_module("othelloBoard").OthelloBoard
+        self.board_class = (
+            _own_board(module) or importlib.import_module("othelloBoard").OthelloBoard
+        )
         named = getattr(module, self.setup.name or "", None)
         names_heuristic = callable(named) and not isinstance(named, type)
         heuristic_name = self.setup.name if self.setup.name and names_heuristic else "heuristic"
@@ -63,7 +65,7 @@ class OthelloAdapter(CourseAdapter):
         return self.board_class(_array(rows))
 
     def read_board(self, value: Any) -> Rows | None:
-        is_board = type(value).__name__ == "OthelloBoard" and hasattr(value, "array")
+        is_board = hasattr(type(value), "makeMove") and hasattr(value, "array")
         return _rows(value.array) if is_board else None
 
     def begin(self, side: int) -> None:
@@ -83,6 +85,13 @@ class OthelloAdapter(CourseAdapter):
 
     def read_move(self, answer: Any) -> Hashable:
         return whole_numbers(answer[:2], 2)  # some versions of the course add a count of calls
+
+
+def _own_board(module: ModuleType) -> Any:
+    """The board class that a file defines or imports, though its module may be renamed."""
+    imported = [each for each in vars(module).values() if isinstance(each, ModuleType)]
+    boards = (vars(each).get("OthelloBoard") for each in (module, *imported))
+    return next((board for board in boards if isinstance(board, type)), None)
 
 
 def _array(rows: Rows) -> list[list[int]]:

@@ -30,7 +30,7 @@ class CheckersProbe(MoveProbe):
         return {"scores": scores}
 
     def uses_board_evaluate(self, root: Rows) -> Message:
-        board_class = self._adapter.board_class
+        board_class = self._adapter.boards.board_class
         evaluate = board_class.evaluate
         calls: list[None] = []
 
@@ -44,7 +44,7 @@ class CheckersProbe(MoveProbe):
 
     def _state(self, board: Any) -> object:
         places = [(piece.row, piece.col) for row in board.board for piece in row if piece]
-        return super()._state(board), places, [getattr(board, name) for name in COUNTERS]
+        return super()._state(board), places, [getattr(board, name, 0) for name in COUNTERS]
 
     def _extras(self, answer: Any) -> Message:
         return {"value": float(answer[0]) if isinstance(answer[0], numbers.Real) else math.nan}

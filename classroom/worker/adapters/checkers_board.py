@@ -1,0 +1,128 @@
+"""A checkers program's own `Board`, whatever its package, colours, counters and rules."""
+
+import importlib
+import sys
+from collections.abc import Iterator
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from classroom.courses import Rows
+
+SIZE, MEN = 8, 12
+SYMBOLS = ("rR", "wW")  # by side: a man and a king
+NEEDED = ("move", "remove", "get_valid_moves")
+
+Square = tuple[int, int]
+
+
+class CheckersBoards:
+    """Turns rows into boards of one class, and back. The pieces at the top play White."""
+
+    def __init__(self, board_class: Any, *, is_upside_down: bool = False) -> None:
+        """Raises ValueError, with words for a refusal, if the class is not like the course's."""
+        if missing := [name for name in NEEDED if not hasattr(board_class, name)]:
+            raise ValueError(f"has no {' or '.join(missing)}")
+        self.board_class = board_class
+        grid = getattr(board_class(), "board", ())
+        pieces = [piece for row in grid for piece in row if piece]
+        if [len(row) for row in grid] != [SIZE] * SIZE or len(pieces) != 2 * MEN:
+            raise ValueError(f"does not start with {MEN} pieces a side on {SIZE} rows of {SIZE}")
+        self._empty = grid[SIZE // 2][0]
+        self._is_upside_down = is_upside_down
+        self._is_mirrored = bool(grid[0][0]) != is_upside_down
+        self.colors = (pieces[-1].color, pieces[0].color)[:: -1 if is_upside_down else 1]
+
+    def new(self, rows: Rows) -> Any:
+        """Its own methods take pieces off and crown them, so its own counters come out true."""
+        board = self.board_class()
+        places = [
+            (*self.turned(row, col), symbol)
+            for row, line in enumerate(rows)
+            for col, symbol in enumerate(line)
+        ]
+        standing = []
+        for side, color in enumerate(self.colors):
+            pieces = _pieces(board, color)
+            wanted = [place for place in places if place[2] in SYMBOLS[side]]
+            if spare := pieces[len(wanted) :]:
+                board.remove(spare)
+            standing += [(side, *each) for each in zip(pieces, wanted, strict=False)]
+        self._clear(board)
+        for side, piece, (_, _, symbol) in standing:
+            if symbol.isupper():
+                board.board[piece.row][piece.col] = piece
+                board.move(piece, *self.turned(*((0, 1), (SIZE - 1, 0))[side]))
+                piece.king = True
+                self._clear(board)
+        for _, piece, (row, col, _) in standing:
+            board.board[row][col] = piece
+            piece.move(row, col)
+        return board
+
+    def rows(self, board: Any) -> Rows:
+        def symbol(row: int, col: int) -> str:
+            piece = board.board[row][col]
+            return SYMBOLS[self.colors.index(piece.color)][bool(piece.king)] if piece else "."
+
+        return ["".join(symbol(*self.turned(r, c)) for c in range(SIZE)) for r in range(SIZE)]
+
+    def turned(self, row: int, col: int) -> Square:
+        """One of our squares as it has it, or one of its squares as we have it."""
+        last = SIZE - 1
+        return last - row if self._is_upside_down else row, last - col if self._is_mirrored else col
+
+    def moves(self, board: Any, side: int) -> Iterator[tuple[Square, Square, Any]]:
+        """By the board's own rules: where from, where to, and the pieces taken."""
+        for piece in _pieces(board, self.colors[side]):
+            for target, taken in board.get_valid_moves(piece).items():
+                yield (piece.row, piece.col), target, taken
+
+    def after(self, board: Any, start: Square, target: Square, taken: Any) -> Any:
+        board = deepcopy(board)
+        board.move(board.board[start[0]][start[1]], *target)
+        if taken:
+            board.remove(taken)
+        return board
+
+    def successors(self, rows: Rows, side: int) -> list[Rows]:
+        board = self.new(rows)
+        return [self.rows(self.after(board, *move)) for move in self.moves(board, side)]
+
+    def _clear(self, board: Any) -> None:
+        for row in board.board:
+            row[:] = [self._empty] * SIZE
+
+
+def own_board_classes(root: Path) -> list[Any]:
+    """The likeliest board classes in a program's folder. Its search need not import the board."""
+    modules = [m for m in list(sys.modules.values()) if _file_of(m).is_relative_to(root)]
+    if loaded := [cls for module in modules for cls in _board_classes(module)]:
+        return loaded
+    files = [*root.glob("[bB]oard.py"), *root.glob("*/[bB]oard.py")]
+    in_use = {_file_of(module).parent for module in modules} - {root}
+    likely = (
+        [file for file in files if file.parent in in_use]
+        or [file for file in files if file.parent.name == "checkers"]
+        or files
+    )
+    names = (".".join(file.relative_to(root).with_suffix("").parts) for file in sorted(likely))
+    return [cls for name in names for cls in _board_classes(importlib.import_module(name))]
+
+
+def _board_classes(module: Any) -> list[Any]:
+    own = [
+        value
+        for value in vars(module).values()
+        if isinstance(value, type) and value.__module__ == module.__name__
+    ]
+    named = [cls for cls in own if cls.__name__ == "Board"]
+    return named or [cls for cls in own if all(hasattr(cls, name) for name in NEEDED)]
+
+
+def _file_of(module: object) -> Path:
+    return Path(getattr(module, "__file__", None) or "")
+
+
+def _pieces(board: Any, color: object) -> list[Any]:
+    return [piece for row in board.board for piece in row if piece and piece.color == color]
