@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from evolve.play.match import MatchResult
+from reports.claims import TRAININGS, headline
 from reports.commands import Words, command_words, feature_option, repeat_words
 from reports.evidence import Evidence
 from reports.logged import Logged
-from reports.prose.strength import TRAININGS, headline
 from reports.prose.wording import elo
 
 ENOUGH_GAMES = 2000  # a match that is inconclusive after so many is left so
@@ -16,7 +16,7 @@ Advice = list[tuple[str, Words]]
 
 def on_evaluator(evidence: Evidence) -> Advice:
     run, source, weights = evidence.subject, evidence.source, evidence.weights
-    player = source.name if source else run.params["player"]
+    player = source.name if source else run.typed["player"]
     phases = len(weights.starts)
     same = {
         "features": feature_option(run, list(weights.weights)),
@@ -29,7 +29,8 @@ def on_evaluator(evidence: Evidence) -> Advice:
             ("For a full tune of these features, report on the run that this makes", tune)
         )
     elif not headline(source)[0].sign and _could_be_longer(source.result.validation):
-        longer = repeat_words(source, evidence, confirm_games=ENOUGH_GAMES)
+        sparring = source.typed.get("sparring")
+        longer = repeat_words(source, evidence, confirm_games=ENOUGH_GAMES, sparring=sparring)
         advice.append((_lack("a match long enough to settle its strength"), longer))
     if run.kind == "depths":
         return advice + _on_depths(run)
@@ -49,7 +50,7 @@ def on_program(runs: Sequence[Logged]) -> Advice:
     if related or run.kind == "depths":
         return []
     if run.kind == "ablate":
-        tune = command_words(run, "tune", program=run.params["program"])
+        tune = command_words(run, "tune", program=run.typed["program"])
         return [("For a tune of the constants, report on the run that this makes", tune)]
     is_file = "line" in run.read_json("result.json")["parameters"][0]
     ablate = command_words(run, "ablate", program=run.name)
@@ -64,7 +65,7 @@ def _on_depths(run: Logged) -> Advice:
     is_unclear = any(not elo(row, "gain").sign for row in run.rows[1:])
     if run.rows[1:] and not (is_unclear and run.budget < ENOUGH_GAMES):
         return []
-    study = command_words(run, "depths", run.params["player"], games=ENOUGH_GAMES)
+    study = command_words(run, "depths", run.typed["player"], games=ENOUGH_GAMES)
     return [("To tell what a ply gains, report on the run that this makes", study)]
 
 

@@ -98,6 +98,8 @@ def repeat_words(run: Logged, evidence: Evidence | None = None, **changes: objec
     if evidence and run.start is not None:
         earlier = evidence.start.name if evidence.start and run is evidence.source else None
         options["start"] = earlier or built_in_start(run) or UNKNOWN_START
+    if "adjudicates" in run.params:
+        arguments = ["--adjudicate"]
     if run.kind == "discover" and FOUND_FILE not in plugin_files(run):
         options["out"] = FOUND_FILE
     if run.kind == "pipeline":

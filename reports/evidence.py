@@ -1,8 +1,8 @@
 """Finding the runs that bear on one evaluator."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from evolve.profile import FeatureProfile
@@ -11,10 +11,12 @@ from experiments.discovery.screening import Finalist
 from experiments.pipeline.stages import STAGE_TAG, STAGES
 from experiments.runs.ownership import runs_beside
 from experiments.runs.tracking import KIND_TAG
+from experiments.studies.findings import Choice
 from features.plugins import own_library
 from features.weights import Weights
 from games.game import Game
 from plytune_base.errors import InputError
+from reports.claims import Worth, leader_of, worths
 from reports.logged import Logged
 
 MAKERS = ("tune", "fit", "select", "ablate", "compare")  # the kinds of run that make weights
@@ -25,12 +27,14 @@ class Evidence:
     subject: Logged  # the run that was asked for
     weights: Weights
     source: Logged | None  # the run that made the weights
-    start: Logged | None  # the run whose weights that one started from
-    selection: Logged | None
-    ablation: Logged | None
-    depths: Logged | None
-    discovery: Logged | None  # the search that found some of the features
-    pipelines: dict[str, Logged]  # by the run id of each of their stages
+    start: Logged | None = None  # the run whose weights that one started from
+    selection: Logged | None = None
+    comparison: Logged | None = None  # one that these features came first in
+    ablation: Logged | None = None
+    depths: Logged | None = None
+    discovery: Logged | None = None  # the search that found some of the features
+    experiments: tuple[Logged, ...] = ()  # every ablation and comparison, of whatever features
+    pipelines: dict[str, Logged] = field(default_factory=dict)  # by the run id of each stage
 
     @property
     def game(self) -> Game:
@@ -39,15 +43,13 @@ class Evidence:
     @property
     def runs(self) -> list[Logged]:
         """Each once, in an order in which they could be made."""
-        cited = (
-            self.start,
-            self.selection,
-            self.discovery,
-            self.source,
-            self.ablation,
-            self.depths,
-        )
-        return list({run.run_id: run for run in cited if run}.values())
+        tests = [each.run for name in self.own_features if (each := self.worth(name))]
+        return list({run.run_id: run for run in (*self._main_runs, *tests)}.values())
+
+    @property
+    def _main_runs(self) -> list[Logged]:
+        before = (self.start, self.selection, self.comparison, self.discovery)
+        return [run for run in (*before, self.source, self.ablation, self.depths) if run]
 
     @cached_property
     def profiles(self) -> dict[str, FeatureProfile]:
@@ -69,7 +71,7 @@ class Evidence:
         if not self.selection:
             return False
         is_stage = self.pipeline and self.pipelines.get(self.selection.run_id) is self.pipeline
-        return bool(is_stage) or set(self.selection.tags["chosen"].split(",")) == {*self.features}
+        return bool(is_stage) or {*Choice.of(self.selection.rows).kept} == {*self.features}
 
     @property
     def found(self) -> list[Finalist]:
@@ -85,10 +87,19 @@ class Evidence:
     @property
     def own_features(self) -> list[str]:
         """Those that the user added to a built-in game, whether or not they were kept."""
-        tried = (*self.features, *(n for run in self.runs for n in run.names("features")))
+        tried = (*self.features, *(n for run in self._main_runs for n in run.names("features")))
         known = own_library(self.game.name).names if self.game.is_built_in else tried
         found = {each.name for each in self.discovery.discovery.kept} if self.discovery else ()
         return [name for name in dict.fromkeys(tried) if name not in (*known, *found)]
+
+    def worth(self, name: str) -> Worth | None:
+        """The one measurement of a feature that the write-up goes by."""
+        runs = filter(None, (self.ablation, self.comparison, *self.experiments))
+        for run in sorted(runs, key=lambda run: run is not self.subject):
+            found = [each for each in worths(run) if each.name == name]
+            if found:
+                return min(found, key=lambda each: each.rating.high - each.rating.low)
+        return None
 
     def by_phase(self, name: str) -> list[float]:
         return [self.weights.in_phase(phase)[name] for phase in range(len(self.weights.starts))]
@@ -109,21 +120,24 @@ def makes_weights(run: Logged) -> bool:
     return run.kind in MAKERS and "player" not in run.params
 
 
-def gather(subject: Logged) -> Evidence:
-    """A run counts only with the same owner, game, board, plugins, and features or weights."""
-    if "search" in subject.params:
-        raise InputError(
-            f"{subject.name} tuned only a search, and a write-up is about an evaluator. Name the "
-            "run that made its weights."
-        )
+def runs_around(subject: Logged) -> list[Logged]:
+    """Its owner's runs in the same game, the latest first."""
     tracker = subject.tracked.tracker
     found = tracker.jobs(f"params.game = '{subject.game.name}' and tags.`{KIND_TAG}` != 'set'")
     stages = {subject.tags.get(STAGE_TAG.format(stage)) for stage in STAGES}
     related = stages | {
         run.info.run_id for run in runs_beside(tracker.workspace, subject.tags, found)
     }
-    runs = [Logged(tracker, run) for run in reversed(found) if run.info.run_id in related]
-    runs = [run for run in runs if "search" not in run.params]  # which leaves weights as they were
+    return [Logged(tracker, run) for run in reversed(found) if run.info.run_id in related]
+
+
+def gather(subject: Logged) -> Evidence:
+    """A run counts only with the same owner, game, board, plugins, and features or weights."""
+    runs = [
+        run
+        for run in runs_around(subject)
+        if "search" not in run.typed and ("program" not in run.typed or run.kind == "discover")
+    ]
     pipelines = {
         run.tags[tag]: run
         for run in runs
@@ -138,14 +152,16 @@ def gather(subject: Logged) -> Evidence:
 
     runs.sort(key=lambda run: not is_in_family(run))
 
-    def find(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Logged | None:
+    def find_all(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Iterator[Logged]:
         for run in [subject, *runs]:
             is_alike = run.setting == subject.setting or is_in_family(run)
             if run.kind in kinds and run.is_finished and is_alike:
                 with suppress(InputError):  # one whose artifacts are lost is no evidence
                     if is_related(run):
-                        return run
-        return None
+                        yield run
+
+    def find(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Logged | None:
+        return next(find_all(kinds, is_related), None)
 
     weights = subject.weights
     features, maker = set(weights.weights), weights.provenance.get("run_id")
@@ -170,7 +186,7 @@ def gather(subject: Logged) -> Evidence:
         )
 
     def chose_them(run: Logged) -> bool:
-        return set(run.tags["chosen"].split(",")) == features
+        return {*Choice.of(run.rows).kept} == features
 
     def led_to_them(run: Logged) -> bool:
         """In a pipeline, tables are learnt beside the features that its selection chose."""
@@ -193,7 +209,7 @@ def gather(subject: Logged) -> Evidence:
     selection = (
         (start if began_with_selection else None)
         or find(("select",), lambda run: chose_them(run) or led_to_them(run))
-        or find(("select",), lambda run: features <= set(run.names("features")))
+        or find(("select",), lambda run: features <= set(run.names("features")) and bool(run.rows))
     )
     return Evidence(
         subject,
@@ -201,8 +217,10 @@ def gather(subject: Logged) -> Evidence:
         source,
         start,
         selection=selection,
+        comparison=find(("compare",), lambda run: {*leader_of(run)["features"]} == features),
         ablation=find(("ablate",), ablates_them),
         depths=find(("depths",), lambda run: run.params["checksum"] == weights.checksum),
         discovery=next(discoveries, None),
+        experiments=tuple(find_all(("ablate", "compare"), lambda run: bool(run.rows))),
         pipelines=pipelines,
     )

@@ -1,6 +1,7 @@
-"""One run as MLflow holds it. Reports read nothing else."""
+"""One run as MLflow holds it. Reports read nothing else, and see none of the user's folders."""
 
 import ast
+import csv
 import json
 from functools import cached_property
 from typing import Any
@@ -9,12 +10,15 @@ from pydantic import TypeAdapter
 
 from evolve.profile import Profile
 from experiments.discovery.job import RECORD_FILE, Record
+from experiments.runs.result import TRIALS_FILE
 from experiments.runs.tracking import KIND_TAG, TrackedRun, Tracker
 from experiments.training.confirmation import TuneResult
+from experiments.training.tuning import KEPT_START_TAG
 from features.weights import Weights, parse_weights
 from games import load_game
 from games.game import Game
 from plytune_base.errors import InputError
+from reports.file_names import file_name, player_names, without_folders
 
 Row = dict[str, Any]
 
@@ -26,12 +30,28 @@ class Logged:
         self.run_id: str = run.info.run_id
         self.kind: str = run.data.tags[KIND_TAG]
         self.is_finished: bool = run.info.status == "FINISHED"
-        self.params: dict[str, str] = run.data.params
+        self.typed: dict[str, str] = run.data.params  # with their folders, for the author's screen
         self.tags: dict[str, str] = run.data.tags
         self.metrics: dict[str, float] = run.data.metrics
 
+    @cached_property
+    def params(self) -> dict[str, str]:
+        return {key: without_folders(text, self._short_names) for key, text in self.typed.items()}
+
+    @cached_property
+    def _short_names(self) -> dict[str, str]:
+        if self.kind == "tournament":
+            result = json.loads(self._read("result.json"))
+            excluded = [row["name"] for row in result["excluded"]]
+            return player_names([*dict.fromkeys([*result["settings"]["players"], *excluded])])
+        if program := self.typed.get("program"):
+            return {program: file_name(program)}
+        return player_names(
+            [self.typed[key] for key in ("player", "sparring") if key in self.typed]
+        )
+
     def number(self, param: str) -> int:
-        return int(self.params[param])
+        return int(self.typed[param])
 
     def names(self, param: str) -> list[str]:
         return [name for name in self.params.get(param, "").split(",") if name]
@@ -46,6 +66,19 @@ class Logged:
         return int(self.tags["budget"])
 
     @property
+    def generations(self) -> int:
+        """Of a tune, which kept a row for each trial."""
+        *_, last = csv.DictReader(self._read(TRIALS_FILE).splitlines())
+        return int(last["generation"])
+
+    @property
+    def kept_start(self) -> bool:
+        """Whether a tune's answer was set aside."""
+        if "search" in self.typed:
+            return all(each.start == each.value for each in self.result.parameters)
+        return self.tags.get(KEPT_START_TAG) == "True"
+
+    @property
     def slowdown(self) -> int:
         return int(self.params.get("slowdown", 1))
 
@@ -56,21 +89,21 @@ class Logged:
     @property
     def setting(self) -> list[str | None]:
         """What two runs must share for one to be evidence about the other."""
-        return [self.params.get(key) for key in ("game", "size", "plugins")]
+        return [self.typed.get(key) for key in ("game", "size", "plugins")]
 
     @property
     def start(self) -> dict[str, Any] | None:
-        """The weights that a tune started from: None for a regression, empty if cut short."""
+        """The weights that a tune started from: None for a regression, empty if unknown."""
         if (text := self.params.get("start", "fit")) == "fit":
             return None
         try:
             return dict(ast.literal_eval(text).get("weights", {}))
-        except (SyntaxError, ValueError):  # MLflow limits the length of a param
+        except (SyntaxError, ValueError, AttributeError):  # a checksum, or cut short by MLflow
             return {}
 
     @cached_property
     def weights(self) -> Weights:
-        return parse_weights(self.read_json("weights.json"))
+        return parse_weights(json.loads(self._read("weights.json")))
 
     @cached_property
     def profile(self) -> Profile:
@@ -85,13 +118,27 @@ class Logged:
         return TypeAdapter(Record).validate_python(self.read_json(RECORD_FILE))
 
     @cached_property
+    def table(self) -> dict[str, Any]:
+        return dict(self.read_json("table.json"))
+
+    @property
     def rows(self) -> list[Row]:
-        return list(self.read_json("table.json")["rows"])
+        return list(self.table["rows"])
 
     def read_json(self, artifact: str) -> Any:
+        return self._without_folders(json.loads(self._read(artifact)))
+
+    def _without_folders(self, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {key: self._without_folders(value) for key, value in data.items()}
+        if isinstance(data, list):
+            return [self._without_folders(item) for item in data]
+        return without_folders(data, self._short_names) if isinstance(data, str) else data
+
+    def _read(self, artifact: str) -> str:
         if (text := self.tracked.read_text(artifact)) is None:
             raise InputError(
                 f"MLflow has lost the {artifact} of the run {self.name!r}. "
                 "Repeat that run's command, with its --name, to log it again."
             )
-        return json.loads(text)
+        return text

@@ -21,8 +21,10 @@ from reports.prose import (
     discovery,
     evaluator,
     features,
+    method,
     program,
     provenance,
+    search,
     strength,
     sweep,
     tournament,
@@ -36,7 +38,7 @@ TEXT, MARKDOWN, HTML = "evalDescription.txt", "report.md", "report.html"
 # All that the write-up of a pipeline can hold.
 EVALUATOR_FIGURES = (
     "weights", "tables", "selection", "worth", "learning", "calibration", "depths", "squares",
-    "example",
+    "example", "sets",
 )  # fmt: skip
 ARTIFACT_FOLDER = "report"
 REPRODUCING = "Reproducing it"
@@ -73,6 +75,10 @@ def compose(
         title = f"Features found for {game_name(run.game)}"
         sections = [*discovery.sections(run), provenance.about(run)]
         commands = [*discovery.reproduction(run)]
+    elif "search" in run.params:
+        title = f"A selective search for {game_name(run.game)}"
+        sections = [*search.sections(run), provenance.about(run)]
+        commands = search.reproduction(run)
     elif "program" in run.params:
         runs = program.runs_behind(run)
         title = f"The program {quoted(run.params['program'])} for {game_name(run.game)}"
@@ -126,7 +132,7 @@ def _on_evaluator(evidence: Evidence) -> list[Section | None]:
         tables(evidence),
         features.choice(evidence),
         features.worth(evidence),
-        strength.method(evidence, source),
+        method.method(evidence, source),
         evaluator.end_states(evidence.game),
         evaluator.cost_and_prediction(evidence),
         strength.strength(evidence, source),

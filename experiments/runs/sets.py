@@ -11,6 +11,7 @@ from experiments.runs.workspace import RunRecord, Workspace
 from features.weights import Weights, parse_weights
 from plytune_base.errors import InputError, found_in, unknown
 from plytune_base.parsing import parse_json
+from plytune_base.platforms import join_command
 from plytune_base.reading import read_text
 
 EVERYTHING = "all together"
@@ -31,16 +32,33 @@ def squeezed(name: str) -> str:
     return "".join(name.lower().split())
 
 
+def no_weights(workspace: Workspace, record: RunRecord) -> InputError:
+    """Why a run's name stands for no player."""
+    run = f"The run {record.name!r}"
+    if not record.is_finished:
+        return InputError(f"{run} is unfinished. Repeat its command to finish it.")
+    rows = _rows(workspace, record) if record.kind == "sweep" else []
+    if cells := [row for row in rows if row["file"]]:
+        best = f"{record.name}/{max(cells, key=lambda row: row['elo'])['name']}"
+        return InputError(
+            f"{run} is a sweep, with weights for each cell. Name one: the highest rated is "
+            f"{join_command([best])}."
+        )
+    return InputError(f"{run} has finished, but this `{record.kind}` made no weights.")
+
+
 def find_set(workspace: Workspace, player: str) -> Weights | None:
     """SET is the set's name or its features. None means that NAME is no run."""
     name, _, wanted = player.rpartition("/")
     if not (record := workspace.find(name)):
         return None
     folder = workspace.run_folder(name)
-    if not (record.finished_budget and (folder / "table.json").exists()):
-        raise InputError(f"The run {name!r} has no sets: it is unfinished, or tunes none.")
+    if not (record.finished_budget or record.is_finished):
+        raise no_weights(workspace, record)
+    if not (folder / "table.json").exists():
+        raise InputError(f"The run {name!r} has no sets: this `{record.kind}` tuned none.")
     with found_in(f"The run {name!r}"):
-        sets = _sets(record, json.loads(read_text(folder / "table.json"))["rows"])
+        sets = _sets(record, _rows(workspace, record))
         found = [each for each in sets if squeezed(each) == squeezed(wanted)] or [
             each for each in sets if set(sets[each][0]) == set(squeezed(wanted).split(","))
         ]
@@ -54,6 +72,10 @@ def find_set(workspace: Workspace, player: str) -> Weights | None:
     if plugins := record.settings["plugins"]:
         provenance["plugins"] = ", ".join(each.rpartition(":")[0] for each in plugins)
     return weights.model_copy(update={"provenance": provenance})
+
+
+def _rows(workspace: Workspace, record: RunRecord) -> list[dict[str, Any]]:
+    return list(json.loads(read_text(workspace.run_folder(record.name) / "table.json"))["rows"])
 
 
 def _sets(record: RunRecord, rows: list[dict[str, Any]]) -> dict[str, tuple[list[str], str]]:

@@ -15,6 +15,7 @@ from evolve.tune.config import TuneConfig
 from experiments.runs.run import Context, open_run
 from experiments.runs.sets import EVERYTHING, games_alone
 from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
+from experiments.studies.findings import INCONCLUSIVE
 from experiments.studies.results import ExperimentResult, log_child, publish
 from experiments.training.confirmation import elo_metrics, keep_profile
 from plytune_base.errors import InputError
@@ -134,9 +135,9 @@ def ablate_player(
 def verdict(elo: float, p_value: float, comparisons: int) -> str:
     """It allows for being one of so many (Bonferroni)."""
     if p_value >= ERROR_RATE / comparisons:
-        return "no measurable effect"
+        return INCONCLUSIVE
     return "helps" if elo > 0 else "hurts"
 
 
 def match_verdict(match: MatchResult, comparisons: int) -> str:
-    return verdict(match.elo, 2 * min(match.los, 1 - match.los), comparisons)
+    return match.judge(lambda each: verdict(each.elo, 2 * min(each.los, 1 - each.los), comparisons))

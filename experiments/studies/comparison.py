@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from evolve.tune.config import TuneConfig
 from experiments.runs.run import Context, open_run
 from experiments.runs.sets import squeezed
+from experiments.studies.ablation import verdict
 from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import keep_profile
@@ -31,17 +32,22 @@ def compare(
         leader = max(sets, key=lambda each: rated.versus(each).elo)
         # Any two could have come out on top and bottom.
         comparisons = len(sets) * (len(sets) - 1) // 2
+
+        def judged(one: str, other: str) -> dict[str, object]:
+            gap = rated.versus(one, other)
+            return {**gap.columns(), "verdict": verdict(gap.elo, gap.p_value, comparisons)}
+
         rows = []
         for label, features in sets.items():
             gap = rated.versus(label, leader)
-            verdict = "weaker" if gap.is_clear(comparisons) else "not separated"
+            standing = "weaker" if gap.is_clear(comparisons) else "not separated"
             rows.append(
                 {
                     "name": label,
                     "features": list(features),
                     **rated.versus(label).columns(),
                     **gap.columns("gap"),
-                    "verdict": "leads" if label == leader else verdict,
+                    "verdict": "leads" if label == leader else standing,
                     "settled": rated.is_settled(label),
                 }
             )
@@ -56,4 +62,5 @@ def compare(
             title=f"Feature sets in {context.engine.game}",
             axis_label=f"Elo against baseline at depth {config.depth}",
             weights=tuner.keep_weights(weights),
+            gaps={one: {other: judged(one, other) for other in sets} for one in sets},
         )

@@ -1,17 +1,19 @@
-"""What an experiment found, in the words that MLflow shows: two sentences for it and for each row.
+"""What an experiment found. The terminal, MLflow and write-ups all read its rows through this.
 
-The sentences are Markdown, with names in code spans.
+MLflow shows two sentences for it and for each row. They are Markdown, with names in code spans.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 from evolve.stats.elo import format_elo
+from evolve.stats.faults import with_caveat
 
 Row = dict[str, Any]
 
+INCONCLUSIVE, SUGGESTIVE = "no measurable effect", "suggestive"
 MOST_NAMED = 3
 # MLflow lists tags in lower case last, which leaves the first screen to the verdict and the gap.
 AGAINST_BASELINE, VERDICT = "against baseline", "Verdict"
@@ -26,6 +28,30 @@ class RowFinding:
 
 
 Findings = tuple[str, list[RowFinding]]
+
+
+def reading(row: Mapping[str, Any]) -> str:
+    """A feature's verdict for people, who would be misled to read "no effect" beside +1 to +86."""
+    misses_zero = row["elo_low"] > 0 or row["elo_high"] < 0
+    return SUGGESTIVE if row["verdict"] == INCONCLUSIVE and misses_zero else str(row["verdict"])
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What became of a selection's candidates."""
+
+    kept: list[str]
+    dropped: list[str]
+    needed: list[str]  # dropping one of these left a set that proved weaker than the full one
+    unresolved: list[str]  # kept, though not shown to be needed
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> Self:
+        kept, dropped = rows[-1]["features"], rows[-1]["dropped"]
+        missed = [row["dropped"] for row in rows if row["verdict"] == "weaker"]
+        needed = [name for name in kept if [name] in missed]
+        unresolved = [name for name in kept if name not in needed] if kept[1:] else []
+        return cls(kept, dropped, needed, unresolved)
 
 
 def _compare(rows: list[Row]) -> Findings:
@@ -60,8 +86,8 @@ def _ablate(rows: list[Row], child: str = "without {}") -> Findings:
         RowFinding(
             child.format(row["name"]),
             row["elo"],
-            f"{_names([row])} adds {_elo(row)} to the rest. The verdict: {row['verdict']}.",
-            {VERDICT: row["verdict"], "Adds": _elo(row)},
+            f"{_names([row])} adds {_elo(row)} to the rest. The verdict: {reading(row)}.",
+            {VERDICT: reading(row), "Adds": _elo(row)},
         )
         for row in rows
     ]
@@ -80,6 +106,8 @@ def _select(rows: list[Row]) -> Findings:
             f"This set stands at {_elo(row)} against the full set. The verdict: {row['verdict']}.",
             {VERDICT: row["verdict"], "Gap to full set": _elo(row)},
         )
+        if row["games"]
+        else RowFinding(row["name"], 0, "This is the full set.", {VERDICT: row["verdict"]})
         for row in rows
     ]
     chosen = rows[-1]
@@ -154,7 +182,8 @@ FINDINGS: dict[str, Callable[[list[Row]], Findings]] = {
 
 
 def _elo(row: Row, column: str = "elo") -> str:
-    return format_elo(row[column], row[f"{column}_low"], row[f"{column}_high"])
+    figure = format_elo(row[column], row[f"{column}_low"], row[f"{column}_high"])
+    return with_caveat(figure, row.get("caveat"))
 
 
 def _judged(rows: list[Row], verdict: str) -> list[Row]:

@@ -24,6 +24,10 @@ def elo_plot(rows: pd.DataFrame, title: str, axis_label: str) -> bytes:
     axes.hlines(places, rows["elo_low"], rows["elo_high"], color=COLOUR, linewidth=2)
     axes.plot(rows["elo"], places, "o", color=COLOUR)
     axes.set_yticks(places, [*map(_shortened, rows["name"])], parse_math=False)
+    for place, row in enumerate(rows.to_dict("records")):
+        if caveat := row.get("caveat"):
+            across = axes.get_yaxis_transform()
+            axes.text(0.01, place + 0.12, caveat, size=7, va="top", transform=across)
     axes.set_ylim(len(rows) - 0.4, -0.6)
     axes.set_xlabel(f"{axis_label}, with 95% interval", parse_math=False)
     tidy(axes, "x")

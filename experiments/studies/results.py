@@ -84,10 +84,12 @@ def publish(
     title: str,
     axis_label: str,
     weights: Path | None = None,
+    **evidence: object,
 ) -> ExperimentResult:
+    """`evidence` is what a write-up needs beside the rows."""
     table = pd.DataFrame(rows)
     run.keep("table.csv", to_csv(table))
-    run.keep_json("table.json", {"rows": rows, "notes": notes})
+    run.keep_json("table.json", {"rows": rows, "notes": notes, **evidence})
     write_bytes(run.folder / "plot.png", elo_plot(table, title, axis_label))
     run.tracked.log_file(run.folder / "plot.png")
     _show_findings(run, rows, axis_label)

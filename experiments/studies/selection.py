@@ -22,6 +22,7 @@ from evolve.tune.config import FIT_DEPTH, TuneConfig
 from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, Run, open_run
 from experiments.studies.feature_sets import SetTuner, Tuned, log_set
+from experiments.studies.findings import Choice
 from experiments.studies.luck import TUNES, lower_bound, with_tuning_luck
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import elo_metrics, keep_profile
@@ -105,9 +106,8 @@ class Selection:
 
     def choose(self) -> tuple[list[dict[str, Any]], list[str]]:
         """The rows and the notes."""
-        accepted, doubtful = self.eliminate()
-        chosen = self.confirm(accepted)
-        doubtful += [each for each in chosen if each not in accepted[-1]]
+        chosen = self.confirm(self.eliminate())
+        doubtful = Choice.of(self.rows).unresolved
         self.run.tracked.set_tag("inconclusive", ",".join(doubtful))
         notes = [f"Chosen: {','.join(chosen)}"]
         if doubtful:
@@ -118,10 +118,10 @@ class Selection:
             notes.append("The full set's tune has not settled, so it may be underrated.")
         return self.rows, notes
 
-    def eliminate(self) -> tuple[list[Features], list[str]]:
-        """The ever smaller sets that passed, from the full one, and the features left in doubt."""
+    def eliminate(self) -> list[Features]:
+        """The ever smaller sets that passed, from the full one."""
         full = self.config.features
-        accepted, open_to_drop, doubtful = [full], list(full), list[str]()
+        accepted, open_to_drop = [full], list(full)
         # The test accepts about half the margin, which leaves the rest for the fresh games.
         sprt, chunk = Sprt(-0.75 * self.margin, -0.25 * self.margin), len(full) // 2
         with self.context.progress.task(f"Selecting {self.run.name}", len(full)) as advance:
@@ -130,23 +130,20 @@ class Selection:
             samples = self._samples()
             while open_to_drop and len(accepted[-1]) > 1:
                 if self.brief and len(self.rows) >= self.brief.most_trials:
-                    return accepted, doubtful + open_to_drop
+                    break
                 kept = accepted[-1]
                 chunk = max(min(chunk, (len(open_to_drop) + 1) // 2), 1)
                 dropped = least_missed_first(space, samples, kept, open_to_drop)[:chunk]
                 candidate = tuple(each for each in kept if each not in dropped)
                 self.context.progress.status(f"{len(kept)} features; trying {len(candidate)}")
-                verdict = self._try(candidate, dropped, sprt)
-                if verdict == "as good":
+                if self._try(candidate, dropped, sprt) == "as good":
                     accepted.append(candidate)
                 elif chunk > 1:
                     chunk //= 2
                     continue
-                elif verdict == "inconclusive":
-                    doubtful += dropped
                 open_to_drop = [each for each in open_to_drop if each not in dropped]
                 advance(len(dropped))
-        return accepted, doubtful
+        return accepted
 
     def confirm(self, accepted: list[Features]) -> Features:
         """The smallest accepted set that fresh games bear out. Each retry is held to more."""

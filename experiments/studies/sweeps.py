@@ -58,6 +58,7 @@ def sweep(
             notes,
             title=f"The sweep {run.name}",
             axis_label=f"Elo against baseline at depth {COURSE_DEPTH}",
+            slowdowns=sorted({cell.config.slowdown for cell in cells}),
         )
 
 

@@ -136,13 +136,12 @@ def _trade_off(outcome: Outcome, weights: Weights, file_bytes: int) -> str:
     match = outcome.against_other_kind
     if outcome.is_simple:
         return (
-            f"A simple evaluator gives up strength so that you can read it. It stands at {match} "
-            "against champion, which has tables. With neither --simple nor --features, a pipeline "
-            "learns such tables."
+            f"This evaluator is short enough to read. It stands at {match} against champion, which "
+            "has tables. With neither --simple nor --features, a pipeline learns such tables."
         )
     entries = sum(len(table) for tables in weights.tables.values() for table in tables)
     return (
-        f"Tables give up readability for strength: the player has {entries:,} learnt numbers, in "
+        f"Tables cannot be read like a few weights: the player has {entries:,} learnt numbers, in "
         f"{file_bytes / 1000:,.0f} kB. It stands at {match} against {match.opponent}, a short "
         "evaluator such as --simple makes."
     )

@@ -8,7 +8,17 @@ from reports.document import Aside, Block, Detail, Figure, Paragraph, Section, T
 from reports.evidence import Evidence
 from reports.logged import Logged, Row
 from reports.prose.evaluator import baseline
-from reports.prose.wording import READING_ELO, agree, cite, duration, elo, game_name, join, quoted
+from reports.prose.wording import (
+    READING_ELO,
+    agree,
+    capital,
+    cite,
+    duration,
+    elo,
+    game_name,
+    join,
+    quoted,
+)
 
 MOST_STEPS = 4  # spelt out in one sentence
 
@@ -46,8 +56,9 @@ def discussion(evidence: Evidence, run: Logged) -> list[Section]:
         "Depth is counted in plies, a ply being one move by one side. The evaluator stayed the "
         "same throughout, so any difference between depths is due to the search alone.",
         f"Each depth played as an entrant of its own, in a round robin with the baseline, "
-        f"{baseline(evidence.game)}. The {run.metrics['rating_games']:,.0f} games began at random "
-        "openings, each played with both colours, and the ratings were fitted together.",
+        f"which {baseline(evidence.game)}.",
+        f"The {run.metrics['rating_games']:,.0f} games began at random openings, each played with "
+        "both colours, and the ratings were fitted together.",
     )
     costing = Paragraph(
         "Cost was measured in self-play on one core, with alpha-beta pruning and with plain "
@@ -58,7 +69,7 @@ def discussion(evidence: Evidence, run: Logged) -> list[Section]:
         "never the move that the search chooses.",
     )
     findings = Paragraph(
-        f"The games show that {_gains(rows)}."
+        capital(f"{_gains(rows)}.")
         if rows[1:]
         else "With a single depth there is nothing to compare, so the study cannot say what "
         "another ply would gain, or how fast the cost would grow.",
@@ -106,8 +117,7 @@ def _trend(rows: list[Row]) -> list[str]:
         )
     if any(gain.sign < 0 for gain in gains):
         sentences.append(
-            "A loss from searching deeper is unusual. It suggests that the evaluator misjudges "
-            "positions, or suits searches that end on one side's move better than the other's."
+            "A loss from searching deeper is unusual, and these games do not explain it."
         )
     if any(gain.sign == 0 for gain in gains):
         sentences.append(
@@ -153,14 +163,16 @@ def _pruning(rows: list[Row]) -> list[str]:
 def _advice(rows: list[Row]) -> list[str]:
     gaining = [row for row in rows[1:] if elo(row, "gain").sign > 0]
     if not gaining:
-        choice = "These games give no grounds for paying for a deeper search than the shallowest."
+        choice = "No single step in depth was shown to gain anything."
     elif gaining[-1] is rows[-1]:
         choice = (
-            f"Strength was still rising at depth {rows[-1]['depth']}, so the search should go as "
-            "deep as the clock allows."
+            f"Strength was still rising at depth {rows[-1]['depth']}, so a deeper search is worth "
+            "its time if the clock allows."
         )
     else:
-        choice = f"Depth {gaining[-1]['depth']} is the last that was shown to be worth its cost."
+        choice = (
+            f"Depth {gaining[-1]['depth']} is the last that was shown to gain on the one before."
+        )
     return [
         choice if rows[1:] else "Choosing a depth needs a study of at least two.",
         Aside(

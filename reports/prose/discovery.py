@@ -5,6 +5,7 @@ from experiments.discovery.examples import Example
 from experiments.discovery.job import Record
 from experiments.discovery.screening import Finalist
 from experiments.discovery.start import NO_FEATURES
+from features.champions import CHAMPION, champion_files
 from features.shapes.planes import planes_of
 from features.shapes.wording import diagram
 from games.game import Game
@@ -29,7 +30,7 @@ from reports.prose.wording import (
 def sections(run: Logged) -> list[Section]:
     """The write-up of the discovery itself."""
     record = run.discovery
-    method = Section("How they were found", Paragraph(*_method(run, record), *record.notes))
+    method = Section("How they were found", Paragraph(*_method(run, record)))
     if not record.validation:
         return [
             Section("Summary", Paragraph(f"Nothing was found to add to {_start(run)}.")),
@@ -40,6 +41,7 @@ def sections(run: Logged) -> list[Section]:
         f"A search found {count(len(rows), 'feature')} to add to {_start(run)}.",
         f"At depth 4, on {record.validation.games:,} fresh games, the evaluator with them stands "
         f"at {together} against the one without{together.caveat}.",
+        *record.notes,
         READING_ELO,
     )
     worth = Section(
@@ -52,7 +54,8 @@ def sections(run: Logged) -> list[Section]:
         ),
         Listing(
             *(
-                f"{r['name']} adds {elo(r)}. {r['description']} Having more is {r['effect']}."
+                f"{r['name']} adds {elo(r)}{elo(r).caveat}. {r['description']} "
+                f"By its weight, having more is {r['effect']}."
                 for r in rows
             )
         ),
@@ -70,14 +73,12 @@ def sections(run: Logged) -> list[Section]:
     return [Section("Summary", summary), worth, method, *pictures(run, record.kept)]
 
 
-def in_brief(run: Logged, found: list[Finalist], features: list[str]) -> Paragraph:
+def in_brief(run: Logged, found: list[Finalist]) -> Paragraph:
     """For the write-up of an evaluator that uses some of the finds."""
     names = [each.name for each in found]
-    given = [name for name in features if name not in names]
     return Paragraph(
         f"{capital(number(len(found)))} of the features {agree(found, 'was', 'were')} found by an "
         f"automatic search: {join(names)}.",
-        f"The others were written beforehand: {join(given, 8)}." if given else None,
         *_method(run, run.discovery),
     )
 
@@ -109,12 +110,16 @@ def _start(run: Logged) -> str:
 
 
 def _method(run: Logged, record: Record) -> list[str]:
-    labels = "the champion's scores for" if run.game.is_built_in else "the outcomes of"
+    labels = (
+        "the champion's scores for" if CHAMPION in champion_files(run.game) else "the outcomes of"
+    )
     return [
         f"The search ({cite(run)}) made {record.tried:,} tests of small shapes on the board, each "
         f"by how much it explained of {labels} {record.positions:,} positions.",
         f"Then {count(record.finalists, 'finalist')} that also held on other positions played "
-        "games, and those that were missed least were dropped.",
+        f"games, and {count(len(record.kept), 'feature')} {agree(record.kept, 'was', 'were')} kept."
+        if record.finalists
+        else "None became a finalist, so no games were played to judge any.",
     ]
 
 

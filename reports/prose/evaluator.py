@@ -55,7 +55,7 @@ def computation(evidence: Evidence) -> Section:
             )
             if features[1:]
             else None,
-            agree(scalars, "The feature is given here with its weight.", "")
+            agree(scalars, "Here it is, with its weight.", "")
             or f"Here are the features with their weights{order}." * bool(scalars),
         ),
         Listing(
@@ -98,7 +98,7 @@ def end_states(game: Game) -> Section:
             + (", and a draw scores zero." if has_margin or has_draw_rule else "."),
             preference,
             Detail("So no positional gain can tempt the search away from a win that it can see."),
-            Aside("A position with a forced capture pending is searched on, not scored.")
+            Aside("An unsettled position, as with a capture pending, is searched on, not scored.")
             if game.rule(rules.is_unsettled) is not rules.is_unsettled
             else None,
         ),
@@ -130,10 +130,10 @@ def cost_and_prediction(evidence: Evidence) -> Section | None:
             if stands_out
             else None,
             f"On {profile.positions:,} positions from {profile.games:,} fresh self-play games, "
-            f"the score picked the eventual winner in {shares} positions."
+            f"the score picked the winner, if there was one, in {shares} positions."
             if accuracy
             else "Its self-play games were all drawn, so they cannot show how well it predicts.",
-            Aside(f"In the {join(poor)} game that is little better than tossing a coin.")
+            Aside(f"In the {join(poor)} game that is little or no better than tossing a coin.")
             if poor
             else None,
             Aside(
@@ -152,20 +152,21 @@ def cost_and_prediction(evidence: Evidence) -> Section | None:
 
 
 def baseline(game: Game) -> str:
-    """What the yardstick is, as a phrase."""
+    """What the yardstick does, to follow "the baseline"."""
     weights = own_library(game.name).players["baseline"]
     if len(weights) == 1:
-        return f"which counts {join(weights)} alone"
+        return f"counts {join(weights)} alone"
     if len(weights) == 2:
-        return "which counts " + join(f"{name} at {value:g}" for name, value in weights.items())
-    return f"a standard table of {count(len(weights), 'fixed weight')}"
+        return "counts " + join(f"{name} at {value:g}" for name, value in weights.items())
+    return f"has {count(len(weights), 'fixed weight')}"
 
 
 def duplicates(evidence: Evidence) -> list[str]:
+    if not evidence.source:  # only the run that made the weights has measured them
+        return []
     pairs = {
         frozenset((name, other)): (name, other, correlation)
         for name in reversed(evidence.features)
-        if name in evidence.profiles
         for other, correlation in evidence.profiles[name].duplicates.items()
     }
     if not pairs:
@@ -190,12 +191,12 @@ def _scalars(evidence: Evidence) -> list[str]:
 def _differences(evidence: Evidence) -> str:
     scalars = _scalars(evidence)
     plain = [name for name in scalars if not evidence.description(name).endswith(DIFFERENCE)]
-    rule = "the mover's count minus the opponent's"
     if len(plain) == len(scalars):
         return ""
-    if plain:
-        return f"Except for {join(plain, 4)}, each feature is {rule}."
-    return f"{agree(scalars, 'The', 'Every')} feature is {rule}."
+    rule = f"{agree(scalars, 'The', 'Every')} feature is the mover's count minus the opponent's"
+    if not plain:
+        return f"{rule}."
+    return f"{rule}, except that {join(plain, 4)} {agree(plain, 'is', 'are')} used as described."
 
 
 def _entry(evidence: Evidence, name: str) -> str:
@@ -209,12 +210,8 @@ def _entry(evidence: Evidence, name: str) -> str:
 def _negative_weights(evidence: Evidence) -> list[str]:
     """Features with the same explanation share a sentence. The most influential comes first."""
     negative = [name for name in evidence.features if min(evidence.by_phase(name)) < 0]
-    if not negative:
+    if evidence.weights.tables or not evidence.source:  # a table may count the same thing again
         return []
-    if evidence.weights.tables:
-        return [Aside("The tables count much the same things, so a weight only corrects them.")]
-    if not evidence.source:
-        return [f"Negative weights make the player avoid {join(negative, 6)}."]
     groups: dict[str, list[str]] = {}
     for name in negative:
         groups.setdefault(_reason_for_sign(evidence, name), []).append(name)
@@ -252,8 +249,8 @@ def _reason_for_sign(evidence: Evidence, name: str) -> str:
     if _offset_by(evidence, name):
         return "probably correct{s} for {partners} much the same thing"
     if correlation > FAINT_CORRELATION:
-        return "hold{s} only beside the other features: by itself, {having} went with winning"
-    return "{be} best read as adjusting the other terms: {having} says little about who wins"
+        return "run{s} against the games, in which {having}, taken alone, went with winning"
+    return "{be} not explained by the games, in which {having} says little about who wins"
 
 
 def _negative_phases(evidence: Evidence, name: str) -> list[int]:

@@ -1,36 +1,38 @@
 """Which features were considered, and what selections, ablations and comparisons found."""
 
+from collections import Counter
 from functools import partial
-from math import ceil
 
 from evolve.tune.tuner import games_played
+from experiments.studies.findings import INCONCLUSIVE, SUGGESTIVE, Choice, reading
 from features.plugins import own_library
 from reports import plots
+from reports.claims import Worth, leader_of, worths
 from reports.document import Aside, Block, Detail, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged, Row
 from reports.prose import discovery
 from reports.prose.evaluator import duplicates
-from reports.prose.wording import agree, brief, capital, cite, count, elo, join, number, quoted
+from reports.prose.wording import agree, brief, cite, count, elo, join, number, quoted
 
 MOST_NAMED = 4  # with their figures, in one sentence
 
 
 def choice(evidence: Evidence) -> Section:
     blocks: list[Block | None] = []
-    if evidence.subject.kind == "compare":
-        blocks += _comparison(evidence.subject)
+    if evidence.comparison:
+        blocks += _comparison(evidence.comparison)
     if evidence.selection and evidence.is_selected:
         blocks += _selection(evidence.selection, evidence)
-    elif evidence.selection:
-        blocks.append(_second_opinion(evidence.selection, evidence))
     if evidence.discovery:
-        blocks.append(discovery.in_brief(evidence.discovery, evidence.found, evidence.features))
-    return Section("Which features were considered", *blocks or [_given(evidence)])
+        blocks.append(discovery.in_brief(evidence.discovery, evidence.found))
+    blocks = blocks or [_unchosen(evidence)]
+    if evidence.selection and not evidence.is_selected:
+        blocks.append(_second_opinion(evidence.selection))
+    return Section("Which features were considered", *blocks)
 
 
 def worth(evidence: Evidence) -> Section | None:
-    """A feature that is in use gets its verdict here, and nowhere else, if it was ablated."""
     title = "What each feature is worth"
     if not (run := evidence.ablation):
         if len(evidence.features) == 1 or not evidence.source:
@@ -44,7 +46,7 @@ def worth(evidence: Evidence) -> Section | None:
         Paragraph(
             Detail("A weight does not show that a feature is needed: others may make up for it."),
             *_test_of(run, evidence),
-            *_ablation_findings(rows),
+            *ablation_findings(worths(run)),
             _best_alone(rows) if has_alone else None,
             _unsettled(rows, run) if is_retuned else None,
         ),
@@ -60,12 +62,42 @@ def worth(evidence: Evidence) -> Section | None:
             f"Elo, with plain 95% intervals. The verdicts allow for {count(len(rows), 'test')}.",
             ["Feature", "Adds", "Verdict", *["Alone, against baseline"] * has_alone],
             [
-                [row["name"], elo(row).cell, row["verdict"]]
+                [row["name"], elo(row).cell, reading(row)]
                 + ([elo(row, "alone").cell] if has_alone else [])
                 for row in rows
             ],
         ),
     )
+
+
+def ablation_findings(found: list[Worth]) -> list[str | None]:
+    helps, hurts, borderline, spanning = (
+        [each for each in found if each.verdict == verdict]
+        for verdict in ("helps", "hurts", SUGGESTIVE, INCONCLUSIVE)
+    )
+
+    def figures(of: list[Worth]) -> str:
+        return join((f"{each.name} at {each.rating}" for each in of), MOST_NAMED)
+
+    return [
+        f"{agree(helps, 'One feature clearly earns its', 'The features that clearly earn their')} "
+        f"place{agree(helps, ':', ' are')} {figures(helps)}."
+        if helps
+        else "It showed none of them to be needed.",
+        f"The set is clearly better without {figures(hurts)}." if hurts else None,
+        f"The evidence for {figures(borderline)} is only {SUGGESTIVE}: among "
+        f"{count(len(found), 'test')}, an interval can miss zero so narrowly by chance."
+        if borderline
+        else None,
+        f"There is {INCONCLUSIVE} for {join((each.name for each in spanning), 8)}: "
+        f"{agree(spanning, 'its interval spans', 'each interval spans')} zero, and reaches "
+        f"{round(max(each.rating.high for each in spanning)):+d} Elo at most."
+        if spanning
+        else None,
+        Detail("Features that stand in for each other can each be spared, but not all at once.")
+        if spanning[1:]
+        else None,
+    ]
 
 
 def _test_of(run: Logged, evidence: Evidence) -> list[str | None]:
@@ -89,120 +121,96 @@ def _test_of(run: Logged, evidence: Evidence) -> list[str | None]:
     ]
 
 
-def _second_opinion(run: Logged, evidence: Evidence) -> Paragraph:
-    chosen = run.tags["chosen"].split(",")
-    return Paragraph(
-        "This evaluator's features were given in advance. For comparison, a selection "
-        f"({cite(run)}) began with {count(len(run.names('features')), 'candidate')}, and retuned "
-        f"ever smaller sets. The smallest that was as good as all of them is {join(chosen, 12)}.",
-        "That is no verdict on the features here, since what one adds depends on its company."
-        if set(evidence.features) - set(chosen)
-        else None,
-    )
-
-
-def _given(evidence: Evidence) -> Paragraph:
+def _unchosen(evidence: Evidence) -> Paragraph:
     library = own_library(evidence.game.name).features
     unused = [name for name in library if name not in evidence.features]
     return Paragraph(
-        f"{agree(evidence.features, 'The feature was', 'These features were')} given in advance. "
-        "No logged selection arrived at this set, so nothing was dropped on evidence, and it is "
-        "not known to be the best or the smallest that would do.",
-        Aside(f"The library's other features, not tried here, are {join(unused, 18)}.")
-        if unused[1:]
-        else None,
+        "No selection or comparison cited here arrived at this set of features, so it is not known "
+        "to be the best or the smallest that would do.",
+        Aside(f"Of the library's features, it leaves out {join(unused, 18)}.") if unused else None,
+    )
+
+
+def _second_opinion(run: Logged) -> Paragraph:
+    return Paragraph(
+        f"A separate selection ({cite(run)}) began with {join(run.names('features'), 12)}.",
+        *_outcome(run, Choice.of(run.rows)),
     )
 
 
 def _selection(run: Logged, evidence: Evidence) -> list[Block | None]:
-    considered, chosen = run.names("features"), run.tags["chosen"].split(",")
-    dropped = [name for name in considered if name not in evidence.features]
-    ablated = {row["name"] for row in evidence.ablation.rows} if evidence.ablation else set()
-    unjudged = [name for name in chosen if name not in ablated]
-    margin = f"{float(run.params['margin']):g} Elo"
-    *trials, final = run.rows
-    losses = _losses(run)
-    needed = [name for name in unjudged if name in losses]
-    doubtful = [name for name in unjudged if name not in needed]
-    tries = sum(" without " in row["name"] for row in trials)
-    undecided = " or ran out of trials" if str(tries) == run.params.get("most_trials") else ""
-    if not trials:
+    found, played = Choice.of(run.rows), [row for row in run.rows if row["games"]]
+    if not played:
         return [Paragraph(f"A selection ({cite(run)}) had one candidate, and so nothing to drop.")]
-
-    if len(chosen) < len(considered):
-        outcome = (
-            f"It dropped {join(dropped, 20) or 'only added features'}, which added too little: on "
-            f"{final['games']:,} fresh games the remaining {number(len(chosen))} stood at "
-            f"{elo(final)} against the full set, so they lose less than the {margin} allowed."
-        )
-    else:
-        outcome = (
-            f"No smaller set was shown to come within the {margin} allowed, so nothing was dropped."
-        )
-    clearest = min((losses[name] for name in needed), key=lambda row: row["elo"], default=None)
+    fresh = [row for row in played if row["name"].endswith("on fresh games")]
+    verdicts = Counter(row["verdict"] for row in played if row not in fresh)
+    candidates = count(len(run.names("features")), "candidate")
+    restored = [name for name in found.dropped if name in evidence.features]
     return [
         Paragraph(
-            f"A selection ({cite(run)}) began with {count(len(considered), 'candidate')}.",
+            f"A selection ({cite(run)}) began with {candidates}.",
             "Regression suggested which to drop, but games decided: each smaller set was retuned "
             f"and played against the full one at depth {run.params['depth']}.",
-            Detail(
-                "A sequential test stopped each of those matches once its outcome was clear, and "
-                "a group of features that could not go together was tried in smaller parts."
+            Aside(
+                f"Of {count(verdicts.total(), 'such trial')}, the verdict was "
+                f"{join(f'{quoted(each)} in {number(times)}' for each, times in verdicts.items())}."
             ),
-            outcome,
-            Aside("The tables were then learnt beside those, and beside any added feature.")
+            *_outcome(run, found),
+            f"This evaluator has {join(restored, 6)} all the same." if restored else None,
+            Aside("The tables were learnt afterwards.")
             if evidence.weights.tables and not run.weights.tables
-            else None,
-            Aside(f"Taking {join(needed, 6, 'or')} out of the set failed the test.")
-            if needed
-            else None,
-            Detail(
-                f"The clearest loss came with {clearest['dropped'][0]}, without which the set "
-                f"stood at {elo(clearest)}."
-            )
-            if clearest
-            else None,
-            f"For {join(doubtful, 6)} the selection was inconclusive{undecided}, and "
-            f"{agree(doubtful, 'it stays', 'they stay')} for want of evidence."
-            if doubtful and chosen[1:]
             else None,
         ),
         Figure(
             "selection",
             "The sets in the order tried, each named by its size and what it newly left out. "
-            "Only the rows on fresh games are free of the bias of choosing.",
-            partial(plots.elo_bars, run.rows, "Smaller feature sets", "Elo against the full set"),
+            + (
+                "Only a row on fresh games is free of the bias of choosing."
+                if fresh
+                else "None passed, so none was tried again."
+            ),
+            partial(plots.elo_bars, played, "Smaller feature sets", "Elo against the full set"),
         ),
         Table(
-            "The features that were dropped.",
+            "The features that the selection dropped.",
             ["Feature", "Meaning"],
-            [[name, evidence.description(name)] for name in dropped],
+            [[name, evidence.description(name)] for name in found.dropped],
         )
-        if dropped
+        if found.dropped
         else None,
     ]
 
 
-def _losses(selection: Logged) -> dict[str, Row]:
-    """The trials in which a single feature was dropped and the set proved weaker, by feature."""
-    weaker = (row for row in selection.rows if row["verdict"] == "weaker")
-    return {row["dropped"][0]: row for row in weaker if len(row["dropped"]) == 1}
+def _outcome(selection: Logged, found: Choice) -> list[str | None]:
+    final, margin = selection.rows[-1], f"{float(selection.params['margin']):g} Elo"
+    return [
+        f"It dropped {join(found.dropped, 20)}: on {final['games']:,} fresh games the rest stood "
+        f"at {elo(final)} against the full set, which is within the {margin} allowed."
+        if found.dropped
+        else f"No smaller set was shown to lose less than {margin}, so nothing was dropped.",
+        Aside(f"Dropping {join(found.needed, 6, 'or')} left a set that was clearly weaker.")
+        if found.needed
+        else None,
+        f"It did not settle whether {join(found.unresolved, 6)} "
+        f"{agree(found.unresolved, 'is needed, and kept it', 'are needed, and kept them')}."
+        if found.unresolved
+        else None,
+    ]
 
 
 def _comparison(run: Logged) -> list[Block | None]:
-    leader, *others = rows = sorted(run.rows, key=lambda row: row["verdict"] != "leads")
-    others.sort(key=lambda row: -row["elo"])
+    leader = leader_of(run)
+    others = sorted((row for row in run.rows if row is not leader), key=lambda row: -row["elo"])
     weaker = [row for row in others if row["verdict"] == "weaker"]
     level = [row for row in others if row not in weaker]
 
     def gaps(of: list[Row]) -> str:
         return join((f"{quoted(row['name'])} at {elo(row, 'gap')}" for row in of), MOST_NAMED)
 
-    twins = [row["name"] for row in others if row["features"] == leader["features"]]
-    lacking = [f for f in run.names("features") if f not in leader["features"]]
+    twins = [row["name"] for row in others if {*row["features"]} == {*leader["features"]}]
     return [
         Paragraph(
-            f"{capital(count(len(rows), 'set'))} of features were compared: "
+            f"A comparison ({cite(run)}) tried {count(len(run.rows), 'set')} of features: "
             f"{join((quoted(row['name']) for row in run.rows), 6)}.",
             f"Each was tuned {number(run.number('repeats'))} times, independently and on the same "
             f"budget, and all the results met in a league of {run.metrics['rating_games']:,.0f} "
@@ -228,8 +236,7 @@ def _comparison(run: Logged) -> list[Block | None]:
             )
             if twins
             else None,
-            f"The leader does without {join(lacking, 8)}." if lacking else None,
-            _unsettled(rows, run),
+            _unsettled(run.rows, run),
         ),
         Figure(
             "sets",
@@ -245,47 +252,6 @@ def _comparison(run: Logged) -> list[Block | None]:
                 for gap in ["" if row is leader else elo(row, "gap").cell]
             ],
         ),
-    ]
-
-
-def _ablation_findings(rows: list[Row]) -> list[str | None]:
-    helps, hurts = ([r for r in rows if r["verdict"] == each] for each in ("helps", "hurts"))
-    unclear = [row for row in rows if row not in helps + hurts]
-    borderline = [row for row in unclear if elo(row).sign]
-    spanning = [row for row in unclear if row not in borderline]
-
-    unlikely = {1: "it is unlikely", 2: "neither is likely"}.get(len(spanning), "none is likely")
-
-    stays = partial(agree, one="It stays", many="They stay")
-
-    def figures(of: list[Row]) -> str:
-        return join((f"{row['name']} at {elo(row)}" for row in of), MOST_NAMED)
-
-    return [
-        f"{agree(helps, 'One feature clearly earns its', 'The features that clearly earn their')} "
-        f"place{agree(helps, ':', ' are')} {figures(helps)}."
-        if helps
-        else "None of them was shown to be needed.",
-        f"The contribution is negative for {figures(hurts)}. {stays(hurts)} only because this test "
-        "came after the weights were fixed, and should be the first to go."
-        if hurts
-        else None,
-        f"The evidence for {figures(borderline)} is only suggestive: among "
-        f"{count(len(rows), 'test')}, an interval can miss zero so narrowly by chance."
-        if borderline
-        else None,
-        f"For {join((row['name'] for row in spanning), 8)} the result is inconclusive, as "
-        f"{agree(spanning, 'the interval spans', 'the intervals span')} zero; "
-        f"{unlikely} to add more than "
-        f"{ceil(max(row['elo_high'] for row in spanning))} Elo."
-        if spanning
-        else None,
-        f"{stays(unclear)} because dropping {agree(unclear, 'it', 'one')} was not shown to help"
-        + ", and because features that stand in for each other can each be spared, but not all"
-        * (len(unclear) > 1)
-        + "."
-        if unclear
-        else None,
     ]
 
 
@@ -316,7 +282,7 @@ def _correlations(evidence: Evidence) -> list[str]:
     whole = sum(map(evidence.influence, evidence.features)) or 1
     first = evidence.features[0]
     return [
-        "No ablation of these features is logged, so their separate worth is unmeasured.",
+        "No ablation of this set of features is cited here.",
         Aside(
             f"As a rough guide, {first} moves the score most, with "
             f"{evidence.influence(first) / whole:.0%} of the total when each weight is multiplied "

@@ -1,28 +1,44 @@
 """The write-up of a user's own program, in the names that its author chose."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from functools import partial
 
-from experiments.runs.tracking import KIND_TAG, PARENT_TAG
+from evolve.stats.faults import NO_VERDICT
+from experiments.studies.findings import reading
 from reports import plots
 from reports.commands import command
 from reports.document import Aside, Commands, Detail, Figure, Listing, Paragraph, Section, Table
+from reports.evidence import runs_around
 from reports.logged import Logged, Row
-from reports.prose.wording import READING_ELO, brief, cite, count, duration, elo, game_name, join
+from reports.prose import method
+from reports.prose.wording import (
+    READING_ELO,
+    brief,
+    capital,
+    cite,
+    count,
+    duration,
+    elo,
+    game_name,
+    join,
+)
 
-METHODS = {"spsa": "SPSA", "cmaes": "Optuna's CMA-ES sampler", "tpe": "Optuna's TPE sampler"}
 MOST_LISTED = 16
+FAULT_NOTE = re.compile(r"(.*?) (?:forfeited|was late with) \d+ of its")
 
 
 def runs_behind(run: Logged) -> list[Logged]:
     """The run, then the latest tune that wrote its file or the latest ablation of its result."""
-    tracker, wanted = run.tracked.tracker, "ablate" if run.kind == "tune" else "tune"
-    found = tracker.search(f"params.game = '{run.game.name}' and tags.`{KIND_TAG}` = '{wanted}'")
-    others = (Logged(tracker, each) for each in found[::-1] if PARENT_TAG not in each.data.tags)
-    related = (each for each in others if each.is_finished and each.setting == run.setting)
-    text = run.tags.get("text")
-    return [run, *[each for each in related if text and each.tags.get("text") == text][:1]]
+    wanted, text = "ablate" if run.kind == "tune" else "tune", run.tags.get("text")
+    related = [
+        each
+        for each in runs_around(run)
+        if each.kind == wanted and each.is_finished and each.setting == run.setting
+        if text and each.tags.get("text") == text
+    ]
+    return [run, *related[:1]]
 
 
 def sections(runs: Sequence[Logged]) -> list[Section | None]:
@@ -66,7 +82,8 @@ def reproduction(runs: Sequence[Logged]) -> list[Paragraph | Commands]:
 
 def _summary(run: Logged, result: Row) -> Section:
     match, tuned = result["validation"], _tuned(result)
-    rating, depth = elo(match), run.params.get("depth")
+    rating = elo(_with_faults(match, result["notes"], "The candidate", run.params["program"]))
+    depth, is_changed = run.params.get("depth"), any(r["candidate"] != r["start"] for r in tuned)
     noun = "constant" if "line" in tuned[0] else "parameter"
     return Section(
         "Summary",
@@ -75,13 +92,12 @@ def _summary(run: Logged, result: Row) -> Section:
             f"It judges a position with its function {brief(result['evaluator'])}."
             if result["evaluator"]
             else None,
-            f"Tuning tried other values for {count(len(tuned), noun)} in it, and nothing else.",
-            f"With the new values it stands at {rating} against the program as it was first "
-            f"written, over {match['games']:,} games{f' at depth {depth}' if depth else ''}: "
+            f"Tuning was free to change {count(len(tuned), noun)} in it, and nothing else.",
+            f"With the {'new values' if is_changed else 'same values, as it found no others,'} it "
+            f"stands at {rating} against the program as it came{rating.caveat}.",
+            f"That is over {match['games']:,} games{f' at depth {depth}' if depth else ''}: "
             f"{match['wins']:,} won, {match['draws']:,} drawn and {match['losses']:,} lost.",
-            None
-            if result["is_better"]
-            else "That does not show them to be better, so the first values were kept.",
+            None if result["is_better"] else "The first values were kept.",
             READING_ELO,
         ),
     )
@@ -133,7 +149,9 @@ def _numbers(result: Row) -> Section:
 
 
 def _worth(run: Logged) -> Section:
-    rows = sorted(run.rows, key=lambda row: -row["elo"])
+    notes, whole = run.table["notes"], run.params["program"]
+    rows = [_with_faults(row, notes, f"without {row['name']}", whole) for row in run.rows]
+    rows.sort(key=lambda row: -row["elo"])
     title = "What each term adds"
     return Section(
         title,
@@ -142,41 +160,37 @@ def _worth(run: Logged) -> Section:
             f"out, for up to {run.budget:,} games a term at depth {run.params['depth']}. The other "
             "terms kept their numbers."
         ),
-        Listing(
-            *(f"{brief(r['name'])} (line {r['line']}): {elo(r)}, {r['verdict']}." for r in rows)
-        ),
+        Listing(*(f"{brief(r['name'])} (line {r['line']}): {elo(r)}, {reading(r)}." for r in rows)),
         Table(
-            "The Elo that the program loses without each term.",
+            f"The Elo lost without each term. The verdicts allow for {count(len(rows), 'test')}.",
             ["Term", "Line", "Adds", "Verdict"],
-            [[row["name"], str(row["line"]), elo(row).cell, row["verdict"]] for row in rows],
+            [[row["name"], str(row["line"]), elo(row).cell, reading(row)] for row in rows],
         ),
         Figure("worth", f"{title}.", partial(plots.elo_bars, rows, title, "Elo")),
     )
 
 
 def _method(run: Logged, result: Row) -> Section:
-    fit, sampler, games = result["fit"], run.params["sampler"], result["games"]
+    fit, games = result["fit"], result["games"]
     regression = fit and Paragraph(
-        f"First, a strong reference player's search scored {fit['positions']:,} positions, and "
+        f"First, a reference player's search scored {fit['positions']:,} positions, and "
         "regression chose the constants with which the evaluator best told the good moves from the "
         f"bad. Its correlation with the reference went from {fit['agreement_before']:.2f} to "
         f"{fit['agreement']:.2f}.",
         "Those constants won a match against the first ones, and became the start."
         if result["used_fit"]
-        else "Those constants did not beat the first ones in a match, and were set aside.",
+        else "Those constants were not shown to beat the first ones, and were set aside.",
     )
     return Section(
         "How the values were found",
         regression,
         Paragraph(
-            f"{'Then ' if fit else ''}{METHODS.get(sampler, f'the sampler {sampler}')} tuned by "
-            f"self-play, over {games:,} games. In each generation ten variants of the program "
-            "played the same fresh openings with both colours, and the values moved towards those "
-            "of the winners. The answer is the mean of the later generations, since the best "
-            "single variant is mostly a lucky one."
+            f"{capital(method.tuner(run))} tuned by self-play, over {count(games, 'game')}."
             if games
             else "The budget left no time to tune by self-play.",
-            "That answer did not beat the regression's in a last match, so the regression's stood."
+            method.a_generation(run.params["sampler"]) if games else None,
+            method.the_answer(run.generations) if games else None,
+            "That answer was not shown to beat the regression's, which therefore stood."
             if games and not result["used_games"]
             else None,
         ),
@@ -188,11 +202,15 @@ def _method(run: Logged, result: Row) -> Section:
 
 
 def _depths(run: Logged) -> Section:
+    rows = [_with_faults(row, run.table["notes"], run.params["program"]) for row in run.rows]
+
     def entry(row: Row) -> str:
         calls = f", with {row['nodes']:,.0f} calls of the evaluator" if row["nodes"] else ""
-        gain = "" if row["gain"] is None else f", which is {elo(row, 'gain')} on the depth before"
+        gain = ""
+        if row["gain"] is not None:
+            gain = f" On the depth before, it gains {elo(row, 'gain')}{elo(row, 'gain').caveat}."
         cost = f"A move takes {duration(row['seconds'])}{calls}."
-        return f"Depth {row['depth']}: {elo(row)}{gain}. {cost}"
+        return f"Depth {row['depth']}: {elo(row)}{elo(row).caveat}.{gain} {cost}"
 
     title, axis = "Strength by depth", f"Elo against the baseline at depth {run.rows[0]['depth']}"
     return Section(
@@ -205,9 +223,18 @@ def _depths(run: Logged) -> Section:
             "colours. Costs are those of its own search, on one core.",
             READING_ELO,
         ),
-        Paragraph(*map(entry, run.rows)),
-        Figure("depths", f"{title}.", partial(plots.elo_bars, run.rows, title, axis)),
+        Paragraph(*map(entry, rows)),
+        Figure("depths", f"{title}.", partial(plots.elo_bars, rows, title, axis)),
     )
+
+
+def _with_faults(figures: Row, notes: Sequence[str], *players: str) -> Row:
+    """Earlier releases told of a run's faults only in its notes, and not which figure they hit."""
+    at_fault = {found[1] for note in notes if (found := FAULT_NOTE.match(note))}
+    if "caveat" in figures or not at_fault & {*players}:
+        return figures
+    void = dict.fromkeys(("verdict", "gain_verdict"), NO_VERDICT)
+    return figures | void | {"caveat": "the run had forfeits or late moves"}
 
 
 def _tuned(result: Row) -> list[Row]:

@@ -1,10 +1,11 @@
 """The write-up of a sweep."""
 
+from collections.abc import Callable
 from functools import partial
 from statistics import mean
 
 from evolve.tune.config import FIT_GAMES
-from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played
+from evolve.tune.tuner import games_played, generations_in
 from experiments.studies.feature_sets import FEWEST_GENERATIONS
 from experiments.training.confirmation import COURSE_DEPTH
 from features.weights import parse_weights
@@ -14,6 +15,7 @@ from reports.commands import SWEEP_FILE, sweep_command, sweep_file
 from reports.document import Aside, Commands, Detail, Figure, Paragraph, Section, Table
 from reports.logged import Logged, Row
 from reports.prose.evaluator import baseline
+from reports.prose.method import a_generation, the_answer
 from reports.prose.wording import (
     READING_ELO,
     agree,
@@ -98,7 +100,7 @@ def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]
     return Section(
         "Summary",
         Paragraph(
-            f"This sweep tuned {count(len(run.rows), 'evaluator')}"
+            f"This sweep set out to tune {count(len(run.rows), 'evaluator')}"
             f"{' for ' * bool(boards)}{join(boards)}{varying}.",
             capital(f"{join(tally)}.") if tally else None,
             f"{capital(number(failed))} failed." if failed else None,
@@ -109,8 +111,11 @@ def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]
 
 
 def _method(run: Logged) -> Section:
-    games = games_played(run.budget)
+    slowdowns = run.table.get("slowdowns", [1])  # a slow game has smaller generations
     features = dict.fromkeys(name for row in run.rows for name in row["features"])
+
+    def each(games: Callable[[int], int]) -> str:
+        return join(dict.fromkeys(f"{games(slowdown):,}" for slowdown in slowdowns), last="or")
 
     def tried(axis: str) -> str:
         return join(run.names(axis), 5, "or")
@@ -121,22 +126,19 @@ def _method(run: Logged) -> Section:
             "Each combination of settings is a cell, and each cell is one tune of a linear "
             "evaluator: a weighted sum of features of the position, used at the leaves of an "
             "alpha-beta search. Finished games bypass the sum, so that a win outranks any score.",
-            f"A cell starts from a logistic regression on {FIT_GAMES:,} self-play games, and "
-            f"Optuna then tunes it over {games:,} more.",
-            Aside(
-                f"In each generation, {count(TRIALS_PER_GENERATION, 'candidate')} play the "
-                "previous generation's centre on the same fresh openings, with both colours. The "
-                "answer is the mean of the later generations, since the best single trial is "
-                "mostly the luckiest."
-            ),
+            f"A cell started from a logistic regression on {each(lambda by: FIT_GAMES // by)} "
+            "self-play games, and Optuna then tuned it over "
+            f"{each(partial(games_played, run.budget))} more.",
+            *dict.fromkeys(Aside(a_generation(sampler)) for sampler in run.names("samplers")),
+            None if slowdowns[1:] else the_answer(generations_in(run.budget, slowdowns[0])),
         ),
         Paragraph(
-            f"Every result then plays up to {run.number('confirm_games'):,} games against its "
+            f"Every result then played up to {run.number('confirm_games'):,} games against its "
             f"game's baseline at depth {COURSE_DEPTH}, whatever depth it was tuned at, on openings "
-            "that played no part in tuning. The cells have equal budgets in games, not in time: "
+            "that played no part in tuning. The cells had equal budgets in games, not in time: "
             "deeper searches and more features take longer.",
             *(
-                Aside(f"{capital(name)} has its own baseline, {baseline(load_game(name))}.")
+                Aside(f"{capital(name)} has its own baseline, which {baseline(load_game(name))}.")
                 for name in run.names("games")
             ),
         ),
@@ -159,7 +161,9 @@ def _method(run: Logged) -> Section:
 
 def _board(run: Logged, name: str, rows: list[Row], varied: list[str]) -> Paragraph:
     best, *others = rows
-    rating = f"{elo(best)}{elo(best).caveat}"
+    rating = f"{elo(best)}{elo(best).caveat}" + ", which is below the baseline" * (
+        elo(best).sign < 0
+    )
     weights = parse_weights(run.read_json(best["file"]))
     terms = join((f"{label} {weight(value)}" for label, value in weights.by_label().items()), 6)
     its_weights = Aside(f"Its weights, which the run keeps in {best['file']}, are {terms}.")
@@ -216,15 +220,16 @@ def _limits(run: Logged, rated: list[Row], varied: list[str]) -> Section:
             if "seed" in varied
             else "With one seed to a cell that luck is unmeasured, so a small gap between two "
             "cells is no reason to prefer either.",
-            "The best of several noisy ratings also tends to flatter its cell.",
+            "The best of several noisy ratings also tends to flatter its cell."
+            if rated[1:]
+            else None,
             "Ratings in different games cannot be compared." if run.names("games")[1:] else None,
             f"In {count(len(unsettled), 'cell')} the tune had not settled, and may be underrated."
             if unsettled
             else None,
         ),
         Paragraph(
-            "A sweep says nothing of what single features are worth, what they cost or how well "
-            "they predict winning. It would take an ablation, which retunes without each feature "
-            "in turn, to measure those."
+            "It would take an ablation, which retunes without each feature in turn, to measure "
+            "what single features are worth, what they cost and how well they predict winning."
         ),
     )

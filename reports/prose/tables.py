@@ -3,10 +3,11 @@
 from functools import partial
 
 from features.plugins import own_library
+from reports.claims import worths
 from reports.document import Aside, Figure, Listing, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.pattern_pictures import best_and_worst
-from reports.prose.wording import agree, capital, count, elo
+from reports.prose.wording import agree, capital
 
 OPENING = "A table of "
 
@@ -15,8 +16,8 @@ def tables(evidence: Evidence) -> Section | None:
     weights, game, library = evidence.weights, evidence.game, own_library(evidence.game.name)
     if not (patterns := library.patterns_among(evidence.features)):
         return None
-    rows = {row["name"]: row for row in evidence.ablation.rows} if evidence.ablation else {}
-    worth = {p.name: elo(rows[p.name]) for p in patterns if p.name in rows}
+    measured = worths(evidence.ablation) if evidence.ablation else []
+    adds = {each.name: f", and adds {each.rating}{each.caveat}" for each in measured}
     sights = {each.name: each.description.removeprefix(OPENING).rstrip(".") for each in patterns}
     entries = sum(each.length for each in patterns)
     return Section(
@@ -26,26 +27,20 @@ def tables(evidence: Evidence) -> Section | None:
             "every arrangement of pieces on it. Its value is the sum of those scores wherever the "
             "shape lies on the board.",
             Aside(
-                f"The {agree(patterns, 'table has', 'tables have')} {entries:,} scores in each of "
-                f"{count(len(weights.starts), 'phase')}."
+                f"The {agree(patterns, 'table has', 'tables have')} {entries:,} scores"
+                f"{' in each phase' if weights.starts[1:] else ''}."
             ),
         ),
-        Listing(
-            *(
-                f"{name} sees {sight}{f', and adds {worth[name]}' if name in worth else ''}."
-                for name, sight in sights.items()
-            )
-        ),
+        Listing(*(f"{name} sees {sight}{adds.get(name, '')}." for name, sight in sights.items())),
         Table(
-            "The tables. Shapes overlap, so each adds far less than all do together.",
-            ["Table", "Sees", "Places", "Scores", *["Adds"] * bool(worth)],
+            "The tables.",
+            ["Table", "Sees", "Places", "Scores"],
             [
                 [
                     each.name,
                     capital(sights[each.name]),
                     str(len(each.placements(game.size))),
                     f"{each.length:,}",
-                    *([worth[each.name].cell] if each.name in worth else [""] * bool(worth)),
                 ]
                 for each in patterns
             ],

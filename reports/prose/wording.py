@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from evolve.play.match import MatchResult
 from evolve.stats.elo import format_elo
+from evolve.stats.faults import NO_VERDICT, with_caveat
 from games.game import Game
 from reports.document import one_line
 from reports.logged import Logged
@@ -19,12 +20,16 @@ READING_ELO = (
 
 
 class Elo(NamedTuple):
+    """It cannot be printed without the forfeits and late moves that it rests on."""
+
     value: float
     low: float
     high: float
+    faults: str = ""
+    is_void: bool = False  # if they may have decided it
 
     def __str__(self) -> str:
-        return format_elo(*self)
+        return with_caveat(format_elo(self.value, self.low, self.high), self.faults)
 
     @property
     def cell(self) -> str:
@@ -32,12 +37,14 @@ class Elo(NamedTuple):
 
     @property
     def sign(self) -> int:
-        """0 if the interval spans zero."""
-        return (self.low > 0) - (self.high < 0)
+        """0 if it shows nothing."""
+        return 0 if self.is_void else (self.low > 0) - (self.high < 0)
 
     @property
     def caveat(self) -> str:
-        """What a sentence adds after a figure whose interval spans zero."""
+        """What a sentence adds after a figure that shows nothing."""
+        if self.is_void:
+            return f", so there is {NO_VERDICT}"
         return "" if self.sign else ", which is inconclusive"
 
     def overlaps(self, other: "Elo") -> bool:
@@ -46,7 +53,9 @@ class Elo(NamedTuple):
 
 def elo(source: Mapping[str, Any] | MatchResult, column: str = "elo") -> Elo:
     row = vars(source) if isinstance(source, MatchResult) else source
-    return Elo(row[column], row[f"{column}_low"], row[f"{column}_high"])
+    is_void = row.get("verdict" if column == "elo" else f"{column}_verdict") == NO_VERDICT
+    ends = row[f"{column}_low"], row[f"{column}_high"]
+    return Elo(row[column], *ends, row.get("caveat") or "", is_void)
 
 
 def number(amount: int) -> str:

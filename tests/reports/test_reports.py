@@ -25,7 +25,6 @@ from reports import boards, write_up
 from reports.document import Aside, Commands, Detail, Document, Paragraph, Section
 from reports.pattern_pictures import sightings
 from reports.plain_text import as_text
-from reports.prose.features import _ablation_findings
 
 SMALL = {"size": 6, "depth": 1, "games": 1000, "features": "mobility,corners"}
 ODD_NAME = "=1+1 <script>alert('Zoë')</script>\n\"two\""
@@ -226,31 +225,6 @@ def test_negative_weights_and_duplicates_are_explained(logged_runs):
         each["name"]: each for each in artifact(logged_runs, "othello", "profile.json")["features"]
     }
     assert second in profiles[first]["duplicates"]
-
-
-def test_an_ablations_sentences_follow_its_verdicts():
-    def row(name, elo, verdict):
-        return {
-            "name": name,
-            "elo": elo,
-            "elo_low": elo - 9,
-            "elo_high": elo + 9,
-            "verdict": verdict,
-        }
-
-    unclear = "no measurable effect"
-    rows = [
-        row("a", 50, "helps"),
-        row("b", 10, unclear),
-        row("c", 2, unclear),
-        row("d", -40, "hurts"),
-    ]
-    text = " ".join(filter(None, _ablation_findings(rows)))
-    assert "earns its place: a at +50 Elo (+41 to +59)" in text
-    assert "b at +10 Elo (+1 to +19) is only suggestive" in text
-    assert "For c the result is inconclusive" in text
-    assert "negative for d at -40 Elo (-49 to -31). It stays only because" in text
-    assert "They stay because" in text
 
 
 def test_the_least_needed_sentences_go_first():

@@ -37,12 +37,12 @@ def compare(call: Call[CompareOptions]) -> None:
 def ablate(call: Call[AblateOptions]) -> None:
     result = call.run(plytune.ablate)
     if program := call.options.program:
-        rows = [[r.name, r.line, elo_cell(r), r.verdict] for r in result.rows.itertuples()]
+        rows = [[r.name, r.line, elo_cell(r), _verdict(r)] for r in result.rows.itertuples()]
         headings = ["Term", "Line", "Adds", "Verdict"]
         tuning = ("tune", call.options.game, "--program", program)
         return call.report(result, lambda: print_table(headings, rows), *tuning)
     if call.options.player:
-        rows = [[row.name, elo_cell(row), row.verdict] for row in result.rows.itertuples()]
+        rows = [[row.name, elo_cell(row), _verdict(row)] for row in result.rows.itertuples()]
         headings = ["Feature", "Adds", "Verdict"]
         return call.report(result, lambda: print_table(headings, rows), "ui", result.name)
     following = ("select", call.options.game)
@@ -55,7 +55,10 @@ def ablate(call: Call[AblateOptions]) -> None:
 def select(call: Call[SelectOptions]) -> None:
     result = call.run(plytune.select)
     headings = ["Features left", "Against the full set", "Games", "Verdict"]
-    rows = [[row.name, elo_cell(row), row.games, row.verdict] for row in result.rows.itertuples()]
+    rows = [
+        [row.name, elo_cell(row) if row.games else "", row.games or "", row.verdict]
+        for row in result.rows.itertuples()
+    ]
     chosen = ",".join(result.rows["features"].iloc[-1])
     following = ("tune", call.options.game, "--features", chosen, "--start", result.name)
     call.report(result, lambda: print_table(headings, rows), *following)
@@ -106,10 +109,16 @@ def sweep(call: Call[SweepOptions]) -> None:
     call.report(result, lambda: print_table(headings, rows), *following)
 
 
+def _verdict(row: Any) -> str:
+    from experiments.studies.findings import reading
+
+    return reading(row._asdict())
+
+
 def _describe_ablation(rows: list[Any]) -> None:
     print_table(
         ["Feature", "Adds", "Verdict", "Alone, v baseline"],
-        [[row.name, elo_cell(row), row.verdict, elo_cell(row, "alone")] for row in rows],
+        [[row.name, elo_cell(row), _verdict(row), elo_cell(row, "alone")] for row in rows],
     )
     print("\nCost, and correlation with winning in each third of the game:")
     print_table(

@@ -1,0 +1,139 @@
+"""How the weights were found."""
+
+from functools import partial
+
+from evolve.fit.pattern_tables import SPARRING_ONE_IN
+from evolve.fit.regression import EXPLORATION, ROUNDS
+from evolve.tune.config import FIT_GAMES
+from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played, generations_in
+from experiments.studies.plots import learning_curve
+from experiments.training.learning_curve import GAMES_PER_POINT
+from reports.commands import built_in_start
+from reports.document import Aside, Detail, Figure, Paragraph, Section
+from reports.evidence import Evidence
+from reports.logged import Logged
+from reports.prose.wording import cite, count, number, quoted
+
+TITLE = "How the weights were found"
+SAMPLERS = {"cmaes": "CMA-ES", "tpe": "TPE"}
+
+
+def method(evidence: Evidence, source: Logged) -> Section:
+    if source.kind == "fit":
+        return _fit(source)
+    generations = generations_in(source.budget, source.slowdown)
+    games = games_played(source.budget, source.slowdown)
+    text = Paragraph(
+        f"Starting from {start_of(evidence)}, {tuner(source)} tuned the weights over {games:,} "
+        f"games at depth {source.params['depth']} ({cite(source)}).",
+        "It scaled each table as a whole, in each phase." if evidence.weights.tables else None,
+        Aside(a_generation(source.params["sampler"])),
+        the_answer(generations),
+        "That answer did not win a race with the starting weights, so those were kept."
+        if source.kept_start
+        else None,
+        Aside("The weights shown are those of the first of this set's tunes.")
+        if "repeats" in source.params
+        else None,
+    )
+    if (fit := evidence.start) and fit.kind == "fit" and fit.weights.tables and not fit.records:
+        return Section(TITLE, _temporal_differences(fit), text, _curve(fit, ROUNDS, "Round"))
+    curve = _curve(source, generations, "Generation") if source.kind == "tune" else None
+    return Section(TITLE, text, curve)
+
+
+def tuner(run: Logged) -> str:
+    if (name := run.params["sampler"]) == "spsa":
+        return "an Optuna study using SPSA"
+    return f"Optuna's {SAMPLERS.get(name, name.removesuffix('Sampler'))} sampler"
+
+
+def a_generation(sampler: str) -> str:
+    opponents = (
+        "their own opposites"
+        if sampler == "spsa"
+        else "the centre of the search on the same openings"
+    )
+    return (
+        f"In a generation, {count(TRIALS_PER_GENERATION, 'candidate')} played {opponents}, with "
+        "both colours, and the search moved towards the winners."
+    )
+
+
+def the_answer(generations: int) -> str:
+    if generations <= 2:
+        there = "was only one generation" if generations == 1 else "were only two generations"
+        return f"There {there}, so the answer is little more than a first guess."
+    return Aside(
+        f"The answer is the mean of the later half of {count(generations, 'generation')}, since "
+        "the best single trial is mostly the luckiest."
+    )
+
+
+def start_of(evidence: Evidence) -> str:
+    source, earlier = evidence.source, evidence.start
+    assert source
+    if source.start is None:
+        return f"a logistic regression on {FIT_GAMES // source.slowdown:,} self-play games"
+    if earlier:
+        start = f"the weights of {cite(earlier)}"
+    elif evidence.pipeline:
+        start = "the weights from the stage before"
+    elif name := built_in_start(source):
+        start = f"the built-in evaluator {quoted(name)}"
+    else:
+        start = "weights that were supplied"
+    is_whole = set(source.start) <= set(evidence.features)
+    return start if is_whole else f"the nearest that these features come to {start}"
+
+
+def _fit(run: Logged) -> Section:
+    if run.records:
+        way = "temporal differences" if run.weights.tables else "logistic regression"
+        text = Paragraph(
+            f"The weights were fitted by {way} ({cite(run)}) to predict who won "
+            f"{count(run.result.games, 'recorded game')} from {quoted(run.records)}."
+        )
+        return Section(TITLE, text)
+    text = _temporal_differences(run) if run.weights.tables else _regression(run)
+    return Section(TITLE, text, _curve(run, ROUNDS, "Round"))
+
+
+def _regression(run: Logged) -> Paragraph:
+    return Paragraph(
+        f"The weights come from logistic regression ({cite(run)}): they are the ones that best "
+        f"predict who went on to win, in positions sampled from {run.result.games:,} self-play "
+        f"games at depth {run.params['depth']}.",
+        Aside(
+            f"The games were played in {count(ROUNDS, 'round')}, the first by the baseline and "
+            "the others by the weights so far, and "
+            f"{float(run.params.get('epsilon', EXPLORATION)):.0%} of the moves were random."
+        ),
+        Detail("Predicting well is not the same as playing well, hence the matches below."),
+    )
+
+
+def _temporal_differences(run: Logged) -> Paragraph:
+    return Paragraph(
+        f"The tables and weights were learnt by temporal differences ({cite(run)}), from "
+        f"{run.result.games:,} self-play games at depth {run.params['depth']}.",
+        Aside("Each position's score was nudged towards the later ones and the result."),
+        f"They are meant for games in which {float(chance):.0%} of the moves are random."
+        if (chance := run.params.get("epsilon"))
+        else None,
+        f"In one game in {number(SPARRING_ONE_IN)}, the opponent was {quoted(partner)}."
+        if (partner := run.params.get("sparring"))
+        else None,
+    )
+
+
+def _curve(run: Logged, last: int, step_name: str) -> Figure | None:
+    histories = [run.tracked.history(f"curve/{key}") for key in ("elo", "elo_low", "elo_high")]
+    steps = sorted(step for step in histories[0] if step <= last)
+    points = {step: [history[step] for history in histories] for step in steps}
+    caption = (
+        f"The learning curve, at depth {run.params['depth']}, with its 95% band. Every point "
+        f"plays the same openings, in at most {GAMES_PER_POINT} games, so small moves are noise."
+    )
+    plot = partial(learning_curve, points, step_name)
+    return Figure("learning", caption, plot) if points else None
