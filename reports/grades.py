@@ -1,198 +1,160 @@
-"""A class's marks as files: a page for each student, one for the class, a CSV and Gradescope's."""
+"""A class's marks as files: a page for each student, one for the class, and the tables."""
 
-import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from typing import get_args
 
-import pandas as pd
-
-from evolve.stats.elo import Rating, rate
-from experiments.csv_text import to_csv
-from experiments.grading.checks import Check
-from experiments.grading.rubric import Rubric
-from experiments.grading.verdicts import Marks, Verdict
-from experiments.runs.workspace import folder_name
-from experiments.submissions.reader import Submission
+from experiments.grading import tables
+from experiments.grading.folder import GRADEBOOK, OVERRIDES
+from experiments.grading.gradebook import Gradebook, Outcome, Row
+from experiments.grading.roster import as_points
+from experiments.grading.verdicts import Status
 from reports.document import Commands, Document, Link, Paragraph, Section, Table
 from reports.pages import as_html
 
-CLASS_PAGE, GRADEBOOK, GRADESCOPE = "index.html", "gradebook.csv", "results.json"
+CLASS_PAGE, CHECKS_TABLE = "index.html", "checks.csv"
+ROSTER, GRADESCOPE = "roster.csv", "results.json"
 
 
-@dataclass(frozen=True)
-class Student:
-    submission: Submission
-    marks: Marks
-    replay: str  # the command that marks this student alone, but for its --check
-
-    @property
-    def name(self) -> str:
-        return self.submission.name
-
-    @property
-    def folder(self) -> str:
-        return f"students/{folder_name(self.name)}"
-
-    @property
-    def rating(self) -> Rating | None:
-        return rate(self.marks.pentanomial) if self.marks.pentanomial else None
+def grade_files(book: Gradebook, again: str) -> dict[str, bytes]:
+    """`again` is the command that takes up the teacher's decisions."""
+    texts = {
+        CLASS_PAGE: as_html(_class_page(book, again)),
+        GRADEBOOK: tables.canvas_gradebook(book),
+        CHECKS_TABLE: tables.checks_table(book),
+    }
+    if book.roster:
+        texts[ROSTER] = tables.filled_roster(book)
+    for row in book.rows:
+        texts[f"{row.student.folder}/feedback.html"] = as_html(_feedback(book, row))
+        texts[f"{row.student.folder}/{GRADESCOPE}"] = tables.gradescope_results(book, row)
+    if len(book.rows) == 1:
+        texts[GRADESCOPE] = tables.gradescope_results(book, book.rows[0])
+    return {name: text.encode(errors="replace") for name, text in texts.items()}
 
 
-@dataclass(frozen=True)
-class Gradebook:
-    course: str
-    checks: Sequence[Check]
-    rubric: Rubric
-    students: Sequence[Student]
-    passed_over: dict[str, str]
+def _class_page(book: Gradebook, again: str) -> Document:
+    def listed(row: Row, status: Status) -> str:
+        return ", ".join(c for c, each in row.outcomes.items() if each.verdict.status == status)
 
-    @property
-    def most_points(self) -> float:
-        return sum(self.rubric.points[check.name] for check in self.checks)
-
-    def points(self, student: Student) -> float:
-        return self.rubric.total(student.marks.verdicts)
-
-    def ranked(self) -> list[tuple[int, Student, Rating]]:
-        rated = [(each, rating) for each in self.students if (rating := each.rating)]
-        ranks = [1 + sum(other.elo > rating.elo for _, other in rated) for _, rating in rated]
-        return sorted(
-            ((r, *each) for r, each in zip(ranks, rated, strict=True)), key=lambda e: e[0]
-        )
-
-    def files(self) -> dict[str, bytes]:
-        texts = {CLASS_PAGE: as_html(self._class_page()), GRADEBOOK: to_csv(self._table())}
-        for student in self.students:
-            texts[f"{student.folder}/feedback.html"] = as_html(self._feedback(student))
-            texts[f"{student.folder}/{GRADESCOPE}"] = self._gradescope(student)
-        if len(self.students) == 1:  # where Gradescope's autograder looks
-            texts[GRADESCOPE] = self._gradescope(self.students[0])
-        return {name: text.encode(errors="replace") for name, text in texts.items()}
-
-    def _table(self) -> pd.DataFrame:
-        rows = []
-        for student in self.students:
-            verdicts = student.marks.verdicts
-            rows.append(
-                {
-                    "name": student.name,
-                    "id": student.submission.id,
-                    "points": self.points(student),
-                    "out_of": self.most_points,
-                    **{name: verdict.status for name, verdict in verdicts.items()},
-                    "evaluator_elo": round(student.rating.elo) if student.rating else None,
-                    "comment": " ".join(
-                        f"{name}: {verdict.summary}"
-                        for name, verdict in verdicts.items()
-                        if verdict.status == "fail"
-                    ),
-                }
-            )
-        return pd.DataFrame(rows, dtype=object)
-
-    def _class_page(self) -> Document:
-        def listed(student: Student, status: str) -> str:
-            verdicts = student.marks.verdicts
-            return ", ".join(name for name in verdicts if verdicts[name].status == status)
-
-        marks = [
-            [
-                Link(each.name, f"{each.folder}/feedback.html"),
-                f"{self.points(each):g}",
-                listed(each, "fail"),
-                listed(each, "skip"),
-            ]
-            for each in self.students
+    marks = [
+        [
+            _link(row),
+            as_points(row.points),
+            *(", ".join(row.waiting), listed(row, "fail"), listed(row, "skip")),
         ]
-        tallies = [
-            [check.name, check.asks]
-            + [
-                str(sum(each.marks.verdicts[check.name].status == status for each in self.students))
-                for status in ("pass", "fail", "skip")
-            ]
-            for check in self.checks
-        ]
-        ranking = [[str(rank), each.name, str(rating)] for rank, each, rating in self.ranked()]
-        tables = {
-            "Marks": Table(
-                f"Points are out of {self.most_points:g}. A skipped check could not be decided.",
-                ["Student", "Points", "Failed", "Skipped"],
-                marks,
-            ),
-            "Checks": Table(
-                "Students by verdict.", ["Check", "Asks", "Pass", "Fail", "Skip"], tallies
-            ),
-            "The evaluators alone": Table(
-                "Each evaluator looks one move ahead under one search, against baseline from the "
-                "same openings. Where two intervals overlap widely, their order may be chance.",
-                ["Rank", "Student", "Elo against baseline (95% interval)"],
-                ranking,
-            ),
-            "Files passed over": Table(
-                "These took no part in any mark.", ["File", "Reason"], [*self.passed_over.items()]
-            ),
-        }
-        sections = [Section(title, table) for title, table in tables.items() if table.rows]
-        return Document(f"Marks for the {self.course.capitalize()} assignment", (), sections)
-
-    def _feedback(self, student: Student) -> Document:
-        verdicts, rubric = student.marks.verdicts, self.rubric
-        rows = [
-            [name, verdict.status, f"{rubric.earned(name, verdict):g}", verdict.summary]
-            for name, verdict in verdicts.items()
-        ]
-        shown, rating = student.submission.shown, student.rating
-        sections = [
-            Section(
-                f"{self.points(student):g} of {self.most_points:g} points",
-                Table(
-                    f"The file that was run is {shown}." if shown else "No file could be run.",
-                    ["Check", "Verdict", "Points", "What was seen"],
-                    rows,
-                ),
-                *(Paragraph(f"Note: {note}") for note in student.marks.notes),
-                Paragraph(
-                    f"Alone, your evaluator is {rating} Elo against baseline." if rating else None
-                ),
-            )
-        ]
-        for check in self.checks:
-            if (verdict := verdicts[check.name]).status == "fail" or verdict.example:
-                sections.append(
-                    Section(
-                        f"{check.name}: {verdict.status}",
-                        Paragraph(f"The assignment asks: {check.asks}"),
-                        Commands(explain(verdict), is_verbatim=True),
-                        Paragraph("To see this again:"),
-                        Commands([f"{student.replay} --check {check.name}"]),
-                    )
-                )
-        return Document(f"Feedback for {student.name}", (), sections)
-
-    def _gradescope(self, student: Student) -> str:
-        tests = [
-            {
-                "name": name,
-                "score": self.rubric.earned(name, verdict),
-                "max_score": self.rubric.points[name],
-                "output": "\n".join(explain(verdict)),
-                "output_format": "text",
-                **{"pass": {"status": "passed"}, "fail": {"status": "failed"}}.get(
-                    verdict.status, {}
-                ),
-            }
-            for name, verdict in student.marks.verdicts.items()
-        ]
-        return json.dumps({"score": self.points(student), "tests": tests}, indent=2) + "\n"
-
-
-def explain(verdict: Verdict) -> list[str]:
-    """A verdict's summary and its example, as lines."""
-    if (example := verdict.example) is None:
-        return [verdict.summary]
-    turn = [f"{example.side} to move, at depth {example.depth}."] if example.depth else []
-    return [
-        *(verdict.summary, "", *example.diagram.splitlines(), "", *turn),
-        *(f"Expected: {example.expected}", f"Observed: {example.observed}"),
-        f"Position: {example.position}",
+        for row in book.rows
     ]
+    statuses, tallies = get_args(Status), []
+    for check in book.checks:
+        counts = Counter(row.outcomes[check.name].verdict.status for row in book.rows)
+        tallies.append([check.name, check.asks, *(str(counts[each]) for each in statuses)])
+    ranking = [[str(rank), each.name, str(rating)] for rank, each, rating in book.ranked()]
+    found = {
+        "Marks": Table(
+            f"Points are out of {book.most_points:g}. A check is skipped when another's failure "
+            "keeps it from being tried.",
+            ["Student", "Points", "To review", "Failed", "Skipped"],
+            marks,
+        ),
+        "Marks that are not in the roster": Table(
+            f"To say whose a hand-in is, add a row to {OVERRIDES} with the check partner, and "
+            "their name or id as the decision.",
+            ["Student", "Reason"],
+            book.enrolment.unmatched,
+        ),
+        "On the roster, with no hand-in": Table(
+            f"Their rows in {ROSTER} are as they were.",
+            ["Student"],
+            [[name] for name in book.enrolment.missing],
+        ),
+        "Checks": Table(
+            "Students by verdict.", ["Check", "Asks", *map(str.capitalize, statuses)], tallies
+        ),
+        "The evaluators alone": Table(
+            "Each evaluator looks one move ahead under one search, against baseline from the "
+            "same openings. Where two intervals overlap widely, their order may be chance.",
+            ["Rank", "Student", "Elo against baseline (95% interval)"],
+            ranking,
+        ),
+        "Files passed over": Table(
+            "These took no part in any mark.", ["File", "Reason"], [*book.passed_over.items()]
+        ),
+    }
+    sections = [Section(title, table) for title, table in found.items() if table.rows]
+    title = f"Marks for the {book.course.capitalize()} assignment"
+    return Document(title, (), [*_review_queue(book, again), *sections])
+
+
+def _review_queue(book: Gradebook, again: str) -> list[Section]:
+    if not (queue := book.queue):
+        return []
+    asks = {check.name: check.asks for check in book.checks}
+    instructions = Section(
+        f"To review: {len(queue)} {'checks' if queue[1:] else 'check'}",
+        Paragraph(
+            "These students have no total until you decide.",
+            f"Open {OVERRIDES}, beside this page, in a spreadsheet. It has a row for each check.",
+            "Under decision, write pass, fail or a number of points, and add a comment for the "
+            "student if you like. Save it, and run:",
+        ),
+        Commands([again], is_verbatim=True),
+    )
+    questions = [
+        Section(
+            f"{number}. {row.student.name}: {check}",
+            Paragraph(
+                f"The assignment asks: {asks[check]}",
+                f"It is worth {book.rubric.points[check]:g} of {book.most_points:g} points.",
+                row.student.shown and f"The file is {row.student.shown}.",
+            ),
+            *_evidence(row.outcomes[check]),
+        )
+        for number, (row, check) in enumerate(queue, start=1)
+    ]
+    return [instructions, *questions]
+
+
+def _feedback(book: Gradebook, row: Row) -> Document:
+    student = row.student
+    rows = [
+        [check, each.verdict.status, as_points(each.points), each.verdict.summary]
+        for check, each in row.outcomes.items()
+    ]
+    shown, rating = student.shown, student.rating
+    total = f"{row.points_so_far:g} of {book.most_points:g} points"
+    sections = [
+        Section(
+            f"{total} so far, until the teacher decides the rest" if row.waiting else total,
+            Paragraph(row.comment and f"Comment: {row.comment}"),
+            Table(
+                f"The file that was run is {shown}." if shown else "No file could be run.",
+                ["Check", "Verdict", "Points", "What was seen"],
+                rows,
+            ),
+            *(Paragraph(f"Note: {note}") for note in student.marks.notes),
+            Paragraph(
+                f"Alone, your evaluator is {rating} Elo against baseline." if rating else None
+            ),
+        )
+    ]
+    for check in book.checks:
+        outcome = row.outcomes[check.name]
+        if outcome.verdict.status in ("fail", "review") or outcome.lines[1:]:
+            sections.append(
+                Section(
+                    f"{check.name}: {outcome.verdict.status}",
+                    Paragraph(f"The assignment asks: {check.asks}"),
+                    *_evidence(outcome),
+                    Paragraph("To run this check again:"),
+                    Commands([f"{student.replay} --check {check.name}"]),
+                )
+            )
+    return Document(f"Feedback for {student.name}", (), sections)
+
+
+def _evidence(outcome: Outcome) -> list[Commands]:
+    return [Commands(lines, is_verbatim=True) for lines in (outcome.lines, outcome.code) if lines]
+
+
+def _link(row: Row) -> Link:
+    return Link(row.student.name, f"{row.student.folder}/feedback.html")

@@ -2,19 +2,21 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cache
+from pathlib import Path
 from threading import Event
 
 import joblib
+from pydantic import TypeAdapter
 
-from classroom import Course, Fault
-from classroom.submissions import fingerprint
+import classroom
+from classroom import Course
 from evolve.play.openings import Pool, RandomOpenings
-from experiments.grading.checks import LOADS, Check
+from experiments.grading.checks import LOADS, Check, judge
 from experiments.grading.program import Faulted, Limits, Program
 from experiments.grading.ranking import play_gauntlet
 from experiments.grading.verdicts import Marks, NotPassed, Verdict
@@ -22,8 +24,11 @@ from experiments.players import resolve_player
 from experiments.referee.adapters import CompiledAdapter, Conditions
 from experiments.referee.game import Stopped
 from experiments.runs.run import Context, Run
+from experiments.submissions.files import as_handed_in
 from experiments.submissions.reader import Submission
 from games import load_game
+
+LONGEST_ERROR = 300  # characters
 
 _shared_game = cache(load_game)  # the checks keep their trees by game, and those are slow to find
 
@@ -31,6 +36,7 @@ _shared_game = cache(load_game)  # the checks keep their trees by game, and thos
 @dataclass(frozen=True)
 class Marking:
     course: Course
+    size: int
     checks: Sequence[Check]
     limits: Limits
     games: int  # for each evaluator; with none, they are not ranked
@@ -41,29 +47,45 @@ class Marking:
         names = [check.name for check in self.checks]
         return {"checks": names, **asdict(self.limits), "games": self.games, "seed": self.seed}
 
+    @property
+    def judged(self) -> list[Check]:
+        """What a skipped check earns depends on `loads`, so that is always among them."""
+        return [LOADS, *(check for check in self.checks if check is not LOADS)]
+
+    def key(self, name: str, version: str) -> str:
+        """Marks hold for as long as this stays the same."""
+        parts = (name, version, self.size, self.settings, _checks_version())
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
+
 
 def mark_class(
-    context: Context, run: Run, marking: Marking, submissions: Sequence[Submission]
-) -> list[Marks]:
+    context: Context, run: Run, marking: Marking, submissions: Mapping[str, Submission]
+) -> dict[str, Marks]:
+    """The submissions and their marks are by `Marking.key`."""
+    if not submissions:
+        return {}
     marker = _Marker(context, marking)
     if marking.games:
         context.engine.compile_search()
 
-    def mark(submission: Submission) -> Marks:
-        return run.remember(_step(submission), Marks, lambda: marker.mark(submission))
+    def mark(key: str) -> Marks:
+        try:
+            return run.remember(key, Marks, lambda: marker.mark(submissions[key]))
+        except _Unmarked as error:
+            return error.marks
 
-    # A check is timed, so no two students share a core.
+    # `in_time` is timed, so no two students share a core.
     threads = ThreadPoolExecutor(min(context.arena.jobs, joblib.cpu_count()))
     try:
         with context.progress.task(run.name, len(submissions)) as advance:
-            tasks = [threads.submit(mark, each) for each in submissions]
-            for task in as_completed(tasks):
+            tasks = {key: threads.submit(mark, key) for key in submissions}
+            for task in as_completed(tasks.values()):
                 task.result()
                 advance(1)
     finally:
         marker.stop()
         threads.shutdown(cancel_futures=True)
-    return [task.result() for task in tasks]
+    return {key: task.result() for key, task in tasks.items()}
 
 
 class _Marker:
@@ -86,47 +108,51 @@ class _Marker:
         marking, game = self._marking, self._game
         program = Program(marking.course, game, submission, marking.limits, self._stopped)
         self._running.add(program)
-        with closing(program):
-            marks = self._mark(program)
-        self._running.remove(program)
-        if self._stopped.is_set():  # or an interruption could pass for the student's fault
-            raise Stopped
-        return marks
+        try:
+            with closing(program):
+                marks = self._mark(program)
+        except Exception as error:  # whatever the cause, the rest of the class is marked
+            reason = f"plytune could not mark this hand-in: {_describe(error)}"
+            verdicts = {check.name: Verdict("review", reason) for check in marking.judged}
+            raise _Unmarked(Marks(verdicts, [*submission.notes])) from error
+        finally:
+            self._running.remove(program)
+            if self._stopped.is_set():  # or an interruption could pass for the student's fault
+                raise Stopped
+        return _storable(marks)
 
     def _mark(self, program: Program) -> Marks:
-        verdicts = {LOADS.name: _verdict(LOADS, program)}
-        notes = [*program.submission.notes]
-        if is_running := verdicts[LOADS.name].status == "pass":
-            notes += program.host(1).notes
-        for check in self._marking.checks:
-            if check.needs_program and not is_running:
-                verdicts[check.name] = Verdict("skip", "The program must load and play first.")
-            elif check is not LOADS:
-                verdicts[check.name] = _verdict(check, program)
-                is_running = is_running and not program.has_broken_down
-        pentanomial = None
-        if self._marking.games and is_running:
-            opponent = CompiledAdapter(self._engine, self._baseline, Conditions())
-            try:
-                pentanomial = play_gauntlet(program, opponent, self._openings)
-            except (NotPassed, Faulted) as error:
-                notes.append(f"its evaluator is not ranked. {error}")
-        return Marks({c.name: verdicts[c.name] for c in self._marking.checks}, notes, pentanomial)
+        marks = judge(program, self._marking.judged)
+        if not (self._marking.games and program.is_running):
+            return marks
+        opponent = CompiledAdapter(self._engine, self._baseline, Conditions())
+        try:
+            return replace(marks, pentanomial=play_gauntlet(program, opponent, self._openings))
+        except Exception as error:  # the ranking earns no points, so it must cost none
+            reason = error if isinstance(error, NotPassed | Faulted) else _describe(error)
+            return replace(marks, notes=[*marks.notes, f"its evaluator is not ranked. {reason}"])
 
 
-def _verdict(check: Check, program: Program) -> Verdict:
-    try:
-        return Verdict("pass", check.run(program))
-    except NotPassed as error:
-        return error.verdict
-    except Faulted as error:
-        if error.fault is Fault.LATE:
-            return Verdict("skip", "It gave no answer in time.", error.example)
-        return Verdict("fail", f"It gave no good answer ({error.fault.value}).", error.example)
+class _Unmarked(Exception):
+    """It carries marks that are not to be remembered, since another attempt may do better."""
+
+    def __init__(self, marks: Marks) -> None:
+        self.marks = _storable(marks)
 
 
-def _step(submission: Submission) -> str:
-    """Marks are kept under a hash of the files, so only an edited hand-in is marked again."""
-    files = [fingerprint(path) for path in (submission.path, submission.description) if path]
-    everything = [submission.name, submission.member, submission.problem, *files]
-    return hashlib.sha256(json.dumps(everything).encode()).hexdigest()[:24]
+def _describe(error: Exception) -> str:
+    return as_handed_in(f"{type(error).__name__}: {error}")[:LONGEST_ERROR]
+
+
+def _storable(marks: Marks) -> Marks:
+    """A program can answer with half a character, which no file can hold."""
+    text = json.dumps(asdict(marks), ensure_ascii=False)
+    return TypeAdapter(Marks).validate_json(text.encode(errors="replace"))
+
+
+@cache
+def _checks_version() -> str:
+    """A hash of the code that judges, so that no mark outlives a change to it."""
+    folders = (Path(__file__).parent, Path(classroom.__file__).parent)
+    sources = (path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
+    return hashlib.sha256(b"".join(sources)).hexdigest()

@@ -1,13 +1,12 @@
 """How many points each check is worth."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from experiments.grading.verdicts import Verdict
 from plytune_base.errors import InputError, found_in, unknown
 from plytune_base.parsing import known_fields, parse_toml, validated, with_tidy_keys
 from plytune_base.reading import read_text
@@ -25,14 +24,8 @@ class _RubricFile(BaseModel):
 
 @dataclass(frozen=True)
 class Rubric:
-    points: Mapping[str, float]
-    skip_credit: float = 0.0  # the share of its points that an undecided check earns
-
-    def earned(self, check: str, verdict: Verdict) -> float:
-        return self.points[check] * {"pass": 1, "fail": 0, "skip": self.skip_credit}[verdict.status]
-
-    def total(self, verdicts: Mapping[str, Verdict]) -> float:
-        return round(sum(self.earned(*each) for each in verdicts.items()), 6)
+    points: dict[str, float]
+    skip_credit: float = 0.0  # the share of its points that a skipped check earns
 
 
 def read_rubric(path: Path | None, checks: Sequence[str]) -> Rubric:

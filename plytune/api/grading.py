@@ -8,15 +8,28 @@ from pathlib import Path
 import pandas as pd
 
 from classroom import Course, unenforced_limits
-from experiments.grading.checks import CHECKS, LOADS, Check
+from experiments.grading.checks import CHECKS, Check
+from experiments.grading.folder import (
+    GRADEBOOK,
+    OVERRIDES,
+    RECORD,
+    Record,
+    ask_teacher,
+    read_record,
+    take_overrides,
+)
+from experiments.grading.gradebook import Gradebook, Row, Student, aliases
+from experiments.grading.hand_ins import Entry, HandIns, read_hand_ins
 from experiments.grading.marking import Marking, mark_class
+from experiments.grading.overrides import find_student
 from experiments.grading.program import Limits
+from experiments.grading.roster import Roster, read_roster
 from experiments.grading.rubric import read_rubric
 from experiments.referee.adapters import check_memory
 from experiments.referee.entrants import course_of
 from experiments.runs.result import RunResult, as_html
-from experiments.runs.run import open_run
-from experiments.submissions.reader import Submission, distinct_names, read_download
+from experiments.runs.run import Context, Run, open_run
+from experiments.runs.workspace import Workspace
 from games import load_game
 from plytune.api.common.context import context_for, open_engine
 from plytune.api.common.signatures import takes
@@ -24,7 +37,7 @@ from plytune.options.tournaments import GradeOptions
 from plytune_base.errors import InputError, tidy, unknown
 from plytune_base.output_files import check_writable, is_in_ledger, write_files
 from plytune_base.platforms import join_command
-from reports.grades import CLASS_PAGE, GRADEBOOK, Gradebook, Student, explain
+from reports.grades import CHECKS_TABLE, CLASS_PAGE, GRADESCOPE, ROSTER, grade_files
 from search.player import Limit
 
 
@@ -32,7 +45,10 @@ from search.player import Limit
 class GradeResult(RunResult):
     """`rows` has every student, with `checks`, `points`, and in `feedback` each check's reasons.
 
-    `excluded` repeats those whose program cannot be loaded.
+    A row has no `points` while `review` lists checks that wait for the teacher, and `again` is
+    then the command that takes up the decisions. `excluded` repeats those whose program cannot be
+    loaded. `missing` are on the roster with no hand-in, and `unmatched` have a mark that is not in
+    the roster.
     """
 
     name: str
@@ -43,6 +59,9 @@ class GradeResult(RunResult):
     passed_over: pd.DataFrame
     paths: list[Path]
     notes: list[str]
+    missing: list[str]
+    unmatched: pd.DataFrame
+    again: list[str]
 
     def _repr_html_(self) -> str:
         verdicts = pd.DataFrame(list(self.rows["checks"]))
@@ -53,115 +72,241 @@ class GradeResult(RunResult):
 def grade(options: GradeOptions) -> GradeResult:
     """Run the assignment's checks on everyone in `paths`, and write the results to `out`.
 
-    The same call goes on after an interruption. Under a `name`, only new or edited files are
-    marked again.
+    The same call goes on after an interruption. With the same `out` or `name`, only new or edited
+    hand-ins are marked again, and the other rows and the teacher's decisions are kept.
     """
     course = course_of(load_game(options.game).name)
-    every_check = CHECKS[course.name]
-    checks = _chosen_checks(every_check, options.check)
-    rubric_file = None if options.rubric is None else Path(options.rubric)
-    rubric = read_rubric(rubric_file, [check.name for check in every_check])
     Limit(seconds=options.time)
     check_memory(options.memory)
-    out = None if options.out is None else Path(options.out)
-    _check_folder(out, (CLASS_PAGE, GRADEBOOK), options.force)
-    found, passed_over = _read_class(course, options)
+    folder, sources = _path(options.out), _sources(options)
+    if options.name and not folder:
+        folder = Workspace(options.workspace).run_folder(options.name)
+    _check_folder(folder, (CLASS_PAGE, GRADEBOOK, CHECKS_TABLE, RECORD), options.force)
+    _check_folder(folder, [ROSTER] if options.roster else [], options.force)
+    stored = read_record(folder)
+    record = _starting_record(stored, folder, course, options)
+    conditions = _unusual(options, "size", "time", "memory")
+    hand_ins = read_hand_ins(course, sources, record.students, conditions)
+    everyone = [*(entry.student for entry in hand_ins.entries), *hand_ins.elsewhere]
+    only = None if options.student is None else find_student(options.student, aliases(everyone))
+    if not (entries := [each for each in hand_ins.entries if only in (None, each.student.name)]):
+        raise InputError(f"{only} was marked from another download. Name that one.")
+    kept = [e.earlier for e in hand_ins.entries if e.earlier and only not in (None, e.earlier.name)]
+    kept += hand_ins.elsewhere
+
+    notes = _remembered(record, options)
+    checks = _choose_checks(record, course, bool(kept), options)
+    every_name = [check.name for check in CHECKS[course.name]]
+    if options.rubric is not None:
+        record.rubric = read_rubric(Path(options.rubric), every_name)
+    rubric = record.rubric or read_rubric(None, every_name)
+    roster = _take_roster(record, course, options)
+    overrides = take_overrides(record, folder, _path(options.overrides), everyone, rubric)
 
     engine = open_engine(course.game, options.size, None)
-    games = 0 if options.check else options.games
-    marking = Marking(course, checks, Limits(options.time, options.memory), games, options.seed)
-    submissions = [submission for submission, _ in found]
+    limits = Limits(options.time, options.memory)
+    marking = Marking(course, engine.game.size, checks, limits, record.games, options.seed)
     with (
         context_for(engine, options) as context,
         open_run(context, "grade", options.name, marking.settings) as run,
     ):
-        marks = mark_class(context, run, marking, submissions)
-        students = [Student(s, m, replay) for (s, replay), m in zip(found, marks, strict=True)]
-        book = Gradebook(course.name, checks, rubric, students, passed_over)
-        files = book.files()
-        run.keep(GRADEBOOK, files[GRADEBOOK].decode())
-        run.tracked.log_metrics({"students": len(students)})
-        _check_folder(out, files, options.force)
-        paths = write_files(out or run.folder, files)
+        marked = _mark(context, run, marking, entries, is_forced=only is not None)
+        run.tracked.log_metrics({"students": len(marked)})
+        record.students = sorted([*marked, *kept], key=lambda student: tidy(student.name))
+        record.passed_over = {
+            source: files
+            for source, files in (record.passed_over | hand_ins.passed_over).items()
+            if any(student.source == source for student in record.students)
+        }
+        passed_over = _joined(record.passed_over.values())
+        book = Gradebook(
+            course.name, checks, rubric, record.students, overrides, roster, passed_over
+        )
+        if folder and read_record(folder) != stored:
+            raise InputError(f"Another command has changed {folder} meanwhile. Run this one again.")
+        folder = folder or run.folder
+        again = _again(course, sources, folder, record, options)
+        paths = _write(folder, book, record, join_command(again), options.force)
+
+    by_name = {row.student.name: row for row in book.rows}
+    refused = [
+        (each.name, each.loading.summary) for each in marked if each.loading.status == "fail"
+    ]
+    unused = {} if only else _joined(hand_ins.passed_over.values())
     return GradeResult(
-        run.name,
-        run.tracked.run_id,
-        _rows(book),
-        book.most_points,
-        _excluded(students),
-        pd.DataFrame(passed_over.items(), columns=["file", "reason"]),
-        paths,
-        [f"{each.name}: {note}" for each in students for note in each.marks.notes]
-        + list(unenforced_limits()),
+        name=run.name,
+        run_id=run.tracked.run_id,
+        rows=_rows(book, [by_name[student.name] for student in marked]),
+        out_of=book.most_points,
+        excluded=pd.DataFrame(refused, columns=["name", "reason"]),
+        passed_over=pd.DataFrame(unused.items(), columns=["file", "reason"]),
+        paths=paths,
+        notes=[*notes, *_notes(book, hand_ins, marked), *unenforced_limits()],
+        missing=book.enrolment.missing,
+        unmatched=pd.DataFrame(book.enrolment.unmatched, columns=["name", "reason"]),
+        again=again if book.queue else [],
     )
 
 
-def _check_folder(out: Path | None, names: Iterable[str], force: bool) -> None:
-    for path in [out / name for name in names] if out else ():
-        check_writable(path, force, is_in_ledger)
+def _path(given: str | os.PathLike[str] | None) -> Path | None:
+    return None if given is None else Path(given)
 
 
-def _chosen_checks(checks: Sequence[Check], asked: str | Sequence[str] | None) -> list[Check]:
-    texts = [asked] if isinstance(asked, str) else asked or ()
-    wanted = {tidy(name) for text in texts for name in text.split(",")}
-    for name in wanted.difference(check.name for check in checks):
-        raise unknown("check", name, (check.name for check in checks))
-    return [check for check in checks if check.name in wanted or not wanted]
-
-
-def _read_class(
-    course: Course, options: GradeOptions
-) -> tuple[list[tuple[Submission, str]], dict[str, str]]:
-    """Each student with the command that marks them alone, and the files that were passed over."""
+def _sources(options: GradeOptions) -> list[str]:
     given = [options.paths] if isinstance(options.paths, str | os.PathLike) else options.paths
     if not (sources := [*dict.fromkeys(os.fspath(each) for each in given)]):
         raise InputError("Name a file, a folder or a zip to grade.")
-    unusual = [
-        word
-        for option in ("size", "time", "memory")
-        if (value := getattr(options, option)) != getattr(GradeOptions, option)
-        for word in (f"--{option}", value)
-    ]
-    found = []
-    passed_over: dict[str, str] = {}
-    for source in sources:
-        download = read_download(course, source)
-        passed_over |= download.passed_over
-        names = distinct_names(each.name for each in download.submissions)
-        for submission, name in zip(download.submissions, names, strict=True):
-            only = [f"--student={name}"] if names[1:] else []
-            replay = join_command(["plytune", "grade", course.name, source, *only, *unusual])
-            if options.student is None or tidy(options.student) == tidy(name):
-                found.append((replace(submission, name=name), replay))
-        if options.student is not None and not found and source == sources[-1]:
-            raise unknown("student", options.student, names)
-    names = distinct_names(submission.name for submission, _ in found)
-    named = [
-        (replace(s, name=name), replay) for (s, replay), name in zip(found, names, strict=True)
-    ]
-    return named, passed_over if options.student is None else {}
+    return sources
 
 
-def _rows(book: Gradebook) -> pd.DataFrame:
+def _unusual(options: GradeOptions, *names: str) -> list[str]:
+    """Those of the options that are not at their defaults, as words of a command."""
+    changed = (name for name in names if getattr(options, name) != getattr(GradeOptions, name))
+    return [word for name in changed for word in (f"--{name}", str(getattr(options, name)))]
+
+
+def _check_folder(folder: Path | None, names: Iterable[str], force: bool) -> None:
+    for path in [folder / name for name in names] if folder else ():
+        check_writable(path, force, is_in_ledger)
+
+
+def _starting_record(
+    stored: Record | None, folder: Path | None, course: Course, options: GradeOptions
+) -> Record:
+    if stored and stored.course == course.name:
+        return stored.model_copy()
+    if stored and not options.force:
+        raise InputError(
+            f"{folder} holds marks for {stored.course}. Choose another folder, or pass --force."
+        )
+    if options.student and folder and (folder / GRADEBOOK).exists() and not options.force:
+        raise InputError(
+            f"{folder} has no {RECORD} to keep the other students' rows from. Mark the whole "
+            "class once, without --student."
+        )
+    return Record(course=course.name)
+
+
+def _remembered(record: Record, options: GradeOptions) -> list[str]:
+    return [
+        f"The last --{option} still applies."
+        for option in ("rubric", "roster", "overrides")
+        if getattr(record, option) and getattr(options, option) is None
+    ]
+
+
+def _choose_checks(
+    record: Record, course: Course, keeps_rows: bool, options: GradeOptions
+) -> list[Check]:
+    """Those asked for, unless there are rows to keep: a class is marked on the same checks."""
+    names = [check.name for check in CHECKS[course.name]]
+    texts = [options.check] if isinstance(options.check, str) else options.check or ()
+    wanted = {tidy(name) for text in texts for name in text.split(",")}
+    for name in wanted.difference(names):
+        raise unknown("check", name, names)
+    if not keeps_rows:
+        record.checks = [name for name in names if name in wanted or not wanted]
+        record.games = 0 if wanted or options.unranked else options.games
+    elif not (wanted if wanted or options.student else {*names}) <= {*record.checks}:
+        raise InputError(
+            f"The others in this folder were marked with --check {','.join(record.checks)}. "
+            "Repeat that, mark them all again, or choose another folder."
+        )
+    return [check for check in CHECKS[course.name] if check.name in record.checks]
+
+
+def _take_roster(record: Record, course: Course, options: GradeOptions) -> Roster | None:
+    if options.roster is None:
+        if options.assignment is not None:
+            raise InputError("--assignment names a column of a roster, so it needs --roster.")
+        return record.roster
+    last = record.roster.header[record.roster.column] if record.roster else None
+    roster = read_roster(Path(options.roster), course.name, options.assignment, last)
+    record.roster = roster.narrowed()
+    return roster
+
+
+def _mark(
+    context: Context, run: Run, marking: Marking, entries: Sequence[Entry], is_forced: bool
+) -> list[Student]:
+    """A program that did not load is tried again, in case the fault was this machine's."""
+    keys = [marking.key(entry.student.name, entry.student.version) for entry in entries]
+    known, due = {}, {}
+    for key, entry in zip(keys, entries, strict=True):
+        earlier = entry.earlier if entry.earlier and entry.earlier.key == key else None
+        if earlier and earlier.loading.status == "pass" and not is_forced:
+            known[key] = earlier.marks
+            continue
+        due[key] = replace(entry.submission, name=entry.student.name)
+        if earlier:
+            run.forget(key)
+    marks = known | mark_class(context, run, marking, due)
+    return [replace(e.student, key=k, marks=marks[k]) for k, e in zip(keys, entries, strict=True)]
+
+
+def _joined(tables: Iterable[dict[str, str]]) -> dict[str, str]:
+    return {file: reason for table in tables for file, reason in table.items()}
+
+
+def _again(
+    course: Course, sources: Sequence[str], folder: Path, record: Record, options: GradeOptions
+) -> list[str]:
+    words = ["plytune", "grade", course.name, *sources, "--out", str(folder)]
+    words += _unusual(options, "size", "time", "memory", "seed", "workspace")
+    words += _unusual(options, "rubric", "roster", "overrides")
+    if len(record.checks) < len(CHECKS[course.name]):
+        return [*words, "--check", ",".join(record.checks)]
+    if not record.games:
+        return [*words, "--unranked"]
+    return words if record.games == GradeOptions.games else [*words, "--games", str(record.games)]
+
+
+def _write(folder: Path, book: Gradebook, record: Record, again: str, force: bool) -> list[Path]:
+    """The file for the teacher's decisions comes last, if any are due."""
+    files = grade_files(book, again) | {RECORD: record.model_dump_json(indent=1).encode()}
+    _check_folder(folder, files, force)
+    paths = write_files(folder, files)
+    if GRADESCOPE not in files and (old := folder / GRADESCOPE).is_file() and is_in_ledger(old):
+        old.unlink()  # from when there was one student
+    if book.queue:
+        ask_teacher(folder, book)
+        paths.append((folder / OVERRIDES).absolute())
+    return paths
+
+
+def _notes(book: Gradebook, hand_ins: HandIns, marked: Sequence[Student]) -> list[str]:
+    notes = [f"{each.name}: {note}" for each in marked for note in each.marks.notes]
+    versions = {student.name: student.version for student in book.students}
+    due = [e.student for e in hand_ins.entries if versions.get(e.student.name) != e.student.version]
+    if due and len(book.students) > len(marked):
+        notes.append(f"New or changed, and not marked yet: {_listed(due)}.")
+    if hand_ins.elsewhere:
+        notes.append(f"Marks from other downloads were kept: {_listed(hand_ins.elsewhere)}.")
+    if roster := book.roster:
+        scale = f", scaled to {roster.out_of:g} points" if roster.out_of else ""
+        notes.append(f"{ROSTER} has the marks under {roster.header[roster.column]}{scale}.")
+    return notes
+
+
+def _listed(students: Sequence[Student]) -> str:
+    return ", ".join(student.name for student in students)
+
+
+def _rows(book: Gradebook, rows: Sequence[Row]) -> pd.DataFrame:
     ranks = {student.name: rank for rank, student, _ in book.ranked()}
-    rows = []
-    for student in book.students:
-        verdicts, rating = student.marks.verdicts, student.rating
-        rows.append(
+    records = []
+    for row in rows:
+        student, rating = row.student, row.student.rating
+        records.append(
             {
                 "name": student.name,
-                "checks": {name: verdict.status for name, verdict in verdicts.items()},
-                "points": book.points(student),
-                "feedback": {name: "\n".join(explain(each)) for name, each in verdicts.items()},
+                "checks": {name: each.verdict.status for name, each in row.outcomes.items()},
+                "review": row.waiting,
+                "points": row.points,
+                "feedback": {name: "\n".join(each.lines) for name, each in row.outcomes.items()},
                 "replay": student.replay,
                 "rank": ranks.get(student.name),
                 **{key: rating and getattr(rating, key) for key in ("elo", "elo_low", "elo_high")},
             }
         )
-    return pd.DataFrame(rows)
-
-
-def _excluded(students: Sequence[Student]) -> pd.DataFrame:
-    verdicts = {each.name: each.marks.verdicts.get(LOADS.name) for each in students}
-    refused = [(name, v.summary) for name, v in verdicts.items() if v and v.status == "fail"]
-    return pd.DataFrame(refused, columns=["name", "reason"])
+    return pd.DataFrame(records).astype({"points": float})

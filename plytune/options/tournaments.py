@@ -31,7 +31,7 @@ class TournamentOptions(Exact, Named, GamesOptions):
     _: KW_ONLY
     depth: Annotated[int | None, Flag("Search depth. Without it only time counts.")] = None
     time: Annotated[float, Flag("Seconds a move.")] = MOVE_SECONDS
-    memory: Annotated[int, Flag("MB for each course file.")] = MEMORY_MB
+    memory: Annotated[int, Flag("MB for each course file or outside engine.")] = MEMORY_MB
     rounds: Annotated[int, Flag("Rounds after the first use seeded openings.")] = 1
     heuristics_only: Annotated[bool, Flag("Play Othello files' heuristics under one search.")] = (
         False
@@ -48,10 +48,20 @@ class GradeOptions(Writing, Named, Seeded, OnBoard, Playing):
     _: KW_ONLY
     out: Annotated[PathLike | None, Flag("A folder for the pages and the CSV.", "DIR")] = None
     rubric: Annotated[PathLike | None, Flag("Points for each check, in TOML.", "FILE")] = None
+    overrides: Annotated[PathLike | None, Flag("Your decisions and comments, in CSV.", "FILE")] = (
+        None
+    )
+    roster: Annotated[
+        PathLike | None, Flag("Canvas's gradebook or Moodle's worksheet, to fill in.", "FILE")
+    ] = None
+    assignment: Annotated[str | None, Flag("The column of a Canvas roster.", "NAME")] = None
     check: Annotated[
         str | Sequence[str] | None, Flag("Run only this check. Repeatable.", "NAME", repeats=True)
     ] = None
-    student: Annotated[str | None, Flag("Mark only this student.", "NAME")] = None
+    student: Annotated[
+        str | None, Flag("Mark only this student, and keep the other rows.", "NAME")
+    ] = None
     time: Annotated[float, Flag("Seconds a move.")] = MOVE_SECONDS
     memory: Annotated[int, Flag("MB for each program.")] = MEMORY_MB
     games: Annotated[int, Flag("Games that rank each evaluator.")] = 40
+    unranked: Annotated[bool, Flag("Do not rank the evaluators.")] = False

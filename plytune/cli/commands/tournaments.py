@@ -6,7 +6,7 @@ from textwrap import indent
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
-from plytune.cli.output import elo_cell, print_passed_over, print_table
+from plytune.cli.output import elo_cell, figure_cell, print_passed_over, print_table
 from plytune.options.tournaments import GradeOptions, TournamentOptions
 
 WIDEST_CROSS_TABLE = 16  # players; a larger one is left to its CSV file
@@ -49,7 +49,7 @@ def grade(call: Call[GradeOptions]) -> None:
     result, options = call.run(plytune.grade), call.options
     rivals = ["baseline"] if len(result.rows) - len(result.excluded) < 2 else []
     following = ("tournament", options.game, *options.paths, *rivals)  # type: ignore[misc]
-    call.report(result, lambda: _describe_marks(result), *following)
+    call.report(result, lambda: _describe_marks(result), *(result.again[1:] or following))
 
 
 def _describe_marks(result: "plytune.GradeResult") -> None:
@@ -64,12 +64,14 @@ def _describe_marks(result: "plytune.GradeResult") -> None:
             if example:
                 print(indent(f"{example}\nAgain: {row.replay} --check {name}\n", " " * 6))
         print()
+    points = f"Points of {result.out_of:g}"
     print_table(
-        ["Student", f"Points of {result.out_of:g}", "Failed", "Skipped", "Evaluator's Elo"],
+        ["Student", points, "To review", "Failed", "Skipped", "Evaluator's Elo"],
         [
             [
                 r.name,
-                f"{r.points:g}",
+                figure_cell(r.points, "g"),
+                ", ".join(r.review),
                 listed(r.checks, "fail"),
                 listed(r.checks, "skip"),
                 elo_cell(r),
@@ -80,4 +82,10 @@ def _describe_marks(result: "plytune.GradeResult") -> None:
     for row in result.excluded.itertuples():
         print(f"Cannot be run: {row.name}: {row.reason}")
     print_passed_over(result.passed_over)
+    if result.missing:
+        print(f"On the roster, with no hand-in: {'; '.join(result.missing)}")
+    for row in result.unmatched.itertuples():
+        print(f"Not in the roster: {row.name}: {row.reason}")
     print(f"Pages and gradebook: {result.paths[0]}")
+    if result.again:
+        print(f"Decide the checks that wait for review in: {result.paths[-1]}")

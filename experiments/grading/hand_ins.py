@@ -1,0 +1,86 @@
+"""The hand-ins of one or more downloads, each matched with its earlier marks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from classroom import Course
+from experiments.grading.gradebook import Student
+from experiments.grading.verdicts import Marks
+from experiments.submissions.layouts import Person
+from experiments.submissions.reader import Submission, distinct_names, read_download
+from plytune_base.platforms import join_command
+
+
+@dataclass(frozen=True)
+class Entry:
+    submission: Submission
+    student: Student  # not marked yet
+    earlier: Student | None = None
+
+
+@dataclass(frozen=True)
+class HandIns:
+    entries: list[Entry]
+    elsewhere: list[Student]  # marked earlier, from other downloads
+    passed_over: dict[str, dict[str, str]]  # by download, and then by file, the reason
+
+
+def read_hand_ins(
+    course: Course, sources: Sequence[str], stored: Sequence[Student], options: Sequence[object]
+) -> HandIns:
+    """`options` are those that a command needs, to mark a student in the same way."""
+    entries, passed_over, unclaimed = [], {}, [*stored]
+    for source in sources:
+        download, place = read_download(course, source), _legible(str(Path(source).resolve()))
+        passed_over[place] = {_legible(k): _legible(v) for k, v in download.passed_over.items()}
+        names = distinct_names(_legible(each.name) for each in download.submissions)
+        for submission, name in zip(download.submissions, names, strict=True):
+            only = [f"--student={name}"] if names[1:] else []
+            replay = join_command(["plytune", "grade", course.name, source, *only, *options])
+            student = _unmarked(submission, name, place, _legible(replay))
+            same = [each for each in unclaimed if each.people == student.people]
+            if earlier := min(same, key=lambda each: each.source != place, default=None):
+                unclaimed.remove(earlier)
+            entries.append(Entry(submission, student, earlier))
+    elsewhere = [each for each in unclaimed if each.source not in passed_over]
+    return HandIns(_named_apart(entries, elsewhere), elsewhere, passed_over)
+
+
+def _unmarked(submission: Submission, name: str, source: str, replay: str) -> Student:
+    people = [Person(*map(_legible, (p.name, p.id, p.email))) for p in submission.people]
+    return Student(
+        name=name,
+        people=tuple(people or [Person(name)]),
+        service=submission.service,
+        source=source,
+        shown=_legible(submission.shown),
+        replay=replay,
+        version=_version(submission),
+        key="",
+        marks=Marks({}),
+    )
+
+
+def _version(submission: Submission) -> str:
+    """A word that changes with any of a hand-in's files. No spreadsheet takes it for a number."""
+    try:
+        return f"v{submission.fingerprint()[:12]}"
+    except Exception:  # marking will meet the same fault, and report it
+        return "unreadable"
+
+
+def _named_apart(entries: Sequence[Entry], others: Sequence[Student]) -> list[Entry]:
+    """Whoever has a name keeps it, since decisions are filed under it."""
+    taken = [each.name for each in (*others, *(e.earlier for e in entries if e.earlier))]
+    wanted = [entry.student.name for entry in entries if not entry.earlier]
+    free = iter(distinct_names([*taken, *wanted])[len(taken) :])
+    return [
+        replace(e, student=replace(e.student, name=e.earlier.name if e.earlier else next(free)))
+        for e in entries
+    ]
+
+
+def _legible(text: str) -> str:
+    """A file's name may hold bytes that are no character."""
+    return text.encode(errors="replace").decode()
