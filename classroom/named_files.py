@@ -11,8 +11,10 @@ from pathlib import Path
 GUESSED_BYTES, GUESSED_FILES = 16 * 2**20, 2000  # of those that are not named in full
 INDEX_BYTES = 64 * 2**10  # a file of settings up to this size may name further files
 
-_QUOTED = re.compile(r"""(\+[ \t]*)?[rRbBfF]{0,2}(["'])([^"'\n]{1,260})(?=\2([ \t]*\+)?)""")
-_USES_FILES = re.compile(r"(?i)open|load|read|glob\b|listdir|path|connect|dll|file|import_module")
+_QUOTED = re.compile(r"""(\+[ \t]*)?[rRbBfF]{0,2}(["'])((?:(?!\2).){1,260})(?=\2([ \t]*\+)?)""")
+_USES_FILES = re.compile(
+    r"(?i)(open|load|read|glob|dir|path|connect|dll|file|txt|import_module)\w*\("
+)
 _BLANK = re.compile(r"\{[^{}]*\}|%[-\d.]*[sdif]")
 _NOT_DATA = ("pyvenv.cfg", "conda-meta", "mlflow.db", ".plytune-files.json")  # marks of a folder
 
@@ -43,20 +45,19 @@ def named_files(homes: Iterable[Path], sources: Iterable[str]) -> list[Path]:
     if "import_module" in source:
         names |= {name.partition(".")[0] for name in names}
     pattern = re.compile("|".join(map(translate, _patterns(source))) or "(?!)", re.IGNORECASE)
-    guessed = []
+    guessed: set[Path] = set()
     queue = list(folders)
     for folder in islice(queue, GUESSED_FILES):  # the list grows as it is read
-        for entry in _entries(folder):
-            path, is_named = Path(entry.path), entry.name.casefold() in names
-            is_whole = folders[folder] and not entry.name.startswith((".", "__pycache__"))
-            if entry.is_dir():
-                if (is_named or is_whole) and path not in folders and _holds_data(path):
-                    folders[path] = True
-                    queue.append(path)
-            elif is_named and entry.is_file():
-                named.add(path)
-            elif is_whole or (pattern.match(entry.name) and path.suffix != ".py"):
-                guessed.append(path)
+        for name in _names_in(folder):
+            is_named = name.casefold() in names
+            is_whole = folders[folder] and not name.startswith((".", "__pycache__"))
+            if not (is_named or is_whole or (pattern.match(name) and not name.endswith(".py"))):
+                continue
+            if os.path.isfile(path := folder / name):  # noqa: PTH113  # Path's may raise
+                (named if is_named else guessed).add(path)
+            elif (is_named or is_whole) and path not in folders and _holds_data(path):
+                folders[path] = True
+                queue.append(path)
     named |= {each for file in named for each in _listed_in(file)}
     return sorted({*named, *_smallest(guessed)})
 
@@ -81,15 +82,15 @@ def _listed_in(file: Path) -> list[Path]:
 
 def _smallest(files: Collection[Path]) -> Iterator[Path]:
     room = GUESSED_BYTES
-    sizes = sorted((file.stat().st_size, file) for file in filter(os.path.isfile, files))
+    sizes = sorted((file.stat().st_size, file) for file in files)
     for size, file in sizes[:GUESSED_FILES]:
         if (room := room - size) >= 0:
             yield file
 
 
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
+def _names_in(folder: Path) -> list[str]:
     try:
-        return list(os.scandir(folder))
+        return os.listdir(folder)  # noqa: PTH208  # a Path for each would be slow
     except OSError:
         return []
 

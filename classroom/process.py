@@ -41,6 +41,9 @@ class GuardedProcess(ABC):
     python_options: tuple[str, ...] = ("-B",)
 
     def __init__(self, code: str, arguments: Sequence[str] = ()) -> None:
+        self.memory_cap = math.inf  # bytes
+        self._tree: list[Any] = []
+        self._next_scan = 0.0
         self._scratch = Path(tempfile.mkdtemp(prefix="plytune-player-")).resolve()
         given = [str(Path(__file__).resolve().parents[1]), str(os.getpid()), *arguments]
         self._process = subprocess.Popen(
@@ -69,6 +72,14 @@ class GuardedProcess(ABC):
             self._requests.write(line.encode() + b"\n")
             self._requests.flush()
 
+    def is_over_cap(self, must_scan: bool) -> bool:
+        if self.memory_cap == math.inf:
+            return False
+        if must_scan or time.perf_counter() >= self._next_scan:
+            self._tree = platforms.process_tree(self._process.pid)
+            self._next_scan = time.perf_counter() + TREE_SCAN_SECONDS
+        return any(platforms.resident_bytes(each) > self.memory_cap for each in self._tree)
+
     def interrupt(self) -> None:
         platforms.ask_to_end(self._process)  # the guardian then clears up, and leaves no zombie
 
@@ -95,9 +106,6 @@ class PlayerProcess(GuardedProcess):
     def __init__(self, program: ProgramFiles, earlier_output: bytes = b"") -> None:
         self.output, self._program = earlier_output, program
         self._answers: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
-        self._memory_cap = math.inf  # bytes
-        self._tree: list[Any] = []
-        self._next_scan = 0.0
         super().__init__(_RUN_PLAYER)
 
     def prepare(self, scratch: Path) -> Mapping[str, str]:
@@ -111,7 +119,7 @@ class PlayerProcess(GuardedProcess):
         """
         is_setup = "memory_mb" in request
         if is_setup:
-            self._memory_cap = (request["memory_mb"] or math.inf) * 2**20
+            self.memory_cap = (request["memory_mb"] or math.inf) * 2**20
         self.send(json.dumps(self._copy.inward(request)))
         deadline = time.perf_counter() + (math.inf if timeout is None else timeout)
         answer = None
@@ -121,18 +129,10 @@ class PlayerProcess(GuardedProcess):
             with contextlib.suppress(queue.Empty):
                 answer = self._answers.get(timeout=min(left, MEMORY_CHECK_SECONDS))
                 answer = {"ended": self._process.wait()} if answer is None else answer
-            if self._is_over_cap(must_scan=is_setup and answer is not None):
+            if self.is_over_cap(must_scan=is_setup and answer is not None):
                 self.interrupt()
                 return _out_of_memory(request["path"] if is_setup else None)
         return answer
-
-    def _is_over_cap(self, must_scan: bool) -> bool:
-        if self._memory_cap == math.inf:
-            return False
-        if must_scan or time.perf_counter() >= self._next_scan:
-            self._tree = platforms.process_tree(self._process.pid)
-            self._next_scan = time.perf_counter() + TREE_SCAN_SECONDS
-        return any(platforms.resident_bytes(each) > self._memory_cap for each in self._tree)
 
     def listen(self, pipe: io.BufferedReader) -> None:
         while chunk := pipe.read1(OUTPUT_BYTES):

@@ -14,7 +14,7 @@ from importlib.machinery import all_suffixes
 from itertools import product
 from pathlib import Path
 
-from classroom.courses import CHECKERS
+from classroom.courses import CHECKERS, KONANE, OTHELLO
 from classroom.named_files import named_files, named_folders, quoted_texts
 
 MODULE_SUFFIXES = tuple(all_suffixes())
@@ -24,10 +24,13 @@ _IMPORT = re.compile(
     r"(\([^)]*\)|(?:[\w., \t]|\\\r?\n)*)"
 )
 _IMPORTS_BY_NAME = re.compile(r"import_module|__import__|__all__")
+_LOOKS_ABOVE = re.compile(
+    r"""["']\.\.["'/]|\.parent\.parent|parents\[1|pardir|dirname\([\w.]*dirname"""
+)
 _KIT_PACKAGES = {Path(name).parent.name for name in CHECKERS.scaffold_files} - {""}
 
 
-def _contents(file: Path) -> bytes:
+def contents(file: Path) -> bytes:
     try:
         return file.read_bytes()
     except OSError:
@@ -35,7 +38,7 @@ def _contents(file: Path) -> bytes:
 
 
 def _text(file: Path) -> str:
-    return _contents(file).decode("utf-8-sig", errors="replace")
+    return contents(file).decode("utf-8-sig", errors="replace")
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,7 @@ class ProgramFiles:
         suffixes: Sequence[str] = MODULE_SUFFIXES,
     ) -> "ProgramFiles":
         """`source_of` and `suffixes` are for code that is not yet in .py files."""
-        main = file.parent.resolve() / file.name
+        main = file.resolve()
         sources: dict[Path, str] = {}
         roots = [main.parent, project_folder(main)]
 
@@ -63,16 +66,18 @@ class ProgramFiles:
             for module in modules:  # the list grows as it is read
                 if module not in sources:
                     sources[module] = source = source_of(module)
+                    if _LOOKS_ABOVE.search(source):
+                        roots.append(main.parent.parent)
                     if "sys.path" in source:
-                        roots.extend([main.parent.parent, *named_folders(module.parent, source)])
+                        roots.extend(named_folders(module.parent, source))
                     found = imported_modules(module, source, suffixes, roots)
                     modules += [each for each in found if each not in modules]
             return modules
 
         imported = follow([main])
-        follow(list(_scaffold(main)))
+        follow(list(_scaffold(main, sources[main])))
         while True:
-            data = named_files([*roots[:2], *(m.parent for m in sources)], sources.values())
+            data = named_files([*roots, *(m.parent for m in sources)], sources.values())
             if not follow([f for f in data if f.suffix == ".py" and f not in sources]):
                 break
         return cls(
@@ -97,10 +102,10 @@ class ProgramFiles:
         """
         modules = [f for f in self.imported if f == self.main or f.name != "__init__.py"]
         beside = [f for f in self.data if f.parent == self.main.parent]
-        joined = b"\0".join(map(_contents, modules)) + b"".join(map(_contents, beside))
+        joined = b"\0".join(map(contents, modules)) + b"".join(map(contents, beside))
         first = hashlib.sha256(joined.decode("latin-1").encode()).hexdigest()
         others = [f for f in self.files if f not in {*modules, *beside}]
-        digests = b"".join(hashlib.sha256(_contents(f)).digest() for f in others)
+        digests = b"".join(hashlib.sha256(contents(f)).digest() for f in others)
         return f"{first}+{hashlib.sha256(digests).hexdigest()}" if others else first
 
     def place_in(self, folder: Path, file: Path) -> Path:
@@ -154,14 +159,18 @@ def _imported_names(source: str) -> Iterator[str]:
         yield from (text for text in quoted_texts(source) if re.fullmatch(r"[\w.]+", text))
 
 
-def _scaffold(main: Path) -> Iterator[Path]:
-    """A checkers search is handed its board, so its file need not import the board's package."""
+def _scaffold(main: Path, source: str) -> Iterator[Path]:
+    """A player is handed its board, so its file need not import the module that has the rules."""
     root = project_folder(main)
+    rules = ((KONANE, "konane.py"), (OTHELLO, "othelloBoard.py"))
+    files = [root / name for course, name in rules if course.defines_player(source)]
     if root != main.parent:
         renamed = sorted(board.parent for board in root.glob("[!.]*/board.py"))
         packages = [root / "checkers", *renamed, main.parent, root]
+    elif KONANE.defines_player(source) or "chooseMove" in source:
+        packages = []
     else:
-        is_flat = CHECKERS.defines_player(_text(main)) and (root / "board.py").is_file()
-        packages = [root / "checkers", root] if is_flat else [root / "checkers"]
+        packages = [root / "checkers", *(board.parent for board in root.glob("board.py"))]
     names = sorted({Path(name).name for name in CHECKERS.scaffold_files})
-    return filter(os.path.isfile, (package / name for package, name in product(packages, names)))
+    files += [package / name for package, name in product(packages, names)]
+    return filter(os.path.isfile, files)

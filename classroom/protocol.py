@@ -14,6 +14,7 @@ from typing import Any
 Message = dict[str, Any]
 
 EVALUATOR_NAME = "(?i)eval|heur|util"  # what the name of an evaluator usually holds
+CELL_MARK = "# %% cell "  # with its number, it heads each cell in a file made from a notebook
 
 _MARK = b"\0plytune-answer\0"
 ANSWER = re.compile(_MARK + rb"([^\0]*)\0")  # JSON never holds a raw NUL

@@ -4,10 +4,12 @@ import ast
 import re
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from types import ModuleType
 
 from classroom.outcomes import Fault, LoadError, LoadProblem
+from classroom.protocol import CELL_MARK
 from classroom.worker.top_level import GameStarted
 
 REASON_CHARACTERS = 300
@@ -38,7 +40,9 @@ def explain_fault(error: BaseException, folders: Sequence[Path]) -> tuple[Fault,
     else:
         fault = Fault.CRASHED
     place = _place(error, folders)
-    return fault, _summary(error) + (f" ({Path(place[0]).name}:{place[1]})" if place else "")
+    if not place:
+        return fault, _summary(error)
+    return fault, f"{_summary(error)}{cell_of(*place)} ({Path(place[0]).name}:{place[1]})"
 
 
 def explain_load_error(error: BaseException, file: Path, folders: Sequence[Path]) -> LoadError:
@@ -56,6 +60,16 @@ def explain_load_error(error: BaseException, file: Path, folders: Sequence[Path]
         problem = LoadProblem.CRASHED
     path, line = _place(error, folders) or (str(file), None)
     return LoadError(problem, _summary(error), path, line)
+
+
+def cell_of(path: str, line: int | None) -> str:
+    """Words for a line's place in the notebook that a file was made from, if it was."""
+    with suppress(OSError):
+        above = Path(path).read_bytes().decode("latin-1").split("\n")[: line or 0]
+        for distance, text in enumerate(reversed(above)):
+            if found := re.fullmatch(rf"{CELL_MARK}(\d+)", text):
+                return f", in line {distance} of the notebook's cell {found[1]}"
+    return ""
 
 
 def reject_xrange(module: ModuleType, file: Path) -> None:

@@ -16,7 +16,7 @@ from classroom.worker.adapters.base import CourseAdapter
 from classroom.worker.adapters.checkers import CheckersAdapter
 from classroom.worker.adapters.konane import KonaneAdapter
 from classroom.worker.adapters.othello import OthelloAdapter
-from classroom.worker.diagnosis import explain_fault, explain_load_error, reject_xrange
+from classroom.worker.diagnosis import cell_of, explain_fault, explain_load_error, reject_xrange
 from classroom.worker.imports import PlayerImports
 from classroom.worker.limits import cap_memory, guard
 from classroom.worker.probes.checkers import CheckersProbe
@@ -91,6 +91,7 @@ class Worker:
         except BaseException as error:
             self.lift_memory_cap()
             refusal = explain_load_error(error, adapter.file, self.imports.folders)
+            refusal.reason += cell_of(refusal.path, refusal.line)
             return vars(refusal) | {"problem": refusal.problem.value}
         notes = self.imports.notes + adapter.notes
         return {"name": adapter.name, "players": adapter.players, "notes": notes}

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from classroom import Course
 from classroom.program_files import imported_modules
-from experiments.submissions.files import File
-from experiments.submissions.sources import CODE_SUFFIXES, code_stem, source_of
+from experiments.submissions.files import CODE_SUFFIXES, File
+from experiments.submissions.sources import code_stem, source_of
 
 _SET_ASIDE = r"old|orig(inal)?|backups?|bak|copy( \d+)?|draft|tests?|starter"
 _VERSION = re.compile(

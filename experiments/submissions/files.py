@@ -1,38 +1,32 @@
 """Every file in a folder or an archive, with the archives inside it unpacked."""
 
 import atexit
-import lzma
 import os
 import re
 import shutil
-import stat
-import tarfile
 import tempfile
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from pathlib import Path, PurePosixPath, PureWindowsPath
-from typing import IO
+from functools import cache
+from pathlib import Path, PurePosixPath
 
+from experiments.submissions.archives import Member, members_of
 from plytune_base.errors import InputError
 from plytune_base.output_files import LEDGER
 from plytune_base.reading import MAX_FILE_BYTES
 
-ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz")
-MOST_BYTES, MOST_FILES = 512 * 2**20, 20_000  # unpacked from one download, all levels together
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+CODE_SUFFIXES = (".py.txt", ".py", ".ipynb")
+MOST_BYTES, MOST_FILES = 2**30, 100_000  # unpacked from one download, all levels together
 MOST_NESTING = 3  # archives, one within another
 MOST_FOLDERS = 24  # in one path
 
 _LITTER = re.compile(
-    r"(?i)(\.|__).*(?<!__init__\.py)|thumbs\.db|desktop\.ini|\.?venv|site-packages"
+    r"(?i)(\.|__).*(?<!__init__\.py)|thumbs\.db|desktop\.ini|\.?venv|site-packages|node_modules"
 )
-_DAMAGE = (
-    *(zipfile.BadZipFile, tarfile.TarError, zlib.error, lzma.LZMAError),
-    *(EOFError, NotImplementedError, OSError, UnicodeError),
-)
+_ENVIRONMENT_MARKS = ("pyvenv.cfg", "conda-meta")
+_OTHER_ARCHIVES = (".rar", ".7z")
+_BELONGS_TO_A_TOOL = "it belongs to a tool or the system"
 
 
 @dataclass(frozen=True)
@@ -42,19 +36,27 @@ class File:
     shown: PurePosixPath
     path: Path
     unused: str = ""  # why it was not looked into
-    is_refused: bool = False  # an archive that could not be unpacked
+    is_refused: bool = False  # it may hold a program, but could not be read
 
 
 @dataclass(frozen=True)
-class _Member:
-    name: str
-    size: int
-    open: Callable[[], IO[bytes] | None]
-    is_link: bool
+class _Room:
+    """What may be unpacked. Archives get equal shares, so that none can crowd another out."""
+
+    bytes: int
+    files: int
+    nesting: int
+
+    def share(self, among: int, nesting: int = 0) -> "_Room":
+        return _Room(self.bytes // among, self.files // among, self.nesting - nesting)
 
 
 def is_archive(name: str) -> bool:
     return name.lower().endswith(ARCHIVE_SUFFIXES)
+
+
+def is_code(name: str) -> bool:
+    return name.lower().endswith(CODE_SUFFIXES)
 
 
 def scratch_folder() -> Path:
@@ -80,134 +82,162 @@ def _scratch_root() -> Path:
 
 def list_files(path: Path) -> list[File]:
     """What a folder or an archive holds. Only a refusal of `path` itself raises InputError."""
-    listing, top = _Listing(), PurePosixPath()
+    top, room = PurePosixPath(), _Room(MOST_BYTES, MOST_FILES, MOST_NESTING)
     if path.is_dir():
-        return list(listing.folder(path.absolute(), top, nesting=0))
+        files = list(_in_folder(path.resolve(), top))
+        share = room.share(sum(map(_is_packed, files)) or 1)
+        return [each for file in files for each in _opened(file, share)]
     try:
-        return listing.archive(path, top, nesting=1)
+        return _in_archive(path, top, room)
     except InputError as error:
         raise InputError(f"{path} {error}. Unpack what you need, and name that folder.") from None
 
 
-class _Listing:
-    def __init__(self) -> None:
-        self._bytes = self._files = 0
-
-    def folder(self, folder: Path, shown: PurePosixPath, nesting: int) -> Iterator[File]:
-        try:
-            paths = sorted(folder.iterdir())
-        except OSError as error:
-            yield File(shown, folder, f"cannot be read: {error.strerror}", is_refused=True)
-            return
-        if not paths and shown.parts:
-            yield File(shown / ".empty", folder, "the folder is empty")
-        for path in paths:
-            here = shown / path.name
-            if path.name == LEDGER:
-                continue
-            if _LITTER.fullmatch(path.name) or os.path.exists(path / "pyvenv.cfg"):  # noqa: PTH110
-                yield File(here, path, "it belongs to a tool or the system")
-            elif path.is_dir():
-                if path.is_symlink():
-                    yield File(here, path, "it is a link")
-                else:
-                    yield from self.folder(path, here, nesting)
-            elif not path.is_file():
-                yield File(here, path, "it is not an ordinary file")
-            elif is_archive(path.name):
-                try:
-                    yield from self.archive(path, here, nesting + 1)
-                except InputError as error:
-                    yield File(here, path, f"it {error}", is_refused=True)
-            else:
-                yield File(here, path)
-
-    def archive(self, path: Path, shown: PurePosixPath, nesting: int) -> list[File]:
-        if nesting > MOST_NESTING:
-            raise InputError(f"is too deep: archives may be nested {MOST_NESTING} levels at most")
-        target = scratch_folder()
-        try:
-            with _members(path) as members:
-                for place, member in self._admit(members).items():
-                    _unpack(member, target.joinpath(*place))
-        except RuntimeError as error:  # zipfile's, for a password or a method that it lacks
-            raise InputError(f"cannot be unpacked ({str(error).rpartition(', ')[2]})") from None
-        except _DAMAGE as error:
-            cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-            raise InputError(f"cannot be unpacked ({cause.rstrip(':')})") from None
-        return list(self.folder(target, shown, nesting))
-
-    def _admit(self, members: Iterator[_Member]) -> dict[tuple[str, ...], _Member | None]:
-        """Where each member goes, once all are known to be safe. Litter leaves only its name."""
-        admitted: dict[tuple[str, ...], _Member | None] = {}
-        size = self._bytes
-        for count, member in enumerate(members):
-            name = PureWindowsPath(member.name)  # which splits at either kind of slash
-            if name.anchor or ".." in name.parts:
-                raise InputError(f"points outside itself, to {member.name[:80]!r}")
-            parts = tuple(
-                re.sub(r'[<>:"|?*]', "_", p) if os.name == "nt" else p for p in name.parts
-            )
-            litter = [place for place, part in enumerate(parts) if _LITTER.fullmatch(part)]
-            if litter:
-                admitted[parts[: litter[0] + 1]] = None
-            elif member.is_link:
-                raise InputError(f"has a link, {member.name[:80]!r}, which may point outside it")
-            elif len(parts) > MOST_FOLDERS:
-                raise InputError(f"is too deep: a path may have {MOST_FOLDERS} folders at most")
-            elif parts:
-                admitted[parts] = member
-            size += member.size
-            if size > MOST_BYTES or (member.size > MAX_FILE_BYTES and not litter):
-                raise InputError(
-                    f"is too large: the limits are {MAX_FILE_BYTES >> 20} MB a file and "
-                    f"{MOST_BYTES >> 20} MB in all, unpacked"
-                )
-            if self._files + len(admitted) > MOST_FILES or count > 10 * MOST_FILES:
-                raise InputError(f"is too large: the limit is {MOST_FILES:,} files")
-        self._bytes, self._files = size, self._files + len(admitted)
-        return admitted
-
-
-@contextmanager
-def _members(path: Path) -> Iterator[Iterator[_Member]]:
-    """A folder's name ends in a slash."""
-    if path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as zipped:
-            yield (
-                _Member(
-                    _zip_name(each),
-                    each.file_size,
-                    partial(zipped.open, each),
-                    stat.S_ISLNK(each.external_attr >> 16),
-                )
-                for each in zipped.infolist()
-            )
-    else:
-        with tarfile.open(path) as tarred:
-            yield (
-                _Member(
-                    each.name + "/" * each.isdir(),
-                    each.size,
-                    partial(tarred.extractfile, each),
-                    not (each.isfile() or each.isdir()),
-                )
-                for each in tarred
-            )
-
-
-def _zip_name(member: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 names without the flag that says so, and zipfile takes code page 437."""
+def _in_folder(folder: Path, shown: PurePosixPath) -> Iterator[File]:
     try:
-        return member.filename.encode("cp437").decode()
-    except UnicodeError:
-        return member.filename
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        yield File(shown, folder, f"it cannot be read: {error.strerror}", is_refused=True)
+        return
+    if not entries and shown.parts:
+        yield _empty(shown, folder)
+    for entry in entries:
+        path, here = Path(entry.path), shown / _printable(entry.name)
+        if entry.name == LEDGER:
+            continue
+        if _LITTER.fullmatch(entry.name) or _is_environment(_names_in(path)):
+            yield File(here, path, _BELONGS_TO_A_TOOL)
+        elif entry.is_dir(follow_symlinks=False) and len(here.parts) <= MOST_FOLDERS:
+            yield from _in_folder(path, here)
+        elif os.path.isfile(path):  # noqa: PTH113  # unlike Path's, it never raises
+            yield File(here, path)
+        else:
+            yield _left_out(here, path, "is a link, too deep, or not an ordinary file")
 
 
-def _unpack(member: _Member | None, target: Path) -> None:
-    if member is None or member.name.endswith(("/", "\\")):
-        target.mkdir(parents=True, exist_ok=True)
-    elif source := member.open():
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with source, target.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return [path.name for path in folder.iterdir()]
+    except OSError:
+        return []
+
+
+def _is_environment(names: Collection[str]) -> bool:
+    """Whether a folder that holds these is a virtual environment, and not a project as well."""
+    return any(mark in names for mark in _ENVIRONMENT_MARKS) and not any(map(is_code, names))
+
+
+def _is_packed(file: File) -> bool:
+    return not file.unused and is_archive(file.path.name)
+
+
+def _opened(file: File, room: _Room) -> list[File]:
+    """All that an archive holds, or any other file itself."""
+    try:
+        if file.path.name.lower().endswith(_OTHER_ARCHIVES):
+            raise InputError("cannot be unpacked (only zip and tar files can)")
+        return _in_archive(file.path, file.shown, room) if _is_packed(file) else [file]
+    except InputError as error:
+        return [File(file.shown, file.path, f"it {error}", is_refused=True)]
+
+
+def _in_archive(path: Path, shown: PurePosixPath, room: _Room) -> list[File]:
+    if not room.nesting:
+        raise InputError(f"is too deep: archives may be nested {MOST_NESTING} levels at most")
+    target = scratch_folder()
+    with members_of(path) as every_member:
+        members, litter = _without_litter(every_member)
+        files = [
+            File(
+                shown.joinpath(*map(_printable, parts)), target.joinpath(*parts), _BELONGS_TO_A_TOOL
+            )
+            for parts in litter
+            if parts[-1] != LEDGER
+        ]
+        folders = {each.parts[:end] for each in every_member for end in range(len(each.parts))}
+        inner = sum(is_archive(each.parts[-1]) for each in members)
+        refusals = _refusals(members, room.share(2 if inner else 1), path.stat().st_size)
+        for member in members:
+            file = File(
+                shown.joinpath(*map(_printable, member.parts)), target.joinpath(*member.parts)
+            )
+            if member.is_folder:
+                files += [] if member.parts in folders else [_empty(file.shown, file.path)]
+            elif member in refusals:
+                files.append(_left_out(file.shown, file.path, refusals[member]))
+            else:
+                files += _unpacked(member, file, room.share(2 * inner or 1, nesting=1))
+    if not files and shown.parts:
+        return [_empty(shown, target)]
+    return sorted(files, key=lambda file: file.shown.parts)
+
+
+def _unpacked(member: Member, file: File, room: _Room) -> list[File]:
+    try:
+        member.unpack(file.path)
+    except InputError as error:
+        return [_left_out(file.shown, file.path, str(error))]
+    files = _opened(file, room)
+    if _is_packed(file):
+        file.path.unlink()
+    return files
+
+
+def _without_litter(members: Sequence[Member]) -> tuple[list[Member], set[tuple[str, ...]]]:
+    """Litter stays packed and leaves only its name, so a virtual environment costs nothing."""
+    held: dict[tuple[str, ...], set[str]] = {}
+    for member in members:
+        for end, name in enumerate(member.parts[1:MOST_FOLDERS], start=1):
+            held.setdefault(member.parts[:end], set()).add(name)
+    environments = {folder for folder, names in held.items() if _is_environment(names)}
+    kept, litter = {}, set()
+    for member in members:
+        starts = (member.parts[: end + 1] for end in range(len(member.parts)))
+        if start := next((s for s in starts if s in environments or _LITTER.fullmatch(s[-1])), ()):
+            litter.add(start)
+        else:
+            kept[member.parts] = member
+    return list(kept.values()), litter
+
+
+def _refusals(members: Sequence[Member], room: _Room, packed_bytes: int) -> dict[Member, str]:
+    """Why some members stay packed. Small files come first, so bulk costs only its owner."""
+    refusals = {}
+    bytes_left, files_left = room.bytes, room.files
+    # An archive is deleted once it has been read, and a real one is barely compressed again.
+    archive_bytes_left = room.bytes + 2 * packed_bytes
+    for member in sorted(members, key=_urgency):
+        if member.is_folder:
+            continue
+        if member.is_link:
+            refusals[member] = "is a link, which may point outside the archive"
+        elif len(member.parts) > MOST_FOLDERS:
+            refusals[member] = f"is too deep: a path may have {MOST_FOLDERS} folders at most"
+        elif files_left and is_archive(member.parts[-1]) and member.size <= archive_bytes_left:
+            archive_bytes_left, files_left = archive_bytes_left - member.size, files_left - 1
+        elif member.size > MAX_FILE_BYTES:
+            refusals[member] = f"is too large: the limit is {MAX_FILE_BYTES >> 20} MB a file"
+        elif not files_left or member.size > bytes_left:
+            refusals[member] = "is too large for what is left of the archive's room"
+        else:
+            bytes_left, files_left = bytes_left - member.size, files_left - 1
+    return refusals
+
+
+def _urgency(member: Member) -> tuple[bool, int]:
+    name = member.parts[-1]
+    return not (is_code(name) or is_archive(name)), member.size
+
+
+def _left_out(shown: PurePosixPath, path: Path, reason: str) -> File:
+    may_be_program = is_code(path.name) or is_archive(path.name)
+    return File(shown, path, f"it {reason}", is_refused=may_be_program)
+
+
+def _empty(shown: PurePosixPath, folder: Path) -> File:
+    return File(shown / ".empty", folder, "the folder is empty")
+
+
+def _printable(name: str) -> str:
+    """A name that is not UTF-8 could not be written into a page or a gradebook."""
+    return name.encode(errors="replace").decode()

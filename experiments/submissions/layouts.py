@@ -5,24 +5,23 @@ import re
 import shutil
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import Literal
 
 import yaml
 
 from classroom import Course
-from experiments.submissions.files import File, is_archive, scratch_folder
+from experiments.submissions.canvas import canvas_uploads, first_name_of
+from experiments.submissions.choice import code_files
+from experiments.submissions.files import File, is_archive, is_code, scratch_folder
+from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 
 GRADESCOPE_METADATA = "submission_metadata.yml"
 
-_CANVAS = re.compile(
-    r"(?P<name>.+?)(?:_(?i:late))?_(?P<id>\d{3,})_"
-    r"(?:(?P<arrival>\d{3,})_(?P<file>.+)|(?:text|link)\.html)"
-)
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_GRADESCOPE = re.compile(r"submission_(?P<id>\d+)")
-_RESUBMISSION = re.compile(r"-\d+(?=(\.[A-Za-z]+)+$)")  # Canvas makes minimax-1.py of minimax.py
+# The default group has no number.
+_MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
+_GRADESCOPE = re.compile(r"submission_\d{3,}")
 
 Entries = dict[str, list[File]]  # by the name of a file or folder, all the files at or below it
 
@@ -51,11 +50,26 @@ class HandIn:
     files: list[File] = field(default_factory=list)
     service: Service | None = None
     people: tuple[Person, ...] = ()
-    is_dated: bool = False
+    is_late: bool = False
 
     @property
     def id(self) -> str:
         return " & ".join(person.id for person in self.people if person.id)
+
+    @property
+    def is_dated(self) -> bool:
+        return self.service in ("canvas", "canvas-anonymous")
+
+
+@dataclass(frozen=True)
+class _Label:
+    """What a service's name for a file or folder says."""
+
+    service: Service
+    people: tuple[Person, ...]
+    file: str = ""  # the student's own name for it, unless it is a folder
+    arrival: int = 0
+    is_late: bool = False
 
 
 def entries_at(level: int, files: Iterable[File]) -> Entries:
@@ -65,66 +79,84 @@ def entries_at(level: int, files: Iterable[File]) -> Entries:
     return entries
 
 
-def is_download(files: Iterable[File], level: int) -> bool:
+def is_download(course: Course, files: Iterable[File], level: int) -> bool:
     """Whether some folder from this level down is laid out by one of the four services."""
-    return any(
-        _CANVAS.fullmatch(part)
-        or _MOODLE.fullmatch(part)
-        or _GRADESCOPE.fullmatch(part)
-        or part.endswith("-submissions")
-        for file in files
-        for part in file.shown.parts[level:]
+    entries = entries_at(level, (file for file in files if len(file.shown.parts) > level))
+    return bool(_labels(course, entries)) or any(
+        entry.endswith("-submissions") or is_download(course, below, level + 1)
+        for entry, below in entries.items()
     )
 
 
 def take_hand_ins(course: Course, folder: str, level: int, entries: Entries) -> list[HandIn]:
     """The hand-ins that a service has named in a folder. They are removed from `entries`."""
-    students: dict[tuple[Person, ...], HandIn] = {}
-    uploads: dict[tuple[Person, ...], list[tuple[int, str, list[File]]]] = {}
-    submitters, clones = _submitters(entries), _clones(folder, level, entries)
-    service: Service
-    key: tuple[Person, ...]
-    for entry in list(entries):
-        found = _MOODLE.fullmatch(entry) or _CANVAS.fullmatch(entry)
-        if found:
-            service = "moodle" if found.re is _MOODLE else "canvas"
-            key = (Person(found["name"], found["id"]),)
-        elif numbered := _GRADESCOPE.fullmatch(entry):
-            service, key = "gradescope", submitters.get(entry, (Person(entry, numbered["id"]),))
-        elif entry in clones:
-            service, key = "github", (Person(clones[entry]),)
-        else:
-            continue
-        name = " & ".join(person.name for person in key)
-        student = students.setdefault(key, HandIn(name, service=service, people=key))
-        files = entries.pop(entry)
-        if found and found["file"]:
-            arrival = int(found.groupdict().get("arrival") or 0)
-            uploads.setdefault(key, []).append((arrival, found["file"], files))
-            student.is_dated = bool(arrival)
-        else:
-            student.files += files
-    for key, each in uploads.items():
-        students[key].files += _regrouped(course, sorted(each, key=lambda upload: upload[:2]))
-    return list(students.values())
+    clones = _clones(folder, level, entries)
+    labels = {entry: _Label("github", (Person(name),)) for entry, name in clones.items()}
+    labels |= _labels(course, entries)
+    if any(label.service == "gradescope" for label in labels.values()):
+        entries.pop(GRADESCOPE_METADATA, None)
+    students: dict[tuple[Person, ...], list[tuple[_Label, list[File]]]] = {}
+    for entry in sorted(labels):
+        students.setdefault(labels[entry].people, []).append((labels[entry], entries.pop(entry)))
+    return [_hand_in(course, uploads) for uploads in students.values()]
 
 
-def _regrouped(course: Course, uploads: Sequence[tuple[int, str, list[File]]]) -> list[File]:
+def _labels(course: Course, entries: Entries) -> dict[str, _Label]:
+    def has_player(entry: str) -> bool:
+        return any(each.has_player for each in code_files(course, entries[entry]))
+
+    labels = {}
+    for entry, upload in canvas_uploads(entries, has_player).items():
+        service: Service = "canvas-anonymous" if upload.is_anonymous else "canvas"
+        people = (Person(upload.student, upload.user_id),)
+        labels[entry] = _Label(service, people, upload.file, upload.file_id, upload.is_late)
+    submitters = _submitters(entries)
+    for entry in entries:
+        if found := _MOODLE.fullmatch(entry):
+            person = Person(found["name"], found["id"] or "")
+            labels[entry] = _Label("moodle", (person,), found["file"])
+        elif entry in submitters:
+            labels[entry] = _Label("gradescope", submitters[entry])
+        elif _GRADESCOPE.fullmatch(entry):
+            labels[entry] = _Label("gradescope", (Person(entry),))
+    return labels
+
+
+def _hand_in(course: Course, uploads: Sequence[tuple[_Label, list[File]]]) -> HandIn:
+    label = uploads[0][0]
+    loose = sorted((each for each in uploads if each[0].file), key=lambda each: each[0].arrival)
+    files = [file for each, files in uploads if not each.file for file in files]
+    name = " & ".join(person.name for person in label.people)
+    is_late = any(each.is_late for each, _ in uploads)
+    return HandIn(name, files + _regrouped(course, loose), label.service, label.people, is_late)
+
+
+def _regrouped(course: Course, uploads: Sequence[tuple[_Label, list[File]]]) -> list[File]:
     """A student's loose files in one folder under their own names, so that imports work."""
     folder = scratch_folder()
     places = {PurePosixPath(each).name: each for each in course.scaffold_files}
     places[PurePosixPath(course.student_file).name] = course.student_file
-    latest = {_RESUBMISSION.sub("", name): files for _, name, files in uploads}
+    names = [first_name_of(each.file) if each.arrival else each.file for each, _ in uploads]
+    latest = dict(zip(names, uploads, strict=True))
+
+    def copied(file: File, name: str) -> File:
+        copy = folder / places.get(name, name)
+        try:
+            copy.parent.mkdir(exist_ok=True)
+            return replace(file, path=shutil.copyfile(file.path, copy))
+        except OSError as error:
+            return replace(file, unused=f"it cannot be read: {error.strerror}", is_refused=True)
+
     regrouped = []
-    for _, uploaded, files in uploads:
-        name = _RESUBMISSION.sub("", uploaded)
+    for name, (label, files) in zip(names, uploads, strict=True):
         for file in files:
-            if latest[name] is not files:
+            is_loose = not (file.unused or is_archive(name) or len(files) > 1)
+            if is_loose and not is_code(name):
+                copied(file, label.file)  # book-6.txt may be its real name
+            if latest[name][1] is not files:
                 file = replace(file, unused="a later upload replaces it", is_refused=False)
-            elif not (file.unused or is_archive(name) or len(files) > 1):
-                copy = folder / places.get(name, name)
-                copy.parent.mkdir(exist_ok=True)
-                file = replace(file, path=Path(shutil.copyfile(file.path, copy)))
+            elif is_loose:
+                file = copied(file, name)
             regrouped.append(file)
     return regrouped
 
@@ -133,20 +165,18 @@ def _submitters(entries: Entries) -> dict[str, tuple[Person, ...]]:
     """By folder, the names and ids in a Gradescope export. Without them the folder's serves."""
     if GRADESCOPE_METADATA not in entries:
         return {}
-    text = read_text(entries[GRADESCOPE_METADATA][0].path)
     try:
+        text = read_text(entries[GRADESCOPE_METADATA][0].path)
         # This loader builds only strings, lists and dicts, whatever tags Ruby has written.
         metadata = yaml.load(text, yaml.BaseLoader)
         people = {folder: details[":submitters"] for folder, details in metadata.items()}
-        submitters = {
+        return {
             folder: tuple(Person(p[":name"], p.get(":sid", ""), p.get(":email", "")) for p in group)
             for folder, group in people.items()
             if group
         }
-    except (yaml.YAMLError, AttributeError, LookupError, TypeError, RecursionError):
+    except (InputError, yaml.YAMLError, AttributeError, LookupError, TypeError, RecursionError):
         return {}
-    del entries[GRADESCOPE_METADATA]
-    return submitters
 
 
 def _clones(folder: str, level: int, entries: Entries) -> dict[str, str]:

@@ -7,6 +7,8 @@ from functools import cache
 from typing import Any
 
 from classroom.worker.diagnosis import PYTHON_2_MODULES, PYTHON_2_NAMES
+from experiments.submissions.files import scratch_folder
+from experiments.submissions.line_numbers import on_original_lines
 
 PYTHON_2_METHODS = ("has_key", "iteritems", "iterkeys", "itervalues", "maxint")
 # Spelt out at each use, because a definition at the top would move every line down.
@@ -30,19 +32,18 @@ def from_python_2(source: str) -> str | None:
     tree = parse(source)
     if len(source) > LONGEST_SOURCE or (tree and not _uses_python_2_names(tree, source)):
         return None
-    from fissix.pgen2.parse import ParseError
-    from fissix.pgen2.tokenize import TokenError
-
+    converter = _converter()
     spaced = re.sub(r"(?m)^[ \t]+", lambda indent: indent[0].expandtabs(8), source)
     try:
-        converted = _converter().refactor_string(spaced + "\n", "submission")
-    except (ParseError, TokenError, SyntaxError, RecursionError):
+        converted = converter.refactor_string(spaced + "\n", "submission")
+    except Exception:  # besides its parser's errors, its fixes raise many kinds on odd code
         return None
     if converted is None:
         return None
     if converted.was_changed and "division" not in converted.future_features:
         _keep_whole_division(converted)
-    return str(converted) if parse(str(converted)) else None
+    text = on_original_lines(converted, source)
+    return text if parse(text) else None
 
 
 def _uses_python_2_names(tree: ast.Module, source: str) -> bool:
@@ -66,6 +67,9 @@ def _uses_python_2_names(tree: ast.Module, source: str) -> bool:
 
 @cache
 def _converter() -> Any:
+    import fissix
+
+    fissix.CACHE_DIR = scratch_folder()  # it fails if it cannot write to the user's cache
     from fissix.refactor import RefactoringTool, get_fixers_from_package
 
     fixes = get_fixers_from_package("fissix.fixes")

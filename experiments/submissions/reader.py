@@ -9,9 +9,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from classroom import Course, split_player_spec
-from classroom.program_files import ProgramFiles, project_folder
+from classroom.program_files import ProgramFiles, contents, project_folder
 from experiments.submissions.choice import CodeFile, choose_player, code_files
-from experiments.submissions.files import ARCHIVE_SUFFIXES, File, is_archive, list_files
+from experiments.submissions.files import (
+    ARCHIVE_SUFFIXES,
+    File,
+    as_handed_in,
+    is_archive,
+    list_files,
+)
 from experiments.submissions.layouts import (
     Entries,
     HandIn,
@@ -21,14 +27,24 @@ from experiments.submissions.layouts import (
     is_download,
     take_hand_ins,
 )
-from experiments.submissions.sources import code_stem, runnable
+from experiments.submissions.our_output import without_our_output
+from experiments.submissions.sources import (
+    code_stem,
+    original_of,
+    program_files,
+    runnable,
+    source_of,
+)
+from experiments.submissions.write_ups import best_write_up, write_ups, write_ups_by_owner
 from plytune_base.errors import InputError
 
 DESCRIPTION = "evalDescription.txt"
 
 # Folders that are a part of a project, and so no student's name.
 _PROJECT_PART = re.compile(r"(?i)src|source|code|lib|minimax|checkers|assets|docs?|data|tests?")
-_OUR_OUTPUT = ("mlflow.db", "gradebook.csv")
+# Players that a student keeps to try their own against.
+_OPPONENT = re.compile(r"(?i)sparring|opponent|random|greedy|simple|baseline|human|dummy|naive")
+_AUTOGRADER_FOLDER = "submission"  # where Gradescope puts one student's files
 
 
 @dataclass(frozen=True)
@@ -43,6 +59,7 @@ class Submission:
     shown: str = ""  # the player's file, as the download has it
     service: Service | None = None  # the one that named it
     people: tuple[Person, ...] = ()  # each partner, if a service named them
+    is_late: bool = False
     notes: tuple[str, ...] = ()
     description: Path | None = None
 
@@ -53,11 +70,15 @@ class Submission:
     def fingerprint(self) -> str:
         """Text that changes when anything that is marked does: code, data or write-up."""
         program = self.path and ProgramFiles.of(self.path).fingerprint()
-        write_up = (
-            self.description and ProgramFiles.of(self.description, lambda _: "").fingerprint()
-        )
-        everything = (self.member, self.problem, self.shown, self.notes, program, write_up)
+        write_up = self.description and contents(self.description)
+        everything = (self.member, self.problem, self.notes, program, write_up)
         return hashlib.sha256(ascii(everything).encode()).hexdigest()
+
+    def source_line(self, file_name: str, line: int) -> str:
+        """The student's own text at a place that a message names, or "" if there is none."""
+        modules = ProgramFiles.of(self.path).modules if self.path else ()
+        texts = (source_of(original_of(each)) for each in modules if each.name == file_name)
+        return "".join(next(texts, "").split("\n")[line - 1 : line])
 
 
 @dataclass
@@ -73,10 +94,10 @@ def read_download(course: Course, source: str) -> Download:
         raise InputError(f"There is no file or folder {path}.")
     if not (path.is_dir() or is_archive(path.name)):
         return Download([_read_file(course, source, path, member)])
-    files = list_files(path)
+    files, name = without_our_output(list_files(path)), _plain_name(path.resolve().name)
     reader = _Reader(course)
-    if code_files(course, files) or is_download(files, 0):
-        reader.read_folder(_plain_name(path.resolve().name), 0, files)
+    if code_files(course, files) or is_download(course, files, 0):
+        reader.read_folder(name, 0, files)
     download = reader.download
     if not any(each.path or each.is_named_by_service for each in download.submissions):
         refusals = "".join(f" {f.shown}: {f.unused}." for f in files if f.is_refused)
@@ -103,8 +124,11 @@ def _read_file(course: Course, source: str, path: Path, member: str | None) -> S
         raise InputError(
             f"{path} is not a player file. Name a .py file, a notebook, a folder or a zip."
         )
-    beside = project_folder(path.absolute()).iterdir()
-    description = _description([File(PurePosixPath(f.name), f) for f in beside if f.is_file()], "")
+    beside = [File(PurePosixPath(f.name), f) for f in project_folder(path.absolute()).glob("*")]
+    stem = code_stem(path.name) or ""
+    stems = {stem, *filter(None, (code_stem(file.path.name) for file in beside))}
+    owned = write_ups_by_owner(beside, stems, otherwise=stem)
+    description = best_write_up(owned.get(stem, []))
     found = Submission(source, None, member=member, shown=path.name)
     return _made_runnable(course, found, path, description)
 
@@ -113,8 +137,8 @@ def _made_runnable(course: Course, found: Submission, path: Path, text: File | N
     found = replace(found, description=text.path if text else None)
     try:
         made = runnable(course, path)
-    except InputError as error:
-        return replace(found, problem=str(error))
+    except (InputError, OSError) as error:
+        return replace(found, problem=as_handed_in(str(error)))
     return replace(found, path=made.path, notes=made.notes)
 
 
@@ -130,20 +154,25 @@ class _Reader:
         named = take_hand_ins(self._course, name, level, entries)
         for hand_in in named:
             self._add(hand_in, level + 1)
-        if not named and not is_download(files, level) and self._is_one_project(level, files):
+        if (
+            not named
+            and not is_download(self._course, files, level)
+            and self._is_one_project(name, level, files)
+        ):
             self._add(HandIn(name, files=list(files)), level)
         else:
             self._read_class(level, entries)
 
-    def _is_one_project(self, level: int, files: Sequence[File]) -> bool:
+    def _is_one_project(self, name: str, level: int, files: Sequence[File]) -> bool:
         """Whether a folder is one student's, and not a class or a part of one."""
         code = code_files(self._course, files)
         players = [each for each in code if each.has_player and not each.is_set_aside(level)]
         usual = [each for each in players if each.has_usual_name]
         homes = {self._home(each, level) for each in usual or players}
         if level == 0:  # the folder that was named holds a class, unless it plainly does not
-            is_alone = len(usual) == len(players) or ".git" in entries_at(0, files)
-            return bool(usual) and homes == {""} and is_alone
+            rivals = [e for e in players if not (e.has_usual_name or _assists(e, usual))]
+            is_alone = not rivals or ".git" in entries_at(0, files)
+            return homes <= {""} and (name == _AUTOGRADER_FOLDER or (bool(usual) and is_alone))
         if usual:
             return "" in homes or len(homes) == 1
         used = {module for each in players for module in each.imports}
@@ -158,20 +187,21 @@ class _Reader:
         """Each folder or archive is a student, and so is each file that no other imports."""
         loose = [files[0] for files in entries.values() if len(files[0].shown.parts) == level + 1]
         code = code_files(self._course, loose)
-        used = {module for each in code for module in each.imports}
+        used = {path for each in code for path in program_files(each.file.path).files[1:]}
         chosen = self._loose_players(code, used, level)
+        names = [code_stem(file.path.name) or "" for file in chosen]
+        owned = write_ups_by_owner(loose, names)
         for entry, files in entries.items():
             first = files[0]
             if first in chosen or (first.is_refused and first in loose):
                 name = code_stem(entry) or _plain_name(entry)
-                self._add(HandIn(name, files=files), level, beside=loose)
+                self._add(HandIn(name, files=files + owned.get(name, [])), level)
             elif first in loose:
-                if first.path not in used and not _description([first], ""):
+                if write_ups([first]):
+                    if not any(first in each for each in owned.values()):
+                        self._pass_over(first, "its name does not say whose write-up it is")
+                elif first.path not in used:
                     self._pass_over(first, "it holds no player, or an earlier version of one")
-            elif any(file.path.name in _OUR_OUTPUT for file in files):
-                self.download.passed_over[str(PurePosixPath(*first.shown.parts[: level + 1]))] = (
-                    "plytune wrote it"
-                )
             elif not any(each.has_player for each in code_files(self._course, files)) and (
                 _PROJECT_PART.fullmatch(entry) or any(file.path in used for file in files)
             ):
@@ -195,19 +225,24 @@ class _Reader:
         self,
         hand_in: HandIn,
         level: int,
-        beside: Sequence[File] = (),
     ) -> None:
         name, files = hand_in.name, hand_in.files
         found = Submission(
-            name, None, id=hand_in.id, service=hand_in.service, people=hand_in.people
+            name,
+            None,
+            id=hand_in.id,
+            service=hand_in.service,
+            people=hand_in.people,
+            is_late=hand_in.is_late,
         )
-        description = _description([*files, *beside], name)
+        description = best_write_up(files)
         needed = {description.path} if description else set()
         if code := code_files(self._course, files):
             player = choose_player(code, level, hand_in.is_dated)
             found = replace(found, shown=str(player.file.shown))
             found = _made_runnable(self._course, found, player.file.path, description)
-            needed |= {player.file.path, *(each.file.path for each in _parts_of(player, code))}
+            needed |= {player.file.path, *program_files(player.file.path).files}
+            needed |= {each.file.path for each in code if each.is_scaffold}
         else:
             refused = [f"{file.shown.name}: {file.unused}" for file in files if file.is_refused]
             held = ", ".join(file.path.name for file in files if not file.unused)[:200]
@@ -228,25 +263,10 @@ class _Reader:
         self.download.passed_over[str(file.shown)] = file.unused or reason
 
 
-def _parts_of(player: CodeFile, code: Sequence[CodeFile]) -> list[CodeFile]:
-    parts = [player, *(each for each in code if each.is_scaffold)]
-    for part in parts:  # the list grows as it is read
-        parts += [each for each in code if each.file.path in part.imports and each not in parts]
-    return parts
-
-
-def _description(files: Sequence[File], student: str) -> File | None:
-    """The write-up, in any format. In a shared folder it may have the student's name in its own."""
-    found = [
-        file
-        for file in files
-        if not file.unused and "evaldescription" in re.sub(r"[\W_]", "", file.path.name.lower())
-    ]
-    return max(
-        reversed(found),
-        key=lambda f: (student.lower() in f.path.name.lower(), f.path.suffix.lower() == ".txt"),
-        default=None,
-    )
+def _assists(other: CodeFile, usual: Sequence[CodeFile]) -> bool:
+    """Whether a second player in a folder is a part of one student's work, and no classmate's."""
+    is_imported = any(other.file.path in each.imports for each in usual)
+    return is_imported or bool(_OPPONENT.search(other.stem))
 
 
 def _plain_name(name: str) -> str:

@@ -1,21 +1,17 @@
 """A handed-in file as Python 3 that can be run: itself if possible, and otherwise a copy."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from classroom import Course
 from classroom.program_files import MODULE_SUFFIXES, ProgramFiles, project_folder
-from experiments.submissions.files import scratch_folder
+from experiments.submissions.files import CODE_SUFFIXES, scratch_folder
+from experiments.submissions.notebooks import notebook_modules, outside_colab
 from experiments.submissions.python2 import from_python_2, parse
 from plytune_base.errors import InputError
 from plytune_base.reading import decode, read_bytes
 
-CODE_SUFFIXES = (".py.txt", ".py", ".ipynb")
-
-_WRITE_FILE = re.compile(r"\s*%%(?:write)?file +(?:-a +)?([\w-]+\.py) *\n")
-_MAGIC = re.compile(r"(?m)^([ \t]*)([%!]+[A-Za-z].*|[\w.]+\?+)$")
 _CODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 _originals: dict[Path, Path] = {}
@@ -64,7 +60,7 @@ def runnable(course: Course, file: Path) -> Runnable:
             copy.write_bytes(data)
             _originals[copy] = module
     notes = tuple(note for _, notes in converted.values() for note in notes)
-    return Runnable(main.with_name(_player_module(course, file)), notes)
+    return Runnable(main.with_name(_player_module(course, program.main)), notes)
 
 
 def original_of(file: Path) -> Path:
@@ -87,6 +83,9 @@ def _as_python_3(file: Path) -> tuple[dict[str, bytes], list[str]]:
     elif file.suffix.lower() != ".py":
         notes.append(f"{file.name} was run as {next(iter(modules))}")
     for name, source in modules.items():
+        if (local := outside_colab(source)) != source:
+            modules[name] = source = local
+            notes.append(f"the lines of {file.name} that need Colab or Jupyter were left out")
         if converted := from_python_2(source):
             modules[name] = converted
             notes.append(f"{file.name} is not Python 3, so a copy was converted from Python 2")
@@ -98,29 +97,7 @@ def _as_python_3(file: Path) -> tuple[dict[str, bytes], list[str]]:
 
 
 def _modules_in(file: Path, data: bytes) -> dict[str, str]:
-    name = f"{code_stem(file.name)}.py"
-    text = decode(data, file.name)
-    if file.suffix.lower() != ".ipynb":
-        return {name: text}
-    modules = {name: ""}
-    try:
-        for cell in json.loads(text)["cells"]:
-            source = "".join(cell["source"]).encode(errors="replace").decode()
-            if cell["cell_type"] != "code":
-                modules[name] += re.sub("(?m)^", "# ", source.replace("\r", "")) + "\n"
-            elif written := _WRITE_FILE.match(source):
-                modules[written[1]] = source[written.end() :] + "\n"
-            else:
-                modules[name] += _without_magics(source) + "\n"
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise InputError(
-            f"{file.name} is not a notebook that Jupyter could open. Save it again, or as .py."
-        ) from None
-    return modules
-
-
-def _without_magics(cell: str) -> str:
-    """Lines such as `%time` and `!pip` are for Jupyter, and so is a whole `%%bash` cell."""
-    if re.match(r"\s*%%(?!time|capture|prun)", cell):
-        return re.sub("(?m)^", "# ", cell)
-    return cell if parse(cell) else _MAGIC.sub(r"\1pass  # \2", cell)
+    name, text = f"{code_stem(file.name)}.py", decode(data, file.name)
+    return (
+        notebook_modules(file.name, name, text) if file.suffix.lower() == ".ipynb" else {name: text}
+    )

@@ -90,7 +90,7 @@ def link():
         ({"..\\minimax.py": ""}, "points outside itself"),
         ({"a/" * 30 + "minimax.py": ""}, "is too deep"),
         ({"minimax.py": 65 << 20}, "is too large"),
-        ({link(): "other.py"}, "has a link"),
+        ({link(): "other.py"}, "is a link"),
     ],
 )
 def test_an_archive_past_a_limit_is_refused(files, says, tmp_path):
