@@ -1,19 +1,24 @@
 """Rating groups of independently tuned players, with the luck of tuning inside the interval."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
 from scipy.stats import t as student
 
-from evolve.play.arena import Arena, Pairing
+from evolve.play.arena import Arena, Pairing, RefereedGames
+from evolve.play.match import interval_verdict
 from evolve.play.openings import Openings
 from evolve.progress import Advance
 from evolve.stats.bradley_terry import joint_ratings
 from evolve.stats.elo import ERROR_RATE, format_elo
+from evolve.stats.faults import NO_VERDICT, caveat, standing_verdict, with_caveat
+from search.engine import IntArray
 from search.player import Player
+
+Meeting = tuple[int, int]  # two players' numbers
 
 PAIRS_PER_ROUND = 4000  # played at a time, which bounds the memory
 REUSED_OPENINGS = "The openings ran out. The intervals count each distinct one only once."
@@ -27,16 +32,22 @@ class Estimate:
     elo_low: float
     elo_high: float
     p_value: float
+    caveat: str = ""  # the forfeits and late moves that it rests on
+    has_verdict: bool = True  # unless they may have decided it
 
     def __str__(self) -> str:
-        return format_elo(self.elo, self.elo_low, self.elo_high)
+        return with_caveat(format_elo(self.elo, self.elo_low, self.elo_high), self.caveat)
+
+    @property
+    def verdict(self) -> str:
+        return interval_verdict(self.elo_low, self.elo_high) if self.has_verdict else NO_VERDICT
 
     def columns(self, name: str = "elo") -> dict[str, float]:
         return {name: self.elo, f"{name}_low": self.elo_low, f"{name}_high": self.elo_high}
 
     def is_clear(self, comparisons: int) -> bool:
         """Whether it differs from 0, allowing for its being one of so many (Bonferroni)."""
-        return self.p_value < ERROR_RATE / comparisons
+        return self.has_verdict and self.p_value < ERROR_RATE / comparisons
 
 
 @dataclass(frozen=True)
@@ -48,9 +59,19 @@ class League:
     covariance: list[list[float]]
     games: int
     repeats_openings: bool
+    caveat: str = ""
+    if_forgiven: list[list[float]] = field(default_factory=list)  # `elos`, for each one at fault
 
     def difference(self, group: int, other: int) -> Estimate:
         """How much stronger one group's typical tune is than another's."""
+        as_played, *forgiven = (
+            replace(self, elos=elos)._difference(group, other)
+            for elos in (self.elos, *self.if_forgiven)
+        )
+        verdict = standing_verdict(as_played.verdict, (each.verdict for each in forgiven))
+        return replace(as_played, caveat=self.caveat, has_verdict=verdict != NO_VERDICT)
+
+    def _difference(self, group: int, other: int) -> Estimate:
         contrast = np.zeros(len(self.elos))
         contrast[self.groups[group]] += 1 / len(self.groups[group])
         contrast[self.groups[other]] -= 1 / len(self.groups[other])
@@ -100,12 +121,15 @@ def play_league(
     }
     distinct = len(openings.between(0, sum(meetings.values())))
     results, dealt = {meeting: np.zeros(5, np.int64) for meeting in meetings}, 0
+    faults = _Faults()
     for (a, b), pairs in meetings.items():
         last = dealt + min(pairs, distinct)
         while dealt < last:
             rows = openings.reusing(dealt, min(dealt + PAIRS_PER_ROUND, last))
             [played] = arena.play([Pairing(players[a], players[b], rows)])
             results[a, b] += played.pentanomial
+            if isinstance(played, RefereedGames):
+                faults.add((a, b), played)
             dealt += len(rows)
         advance(2 * pairs)
 
@@ -113,7 +137,28 @@ def play_league(
     # Like players repeat a game on a reused opening, so each counts only once.
     covariance *= dealt / distinct
     members = [[i for i, of in enumerate(group_of) if of == group] for group in range(len(groups))]
-    return League(members, elos.tolist(), covariance.tolist(), 2 * dealt, dealt > distinct)
+    league = League(members, elos.tolist(), covariance.tolist(), 2 * dealt, dealt > distinct)
+    forgiven = [joint_ratings(each, len(players))[0].tolist() for each in faults.forgiven(results)]
+    return replace(league, caveat=caveat(faults.forfeits, faults.late_moves), if_forgiven=forgiven)
+
+
+class _Faults:
+    def __init__(self) -> None:
+        self.forfeits = self.late_moves = 0
+        # By player and meeting, how forgiving that player changes the meeting's pentanomial.
+        self._changes: dict[int, dict[Meeting, IntArray]] = {}
+
+    def add(self, meeting: Meeting, played: RefereedGames) -> None:
+        self.forfeits += int(played.forfeits.sum())
+        self.late_moves += int(played.late_moves.sum())
+        for player, forgiven in zip(meeting, played.forgiven_pentanomials, strict=True):
+            if (change := forgiven - played.pentanomial).any():
+                changes = self._changes.setdefault(player, {})
+                changes[meeting] = changes.get(meeting, 0) + change
+
+    def forgiven(self, results: Mapping[Meeting, IntArray]) -> Iterator[dict[Meeting, list[int]]]:
+        for changes in self._changes.values():
+            yield {key: (pairs + changes.get(key, 0)).tolist() for key, pairs in results.items()}
 
 
 def league_games(groups: int, largest: int, games_each: int) -> int:

@@ -224,4 +224,8 @@ class _Tally:
 def _verdict(rating: Rating, llr: float | None) -> str:
     if llr is not None:
         return "H1" if llr >= SPRT_BOUND else "H0" if llr <= -SPRT_BOUND else "inconclusive"
-    return "stronger" if rating.elo_low > 0 else "weaker" if rating.elo_high < 0 else "inconclusive"
+    return interval_verdict(rating.elo_low, rating.elo_high)
+
+
+def interval_verdict(elo_low: float, elo_high: float) -> str:
+    return "stronger" if elo_low > 0 else "weaker" if elo_high < 0 else "inconclusive"

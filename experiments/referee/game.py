@@ -77,6 +77,9 @@ class Outcome:
     def half_points_of(self, side: int) -> int:
         return 2 - self.half_points if side else self.half_points
 
+    def is_at_fault(self, side: int) -> bool:
+        return self.forfeited_by == side or bool(self.late[side])
+
     def forfeit(self, side: int, reason: str) -> "Outcome":
         self.half_points, self.forfeited_by, self.reason = 2 * side, side, reason
         return self

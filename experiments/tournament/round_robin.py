@@ -15,15 +15,16 @@ from classroom import unenforced_limits
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.progress import Progress, describe_length
 from evolve.seeds import derive_seed
+from evolve.stats.faults import WHY_NO_VERDICT, with_caveat
 from experiments.csv_text import to_csv
 from experiments.referee.adapters import Conditions, ExternalPlayer, check_memory
 from experiments.referee.entrants import Field
 from experiments.referee.game_pool import GamePool, Pair, games_at_once
 from experiments.runs.result import RunResult, as_html, with_intervals
 from experiments.runs.run import Context, Run, open_run
-from experiments.runs.workspace import Workspace
 from experiments.studies.plots import elo_plot
 from experiments.tournament.entry_check import Entrant, check_entries
+from experiments.tournament.roster import RESULT_FILE, check_nobody_left, founders
 from experiments.tournament.standings import (
     Meeting,
     Results,
@@ -31,6 +32,7 @@ from experiments.tournament.standings import (
     forfeit_causes,
     game_list,
     standings_table,
+    winners_stand,
     without_walkovers,
 )
 from games.rules import Position
@@ -39,6 +41,7 @@ from search.engine import Engine
 from search.player import Limit, Player
 
 MAX_ROUNDS = 100_000
+PLAYED_AGAIN = "played its games again, since an outside engine can change without a sign."
 
 
 @dataclass(frozen=True)
@@ -66,17 +69,18 @@ class TournamentResult(RunResult):
     name: str
     run_id: str
     standings: pd.DataFrame
-    winners: list[str]
+    winners: list[str]  # none, if forfeits or late moves may have decided first place
     excluded: pd.DataFrame
     cross_table: pd.DataFrame
     paths: list[Path]  # the files that hold all this, and every game
     notes: list[str]
     passed_over: pd.DataFrame = field(default_factory=pd.DataFrame)  # `file` and `reason`
+    outcome: str = ""  # who won, in words
 
     def _repr_html_(self) -> str:
         tables = [with_intervals(self.standings), *[self.excluded] * (not self.excluded.empty)]
-        plot = elo_plot(self.standings, "Ratings", "Elo")
-        return as_html(self.name, tables, plot, self.notes)
+        plot = elo_plot(self.standings.dropna(), "Ratings", "Elo")
+        return as_html(self.name, tables, plot, [self.outcome, *self.notes])
 
 
 def play_tournament(
@@ -88,10 +92,13 @@ def play_tournament(
 ) -> TournamentResult:
     limit = Limit(settings.depth, seconds=settings.time, exact=settings.exact)
     players = [player.with_default(limit) for player in entries.players]
-    conditions = Conditions(settings.time, settings.memory, settings.heuristics_only)
+    conditions = Conditions(
+        settings.time, settings.memory, settings.heuristics_only, caps_engines_alike=True
+    )
     names = [player.name for player in players]
+    check_nobody_left(context.workspace, name, [*names, *entries.excluded])
     # Who plays is no setting that must be repeated: a late entry joins the event.
-    recorded = {**asdict(settings), "players": earlier_names(context.workspace, name) or names}
+    recorded = {**asdict(settings), "players": founders(context.workspace, name) or names}
     if not settings.exact:  # as in events that began before there was a choice
         del recorded["exact"]
     jobs = games_at_once(context.arena.jobs, players)
@@ -111,16 +118,12 @@ def play_tournament(
     ]
     with open_run(context, "tournament", name, recorded) as run:
         with GamePool(context.engine, jobs, conditions) as pool:
-            results = _Event(run, pool, entrants, settings.seed).play(meetings, context.progress)
+            event = _Event(run, pool, entrants, settings.seed)
+            notes += event.forget_unknown(meetings)
+            results = event.play(meetings, context.progress)
         playing = [each.player.name for each in entrants]
         entries = Field(players, excluded, entries.passed_over)
         return _publish(run, context.engine, playing, results, entries, notes)
-
-
-def earlier_names(workspace: Workspace, event: str | None) -> list[str]:
-    """The players with whom a named event began, if it has."""
-    record = workspace.find(event) if event else None
-    return list(record.settings.get("players", ())) if record else []
 
 
 def describe_exclusion(name: str, reason: str) -> str:
@@ -134,8 +137,23 @@ class _Event:
         self._run, self._pool, self._field, self._seed = run, pool, field, seed
         self._identities = [_identity(each.player) for each in field]
 
+    def forget_unknown(self, meetings: Sequence[Meeting]) -> list[str]:
+        """Drop the games of those who may have changed unseen, and return a note on each."""
+        kept, notes = self._kept(), []
+        for index, player in enumerate(each.player for each in self._field):
+            if isinstance(player, ExternalPlayer) and not player.is_fully_known:
+                steps = {self._step(each) for each in meetings if index in each.players}
+                for step in steps & kept:
+                    self._run.forget(step)
+                if steps & kept:
+                    notes.append(f"{player.name} {PLAYED_AGAIN}")
+        return notes
+
+    def _kept(self) -> set[str]:
+        return {path.stem for path in self._run.folder.glob("steps/*.json")}
+
     def play(self, meetings: Sequence[Meeting], progress: Progress) -> Results:
-        kept = {path.stem for path in self._run.folder.glob("steps/*.json")}
+        kept = self._kept()
         to_play = [meeting for meeting in meetings if self._step(meeting) not in kept]
         seconds = sum(
             self._field[i].rehearsal.seconds_per_pair for each in to_play for i in each.players
@@ -222,7 +240,7 @@ def _publish(
         every = " It finished no game, so its games give no one points." * (player in uncounted)
         notes.append(f"{names[player]} {cause}{every}")
     standings = standings.reset_index(drop=True)
-    winners = list(standings["name"][standings["rank"] == 1])
+    winners, outcome = _first_place(standings, winners_stand(counted))
     excluded = pd.DataFrame(entries.excluded.items(), columns=["name", "reason"])
     passed_over = pd.DataFrame(entries.passed_over.items(), columns=["file", "reason"])
     everyone = pd.concat([standings.astype(object), excluded]) if len(excluded) else standings
@@ -236,6 +254,7 @@ def _publish(
         "settings": run.record.settings | {"players": [each.name for each in entries.players]},
         "standings": _plain(standings),
         "winners": winners,
+        "outcome": outcome,
         "excluded": _plain(excluded),
         "passed_over": _plain(passed_over),
         "cross_table": _plain(crossed),
@@ -247,7 +266,7 @@ def _publish(
         "cross_table.csv": to_csv(crossed),
         "games.csv": to_csv(game_table),
         "games.json": "[\n" + ",\n".join(map(json.dumps, games)) + "\n]\n",
-        "result.json": json.dumps(summary, indent=2) + "\n",
+        RESULT_FILE: json.dumps(summary, indent=2) + "\n",
     }
     paths = [run.keep(file_name, text) for file_name, text in files.items()]
     totals = {column: standings[column].sum() for column in ("timeouts", "forfeits")}
@@ -262,7 +281,16 @@ def _publish(
         paths,
         notes,
         passed_over,
+        outcome,
     )
+
+
+def _first_place(standings: pd.DataFrame, stands: bool) -> tuple[list[str], str]:
+    leaders = standings[standings["rank"] == 1]
+    named = ", ".join(map(with_caveat, leaders["name"], leaders["caveat"]))
+    if not stands:
+        return [], f"No verdict: {WHY_NO_VERDICT}. Most points: {named}"
+    return list(leaders["name"]), f"{'Winners' if len(leaders) > 1 else 'Winner'}: {named}"
 
 
 def _plain(table: pd.DataFrame) -> Any:

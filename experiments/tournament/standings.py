@@ -10,6 +10,7 @@ import pandas as pd
 
 from evolve.stats.bradley_terry import joint_ratings
 from evolve.stats.elo import Z_95
+from evolve.stats.faults import NO_VERDICT, caveat, standing_verdict
 from experiments.referee.game import Outcome
 from experiments.referee.game_pool import Pair
 from games.game import Game
@@ -72,6 +73,7 @@ def _games(results: Results) -> Iterator[tuple[tuple[int, int], Outcome]]:
 def standings_table(names: Sequence[str], results: Results, counted: Results) -> pd.DataFrame:
     """Best first, indexed by place in the field. Equal points share a rank."""
     rows = [dict.fromkeys(COUNTS, 0) for _ in names]
+    forfeits, late_moves = [0] * len(names), [0] * len(names)  # by either side, in a player's games
     meetings = {meeting.players for meeting, _ in counted}
     for meeting, pair in results:
         for by_side, outcome in zip(meeting.colour_orders, pair, strict=True):
@@ -83,12 +85,37 @@ def standings_table(names: Sequence[str], results: Results, counted: Results) ->
                 row[("losses", "draws", "wins")[outcome.half_points_of(side)]] += 1
                 row["timeouts"] += len(outcome.late[side])
                 row["forfeits"] += outcome.forfeited_by == side
+                forfeits[player] += outcome.forfeited_by is not None
+                late_moves[player] += sum(map(len, outcome.late))
     counts = pd.DataFrame(rows)
     points = counts["wins"] + counts["draws"] / 2
     rank = points.rank(method="min", ascending=False).astype(int)
     leading = pd.DataFrame({"rank": rank, "name": names, "points": points})
-    table = pd.concat([leading, counts, _ratings(len(names), results)], axis=1)
+    table = pd.concat([leading, counts, _ratings(counted)], axis=1)
+    table["caveat"] = list(map(caveat, forfeits, late_moves))
     return table.sort_values("rank", kind="stable")
+
+
+def winners_stand(counted: Results) -> bool:
+    """Whether first place would be the same, had any one player won the games of its faults."""
+
+    def leaders(forgiven: int | None) -> str:
+        half_points: Counter[int] = Counter()
+        for by_side, outcome in _games(counted):
+            shares = [outcome.half_points_of(side) for side in (0, 1)]
+            if forgiven in by_side and outcome.is_at_fault(by_side.index(forgiven)):
+                shares = [2 * (player == forgiven) for player in by_side]
+            half_points.update(dict(zip(by_side, shares, strict=True)))
+        most = max(half_points.values())
+        return str(sorted(player for player in half_points if half_points[player] == most))
+
+    at_fault = {
+        player
+        for by_side, outcome in _games(counted)
+        for side, player in enumerate(by_side)
+        if outcome.is_at_fault(side)
+    }
+    return standing_verdict(leaders(None), map(leaders, at_fault)) != NO_VERDICT
 
 
 def cross_table(standings: pd.DataFrame, results: Results) -> pd.DataFrame:
@@ -128,11 +155,14 @@ def game_list(game: Game, names: Sequence[str], results: Results) -> list[dict[s
     return games
 
 
-def _ratings(players: int, results: Results) -> pd.DataFrame:
+def _ratings(results: Results) -> pd.DataFrame:
+    """Indexed by place in the field. A player with no game that counts has no rating."""
+    rated = sorted({player for meeting, _ in results for player in meeting.players})
     pentanomials: dict[tuple[int, int], list[int]] = {}
     for meeting, pair in results:
         half_points = sum(outcome.half_points_of(side) for side, outcome in enumerate(pair))
-        pentanomials.setdefault(meeting.players, [0] * 5)[half_points] += 1
-    elos, covariance = joint_ratings(pentanomials, players)
+        first, second = map(rated.index, meeting.players)
+        pentanomials.setdefault((first, second), [0] * 5)[half_points] += 1
+    elos, covariance = joint_ratings(pentanomials, len(rated))
     reach = Z_95 * np.sqrt(np.diag(covariance))
-    return pd.DataFrame({"elo": elos, "elo_low": elos - reach, "elo_high": elos + reach})
+    return pd.DataFrame({"elo": elos, "elo_low": elos - reach, "elo_high": elos + reach}, rated)

@@ -4,6 +4,7 @@ from functools import partial
 from statistics import mean
 from typing import Any
 
+from evolve.stats.faults import WHY_NO_VERDICT, caveat, with_caveat
 from reports import plots
 from reports.commands import tournament_command
 from reports.document import Aside, Commands, Figure, Paragraph, Section, Table
@@ -27,20 +28,30 @@ FIRST_PLAYER_POINTS = {"1-0": 1.0, "0-1": 0.0}
 def sections(run: Logged) -> list[Section]:
     result, games = run.read_json("result.json"), run.read_json("games.json")
     standings, winners = result["standings"], result["winners"]
-    top = standings[0]
-    outcome = agree(winners, "The winner is", "First place is shared by")
+    if "outcome" not in result:  # an event of an earlier release did not weigh its faults
+        faults = caveat(*(sum(row[key] for row in standings) for key in ("forfeits", "timeouts")))
+        standings = [row | {"caveat": faults} for row in standings]
+        winners = [] if faults else winners
+    leaders = [row for row in standings if row["rank"] == 1]
+    top, named = leaders[0], [with_caveat(quoted(row["name"]), row["caveat"]) for row in leaders]
+    outcome = (
+        agree(winners, "The winner is", "First place is shared by")
+        if winners
+        else f"There is no verdict on first place: {WHY_NO_VERDICT}. The most points went to"
+    )
+    rated = [row for row in standings if row["elo"] is not None]
     summary = Paragraph(
         f"{capital(count(len(standings), 'player'))} met in a round robin of "
         f"{game_name(run.game)}, {count(len(games), 'game')} in all.",
-        f"{outcome} {join(map(quoted, winners), MOST_NAMED)}, with {_points(top['points'])} from "
-        f"{count(top['games'], 'game')}{agree(winners, '', ' each')}.",
+        f"{outcome} {join(named, MOST_NAMED)}, with {_points(top['points'])} from "
+        f"{count(top['games'], 'game')}{agree(leaders, '', ' each')}.",
     )
     return [
         Section("Summary", summary),
         _rules(result["settings"], games),
         _standings(run, standings, games, result["cross_table"]),
         _conduct(standings, result["excluded"], result["notes"]),
-        _certainty(standings),
+        _certainty(rated, bool(winners)),
     ]
 
 
@@ -84,7 +95,7 @@ def _rules(settings: dict[str, Any], games: list[Row]) -> Section:
         Paragraph(
             "A referee kept the board and checked every move. A late move was replaced by a "
             "random one and counted as a timeout, while a crash or an illegal move forfeited the "
-            f"game. Each player file ran in a process of its own, with {settings['memory']:,} MB "
+            f"game. Each player file or engine ran in a process of its own, with {settings['memory']:,} MB "
             "of memory allowed.",
             "Every move of every game is kept with the run, in games.json, so that a disputed "
             "result can be replayed.",
@@ -95,12 +106,19 @@ def _rules(settings: dict[str, Any], games: list[Row]) -> Section:
 def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: list[Row]) -> Section:
     def record(row: Row) -> str:
         draws = f", {row['draws']} drawn" if row["draws"] else ""
-        return (
+        return with_caveat(
             f"{quoted(row['name'])} with {_points(row['points'])} ({row['wins']} won{draws}, "
-            f"{row['losses']} lost)"
+            f"{row['losses']} lost)",
+            row["caveat"],
         )
 
+    def cells(row: Row) -> list[str]:
+        rating = "none" if row["elo"] is None else elo(row).cell
+        return [*(f"{row[c]:g}" if c != "name" else row[c] for c in columns), rating]
+
     first, second = standings[:2]
+    rated = [row for row in standings if row["elo"] is not None]
+    is_faulty = any(row["caveat"] for row in rated)
     first_mover = [FIRST_PLAYER_POINTS.get(game["result"], 0.5) for game in games]
     drawn, lengths = first_mover.count(0.5), [len(game["moves"]) for game in games]
     places = [str(place + 1) for place in range(len(standings))]
@@ -123,10 +141,7 @@ def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: lis
         Table(
             "The standings. Ratings are centred on the field, with 95% intervals.",
             [*map(capital, columns), "Elo"],
-            [
-                [*(f"{row[c]:g}" if c != "name" else row[c] for c in columns), elo(row).cell]
-                for row in standings
-            ],
+            list(map(cells, standings)),
         ),
         Table(
             "Each row's points against the player of each numbered row.",
@@ -138,8 +153,9 @@ def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: lis
         ),
         Figure(
             "ratings",
-            "Ratings fitted to all the games together.",
-            partial(plots.elo_bars, standings, "Ratings", "Elo against the field's average"),
+            "Ratings fitted to all the games that count."
+            + " Some rest on forfeits or late moves, as the standings show." * is_faulty,
+            partial(plots.elo_bars, rated, "Ratings", "Elo against the field's average"),
         ),
     )
 
@@ -169,18 +185,23 @@ def _conduct(standings: list[Row], excluded: list[Row], notes: list[str]) -> Sec
     )
 
 
-def _certainty(standings: list[Row]) -> Section:
-    first, second = standings[:2]
-    verdict = (
-        "The intervals overlap, so as a test of which is stronger the event is inconclusive: the "
-        "points decide the prize, but another event might reverse them."
-        if elo(first).overlaps(elo(second))
-        else "The intervals do not overlap, so the lead is unlikely to be luck."
-    )
+def _certainty(rated: list[Row], has_winner: bool) -> Section:
+    first, second = rated[:2]
+    if not has_winner:
+        verdict = f"There is no verdict on which is stronger: {WHY_NO_VERDICT}."
+    elif elo(first).overlaps(elo(second)):
+        verdict = (
+            "The intervals overlap, so as a test of which is stronger the event is inconclusive: "
+            "the points decide the prize, but another event might reverse them."
+        )
+    elif first["caveat"] or second["caveat"]:
+        verdict = "The intervals do not overlap, but they do not allow for those faults."
+    else:
+        verdict = "The intervals do not overlap, so the lead is unlikely to be luck."
     return Section(
         "How far the result can be trusted",
         Paragraph(
-            "Ratings were fitted to all the games together, with the field's average as zero.",
+            "Ratings were fitted to all the games that count, with the field's average as zero.",
             READING_ELO,
             "The two games on one opening count as a single trial, since they are not independent.",
             f"At the top, {quoted(first['name'])} is rated {elo(first)} and "

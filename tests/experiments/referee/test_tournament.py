@@ -11,9 +11,8 @@ from kit_support import write_files
 from player_habits import DEPTH, EXCLUDED, FAULTY, HABITS, MEMORY_MB, SCAFFOLD, konane_file
 
 import plytune
-from classroom import Fault, LoadProblem, kit_files, unenforced_limits
+from classroom import Fault, LoadProblem, ProgramFiles, kit_files, unenforced_limits
 from classroom.courses import CHECKERS, KONANE
-from classroom.submissions import fingerprint
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
 from experiments.submissions.reader import read_download
@@ -172,10 +171,10 @@ def test_scaffolds_and_helpers_in_a_folder_are_not_entries(tmp_path):
     files |= {"a.py": "import b, tools\nopen('table.txt')", "b.py": konane_file()}
     folder = write_files(tmp_path / "konane", files)
     assert [each.shown for each in read_download(KONANE, str(folder)).submissions] == ["b.py"]
-    hashes = [fingerprint(folder / "a.py")]
+    hashes = [ProgramFiles.of(folder / "a.py").fingerprint()]
     for name in ("unrelated.txt", "tools.py", "table.txt"):
         (folder / name).write_text("2")
-        hashes.append(fingerprint(folder / "a.py"))
+        hashes.append(ProgramFiles.of(folder / "a.py").fingerprint())
     assert hashes[0] == hashes[1] and len(set(hashes)) == 3
     project = write_files(tmp_path / "checkers", kit_files("checkers"))
     (found,) = read_download(CHECKERS, str(project)).submissions
