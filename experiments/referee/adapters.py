@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
-from classroom import Fault, HostedPlayer, LoadError
-from classroom.submissions import fingerprint
+import psutil
+
+from classroom import Fault, HostedPlayer, LoadError, ProgramFiles
 from experiments.referee.game import Adapter, Answer, CannotPlay, Penalty
 from experiments.submissions.files import as_handed_in
 from games.game import Game
@@ -23,6 +24,7 @@ from search.structs import FIRST, RANDOM, ThreadData
 PATIENCE = 30.0  # seconds for a move where there is no clock
 MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that a search leaves
 LEAST_MEMORY_MB, MOST_MEMORY_MB = 64, 2**30  # Python itself takes some of it
+ENGINE_MEMORY_SHARE = 0.25  # of the machine's: room for a large table, and a stop to a leak
 
 Value = int | float | str
 Point = Mapping[str, Value]  # a value for each of some named parameters
@@ -41,6 +43,13 @@ class Conditions:
     memory_mb: int | None = None
     heuristics_only: bool = False
     patience: float | None = None  # seconds for a move where there is no clock, if not PATIENCE
+    caps_engines_alike: bool = False  # `memory_mb` is for outside engines as well as course files
+
+    @property
+    def engine_memory_mb(self) -> int:
+        if self.caps_engines_alike and self.memory_mb:
+            return self.memory_mb
+        return int(ENGINE_MEMORY_SHARE * psutil.virtual_memory().total) >> 20
 
     @property
     def seconds_to_hang(self) -> float:
@@ -118,7 +127,7 @@ class CourseFile(ExternalPlayer):
 
     def fingerprint(self) -> str:
         edited = "".join(f" {hashlib.sha256(text).hexdigest()}" for _, text in self.edits)
-        return f"{fingerprint(self.path)} {self.member}{edited}"
+        return f"{ProgramFiles.of(self.path).fingerprint()} {self.member}{edited}"
 
 
 def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:

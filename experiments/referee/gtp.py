@@ -26,6 +26,7 @@ from plytune_base.errors import InputError
 from search.player import Limit
 
 COLOURS = ("black", "white")
+GAME_NAMES = ("Othello", "Reversi")  # programs differ
 LONGEST_LINE = 200  # bytes; no answer that we ask for comes near it
 
 
@@ -54,7 +55,7 @@ class GtpEngine(OutsideEngine):
     def connect(self, game: Game, conditions: adapters.Conditions) -> Adapter:
         too_slow = Penalty.RANDOM_MOVE if conditions.clock else Penalty.STALL
         seconds = self.seconds(conditions) or conditions.seconds_to_hang
-        return GtpAdapter(game, self.command(), seconds, too_slow)
+        return GtpAdapter(game, self.command(), conditions, seconds, too_slow)
 
 
 def replies(pipe: io.BufferedIOBase) -> Iterator[str]:
@@ -64,21 +65,38 @@ def replies(pipe: io.BufferedIOBase) -> Iterator[str]:
             yield line.decode(errors="replace").strip()
 
 
+def _reply(process: EngineProcess, command: str, seconds: float) -> str:
+    return next(process.replies_to([command], seconds))
+
+
 def _ask(process: EngineProcess, command: str, seconds: float) -> str:
     """The first line of the reply. Raises EngineError or TimeoutError."""
-    reply = next(process.replies_to([command], seconds))
+    reply = _reply(process, command, seconds)
     if reply.startswith("?"):
         raise EngineError(f"refused: the engine answered `{command}` with {reply!r}")
     return reply[1:].strip()
+
+
+def _set_game(process: EngineProcess) -> None:
+    """An engine that knows this command may begin by playing Go."""
+    if _reply(process, "known_command set_game", adapters.PATIENCE).lower().endswith("true"):
+        answers = (_reply(process, f"set_game {name}", adapters.PATIENCE) for name in GAME_NAMES)
+        if not any(each.startswith("=") for each in answers):
+            raise EngineError(f"refused: the engine plays neither {' nor '.join(GAME_NAMES)}")
 
 
 class GtpAdapter(EngineAdapter):
     """Passes are neither sent nor asked for: engines differ on them, and each knows the rule."""
 
     def __init__(
-        self, game: Game, command: Sequence[str], seconds: float, too_slow: Penalty
+        self,
+        game: Game,
+        command: Sequence[str],
+        conditions: adapters.Conditions,
+        seconds: float,
+        too_slow: Penalty,
     ) -> None:
-        super().__init__(command, replies)
+        super().__init__(command, replies, conditions)
         self._game, self._seconds, self._too_slow = game, seconds, too_slow
         self._opening: tuple[Move, ...] = ()
         self._told = 0  # plies of the game that the engine knows
@@ -112,6 +130,7 @@ class GtpAdapter(EngineAdapter):
     def _clear_board(self) -> EngineProcess:
         if (process := self._process) is None:
             process = self._start()
+            _set_game(process)
             _ask(process, "boardsize 8", adapters.PATIENCE)
         _ask(process, "clear_board", adapters.PATIENCE)
         self._told, self._known = 0, self._game.start()

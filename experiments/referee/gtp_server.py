@@ -1,17 +1,31 @@
 """Serving one of our Othello players to another program, in the Go Text Protocol."""
 
+import re
+import time
 from collections.abc import Callable, Iterable, Iterator
 from inspect import signature
 
-from experiments.referee.gtp import COLOURS
+from experiments.referee.gtp import COLOURS, GAME_NAMES
+from experiments.referee.gtp_clock import GameClock
 from experiments.referee.server import ServedPlayer
 from games import grid
 from games.othello.rules import PASS
 from games.rules import Move, Position
 from plytune_base.errors import InputError
-from search.player import Limit
 
 SIDES = {name: side for side, colour in enumerate(COLOURS) for name in (colour, colour[0])}
+
+
+def _side(colour: str) -> int:
+    if colour not in SIDES:
+        raise InputError("syntax error")
+    return SIDES[colour]
+
+
+def _count(word: str) -> int:
+    if not re.fullmatch("[0-9]{1,10}", word):
+        raise InputError("syntax error")
+    return int(word)
 
 
 class GtpServer:
@@ -22,6 +36,8 @@ class GtpServer:
         self._positions: list[Position] = [self._game.start()]
         self._moves: list[Move] = []
         self._undo_to: list[int] = []  # the plies that there were before each move of the client's
+        self._time_settings = (0, 0, 0)
+        self._reset_clocks()
         self._commands: dict[str, Callable[..., str | None]] = {
             "protocol_version": lambda: "2",
             "name": lambda: "plytune",
@@ -29,6 +45,10 @@ class GtpServer:
             "known_command": lambda name: str(name in self._commands).lower(),
             "list_commands": lambda: "\n".join(self._commands),
             "quit": lambda: None,
+            "list_games": lambda: "\n".join(GAME_NAMES),
+            "set_game": self._set_game,
+            "time_settings": self._set_time,
+            "time_left": self._time_left,
             "boardsize": self._boardsize,
             "clear_board": self._clear_board,
             "komi": lambda points: None,
@@ -56,6 +76,21 @@ class GtpServer:
             raise InputError("syntax error")
         return self._commands[name](*arguments)
 
+    def _set_game(self, name: str) -> None:
+        if name.title() not in GAME_NAMES:
+            raise InputError("unsupported game")
+
+    def _set_time(self, main: str, period: str, moves: str) -> None:
+        self._time_settings = (_count(main), _count(period), _count(moves))
+        self._reset_clocks()
+
+    def _reset_clocks(self) -> None:
+        self._clocks = [GameClock(*self._time_settings) for _ in COLOURS]
+
+    def _time_left(self, colour: str, seconds: str, moves: str) -> None:
+        clock = self._clocks[_side(colour)]
+        clock.seconds, clock.moves = _count(seconds), _count(moves)
+
     def _boardsize(self, size: str) -> None:
         if size != str(self._game.size):
             raise InputError("unacceptable size")
@@ -63,6 +98,7 @@ class GtpServer:
 
     def _clear_board(self) -> None:
         del self._positions[1:], self._moves[:], self._undo_to[:]
+        self._reset_clocks()
         self._player.new_game()
 
     def _play(self, colour: str, square: str) -> None:
@@ -78,7 +114,11 @@ class GtpServer:
         if not self._is_turn_of(colour):
             self._accept_pass()
             return "pass"
-        move = self._player.choose(self._positions, self._moves, Limit()).move
+        clock, started = self._clocks[_side(colour)], time.perf_counter()
+        discs = sum(each.bit_count() for each in grid.by_colour(self._positions[-1]))
+        limit = clock.limit(moves_to_come=(self._game.size**2 - discs) // 2 + 1)
+        move = self._player.choose(self._positions, self._moves, limit).move
+        clock.spend(time.perf_counter() - started)
         self._make(move)
         return self._game.format_move(move).upper()
 
@@ -95,9 +135,7 @@ class GtpServer:
         return "0" if black == white else f"{'B' if black > white else 'W'}+{abs(black - white)}"
 
     def _is_turn_of(self, colour: str) -> bool:
-        if colour not in SIDES:
-            raise InputError("syntax error")
-        return SIDES[colour] == self._positions[-1].side and not self._is_over()
+        return _side(colour) == self._positions[-1].side and not self._is_over()
 
     def _is_over(self) -> bool:
         return not self._game.legal_moves(self._positions[-1])

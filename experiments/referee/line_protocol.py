@@ -102,7 +102,7 @@ def parse_go(words: Sequence[str]) -> Limit:
 
 class LineAdapter(EngineAdapter):
     def __init__(self, game: Game, engine: LineEngine, conditions: Conditions) -> None:
-        super().__init__(engine.command(), replies)
+        super().__init__(engine.command(), replies, conditions)
         self.declared: tuple[DeclaredParameter, ...] = ()  # once a game has begun
         self._game, self._settings = game, engine.settings()
         limit = conditions.within_clock(engine.limit or Limit())

@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from classroom.process import GuardedProcess
-from experiments.referee.adapters import ExternalPlayer, Point, Value
+from classroom.process import MEMORY_CHECK_SECONDS, GuardedProcess
+from experiments.referee.adapters import Conditions, ExternalPlayer, Point, Value
 from experiments.referee.game import Adapter, Answer, CannotPlay, Penalty
 from games.game import Game
 from games.rules import Move, Position
@@ -63,6 +63,7 @@ class OutsideEngine(ExternalPlayer):
         return (_find_program(self.name, program), *arguments)
 
     def fingerprint(self) -> str:
+        """Of the files in its command. What else it loads cannot be known."""
         files = [os.stat(word) for word in self.command() if os.path.isfile(word)]  # noqa: PTH113, PTH116
         return repr([*((file.st_size, file.st_mtime_ns) for file in files), *self.values])
 
@@ -123,10 +124,12 @@ class EngineProcess(GuardedProcess):
 
     python_options = ("-B", "-S")
 
-    def __init__(self, command: Sequence[str], read_replies: ReplyReader) -> None:
-        self._read_replies = read_replies
+    def __init__(self, command: Sequence[str], read_replies: ReplyReader, memory_mb: int) -> None:
+        self._read_replies, self._has_replied = read_replies, False
         self._replies: queue.SimpleQueue[str | None] = queue.SimpleQueue()
         super().__init__(_RUN_ENGINE, [str(Path.cwd()), *command])
+        # Only watched: a cap on its address space would keep Java or Go from starting.
+        self.memory_cap = memory_mb * 2**20
 
     def replies_to(self, lines: Sequence[str], seconds: float) -> Iterator[str]:
         """Send lines, and yield replies until EngineError or TimeoutError is raised."""
@@ -134,13 +137,21 @@ class EngineProcess(GuardedProcess):
         deadline = time.perf_counter() + seconds
         while (left := deadline - time.perf_counter()) > 0:
             try:
-                reply = self._replies.get(timeout=left)
+                reply = self._replies.get(timeout=min(left, MEMORY_CHECK_SECONDS))
             except queue.Empty:
-                break
+                self._check_memory(must_scan=False)
+                continue
+            self._check_memory(must_scan=not self._has_replied)  # by now its process exists
+            self._has_replied = True
             if reply is None:
                 raise EngineError(f"died: the engine ended without answering `{lines[-1]}`")
             yield reply
         raise TimeoutError(f"no answer to `{lines[-1]}` within {seconds:g} s")
+
+    def _check_memory(self, must_scan: bool) -> None:
+        if self.is_over_cap(must_scan):
+            megabytes = self.memory_cap / 2**20
+            raise EngineError(f"out of memory: it took more than its {megabytes:,.0f} MB")
 
     def listen(self, pipe: io.BufferedReader) -> None:
         for reply in self._read_replies(pipe):
@@ -151,8 +162,11 @@ class EngineProcess(GuardedProcess):
 class EngineAdapter(Adapter):
     """It has a process while the engine behaves, and starts another after any fault."""
 
-    def __init__(self, command: Sequence[str], read_replies: ReplyReader) -> None:
+    def __init__(
+        self, command: Sequence[str], read_replies: ReplyReader, conditions: Conditions
+    ) -> None:
         self._command, self._read_replies = command, read_replies
+        self._memory_mb = conditions.engine_memory_mb
         self._process: EngineProcess | None = None
         self._is_interrupted = False
 
@@ -167,7 +181,7 @@ class EngineAdapter(Adapter):
             process.stop()
 
     def _start(self) -> EngineProcess:
-        self._process = EngineProcess(self._command, self._read_replies)
+        self._process = EngineProcess(self._command, self._read_replies, self._memory_mb)
         if self._is_interrupted:
             self._process.interrupt()
         return self._process

@@ -93,7 +93,7 @@ def standings_table(names: Sequence[str], results: Results, counted: Results) ->
     leading = pd.DataFrame({"rank": rank, "name": names, "points": points})
     table = pd.concat([leading, counts, _ratings(counted)], axis=1)
     table["caveat"] = list(map(caveat, forfeits, late_moves))
-    return table.sort_values("rank", kind="stable")
+    return table.loc[sorted(table.index, key=lambda row: (rank[row], pd.isna(table["elo"][row])))]
 
 
 def winners_stand(counted: Results) -> bool:

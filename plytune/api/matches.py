@@ -11,7 +11,7 @@ from evolve.play.opening_book import read_openings
 from evolve.play.openings import Openings, Pool, RandomOpenings
 from evolve.play.transcripts import MOST_SAVED_GAMES, Transcriber
 from evolve.stats.sprt import Sprt
-from experiments.referee.adapters import Conditions, ExternalPlayer
+from experiments.referee.adapters import Conditions, ExternalPlayer, check_memory
 from experiments.referee.arena import RefereedArena
 from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.referee.game_pool import games_at_once
@@ -41,6 +41,8 @@ def match(options: MatchOptions) -> MatchResult:
         check_writable(Path(options.save), options.force)
     if options.save is not None and options.adjudicate:
         raise InputError("--save writes whole games. Drop --adjudicate.")
+    if options.memory is not None:
+        check_memory(options.memory)
     limit = Limit(options.depth, options.nodes, options.time, options.exact, options.threads)
     test = None if options.sprt is None else read_sprt(options.sprt)
     games = options.games or (SPRT_GAMES if test else MATCH_GAMES)
@@ -119,7 +121,9 @@ def _arena_for(context: Context, players: Sequence[Player], options: MatchOption
     if options.adjudicate:
         raise InputError(f"{refereed} play their games out. Drop --adjudicate.")
     jobs = games_at_once(context.arena.jobs, players)
-    arena = RefereedArena(context.engine, jobs, Conditions(memory_mb=MEMORY_MB))
+    memory = options.memory
+    conditions = Conditions(memory_mb=memory or MEMORY_MB, caps_engines_alike=bool(memory))
+    arena = RefereedArena(context.engine, jobs, conditions)
     arena.check_players(players)
     return arena
 

@@ -20,7 +20,7 @@ from plytune_base.errors import InputError
 def tournament(options: TournamentOptions) -> TournamentResult:
     """Have every two of `players`, which may be folders of files, meet with both colours.
 
-    A move may take `time` seconds, and a file or an engine `memory` MB. Without `depth` only the time counts.
+    A move may take `time` seconds, and a program `memory` MB. Without `depth` only the time counts.
     The first round begins at the starting position, and each further one at a seeded opening.
     The same call goes on with an interrupted event, and a player added to a named one plays only
     its own games.

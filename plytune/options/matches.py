@@ -42,5 +42,6 @@ class MatchOptions(Adjudicated, WithSearch, GamesOptions, OnCluster):
         PathLike | None, Flag("A file with a position, or its moves, on each line.", "FILE")
     ] = None
     epsilon: Annotated[float, Flag("The chance that a move is random.")] = 0.0
+    memory: Annotated[int | None, Flag("MB for each course file or outside engine.")] = None
     save: Annotated[PathLike | None, Flag(SAVE_HELP, "FILE")] = None
     force: Annotated[bool, Flag("Let --save replace a file.")] = False

@@ -95,7 +95,7 @@ def _rules(settings: dict[str, Any], games: list[Row]) -> Section:
         Paragraph(
             "A referee kept the board and checked every move. A late move was replaced by a "
             "random one and counted as a timeout, while a crash or an illegal move forfeited the "
-            f"game. Each player file or engine ran in a process of its own, with {settings['memory']:,} MB "
+            f"game. Each player file ran in a process of its own, with {settings['memory']:,} MB "
             "of memory allowed.",
             "Every move of every game is kept with the run, in games.json, so that a disputed "
             "result can be replayed.",

@@ -5,6 +5,7 @@ from itertools import count
 
 import pytest
 
+from evolve.play.league import play_league
 from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.stats.sprt import Sprt
@@ -75,6 +76,16 @@ def test_a_few_faults_are_named_and_leave_a_clear_verdict(penalty):
     result = match(flaky(WEAK, penalty, 20), STRONG)
     assert (result.verdict, result.forfeits + result.late_moves) == ("weaker", 3)
     assert "[rests on 3 " in str(result)
+
+
+@pytest.mark.parametrize(("every", "verdict"), [(1, "no verdict"), (30, "stronger")])
+def test_a_league_follows_the_same_rule(every, verdict):
+    arena = RefereedArena(ENGINE, 1, Conditions())
+    groups = [[STRONG], [flaky(WEAK, Penalty.FORFEIT, every)]]
+    openings = RandomOpenings(ENGINE, Pool.EVIDENCE, 0)
+    gap = play_league(arena, groups, openings, 60, lambda games: None).difference(0, 1)
+    assert (gap.verdict, gap.is_clear(1)) == (verdict, every > 1)
+    assert str(gap).endswith(f"[rests on {60 // every} forfeits]")
 
 
 def test_a_sequential_test_ends_without_accepting_what_forfeits_show():

@@ -12,7 +12,9 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "classroom" / "kits" / "othel
 from othelloBoard import OthelloBoard
 
 COLOURS = {"black": -1, "white": 1}
+GAMES = {"go-or-othello": "Othello", "go-or-reversi": "Reversi", "go": "Go"}
 vice = sys.argv[1]
+has_game = vice not in GAMES
 Path(f"{os.getpid()}.pid").touch()
 print("=== A banner ===", flush=True)
 for line in sys.stdin:
@@ -20,6 +22,13 @@ for line in sys.stdin:
     reply = "="
     if vice == "refuses":
         reply = "? unknown command"
+    elif command == "known_command":
+        reply = "= true" if vice in GAMES else "= false"
+    elif command == "set_game":
+        has_game = arguments == [GAMES[vice]]  # the others die of a command that they do not know
+        reply = "=" if has_game else "? unsupported game"
+    elif not has_game:
+        reply = "? that is no move in Go"
     elif command == "clear_board":
         board = OthelloBoard()
     elif command == "play":

@@ -37,6 +37,11 @@ def test_an_engine_plays_the_games_of_the_built_in_that_it_imitates():
     assert any(len(game.moves) > 60 for game in games)  # so there were passes
 
 
+@pytest.mark.parametrize("vice", ["go-or-othello", "go-or-reversi"])
+def test_an_engine_that_knows_several_games_is_told_which(vice):
+    assert plytune.match("othello", stand_in(vice), "first", games=2).identical
+
+
 def test_an_engine_is_told_of_the_random_moves_made_for_it():
     assert not plytune.match("othello", stand_in("none"), "first", games=4, epsilon=0.3).notes
 
@@ -67,10 +72,11 @@ def test_a_late_engine_plays_on_in_a_tournament():
         ("othello", "gtp:", "write gtp:COMMAND"),
         ("othello", "gtp:no-such-engine -l 3", "no program no-such-engine"),
         ("othello", stand_in("refuses"), "does not start"),
+        ("othello", stand_in("go"), "neither Othello nor Reversi"),
         ("othello", stand_in("none") + "@3", "its own options"),
         ("konane", stand_in("none"), "play othello"),
     ],
-    ids=["empty", "missing", "refuses", "depth", "konane"],
+    ids=["empty", "missing", "refuses", "go", "depth", "konane"],
 )
 def test_bad_input(game, player, says):
     with pytest.raises(plytune.InputError, match=says):

@@ -9,7 +9,9 @@ from support import ROOT
 
 import plytune
 from experiments.referee.adapters import Conditions, DeclaredParameter
+from experiments.referee.game import Answer
 from experiments.referee.game_pool import GamePool
+from experiments.referee.gtp_clock import GameClock
 from experiments.referee.line_protocol import LineEngine
 from experiments.referee.outside_engine import read_command
 from games import load_game
@@ -97,3 +99,39 @@ def test_a_served_player_speaks_gtp():
     assert replies[::2] == ["=", "? illegal move", "=", "=7 C3", "="]
     with pytest.raises(InputError, match="Drop --gtp"):
         served("konane", "first", "", gtp=True)
+
+
+def test_a_served_player_answers_what_quarry_asks():
+    asked = ["set_game Reversi", "set_game Othello", "time_settings 60 0 0", "time_left black 9 0"]
+    refused = ["set_game Go", "time_settings 1 -1 0", "time_left red 9 0"]
+    commands = "\n".join([*asked, *refused, "list_games", "list_commands"])
+    replies = [each for each in served("othello", "first", commands, gtp=True) if each]
+    assert [each[0] for each in replies[:7]] == list("====???")
+    assert replies[7:9] == ["= Othello", "Reversi"]
+    assert {"list_games", "set_game", "time_settings", "time_left"} <= set(replies)
+
+
+def test_a_served_player_searches_by_the_clients_clock(monkeypatch):
+    limits = []
+
+    def choose(self, positions, moves, limit):
+        limits.append(limit.seconds)
+        return Answer(self.game.legal_moves(positions[-1])[0])
+
+    monkeypatch.setattr("experiments.referee.server.ServedPlayer.choose", choose)
+    commands = "time_settings 0 1 0\ngenmove b\ntime_settings 300 0 0\ngenmove w\n"
+    served("othello", "first", commands + "time_left b 20 2\ngenmove b\n", gtp=True)
+    assert limits == [None, pytest.approx(300 / 30, 0.1), pytest.approx(20 / 2, 0.1)]
+
+
+@pytest.mark.parametrize("settings", [(60, 0, 0), (0, 10, 5), (5, 10, 5), (0, 1, 1)])
+def test_a_game_uses_most_of_its_clock_and_never_overruns_it(settings):
+    clock, spent = GameClock(*settings), 0
+    for to_come in range(30, 0, -1):
+        seconds = clock.limit(to_come).seconds
+        assert seconds < clock.seconds + (0 if clock.moves else clock.period)
+        clock.spend(seconds)
+        spent += seconds
+    main, period, moves = settings
+    allowed = main + (moves and period * 30 / moves)
+    assert allowed / 3 < spent < allowed

@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -13,9 +15,11 @@ from player_habits import DEPTH, EXCLUDED, FAULTY, HABITS, MEMORY_MB, SCAFFOLD, 
 import plytune
 from classroom import Fault, LoadProblem, ProgramFiles, kit_files, unenforced_limits
 from classroom.courses import CHECKERS, KONANE
+from experiments.referee.game import Outcome
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
 from experiments.submissions.reader import read_download
+from experiments.tournament.standings import Meeting, standings_table, winners_stand
 from games import load_game
 
 pytestmark = pytest.mark.usefixtures("workspace")
@@ -151,6 +155,77 @@ def test_only_an_edited_file_plays_again(tmp_path):
     assert asked_last["b"] == 3 + 2  # one forfeit with each colour, against the late entry alone
     assert all(played in games_of(joined) for played in games_of(edited))
     assert by_name(joined.standings)["late.py"].games == 4  # those against b give no points
+
+
+def test_forfeits_that_decide_first_place_leave_no_winner(tmp_path):
+    entry = HABITS["gives_up"].write(tmp_path)
+    result = plytune.tournament("konane", [entry, "first"], size=4, time=60, name="two")
+    assert result.winners == [] and result.outcome.startswith("No verdict")
+    assert list(result.standings["caveat"]) == ["rests on 2 forfeits"] * 2
+    assert "rests on 2 forfeits" in result.paths[0].read_text()
+    text = write_up("two")
+    assert "no verdict on first place" in text and "The winner is" not in text
+    assert "Elo (" in text and not re.search(r"Elo \([^)]*\)(?! \[rests on 2 forfeits)", text)
+
+
+def test_walkovers_rate_nobody_and_a_write_up_names_no_folder(tmp_path):
+    folder = tmp_path / "private"
+    entries = [HABITS[name].write(folder) for name in ("gives_up", "syntax_error")]
+    options = {"size": 6, "depth": 2, "time": 60, "rounds": 3}
+    alone = plytune.tournament("konane", ["baseline", "first"], **options)
+    result = plytune.tournament("konane", [*entries, "baseline", "first"], name="all", **options)
+    assert result.winners == alone.winners == ["baseline"]
+    assert result.standings.iloc[:2].equals(alone.standings)
+    assert result.standings["elo"].isna().tolist() == [False, False, True]
+    assert "Winner: baseline" in result._repr_html_()
+    text = write_up("all")
+    assert "syntax_error.py" in text and "private" not in text and tmp_path.name not in text
+
+
+def write_up(name):
+    plytune.report(name, out=name)
+    files = [path for path in Path(name).iterdir() if path.suffix in (".md", ".txt")]
+    return " ".join(" ".join(path.read_text() for path in files).replace("\\", "").split())
+
+
+@pytest.mark.parametrize(("late_in", "stands"), [((0, 1), False), ((1, 2), True), (None, True)])
+def test_late_moves_void_first_place_only_if_they_could_change_it(late_in, stands):
+    """0 beats 1 and 2 twice each, and 1 and 2 split. The second of `late_in` is late in those."""
+    results = []
+    for players, points in {(0, 1): (2, 0), (0, 2): (2, 0), (1, 2): (2, 2)}.items():
+        pair = [Outcome(half_points=each) for each in points]
+        if players == late_in:
+            pair[0].late[1].append(5)
+            pair[1].late[0].append(4)
+        results.append((Meeting(players, 1, None), pair))
+    assert winners_stand(results) == stands
+    caveats = standings_table("abc", results, results).sort_index()["caveat"]
+    expected = "rests on 2 late moves played at random"
+    assert [each for each in range(3) if caveats[each] == expected] == list(late_in or ())
+
+
+def test_players_may_join_a_named_event_but_not_leave_it():
+    def hold(*players):
+        return plytune.tournament("konane", players, size=4, depth=1, time=60, name="cup")
+
+    hold("first", "random")
+    standings = hold("first", "random", "baseline").paths[0]
+    before = standings.read_text()
+    for players, missing in ((("first", "random"), "baseline"), (("baseline", "first"), "random")):
+        with pytest.raises(plytune.InputError, match=f"also has {missing}, whose"):
+            hold(*players)
+    assert standings.read_text() == before
+    assert len(hold("baseline", "random", "first").standings) == 3
+
+
+def test_an_edited_package_plays_again(tmp_path):
+    def forfeits(move):
+        write_files(tmp_path, {"a/util/__init__.py": f"GIVES_UP = {move}\n"})
+        result = plytune.tournament("konane", ["a/a.py", "first"], size=4, time=60, name="cup")
+        return result.standings["forfeits"].sum()
+
+    write_files(tmp_path, {"a/a.py": konane_file("import util\nif util.GIVES_UP: return None")})
+    assert (forfeits(True), forfeits(False)) == (2, 0)
 
 
 def test_heuristics_alone_play_under_one_search(tmp_path):
