@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 
 from classroom.courses import MEMORY_MB, MOVE_SECONDS, OTHELLO, find_course
@@ -199,9 +200,13 @@ class HostedPlayer:
                 return f" ({file.name}:{found[1]})"
         return ""
 
+    @cached_property
+    def _files(self) -> ProgramFiles:
+        return ProgramFiles.of(self.path)
+
     def _start(self) -> Message:
         """Load the file in a new process, and return what was found in it."""
-        self._process = PlayerProcess(ProgramFiles.of(self.path), self._earlier_output)
+        self._process = PlayerProcess(self._files, self._earlier_output)
         try:
             if self._is_interrupted:
                 raise InterruptedError

@@ -12,6 +12,7 @@ from experiments.submissions.files import CODE_SUFFIXES, File
 from experiments.submissions.sources import code_stem, source_of
 
 _SET_ASIDE = r"old|orig(inal)?|backups?|bak|copy( \d+)?|draft|tests?|starter"
+_OPPONENT = re.compile(r"(?i)sparring|opponent|random|greedy|simple|baseline|human|dummy|naive")
 _VERSION = re.compile(
     rf"(?i)(?P<base>.+?)(?:[-_ .]+(?P<word>{_SET_ASIDE})|-(?P<dash>\d+)| ?\((?P<bracket>\d+)\))?"
 )
@@ -54,6 +55,11 @@ class CodeFile:
         return self.base.lower() == Path(self.course.student_file).stem.lower()
 
     @property
+    def is_opponent(self) -> bool:
+        """Whether its name is that of a player which students keep to try their own against."""
+        return bool(_OPPONENT.search(self.stem))
+
+    @property
     def is_scaffold(self) -> bool:
         return any(Path(name).stem == self.stem for name in self.course.scaffold_files)
 
@@ -92,6 +98,7 @@ def choose_player(code: Sequence[CodeFile], level: int, is_dated: bool = False) 
             not each.is_set_aside(level),
             each.has_usual_name,
             not each.is_scaffold,
+            not each.is_opponent,
             each.file.path not in used,
             place if is_dated else each.number,
             -len(each.file.shown.parts),

@@ -38,12 +38,8 @@ from experiments.submissions.sources import (
 from experiments.submissions.write_ups import best_write_up, write_ups, write_ups_by_owner
 from plytune_base.errors import InputError
 
-DESCRIPTION = "evalDescription.txt"
-
 # Folders that are a part of a project, and so no student's name.
 _PROJECT_PART = re.compile(r"(?i)src|source|code|lib|minimax|checkers|assets|docs?|data|tests?")
-# Players that a student keeps to try their own against.
-_OPPONENT = re.compile(r"(?i)sparring|opponent|random|greedy|simple|baseline|human|dummy|naive")
 _AUTOGRADER_FOLDER = "submission"  # where Gradescope puts one student's files
 
 
@@ -173,6 +169,8 @@ class _Reader:
             rivals = [e for e in players if not (e.has_usual_name or _assists(e, usual))]
             is_alone = not rivals or ".git" in entries_at(0, files)
             return homes <= {""} and (name == _AUTOGRADER_FOLDER or (bool(usual) and is_alone))
+        if ".git" in entries_at(level, files) and homes == {""}:
+            return True
         if usual:
             return "" in homes or len(homes) == 1
         used = {module for each in players for module in each.imports}
@@ -191,6 +189,7 @@ class _Reader:
         chosen = self._loose_players(code, used, level)
         names = [code_stem(file.path.name) or "" for file in chosen]
         owned = write_ups_by_owner(loose, names)
+        crowded = self._projects_with_several_players(level, entries)
         for entry, files in entries.items():
             first = files[0]
             if first in chosen or (first.is_refused and first in loose):
@@ -208,8 +207,24 @@ class _Reader:
                 for file in files:
                     if file.path not in used:
                         self._pass_over(file, "it holds no player")
+            elif entry in crowded:
+                self._add(HandIn(_plain_name(entry), files=files), level + 1)
             else:
                 self.read_folder(_plain_name(entry), level + 1, files)
+
+    def _projects_with_several_players(self, level: int, entries: Entries) -> list[str]:
+        """Where most folders are one student's, so is one whose players share a scaffold."""
+        plain, crowded = 0, []
+        for entry, files in entries.items():
+            code = code_files(self._course, files)
+            homes = {each.file.shown.parent for each in code if each.has_player}
+            if len(files[0].shown.parts) == level + 1 or is_download(self._course, files, level):
+                continue
+            if self._is_one_project(entry, level + 1, files):
+                plain += bool(homes)
+            elif len(homes) == 1 and any(each.is_scaffold for each in code):
+                crowded.append(entry)
+        return crowded if plain > len(crowded) else []
 
     def _loose_players(self, code: Sequence[CodeFile], used: set[Path], level: int) -> list[File]:
         players = {each.file.path for each in code if each.has_player}
@@ -266,7 +281,7 @@ class _Reader:
 def _assists(other: CodeFile, usual: Sequence[CodeFile]) -> bool:
     """Whether a second player in a folder is a part of one student's work, and no classmate's."""
     is_imported = any(other.file.path in each.imports for each in usual)
-    return is_imported or bool(_OPPONENT.search(other.stem))
+    return is_imported or other.is_opponent
 
 
 def _plain_name(name: str) -> str:

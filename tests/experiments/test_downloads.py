@@ -118,6 +118,12 @@ LAYOUTS = {
          "bo/minimax.py": ALONE, "bo/pyvenv.cfg": ""},
         {"ann": ("", "player.py"), "bo": ("", ONE)},
     ),
+    "several players": (
+        {"ann/minimax.py": ALONE, "bo/minimax.py": ALONE, "late/cy.py": ALONE, "late/di.py": ALONE,
+         "ed/greedy.py": ALONE, "ed/mine.py": ALONE, "ed/alarm.py": ""},
+        {"ann": ("", ONE), "bo": ("", ONE), "cy": ("", "cy.py"), "di": ("", "di.py"),
+         "ed": ("", "mine.py")},
+    ),
     "nothing to run": (
         {"ann.py": ALONE, "bo.rar": "", "cy.zip": packed({}), "di/report.pdf": "", "ed.ipynb": "{"},
         {"ann": ("", "ann.py")} | dict.fromkeys(["bo.rar", "cy", "di", "ed"], ("", "")),
