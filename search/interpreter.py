@@ -52,7 +52,7 @@ class Interpreter:
 
     def load(self, row: Any) -> Position:
         text = row[TEXT:].tobytes().rstrip(b"\0").decode()
-        return Position(self._game.decode(text), *map(int, row[[SIDE, PLY, PASSES]]))
+        return Position(self._game.decode(text), int(row[SIDE]), int(row[PLY]), int(row[PASSES]))
 
     def store(self, position: Position, row: Any) -> None:
         text, room = self._game.encode(position.state).encode(), 8 * (len(row) - TEXT)

@@ -37,6 +37,11 @@ class Number:
         return cls(name, start, max(start - low, high - start), low, high, is_whole)
 
     @property
+    def is_free(self) -> bool:
+        """Whether another search, from the edge of this one, could take it further."""
+        return max(self.start - self.low, self.high - self.start) > self.reach
+
+    @property
     def axes(self) -> dict[str, Axis]:
         step = 0.6 * self.is_whole
         return {self.name: Axis(self.start, max(self.reach, step), self.low, self.high, step)}

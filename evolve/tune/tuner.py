@@ -20,7 +20,7 @@ from evolve.stats.elo import FloatArray
 from evolve.tune.journal import CHECKPOINT, Unsaved
 from evolve.tune.methods import Generation, SamplerSpec, method_for
 from evolve.tune.samplers import TRIALS_PER_GENERATION as TRIALS_PER_GENERATION
-from evolve.tune.space import ParameterSpace, Point
+from evolve.tune.space import Number, ParameterSpace, Point
 from search.player import Player
 
 PAIRS_PER_TRIAL = 50  # unless the budget is small
@@ -65,14 +65,16 @@ class Tuner:
         storage: BaseStorage | None = None,
         name: str = "tune",
     ) -> None:
-        self._arena, self._problem, self._seed = arena, problem, seed
+        self._arena, self.problem, self._seed = arena, problem, seed
         self._space = space = problem.space
         self._method, self._pairs = method_for(sampler), pairs or PAIRS_PER_TRIAL
         self.games_per_generation = 2 * self._pairs * TRIALS_PER_GENERATION
         self._openings = RandomOpenings(arena.engine, Pool.TUNING, seed)
         optuna.logging.set_verbosity(optuna.logging.WARNING)
+        storage = storage or Unsaved()
+        name = next(iter(optuna.get_all_study_names(storage)), name)  # a copied run keeps its study
         self.study = optuna.create_study(
-            storage=storage or Unsaved(), study_name=name, direction="maximize", load_if_exists=True
+            storage=storage, study_name=name, direction="maximize", load_if_exists=True
         )
         if not self.study.get_trials(deepcopy=False):
             # Until one trial is complete, samplers ask at random. The start draws with itself.
@@ -102,7 +104,7 @@ class Tuner:
         players: dict[bytes, Player] = {}  # an arena packs each once, and tables are large
 
         def player(at: FloatArray) -> Player:
-            return players.setdefault(at.tobytes(), self._problem.player(self._space.point(at)))
+            return players.setdefault(at.tobytes(), self.problem.player(self._space.point(at)))
 
         pairings = []
         for trial in trials:
@@ -124,7 +126,8 @@ class Tuner:
         """The parameters that have gone about as far from the start as the search allows."""
         space = self._space
         is_far = np.abs(self._mean_centre(generations) - space.start) > 0.85 * space.reaches
-        names = {each.name for each in space.parameters}
+        free = (each for each in space.parameters if isinstance(each, Number) and each.is_free)
+        names = {each.name for each in free}
         return [space.labels[i] for i in np.flatnonzero(is_far) if space.labels[i] in names]
 
     def trials(self) -> pd.DataFrame:
@@ -133,7 +136,7 @@ class Tuner:
         for trial in self.study.get_trials(deepcopy=False)[1:]:
             generation = (trial.number - 1) // TRIALS_PER_GENERATION + 1
             row = {"trial": trial.number, "generation": generation, "score": trial.value}
-            point = self._problem.describe(self._space.point(self._coordinates(trial.params)))
+            point = self.problem.describe(self._space.point(self._coordinates(trial.params)))
             rows.append(row | {f"{k} (parameter)" if k in row else k: v for k, v in point.items()})
         return pd.DataFrame(rows)
 

@@ -29,15 +29,15 @@ class WeightTuner(Tuner):
         numbers = map(Number, space.labels, start.ravel(), _reaches(start, reach))
         problem = Problem(
             ParameterSpace(list(numbers)),
-            lambda point: Player("trial", self._weights_at(point), limit=Limit(depth)),
-            lambda point: self._weights_at(point).by_label(),
+            lambda point: Player("trial", self.weights_at(point), limit=Limit(depth)),
+            lambda point: self.weights_at(point).by_label(),
         )
         super().__init__(arena, problem, **options)
 
     def weights(self, generations: int | None = None) -> Weights:
-        return self._weights_at(self.answer(generations))
+        return self.weights_at(self.answer(generations))
 
-    def _weights_at(self, point: Point) -> Weights:
+    def weights_at(self, point: Point) -> Weights:
         return self._weight_space.weights(np.array(list(point.values())))
 
 

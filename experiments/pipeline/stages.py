@@ -34,7 +34,7 @@ from experiments.studies.selection import BriefSelection, select
 from experiments.training.clock import Clock
 from experiments.training.confirmation import COURSE_DEPTH, TuneResult, elo_metrics
 from experiments.training.fitting import fit
-from experiments.training.tuning import tune
+from experiments.training.tuning import WeightTuning
 from features.champions import CHAMPION
 from features.plugin_code import Plugin, read_plugin
 from features.weights import Weights
@@ -163,7 +163,9 @@ class _Stages:
         )
         if start.tables:  # with dozens of weights that are nearly right, CMA-ES drifts downhill
             config = replace(config, sampler="spsa")
-        tuned = tune(self.context, config, self._begin("tune"), budget.confirmation_games)
+        tuned = WeightTuning(self.context, config, budget.confirmation_games).tune(
+            self._begin("tune")
+        )
         self._end("tune", tuned.run_id)
         weights = Weights.load(tuned.weights)
         player = Player(tuned.name, weights)

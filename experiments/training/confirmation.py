@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from evolve.fit.search_errors import measure_errors
+from evolve.play.arena import Arena
 from evolve.play.league import Estimate
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
@@ -15,9 +17,10 @@ from experiments.runs.provenance import code_version
 from experiments.runs.result import RunResult, as_html
 from experiments.runs.run import Context, Run
 from experiments.studies.plots import learning_curve
+from experiments.training.weakness import weakness
+from features.search_options import SearchOptions
 from features.weights import Weights
 from games.plain import PlainGame
-from plytune_base.errors import InputError
 from search.player import Limit, Player
 
 COURSE_DEPTH = 4
@@ -26,7 +29,7 @@ COURSE_DEPTH = 4
 @dataclass(frozen=True)
 class Confirmation:
     against: str  # baseline or start
-    depth: int
+    depth: int  # 0 if the limit was one of nodes or time
     match: MatchResult
 
 
@@ -47,6 +50,7 @@ class TuneResult(RunResult):
     confirmations: list[Confirmation]
     notes: list[str]
     parameters: list[WeightChange] = field(default_factory=list)  # if a start was given
+    limit: str = ""  # at which it was tuned, in words
 
     def _repr_html_(self) -> str:
         weights = pd.DataFrame(map(vars, self.parameters))
@@ -66,22 +70,38 @@ class TuneResult(RunResult):
         return as_html(title, [weights, matches], plot, self.notes)
 
 
+def depths_to_confirm(context: Context, depth: int) -> list[Limit]:
+    """The courses' depth, then the tuning one. A plain game may be far too slow for the first."""
+    first = depth if isinstance(context.engine.game, PlainGame) else COURSE_DEPTH
+    return [*map(Limit, dict.fromkeys((first, depth)))]
+
+
+def with_search_of(start: Weights | None, weights: Weights, arena: Arena, seed: int) -> Weights:
+    """New weights keep their start's search options. The errors are their own, measured anew."""
+    if not (start and start.search) or weights is start:
+        return weights
+    measured = measure_errors(arena, weights, seed) if start.search.errors else SearchOptions()
+    return weights.with_search(measured.model_copy(update=start.search.numbers))
+
+
 def confirm(
     context: Context,
     run: Run,
     weights: Weights,
     *,
     start: Player | None,
-    depth: int,
+    limits: Sequence[Limit],
     seed: int,
     games: int,
     confirmation_games: int,
     notes: list[str],
     parameters: Sequence[WeightChange] = (),
+    facts: Mapping[str, object] | None = None,
 ) -> TuneResult:
-    """Play `weights` against `baseline` and `start`, at `depth` and depth 4, and log it all."""
-    if _has_other_weights(run, weights, games):
-        run.forget(f"confirm-{games}-")
+    """Play `weights` against `baseline` and `start` at each limit, and log it all.
+
+    The last limit is the one that they were made for, and the first gives the headline figure.
+    """
     opponents = {"baseline": context.engine.built_in("baseline")} | (
         {"start": start} if start else {}
     )
@@ -90,11 +110,12 @@ def confirm(
         context.engine, Pool.EVIDENCE, derive_seed(seed, "confirmation", games)
     )
 
-    def play(against: str, at: int) -> Confirmation:
-        tuned = Player(f"{run.name}@{at}", weights, limit=Limit(at))
-        opponent = replace(opponents[against], name=f"{against}@{at}", limit=Limit(at))
+    def play(against: str, limit: Limit) -> Confirmation:
+        depth, at = limit.depth or 0, f"@{limit.depth}" if limit.depth else ""
+        tuned = Player(run.name + at, weights, limit=limit)
+        opponent = replace(opponents[against], name=against + at, limit=limit)
         match = run.remember(
-            f"confirm-{games}-{against}-{at}-{confirmation_games}",
+            f"confirm-{games}-{against}-{depth}-{confirmation_games}-{weights.checksum}",
             MatchResult,
             lambda: play_match(
                 context.arena,
@@ -105,23 +126,28 @@ def confirm(
                 progress=context.progress,
             ),
         )
-        run.tracked.log_metrics(elo_metrics(match, f"{against}_depth{at}_"), step=games)
-        return Confirmation(against, at, match)
+        prefix = f"{against}_depth{depth}_" if depth else f"{against}_"
+        run.tracked.log_metrics(elo_metrics(match, prefix), step=games)
+        if against == "baseline" and (warning := weakness(match, limit)):
+            warnings.extend(warning)
+        elif match.verdict != "stronger":
+            disappointments.append(_disappointment(against, limit, match))
+        return Confirmation(against, depth, match)
 
-    # A plain game has no course, and may be far too slow at its depth.
-    first_depth = depth if isinstance(context.engine.game, PlainGame) else COURSE_DEPTH
-    depths = dict.fromkeys((first_depth, depth))
-    confirmations = [play(against, at) for against in opponents for at in depths]
-    validation = confirmations[0].match
+    warnings, disappointments = list[str](), list[str]()
+    confirmations = [play(against, limit) for against in opponents for limit in limits]
+    validation, depth = confirmations[0].match, limits[-1].depth
     run.tracked.log_metrics({**elo_metrics(validation), "games": games}, step=games)
 
-    strength = f"{validation} over {validation.games} games at depth {first_depth}"
-    facts = {"games": games, "depth": depth, "seed": seed, "against_baseline": strength}
-    path = run.keep("weights.json", stamped(context, run, weights, facts).to_json())
-    notes = [*notes, *validation.notes, *filter(None, map(_disappointment, confirmations))]
-    result = TuneResult(
-        run.name, run.tracked.run_id, path, games, validation, confirmations, notes, [*parameters]
-    )
+    strengths = {
+        f"against_{each.against}": f"{each.match} over {each.match.games} games at {limits[0]}"
+        for each in confirmations[:: len(limits)]
+    }
+    facts = {"games": games, **({"depth": depth} if depth else {}), "seed": seed, **(facts or {})}
+    path = run.keep("weights.json", stamped(context, run, weights, facts | strengths).to_json())
+    notes = [*warnings, *notes, *validation.notes, *disappointments]
+    outcome = (games, validation, confirmations, notes, [*parameters])
+    result = TuneResult(run.name, run.tracked.run_id, path, *outcome, str(limits[-1]))
     run.keep_json("result.json", replace(result, weights=Path(path.name)))
     keep_profile(context, run, weights, seed)
     return result
@@ -160,19 +186,8 @@ def elo_metrics(match: MatchResult | Estimate, prefix: str = "") -> dict[str, fl
     return {prefix + key: getattr(match, key) for key in ("elo", "elo_low", "elo_high")}
 
 
-def _has_other_weights(run: Run, weights: Weights, games: int) -> bool:
-    """Whether this budget has given a different result before, as another release's code may."""
-    try:
-        facts = Weights.load(run.folder / "weights.json").provenance
-    except InputError:
-        return False
-    return facts.get("games") == games and facts.get("checksum") != weights.checksum
-
-
-def _disappointment(confirmation: Confirmation) -> str | None:
-    match = confirmation.match
-    if match.verdict == "stronger":
-        return None
-    opponent = "its starting weights" if confirmation.against == "start" else "baseline"
+def _disappointment(against: str, limit: Limit, match: MatchResult) -> str:
+    start = "its starting weights" if limit.depth else "its start"
+    opponent = start if against == "start" else against
     finding = "worse" if match.verdict == "weaker" else "no better, as far as these games show,"
-    return f"At depth {confirmation.depth} the result is {finding} than {opponent}: {match}."
+    return f"At {limit} the result is {finding} than {opponent}: {match}."

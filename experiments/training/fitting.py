@@ -9,7 +9,7 @@ from evolve.fit.regression import ROUNDS, fit_in_rounds, pairs_per_round
 from evolve.play.match import check_epsilon
 from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, open_run
-from experiments.training.confirmation import TuneResult, confirm
+from experiments.training.confirmation import TuneResult, confirm, depths_to_confirm, with_search_of
 from experiments.training.learning_curve import Curve
 from features.weights import Weights
 from plytune_base.errors import InputError
@@ -85,9 +85,9 @@ def fit(
         result = confirm(
             context,
             run,
-            weights,
+            with_search_of(start, weights, context.arena, seed),
             start=Player("start", start) if start else None,
-            depth=depth,
+            limits=depths_to_confirm(context, depth),
             seed=seed,
             games=learnt_from,
             confirmation_games=confirmation_games,

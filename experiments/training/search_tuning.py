@@ -1,29 +1,12 @@
 """The job `tune --search`: the options of a player's selective search, with its weights fixed."""
 
-import time
-from dataclasses import dataclass, replace
-from pathlib import Path
-
 from evolve.fit.search_errors import measure_errors
-from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
-from evolve.seeds import derive_seed
 from evolve.tune.journal import Journal
-from evolve.tune.methods import SamplerSpec, sampler_name
 from evolve.tune.space import Number, ParameterSpace, Point
-from evolve.tune.tuner import Problem, Tuner, pairs_per_trial
-from experiments.csv_text import to_csv
-from experiments.runs.result import STUDY_FILE, TRIALS_FILE
-from experiments.runs.run import Context, Run, open_run
-from experiments.training.clock import Clock
-from experiments.training.confirmation import (
-    Confirmation,
-    TuneResult,
-    WeightChange,
-    elo_metrics,
-    keep_profile,
-    stamped,
-)
+from evolve.tune.tuner import Problem, Tuner
+from experiments.runs.run import Context
+from experiments.training.confirmation import TuneResult, WeightChange, confirm
+from experiments.training.job import Plan, TuningJob
 from features.search_options import SearchOptions
 from features.weights import Weights
 from plytune_base.errors import InputError
@@ -45,59 +28,63 @@ LEAST_AMOUNT = 0.001  # a technique that is on stays on
 RACE_SHARE = 5  # the last race has one game for so many of the budget
 
 
-@dataclass(frozen=True)
-class SearchTune:
-    start: Weights
-    limit: Limit
-    games: int  # with `minutes`, only the size of a generation follows from it
-    minutes: float | None
-    confirmation_games: int
-    sampler: SamplerSpec
-    seed: int
+class SearchTuning(TuningJob[TuneResult]):
+    def __init__(self, context: Context, plan: Plan, weights: Weights, limit: Limit) -> None:
+        super().__init__(context, plan)
+        self._weights, self._limit = weights, limit
 
+    def settings(self) -> dict[str, object]:
+        return {"search": str(self._limit), "start": self._weights.checksum}
 
-@dataclass(frozen=True)
-class SearchTuneResult(TuneResult):
-    """Its `parameters` are search options. Its matches have `depth` 0, and were at `limit`."""
+    def begin(self, journal: Journal) -> Tuner:
+        self._first = self.run.remember("start", SearchOptions, self._first_options)
+        self.start = self._player({})
+        problem = Problem(_space(self._first), self._player, _rounded)
+        return self.tuner_for(problem, journal, self.plan.games)
 
-    limit: str = ""
+    def race_games(self, games: int) -> int:
+        return max(games // RACE_SHARE, 2)
 
-
-def tune_search(context: Context, job: SearchTune, name: str | None) -> TuneResult:
-    settings = {
-        "search": str(job.limit),
-        "start": job.start.checksum,
-        "sampler": sampler_name(job.sampler),
-        "seed": job.seed,
-    } | ({"minutes": job.minutes} if job.minutes else {})
-    with open_run(context, "tune", name, settings, None if job.minutes else job.games) as run:
-        clock = Clock(run, job.minutes, time.monotonic())
-        first = run.remember("start", SearchOptions, lambda: _first_options(context, job))
-        tuned, games = _play_generations(context, run, job, first, clock)
-        race = _match(
-            context,
-            run,
-            job,
-            f"race-{games}",
-            tuned,
-            _player(job, "first", first),
-            Pool.TUNING,
-            max(games // RACE_SHARE, 2),
+    def hand_over(self, answer: Point, has_won: bool, games: int) -> TuneResult:
+        if not has_won:
+            self.notes.append(
+                "The tuned options did not win a race with the first, which were kept."
+            )
+        kept = self._options(answer if has_won else {})
+        first, origin = self._first.numbers, self._weights.provenance.get("run")
+        assert self.plan.confirmation_games
+        return confirm(
+            self.context,
+            self.run,
+            self._weights.with_search(kept),
+            start=Player("start", self._weights),
+            limits=[self._limit],
+            seed=self.plan.seed,
+            games=games,
+            confirmation_games=self.plan.confirmation_games,
+            notes=self.notes,
+            parameters=[WeightChange(n, first[n], kept.numbers[n]) for n in first if first[n]],
+            facts={"weights_from": origin} if origin else {},
         )
-        notes = []
-        if race.score <= 0.5:
-            tuned = first
-            notes.append("The tuned options did not win a race with the first, which were kept.")
-        return _confirm(context, run, job, first, tuned, games, notes)
+
+    def _first_options(self) -> SearchOptions:
+        """The start's own, or else the game's, with errors measured if they are missing."""
+        if (own := self._weights.search) and own.errors:
+            return own
+        self.context.progress.say("Measuring the evaluator's errors.")
+        measured = measure_errors(self.arena, self._weights, self.plan.seed)
+        usual = self.context.engine.library.search_options
+        return measured.model_copy(update=own.numbers if own else usual)
+
+    def _options(self, point: Point) -> SearchOptions:
+        return self._first.model_copy(update=_rounded(point))
+
+    def _player(self, point: Point) -> Player:
+        return Player("trial", self._weights.with_search(self._options(point)), limit=self._limit)
 
 
-def _first_options(context: Context, job: SearchTune) -> SearchOptions:
-    """The start's own, or else the game's, with errors measured if they are missing."""
-    if (own := job.start.search) and own.errors:
-        return own
-    context.progress.say("Measuring the evaluator's errors.")
-    measured = measure_errors(context.arena, job.start, job.seed)
-    return measured.model_copy(update=own.numbers if own else context.engine.library.search_options)
+def _rounded(point: Point) -> Point:
+    return {name: round(value, 3) for name, value in point.items() if not isinstance(value, str)}
 
 
 def _space(first: SearchOptions) -> ParameterSpace:
@@ -113,127 +100,3 @@ def _space(first: SearchOptions) -> ParameterSpace:
             "remove 'search' to begin with the game's usual options."
         )
     return ParameterSpace(parameters)
-
-
-def _play_generations(
-    context: Context, run: Run, job: SearchTune, first: SearchOptions, clock: Clock
-) -> tuple[SearchOptions, int]:
-    """The answer, and the games that it took."""
-
-    def options_at(point: Point) -> SearchOptions:
-        return first.model_copy(
-            update={
-                name: round(value, 3) for name, value in point.items() if not isinstance(value, str)
-            }
-        )
-
-    problem = Problem(_space(first), lambda point: _player(job, "trial", options_at(point)))
-    pairs = run.remember("pairs", int, lambda: pairs_per_trial(job.games))
-    storage = Journal(run.folder / STUDY_FILE)
-    tuner = Tuner(
-        context.arena,
-        problem,
-        sampler=job.sampler,
-        seed=job.seed,
-        pairs=pairs,
-        storage=storage,
-        name=run.name,
-    )
-    size = tuner.games_per_generation
-    wanted = 1 if job.minutes else max(job.games // size, 1)
-
-    def play() -> int:
-        total = round(clock.allowed) if job.minutes else wanted * size
-        done = round(clock.spent) if job.minutes else tuner.generations * size
-        with context.progress.task(f"Tuning {run.name}", total, done) as advance:
-            while tuner.generations < wanted or (job.minutes and clock.left > 0):
-                before = round(clock.spent)
-                tuner.play_generation()
-                numbers = options_at(tuner.answer()).numbers.items()
-                run.tracked.log_metrics(
-                    {f"parameter/{name}": value for name, value in numbers if value},
-                    tuner.generations,
-                )
-                clock.note(tuner.generations)
-                advance(round(clock.spent) - before if job.minutes else size)
-        return tuner.generations if job.minutes else wanted
-
-    generations = run.remember(f"generations-{wanted}", int, play)
-    run.keep(TRIALS_FILE, to_csv(tuner.trials()))
-    return options_at(tuner.answer(generations)), generations * size
-
-
-def _confirm(
-    context: Context,
-    run: Run,
-    job: SearchTune,
-    first: SearchOptions,
-    tuned: SearchOptions,
-    games: int,
-    notes: list[str],
-) -> TuneResult:
-    """Play the result against the start as it came, and against `baseline`, at the tuning limit."""
-    engine, count = context.engine, job.confirmation_games
-    opponents = {"baseline": engine.built_in("baseline"), "start": Player("start", job.start)}
-    confirmations = []
-    for against, opponent in opponents.items():
-        step = f"confirm-{games}-{against}-{count}"
-        match = _match(context, run, job, step, tuned, opponent, Pool.EVIDENCE, count)
-        run.tracked.log_metrics(elo_metrics(match, f"{against}_"), step=games)
-        confirmations.append(Confirmation(against, 0, match))
-    validation, gain = (each.match for each in confirmations)
-    run.tracked.log_metrics({**elo_metrics(validation), "games": games}, step=games)
-    if gain.verdict != "stronger":
-        notes.append(f"At {job.limit} the result was not shown to beat its start: {gain}.")
-
-    weights = job.start.with_search(tuned)
-    facts = {
-        "games": games,
-        "seed": job.seed,
-        "against_start": f"{gain} over {gain.games} games at {job.limit}",
-    }
-    if origin := job.start.provenance.get("run"):
-        facts["weights_from"] = origin
-    path = run.keep("weights.json", stamped(context, run, weights, facts).to_json())
-    changes = [
-        WeightChange(name, value, tuned.numbers[name])
-        for name, value in first.numbers.items()
-        if value
-    ]
-    result = SearchTuneResult(
-        run.name,
-        run.tracked.run_id,
-        path,
-        games,
-        validation,
-        confirmations,
-        notes,
-        changes,
-        str(job.limit),
-    )
-    run.keep_json("result.json", replace(result, weights=Path(path.name)))
-    keep_profile(context, run, weights, job.seed)
-    return result
-
-
-def _player(job: SearchTune, name: str, options: SearchOptions) -> Player:
-    return Player(name, job.start.with_search(options), limit=job.limit)
-
-
-def _match(
-    context: Context,
-    run: Run,
-    job: SearchTune,
-    step: str,
-    options: SearchOptions,
-    opponent: Player,
-    pool: Pool,
-    games: int,
-) -> MatchResult:
-    players = _player(job, run.name, options), opponent.with_default(job.limit)
-    openings = RandomOpenings(context.engine, pool, derive_seed(job.seed, step))
-    return run.remember(
-        step,
-        MatchResult,
-        lambda: play_match(context.arena, *players, openings, games, progress=context.progress),
-    )

@@ -8,9 +8,11 @@ from functools import partial
 from pathlib import Path
 
 from classroom import Course, kit_files
-from experiments.players import PlayerSpec, resolve_player
+from evolve.play.arena import Arena
+from experiments.players import PlayerSpec, is_built_in, resolve_player
 from experiments.referee.entrants import course_of
 from experiments.runs.workspace import Workspace
+from experiments.training.weakness import weakness_of
 from games import load_game
 from plytune.api.common.arguments import read_authors
 from plytune.api.common.context import open_engine
@@ -18,12 +20,13 @@ from plytune.api.common.overwriting import is_unedited
 from plytune.api.common.signatures import takes
 from plytune.options.exports import ExportOptions, KitOptions, PlayerFileOptions
 from plytune.options.shared import OnBoard
-from plytune_base.errors import InputError
+from plytune_base.errors import InputError, tidy
 from plytune_base.output_files import check_writable, write_file, write_files
 from plytune_base.reading import read_text
 from reports.export import evaluator_source, player_source
 
 SHORTEST_TIME = 0.05
+STRONG_ENOUGH = ("baseline", "champion")  # so that they need no match against baseline
 
 
 @dataclass(frozen=True)
@@ -114,4 +117,5 @@ def _player_text(
         authors=read_authors(options.author),
         notes=weights.check_fits(engine.game, engine.library),
     )
-    return text, notes
+    is_known = is_built_in(player.name, engine) and tidy(player.name).startswith(STRONG_ENOUGH)
+    return text, [*([] if is_known else weakness_of(weights, Arena(engine))), *notes]

@@ -11,15 +11,17 @@ from evolve.tune.methods import sampler_name
 from experiments.players import PlayerSpec, resolve_player
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import Program
-from experiments.programs.tuning import Budget, ProgramResult, listing, tune_program
+from experiments.programs.tuning import ProgramResult, ProgramTuning, listing
 from experiments.referee.entrants import game_for
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
 from experiments.submissions.files import is_copy
-from experiments.training import fitting, tuning
+from experiments.training import fitting
 from experiments.training.clock import check_budget
 from experiments.training.confirmation import TuneResult
-from experiments.training.search_tuning import SearchTune, tune_search
+from experiments.training.job import Plan
+from experiments.training.search_tuning import SearchTuning
+from experiments.training.tuning import WeightTuning
 from features.library import CORE
 from features.weights import Weights
 from plytune.api.common.context import open_context
@@ -85,7 +87,7 @@ def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights nee
         if options.features is None:
             config = _as_begun(context, config, options.name)
         games = options.confirm_games or context.engine.scaled(CONFIRM_GAMES)
-        result = tuning.tune(context, config, options.name, games, options.minutes)
+        result = WeightTuning(context, config, games, options.minutes).tune(options.name)
     return _deliver(result, notes, options)
 
 
@@ -152,16 +154,14 @@ def _tune_search(options: TuneOptions) -> TuneResult:
         notes: list[str] = []
         start = _read_start(context, options.start, notes)
         assert start
-        job = SearchTune(
-            start,
-            limit,
+        plan = Plan(
             options.games or context.engine.scaled(SEARCH_GAMES),
             options.minutes,
             options.confirm_games or context.engine.scaled(SEARCH_CONFIRM_GAMES),
             "spsa" if options.sampler is None else options.sampler,
             options.seed,
         )
-        result = tune_search(context, job, options.name)
+        result = SearchTuning(context, plan, start, limit).tune(options.name)
     return _deliver(result, notes, options)
 
 
@@ -184,8 +184,9 @@ def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progr
         _check_copy(options, program)
         context.progress.say(program.summary())
         minutes = None if options.games else options.minutes or PROGRAM_MINUTES
-        budget = Budget(options.games, minutes, options.confirm_games, started)
-        result = tune_program(context, program, budget, sampler, options.seed, options.name)
+        budget = (options.games or 0, minutes, options.confirm_games)
+        plan = Plan(*budget, sampler, options.seed, started)
+        result = ProgramTuning(context, plan, program).tune(options.name)
     if options.out is None or result.path is None:
         return result
     _check_copy(options, program)  # again, since a file may have been saved there meanwhile

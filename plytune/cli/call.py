@@ -43,7 +43,7 @@ class Call(Generic[Options]):
     def report(self, result: Any, describe: Callable[[], object], *next_command: object) -> None:
         """Print any warning, the result, its notes, and the command that naturally follows."""
         stream = sys.stderr if self.as_json else sys.stdout
-        notes = getattr(result, "notes", ())
+        notes = dict.fromkeys(getattr(result, "notes", ()))
         for warning in (note for note in notes if note.startswith(WARNING)):
             print(warning, end="\n\n", file=stream)
         if self.as_json:

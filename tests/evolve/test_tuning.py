@@ -7,17 +7,18 @@ import optuna
 import pandas as pd
 import pytest
 from optuna.storages.journal import JournalFileBackend, JournalStorage
-from support import random_player
+from support import invoke, random_player
 
 import plytune
 from evolve.fit.regression import regress
 from evolve.fit.samples import Samples
 from evolve.play.arena import Arena
 from evolve.tune.config import TuneConfig
-from evolve.tune.tuner import TRIALS_PER_GENERATION
+from evolve.tune.samplers import TRIALS_PER_GENERATION
 from evolve.weight_space import WeightSpace
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
+from features.search_options import SearchOptions
 from features.weights import Weights
 from games import load_game
 from plytune_base.errors import InputError
@@ -109,13 +110,40 @@ def test_it_says_so_when_the_result_is_no_better(workspace):
 
 
 def test_a_result_that_loses_to_its_start_is_not_handed_over(workspace, monkeypatch):
-    monkeypatch.setattr("evolve.tune.weight_tuner.WeightTuner.weights", lambda *arguments: BACKWARD)
+    backward = {"mobility": -1, "corners": -1}
+    monkeypatch.setattr("evolve.tune.tuner.Tuner.answer", lambda *arguments: backward)
     start = Weights(game="othello", weights={"mobility": 10, "corners": 100})
     result = plytune.tune("othello", **{**QUICK, "features": "mobility,corners", "start": start})
     assert numbers(result) == pytest.approx(start.weights, rel=1e-4)
-    assert any("lost a race" in note for note in result.notes)
+    assert any("did not win a race" in note for note in result.notes)
     plytune.report(result.name, out="report")
     assert "so those were kept" in " ".join(Path("report/evalDescription.txt").read_text().split())
+
+
+def test_a_player_weaker_than_baseline_is_announced_first(workspace, small_budgets):
+    options = ["--size", 6, "--depth", 1, "--games", 1000, "--confirm-games", 100]
+    printed = invoke(["tune", "konane", "--features", "corners", "--name", "weak", *options])
+    assert printed.startswith("Warning: This player is weaker than baseline at depth 4: -")
+    assert "Try more features" in printed.splitlines()[0]
+    exported = invoke(["export", "konane", "weak", "--size", 6, "--out", "weak.py"])
+    assert exported.splitlines()[0] == printed.splitlines()[0]
+
+
+@pytest.mark.parametrize("mobility", [-1, 1])
+def test_weights_with_no_record_are_played_before_export(workspace, small_budgets, mobility):
+    made = plytune.kit("konane", "kit", player={"mobility": mobility})
+    assert any("weaker than baseline" in note for note in made.notes) == (mobility < 0)
+
+
+@pytest.mark.parametrize("job", [plytune.tune, plytune.fit])
+def test_the_start_s_search_options_are_kept(workspace, small_budgets, job):
+    champion = Engine(load_game("konane", 5)).built_in("champion").weights
+    errors = [1e6] * len(champion.starts)
+    start = champion.with_search(SearchOptions(probcut=0.7, solver=9, errors=errors))
+    options = {"size": 5, "depth": 1, "games": 100, "confirm_games": 2, "phases": len(errors)}
+    search = job("konane", start=start, features=list(start.weights), **options).evaluator.search
+    assert search.numbers == start.search.numbers
+    assert max(search.errors) < 1e6  # they are those of the new weights
 
 
 def test_a_start_within_reach_is_reproduced(engine):

@@ -39,6 +39,8 @@ FIXED_BUDGETS = {
     "experiments.studies.feature_sets.SETTLING_GAMES": 20,
     "experiments.studies.selection.SAMPLE_PAIRS": 20,
     "experiments.training.learning_curve.GAMES_PER_POINT": 10,
+    "experiments.training.weakness.DECIDING_GAMES": 20,
+    "experiments.training.weakness.SCREENING_GAMES": 20,
     "reports.boards.SAMPLE_GAMES": 4,
 }
 

@@ -1,7 +1,5 @@
 """The commands `tune` and `fit`."""
 
-from typing import Any
-
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Call
@@ -63,7 +61,7 @@ def _describe(result: "plytune.TuneResult") -> None:
     print(f"\nWeights: {result.weights}")
 
 
-def _describe_search(result: Any) -> None:
+def _describe_search(result: "plytune.TuneResult") -> None:
     print(f"{result.name}: {result.games:,} games at {result.limit}\n")
     print_table(
         ["Option", "Start", "Tuned"],
