@@ -6,11 +6,12 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from experiments.grading.gradebook import Gradebook, Student, aliases
+from experiments.grading.gradebook import Gradebook, Student
+from experiments.grading.hand_ins import HandIns
 from experiments.grading.overrides import Override, ask, read_overrides
 from experiments.grading.roster import Roster
 from experiments.grading.rubric import Rubric
-from plytune_base.errors import found_in
+from plytune_base.errors import found_in, tidy
 from plytune_base.parsing import known_fields, parse_json, validated
 from plytune_base.reading import read_text
 
@@ -32,6 +33,12 @@ class Record(BaseModel):
     overrides: list[Override] = []  # those of the last --overrides, as they were written
     dated: list[Override] = []  # those that name no version, with the one that they first met
 
+    def update(self, students: Sequence[Student], hand_ins: HandIns) -> None:
+        self.students = sorted(students, key=lambda student: tidy(student.name))
+        sources = {student.source for student in students}
+        passed_over = self.passed_over | hand_ins.passed_over
+        self.passed_over = {key: files for key, files in passed_over.items() if key in sources}
+
 
 def read_record(folder: Path | None) -> Record | None:
     if not (folder and (path := folder / RECORD).is_file()):
@@ -47,17 +54,17 @@ def take_overrides(
     record: Record,
     folder: Path | None,
     file: Path | None,
-    students: Sequence[Student],
+    hand_ins: HandIns,
     rubric: Rubric,
 ) -> list[Override]:
     """Those in the folder's own file, and then those in `file`, which `record` takes note of."""
-    names, own = aliases(students), folder / OVERRIDES if folder else None
-    overrides = read_overrides(own, names, rubric) if own and own.exists() else []
+    own = folder / OVERRIDES if folder else None
+    overrides = read_overrides(own, hand_ins.find, rubric) if own and own.exists() else []
     if file and not (own and own.resolve() == file.resolve()):
-        record.overrides = read_overrides(file, names, rubric)
+        record.overrides = read_overrides(file, hand_ins.find, rubric)
     overrides += record.overrides
     first_met = {replace(each, version=""): each.version for each in record.dated}
-    current = {student.name: student.version for student in students}
+    current = {student.name: student.version for student in hand_ins.everyone}
     dated = {
         each: replace(each, version=first_met.get(each) or current.get(each.student, ""))
         for each in overrides

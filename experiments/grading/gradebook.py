@@ -1,6 +1,5 @@
 """A class's marks: what the checks found, what the teacher decided, and what that is worth."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +12,6 @@ from experiments.grading.rubric import Rubric
 from experiments.grading.verdicts import Marks, Verdict
 from experiments.runs.workspace import folder_name
 from experiments.submissions.layouts import Person, Service
-from plytune_base.errors import tidy
 
 
 @dataclass(frozen=True)
@@ -208,17 +206,6 @@ class Gradebook:
         skip_credit = self.rubric.skip_credit if student.loading.status == "pass" else 0.0
         share = {"pass": 1.0, "skip": skip_credit}.get(verdict.status, 0.0)
         return Outcome(verdict, worth * share, comment)
-
-
-def aliases(students: Sequence[Student]) -> dict[str, set[str]]:
-    """By each name, id and address, the hand-ins that it fits. A hand-in's own name comes first."""
-    found, own = defaultdict(set), defaultdict(set)
-    for student in students:
-        own[tidy(student.name)].add(student.name)
-        for person in student.people:
-            for word in filter(None, (person.name, person.id, person.email)):
-                found[tidy(word)].add(student.name)
-    return {**found, **own, **{student.name: {student.name} for student in students}}
 
 
 def _last_decision(overrides: Sequence[Override]) -> Decision | None:

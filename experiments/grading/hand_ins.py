@@ -1,14 +1,16 @@
 """The hand-ins of one or more downloads, each matched with its earlier marks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from unicodedata import normalize
 
 from classroom import Course
 from experiments.grading.gradebook import Student
 from experiments.grading.verdicts import Marks
 from experiments.submissions.layouts import Person
 from experiments.submissions.reader import Submission, distinct_names, read_download
+from plytune_base.errors import InputError, tidy, unknown
 from plytune_base.platforms import join_command
 
 
@@ -24,6 +26,38 @@ class HandIns:
     entries: list[Entry]
     elsewhere: list[Student]  # marked earlier, from other downloads
     passed_over: dict[str, dict[str, str]]  # by download, and then by file, the reason
+
+    @property
+    def everyone(self) -> list[Student]:
+        return [*(entry.student for entry in self.entries), *self.elsewhere]
+
+    def find(self, called: str) -> str:
+        """The name of the hand-in that has this name, or a partner's name, id or address."""
+        everyone, word = self.everyone, _as_typed(called)
+        fits = (
+            [each.name for each in everyone if each.name == called]
+            or [each.name for each in everyone if _as_typed(each.name) == word]
+            or [
+                each.name
+                for each in everyone
+                if word and any(word in map(_as_typed, astuple(person)) for person in each.people)
+            ]
+        )
+        if not fits:
+            raise unknown("student", called, (each.name for each in everyone))
+        if fits[1:]:
+            raise InputError(f"{called!r} fits both {fits[0]!r} and {fits[1]!r}. Name one.")
+        return fits[0]
+
+    def split(self, called: str | None) -> tuple[list[Entry], list[Student]]:
+        """Those to mark, who are all of them or the one so called, and the rows to keep."""
+        if called is None:
+            return self.entries, self.elsewhere
+        name = self.find(called)
+        if not (chosen := [each for each in self.entries if each.student.name == name]):
+            raise InputError(f"{name} was marked from another download. Name that one.")
+        others = [each.earlier for each in self.entries if each.earlier and each not in chosen]
+        return chosen, [*others, *self.elsewhere]
 
 
 def read_hand_ins(
@@ -48,7 +82,7 @@ def read_hand_ins(
 
 
 def _unmarked(submission: Submission, name: str, source: str, replay: str) -> Student:
-    people = [Person(*map(_legible, (p.name, p.id, p.email))) for p in submission.people]
+    people = [Person(*map(_legible, astuple(p))) for p in submission.people]
     return Student(
         name=name,
         people=tuple(people or [Person(name)]),
@@ -79,6 +113,11 @@ def _named_apart(entries: Sequence[Entry], others: Sequence[Student]) -> list[En
         replace(e, student=replace(e.student, name=e.earlier.name if e.earlier else next(free)))
         for e in entries
     ]
+
+
+def _as_typed(name: str) -> str:
+    """macOS stores an accent apart from its letter, and `as_cell` may add an apostrophe."""
+    return " ".join(normalize("NFKC", tidy(name)).lstrip("'").split())
 
 
 def _legible(text: str) -> str:

@@ -17,6 +17,8 @@ import classroom
 from classroom import Course
 from evolve.play.openings import Pool, RandomOpenings
 from experiments.grading.checks import LOADS, Check, judge
+from experiments.grading.gradebook import Student
+from experiments.grading.hand_ins import Entry
 from experiments.grading.program import Faulted, Limits, Program
 from experiments.grading.ranking import play_gauntlet
 from experiments.grading.verdicts import Marks, NotPassed, Verdict
@@ -52,16 +54,35 @@ class Marking:
         """What a skipped check earns depends on `loads`, so that is always among them."""
         return [LOADS, *(check for check in self.checks if check is not LOADS)]
 
-    def key(self, name: str, version: str) -> str:
+    def key(self, student: Student) -> str:
         """Marks hold for as long as this stays the same."""
-        parts = (name, version, self.size, self.settings, _checks_version())
+        parts = (student.name, student.version, self.size, self.settings, _checks_version())
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 
 def mark_class(
+    context: Context, run: Run, marking: Marking, entries: Sequence[Entry], is_forced: bool
+) -> list[Student]:
+    """Unless `is_forced`, earlier marks stand if nothing has changed.
+
+    A program that did not load is tried again, in case the fault was this machine's.
+    """
+    by_key = {marking.key(entry.student): entry for entry in entries}
+    marks, due = {}, {}
+    for key, entry in by_key.items():
+        if (earlier := entry.earlier) and earlier.key == key:
+            if earlier.loading.status == "pass" and not is_forced:
+                marks[key] = earlier.marks
+                continue
+            run.forget(key)
+        due[key] = entry.submission
+    marks |= _mark_all(context, run, marking, due)
+    return [replace(entry.student, key=key, marks=marks[key]) for key, entry in by_key.items()]
+
+
+def _mark_all(
     context: Context, run: Run, marking: Marking, submissions: Mapping[str, Submission]
 ) -> dict[str, Marks]:
-    """The submissions and their marks are by `Marking.key`."""
     if not submissions:
         return {}
     marker = _Marker(context, marking)

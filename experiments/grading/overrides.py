@@ -1,7 +1,7 @@
 """The teacher's decisions and comments, in a CSV file that plytune adds its questions to."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -33,8 +33,8 @@ class Override:
     version: str = ""  # of the student's files, when it was decided
 
 
-def read_overrides(path: Path, names: Mapping[str, set[str]], rubric: Rubric) -> list[Override]:
-    """`names` has, for each word that a student may be called by, the hand-ins that it fits."""
+def read_overrides(path: Path, find: Callable[[str], str], rubric: Rubric) -> list[Override]:
+    """`find` gives the name of the hand-in that a cell means."""
     text = read_text(path)
     decided: dict[tuple[str, str, str], Decision] = {}
     overrides = []
@@ -45,22 +45,12 @@ def read_overrides(path: Path, names: Mapping[str, set[str]], rubric: Rubric) ->
             if not (row["decision"] or row["comment"]):
                 continue
             with found_in(f"line {line}"):
-                override = _read_row(row, names, rubric)
+                override = _read_row(row, find, rubric)
                 key = override.student, override.check, override.version
                 if (new := override.decision) is not None and decided.setdefault(key, new) != new:
                     raise InputError("An earlier line decides this check otherwise. Delete one.")
             overrides.append(override)
     return [*dict.fromkeys(overrides)]
-
-
-def find_student(called: str, names: Mapping[str, set[str]]) -> str:
-    words = (called, tidy(called), tidy(called).removeprefix("'"))  # as_cell adds the apostrophe
-    if not (fits := next((names[word] for word in words if word in names), None)):
-        raise unknown("student", called, sorted(set().union(*names.values())))
-    student, *others = sorted(fits)
-    if others:
-        raise InputError(f"{called!r} fits both {student!r} and {others[0]!r}. Name one.")
-    return student
 
 
 def ask(path: Path, questions: Iterable[Mapping[str, str]]) -> None:
@@ -103,8 +93,8 @@ def _subject(row: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(tidy(row.get(key, "")).lstrip("'") for key in ("student", "check", "version"))
 
 
-def _read_row(row: Mapping[str, str], names: Mapping[str, set[str]], rubric: Rubric) -> Override:
-    student = find_student(row["student"], names)
+def _read_row(row: Mapping[str, str], find: Callable[[str], str], rubric: Rubric) -> Override:
+    student = find(row["student"])
     check, decision = heading(row["check"]).replace(" ", "_"), tidy(row["decision"])
     if check == PARTNER:
         return Override(student, comment=row["comment"], partner=row["decision"])

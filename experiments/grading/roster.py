@@ -167,10 +167,10 @@ def _canvas_roster(
 
 
 def _maximum(cells: Sequence[str]) -> float | None:
-    """Both systems write two decimals, after a point or a comma."""
+    """Both systems write decimals after a point or a comma, and never group thousands."""
     if not (cell := next(filter(None, map(str.strip, cells)), "")):
         return None
-    if not re.fullmatch(r"\d+([.,](\d\d?|\d{4,}))?", cell):
+    if not re.fullmatch(r"\d+([.,]\d+)?", cell):
         raise InputError(f"The most points should be a number such as 100.00, not {cell!r:.40}.")
     return float(cell.replace(",", ".")) or None
 

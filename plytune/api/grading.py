@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
@@ -18,17 +18,16 @@ from experiments.grading.folder import (
     read_record,
     take_overrides,
 )
-from experiments.grading.gradebook import Gradebook, Row, Student, aliases
-from experiments.grading.hand_ins import Entry, HandIns, read_hand_ins
+from experiments.grading.gradebook import Gradebook, Row, Student
+from experiments.grading.hand_ins import HandIns, read_hand_ins
 from experiments.grading.marking import Marking, mark_class
-from experiments.grading.overrides import find_student
 from experiments.grading.program import Limits
 from experiments.grading.roster import Roster, read_roster
 from experiments.grading.rubric import read_rubric
 from experiments.referee.adapters import check_memory
 from experiments.referee.entrants import course_of
 from experiments.runs.result import RunResult, as_html
-from experiments.runs.run import Context, Run, open_run
+from experiments.runs.run import open_run
 from experiments.runs.workspace import Workspace
 from games import load_game
 from plytune.api.common.context import context_for, open_engine
@@ -87,12 +86,7 @@ def grade(options: GradeOptions) -> GradeResult:
     record = _starting_record(stored, folder, course, options)
     conditions = _unusual(options, "size", "time", "memory")
     hand_ins = read_hand_ins(course, sources, record.students, conditions)
-    everyone = [*(entry.student for entry in hand_ins.entries), *hand_ins.elsewhere]
-    only = None if options.student is None else find_student(options.student, aliases(everyone))
-    if not (entries := [each for each in hand_ins.entries if only in (None, each.student.name)]):
-        raise InputError(f"{only} was marked from another download. Name that one.")
-    kept = [e.earlier for e in hand_ins.entries if e.earlier and only not in (None, e.earlier.name)]
-    kept += hand_ins.elsewhere
+    entries, kept = hand_ins.split(options.student)
 
     notes = _remembered(record, options)
     checks = _choose_checks(record, course, bool(kept), options)
@@ -101,7 +95,7 @@ def grade(options: GradeOptions) -> GradeResult:
         record.rubric = read_rubric(Path(options.rubric), every_name)
     rubric = record.rubric or read_rubric(None, every_name)
     roster = _take_roster(record, course, options)
-    overrides = take_overrides(record, folder, _path(options.overrides), everyone, rubric)
+    overrides = take_overrides(record, folder, _path(options.overrides), hand_ins, rubric)
 
     engine = open_engine(course.game, options.size, None)
     limits = Limits(options.time, options.memory)
@@ -110,14 +104,9 @@ def grade(options: GradeOptions) -> GradeResult:
         context_for(engine, options) as context,
         open_run(context, "grade", options.name, marking.settings) as run,
     ):
-        marked = _mark(context, run, marking, entries, is_forced=only is not None)
+        marked = mark_class(context, run, marking, entries, is_forced=bool(options.student))
         run.tracked.log_metrics({"students": len(marked)})
-        record.students = sorted([*marked, *kept], key=lambda student: tidy(student.name))
-        record.passed_over = {
-            source: files
-            for source, files in (record.passed_over | hand_ins.passed_over).items()
-            if any(student.source == source for student in record.students)
-        }
+        record.update([*marked, *kept], hand_ins)
         passed_over = _joined(record.passed_over.values())
         book = Gradebook(
             course.name, checks, rubric, record.students, overrides, roster, passed_over
@@ -132,7 +121,7 @@ def grade(options: GradeOptions) -> GradeResult:
     refused = [
         (each.name, each.loading.summary) for each in marked if each.loading.status == "fail"
     ]
-    unused = {} if only else _joined(hand_ins.passed_over.values())
+    unused = {} if options.student else _joined(hand_ins.passed_over.values())
     return GradeResult(
         name=run.name,
         run_id=run.tracked.run_id,
@@ -224,24 +213,6 @@ def _take_roster(record: Record, course: Course, options: GradeOptions) -> Roste
     roster = read_roster(Path(options.roster), course.name, options.assignment, last)
     record.roster = roster.narrowed()
     return roster
-
-
-def _mark(
-    context: Context, run: Run, marking: Marking, entries: Sequence[Entry], is_forced: bool
-) -> list[Student]:
-    """A program that did not load is tried again, in case the fault was this machine's."""
-    keys = [marking.key(entry.student.name, entry.student.version) for entry in entries]
-    known, due = {}, {}
-    for key, entry in zip(keys, entries, strict=True):
-        earlier = entry.earlier if entry.earlier and entry.earlier.key == key else None
-        if earlier and earlier.loading.status == "pass" and not is_forced:
-            known[key] = earlier.marks
-            continue
-        due[key] = replace(entry.submission, name=entry.student.name)
-        if earlier:
-            run.forget(key)
-    marks = known | mark_class(context, run, marking, due)
-    return [replace(e.student, key=k, marks=marks[k]) for k, e in zip(keys, entries, strict=True)]
 
 
 def _joined(tables: Iterable[dict[str, str]]) -> dict[str, str]:

@@ -237,6 +237,12 @@ def test_a_bad_table_is_refused_before_any_marking(option, text, says, judged):
     assert not judged
 
 
+def test_a_name_is_found_however_its_accents_are_stored(judged):
+    download({"Zoe\u0308/minimax.py": "prunes=review", "bob/minimax.py": ""})
+    overrides = write("mine.csv", "student\tcheck\tdecision\nzo\u00eb\tprunes\tpass")
+    assert list(grade(overrides=overrides).rows["points"]) == [2, 2]
+
+
 def test_the_gradebook_has_the_columns_of_canvas_s_importer_and_no_others(judged):
     download({"quillpat_4101_90001_minimax.py": "prunes=fail"})
     grade()
