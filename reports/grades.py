@@ -157,4 +157,6 @@ def _evidence(outcome: Outcome) -> list[Commands]:
 
 
 def _link(row: Row) -> Link:
-    return Link(row.student.name, f"{row.student.folder}/feedback.html")
+    student = row.student
+    name = f"{student.name} (late)" if student.is_late else student.name
+    return Link(name, f"{student.folder}/feedback.html")

@@ -21,6 +21,7 @@ class Student:
     name: str
     people: tuple[Person, ...]
     service: Service | None
+    is_late: bool
     source: str  # the download that held it
     shown: str  # the file that was run
     replay: str  # the command that marks it alone, but for its --check

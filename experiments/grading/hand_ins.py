@@ -87,6 +87,7 @@ def _unmarked(submission: Submission, name: str, source: str, replay: str) -> St
         name=name,
         people=tuple(people or [Person(name)]),
         service=submission.service,
+        is_late=submission.is_late,
         source=source,
         shown=_legible(submission.shown),
         replay=replay,

@@ -41,6 +41,7 @@ def checks_table(book: Gradebook) -> str:
             "points": row.points,
             "out_of": book.most_points,
             **{check: outcome.verdict.status for check, outcome in row.outcomes.items()},
+            "late": "yes" if row.student.is_late else "",
             "evaluator_elo": round(rating.elo) if (rating := row.student.rating) else None,
             "comment": row.remarks,
         }
