@@ -57,10 +57,16 @@ class Roster:
         return " ".join(self._cells(row, *_NAMES) or self._cells(row, "identifier"))
 
     def rows_of(self, person: Person, service: Service | None) -> list[int]:
-        """A person's row, or those of a Moodle group. None, if it could be either of two."""
+        """A person's row, or those of a Moodle group. None at all, if two people fit."""
         if service == self.system:  # its ids are the truth, and a namesake is someone else
+            numbered = [n for n in self.students if self._id(n) == person.id]
+            if self.system == "canvas" or "group" not in self._columns:
+                return numbered
+            # The number of a group's folder is the group's, and may be some participant's too.
             group = [n for n in self.students if _same_name(person.name, *self._cells(n, "group"))]
-            return group or [n for n in self.students if self._id(n) == person.id]
+            return group or [
+                n for n in numbered if {*_words(self.name(n))} & {*_words(person.name)}
+            ]
         student_id = person.id if service == "gradescope" else ""
         accounts = {each.casefold() for each in (student_id, person.email, person.name)}
         found = [
@@ -175,10 +181,11 @@ def _maximum(cells: Sequence[str]) -> float | None:
     return float(cell.replace(",", ".")) or None
 
 
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold())
+
+
 def _same_name(one: str, other: str = "") -> bool:
     """`Pat Quill` is `Quill, Pat`, and the `quillpat` of a file that Canvas has named."""
-    first, second = (
-        re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", each).casefold())
-        for each in (one, other)
-    )
+    first, second = _words(one), _words(other)
     return bool(first) and (sorted(first) == sorted(second) or "".join(first) == "".join(second))

@@ -124,6 +124,14 @@ def test_a_late_hand_in_joins_the_class_and_one_that_is_withdrawn_leaves_it(judg
     assert list(totals()) == ["ann", "cy"] and sorted(judged) == ["ann", "bob", "cy"]
 
 
+def test_marks_stored_in_format_1_open_whole(judged):
+    shutil.copytree(ROOT / "tests/data/marks1", "marks")
+    hand_in(zm="")
+    grade(force=True)  # the sample has no ledger
+    assert totals() == {"quillpat": "3.5", "stonerae": "1", "zm": "5"}
+    assert [row[-1] for row in table("roster.csv")[3:6]] == ["35", "10", "50"]
+
+
 def test_marks_that_cannot_be_kept_are_not_replaced(judged):
     hand_in(ann="", bob="")
     grade()
@@ -279,7 +287,7 @@ def test_a_canvas_export_comes_back_with_one_column_changed(judged):
 
 
 def test_a_moodle_worksheet_is_filled_in_by_group_or_participant(judged):
-    folders = {"Owls_13": "prunes=fail", "Lee Vale_14": "prunes=review"}
+    folders = {"Owls_13": "prunes=fail", "Lee Vale_14": "prunes=review", "Terns_13": ""}
     download({f"{k}_assignsubmission_file_/minimax.py": said for k, said in folders.items()})
     result = grade(roster=write("worksheet.csv", MOODLE))
     header, *rows = table("roster.csv")

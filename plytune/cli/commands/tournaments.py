@@ -37,7 +37,7 @@ def _describe(result: "plytune.TournamentResult") -> None:
                 for number, (name, *points) in enumerate(result.cross_table.to_numpy(), start=1)
             ],
         )
-    print(f"\n{'Winners' if result.winners[1:] else 'Winner'}: {', '.join(result.winners)}")
+    print(f"\n{result.outcome}")
     for row in result.excluded.itertuples():
         print(describe_exclusion(row.name, row.reason))
     print_passed_over(result.passed_over)
