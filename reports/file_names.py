@@ -8,11 +8,11 @@ from experiments.players import is_outside_engine
 from experiments.submissions.reader import distinct_names
 
 _ROOT = r"(?:[A-Za-z]:|~|\.\.?)?[\\/]+"
-_FOLDER = r"""(?![\s'])[^\\/:"\n]+(?<![\s'(=])[\\/]+"""
+_FOLDER = r"""(?![\s'])[^\\/:"\n]+(?<![\s'(=])(?<! [~.])[\\/]+"""  # it may hold spaces
 _FOLDERS_IN_TEXT = re.compile(rf"""(?<![^\s'"(\[=:,]){_ROOT}(?:{_FOLDER})+""")
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\ |\S)+""")
-# A command's word up to its last slash, apart from any option before it and any opening quote.
-_FOLDERS_IN_WORD = re.compile(r"""^(["']?(?:[\w-]+=|-\w(?=/))?["']?).*(?:/|\\(?! ))(?=[^"'])""")
+# A word's option, as in --book= or -w/, with any quote, and then the folders of its path.
+_FOLDERS_IN_WORD = re.compile(r"""^(["']?(?:[\w-]+=|-\w(?=/))?["']?)(.*(?:/|\\(?! ))(?=[^"']))""")
 
 
 def file_name(spec: str) -> str:
@@ -20,7 +20,7 @@ def file_name(spec: str) -> str:
     if not is_outside_engine(spec):
         return PureWindowsPath(spec).name or spec
     prefix, _, line = spec.partition(":")
-    return f"{prefix}:" + _WORD.sub(lambda word: _FOLDERS_IN_WORD.sub(r"\1", word[0]), line)
+    return f"{prefix}:" + _WORD.sub(lambda word: _FOLDERS_IN_WORD.sub(_option, word[0]), line)
 
 
 def player_names(specs: Sequence[str]) -> dict[str, str]:
@@ -46,6 +46,11 @@ def without_folders(text: str, names: Mapping[str, str]) -> str:
         any_known = rf"(?<![\w\\/])(?:{'|'.join(map(re.escape, known))})"
         text = re.sub(any_known, lambda found: names[found[0]], text)
     return _FOLDERS_IN_TEXT.sub("", text)
+
+
+def _option(word: re.Match[str]) -> str:
+    """A fraction such as 1/2 has no folder, nor has a switch such as /depth."""
+    return word[1] if word[2].strip("0123456789/") else word[0]
 
 
 def _is_plain(path: PureWindowsPath) -> bool:

@@ -9,11 +9,12 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from evolve.profile import Profile
+from evolve.tune.tuner import generations_in
 from experiments.discovery.job import RECORD_FILE, Record
 from experiments.runs.result import TRIALS_FILE
 from experiments.runs.tracking import KIND_TAG, TrackedRun, Tracker
 from experiments.training.confirmation import TuneResult
-from experiments.training.tuning import KEPT_START_TAG
+from experiments.training.job import KEPT_START_TAG
 from features.weights import Weights, parse_weights
 from games import load_game
 from games.game import Game
@@ -67,14 +68,18 @@ class Logged:
 
     @property
     def generations(self) -> int:
-        """Of a tune, which kept a row for each trial."""
+        """Of each of its tunes. Earlier releases had no tag for it."""
+        if "generations" in self.tags:
+            return int(self.tags["generations"])
+        if "features" in self.typed:
+            return generations_in(self.budget, self.slowdown)
         *_, last = csv.DictReader(self._read(TRIALS_FILE).splitlines())
         return int(last["generation"])
 
     @property
     def kept_start(self) -> bool:
         """Whether a tune's answer was set aside."""
-        if "search" in self.typed:
+        if "search" in self.typed and KEPT_START_TAG not in self.tags:
             return all(each.start == each.value for each in self.result.parameters)
         return self.tags.get(KEPT_START_TAG) == "True"
 

@@ -18,6 +18,7 @@ from experiments.studies.feature_sets import SetTuner, check_repeats, reservatio
 from experiments.studies.findings import INCONCLUSIVE
 from experiments.studies.results import ExperimentResult, log_child, publish
 from experiments.training.confirmation import elo_metrics, keep_profile
+from experiments.training.weakness import weakness
 from plytune_base.errors import InputError
 from search.player import Limit, Player
 
@@ -75,10 +76,11 @@ def ablate(
             )
         metrics = {**rated.versus(EVERYTHING).columns(), "rating_games": rated.league.games}
         run.tracked.log_metrics(metrics, step=config.games)
+        warnings = weakness(rated.versus(EVERYTHING), tuner.limit)
         return publish(
             run,
             rows,
-            reservations(*filter(None, (rated, lone))),
+            [*warnings, *reservations(*filter(None, (rated, lone)))],
             title=f"What each feature adds in {context.engine.game}",
             axis_label=f"Elo lost without the feature, at depth {config.depth}",
             weights=tuner.keep_weights(weights),

@@ -9,6 +9,7 @@ from experiments.studies.ablation import verdict
 from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import keep_profile
+from experiments.training.weakness import weakness
 from plytune_base.errors import InputError
 
 
@@ -58,7 +59,7 @@ def compare(
         return publish(
             run,
             rows,
-            reservations(rated),
+            [*weakness(rated.versus(leader), tuner.limit), *reservations(rated)],
             title=f"Feature sets in {context.engine.game}",
             axis_label=f"Elo against baseline at depth {config.depth}",
             weights=tuner.keep_weights(weights),

@@ -11,6 +11,7 @@ from evolve.play.league import REUSED_OPENINGS, League, league_games, play_leagu
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
 from evolve.seeds import derive_seed
+from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT
 from experiments.programs.analysis import cost_of_a_move
 from experiments.referee.adapters import Conditions, CourseFile, ExternalPlayer
 from experiments.referee.arena import RefereedArena
@@ -67,9 +68,10 @@ def study_depths(
         for index, (depth, each) in enumerate(zip(depths, players, strict=True)):
             measure = partial(_cost, context, depth, seed)
             pruned = run.remember(f"pruned-{depth}", Cost, partial(measure, each))
-            metrics = {**league.difference(index, len(depths)).columns(), **_known(pruned)}
-            if index:
-                metrics |= league.difference(index, index - 1).columns("gain")
+            rating = league.difference(index, len(depths))
+            metrics = {**rating.columns(), **_known(pruned)}
+            if gain := league.difference(index, index - 1) if index else None:
+                metrics |= gain.columns("gain")
             if depth <= DEEPEST_UNPRUNED and not is_file:
                 plain = partial(measure, replace(each, prunes=False))
                 unpruned = run.remember(f"unpruned-{depth}", Cost, plain)
@@ -78,8 +80,13 @@ def study_depths(
             figures = {column: metrics.get(column) for column in COLUMNS}
             figures["nodes"] = metrics.get("nodes", math.nan)
             rows.append({"name": f"depth {depth}", "depth": depth, **figures})
+            if is_file:
+                rows[-1] |= {"caveat": league.caveat, "verdict": rating.verdict}
+                rows[-1]["gain_verdict"] = gain and gain.verdict
         notes = []
         if is_file:
+            if any(NO_VERDICT in (row["verdict"], row["gain_verdict"]) for row in rows):
+                notes.append(f"There is {NO_VERDICT} on these depths: {WHY_NO_VERDICT}.")
             notes += [*referee.notes, "A course file's nodes are the calls of its evaluator."]
         elif depths[-1] > DEEPEST_UNPRUNED:
             notes.append(f"Search without pruning is timed up to depth {DEEPEST_UNPRUNED} only.")

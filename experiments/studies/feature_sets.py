@@ -9,7 +9,7 @@ from statistics import fmean
 from textwrap import shorten
 
 from evolve.play.league import REUSED_OPENINGS, Estimate, League, league_games, play_league
-from evolve.play.match import play_match
+from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig
@@ -61,7 +61,8 @@ class SetTuner:
 
     def __init__(self, context: Context, run: Run, config: TuneConfig) -> None:
         self.context, self.run, self.config = context, run, config
-        self.baseline = context.engine.built_in("baseline").with_default(Limit(config.depth))
+        self.limit = Limit(config.depth)
+        self.baseline = context.engine.built_in("baseline").with_default(self.limit)
 
     def tune(self, features: tuple[str, ...], seed: int) -> Tuned:
         config = replace(self.config, features=features, seed=seed)
@@ -99,15 +100,17 @@ class SetTuner:
         params = {"features": features, "phases": self.config.phases, "depth": self.config.depth}
         return self.run.child(name, params)
 
-    def keep_weights(self, weights: Weights) -> Path:
+    def keep_weights(self, weights: Weights, against_baseline: MatchResult | None = None) -> Path:
         """Make these the weights that the run's name stands for."""
         facts = {key: getattr(self.config, key) for key in ("games", "depth", "seed")}
+        if match := against_baseline:
+            facts["against_baseline"] = f"{match} over {match.games} games at {self.limit}"
         return self.run.keep(
             "weights.json", stamped(self.context, self.run, weights, facts).to_json()
         )
 
     def player(self, weights: Weights) -> Player:
-        return Player("tuned", weights, limit=Limit(self.config.depth))
+        return Player("tuned", weights, limit=self.limit)
 
     def _play(self, label: str, tunes: Mapping[str, list[Tuned]], games: int) -> League:
         engine, config = self.context.engine, self.config

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any, Self
 
 from evolve.stats.elo import format_elo
-from evolve.stats.faults import with_caveat
+from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT, with_caveat
 
 Row = dict[str, Any]
 
@@ -91,7 +91,9 @@ def _ablate(rows: list[Row], child: str = "without {}") -> Findings:
         )
         for row in rows
     ]
-    best = max(rows, key=lambda row: row["elo"])
+    if not (judged := [row for row in rows if row["verdict"] != NO_VERDICT]):
+        return f"There is {NO_VERDICT}: {WHY_NO_VERDICT}.", found
+    best = max(judged, key=lambda row: row["elo"])
     helping, hurting = _judged(rows, "helps"), _judged(rows, "hurts")
     harm = f"; shown to hurt: {_names(hurting)}" if hurting else ""
     shown = f"Shown to help: {_names(helping) or 'none'}{harm}."

@@ -26,6 +26,7 @@ from experiments.studies.findings import Choice
 from experiments.studies.luck import TUNES, lower_bound, with_tuning_luck
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import elo_metrics, keep_profile
+from experiments.training.weakness import weakness
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 from search.player import Limit, Player
@@ -60,17 +61,17 @@ def select(
         selection = Selection(context, run, config, margin, brief)
         rows, notes = selection.earlier_result() or selection.choose()
         chosen = tuple(rows[-1]["features"])
-        weights = selection.tune(chosen).weights
-        run.tracked.log_metrics(elo_metrics(selection.against_baseline(chosen)), config.games)
+        weights, strength = selection.tune(chosen).weights, selection.against_baseline(chosen)
+        run.tracked.log_metrics(elo_metrics(strength), config.games)
         run.tracked.set_tag("chosen", ",".join(chosen))
         keep_profile(context, run, weights, config.seed)
         return publish(
             run,
             rows,
-            notes,
+            [*dict.fromkeys([*weakness(strength, selection.tuner.limit), *notes])],
             title=f"Smaller feature sets in {context.engine.game}",
             axis_label=f"Elo against the full set at depth {config.depth}",
-            weights=selection.tuner.keep_weights(weights),
+            weights=selection.tuner.keep_weights(weights, strength),
         )
 
 

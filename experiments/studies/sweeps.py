@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from evolve.play.arena import Pairing
+from evolve.play.league import Estimate
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
@@ -16,6 +17,7 @@ from experiments.studies.feature_sets import SETTLING_GAMES, Tuned, log_set, tun
 from experiments.studies.results import ExperimentResult, publish
 from experiments.studies.sweep_file import Cell, SweepFile
 from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
+from experiments.training.weakness import MORE_FEATURES, weakness
 from features.plugin_code import Plugin
 from features.weights import Weights
 from search.engine import Engine
@@ -55,7 +57,7 @@ def sweep(
         return publish(
             run,
             rows,
-            notes,
+            [*_warnings(rows), *notes],
             title=f"The sweep {run.name}",
             axis_label=f"Elo against baseline at depth {COURSE_DEPTH}",
             slowdowns=sorted({cell.config.slowdown for cell in cells}),
@@ -94,6 +96,17 @@ def describe_cell(cell: Cell) -> dict[str, Any]:
         "size": game.size,
         **{key: getattr(config, key) for key in ("depth", "phases", "sampler", "seed")},
     }
+
+
+def _warnings(rows: list[dict[str, Any]]) -> list[str]:
+    """For each board on which even the best cell is weaker than `baseline`."""
+    rated = sorted((row for row in rows if not row["error"]), key=lambda row: row["elo"])
+    warnings = []
+    for best in {(row["game"], row["size"]): row for row in rated}.values():
+        rating = Estimate(best["elo"], best["elo_low"], best["elo_high"], p_value=0)
+        advice = f"It is the best cell, {best['name']!r}. {MORE_FEATURES}"
+        warnings += weakness(rating, Limit(COURSE_DEPTH), advice)
+    return warnings
 
 
 def _run_cell(

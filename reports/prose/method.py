@@ -5,7 +5,8 @@ from functools import partial
 from evolve.fit.pattern_tables import SPARRING_ONE_IN
 from evolve.fit.regression import EXPLORATION, ROUNDS
 from evolve.tune.config import FIT_GAMES
-from evolve.tune.tuner import TRIALS_PER_GENERATION, games_played, generations_in
+from evolve.tune.samplers import TRIALS_PER_GENERATION
+from evolve.tune.tuner import games_played
 from experiments.studies.plots import learning_curve
 from experiments.training.learning_curve import GAMES_PER_POINT
 from reports.commands import built_in_start
@@ -21,7 +22,7 @@ SAMPLERS = {"cmaes": "CMA-ES", "tpe": "TPE"}
 def method(evidence: Evidence, source: Logged) -> Section:
     if source.kind == "fit":
         return _fit(source)
-    generations = generations_in(source.budget, source.slowdown)
+    generations = source.generations
     games = games_played(source.budget, source.slowdown)
     text = Paragraph(
         f"Starting from {start_of(evidence)}, {tuner(source)} tuned the weights over {games:,} "

@@ -7,6 +7,7 @@ from functools import partial
 
 from evolve.stats.faults import NO_VERDICT
 from experiments.studies.findings import reading
+from plytune_base.errors import WARNING
 from reports import plots
 from reports.commands import command
 from reports.document import Aside, Commands, Detail, Figure, Listing, Paragraph, Section, Table
@@ -88,6 +89,7 @@ def _summary(run: Logged, result: Row) -> Section:
     return Section(
         "Summary",
         Paragraph(
+            *_warnings(result["notes"]),
             f"The program {brief(run.params['program'])} plays {game_name(run.game)}.",
             f"It judges a position with its function {brief(result['evaluator'])}."
             if result["evaluator"]
@@ -97,6 +99,9 @@ def _summary(run: Logged, result: Row) -> Section:
             f"stands at {rating} against the program as it came{rating.caveat}.",
             f"That is over {match['games']:,} games{f' at depth {depth}' if depth else ''}: "
             f"{match['wins']:,} won, {match['draws']:,} drawn and {match['losses']:,} lost.",
+            "The new values were adopted on the strength of an earlier match."
+            if result["is_better"] and rating.sign <= 0
+            else None,
             None if result["is_better"] else "The first values were kept.",
             READING_ELO,
         ),
@@ -158,7 +163,8 @@ def _worth(run: Logged) -> Section:
         Paragraph(
             f"In the {cite(run)}, {brief(run.params['program'])} played itself with one term taken "
             f"out, for up to {run.budget:,} games a term at depth {run.params['depth']}. The other "
-            "terms kept their numbers."
+            "terms kept their numbers.",
+            *_warnings(notes),
         ),
         Listing(*(f"{brief(r['name'])} (line {r['line']}): {elo(r)}, {reading(r)}." for r in rows)),
         Table(
@@ -226,6 +232,12 @@ def _depths(run: Logged) -> Section:
         Paragraph(*map(entry, rows)),
         Figure("depths", f"{title}.", partial(plots.elo_bars, rows, title, axis)),
     )
+
+
+def _warnings(notes: Sequence[str]) -> list[str]:
+    """What the run's command warned of, without its advice."""
+    grave = (note for note in notes if note.startswith(WARNING) or " has a bug" in note)
+    return [note.removeprefix(WARNING).partition(". ")[0].rstrip(".") + "." for note in grave]
 
 
 def _with_faults(figures: Row, notes: Sequence[str], *players: str) -> Row:

@@ -250,8 +250,6 @@ def test_tuning_the_search_keeps_the_weights_and_resumes(workspace, small_budget
     }.items() <= tuned.search.numbers.items()
     assert extended.trials["probcut"].nunique() > 2
     assert 10 < tuned.search.errors[0] < 100  # a corner is 100, and most squares 1 to 10
-    with pytest.raises(plytune.InputError, match="tuned only a search"):
-        plytune.report("extended", out="write-up")
 
 
 def test_a_run_goes_on_with_the_champion_that_it_began_with(workspace, small_budgets):
