@@ -16,7 +16,8 @@ _USES_FILES = re.compile(
     r"(?i)(open|load|read|glob|dir|path|connect|dll|file|txt|import_module)\w*\("
 )
 _BLANK = re.compile(r"\{[^{}]*\}|%[-\d.]*[sdif]")
-_NOT_DATA = ("pyvenv.cfg", "conda-meta", "mlflow.db", ".plytune-files.json")  # marks of a folder
+# Marks of a folder: that it is a virtual environment or a workspace, and that plytune wrote there.
+_NOT_DATA, _LEDGER = {"pyvenv.cfg", "conda-meta", "mlflow.db"}, ".plytune-files.json"
 
 
 def quoted_texts(source: str) -> list[str]:
@@ -32,7 +33,7 @@ def named_folders(home: Path, source: str) -> list[Path]:
 def named_files(homes: Iterable[Path], sources: Iterable[str]) -> list[Path]:
     """The files in or under `homes` that are named in quotes, or that fit a name built from parts.
 
-    All that is in a named folder counts too.
+    All that is in a named folder counts too, unless plytune writes there.
     """
     source = "\n".join(sources)
     if not _USES_FILES.search(source):
@@ -49,15 +50,17 @@ def named_files(homes: Iterable[Path], sources: Iterable[str]) -> list[Path]:
     queue = list(folders)
     for folder in islice(queue, GUESSED_FILES):  # the list grows as it is read
         for name in _names_in(folder):
-            is_named = name.casefold() in names
+            is_named = name.casefold() in names or {*name.casefold().rsplit(".", 1)} <= names
             is_whole = folders[folder] and not name.startswith((".", "__pycache__"))
             if not (is_named or is_whole or (pattern.match(name) and not name.endswith(".py"))):
                 continue
             if os.path.isfile(path := folder / name):  # noqa: PTH113  # Path's may raise
                 (named if is_named else guessed).add(path)
-            elif (is_named or is_whole) and path not in folders and _holds_data(path):
-                folders[path] = True
-                queue.append(path)
+            elif (is_named or is_whole) and path not in folders:
+                held = _names_in(path)
+                if _NOT_DATA.isdisjoint(held):
+                    folders[path] = _LEDGER not in held
+                    queue.append(path)
     named |= {each for file in named for each in _listed_in(file)}
     return sorted({*named, *_smallest(guessed)})
 
@@ -93,11 +96,6 @@ def _names_in(folder: Path) -> list[str]:
         return os.listdir(folder)  # noqa: PTH208  # a Path for each would be slow
     except OSError:
         return []
-
-
-def _holds_data(folder: Path) -> bool:
-    """A virtual environment does not, nor does a folder that plytune wrote."""
-    return not any(os.path.exists(folder / mark) for mark in _NOT_DATA)  # noqa: PTH110
 
 
 def _path(home: Path, text: str) -> Path:

@@ -30,6 +30,8 @@ PROGRAMS = {
     "helper's data": ("import helper", {"helper.py": "open('data/w.txt')", "data/w.txt": "1"}),
     "template": ("open(f'book{2 + 2}.txt')", {"book4.txt": "1"}),
     "parts": ("open('book' + str(4))", {"book4": "1"}),
+    "two words": ("open('.'.join(['w', 'json']))", {"w.json": "1"}),
+    "our output": ("import os\nopen(os.path.join('marks', 'w.json'))", {"marks/w.json": "1"}),
     "listed": ("open(open('index.txt').read())", {"index.txt": "w.bin", "w.bin": "1"}),
     "folder": ("import os\nos.listdir('tables')[0]", {"tables/a": "1"}),
     "above": ("import os\nopen(os.path.join('..', 'w.json'))", {"../w.json": "1"}),
