@@ -40,12 +40,21 @@ def _gather(name: str, value: Any, parts: dict[str, tuple[Any, str]]) -> None:
     elif statement := _import(name, value):
         parts[name] = value, statement
     elif isinstance(value, FunctionType):
-        parts[name] = value, _definition(name, value)
-        cells = zip(value.__code__.co_freevars, value.__closure__ or (), strict=True)
-        known = value.__globals__ | {free: cell.cell_contents for free, cell in cells}
-        for used in _names_read(value.__code__):
-            if used in known:
-                _gather(used, known[used], parts)
+        parts[name] = value, ""
+        node = _definition(name, value)
+        pairs = zip(value.__code__.co_freevars, value.__closure__ or (), strict=True)
+        cells = {free: cell.cell_contents for free, cell in pairs}
+        known = value.__globals__ | cells
+        for used in filter(known.__contains__, dict.fromkeys(_names_read(value.__code__))):
+            # Each of several decorators may have the same name for what it wraps.
+            own = used
+            while used in cells and own in parts and parts[own][0] is not known[used]:
+                own = f"{own}_"
+            for each in ast.walk(node):
+                if isinstance(each, ast.Name) and each.id == used:
+                    each.id = own
+            _gather(own, known[used], parts)
+        parts[name] = value, ast.unparse(node)
     else:
         parts[name] = value, f"{name} = {_literal(name, value)}"
 
@@ -61,12 +70,13 @@ def _import(name: str, value: Any) -> str | None:
     return None
 
 
-def _definition(name: str, function: FunctionType) -> str:
+def _definition(name: str, function: FunctionType) -> ast.FunctionDef:
+    """Of the code that runs: for a decorated function that is the decorator's wrapper."""
     try:
-        [node] = ast.parse(textwrap.dedent(inspect.getsource(function))).body
+        [node] = ast.parse(textwrap.dedent(inspect.getsource(function.__code__))).body
     except (OSError, SyntaxError, ValueError):
         node = None
-    if not isinstance(node, ast.FunctionDef) or function.__name__ == "<lambda>":
+    if not isinstance(node, ast.FunctionDef) or function.__code__.co_name == "<lambda>":
         raise InputError(
             f"The source of {name} cannot be read. Write it with def, in a file or a cell."
         )
@@ -75,7 +85,25 @@ def _definition(name: str, function: FunctionType) -> str:
         argument.annotation = None
     defaults = (_literal(name, each) for each in function.__defaults__ or ())
     node.args.defaults = [ast.parse(each, mode="eval").body for each in defaults]
-    return ast.unparse(node)
+    if hasattr(function, "__wrapped__"):
+        _pass_for_the_wrapped(node, function)
+    return node
+
+
+def _pass_for_the_wrapped(node: ast.FunctionDef, wrapper: FunctionType) -> None:
+    """Give a wrapper the docstring, and the arguments in place of `*args, **kwargs`."""
+    if (rest := node.args.vararg) and not node.args.defaults:
+        parameters = inspect.signature(wrapper).parameters.values()
+        needed = [each.name for each in parameters if each.default is each.empty]
+        names = [f"{rest.arg}_{number}" for number in range(len(node.args.args), len(needed))]
+        node.args.args, node.args.vararg = [*node.args.args, *map(ast.arg, names)], None
+        node.body[:0] = ast.parse(f"{rest.arg} = ({''.join(f'{n},' for n in names)})").body
+    if keywords := node.args.kwarg:
+        node.args.kwarg = None
+        for call in (each for each in ast.walk(node) if isinstance(each, ast.Call)):
+            call.keywords = [k for k in call.keywords if ast.unparse(k) != f"**{keywords.arg}"]
+    if wrapper.__doc__:
+        node.body.insert(0, ast.Expr(ast.Constant(wrapper.__doc__)))
 
 
 def _literal(name: str, value: Any) -> str:
