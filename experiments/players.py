@@ -2,11 +2,13 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from classroom import split_player_spec
-from experiments.runs.sets import find_set
+from experiments.runs.plugin_copies import check_same_features
+from experiments.runs.sets import find_set, no_weights
 from experiments.runs.workspace import Workspace
 from experiments.submissions.files import is_archive
 from experiments.submissions.sources import code_stem
@@ -23,9 +25,12 @@ ENGINE_PREFIX, GTP_PREFIX = "engine:", "gtp:"
 
 
 def resolve_player(
-    spec: PlayerSpec, engine: Engine, workspace: Workspace, notes: list[str]
+    spec: PlayerSpec, engine: Engine, workspace: Workspace, notes: list[str], as_start: bool = False
 ) -> Player:
-    """A built-in, a weights file or a run's result, in that order. Reservations go to `notes`."""
+    """A built-in, a weights file or a run's result, in that order. Reservations go to `notes`.
+
+    A start is measured afresh, so its features may have changed since it was tuned.
+    """
     if isinstance(spec, Weights):
         player = Player(_name_of(spec), spec)
     else:
@@ -39,9 +44,20 @@ def resolve_player(
             )
     if player.weights:
         with found_in(player.name):
+            if not as_start:
+                check_same_features(player.weights, engine.library, workspace)
             reservations = player.weights.check_fits(engine.game, engine.library)
         notes += [f"{player.name}: {reservation}" for reservation in reservations]
     return player
+
+
+def stored_weights(spec: PlayerSpec, workspace: Workspace) -> Weights | None:
+    """Those of a file, a run or a set. Any fault is left for `resolve_player` to report."""
+    if isinstance(spec, Weights):
+        return spec
+    with suppress(InputError):
+        return _stored(split_limit(os.fspath(spec))[0], workspace)
+    return None
 
 
 def split_limit(text: str) -> tuple[str, Limit | None]:
@@ -87,22 +103,26 @@ def _as_built_in(name: str) -> str:
     return tidy(name).replace("_", "-")
 
 
+def _stored(source: str, workspace: Workspace) -> Weights | None:
+    is_external = is_course_file(source) or is_outside_engine(source)
+    if os.path.isfile(source) and not is_external:  # noqa: PTH113  # unlike Path's, takes any text
+        return Weights.load(Path(source))
+    if record := workspace.find(source):
+        if not workspace.weights_file(source).exists():
+            raise no_weights(workspace, record)
+        return Weights.load(workspace.weights_file(source))
+    return None if is_external else find_set(workspace, source)
+
+
 def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
     built_in = _as_built_in(source)
     if built_in in POLICIES:
         return Player(built_in, policy=POLICIES[built_in])
     if is_built_in(source, engine):
         return engine.built_in(built_in)
-    is_external = is_course_file(source) or is_outside_engine(source)
-    if os.path.isfile(source) and not is_external:  # noqa: PTH113  # unlike Path's, takes any text
-        return Player(source, Weights.load(Path(source)))
-    if workspace.find(source):
-        if not workspace.weights_file(source).exists():
-            raise InputError(f"The run {source!r} has no weights: it is unfinished, or makes none.")
-        return Player(source, Weights.load(workspace.weights_file(source)))
-    if found := not is_external and find_set(workspace, source):
-        return Player(source, found)
-    if is_external:
+    if weights := _stored(source, workspace):
+        return Player(source, weights)
+    if is_course_file(source) or is_outside_engine(source):
         raise InputError(
             f"{source} can play only in `match` and `tournament`. Here, name a weights file, a "
             "run or a built-in."

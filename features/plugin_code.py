@@ -7,12 +7,15 @@ import linecache
 import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.util import resolve_name
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from features.plugin_data import CODE_NAME, OUR_PACKAGES, import_noted, opener, serving
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 
@@ -21,65 +24,106 @@ MODULE = "features.plugins"  # the `__name__` under which a plugin runs
 
 @dataclass(frozen=True)
 class Plugin:
-    """A user's file of features. Its text is its identity, so an edit makes another plugin."""
+    """A user's file of features, with all that it loads. Any edit makes another plugin."""
 
-    file_name: str
+    file_name: str  # of a module, from the plugin's folder
     source: str
     modules: tuple["Plugin", ...] = ()  # the files beside it that it imports, directly or not
+    data: tuple[tuple[str, bytes], ...] = ()  # the other files that it reads, as it names them
+    folder: str = field(default="", compare=False)  # where its `__file__` is
 
     @property
     def files(self) -> tuple["Plugin", ...]:
         return (self, *self.modules)
 
-    @property
+    @cached_property
     def digest(self) -> str:
-        text = "\0".join(each.source for each in self.files)
-        return hashlib.sha256(text.encode()).hexdigest()[:12]
+        texts = (each.source.encode() for each in self.files)
+        parts = [*texts, *(content for _, content in self.data)]
+        return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
 
     @property
     def code_name(self) -> str:
         """The file name that its code carries in tracebacks and compiler messages."""
         return f"{self.file_name}:{self.digest}"
 
+    @property
+    def module_name(self) -> str:
+        return ".".join(Path(self.file_name).with_suffix("").parts).removesuffix(".__init__")
+
 
 def read_plugin(path: Path) -> Plugin:
-    paths, sources = [path], []
-    for each in paths:  # the list grows as it is read
-        sources.append(read_text(each))
-        beside = (path.with_name(f"{name}.py") for name in _imported_names(sources[-1]))
-        paths += [module for module in beside if module not in paths and module.is_file()]
-    own, *modules = (Plugin(each.name, text) for each, text in zip(paths, sources, strict=True))
-    return Plugin(own.file_name, own.source, tuple(modules))
+    """Its code. `features.plugins.with_its_data` runs it to find the rest."""
+    files = [Plugin(path.name, read_text(path))]
+    for file in files:  # the list grows as it is read
+        for name in _imported_names(file):
+            found = _file_of(name, path.parent)
+            if found and all(each.file_name != found for each in files):
+                files.append(Plugin(found, read_text(path.parent / found)))
+    return Plugin(path.name, files[0].source, tuple(files[1:]), (), str(path.absolute().parent))
 
 
 @cache
 def run_plugin(plugin: Plugin) -> dict[str, Any]:
-    """Its names. Its modules are its own, so they clash with no others of the same name."""
-    files = {Path(each.file_name).stem: each for each in plugin.files}
-    main = ModuleType(MODULE)
-    loaded = {Path(plugin.file_name).stem: main}
+    """Its names. It runs once in a process."""
+    return run_afresh(plugin)
 
-    def own_import(name: str, *arguments: Any, **keywords: Any) -> ModuleType:
-        if name not in files:
-            return __import__(name, *arguments, **keywords)
-        if name not in loaded:
-            loaded[name] = ModuleType(MODULE)
-            loaded[name].__file__ = files[name].code_name
-            execute(files[name], loaded[name])
-        return loaded[name]
 
-    def execute(file: Plugin, module: ModuleType) -> None:
+def run_afresh(plugin: Plugin) -> dict[str, Any]:
+    try:
+        with serving(dict(plugin.data)):
+            return vars(_Importer(plugin).load(plugin.module_name))
+    except (Exception, SystemExit) as error:
+        raise explain([plugin], error) or complaint(plugin, None, str(error)) from None
+
+
+class _Importer:
+    """A plugin's modules are its own, so they clash with no others of the same name."""
+
+    def __init__(self, plugin: Plugin) -> None:
+        self._folder = Path(plugin.folder)
+        self._files = {each.module_name: each for each in plugin.files}
+        # A package needs no file of its own.
+        self._names = {parent for each in plugin.modules for parent in _lineage(each.module_name)}
+        self._names.add(plugin.module_name)
+        self._loaded: dict[str, ModuleType] = {}
+        own = {"__import__": self._import, "open": opener(dict(plugin.data))}
+        self._builtins = vars(builtins) | own
+
+    def load(self, name: str) -> ModuleType:
+        parent, _, last = name.rpartition(".")
+        package = self.load(parent) if parent in self._names else None
+        if name not in self._loaded:
+            self._loaded[name] = module = ModuleType(MODULE)
+            if file := self._files.get(name):
+                self._execute(file, module)
+            if package:
+                setattr(package, last, module)
+        return self._loaded[name]
+
+    def _execute(self, file: Plugin, module: ModuleType) -> None:
         # From its text, not by import: a cached .pyc could be stale, and a worker has no file.
         name, lines = file.code_name, file.source.splitlines(keepends=True)
         linecache.cache[name] = (len(file.source), None, lines, name)
-        vars(module)["__builtins__"] = vars(builtins) | {"__import__": own_import}
+        vars(module).update(
+            __builtins__=self._builtins,
+            __file__=str(self._folder / file.file_name),
+            __package__=_package_of(file),
+        )
+        setattr(module, CODE_NAME, name)
         exec(compile(file.source, name, "exec"), vars(module))
 
-    try:
-        execute(plugin, main)
-    except (Exception, SystemExit) as error:
-        raise explain([plugin], error) or complaint(plugin, None, str(error)) from None
-    return vars(main)
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        whole = _absolute(name, level, (globals or {}).get("__package__"))
+        if whole not in self._names:
+            return import_noted(whole, fromlist)
+        module = self.load(whole)
+        for member in fromlist or ():
+            if f"{whole}.{member}" in self._names and not hasattr(module, member):
+                self.load(f"{whole}.{member}")
+        return module if fromlist else self.load(whole.partition(".")[0])
 
 
 def complaint(plugin: Plugin, line: int | None, cause: str) -> InputError:
@@ -113,12 +157,36 @@ def blaming(plugins: Sequence[Plugin]) -> Iterator[None]:
         raise
 
 
-def _imported_names(source: str) -> list[str]:
+def _imported_names(file: Plugin) -> list[str]:
+    """Every name that may be a module."""
     names = []
-    with suppress(SyntaxError, ValueError):  # running it gives the verdict
-        for node in ast.walk(ast.parse(source)):
+    with suppress(SyntaxError, ValueError, ImportError):  # running it gives the verdict
+        for node in ast.walk(ast.parse(file.source)):
             if isinstance(node, ast.Import):
                 names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                names.append(node.module)
-    return list(dict.fromkeys(names))
+            elif isinstance(node, ast.ImportFrom):
+                origin = _absolute(node.module or "", node.level, _package_of(file))
+                names += [f"{origin}.{alias.name}" for alias in node.names]
+    return [parent for name in names for parent in _lineage(name)]
+
+
+def _file_of(module: str, folder: Path) -> str | None:
+    package, path = module.partition(".")[0], module.replace(".", "/")
+    is_our_own = package in OUR_PACKAGES and (folder / "plytune_base").is_dir()  # in a clone
+    if is_our_own or not package:
+        return None
+    options = (f"{path}/__init__.py", f"{path}.py")
+    return next((each for each in options if (folder / each).is_file()), None)
+
+
+def _absolute(module: str, level: int, package: str | None) -> str:
+    return resolve_name("." * level + module, package) if package else module
+
+
+def _package_of(file: Plugin) -> str:
+    return ".".join(Path(file.file_name).parent.parts)
+
+
+def _lineage(module: str) -> list[str]:
+    """`a`, `a.b` and `a.b.c` for the last of those."""
+    return list(accumulate(module.split("."), "{}.{}".format))

@@ -1,16 +1,20 @@
 """Adding what users' files define: features for a game's library, and whole games."""
 
+import random
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from inspect import signature
 from types import FunctionType
 from typing import Any, TypeVar
 
 from features import LIBRARIES
 from features.boards import as_measure
 from features.library import Feature, Library
-from features.plugin_code import Plugin, complaint, file_called, run_plugin
+from features.plugin_code import Plugin, complaint, file_called, run_afresh, run_plugin
+from features.plugin_data import serving, watching
 from games import USER_GAMES, load_game
 from games.plain import GAME, PlainGame
 from games.user import BitboardGame, UserGame
@@ -19,6 +23,7 @@ from plytune_base.errors import InputError, found_in
 Function = TypeVar("Function", bound=Callable[..., int])
 
 MARK = "plytune_feature"
+TRIAL_PLIES = 60
 _DEFINED_BY: dict[str, Plugin] = {}  # by the name of a user's game
 
 
@@ -40,6 +45,20 @@ def feature(
         return function
 
     return mark
+
+
+def with_its_data(plugin: Plugin) -> Plugin:
+    """The plugin, with the files that it reads as it loads and as its features are first used."""
+    if plugin.data:
+        return plugin
+    with watching() as read:
+        _try_features(run_afresh(plugin))
+    return replace(plugin, data=tuple(read.items()))
+
+
+def feature_names(plugin: Plugin) -> list[str]:
+    """For whichever game. This runs its code."""
+    return [each.__name__ for each in _marked(run_plugin(plugin))]
 
 
 def install_games(plugins: Sequence[Plugin]) -> None:
@@ -67,6 +86,9 @@ def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
     for plugin in plugins:
         if sum(other.file_name == plugin.file_name for other in plugins) > 1:
             raise complaint(plugin, None, "two plugins have this file name. Rename one.")
+        if plugin.data:  # a feature may read its table when it is first called
+            with serving(dict(plugin.data)):
+                _try_features(run_plugin(plugin))
         for each in _features_of(plugin, game):
             if each.name in (*features, *library.patterns, *library.groups):
                 raise fault(each, "is taken. Choose another name.")
@@ -107,9 +129,31 @@ def _games_in(plugin: Plugin) -> dict[str, type[UserGame]]:
     }
 
 
+def _marked(names: dict[str, Any]) -> list[FunctionType]:
+    functions = (each for each in names.values() if isinstance(each, FunctionType))
+    return [each for each in dict.fromkeys(functions) if hasattr(each, MARK)]
+
+
 def _marked_in(plugin: Plugin, game: str) -> list[FunctionType]:
-    functions = (each for each in run_plugin(plugin).values() if isinstance(each, FunctionType))
-    return [each for each in dict.fromkeys(functions) if game in getattr(each, MARK, [()])[0]]
+    return [each for each in _marked(run_plugin(plugin)) if game in getattr(each, MARK)[0]]
+
+
+def _arguments_of(function: Callable[..., int]) -> int:
+    """How many it needs. A decorator that takes `*arguments` needs those of what it wraps."""
+    parameters = signature(function, follow_wrapped=False).parameters.values()
+    if any(each.kind == each.VAR_POSITIONAL for each in parameters):
+        parameters = signature(function).parameters.values()
+    named = (each for each in parameters if each.kind <= each.POSITIONAL_OR_KEYWORD)
+    return sum(each.default is each.empty for each in named)
+
+
+def _try_features(names: dict[str, Any]) -> None:
+    for function in _marked(names):
+        with suppress(Exception):  # the check of the plugin gives the verdict
+            game = load_game(min(getattr(function, MARK)[0]))
+            measure = as_measure(function, game) if _arguments_of(function) == 2 else function
+            for position in game.random_game(random.Random(0), TRIAL_PLIES):
+                measure(position)
 
 
 def _features_of(plugin: Plugin, game: str) -> list[Feature]:
@@ -118,13 +162,11 @@ def _features_of(plugin: Plugin, game: str) -> list[Feature]:
     played, found = load_game(game), []
     for function in functions:
         each = Feature(function, getattr(function, MARK)[1], plugin)
-        code = function.__code__
-        arguments = code.co_argcount - len(function.__defaults__ or ())
-        if arguments == 2:
+        if (arguments := _arguments_of(function)) == 2:
             each = replace(each, measure=as_measure(function, played), on_board=function)
         elif isinstance(played, PlainGame):
             raise fault(each, "must take two arguments, the position and a side.")
-        elif code.co_argcount != 1:
+        elif arguments != 1:
             raise fault(each, "must take one argument, the position, or two: a board and a side.")
         found.append(each)
     return found

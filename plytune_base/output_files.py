@@ -40,20 +40,30 @@ def check_writable(
 
 def is_in_ledger(path: Path) -> bool:
     """Whether the file is as plytune wrote it, but for the line ends that git may change."""
-    content, path = path.read_bytes(), path.absolute()
-    checksums = {_checksum(content), _checksum(content.replace(b"\r\n", b"\n"))}
+    checksums, path = _checksums(path), path.absolute()
     return any(
         checksums & {*_read_ledger(folder).files.get(path.relative_to(folder).as_posix(), ())}
         for folder in path.parents[:3]  # as deep as hand-in/minimax/algorithm.py
     )
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
-    # The ledger goes first, so that a kill leaves no file that it cannot account for.
+def edited_files(folder: Path) -> list[Path]:
+    """Those that plytune wrote in the folder, and that someone has changed since."""
+    written = {folder / name: {*sums} for name, sums in _read_ledger(folder).files.items()}
+    return [path for path in written if path.is_file() and not _checksums(path) & written[path]]
+
+
+def enter_in_ledger(folder: Path, files: Mapping[str, bytes]) -> None:
     ledger = _read_ledger(folder)
     for name, content in files.items():
         ledger.files[name] = sorted({*ledger.files.get(name, []), _checksum(content)})
     write_text(folder / LEDGER, ledger.model_dump_json())
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> list[Path]:
+    enter_in_ledger(
+        folder, files
+    )  # first, so that a kill leaves no file that it cannot account for
     for name, content in files.items():
         write_bytes(folder / name, content)
     return [(folder / name).absolute() for name in files]
@@ -67,6 +77,11 @@ def _read_ledger(folder: Path) -> Ledger:
     with suppress(OSError, ValidationError):  # every file then counts as the user's own
         return Ledger.model_validate_json((folder / LEDGER).read_bytes())
     return Ledger()
+
+
+def _checksums(path: Path) -> set[str]:
+    content = path.read_bytes()
+    return {_checksum(content), _checksum(content.replace(b"\r\n", b"\n"))}
 
 
 def _checksum(content: bytes) -> str:

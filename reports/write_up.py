@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from experiments.runs.history import find_run
-from experiments.runs.tracking import Tracker, has_store
-from experiments.runs.workspace import Workspace
+from experiments.runs.workspace import Workspace, is_private
 from features.plugin_code import Plugin
-from plytune_base.errors import InputError, unknown
+from plytune_base.errors import InputError
 from reports import advice
 from reports.commands import plugin_files, spell
 from reports.document import Document, Section
@@ -45,10 +44,7 @@ REPRODUCING = "Reproducing it"
 
 
 def find_subject(workspace: Workspace, name: str) -> Logged:
-    if not has_store(workspace):
-        raise unknown("run", name, [])
-    tracker = Tracker(workspace)
-    run = Logged(tracker, find_run(tracker, name))
+    run = Logged(*find_run(workspace, name))
     if run.kind not in (*MAKERS, "pipeline", "discover", "depths", "sweep", "tournament"):
         raise InputError(f"A `{run.kind}` run has no write-up. `plytune runs` lists the others.")
     # A pipeline is written up while it is still open, once its stages have left weights.
@@ -117,6 +113,8 @@ def files_of(document: Document) -> dict[str, bytes]:
 
 
 def attach(run: Logged, files: Mapping[str, bytes]) -> None:
+    if run.tracked.tracker.is_shared and is_private(run.kind, run.params):
+        return  # an earlier release put the run there
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)

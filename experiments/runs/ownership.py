@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 RUN_TAG, TOKEN_TAG = "plytune.run", "plytune.token"  # of the workspace's record
 WORKSPACE_TAG, USER_TAG = "plytune.workspace", "mlflow.user"
+ATTEMPTS_TAG = "plytune.attempts"
 
 
 def remote_uri() -> str | None:
@@ -25,24 +26,38 @@ def remote_uri() -> str | None:
 
 
 def owner_tags(workspace: Workspace, record: RunRecord) -> dict[str, str]:
-    place = hashlib.sha256(os.fsencode(f"{socket.gethostname()} {workspace.folder}"))
     return {
         RUN_TAG: record.name,
         TOKEN_TAG: record.token,
-        WORKSPACE_TAG: place.hexdigest()[:16],
-        USER_TAG: _user(),
+        WORKSPACE_TAG: place_of(workspace),
+        USER_TAG: user_name(),
         "mlflow.source.name": "plytune",
     }
+
+
+def place_of(workspace: Workspace) -> str:
+    """What tells a workspace from its copies."""
+    place = os.fsencode(f"{socket.gethostname()} {workspace.folder}")
+    return hashlib.sha256(place).hexdigest()[:16]
+
+
+def is_overtaken(record: RunRecord, run: "Run") -> bool:
+    """Whether another copy of the run's folder has logged to its MLflow run since this one did."""
+    return int(run.data.tags.get(ATTEMPTS_TAG, 0)) > record.attempts
 
 
 def own_runs(workspace: Workspace, runs: "Iterable[Run]") -> "list[Run]":
     """The workspace's. One without any, as on a second machine, stands for its user's."""
     if not remote_uri():
         return list(runs)
-    if tokens := _tokens(workspace):
-        return [run for run in runs if run.data.tags.get(TOKEN_TAG) in tokens]
-    user = _user()  # which release 0.1.0 did not log
-    return [run for run in runs if run.data.tags.get(USER_TAG, user) == user]
+    tokens, user = _tokens(workspace), user_name()  # which release 0.1.0 did not log
+    has_shared_none = all(record.is_private for record in workspace.records())
+    return [
+        run
+        for run in runs
+        if run.data.tags.get(TOKEN_TAG) in tokens
+        or (has_shared_none and run.data.tags.get(USER_TAG, user) == user)
+    ]
 
 
 def runs_beside(workspace: Workspace, tags: dict[str, str], runs: "Iterable[Run]") -> "list[Run]":
@@ -57,7 +72,7 @@ def _tokens(workspace: Workspace) -> set[str]:
     return {record.token for record in workspace.records()}
 
 
-def _user() -> str:
+def user_name() -> str:
     try:
         return os.environ.get("MLFLOW_TRACKING_USERNAME") or getpass.getuser()
     except (KeyError, OSError, ImportError):  # a container's user may have no name

@@ -11,6 +11,7 @@ from optuna.storages import JournalStorage
 from optuna.storages.journal import JournalFileBackend, JournalFileOpenLock
 
 from evolve.stats.elo import format_elo
+from experiments.runs.history import find_run
 from experiments.runs.tracking import TrackedRun, Tracker
 from experiments.runs.workspace import Workspace
 from features.plugin_code import Plugin
@@ -39,7 +40,7 @@ class RunResult:
     @property
     def curve(self) -> pd.DataFrame:
         """The learning curve: Elo against `baseline`, by `step`, which is a generation or round."""
-        return curve_of(TrackedRun(Tracker(self._workspace), self.run_id))
+        return curve_of(TrackedRun(self._tracker(), self.run_id))
 
     @property
     def trials(self) -> pd.DataFrame:
@@ -53,6 +54,9 @@ class RunResult:
         # The usual lock is a symbolic link, which Windows lets few users make.
         storage = JournalStorage(JournalFileBackend(path, JournalFileOpenLock(path)))
         return optuna.load_study(study_name=None, storage=storage)
+
+    def _tracker(self) -> Tracker:
+        return find_run(self._workspace, self.name)[0]
 
     def _file(self, name: str, lack: str) -> Path:
         if not (path := self._workspace.run_folder(self.name) / name).exists():

@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -16,7 +16,17 @@ from pydantic_core import to_json
 from evolve.play.arena import Arena
 from evolve.progress import SILENT, Progress
 from experiments.runs.history import children_of
-from experiments.runs.ownership import TOKEN_TAG, owner_tags
+from experiments.runs.inputs import keep_inputs
+from experiments.runs.migration import adopt_plugins, adopt_race_bar, adopt_results
+from experiments.runs.ownership import (
+    ATTEMPTS_TAG,
+    TOKEN_TAG,
+    WORKSPACE_TAG,
+    is_overtaken,
+    owner_tags,
+    place_of,
+)
+from experiments.runs.plugin_copies import FOLDER, data_copies
 from experiments.runs.provenance import code_version
 from experiments.runs.system_errors import explain
 from experiments.runs.tracking import PARENT_TAG, TrackedRun, Tracker
@@ -24,7 +34,8 @@ from experiments.runs.workspace import RunRecord, Workspace, check_name
 from features.champions import latest_number
 from features.plugin_code import Plugin
 from plytune_base.errors import InputError
-from plytune_base.writing import write_bytes, write_text
+from plytune_base.output_files import edited_files, write_files
+from plytune_base.writing import write_bytes
 from search.engine import Engine
 
 Result = TypeVar("Result")
@@ -40,6 +51,8 @@ class Context:
     arena: Arena
     workspace: Workspace
     progress: Progress = SILENT
+    inputs: Mapping[str, Path] = field(default_factory=dict)  # for the run to copy, by option
+    force: bool = False  # whether it may replace files of the run that were edited
 
     @property
     def engine(self) -> Engine:
@@ -47,8 +60,9 @@ class Context:
 
 
 class Run:
-    def __init__(self, record: RunRecord, folder: Path, tracked: TrackedRun) -> None:
+    def __init__(self, record: RunRecord, folder: Path, tracked: TrackedRun, force: bool) -> None:
         self.name, self.record, self.folder, self.tracked = record.name, record, folder, tracked
+        self._force = force
 
     def remember(self, step: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
         """A step's result, computed only if no earlier attempt at this run got that far."""
@@ -67,11 +81,14 @@ class Run:
     def keep_json(self, file_name: str, value: Any) -> Path:
         return self.keep(file_name, to_json(value, indent=2, inf_nan_mode="null").decode())
 
-    def keep(self, file_name: str, text: str) -> Path:
+    def keep(self, file_name: str, content: str | bytes) -> Path:
         """Write a file to the run's folder, and attach it to the MLflow run."""
-        write_text(self.folder / file_name, text)
-        self.tracked.log_text(file_name, text)
-        return self.folder / file_name
+        if not self._force:  # it may have been edited while the run played
+            _check_unedited(self.folder, only=file_name)
+        data = content.encode() if isinstance(content, str) else content
+        [path] = write_files(self.folder, {file_name: data})
+        self.tracked.log_file(path, file_name.rpartition("/")[0] or None)
+        return path
 
     @cached_property
     def children(self) -> dict[str, str]:
@@ -91,13 +108,14 @@ class Run:
             yield child
 
 
+@contextmanager
 def open_run(
     context: Context,
     kind: str,
     name: str | None,
     settings: Mapping[str, Any],
     budget: int | None = None,
-) -> AbstractContextManager[Run]:
+) -> Iterator[Run]:
     """Start a run, or go on with the one that has this name and these settings.
 
     Without a name, an unfinished run of the same command goes on, and otherwise a new one starts.
@@ -105,7 +123,10 @@ def open_run(
     game, plugins = context.engine.game, context.engine.library.plugins
     sized = {"size": game.size, **settings}
     champion = context.engine.champion_number or latest_number(game)
-    return open_job(context.workspace, game.name, plugins, kind, name, sized, budget, champion)
+    job = (game.name, plugins, kind, name, sized, budget, champion, context.force)
+    with open_job(context.workspace, *job) as run:
+        keep_inputs(context.workspace, run.record, context.inputs)
+        yield run
 
 
 @contextmanager
@@ -118,6 +139,7 @@ def open_job(
     settings: Mapping[str, Any],
     budget: int | None,
     champion: int | None = None,
+    force: bool = False,
 ) -> Iterator[Run]:
     """`open_run` for a job that has no single engine."""
     if not workspace.is_writable:
@@ -130,26 +152,49 @@ def open_job(
         name=name or "", kind=kind, game=game, settings=settings, budget=budget, champion=champion
     )
     with ExitStack() as cleanup:
-        lock, record = _claim_any(workspace, wanted) if name is None else _claim(workspace, wanted)
+        lock, record = (_claim_any if name is None else _claim)(workspace, wanted, plugins)
         cleanup.callback(lock.release)
-        tracker = Tracker(workspace)  # first, so that an absent server leaves the record as it was
+        # First, so that an absent server leaves the record as it was.
+        tracker = Tracker(workspace, record.is_private)
+        tracked = _own_tracked_run(tracker, record)
+        folder = workspace.run_folder(record.name)
+        adopt_results(record, folder, tracked)
+        adopt_race_bar(record, folder)
+        if not force:
+            _check_unedited(folder)
         record.budget, record.is_finished = budget, False
+        record.attempts += 1
         workspace.save(record)
         cleanup.enter_context(_noting_how_to_resume(record.name))
-        tracked = tracker.find(record.run_id) or _start_tracking(tracker, record)
+        tracked = tracked or tracker.start(game, record.name, kind, owner_tags(workspace, record))
         record.run_id = tracked.run_id
         workspace.save(record)
         with tracked.running():
             tracked.log_params({"game": game, **settings})
-            tracked.set_tag("code_version", code_version())
+            tracked.set_tags({"code_version": code_version(), ATTEMPTS_TAG: str(record.attempts)})
             if budget is not None:
                 tracked.set_tag("budget", str(budget))  # a param could not grow
-            run = Run(record, workspace.run_folder(record.name), tracked)
-            for file in (file for plugin in plugins for file in plugin.files):
-                run.keep(f"plugins/{file.file_name}", file.source)
+            run = Run(record, folder, tracked, force)
+            _keep_plugins(run, plugins)
             yield run
         record.is_finished, record.finished_budget = True, budget
         workspace.save(record)
+
+
+def _check_unedited(folder: Path, only: str | None = None) -> None:
+    for path in edited_files(folder):
+        if only is None or path == folder / only:
+            raise InputError(
+                f"{path} has been edited, and this command would write it again. Move it out of "
+                "the run's folder, or choose another --name."
+            )
+
+
+def _keep_plugins(run: Run, plugins: Sequence[Plugin]) -> None:
+    for plugin in plugins:
+        for file in plugin.files:
+            run.keep(f"{FOLDER}/{file.file_name}", file.source)
+        write_files(run.folder, data_copies(plugin))  # not for MLflow: it may be anything
 
 
 @contextmanager
@@ -162,15 +207,23 @@ def _noting_how_to_resume(name: str) -> Iterator[None]:
         raise
 
 
-def _start_tracking(tracker: Tracker, record: RunRecord) -> TrackedRun:
+def _own_tracked_run(tracker: Tracker, record: RunRecord) -> TrackedRun | None:
+    """The MLflow run to go on with. In a shared store, a copied workspace starts its own."""
+    tracked = tracker.find(record.run_id)
     # A process may have died between making the MLflow run and noting its id.
-    if made := tracker.jobs(f"tags.`{TOKEN_TAG}` = '{record.token}'"):
-        return TrackedRun(tracker, made[0].info.run_id)
-    tags = owner_tags(tracker.workspace, record)
-    return tracker.start(record.game, record.name, record.kind, tags)
+    found = [tracked.read()] if tracked else tracker.jobs(f"tags.`{TOKEN_TAG}` = '{record.token}'")
+    if not found:
+        return None
+    is_from_elsewhere = found[0].data.tags.get(WORKSPACE_TAG) != place_of(tracker.workspace)
+    if (tracker.is_shared and is_from_elsewhere) or is_overtaken(record, found[0]):
+        record.detach()
+        return None
+    return TrackedRun(tracker, found[0].info.run_id)
 
 
-def _claim(workspace: Workspace, wanted: RunRecord) -> tuple[BaseFileLock, RunRecord]:
+def _claim(
+    workspace: Workspace, wanted: RunRecord, plugins: Sequence[Plugin]
+) -> tuple[BaseFileLock, RunRecord]:
     check_name(wanted.name)
     if not (workspace.is_vacant(wanted.name) or workspace.find(wanted.name)):
         raise InputError(
@@ -183,6 +236,7 @@ def _claim(workspace: Workspace, wanted: RunRecord) -> tuple[BaseFileLock, RunRe
             f"Another process is working on the run {wanted.name!r}. Wait, or choose another name."
         )
     record = workspace.find(wanted.name) or wanted
+    adopt_plugins(record, plugins)
     if differences := _differences(record, wanted):
         lock.release()
         raise InputError(
@@ -192,8 +246,11 @@ def _claim(workspace: Workspace, wanted: RunRecord) -> tuple[BaseFileLock, RunRe
     return lock, record
 
 
-def _claim_any(workspace: Workspace, wanted: RunRecord) -> tuple[BaseFileLock, RunRecord]:
+def _claim_any(
+    workspace: Workspace, wanted: RunRecord, plugins: Sequence[Plugin]
+) -> tuple[BaseFileLock, RunRecord]:
     for record in workspace.records():
+        adopt_plugins(record, plugins)
         is_same = record.budget == wanted.budget and not _differences(record, wanted)
         is_open = not (record.is_named or record.is_finished)
         if is_same and is_open and (lock := workspace.try_lock(record.name)):
@@ -215,8 +272,22 @@ def _differences(record: RunRecord, wanted: RunRecord) -> list[str]:
     for key in record.settings | wanted.settings:
         old, new = (each.settings.get(key, "unset") for each in (record, wanted))
         if record.settings.get(key) != wanted.settings.get(key):
+            if key == "plugins" and (changed := _changed_plugins(old, new)):
+                differences.append(
+                    f"{changed}, or a file that it loads, has changed (the run's folder has a "
+                    f"copy under {FOLDER}/)"
+                )
+                continue
             is_brief = max(len(str(old)), len(str(new))) <= BRIEF_SETTING
             differences.append(f"{key} is {old}, not {new}" if is_brief else f"{key} differs")
     if (wanted.budget or 0) < (record.finished_budget or 0):
         differences.append(f"games is {record.finished_budget}, which may grow but not shrink")
     return differences
+
+
+def _changed_plugins(old: Sequence[str], new: Sequence[str]) -> str:
+    """The file names that both lists of code names have, with different digests."""
+    before, after = (
+        {each.rpartition(":")[0] for each in {*a} - {*b}} for a, b in ((old, new), (new, old))
+    )
+    return " and ".join(sorted(before & after))

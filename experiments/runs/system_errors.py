@@ -20,6 +20,12 @@ ADVICE = {
     "SQLITE_NOTADB": DAMAGED,
     "SQLITE_BUSY": "Close whatever else is writing to it.",
 }
+REFUSALS = {
+    "UNAUTHENTICATED": "The MLflow server wants a login that it knows. Set "
+    "MLFLOW_TRACKING_USERNAME and MLFLOW_TRACKING_PASSWORD.",
+    "PERMISSION_DENIED": "The MLflow server does not let your login do that. Ask its "
+    "administrator, or unset MLFLOW_TRACKING_URI to log to the workspace.",
+}
 
 
 def explain(error: BaseException) -> str | None:
@@ -33,6 +39,8 @@ def explain(error: BaseException) -> str | None:
             f"The MLflow server at {server} does not answer. Start it, or unset "
             "MLFLOW_TRACKING_URI to log to the workspace."
         )
+    if refusal := REFUSALS.get(getattr(error, "error_code", "")):
+        return refusal
     for cause in _chain(error):
         if isinstance(cause, sqlite3.Error):
             code = getattr(cause, "sqlite_errorname", "")

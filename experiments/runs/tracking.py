@@ -24,7 +24,7 @@ from experiments.runs.database import (
     sqlite_uri,
     update_schema,
 )
-from experiments.runs.ownership import RUN_TAG, TOKEN_TAG, remote_uri
+from experiments.runs.ownership import RUN_TAG, TOKEN_TAG, place_of, remote_uri, user_name
 from experiments.runs.system_errors import is_unanswered, tolerating_system_errors
 from experiments.runs.workspace import Workspace, folder_name
 from plytune_base.errors import InputError
@@ -55,19 +55,22 @@ DATABASE_SERVERS = ("postgresql", "mysql", "mssql")
 FLUSH_SECONDS, RETRY_SECONDS = 3, 120
 
 
-def has_store(workspace: Workspace) -> bool:
-    """Whether there is anything to read. A `Tracker` would make a database."""
-    return bool(remote_uri()) or workspace.database.exists()
+def trackers(workspace: Workspace, private_first: bool = False) -> "Iterator[Tracker]":
+    """The stores that there are to read, each opened only when it is reached."""
+    exists = {False: bool(remote_uri()), True: workspace.database.exists()}
+    for private in (private_first, not private_first):
+        if exists[private]:
+            yield Tracker(workspace, private)
 
 
 class Tracker:
-    """The workspace's own database, or the server that MLFLOW_TRACKING_URI names.
+    """The workspace's own database, or unless `private` the store that MLFLOW_TRACKING_URI names.
 
     Even reading takes some writing. For a read-only workspace that goes to a temporary `folder`,
     which holds a copy of the database.
     """
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, private: bool = False) -> None:
         for name, value in ENVIRONMENT.items():
             os.environ.setdefault(name, value)
         from mlflow import MlflowClient  # takes over a second, so only when it is needed
@@ -78,22 +81,31 @@ class Tracker:
         self.folder = workspace.folder if workspace.is_writable else _temporary_folder()
         self.folder.mkdir(parents=True, exist_ok=True)
         self._setup_lock = FileLock(self.folder / "setup.lock")
+        shared = None if private else remote_uri()
+        self.is_shared = shared is not None
         with self._setup_lock:
-            self.uri = anchored(uri) if (uri := remote_uri()) else self._prepare_database()
+            self.uri = anchored(shared) if shared else self._prepare_database()
             _check_connects(self.uri)
-            self.client = MlflowClient(self.uri)
+            self.client = MlflowClient(self.uri, registry_uri=self.uri)
         self.is_served = self.uri.startswith("http")
         self._bury_dead_runs()
 
     def start(self, game: str, name: str, kind: str, tags: Mapping[str, str]) -> "TrackedRun":
         """A child joins its parent's experiment, and a job the one named for it or its game."""
+        start_in = partial(self._start_in, name=name, tags={KIND_TAG: kind, **tags})
         if PARENT_TAG in tags:
             parent = self.client.get_run(tags[PARENT_TAG])
-            experiment = self.client.get_experiment(parent.info.experiment_id)
-        else:
-            experiment = self._experiment(os.environ.get("MLFLOW_EXPERIMENT_NAME") or game)
-        all_tags = {KIND_TAG: kind, **tags}
-        run = self.client.create_run(experiment.experiment_id, run_name=name, tags=all_tags)
+            return start_in(self.client.get_experiment(parent.info.experiment_id))
+        # With logins, only its creator may add to an experiment, so everyone else gets their own.
+        common = os.environ.get("MLFLOW_EXPERIMENT_NAME") or game
+        personal = f"{common}-{user_name()}"
+        for experiment in (common, personal):
+            with ignoring("PERMISSION_DENIED"):
+                return start_in(self._experiment(experiment))
+        return start_in(self._experiment(f"{personal}-{place_of(self.workspace)}"))  # a namesake
+
+    def _start_in(self, experiment: "Experiment", name: str, tags: dict[str, str]) -> "TrackedRun":
+        run = self.client.create_run(experiment.experiment_id, run_name=name, tags=tags)
         # In a shared database, the experiment has the folder of the workspace that came first.
         own, location = self._artifacts(experiment.name), experiment.artifact_location
         is_anothers = location != own.as_uri() and is_in_a_workspace(location, experiment.name)
@@ -103,7 +115,8 @@ class Tracker:
 
     def find(self, run_id: str | None) -> "TrackedRun | None":
         """The run, unless it was deleted or belongs to another tracking store."""
-        with _ignoring("RESOURCE_DOES_NOT_EXIST"):
+        # A server with logins does not say whether a run that it refuses exists.
+        with ignoring("RESOURCE_DOES_NOT_EXIST", "PERMISSION_DENIED"):
             if run_id and self.client.get_run(run_id).info.lifecycle_stage == "active":
                 return TrackedRun(self, run_id)
         return None
@@ -126,7 +139,7 @@ class Tracker:
                 # A server chooses its own place for artifacts.
                 location = None if self.is_served else self._artifacts(name).as_uri()
                 tags = {"mlflow.experimentKind": "custom_model_development"}
-                with _ignoring("RESOURCE_ALREADY_EXISTS"):  # a classmate was a moment earlier
+                with ignoring("RESOURCE_ALREADY_EXISTS"):  # a classmate was a moment earlier
                     self.client.create_experiment(name, location, tags)
             experiment = self.client.get_experiment_by_name(name)
             assert experiment
@@ -173,6 +186,9 @@ class TrackedRun:
         self._client = tracker.client
         self._unsent: list[Any] = []
         self._due_at = time.monotonic() + FLUSH_SECONDS
+
+    def read(self) -> "Run":
+        return self._client.get_run(self.run_id)
 
     def log_params(self, params: Mapping[str, Any]) -> None:
         from mlflow.entities import Param
@@ -276,13 +292,13 @@ def _pages(search: Callable[..., Any]) -> list[Any]:
 
 
 @contextmanager
-def _ignoring(error_code: str) -> Iterator[None]:
+def ignoring(*error_codes: str) -> Iterator[None]:
     from mlflow.exceptions import MlflowException
 
     try:
         yield
     except MlflowException as error:
-        if error.error_code != error_code:
+        if error.error_code not in error_codes:
             raise
 
 

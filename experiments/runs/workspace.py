@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import uuid
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,12 @@ FORMAT_VERSION = 1
 DEFAULT_FOLDER = "plytune-runs"
 LOCK_FILE = "lock"
 MAX_NAME_LENGTH = 200
+PRIVATE_KINDS = ("grade", "tournament")
+
+
+def is_private(kind: str, settings: Mapping[str, Any]) -> bool:
+    """Whether a run holds people's names and marks, or a program. No shared store may get those."""
+    return kind in PRIVATE_KINDS or "program" in settings
 
 
 class RunRecord(BaseModel):
@@ -37,6 +44,16 @@ class RunRecord(BaseModel):
     is_named: bool = True  # by the user
     is_finished: bool = False
     champion: int | None = None  # the number of the one that it began with
+    attempts: int = 0  # how many commands have worked on it
+    inputs: dict[str, str] = {}  # the files that it has copied, as they were named, by option
+
+    @property
+    def is_private(self) -> bool:
+        return is_private(self.kind, self.settings)
+
+    def detach(self) -> None:
+        """Leave its MLflow run to another copy of the folder. It gets a new one when it goes on."""
+        self.run_id, self.token = None, uuid.uuid4().hex
 
     @property
     def champion_number(self) -> int:
@@ -60,7 +77,10 @@ class Workspace:
         return nearest.is_dir() and all(os.access(path, os.W_OK) for path in parts)
 
     def run_folder(self, name: str) -> Path:
-        return self.folder / "runs" / folder_name(name)
+        """A folder that the user copied or renamed is the run of that name, whatever it is."""
+        usual = self.folder / "runs" / folder_name(name)
+        others = () if usual.exists() else self.folder.glob("runs/*/run.json")
+        return next((path.parent for path in others if path.parent.name == name), usual)
 
     def weights_file(self, name: str) -> Path:
         return self.run_folder(name) / "weights.json"
@@ -120,4 +140,7 @@ def _read_record(path: Path) -> RunRecord:
         raise InputError(f"{path} is damaged. Restore it, or move its folder away.") from None
     if record.format_version > FORMAT_VERSION:
         raise InputError(f"{path} was written by a newer plytune. Upgrade to open it.")
+    if folder_name(record.name) != path.parent.name != record.name:  # it was copied or renamed
+        record.name, record.is_named = path.parent.name, True
+        record.detach()
     return record

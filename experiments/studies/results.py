@@ -21,7 +21,6 @@ from experiments.runs.tracking import (
     ROW_METRIC,
     ROW_TAG,
     TrackedRun,
-    Tracker,
 )
 from experiments.studies.findings import FINDINGS
 from experiments.studies.plots import elo_plot
@@ -47,7 +46,7 @@ class ExperimentResult(RunResult):
     @property
     def curve(self) -> pd.DataFrame:
         """Each `set`'s learning curve: the mean of its tunes' Elo against `baseline`."""
-        tracker = Tracker(self._workspace)
+        tracker = self._tracker()
         curves = {
             child.info.run_name: curve_of(TrackedRun(tracker, child.info.run_id))
             for child in children_of(tracker, self.run_id)

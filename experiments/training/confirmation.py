@@ -18,6 +18,7 @@ from experiments.runs.result import RunResult, as_html
 from experiments.runs.run import Context, Run
 from experiments.studies.plots import learning_curve
 from experiments.training.weakness import weakness
+from features.plugin_identity import plugin_provenance
 from features.search_options import SearchOptions
 from features.weights import Weights
 from games.plain import PlainGame
@@ -162,9 +163,8 @@ def stamped(context: Context, run: Run, weights: Weights, facts: Mapping[str, ob
         "checksum": weights.checksum,
         "method": run.record.kind,
         **facts,
+        **plugin_provenance(context.engine.library, weights.weights),
     }
-    if plugins := context.engine.library.plugins:
-        provenance["plugins"] = ", ".join(plugin.file_name for plugin in plugins)
     return weights.model_copy(update={"provenance": provenance})
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from experiments.runs.history import find_run
-from experiments.runs.tracking import Tracker, has_store
+from experiments.runs.tracking import Tracker, trackers
 from experiments.runs.workspace import Workspace
 from experiments.ui.views import runs_link
 from plytune_base.errors import InputError
@@ -49,12 +49,8 @@ class Dashboard:
 
 
 def open_dashboard(workspace: Workspace, name: str | None, port: int | None) -> Dashboard:
-    if not has_store(workspace):
-        raise InputError(
-            f"{workspace.folder} holds no runs yet. Start with `plytune tune othello`."
-        )
-    tracker = Tracker(workspace)
-    link = runs_link(tracker, None if name is None else find_run(tracker, name))
+    tracker, run = (_latest_store(workspace), None) if name is None else find_run(workspace, name)
+    link = runs_link(tracker, run)
     if tracker.is_served:
         return Dashboard(tracker.uri.rstrip("/") + link, None)
 
@@ -77,6 +73,15 @@ def open_dashboard(workspace: Workspace, name: str | None, port: int | None) -> 
         dashboard.stop()
         raise
     return dashboard
+
+
+def _latest_store(workspace: Workspace) -> Tracker:
+    """The one that has the run which was last worked on."""
+    records = workspace.records()
+    latest = max(records, key=lambda record: workspace.last_written(record.name), default=None)
+    for tracker in trackers(workspace, private_first=bool(latest and latest.is_private)):
+        return tracker
+    raise InputError(f"{workspace.folder} holds no runs yet. Start with `plytune tune othello`.")
 
 
 def _free_port(wanted: int | None) -> int:

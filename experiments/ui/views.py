@@ -20,6 +20,7 @@ from experiments.runs.tracking import (
     ROW_METRIC,
     ROW_TAG,
     Tracker,
+    ignoring,
 )
 
 FEW_ROWS = 4
@@ -130,6 +131,8 @@ def _filtered(tag: str, run_id: str, metric: str) -> dict[str, Any]:
 def _link(tracker: Tracker, experiment: str, view: dict[str, Any], mode: str) -> str:
     text = json.dumps(view)
     key = hashlib.sha256(text.encode()).hexdigest()[:16]
-    tracker.client.set_experiment_tag(experiment, f"mlflow.sharedViewState.{key}", text)
-    query = urlencode({**MODE, "viewStateShareKey": key, "compareRunsMode": mode})
-    return f"/#/experiments/{experiment}/runs?{query}"
+    query = MODE
+    with ignoring("PERMISSION_DENIED"):  # someone else's experiment opens without the view
+        tracker.client.set_experiment_tag(experiment, f"mlflow.sharedViewState.{key}", text)
+        query = {**MODE, "viewStateShareKey": key, "compareRunsMode": mode}
+    return f"/#/experiments/{experiment}/runs?{urlencode(query)}"

@@ -224,7 +224,7 @@ def _as_begun(context: Context, config: TuneConfig, name: str | None) -> TuneCon
 def _read_start(context: Context, start: PlayerSpec, notes: list[str]) -> Weights | None:
     if start == REGRESSION:
         return None
-    player = resolve_player(start, context.engine, context.workspace, notes)
+    player = resolve_player(start, context.engine, context.workspace, notes, as_start=True)
     if not player.weights:
         raise InputError(f"{player.name} has no weights to start from. Try 'baseline' or 'fit'.")
     return player.weights

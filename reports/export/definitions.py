@@ -10,7 +10,7 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, Self
 
-from features.plugin_code import MODULE as PLUGIN_MODULE
+from features.plugin_data import CODE_NAME
 from plytune_base.errors import InputError
 from reports.export import syntax
 
@@ -188,9 +188,10 @@ class Collector:
     def _scope_of(self, namespace: dict[str, Any], path: str = "") -> Scope:
         if id(namespace) not in self._scopes:
             # A plugin is no file, and its text is in the line cache.
-            path, module = namespace.get("__file__") or path, namespace["__name__"]
+            code_name, module = namespace.get(CODE_NAME), namespace["__name__"]
+            path = code_name or namespace.get("__file__") or path
             is_ours = (
-                module != PLUGIN_MODULE
+                not code_name
                 and "__file__" in namespace
                 and (module.partition(".")[0] in OUR_PACKAGES or "kits" in Path(path).parts)
             )

@@ -12,10 +12,12 @@ from evolve.play.cluster import ClusterArena
 from evolve.play.processes import ProcessArena
 from evolve.plugin_check import check_plugins
 from evolve.progress import SILENT, Progress
+from experiments.runs.inputs import files_among
+from experiments.runs.plugin_copies import read_with_copied_data
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
-from features.plugin_code import Plugin, read_plugin
-from features.plugins import install_games
+from features.plugin_code import Plugin
+from features.plugins import install_games, with_its_data
 from games import load_game
 from plytune.options.shared import GamesOptions, Named, OnCluster, Playing, Plugins, WithProgress
 from plytune.progress import NotebookProgress, TerminalProgress, stderr
@@ -28,10 +30,14 @@ QUICK_CHECK_GAMES = 4  # of a user's game, before each job
 def read_plugins(plugin: Any) -> tuple[Plugin, ...]:
     """From here on, the games that they define are known by name."""
     given = [plugin] if isinstance(plugin, str | os.PathLike) else plugin or []
-    found = (each if isinstance(each, Plugin) else read_plugin(Path(each)) for each in given)
+    found = (each if isinstance(each, Plugin) else read_plugin_file(each) for each in given)
     plugins = tuple(dict.fromkeys(found))
     install_games(plugins)
     return plugins
+
+
+def read_plugin_file(path: str | os.PathLike[str]) -> Plugin:
+    return with_its_data(read_with_copied_data(Path(path)))
 
 
 def open_engine(game: str, size: int | None, plugin: Plugins) -> Engine:
@@ -66,4 +72,5 @@ def context_for(engine: Engine, options: Playing) -> Iterator[Context]:
     with closing(
         ClusterArena(engine, cluster) if cluster else local(engine, options.jobs)
     ) as arena:
-        yield Context(arena, workspace, progress_for(options))
+        inputs, force = files_among(vars(options)), getattr(options, "force", False)
+        yield Context(arena, workspace, progress_for(options), inputs, force)

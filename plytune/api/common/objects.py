@@ -10,6 +10,7 @@ from experiments.studies.results import SetResult
 from features import LIBRARIES
 from features.inline import plugin_of
 from features.plugin_code import Plugin
+from features.plugins import with_its_data
 from features.weights import Weights, parse_weights
 from plytune.api.common.context import read_plugins
 from plytune_base.errors import InputError, found_in
@@ -52,7 +53,7 @@ class Objects:
         wanted = "paths or functions"
         named = read_plugins(
             [
-                plugin_of(each, self._game)
+                self._plugin_of(each)
                 if callable(each)
                 else _checked("plugin", each, str | os.PathLike | Plugin, wanted)
                 for each in listed
@@ -60,6 +61,9 @@ class Objects:
         )
         taken = {each.file_name for each in named}
         return read_plugins([*named, *(p for p in self._brought if p.file_name not in taken)])
+
+    def _plugin_of(self, function: Any) -> Plugin:
+        return with_its_data(plugin_of(function, self._game))
 
     def _player(self, name: str, value: Any) -> Any:
         if isinstance(value, ProgramResult):
@@ -81,7 +85,7 @@ class Objects:
         names = []
         for each in _several("features", value, Callable):
             if callable(each):
-                self._brought.append(plugin_of(each, self._game))
+                self._brought.append(self._plugin_of(each))
                 each = each.__name__
             names.append(_checked("features", each, str, "names or functions"))
         return ",".join(names)

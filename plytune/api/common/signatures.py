@@ -8,10 +8,12 @@ from typing import Any, ParamSpec, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from evolve.play.match import check_games
+from experiments.runs.plugin_copies import trust
 from experiments.runs.result import RunResult
 from experiments.runs.workspace import Workspace
 from features.plugin_code import blaming
 from features.weights import check_phases
+from plytune.api.common.kept_files import with_kept_files
 from plytune.api.common.objects import Objects
 from plytune.options import parameters_of, plain_type
 from plytune_base.errors import InputError, found_in
@@ -52,12 +54,15 @@ def takes(
                 for name, value in given.items()
             }
             if "plugin" in signature.parameters:
-                checked["plugin"] = plugins = objects.plugins(plugins)
+                checked["plugin"] = objects.plugins(plugins)
+            checked = with_kept_files(checked)
+            plugins = checked.get("plugin", ())
             with blaming(plugins):
                 result = job(cast(Callable[..., Options], options)(**checked))
             if isinstance(result, RunResult):
                 plugins += vars(result).get("_plugins", ())  # those that the job made
                 vars(result).update(_workspace=Workspace(given.get("workspace")), _plugins=plugins)
+                trust(plugins)
             return result
 
         public.__signature__ = signature  # type: ignore[attr-defined]

@@ -13,7 +13,6 @@ from support import wait_for
 import plytune
 from evolve.tune import config
 from experiments.runs.database import anchored
-from experiments.runs.history import find_run
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
 from experiments.ui.dashboard import HOST, SERVER_SCRIPT, serves
@@ -81,7 +80,7 @@ def test_a_named_experiment_is_used_and_found_on_any_page(workspace, monkeypatch
     tracker.client.create_experiment("a later one")
     one_a_page = partial(tracker.client.search_experiments, max_results=1)
     monkeypatch.setattr(tracker.client, "search_experiments", one_a_page)
-    assert find_run(tracker, "a").info.run_id == info.run_id
+    assert [run.info.run_id for run in tracker.jobs()] == [info.run_id]
 
 
 def test_a_relative_store_is_the_same_from_any_folder(tmp_path, monkeypatch):
