@@ -82,7 +82,7 @@ def study_depths(
             rows.append({"name": f"depth {depth}", "depth": depth, **figures})
             if is_file:
                 rows[-1] |= {"caveat": league.caveat, "verdict": rating.verdict}
-                rows[-1]["gain_verdict"] = gain and gain.verdict
+                rows[-1]["gain_verdict"] = gain.verdict if gain else None
         notes = []
         if is_file:
             if any(NO_VERDICT in (row["verdict"], row["gain_verdict"]) for row in rows):

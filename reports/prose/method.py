@@ -4,7 +4,7 @@ from functools import partial
 
 from evolve.fit.pattern_tables import SPARRING_ONE_IN
 from evolve.fit.regression import EXPLORATION, ROUNDS
-from evolve.tune.config import FIT_GAMES
+from evolve.tune.config import FIT_GAMES, TABLE_GAMES
 from evolve.tune.samplers import TRIALS_PER_GENERATION
 from evolve.tune.tuner import games_played
 from experiments.studies.plots import learning_curve
@@ -28,6 +28,9 @@ def method(evidence: Evidence, source: Logged) -> Section:
         f"Starting from {start_of(evidence)}, {tuner(source)} tuned the weights over {games:,} "
         f"games at depth {source.params['depth']} ({cite(source)}).",
         "It scaled each table as a whole, in each phase." if evidence.weights.tables else None,
+        f"The tables had been learnt by temporal differences, from {TABLE_GAMES:,} self-play games."
+        if evidence.weights.tables and source.start is None
+        else None,
         Aside(a_generation(source.params["sampler"])),
         the_answer(generations),
         "That answer did not win a race with the starting weights, so those were kept."

@@ -74,8 +74,8 @@ def reproduction(runs: Sequence[Logged]) -> list[Paragraph | Commands]:
         lines.append(command(run, run.kind, *arguments, **options))
     return [
         Paragraph(
-            "With the same program and the same seed, a budget in games gives the same games. A "
-            "budget in minutes buys as many as the machine has time for."
+            "The same seed and a budget in games give the same games, unless the program's moves "
+            "depend on chance or the clock."
         ),
         Commands(lines),
     ]
