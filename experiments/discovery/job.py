@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from classroom.courses import MEMORY_MB
 from evolve.discovery.lesson import Lesson, make_lesson
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
@@ -18,12 +19,18 @@ from evolve.seeds import derive_seed
 from evolve.stats.elo import ERROR_RATE, rate
 from evolve.tune.config import TuneConfig
 from experiments.discovery.examples import Example, find_example
+from experiments.discovery.program_start import ProgramStart
 from experiments.discovery.screening import Finalist, Screening, find_finalists
 from experiments.discovery.start import Start
+from experiments.programs.stored import use_copy
+from experiments.referee.adapters import Conditions
+from experiments.referee.arena import RefereedArena
 from experiments.runs.run import Context, Run, open_run
+from experiments.studies.ablation import match_verdict
 from experiments.studies.feature_sets import SetTuner
 from experiments.studies.results import ExperimentResult, log_child, publish
 from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
+from experiments.training.weakness import weakness_of
 from features.plugin_code import Plugin
 from features.shapes.plugin_source import plugin_source
 from features.weights import Weights
@@ -31,6 +38,7 @@ from search.engine import Engine
 from search.player import Limit, Player
 
 RECORD_FILE, PLUGIN_TAG = "discovery.json", "found_plugin"  # the tag holds the plugin's digest
+ADDED_FILE = "added.json"  # the weights that all the finds together had in a program
 COLUMNS = ["name", "description", "effect", "elo", "elo_low", "elo_high", "verdict"]
 LEAST_LOS = 0.8  # with which a finalist must win its trial
 EXAMPLE_POSITIONS = 150
@@ -46,6 +54,7 @@ class Plan:
     match_games: int  # of each trial, and of each feature's confirmation
     confirmation_games: int
     tunes: bool  # or else both evaluators keep the weights that fit the positions
+    program_games: int = 0  # of a user's own file with all the finds; it plays half with each
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,8 @@ class Record:
     positions: int
     validation: MatchResult | None
     notes: list[str]
+    depth: int = COURSE_DEPTH  # of the validation
+    played_program: bool = False  # if so, a row is of the user's file with that feature alone
 
 
 @dataclass(frozen=True)
@@ -66,7 +77,8 @@ class DiscoveryResult(ExperimentResult):
     """If nothing was found, there are no rows, weights, path or validation."""
 
     path: Path | None  # the plugin
-    validation: MatchResult | None  # against the start at depth 4, tuned alike
+    validation: MatchResult | None  # against the start
+    depth: int = COURSE_DEPTH  # of the validation
 
 
 def discover(context: Context, start: Start, plan: Plan, name: str | None) -> DiscoveryResult:
@@ -75,13 +87,16 @@ def discover(context: Context, start: Start, plan: Plan, name: str | None) -> Di
     settings |= {**start.settings, "count": plan.count, "tunes": plan.tunes}
     settings |= {"match_games": plan.match_games, "confirm_games": plan.confirmation_games}
     with open_run(context, "discover", name, settings, config.games) as run:
+        if isinstance(start, ProgramStart):
+            use_copy(run, start.code)
         compile_together(context.arena)
         context.progress.say("Playing games for their positions.")
         seeds = (derive_seed(config.seed, purpose) for purpose in ("screen", "hold out"))
         made = [make_lesson(context.arena, start.features, config.phases, seed) for seed in seeds]
         lessons = start.added_to(made)
         screening = find_finalists(context, run, lessons, start.names, plan.count)
-        return _Games(context, run, start, plan, lessons[0], screening).play()
+        games = _ProgramGames if isinstance(start, ProgramStart) else _Games
+        return games(context, run, start, plan, lessons[0], screening).play()
 
 
 def with_plugin(context: Context, plugin: Plugin) -> Context:
@@ -96,16 +111,21 @@ def _plugin_of(engine: Engine, finalists: Sequence[Finalist]) -> Plugin:
     return Plugin(next(name for name in names if name not in taken), source)
 
 
-def _effect(player: Player, feature: str) -> str:
+def _by_phase(weights: Weights | None, feature: str) -> list[float]:
+    assert weights
+    return [weights.in_phase(phase)[feature] for phase in range(len(weights.starts))]
+
+
+def _effect(weights: Weights | None, feature: str) -> str:
     """Whether more of it is good or bad for the side that has it."""
-    assert player.weights
-    by_phase = (player.weights.in_phase(phase) for phase in range(len(player.weights.starts)))
-    words = [("bad", "good")[weights[feature] > 0] for weights in by_phase]
+    words = [("bad", "good")[weight > 0] for weight in _by_phase(weights, feature)]
     first, *later = (word for word, _ in groupby(words))
     return ", then ".join([f"{first} at first", *later]) if later else first
 
 
 class _Games:
+    axis_label = "Elo lost without the feature"
+
     def __init__(
         self, context: Context, run: Run, start: Start, plan: Plan, lesson: Lesson, found: Screening
     ) -> None:
@@ -113,6 +133,11 @@ class _Games:
         self.plain_engine, self.context = context.engine, context
         if found.finalists:
             self.context = with_plugin(context, _plugin_of(context.engine, found.finalists))
+
+    @property
+    def depth(self) -> int:
+        """Of the validation."""
+        return COURSE_DEPTH
 
     def play(self) -> DiscoveryResult:
         run, notes = self.run, [*self.start.notes, *self.found.notes]
@@ -124,7 +149,7 @@ class _Games:
         rows, examples = self._confirm(kept)
         weights, validation = self._validate(kept)
         notes += [f"{f.name} is much like {f.resembles}." for f in kept if f.resembles]
-        notes += validation.notes
+        notes = [*self._warnings(weights), *notes, *validation.notes]
         plugin = _plugin_of(self.plain_engine, kept)
         run.tracked.set_tag(PLUGIN_TAG, plugin.digest)
         run.tracked.log_metrics(elo_metrics(validation), self.plan.config.games)
@@ -134,11 +159,11 @@ class _Games:
             rows,
             notes,
             title=f"What each found feature adds in {self.plain_engine.game}",
-            axis_label=f"Elo lost without the feature, at depth {self.plan.config.depth}",
+            axis_label=f"{self.axis_label}, at depth {self.plan.config.depth}",
             weights=SetTuner(self.context, run, self.plan.config).keep_weights(weights),
         )
         path = run.keep(plugin.file_name, plugin.source)
-        return DiscoveryResult(**vars(table), path=path, validation=validation)
+        return DiscoveryResult(**vars(table), path=path, validation=validation, depth=self.depth)
 
     def _choose(self) -> list[Finalist]:
         """Drop whichever is missed least, until the rest are few enough and all are missed."""
@@ -181,28 +206,37 @@ class _Games:
         with self.context.progress.task("Confirming on fresh games", len(kept)) as advance:
             for each in kept:
                 rest = self._fitted([other for other in kept if other is not each])
-                match = self._match(f"without-{each.name}", whole, rest, Pool.EVIDENCE)
+                match, said = self._measure(each, whole, rest)
                 rating = rate(match.pentanomial, z)
                 worth = {key: getattr(rating, key) for key in elo_metrics(match)}
-                verdict = "helps" if rating.elo_low > 0 else "no measurable effect"
-                verdict = "hurts" if rating.elo_high < 0 else verdict
                 log_child(self.run, each.name, {}, {**worth, "games": match.games})
-                said = {"description": each.description, "effect": _effect(whole, each.name)}
-                rows.append({"name": each.name, **said, **worth, "verdict": verdict})
+                verdict = match_verdict(match, len(self.found.finalists))
+                rows.append({"name": each.name, "description": each.description, **said})
+                rows[-1] |= {**worth, "verdict": verdict}
                 examples[each.name] = find_example(
                     self.context.engine, positions, each.name, whole, rest
                 )
                 advance(1)
         return rows, examples
 
+    def _measure(
+        self, find: Finalist, whole: Player, rest: Player
+    ) -> tuple[MatchResult, dict[str, object]]:
+        """The match that shows what a find adds, and what else its row says."""
+        match = self._match(f"without-{find.name}", whole, rest, Pool.EVIDENCE)
+        return match, {"effect": _effect(whole.weights, find.name)}
+
     def _validate(self, kept: list[Finalist]) -> tuple[Weights, MatchResult]:
         whole, start = (
-            Player(name, self._best_weights(name, added), limit=Limit(COURSE_DEPTH))
+            Player(name, self._best_weights(name, added), limit=Limit(self.depth))
             for name, added in (("with the finds", kept), ("the start", []))
         )
         assert whole.weights
         step, games = f"validation-{self.plan.config.games}", self.plan.confirmation_games
         return whole.weights, self._match(step, whole, start, Pool.EVIDENCE, games)
+
+    def _warnings(self, weights: Weights) -> list[str]:
+        return weakness_of(weights, self.context.arena)
 
     def _best_weights(self, name: str, added: list[Finalist]) -> Weights:
         """Those fitted to the positions or those of an ordinary tune, whichever win their match."""
@@ -225,11 +259,12 @@ class _Games:
     def _match(
         self, step: str, player: Player, other: Player, pool: Pool, games: int | None = None
     ) -> MatchResult:
-        openings = RandomOpenings(
-            self.context.engine, pool, derive_seed(self.plan.config.seed, step)
-        )
-        arguments = (self.context.arena, player, other, openings, games or self.plan.match_games)
-        return self.run.remember(step, MatchResult, partial(play_match, *arguments))
+        arguments = (player, other, self._openings(step, pool), games or self.plan.match_games)
+        play = partial(play_match, self.context.arena, *arguments)
+        return self.run.remember(step, MatchResult, play)
+
+    def _openings(self, step: str, pool: Pool) -> RandomOpenings:
+        return RandomOpenings(self.context.engine, pool, derive_seed(self.plan.config.seed, step))
 
     def _keep_record(
         self,
@@ -239,4 +274,52 @@ class _Games:
         notes: list[str],
     ) -> None:
         counts = self.found.tried, len(self.found.finalists), len(self.lesson.rows)
-        self.run.keep_json(RECORD_FILE, Record(kept, examples, *counts, validation, notes))
+        how = self.depth, isinstance(self.start, ProgramStart)
+        self.run.keep_json(RECORD_FILE, Record(kept, examples, *counts, validation, notes, *how))
+
+
+class _ProgramGames(_Games):
+    """Every figure is of the user's own file, with finds against without."""
+
+    start: ProgramStart
+    axis_label = "Elo that the feature adds to the program"
+
+    @property
+    def depth(self) -> int:
+        return self.start.code.depth
+
+    def _measure(
+        self, find: Finalist, whole: Player, rest: Player
+    ) -> tuple[MatchResult, dict[str, object]]:
+        added, match = self._against_program(find.name, [find], self.plan.program_games // 2 or 1)
+        weights = _by_phase(added, find.name)
+        said = {"effect": _effect(added, find.name), "weights": weights, "caveat": match.caveat}
+        return match, said
+
+    def _validate(self, kept: list[Finalist]) -> tuple[Weights, MatchResult]:
+        added, match = self._against_program("all", kept, self.plan.program_games)
+        self.run.keep_json(ADDED_FILE, added.model_dump(include={"phase_starts", "weights"}))
+        return self._best_weights("with the finds", kept), match
+
+    def _warnings(self, weights: Weights) -> list[str]:
+        """Those weights are the stand-in's, so their strength says nothing of the program."""
+        return []
+
+    def _against_program(
+        self, label: str, finds: list[Finalist], games: int
+    ) -> tuple[Weights, MatchResult]:
+        context, step = self.context, f"program-with-{label}-{games}"
+        shapes = {each.name: each.shape for each in finds}
+        extended = self.start.with_shapes(context.engine.library, self.lesson, shapes)
+
+        def play() -> MatchResult:
+            conditions = Conditions(memory_mb=MEMORY_MB)
+            arena = RefereedArena(self.plain_engine, context.arena.jobs, conditions, plays_on=True)
+            players, openings = (
+                (extended, self.start.code.player),
+                self._openings(step, Pool.EVIDENCE),
+            )
+            match = play_match(arena, *players, openings, games, progress=context.progress)
+            return replace(match, notes=[*match.notes, *arena.notes])
+
+        return extended.added, self.run.remember(step, MatchResult, play)

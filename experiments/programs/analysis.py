@@ -4,8 +4,8 @@ import math
 import statistics
 from dataclasses import dataclass
 
-from experiments.programs.ablation import terms_of
-from experiments.programs.course_program import CourseCode, CourseProgram, NothingToTune
+from experiments.programs.course_code import CourseCode
+from experiments.programs.course_program import CourseProgram, NothingToTune
 from experiments.programs.evaluator import (
     WON,
     Evaluator,
@@ -37,6 +37,7 @@ class FileAnalysis:
 
 def analyse_file(code: CourseCode, root: Position) -> FileAnalysis:
     if not (evaluator := code.evaluator) or not evaluator.is_callable:
+        code.check_plays()
         raise InputError(
             f"{code.player.name} has no evaluator that takes just a board, so it cannot be "
             "analysed. `match` and `depths` can play it."
@@ -71,11 +72,11 @@ def _as_it_stands(
     except NothingToTune:
         return whole, []
     terms = []
-    for term in terms_of(program):
-        [rest] = scores_of(code.game, code.edited(term.removal), 2, evaluator, [root])
-        terms.append(
-            (term.name, float(program.start.get(term.name, math.nan)), whole - sign * rest)
-        )
+    for term in program.terms():
+        [rest] = scores_of(code.game, program.without(term), 2, evaluator, [root])
+        is_weight = not any(map(code.source.is_divisor, term.removal))
+        weight = float(program.start.get(term.name, math.nan)) if is_weight else math.nan
+        terms.append((term.name, weight, whole - sign * rest))
     return whole, terms
 
 

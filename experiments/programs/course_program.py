@@ -2,25 +2,24 @@
 
 import ast
 import hashlib
-import re
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from classroom import find_course
-from classroom.protocol import EVALUATOR_NAME
+from classroom.program_files import ProgramFiles
 from evolve.tune.space import Number, Point
-from experiments.programs.constants.selection import MARK, Constant, select_constants
-from experiments.programs.constants.source import Function, Source
-from experiments.programs.constants.weights import searches_in
-from experiments.programs.evaluator import Evaluator, probing, shallow
+from experiments.programs.constants.selection import Constant, select_constants
+from experiments.programs.constants.source import number_of
+from experiments.programs.constants.terms import Term, find_terms
+from experiments.programs.course_code import CourseCode
 from experiments.programs.program import Program, Row
 from experiments.programs.survey import Effect, Survey
 from experiments.programs.wanted import Request
 from experiments.referee.adapters import CourseFile
-from games.game import Game
+from experiments.submissions.files import is_copy
+from experiments.submissions.python2 import from_python_2, parse
+from experiments.submissions.sources import original_of
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes
 
@@ -36,40 +35,6 @@ class NothingToTune(InputError):
     """A file has no constant that matters."""
 
 
-class CourseCode:
-    """A player's evaluator, and the file that holds it: the player's own, or a module beside it."""
-
-    def __init__(self, game: Game, player: CourseFile) -> None:
-        self.game, self.player = game, player
-        self.depth = player.limit.max_depth if player.limit else 2
-        with probing(game, player, shallow(self.depth)) as probe:
-            self.evaluator = probe.find_evaluator()
-            self.notes = [f"{player.name}: {note}" for note in probe.host.notes]
-        self.source = self._read(player.path.resolve())
-        home = self.evaluator.path if self.evaluator else self.source.path
-        is_marked = any(map(MARK.search, self.source.comments().values()))
-        kit = find_course(game.name).kit_folder.resolve()
-        if home != self.source.path and not is_marked and not home.is_relative_to(kit):
-            self.source = self._read(home)
-            self.notes.append(f"The evaluator is in {home}, so the constants are that file's.")
-
-    @property
-    def functions(self) -> list[Function]:
-        """The evaluator or, if it could not be told by watching, whatever may be it."""
-        defined = [node for node in self.source.nodes if isinstance(node, ast.FunctionDef)]
-        if self.evaluator:
-            return [each for each in defined if _is_defined_by(self.evaluator, each, self.source)]
-        named: list[Function] = [each for each in defined if re.search(EVALUATOR_NAME, each.name)]
-        return named or searches_in(self.source)
-
-    def edited(self, values: Mapping[ast.expr, float]) -> CourseFile:
-        edits = dict(self.player.edits) | {self.source.path: self.source.edited(values)}
-        return replace(self.player, edits=tuple(edits.items()))
-
-    def _read(self, path: Path) -> Source:
-        return Source(path, dict(self.player.edits).get(path) or read_bytes(path))
-
-
 class CourseProgram(Program):
     """Its parameters are the constants that were seen to matter."""
 
@@ -77,6 +42,9 @@ class CourseProgram(Program):
 
     def __init__(self, code: CourseCode, requests: Sequence[Request], jobs: int) -> None:
         self.code = code
+        self.inputs = [original_of(each) for each in ProgramFiles.of(code.player.path).files]
+        self._original = original_of(code.source.path)
+        self._converted_from = read_bytes(self._original) if is_copy(code.source.path) else None
         found = select_constants(code.source, code.functions, requests)
         survey = Survey(code.game, code.evaluator, code.depth, partial(_edited, code), jobs)
         self.effects = {
@@ -99,6 +67,12 @@ class CourseProgram(Program):
             code.player, requests, [_parameter(each, usual) for each in self.constants]
         )
         self.notes = [*code.notes, *idle]
+        other_values = {each.name: each.start + 1 for each in self.constants}
+        if self._converted_from and not self._in_original(other_values):
+            self.notes.append(
+                f"The numbers cannot be written into {self._original.name}, so the tuned file is "
+                "the Python 3 that it runs as."
+            )
 
     def at(self, point: Point, name: str) -> CourseFile:
         values = self.written(point)
@@ -110,9 +84,37 @@ class CourseProgram(Program):
     def text(self, point: Point) -> bytes:
         return dict(self.at(point, "").edits)[self.code.source.path]
 
+    def tuned_file(self, point: Point) -> tuple[str, bytes]:
+        """Its name and text: the user's own, even in Python 2, but for the numbers."""
+        if text := self._in_original(self.written(point)):
+            return self._original.name, text
+        return self.code.source.path.name, self.text(point)
+
     def digest(self, point: Point) -> str:
-        """It lets a write-up find the runs that are about one text."""
-        return hashlib.sha256(self.text(point)).hexdigest()[:16]
+        """It lets a write-up find the runs that are about one program."""
+        files = ProgramFiles.of(self.code.player.path.resolve()).files
+        others = (read_bytes(each) for each in files if each != self.code.source.path)
+        return hashlib.sha256(b"".join([self.text(point), *others])).hexdigest()[:16]
+
+    def terms(self) -> list[Term]:
+        return find_terms(self.code.source, self.constants, self.code.functions)
+
+    def without(self, term: Term) -> CourseFile:
+        player = self.code.with_text(self.code.source.without(term.removal))
+        return replace(player, name=f"without {term.name}")
+
+    def _in_original(self, values: Mapping[str, float]) -> bytes | None:
+        """What it was converted from, with these values, if that converts to the same program."""
+        if self._converted_from is None:
+            return None
+        source, literals = self.code.source, _spread({c: values[c.name] for c in self.constants})
+        try:
+            edited = source.edited_in(self._converted_from, literals)
+        except IndexError:
+            return None
+        text = edited.decode("utf-8-sig", errors="replace")
+        is_same = _numbers_in(from_python_2(text) or text) == _numbers_in(source.edited(literals))
+        return edited if is_same else None
 
     def rows(self) -> list[Row]:
         ranges = {row["name"]: row["range"] for row in super().rows()}
@@ -131,8 +133,16 @@ class CourseProgram(Program):
 
 
 def _edited(code: CourseCode, values: Mapping[Constant, float]) -> CourseFile:
+    return code.with_text(code.source.edited(_spread(values)))
+
+
+def _spread(values: Mapping[Constant, float]) -> dict[ast.expr, float]:
     spread = (constant.spread_over_literals(value) for constant, value in values.items())
-    return code.edited({literal: value for each in spread for literal, value in each.items()})
+    return {literal: value for each in spread for literal, value in each.items()}
+
+
+def _numbers_in(text: str | bytes) -> list[float | None]:
+    return [number_of(node) for node in ast.walk(parse(text) or ast.Pass())]
 
 
 def _parameter(constant: Constant, usual_size: float) -> Number:
@@ -150,8 +160,3 @@ def _written(constant: Constant, value: float) -> float:
         return round(value)
     value = min(max(float(f"{value:.{SIGNIFICANT_DIGITS}g}"), constant.low), constant.high)
     return int(value) if was_int and value == int(value) else float(value)
-
-
-def _is_defined_by(evaluator: Evaluator, function: ast.FunctionDef, source: Source) -> bool:
-    first_line = min([function.lineno, *(each.lineno for each in function.decorator_list)])
-    return (evaluator.path, evaluator.line) == (source.path, first_line)

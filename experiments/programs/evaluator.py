@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from classroom import HostedPlayer, LoadError
+from classroom import Fault, HostedPlayer, LoadError
 from classroom.courses import MEMORY_MB
 from evolve.stats.elo import FloatArray
 from experiments.referee.adapters import CourseFile
+from experiments.submissions.files import as_handed_in
 from games.game import Game
 from games.records.record import final_result
 from games.rules import Move, Position
@@ -60,6 +62,7 @@ class Probe:
 
     def __init__(self, game: Game, file: CourseFile, depth: int, seconds: float) -> None:
         self.game, self.depth = game, depth
+        self.failure: str | None = None  # an error on one of its lines, in `find_evaluator`
         self.host = HostedPlayer(
             game.name,
             file.path,
@@ -73,7 +76,10 @@ class Probe:
 
     def find_evaluator(self) -> Evaluator | None:
         boards = [self.game.rows(each) for each in typical_positions(self.game, 0)[:2]]
-        if "place" not in (found := self.host.probe(0, "find", boards=boards)):
+        found = self.host.probe(0, "find", boards=boards)
+        if found.get("fault") == Fault.CRASHED.value and re.search(r":\d+\)$", found["reason"]):
+            self.failure = found["reason"]
+        if "place" not in found:
             return None
         return Evaluator(
             found["name"], Path(found["place"][0]), found["place"][1], found["is_callable"]
@@ -88,22 +94,20 @@ class Probe:
             (m for m in moves if self.game.rows(self.game.play(position, m)) == after), None
         )
 
-    def searcher(self, leaf: Position) -> int:
-        """The side whose search would end at this leaf."""
-        return int(leaf.side) ^ self.depth % 2
-
     def scores(self, evaluator: Evaluator, leaves: Sequence[Position]) -> FloatArray:
         """What the evaluator returns for each, or NaN where it fails."""
         scores = np.full(len(leaves), np.nan)
         for side in (0, 1):
-            own = [index for index, leaf in enumerate(leaves) if self.searcher(leaf) == side]
+            own = [
+                index for index, leaf in enumerate(leaves) if _searcher(leaf, self.depth) == side
+            ]
             for first in range(0, len(own), BOARDS_PER_BATCH):
                 batch = own[first : first + BOARDS_PER_BATCH]
                 answer = self.host.probe(
                     side,
                     "evaluate",
                     place=evaluator.place,
-                    root=_root(self.game, side),
+                    root=root_for(self.game, side),
                     boards=[self.game.rows(leaves[index]) for index in batch],
                 )
                 if "scores" not in answer:
@@ -124,11 +128,6 @@ class Probe:
                 votes[root.side] -= sign * sum(better)
         return (1 if votes[0] >= 0 else -1, 1 if votes[1] >= 0 else -1)
 
-    def movers_signs(self, evaluator: Evaluator, leaves: Sequence[Position]) -> FloatArray:
-        """What to multiply each one's score by, so that it is for the side to move."""
-        wanted = self.signs(evaluator)
-        return np.array([wanted[self.searcher(leaf)] * (-1.0) ** self.depth for leaf in leaves])
-
     def scorer(self, evaluator: Evaluator) -> Callable[[Position], float]:
         """The evaluator as a function that remembers its answers."""
         return cache(lambda leaf: float(self.scores(evaluator, [leaf])[0]))
@@ -142,11 +141,34 @@ def probing(
     try:
         probe.host.open()
     except LoadError as error:
-        raise InputError(f"{file.name} cannot play. {error}") from None
+        raise InputError(f"{file.name} cannot play. {as_handed_in(str(error))}") from None
     try:
         yield probe
     finally:
         probe.host.close()
+
+
+def failure_of(game: Game, file: CourseFile, depth: int) -> str | None:
+    """What goes wrong, and on which line, when a file is asked for a few ordinary moves."""
+    try:
+        with probing(game, file, shallow(depth)) as probe:
+            for side in (0, 1):
+                for position in typical_positions(game, side)[:2]:
+                    if (reply := probe.host.choose(game.rows(position), side)).fault:
+                        return reply.reason
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def movers_signs(signs: tuple[int, int], depth: int, leaves: Sequence[Position]) -> FloatArray:
+    """What to multiply each leaf's score by, given `Probe.signs`, so that it is for its mover."""
+    return np.array([signs[_searcher(leaf, depth)] * (-1.0) ** depth for leaf in leaves])
+
+
+def _searcher(leaf: Position, depth: int) -> int:
+    """The side whose search would end at this leaf."""
+    return int(leaf.side) ^ depth % 2
 
 
 def shallow(depth: int) -> int:
@@ -184,5 +206,6 @@ def best_lines(
 
 
 @cache
-def _root(game: Game, side: int) -> list[str]:
+def root_for(game: Game, side: int) -> list[str]:
+    """A board from which a search is sure to call its evaluator."""
     return game.rows(typical_positions(game, side)[0])

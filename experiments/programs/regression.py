@@ -18,7 +18,7 @@ from evolve.seeds import derive_seed, stream
 from evolve.stats.elo import FloatArray
 from evolve.tune.space import ParameterSpace
 from experiments.programs.course_program import CourseProgram
-from experiments.programs.evaluator import probing, shallow
+from experiments.programs.evaluator import movers_signs, probing, shallow
 from experiments.programs.survey import in_parallel, scores_of
 from features.champions import CHAMPION
 from features.evaluator import MAX_EVALUATION
@@ -61,7 +61,7 @@ def fit_constants(arena: Arena, program: CourseProgram, seed: int, parents: int)
         return None
     lesson = _lesson(arena, seed, parents)
     with probing(code.game, code.player, shallow(code.depth)) as probe:
-        signs = probe.movers_signs(evaluator, lesson.leaves)
+        signs = movers_signs(probe.signs(evaluator), code.depth, lesson.leaves)
 
     def written(at: FloatArray) -> FloatArray:
         return np.array(list(program.written(space.point(at)).values()), float)

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from classroom.courses import MEMORY_MB
-from evolve.play.arena import Pairing
+from evolve.play.arena import Pairing, RefereedGames
 from evolve.play.match import MatchResult
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
@@ -19,17 +19,15 @@ from experiments.csv_text import to_csv
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.regression import PARENTS, Fit, fit_constants
-from experiments.programs.stored import COPY_FOLDER, PLAYER_FILE, Stored, StoredEngine, StoredFile
+from experiments.programs.stored import checksum, keep_result, use_copy
 from experiments.referee.adapters import Conditions
 from experiments.referee.arena import RefereedArena
-from experiments.referee.gtp import GtpEngine
 from experiments.runs.result import RunResult, as_html
-from experiments.runs.run import Context, Run
+from experiments.runs.run import Context
 from experiments.training.confirmation import elo_metrics
 from experiments.training.job import Plan, TuningJob
 from experiments.training.weakness import weakness
 from plytune_base.errors import InputError
-from plytune_base.writing import write_bytes
 from search.player import Limit, Player
 
 PILOT_SECONDS = 1.0
@@ -88,7 +86,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         asked = shlex.join(word for each in program.requests for word in ("--param", str(each)))
         settings = {
             "program": original.name,
-            "checksum": original.fingerprint(),
+            "checksum": checksum(original, self.context.workspace),
             "asked": asked or None,
             "parameters": [f"{name}={value}" for name, value in program.start.items()],
             "depth": original.limit.depth if original.limit else None,
@@ -97,6 +95,9 @@ class ProgramTuning(TuningJob[ProgramResult]):
 
     def begin(self, journal: Journal) -> Tuner:
         program = self.program
+        if isinstance(program, CourseProgram):
+            use_copy(self.run, program.code)
+            self._original = program.at(program.start, program.player.name)
         self._pace = self.run.remember("pace", float, self._pilot)  # seconds between games
         patience = LEAST_PATIENCE + PATIENT_GAMES * self._pace * self.context.arena.jobs
         self.arena = self._arena(round(patience))
@@ -128,6 +129,8 @@ class ProgramTuning(TuningJob[ProgramResult]):
     def match(
         self, step: str, player: Player, opponent: Player, pool: Pool, games: int
     ) -> MatchResult:
+        if not self._original.is_fully_known:  # so it may not be what played last time
+            self.run.forget(step)
         match = super().match(step, player, opponent, pool, games)
         if pool is Pool.TUNING:
             self._pace = match.seconds / match.games  # truer than the pilot's few games
@@ -155,7 +158,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         if isinstance(program, EngineProgram) and program.player.placeholders:
             notes.append(f"Its command is now: {program.command(values)}")
         table = _table(program, values, candidate)
-        path = _keep(run, program, values)
+        path = keep_result(run, program, values)
         run.tracked.log_metrics({**elo_metrics(match), "games": games}, step=games)
         run.keep("parameters.csv", to_csv(table))
         evaluator = program.code.evaluator if isinstance(program, CourseProgram) else None
@@ -170,8 +173,6 @@ class ProgramTuning(TuningJob[ProgramResult]):
 
     def _confirm(self, candidate: Point, kept: Point, games: int) -> tuple[MatchResult, list[str]]:
         """The candidate against the original, and a warning if baseline beats `kept`."""
-        if not self._original.is_fully_known:
-            self.run.forget("confirm")
         wanted, limit = self.plan.confirmation_games, self._original.limit or Limit()
         count = wanted or self._confirmation_games(self.clock.left / (1 + 1 / BASELINE_SHARE))
 
@@ -217,9 +218,11 @@ class ProgramTuning(TuningJob[ProgramResult]):
         pairs = arena.jobs
         while True:
             before = arena.seconds_playing  # choosing openings may compile, which is no play
-            arena.play([Pairing(player, player, openings.reusing(0, pairs))])
+            pairing = Pairing(player, player, openings.reusing(0, pairs))
+            batches = [played for _, played in arena.play_in_order([pairing])]
             seconds = arena.seconds_playing - before
-            if any(note.startswith(f"It forfeited {2 * pairs} ") for note in arena.notes):
+            forfeits = sum(b.forfeits.sum() for b in batches if isinstance(b, RefereedGames))
+            if forfeits == 2 * pairs:
                 raise InputError(
                     f"{self.program.player.name} cannot finish a game. {arena.notes[0]}"
                 )
@@ -254,21 +257,3 @@ def _table(program: Program, values: Point, candidate: Point) -> pd.DataFrame:
         for name, start in [(str(row["name"]), row["start"])]
     ]
     return pd.DataFrame(rows, dtype=object)  # so that an int stays one
-
-
-def _keep(run: Run, program: Program, values: Point) -> Path:
-    """Store the result as a player, and return its file."""
-    stored: StoredFile | StoredEngine
-    if isinstance(program, CourseProgram):
-        player, edited = program.player, program.code.source.path
-        stored = StoredFile(path=player.path.resolve(), member=player.member, edited=edited)
-        write_bytes(path := run.folder / COPY_FOLDER / edited.name, program.text(values))
-        run.tracked.log_file(path, COPY_FOLDER)
-        run.tracked.set_tag("text", program.digest(values))
-    else:
-        assert isinstance(program, EngineProgram)
-        words, is_gtp = program.player.words, isinstance(program.player, GtpEngine)
-        stored = StoredEngine(words=words, is_gtp=is_gtp, values=dict(values))
-        path = run.keep_json("parameters.json", values)
-    run.keep_json(PLAYER_FILE, Stored(program=stored))
-    return path

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from experiments.programs.analysis import analyse_file, plies_to_end
-from experiments.programs.course_program import CourseCode
+from experiments.programs.course_code import CourseCode
 from experiments.referee.adapters import CourseFile
 from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.workspace import Workspace

@@ -6,8 +6,9 @@ from pathlib import Path
 from evolve.play.match import check_games
 from experiments.discovery import job
 from experiments.discovery.job import DiscoveryResult, Plan
-from experiments.discovery.start import NO_FEATURES, ProgramStart, Start
-from experiments.programs.course_program import CourseCode
+from experiments.discovery.program_start import ProgramStart
+from experiments.discovery.start import NO_FEATURES, Start
+from experiments.programs.course_code import CourseCode
 from experiments.referee.adapters import CourseFile
 from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.run import Context
@@ -22,7 +23,10 @@ from plytune.api.studies import tune_config
 from plytune.options.studies import DISCOVERY_GAMES, MOST_FOUND, DiscoverOptions
 from plytune_base.errors import InputError, tidy
 from plytune_base.output_files import check_writable, write_file
+from reports.export.plain.addition import addition_source
 from search.player import Limit
+
+PROGRAM_GAMES = 400  # a user's file plays only a few a second
 
 
 @takes(DiscoverOptions)
@@ -45,6 +49,7 @@ def discover(options: DiscoverOptions) -> DiscoveryResult:
         config, start = tune_config(engine, "core", options), _start(context, options)
         confirmation = options.confirm_games or engine.scaled(DISCOVERY_GAMES)
         plan = Plan(config, options.count, max(config.games // 3, 2), confirmation, not programs)
+        plan = replace(plan, program_games=options.confirm_games or PROGRAM_GAMES)
         result = job.discover(context, start, plan, options.name)
     result = replace(result, notes=[*notes, *result.notes])
     if not result.path:
@@ -65,7 +70,7 @@ def _start(context: Context, options: DiscoverOptions) -> Start:
         if not isinstance(player, CourseFile):
             raise InputError(f"`discover --program` takes a course file, not {options.program}.")
         code = CourseCode(engine.game, player.with_default(Limit(options.depth)))
-        return ProgramStart(engine, code, context.arena.jobs)
+        return ProgramStart(context, code, addition_source)
     if tidy(str(options.features)) == NO_FEATURES:
         return Start(())
     features = engine.library.select(options.features)

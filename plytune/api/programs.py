@@ -3,8 +3,10 @@
 import os
 from collections.abc import Sequence
 
-from experiments.programs.course_program import CourseCode, CourseProgram
+from experiments.programs.course_code import CourseCode
+from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
+from experiments.programs.search_bugs import find_search_bug
 from experiments.programs.wanted import read_request
 from experiments.referee.adapters import CourseFile
 from experiments.referee.entrants import resolve_entrant
@@ -23,7 +25,11 @@ def open_program(
     engine, name = context.engine, os.fspath(spec)
     player = resolve_entrant(name, engine, context.workspace, []).with_default(Limit(depth))
     if isinstance(player, CourseFile):
-        return CourseProgram(CourseCode(engine.game, player), requests, context.arena.jobs)
+        code = CourseCode(engine.game, player)
+        code.check_plays()
+        if bug := find_search_bug(code):
+            code.notes.append(f"{bug} Mend that first: any figure is of the program with its bug.")
+        return CourseProgram(code, requests, context.arena.jobs)
     if isinstance(player, OutsideEngine):
         return EngineProgram(engine.game, player, requests)
     raise InputError(

@@ -109,7 +109,7 @@ def test_it_finds_what_a_students_evaluator_is_missing(small_search):
     Path("mine.py").write_text("def heuristic(board):\n    return sum(map(sum, board.array))\n")
     result = plytune.discover("othello", program="mine.py", **SMALL)
     assert result.validation.elo_low > 100
-    assert any("stood in for mine.py" in note and "of 1.00" in note for note in result.notes)
+    assert (result.validation.opponent, result.depth) == ("mine.py", 1)
 
 
 @pytest.mark.thorough

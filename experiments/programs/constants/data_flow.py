@@ -110,7 +110,7 @@ class DataFlow:
         while waiting:
             if (step := waiting.pop()) not in seen and len(step[1]) <= DEEPEST:
                 seen.add(step)
-                waiting += self._sources(*step)
+                waiting += self.sources(*step)
         constants = (node for node, _ in seen if isinstance(node, ast.Constant))
         return {self._source.signed(each) for each in constants if number_of(each) is not None}
 
@@ -128,7 +128,7 @@ class DataFlow:
     def is_structural(self, target: ast.AST) -> bool:
         return self._variable(target) in self._structural
 
-    def _sources(self, node: ast.AST, keys: Keys) -> Iterator[tuple[ast.AST, Keys]]:
+    def sources(self, node: ast.AST, keys: Keys) -> Iterator[tuple[ast.AST, Keys]]:
         """What the part `keys` of a node's value is made from."""
         match node:
             case ast.BinOp(left, op, right) if isinstance(op, ARITHMETIC):

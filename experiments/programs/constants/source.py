@@ -3,17 +3,20 @@
 import ast
 import codecs
 import io
+import math
 import re
 import tokenize
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import accumulate
 from pathlib import Path
 
+from experiments.submissions.python2 import OLD_DIVISION
 from plytune_base.errors import InputError
 
 Function = ast.FunctionDef | ast.Lambda
 Container = ast.List | ast.Tuple | ast.Dict
+Span = Callable[[ast.expr], tuple[int, int]]  # where a node's text lies among a file's bytes
 
 
 class Source:
@@ -25,7 +28,7 @@ class Source:
         try:
             self._encoding, _ = tokenize.detect_encoding(iter(self._lines).__next__)
             with warnings.catch_warnings(action="ignore"):  # of the author's escapes, say
-                self.tree = ast.parse(data)
+                self.tree: ast.Module = _OldDivisions().visit(ast.parse(data))
         except (SyntaxError, ValueError, RecursionError) as error:
             raise InputError(f"{path} is not Python 3 as it stands: {error}") from None
         self.nodes = list(ast.walk(self.tree))
@@ -67,14 +70,57 @@ class Source:
 
     def edited(self, values: Mapping[ast.expr, float]) -> bytes:
         """The file with other values for some literals."""
-        data = self.data
-        for literal in sorted(values, key=place, reverse=True):
-            if (value := values[literal]) == number_of(literal):
+        return self._replaced(values, self.data, self._span)
+
+    def edited_in(self, original: bytes, values: Mapping[ast.expr, float]) -> bytes:
+        """The same edit to a file that this one was converted from, line for line.
+
+        Raises IndexError if a literal is not there.
+        """
+        lines = original.splitlines(keepends=True)
+
+        def span(literal: ast.expr) -> tuple[int, int]:
+            (start, end), number = self._span(literal), literal.lineno - 1
+            text = self.data[start:end]
+            edge = b"" if text.startswith(b"-") else rb"(?<![\w.])"
+            alike = re.compile(rb"%b%b[lL]?(?![\w.])" % (edge, re.escape(text)))
+            earlier = len(alike.findall(self.data, self._starts[number], start))
+            line_start = sum(map(len, lines[:number]))
+            twins = alike.finditer(original, line_start, line_start + len(lines[number]))
+            return list(twins)[earlier].span()
+
+        return self._replaced(values, original, span)
+
+    def without(self, parts: Mapping[ast.expr, float]) -> bytes:
+        """The file with a number for each part. For a divisor, 0 means that the quotient is."""
+        data, values = bytearray(self.data), {}
+        for part, value in parts.items():
+            if parts.keys().isdisjoint(self.ancestors(part)):
+                values[part] = value
+            if self.is_divisor(part) and value == 0 and part in values:
+                dividend = next(ast.iter_child_nodes(self.parent[part]))
+                assert isinstance(dividend, ast.expr)
+                operator = slice(self._span(dividend)[1], self._span(part)[0])
+                data[operator] = data[operator].replace(b"//", b" /")  # -1 // inf is not 0
+                values[part] = math.inf
+        return self._replaced(values, bytes(data), self._span)
+
+    def is_divisor(self, node: ast.AST) -> bool:
+        match self.parent.get(node):
+            case ast.BinOp(_, op, right) | ast.AugAssign(_, op, right):
+                return right is node and isinstance(op, ast.Div | ast.FloorDiv)
+        return False
+
+    def _replaced(self, values: Mapping[ast.expr, float], data: bytes, span: Span) -> bytes:
+        for node in sorted(values, key=place, reverse=True):
+            if (value := values[node]) == number_of(node):
                 continue
-            (start, end), text, parent = self._span(literal), repr(value), self.parent[literal]
+            (start, end), parent = span(node), self.parent[node]
+            text = "1e999" if value == math.inf else repr(value)
             is_power = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Pow)
-            if value < 0 and is_power and next(ast.iter_child_nodes(parent)) is literal:
-                text = f"({text})"
+            breaks = "\n" * ((node.end_lineno or 0) - node.lineno)  # every line stays where it is
+            if breaks or (value < 0 and is_power and next(ast.iter_child_nodes(parent)) is node):
+                text = f"({text}{breaks})"
             if data[start - 1 : start].isalpha():  # as in return-1
                 text = f" {text}"
             data = data[:start] + text.encode() + data[end:]
@@ -88,6 +134,16 @@ class Source:
         """`ast` counts columns in bytes of UTF-8, whatever the file's own encoding."""
         before = self._lines[line - 1].decode(self._encoding, "replace").encode()[:column]
         return self._starts[line - 1] + len(before.decode().encode(self._encoding))
+
+
+class _OldDivisions(ast.NodeTransformer):
+    """Reads what a division has become in a converted Python 2 file as the division that it is."""
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        if isinstance(node.func, ast.Lambda) and f"({ast.unparse(node.func)})" == OLD_DIVISION:
+            return ast.copy_location(ast.BinOp(node.args[0], ast.Div(), node.args[1]), node)
+        return node
 
 
 def place(node: ast.expr) -> tuple[int, int]:

@@ -1,0 +1,120 @@
+"""Whether a file's search picks the moves that its own evaluator deserves.
+
+Only a search that plainly is minimax is judged: one that scores leaves at its depth and nowhere
+else, each by one call of its evaluator, with no noise. Any other gets the benefit of the doubt.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from random import Random
+
+from experiments.grading.trees import (
+    UNKNOWN,
+    Board,
+    Bounds,
+    Case,
+    Node,
+    is_less,
+    random_nodes,
+    small_cases,
+)
+from experiments.programs.course_code import CourseCode
+from experiments.programs.evaluator import Evaluator, Probe, probing
+from games.game import Game
+
+DEPTH = 2  # the least at which alpha-beta prunes
+SEARCHES, MOST_LEAVES = 24, 80
+
+
+@dataclass(frozen=True)
+class _Mistake:
+    root: Node
+    chosen: Node
+    better: Node
+    was_cut_off: bool  # it had stopped searching the move that it chose
+
+
+@dataclass(frozen=True)
+class _Search:
+    case: Case
+    chosen: Node
+    scores: dict[Board, float]  # of every leaf
+    visited: set[Board]
+
+    def values(self, sign: int) -> dict[Node, float]:
+        return self.case.move_values(lambda leaf: sign * self.scores[leaf.board])
+
+    def is_wrong(self, sign: int) -> bool:
+        values = self.values(sign)
+        return is_less(values[self.chosen], max(values.values()))
+
+    def mistake(self, sign: int) -> _Mistake | None:
+        """One that the leaves it scored itself show, since it may know other moves than we do."""
+
+        def seen(leaf: Node) -> Bounds:
+            score = sign * self.scores[leaf.board]
+            return (score, score) if leaf.board in self.visited else UNKNOWN
+
+        bounds = self.case.move_bounds(seen)
+        best = max(bounds, key=lambda move: bounds[move][0])
+        (least, most), (surely, _) = bounds[self.chosen], bounds[best]
+        if is_less(surely, most) or not is_less(self.values(sign)[self.chosen], surely):
+            return None
+        return _Mistake(self.case.root, self.chosen, best, was_cut_off=least == -math.inf)
+
+
+def find_search_bug(code: CourseCode) -> str | None:
+    """What is wrong, with a position that shows it."""
+    if not (evaluator := code.evaluator):
+        return None
+    searches = []
+    with probing(code.game, code.player, DEPTH) as probe:
+        for case in _cases(code.game):
+            if not (search := _watch(probe, evaluator, case)):
+                return None
+            searches.append(search)
+    for side in (0, 1):
+        own = [search for search in searches if search.case.root.side == side]
+        _, sign = min((sum(search.is_wrong(each) for search in own), each) for each in (1, -1))
+        if mistakes := [mistake for search in own if (mistake := search.mistake(sign))]:
+            return _describe(code, mistakes[0], all(each.was_cut_off for each in mistakes))
+    return None
+
+
+def _watch(probe: Probe, evaluator: Evaluator, case: Case) -> _Search | None:
+    root, boards = case.root, case.leaf_boards
+    probe.host.new_game(root.side)
+    seen = probe.host.probe(
+        root.side, "leaves", place=evaluator.place, root=root.rows, boards=boards
+    )
+    if not (seen.get("replayed") and seen["is_whole"]) or any(map(math.isnan, seen["replayed"])):
+        return None
+    scores = dict(zip(boards, seen["replayed"], strict=True))
+    if any(scores.get(tuple(rows)) != score for rows, score in seen["scored"]):
+        return None
+    visited = {tuple(rows) for rows, _ in seen["scored"]}
+    chosen = next((child for child in root.children if child.rows == seen["rows"]), None)
+    return chosen and _Search(case, chosen, scores, visited)
+
+
+def _describe(code: CourseCode, mistake: _Mistake, is_tie_bug: bool) -> str:
+    game = code.game
+    chosen, better = (game.format_move(each.move or 0) for each in (mistake.chosen, mistake.better))
+    cause = (
+        " It takes a move that alpha-beta has cut off for as good as the best, although its value "
+        "is only a bound. Where it picks a move, compare with > or <, not >= or <=."
+    )
+    return (
+        f"The search in {code.player.name} has a bug. At depth {DEPTH} in "
+        f'"{game.format_position(mistake.root.position)}" it plays {chosen}, but by its own '
+        f"evaluator {better} is better.{cause if is_tie_bug else ''}"
+    )
+
+
+@cache
+def _cases(game: Game) -> list[Case]:
+    def has_no_pass(case: Case) -> bool:
+        return not any(node.must_pass for node in case.root.within(DEPTH))
+
+    return small_cases(random_nodes(game, Random(0)), DEPTH, SEARCHES, MOST_LEAVES, has_no_pass)

@@ -1,0 +1,339 @@
+"""A figure about a user's program is about that program, and rests on none of its failures."""
+
+import json
+import shlex
+import shutil
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from kit_support import write_files
+from support import ROOT
+
+import plytune
+from classroom import find_course
+from evolve.play.match import play_match
+from evolve.play.openings import Pool, RandomOpenings
+from experiments.discovery.program_start import ExtendedFile
+from experiments.programs.constants.selection import select_constants
+from experiments.programs.constants.source import Source
+from experiments.programs.constants.terms import find_terms
+from experiments.programs.course_code import CourseCode
+from experiments.programs.course_program import CourseProgram
+from experiments.programs.search_bugs import find_search_bug
+from experiments.referee.adapters import Conditions, CourseFile
+from experiments.referee.arena import RefereedArena
+from experiments.runs.workspace import Workspace
+from experiments.submissions.sources import runnable
+from features.shapes.shape import SUBJECT, Condition, Shape
+from features.weights import Weights
+from games import load_game
+from plytune import InputError
+from reports.export.plain.addition import addition_source
+from reports.export.plain.shapes import board_function
+from search.engine import Engine
+from search.player import Limit
+
+pytestmark = pytest.mark.usefixtures("workspace", "small_budgets")
+SMALL = {"size": 6, "depth": 1}
+
+KONANE = """\
+from konane import Konane, Player
+{imports}
+
+class MinimaxPlayer(Konane, Player):
+    def __init__(self, size, depthLimit):
+        Konane.__init__(self, size)
+        self.limit = depthLimit
+
+    def initialize(self, side):
+        self.side, self.name = side, "mine"
+
+    def eval(self, board):
+        foe = self.opponent(self.side)
+        stones = self.countSymbol(board, self.side) - self.countSymbol(board, foe)
+        mine, theirs = (len(self.generateMoves(board, each)) for each in (self.side, foe))
+        {score}
+
+    def value(self, board, side, depth, low, high):
+        if depth == 0:
+            return self.eval(board)
+        is_mine = side == self.side
+        best = -10**6 if is_mine else 10**6
+        for move in self.generateMoves(board, side):
+            after = self.nextBoard(board, side, move)
+            value = self.value(after, self.opponent(side), depth - 1, low, high)
+            best = max(best, value) if is_mine else min(best, value)
+            low, high = (max(low, value), high) if is_mine else (low, min(high, value))
+            if low >= high:
+                break
+        return best
+
+    def getMove(self, board):
+        choice, low = [], -10**9
+        for move in self.generateMoves(board, self.side):
+            after = self.nextBoard(board, self.side, move)
+            value = self.value(after, self.opponent(self.side), self.limit - 1, low, 10**9)
+            if value {compare} low:
+                choice, low = move, value
+        return choice
+"""
+CHECKERS = """\
+from copy import deepcopy
+
+def evaluate(board):
+    return {score}
+
+def minimax(position, depth, max_player, game, alpha=-99, beta=99):
+    if depth == 0:
+        {leaf}
+    best, choice = (-99 if max_player else 99), None
+    for piece in position.get_all_pieces((255, 255, 255) if max_player else (255, 0, 0)):
+        for (row, col), taken in position.get_valid_moves(piece).items():
+            child = deepcopy(position)
+            child.move(child.get_piece(piece.row, piece.col), row, col)
+            child.remove(taken)
+            value = minimax(child, depth - 1, not max_player, game, alpha, beta)[0]
+            if value >= best if max_player else value <= best:
+                best, choice = value, child
+            alpha, beta = (max(alpha, best), beta) if max_player else (alpha, min(beta, best))
+            if alpha >= beta:
+                return best, choice
+    return best, choice
+"""
+PLAIN_LEAF = "return evaluate(position), position"
+CAREFUL_LEAF = f"try: {PLAIN_LEAF}\n        except Exception: return 0, position"
+
+
+def konane(*lines, imports="", compare=">"):
+    return KONANE.format(score="\n        ".join(lines), imports=imports, compare=compare)
+
+
+def saved(text, name="mine.py"):
+    write_files(Path(), {name: text})
+    return name
+
+
+def code_of(game, name):
+    path = runnable(find_course(game), Path(name)).path
+    return CourseCode(
+        load_game(find_course(game).game), CourseFile(name, limit=Limit(1), path=path)
+    )
+
+
+@pytest.mark.parametrize(
+    ("body", "without"),
+    [
+        ("a /= 50\nreturn a + 3 * b", {"a": 21, "b": -0.1}),
+        ("return a // 4 + 3 * b", {"a": 21, "b": -2}),
+        ("return a / (b + 3) + 2 * c", {"b": 4, "c": -0.5}),
+        ("return b ** 1.5 + 3 * a + c", {"a": 7**1.5 + 2, "b ** 1.5": -13, "c": 7**1.5 - 15}),
+        ("b **= 2.0\nreturn b + 3 * a", {"a": 49, "b": -15}),
+        ("return min(b, 4) + 3 * a", {"a": 4, "min(b, 4)": -15}),
+        ("if c > K:\n    b = 0\nreturn K * a + 2 * b", {"K": 14, "b": -15}),
+        ("return K * a + b / K + 2 * c", {"K": 4, "c": -15 + 7 / 3}),
+        ("if c:\n    b *= 2\nreturn b + 3 * a", {"a": 14, "b": -8}),
+        ("return 3 * a + max(b,\n    c)", {"a": 7, "max(b, c)": -15}),
+    ],
+)
+def test_a_term_is_taken_out_by_what_it_does(body, without):
+    text = "K = 3\ndef score(a, b, c):\n" + "".join(f"    {s}\n" for s in body.splitlines())
+    source = Source(Path("mine.py"), text.encode())
+    functions, scores = [source.tree.body[1]], {}
+    for term in find_terms(source, select_constants(source, functions, []), functions):
+        edited, namespace = source.without(term.removal), {}
+        exec(edited, namespace)
+        scores[term.name] = namespace["score"](-5, 7, 2)
+        assert edited.count(b"\n") == text.count("\n")
+    assert scores == pytest.approx(without)
+
+
+def test_a_useless_quotient_adds_nothing_and_a_term_that_must_stay_has_no_figure():
+    text = konane(
+        "junk = (board[1][2] == self.side) - (board[2][2] == foe)",
+        "junk /= 50",
+        "spread = 2 * (stones + 40)",
+        "assert spread",
+        "return 3 * (mine - theirs) + junk + spread",
+    )
+    result = plytune.ablate("konane", program=saved(text), games=40, **SMALL)
+    rows = result.rows.set_index("name")
+    assert rows.loc["junk", "elo_low"] < 0 < rows.loc["junk", "elo_high"]
+    assert "spread" not in rows.index and not rows["caveat"].any()
+    assert any("cannot be taken out" in note and "mine.py:19" in note for note in result.notes)
+
+
+def test_forfeits_that_decide_a_row_leave_it_without_a_verdict():
+    text = konane(
+        "junk = 2 * (board[0][0] == foe) + 1e-9",
+        "assert junk > 1 or board[0][0] != foe or mine + theirs > 5",
+        "return junk + mine - theirs",
+    )
+    rows = plytune.ablate("konane", program=saved(text), games=40, **SMALL).rows
+    junk = rows.iloc[0]
+    assert "forfeits" in junk["caveat"] and junk["verdict"] == "no verdict"
+
+
+@pytest.mark.parametrize("leaf", [PLAIN_LEAF, CAREFUL_LEAF])
+def test_an_evaluator_that_raises_is_refused_with_its_line(leaf):
+    name = saved(CHECKERS.format(score="4 * board.kings()", leaf=leaf), "minimax/algorithm.py")
+    with pytest.raises(InputError, match=r"AttributeError.*kings.*algorithm\.py:4"):
+        plytune.tune("checkers", program=name, list_only=True)
+
+
+def test_an_evaluator_that_raises_for_one_colour_is_refused_too():
+    text = konane('return {"B": 2}[self.side] * mine - 3 * theirs')
+    with pytest.raises(InputError, match=r"KeyError: 'W' \(mine\.py:16\)"):
+        plytune.ablate("konane", program=saved(text), **SMALL)
+
+
+def test_a_search_that_takes_a_bound_for_a_tie_is_named_and_gets_no_figure():
+    score = "return 100 * stones + 50 * (mine - theirs)"
+    with pytest.raises(InputError, match=r"search in mine\.py has a bug.*only a bound"):
+        plytune.discover("konane", program=saved(konane(score, compare=">=")), **SMALL)
+    assert plytune.runs().rows.empty
+    assert find_search_bug(code_of("konane", saved(konane(score)))) is None
+    text = CHECKERS.format(score="board.white_left - board.red_left", leaf=PLAIN_LEAF)
+    assert "only a bound" in find_search_bug(code_of("checkers", saved(text, "minimax/a.py")))
+
+
+def test_a_find_plays_in_the_user_s_file_just_as_when_it_is_pasted_there():
+    game, shape = (
+        load_game(find_course("konane").game, 6),
+        Shape((Condition(SUBJECT, "own_movable"),)),
+    )
+    engine = Engine(game)
+    added = Weights.from_rows(game, ["movers"], [[2.5]])
+    pasted = konane(
+        "return 5 * stones + 2.5 * (movers(board, self.side) - movers(board, foe))",
+        imports=board_function("konane", game, "movers", shape),
+    )
+    file = CourseFile(
+        "mine", limit=Limit(2), path=Path(saved(konane("return 5 * stones"))).resolve()
+    )
+    extended = ExtendedFile(
+        **vars(file),
+        evaluator=CourseCode(game, file).evaluator,
+        added=added,
+        source=addition_source(game, engine.library, {"movers": shape}, added),
+        signs=(1, -1),
+    )
+    arena, openings = (
+        RefereedArena(engine, 1, Conditions()),
+        RandomOpenings(engine, Pool.EVIDENCE, 0),
+    )
+    by_hand = replace(file, path=Path(saved(pasted, "pasted.py")).resolve())
+    assert play_match(arena, extended, by_hand, openings, 6).identical
+    assert not play_match(arena, extended, file, openings, 6).identical
+
+
+TINY = {"games": 8, "confirm_games": 4, **SMALL}
+HELPED = {
+    "module": ("from helper import gap", "helper.py", "def gap(a, b):\n    return a - b\n"),
+    "data": (
+        'SIGN = int(open("data/sign.txt").read())\ngap = lambda a, b: SIGN * (a - b)',
+        "data/sign.txt",
+        "1",
+    ),
+}
+
+
+@pytest.mark.parametrize(("imports", "helper", "text"), HELPED.values(), ids=HELPED)
+def test_a_run_plays_the_files_that_it_tuned(imports, helper, text):
+    files = {"mine.py": konane("return gap(mine, theirs) + 9 * stones", imports=imports)}
+    write_files(Path("project"), files | {helper: text})
+    options = {"program": "project/mine.py", "name": "tuned", **TINY}
+    result = plytune.tune("konane", **options)
+    shutil.copytree("project", "expected")
+    shutil.copy(result.path, "expected/mine.py")
+
+    Path("project", helper).write_text(text.replace("a - b", "b - a").replace("1", "-1"))
+    with pytest.raises(InputError, match="other settings"):
+        plytune.tune("konane", **options)
+    shutil.rmtree("project")
+    assert plytune.match("konane", "tuned", "expected/mine.py", games=4, **SMALL).identical
+
+    (result.path.parents[1] / "original" / helper).write_text("")
+    with pytest.raises(InputError, match="have changed"):
+        plytune.match("konane", "tuned", "baseline", games=4, **SMALL)
+
+
+def test_a_run_that_kept_one_file_plays_until_its_helper_changes():
+    imports, helper, text = HELPED["module"]
+    files = {"mine.py": konane("return gap(mine, theirs) + 9 * stones", imports=imports)}
+    write_files(Path(), files | {helper: text})
+    shutil.copytree(ROOT / "tests" / "data" / "program_run", Workspace(None).run_folder("old"))
+    stored = Workspace(None).run_folder("old") / "player.json"
+    stored.write_text(stored.read_text().replace("PROJECT", Path.cwd().as_posix()))
+    assert plytune.match("konane", "old", "random", games=2, **SMALL).games == 2
+    Path(helper).write_text(text.replace("a - b", "b - a"))
+    with pytest.raises(InputError, match="has changed since"):
+        plytune.match("konane", "old", "random", games=2, **SMALL)
+
+
+# Which move it picks depends on its argument, and on a file that its command does not name.
+ENGINE = """\
+import sys
+from games import load_game
+
+game, is_broken = load_game("konane", 6), open("state.txt").read() == "broken"
+for line in sys.stdin:
+    command, *words = line.split()
+    if command in ("game", "newgame"):
+        print("ready", flush=True)
+    elif command == "position":
+        position = game.parse_position(" ".join(words))
+    elif command == "moves":
+        for word in words:
+            position = game.play(position, game.parse_move(position, word))
+    elif command == "go":
+        move = game.format_move(game.legal_moves(position)[int(sys.argv[1])])
+        print("bestmove", "none" if is_broken else move, flush=True)
+"""
+
+
+def test_an_engine_s_verdict_is_played_again_and_a_rebuilt_one_is_refused():
+    write_files(Path(), {"engine.py": ENGINE, "state.txt": "sound"})
+    command = shlex.join([sys.executable, "engine.py", "{pick}"])
+    options = {"program": f"engine:{command}", "param": "pick=0,-1", "name": "tuned", **TINY}
+    assert not plytune.tune("konane", **options).validation.forfeits
+    Path("state.txt").write_text("broken")
+    assert plytune.tune("konane", **options).validation.verdict == "no verdict"
+
+    Path("engine.py").write_text(ENGINE + "# rebuilt\n")
+    with pytest.raises(InputError, match="other settings"):
+        plytune.tune("konane", **options)
+    with pytest.raises(InputError, match="has changed since"):
+        plytune.match("konane", "tuned", "baseline", games=2, **SMALL)
+
+
+PYTHON_2 = """\
+# -*- coding: latin-1 -*-\r
+def hello():\r
+\tprint "Zo\xeb", 2\r
+\r
+def heuristic(board):\r
+\ta = board.array\r
+\treturn a[2][2] * 2 + a[1][4] / 3 + 20L * (a[1][1] + a[8][8]) + -2 * sum(map(sum, a))\r
+"""
+
+
+def test_a_python_2_file_keeps_all_but_its_numbers():
+    Path("old.py").write_bytes(PYTHON_2.encode("latin-1"))
+    program = CourseProgram(code_of("othello", "old.py"), [], 1)
+    values = {name: {2: 4, 3: 5, 20: -31, -2: 0.5}[start] for name, start in program.start.items()}
+    wanted = PYTHON_2.replace("* 2 + a[1][4] / 3 + 20L", "* 4 + a[1][4] / 5 + -31").replace(
+        "-2 *", "0.5 *"
+    )
+    assert program.tuned_file(values) == ("old.py", wanted.encode("latin-1"))
+    assert [len(term.removal) for term in program.terms()] == [1, 1, 1, 1]
+
+
+def test_a_notebook_is_handed_back_as_the_python_that_it_runs_as():
+    source = "def heuristic(board):\n    return 9 * board.array[1][1] + sum(map(sum, board.array))"
+    cells = {"cells": [{"cell_type": "code", "source": source}]}
+    program = CourseProgram(code_of("othello", saved(json.dumps(cells), "mine.ipynb")), [], 1)
+    name, text = program.tuned_file(dict.fromkeys(program.start, 12))
+    assert name == "mine.py" and text.decode().strip() == source.replace("9", "12")
+    assert any("cannot be written into mine.ipynb" in note for note in program.notes)
