@@ -26,7 +26,7 @@ from plytune_base.errors import InputError
 from search.player import Limit
 
 COLOURS = ("black", "white")
-GAME_NAMES = ("Othello", "Reversi")  # programs differ
+GAME_NAMES = ("Othello", "Reversi")  # the game goes by both, and Quarry uses the first
 LONGEST_LINE = 200  # bytes; no answer that we ask for comes near it
 
 

@@ -45,7 +45,7 @@ class GtpServer:
             "known_command": lambda name: str(name in self._commands).lower(),
             "list_commands": lambda: "\n".join(self._commands),
             "quit": lambda: None,
-            "list_games": lambda: "\n".join(GAME_NAMES),
+            "list_games": lambda: GAME_NAMES[0],
             "set_game": self._set_game,
             "time_settings": self._set_time,
             "time_left": self._time_left,

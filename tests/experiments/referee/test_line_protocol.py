@@ -107,7 +107,7 @@ def test_a_served_player_answers_what_quarry_asks():
     commands = "\n".join([*asked, *refused, "list_games", "list_commands"])
     replies = [each for each in served("othello", "first", commands, gtp=True) if each]
     assert [each[0] for each in replies[:7]] == list("====???")
-    assert replies[7:9] == ["= Othello", "Reversi"]
+    assert replies[7] == "= Othello"
     assert {"list_games", "set_game", "time_settings", "time_left"} <= set(replies)
 
 
