@@ -137,6 +137,9 @@ def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: lis
             f"points, and {count(drawn, 'game')} {'was' if drawn == 1 else 'were'} drawn.",
             f"A game lasted {mean(lengths):.0f} plies on average, a ply being one move by one "
             f"side; the shortest took {min(lengths)} and the longest {max(lengths)}.",
+            "These figures count the games with forfeits and late moves too."
+            if any(row["caveat"] for row in standings)
+            else None,
         ),
         Table(
             "The standings. Ratings are centred on the field, with 95% intervals.",
@@ -177,7 +180,7 @@ def _conduct(standings: list[Row], excluded: list[Row], notes: list[str]) -> Sec
             f"Excluded before play: {join((quoted(row['name']) for row in excluded), MOST_NAMED)}."
             if excluded
             else "Every entrant passed the trial before play, and nobody was excluded.",
-            *(Aside(brief(note, 200)) for note in notes),
+            *(Aside(brief(note, 200).removesuffix(".") + ".") for note in notes),
         ),
         Table("The exclusions.", ["Name", "Reason"], [[r["name"], r["reason"]] for r in excluded])
         if excluded

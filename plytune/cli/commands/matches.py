@@ -33,7 +33,8 @@ def _describe(result: "plytune.MatchResult") -> None:
     print(f"{result.player} v {result.opponent}: {result.games:,} games in {result.seconds:.1f} s")
     print(f"  won {result.wins}, drew {result.draws}, lost {result.losses}: {result.score:.1%}")
     print(f"  pairs scoring 0, 0.5, 1, 1.5 and 2: {result.pentanomial}")
-    print(f"  {result}, likelihood of superiority {result.los:.1%}")
+    likelihood = f", likelihood of superiority {result.los:.1%}"
+    print(f"  {result}{'' if result.verdict == NO_VERDICT else likelihood}")
     if result.llr is not None:
         print(f"  log-likelihood ratio {result.llr:.2f}; the interval allows for stopping early")
     print(IDENTICAL if result.identical else VERDICTS[result.verdict].format(a=result.player))
