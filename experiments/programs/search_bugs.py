@@ -25,6 +25,7 @@ from games.game import Game
 
 DEPTH = 2  # the least at which alpha-beta prunes
 SEARCHES, MOST_LEAVES = 24, 80
+FIRST_LOOK = 4  # searches; if none can be judged, it may be a slow one that goes by the clock
 
 
 @dataclass(frozen=True)
@@ -68,12 +69,12 @@ def find_search_bug(code: CourseCode) -> str | None:
     """What is wrong, with a position that shows it."""
     if not (evaluator := code.evaluator):
         return None
-    searches = []
+    searches: list[_Search] = []
     with probing(code.game, code.player, DEPTH) as probe:
-        for case in _cases(code.game):
-            if not (search := _watch(probe, evaluator, case)):
+        for number, case in enumerate(_cases(code.game)):
+            if number == FIRST_LOOK and not searches:
                 return None
-            searches.append(search)
+            searches += filter(None, [_watch(probe, evaluator, case)])
     for side in (0, 1):
         own = [search for search in searches if search.case.root.side == side]
         _, sign = min((sum(search.is_wrong(each) for search in own), each) for each in (1, -1))

@@ -18,7 +18,6 @@ from experiments.runs.workspace import RunRecord, Workspace
 from games.game import Game
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes
-from plytune_base.writing import write_bytes
 from search.player import Limit
 
 PLAYER_FILE = "player.json"
@@ -78,8 +77,7 @@ def keep_result(run: Run, program: Program, values: Point) -> Path:
     stored: StoredCopy | StoredEngine
     if isinstance(program, CourseProgram):
         name, text = program.tuned_file(values)
-        write_bytes(path := run.folder / TUNED_FOLDER / name, text)
-        run.tracked.log_file(path, TUNED_FOLDER)
+        path = run.keep(f"{TUNED_FOLDER}/{name}", text)
         run.tracked.set_tag("text", program.digest(values))
         player, folder = program.at(values, run.name), run.folder.resolve()
         stored = StoredCopy(

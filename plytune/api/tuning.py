@@ -15,7 +15,6 @@ from experiments.programs.tuning import ProgramResult, ProgramTuning, listing
 from experiments.referee.entrants import game_for
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
-from experiments.submissions.files import is_copy
 from experiments.training import fitting
 from experiments.training.clock import check_budget
 from experiments.training.confirmation import TuneResult
@@ -194,15 +193,10 @@ def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progr
 
 
 def _check_copy(options: TuneOptions, program: Program) -> None:
-    if isinstance(program, CourseProgram) and is_copy(program.player.path):
-        raise InputError(
-            f"Only the numbers in a file may change, and {program.player.name} runs as a converted "
-            "copy. Save the player as a .py file in Python 3 and UTF-8, and tune that."
-        )
     if options.out is not None and isinstance(program, CourseProgram):
-        out, inputs = Path(options.out), (program.player.path, program.code.source.path)
+        out, inputs = Path(options.out), program.inputs
         if out.exists() and any(each.exists() and out.samefile(each) for each in inputs):
-            raise InputError(f"{out} is the file being tuned, which stays as it is. Name another.")
+            raise InputError(f"{out} is the file being tuned, or one that it loads. Name another.")
     _check_out(options)
 
 
