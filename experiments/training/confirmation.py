@@ -22,6 +22,7 @@ from features.plugin_identity import plugin_provenance
 from features.search_options import SearchOptions
 from features.weights import Weights
 from games.plain import PlainGame
+from plytune_base.errors import InputError
 from search.player import Limit, Player
 
 COURSE_DEPTH = 4
@@ -103,6 +104,8 @@ def confirm(
 
     The last limit is the one that they were made for, and the first gives the headline figure.
     """
+    if _has_other_weights(run, weights, games):
+        run.forget(f"confirm-{games}-")
     opponents = {"baseline": context.engine.built_in("baseline")} | (
         {"start": start} if start else {}
     )
@@ -116,7 +119,7 @@ def confirm(
         tuned = Player(run.name + at, weights, limit=limit)
         opponent = replace(opponents[against], name=against + at, limit=limit)
         match = run.remember(
-            f"confirm-{games}-{against}-{depth}-{confirmation_games}-{weights.checksum}",
+            f"confirm-{games}-{against}{at.replace('@', '-')}-{confirmation_games}",
             MatchResult,
             lambda: play_match(
                 context.arena,
@@ -184,6 +187,15 @@ def keep_profile(context: Context, run: Run, weights: Weights, seed: int) -> Pro
 
 def elo_metrics(match: MatchResult | Estimate, prefix: str = "") -> dict[str, float]:
     return {prefix + key: getattr(match, key) for key in ("elo", "elo_low", "elo_high")}
+
+
+def _has_other_weights(run: Run, weights: Weights, games: int) -> bool:
+    """Whether this budget has given a different result before, as another release's code may."""
+    try:
+        facts = Weights.load(run.folder / "weights.json").provenance
+    except InputError:
+        return False
+    return facts.get("games") == games and facts.get("checksum") != weights.checksum
 
 
 def _disappointment(against: str, limit: Limit, match: MatchResult) -> str:

@@ -88,7 +88,7 @@ class TuningJob(ABC, Generic[Result]):
             # An interrupted run may have gone past the budget that it is now finished on.
             answer = self.tuner.answer(generations)
             tuned = self.tuner.problem.player(answer)
-            has_won = self.wins_race(f"race-{games}", tuned, self.start, games)
+            has_won = self.wins_race(self.race_step(generations), tuned, self.start, games)
             run.tracked.set_tag(KEPT_START_TAG, str(not has_won))
             return self.hand_over(answer, has_won, games)
 
@@ -111,6 +111,9 @@ class TuningJob(ABC, Generic[Result]):
             MatchResult,
             lambda: play_match(self.arena, player, opponent, openings, games, progress=progress),
         )
+
+    def race_step(self, generations: int) -> str:
+        return f"race-{generations * self.games_per_generation}"
 
     def seed_of(self, step: str) -> int:
         return derive_seed(self.plan.seed, step)

@@ -79,6 +79,9 @@ class WeightTuning(TuningJob[TuneResult]):
         wanted = games // self.games_per_generation * RACE_GAMES_PER_GENERATION
         return self.context.engine.scaled(min(wanted, MOST_RACE_GAMES))
 
+    def race_step(self, generations: int) -> str:
+        return f"race-{generations}"
+
     def seed_of(self, step: str) -> int:
         return derive_seed(self.plan.seed, "race")  # its one match, whatever the budget
 
