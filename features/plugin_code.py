@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from importlib.util import resolve_name
 from itertools import accumulate
 from pathlib import Path
@@ -20,6 +20,7 @@ from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 
 MODULE = "features.plugins"  # the `__name__` under which a plugin runs
+NAMES_BY_PLUGIN: dict["Plugin", dict[str, Any]] = {}
 
 
 @dataclass(frozen=True)
@@ -63,10 +64,11 @@ def read_plugin(path: Path) -> Plugin:
     return Plugin(path.name, files[0].source, tuple(files[1:]), (), str(path.absolute().parent))
 
 
-@cache
 def run_plugin(plugin: Plugin) -> dict[str, Any]:
     """Its names. It runs once in a process."""
-    return run_afresh(plugin)
+    if plugin not in NAMES_BY_PLUGIN:
+        NAMES_BY_PLUGIN.setdefault(plugin, run_afresh(plugin))  # another thread may be first
+    return NAMES_BY_PLUGIN[plugin]
 
 
 def run_afresh(plugin: Plugin) -> dict[str, Any]:

@@ -28,24 +28,26 @@ def plugin_provenance(library: Library, features: Iterable[str]) -> dict[str, ob
 def feature_digest(plugin: Plugin, feature: str) -> str:
     """Comments and layout do not count. It runs no code."""
     statements = ast.parse(plugin.source).body
+    imports = [each for each in statements if isinstance(each, ast.Import | ast.ImportFrom)]
+    ours = _mentioned(each for each in imports if "from plytune." in ast.unparse(each))
+    defined = {each: _defined_by(each, ours) for each in statements}
     wanted = {feature, *(slot.__name__ for slot in rules.SLOTS)}  # a game's rules go by name
-    if not any(feature in (_defined_by(each) or ()) for each in statements):
+    if not any(feature in (names or ()) for names in defined.values()):
         wanted = _mentioned(statements)
     while True:
-        needed = [s for s in statements if (names := _defined_by(s)) is None or names & wanted]
-        mentioned = _mentioned(s for s in needed if not isinstance(s, ast.Import | ast.ImportFrom))
+        needed = [each for each, names in defined.items() if names is None or names & wanted]
+        mentioned = _mentioned(each for each in needed if each not in imports)
         if mentioned <= wanted:
             break
         wanted |= mentioned | (_mentioned(statements) if "globals" in mentioned else set())
-    for each in needed:
-        if isinstance(each, ast.Import | ast.ImportFrom):
-            each.names = [alias for alias in each.names if _bound(alias) in {*wanted, "*"}]
+    for each in imports:
+        each.names = [alias for alias in each.names if _bound(alias) in {*wanted, "*"}]
     code = [feature, *map(ast.unparse, needed), *(each.source for each in plugin.modules)]
     parts = [*map(str.encode, code), *(content for _, content in plugin.data)]
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
 
 
-def _defined_by(statement: ast.stmt) -> set[str] | None:
+def _defined_by(statement: ast.stmt, harmless_functions: set[str]) -> set[str] | None:
     """The names that it binds, or None if it may do more than that."""
     match statement:
         case ast.Expr(ast.Constant()):
@@ -57,7 +59,8 @@ def _defined_by(statement: ast.stmt) -> set[str] | None:
         case ast.Import(aliases) | ast.ImportFrom(_, aliases) if aliases[0].name != "*":
             return set(map(_bound, aliases))
         case ast.Assign([ast.Name(name)], value):
-            return None if any(isinstance(each, ast.Call) for each in ast.walk(value)) else {name}
+            called = {ast.unparse(n.func) for n in ast.walk(value) if isinstance(n, ast.Call)}
+            return {name} if called <= harmless_functions else None
     return None
 
 

@@ -13,7 +13,14 @@ from typing import Any, TypeVar
 from features import LIBRARIES
 from features.boards import as_measure
 from features.library import Feature, Library
-from features.plugin_code import Plugin, complaint, file_called, run_afresh, run_plugin
+from features.plugin_code import (
+    NAMES_BY_PLUGIN,
+    Plugin,
+    complaint,
+    file_called,
+    run_afresh,
+    run_plugin,
+)
 from features.plugin_data import serving, watching
 from games import USER_GAMES, load_game
 from games.plain import GAME, PlainGame
@@ -52,7 +59,9 @@ def with_its_data(plugin: Plugin) -> Plugin:
     if plugin.data:
         return plugin
     with watching() as read:
-        _try_features(run_afresh(plugin))
+        _try_features(names := run_afresh(plugin))
+    if not read:  # otherwise it runs again, on its copies
+        NAMES_BY_PLUGIN.setdefault(plugin, names)
     return replace(plugin, data=tuple(read.items()))
 
 

@@ -191,10 +191,12 @@ def _check_unedited(folder: Path, only: str | None = None) -> None:
 
 
 def _keep_plugins(run: Run, plugins: Sequence[Plugin]) -> None:
+    """MLflow gets no data, which may be anything, and no code where classmates could read it."""
     for plugin in plugins:
-        for file in plugin.files:
-            run.keep(f"{FOLDER}/{file.file_name}", file.source)
-        write_files(run.folder, data_copies(plugin))  # not for MLflow: it may be anything
+        code = {f"{FOLDER}/{file.file_name}": file.source.encode() for file in plugin.files}
+        write_files(run.folder, code | data_copies(plugin))
+        for name in () if run.tracked.tracker.is_shared else code:
+            run.keep(name, code[name])
 
 
 @contextmanager

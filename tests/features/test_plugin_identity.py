@@ -98,7 +98,7 @@ def mine(position): return SIGN * own(position)
         (f'"""Mine."""\n# A comment.\n{BEFORE}', True),
         (
             BEFORE.replace("count,", "count, row,")
-            + "TOP = 0\n@feature('konane')\ndef top(position): return count(row(TOP))",
+            + "TOP = row(0)\n@feature('konane')\ndef top(position): return count(TOP)",
             True,
         ),
         (BEFORE.replace("SIGN = 1", "SIGN = -1"), False),

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support import ROOT, wait_for
+from support import PLANTED, ROOT, wait_for
 
 import plytune
 from experiments.runs.system_errors import explain
@@ -118,7 +118,8 @@ def test_marks_names_and_programs_stay_in_the_workspace(workspace, empty_databas
     plytune.tournament("konane", [program, "first"], name="cup", **BOARD)
     plytune.ablate("konane", program=program, name="terms", games=2, **BOARD)
     plytune.report("terms", out="terms")
-    common = plytune.tune("konane", name="common", start="baseline", **TUNE)
+    common = plytune.tune("konane", name="common", start="baseline", plugin=PLANTED, **TUNE)
+    assert not list(workspace.glob(f"artifacts/*/{common.run_id}/**/*.py"))
 
     with closing(sqlite3.connect(shared)) as database:
         assert database.execute("SELECT run_uuid FROM runs").fetchall() == [(common.run_id,)]

@@ -4,16 +4,20 @@ The game is in plain Python, so that an edit to its plugin compiles nothing.
 """
 
 import json
+import runpy
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from support import PLANTED, random_positions
 
 import plytune
 from experiments.runs import plugin_copies
+from experiments.runs.run import open_job
 from experiments.runs.workspace import Workspace
 from features.weights import Weights
+from games import load_game
 from plytune.api.common import context
 from plytune_base.errors import InputError
 from plytune_base.output_files import LEDGER
@@ -108,6 +112,34 @@ def test_weights_play_with_the_code_and_data_that_were_tuned(heaps, workspace, c
     plytune.tune("heaps", name="new", **TUNE_HEAPS | {"start": "mine"})
     with pytest.raises(InputError, match="has changed since"):
         plytune.match("heaps", "mine", "new", games=2, **HEAPS)
+
+
+def exported_scores(player, **options):
+    path = plytune.export("konane", player, size=5, out="player.py", **options).path
+    evaluate = runpy.run_path(str(path))["evaluate"]
+    return [evaluate(each) for each in random_positions(load_game("konane", 5), 20)]
+
+
+def test_an_export_has_the_feature_that_was_tuned():
+    shutil.copy(PLANTED, "mine.py")
+    options = {**TUNE, "features": "mobility_again", "start": {"mobility_again": 1}}
+    plytune.tune("konane", name="t", games=40, plugin="mine.py", **options)
+    tuned = exported_scores("t", plugin="mine.py")
+    edit("mine.py", "return mobility", "return -mobility")
+    assert exported_scores("t", plugin="mine.py") == tuned and any(tuned)
+
+
+def test_a_discovery_is_exported_after_another_has_taken_its_file():
+    """The run is made by hand as `discover` leaves it, since a search for features is slow."""
+    provenance = {"run": "first", "plugins": "found.py"}
+    weights = Weights(game="konane", weights={"noise": 1}, provenance=provenance)
+    with open_job(Workspace(), "konane", [], "discover", "first", {}, None) as run:
+        run.keep("weights.json", weights.to_json())
+        plugin_copies.trust(context.read_plugins(run.keep("found.py", PLANTED.read_text())))
+    Path("out.py").write_text(PLANTED.read_text().replace("def noise", "def another"))
+    assert exported_scores("first", plugin="out.py") == exported_scores(
+        {"noise": 1}, plugin=PLANTED
+    )
 
 
 def test_a_set_outlives_a_new_feature_and_a_changed_one(heaps, caplog):
