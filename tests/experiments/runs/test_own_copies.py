@@ -131,13 +131,13 @@ def test_an_export_has_the_feature_that_was_tuned():
 
 def test_a_discovery_is_exported_after_another_has_taken_its_file():
     """The run is made by hand as `discover` leaves it, since a search for features is slow."""
-    provenance = {"run": "first", "plugins": "found.py"}
+    provenance = {"run": "earlier", "plugins": "found.py"}
     weights = Weights(game="konane", weights={"noise": 1}, provenance=provenance)
-    with open_job(Workspace(), "konane", [], "discover", "first", {}, None) as run:
+    with open_job(Workspace(), "konane", [], "discover", "earlier", {}, None) as run:
         run.keep("weights.json", weights.to_json())
         plugin_copies.trust(context.read_plugins(run.keep("found.py", PLANTED.read_text())))
     Path("out.py").write_text(PLANTED.read_text().replace("def noise", "def another"))
-    assert exported_scores("first", plugin="out.py") == exported_scores(
+    assert exported_scores("earlier", plugin="out.py") == exported_scores(
         {"noise": 1}, plugin=PLANTED
     )
 

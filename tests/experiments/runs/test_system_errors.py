@@ -157,7 +157,7 @@ def test_an_absent_server_is_one_line_and_changes_no_run(workspace, fail, monkey
         server = f"127.0.0.1:{reserved.getsockname()[1]}"
         monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://me:secret@{server}")
         monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
-        line = fail("tournament konane first random --size 5 --depth 1 --name cup")
+        line = fail("depths konane baseline --size 5 --depths 1 --games 2 --name cup")
     assert line.startswith(f"Error: The MLflow server at {server} does not answer.")
     assert contents(workspace) == before
 
