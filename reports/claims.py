@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from experiments.studies.findings import INCONCLUSIVE, SUGGESTIVE, reading
+from plytune_base.errors import WARNING
 from reports.logged import Logged, Row
 from reports.prose.wording import Elo, elo, number, quoted
 
@@ -57,6 +58,13 @@ def whose_strength(source: Logged) -> str:
     if "repeats" in source.params:
         return f"the average of this set's {number(source.number('repeats'))} tunes"
     return "the evaluator"
+
+
+def warning(note: str) -> str | None:
+    """The first sentence of a run's note, if its figures should not be read without it."""
+    if note.startswith(WARNING) or " has a bug" in note:
+        return note.removeprefix(WARNING).partition(". ")[0].rstrip(".") + "."
+    return None
 
 
 def _between_sets(run: Logged) -> Iterator[Worth]:

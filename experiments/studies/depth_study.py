@@ -13,6 +13,7 @@ from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
 from evolve.seeds import derive_seed
 from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT
 from experiments.programs.analysis import cost_of_a_move
+from experiments.programs.stored import checksum
 from experiments.referee.adapters import Conditions, CourseFile, ExternalPlayer
 from experiments.referee.arena import RefereedArena
 from experiments.runs.run import Context, open_run
@@ -47,7 +48,8 @@ def study_depths(
         referee = RefereedArena(context.engine, context.arena.jobs, conditions, plays_on=True)
         referee.check_players([player])
         context = replace(context, arena=referee)
-        settings: dict[str, object] = {"program": player.name, "checksum": player.fingerprint()}
+        digest = checksum(player, context.workspace)
+        settings: dict[str, object] = {"program": player.name, "checksum": digest}
     elif player.weights:
         settings = {"player": player.name, "checksum": player.weights.checksum}
     elif isinstance(player, ExternalPlayer):

@@ -1,15 +1,18 @@
 """Features that were found by search: how, what each looks like, and what it adds."""
 
 from classroom import find_course
+from evolve.stats.faults import NO_VERDICT
 from experiments.discovery.examples import Example
-from experiments.discovery.job import Record
+from experiments.discovery.job import NOTHING, Record
 from experiments.discovery.screening import Finalist
 from experiments.discovery.start import NO_FEATURES
+from experiments.studies.findings import reading
 from features.champions import CHAMPION, champion_files
 from features.shapes.planes import planes_of
 from features.shapes.wording import diagram
 from games.game import Game
 from reports import plots
+from reports.claims import warning
 from reports.commands import plugin_files, repeat_words, spell
 from reports.document import Block, Commands, Figure, Listing, Paragraph, Section, Table
 from reports.export.plain.shapes import board_function
@@ -26,31 +29,38 @@ from reports.prose.wording import (
     quoted,
 )
 
+OF_A_STAND_IN = {"caveat": "played by a stand-in, and not by the program", "verdict": NO_VERDICT}
+
 
 def sections(run: Logged) -> list[Section]:
     """The write-up of the discovery itself."""
     record = run.discovery
-    method = Section("How they were found", Paragraph(*_method(run, record)))
+    remarks = [note for note in record.notes if not warning(note) and note != NOTHING]
+    method = Section("How they were found", Paragraph(*_method(run, record), *remarks))
     if not record.validation:
         return [
             Section("Summary", Paragraph(f"Nothing was found to add to {_start(run)}.")),
             method,
         ]
-    rows, together = run.rows, elo(record.validation)
+    stood_in = OF_A_STAND_IN if "program" in run.params and not record.played_program else {}
+    rows, together = [row | stood_in for row in run.rows], elo(vars(record.validation) | stood_in)
     summary = Paragraph(
+        *map(warning, record.notes),
         f"A search found {count(len(rows), 'feature')} to add to {_start(run)}.",
-        f"At depth 4, on {record.validation.games:,} fresh games, the evaluator with them stands "
-        f"at {together} against the one without{together.caveat}.",
-        *record.notes,
+        f"At depth {record.depth}, on {record.validation.games:,} fresh games, the evaluator with "
+        f"{agree(rows, 'it', 'them')} stands at {together} against the one without"
+        f"{together.caveat}.",
         READING_ELO,
     )
+    test, rest = "left out in turn, with the rest refitted", "the rest"
+    if record.played_program:
+        test, rest = "added alone to the program, and played against the original", "the program"
     worth = Section(
         "What each feature adds",
         Paragraph(
-            "Each was left out in turn, with the rest refitted, on fresh games at depth "
-            f"{run.params['depth']}. The intervals allow for there having been "
-            f"{count(record.finalists, 'finalist')}. Each feature is the count for the side to "
-            "move less its opponent's."
+            f"Each was {test}, on fresh games at depth {run.params['depth']}.",
+            f"The intervals allow for there having been {count(record.finalists, 'finalist')}.",
+            "Each feature is the count for the side to move less its opponent's.",
         ),
         Listing(
             *(
@@ -62,12 +72,12 @@ def sections(run: Logged) -> list[Section]:
         Table(
             "The features, in the order found.",
             ["Feature", "Counts", "Having more is", "Adds", "Verdict"],
-            [[r["name"], r["description"], r["effect"], elo(r).cell, r["verdict"]] for r in rows],
+            [[r["name"], r["description"], r["effect"], elo(r).cell, reading(r)] for r in rows],
         ),
         Figure(
             "worth",
-            "What each found feature adds to the rest.",
-            lambda: plots.elo_bars(rows, "What each feature adds", "Elo over the rest, refitted"),
+            f"What each found feature adds to {rest}.",
+            lambda: plots.elo_bars(rows, "What each feature adds", f"Elo over {rest}"),
         ),
     )
     return [Section("Summary", summary), worth, method, *pictures(run, record.kept)]
@@ -84,7 +94,8 @@ def in_brief(run: Logged, found: list[Finalist]) -> Paragraph:
 
 
 def pictures(run: Logged, features: list[Finalist]) -> list[Section]:
-    examples, game = run.discovery.examples, run.game
+    # An example's moves would be those of the program's stand-in.
+    examples, game = {} if "program" in run.params else run.discovery.examples, run.game
     return [
         Section(
             f"The feature {each.name}",

@@ -7,8 +7,8 @@ from functools import partial
 
 from evolve.stats.faults import NO_VERDICT
 from experiments.studies.findings import reading
-from plytune_base.errors import WARNING
 from reports import plots
+from reports.claims import warning
 from reports.commands import command
 from reports.document import Aside, Commands, Detail, Figure, Listing, Paragraph, Section, Table
 from reports.evidence import runs_around
@@ -89,7 +89,7 @@ def _summary(run: Logged, result: Row) -> Section:
     return Section(
         "Summary",
         Paragraph(
-            *_warnings(result["notes"]),
+            *map(warning, result["notes"]),
             f"The program {brief(run.params['program'])} plays {game_name(run.game)}.",
             f"It judges a position with its function {brief(result['evaluator'])}."
             if result["evaluator"]
@@ -164,7 +164,7 @@ def _worth(run: Logged) -> Section:
             f"In the {cite(run)}, {brief(run.params['program'])} played itself with one term taken "
             f"out, for up to {run.budget:,} games a term at depth {run.params['depth']}. The other "
             "terms kept their numbers.",
-            *_warnings(notes),
+            *map(warning, notes),
         ),
         Listing(*(f"{brief(r['name'])} (line {r['line']}): {elo(r)}, {reading(r)}." for r in rows)),
         Table(
@@ -232,12 +232,6 @@ def _depths(run: Logged) -> Section:
         Paragraph(*map(entry, rows)),
         Figure("depths", f"{title}.", partial(plots.elo_bars, rows, title, axis)),
     )
-
-
-def _warnings(notes: Sequence[str]) -> list[str]:
-    """What the run's command warned of, without its advice."""
-    grave = (note for note in notes if note.startswith(WARNING) or " has a bug" in note)
-    return [note.removeprefix(WARNING).partition(". ")[0].rstrip(".") + "." for note in grave]
 
 
 def _with_faults(figures: Row, notes: Sequence[str], *players: str) -> Row:

@@ -36,7 +36,7 @@ def commands_for(evidence: Evidence) -> list[Paragraph | Commands]:
             "A budget in minutes, however, buys as many games as the machine has time for."
             if any("--minutes" in line for line in lines)
             else None,
-            f"The run's artifacts hold a copy of {join(map(brief, plugins))}." if plugins else None,
+            f"The run's folder holds a copy of {join(map(brief, plugins))}." if plugins else None,
             f"The file {UNKNOWN_START} stands for the weights in the tune's param named start."
             if any(f"--start {UNKNOWN_START}" in line for line in lines)
             else None,

@@ -5,6 +5,7 @@ import re
 import shlex
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
@@ -14,11 +15,14 @@ import plytune
 from experiments.runs.workspace import Workspace
 from experiments.studies.findings import Choice
 from features.weights import Weights
+from games import load_game
 from plytune import InputError
 from reports import write_up
+from reports.document import Document
 from reports.logged import Logged
 from reports.pages import as_markdown
 from reports.plain_text import as_text
+from reports.prose import discovery
 from search.engine import Engine
 
 SMALL = {"size": 6, "depth": 1, "games": 1000}
@@ -300,6 +304,29 @@ def test_a_program_given_by_its_path_is_known_by_its_name(logged_runs):
         assert re.search(
             r"Elo \([^)]+\) \[[^]]*forfeits[^]]*\][\w ]+, so there is no verdict", text
         )
+
+
+@pytest.mark.parametrize("played_program", [True, False])
+def test_a_stand_in_s_gain_is_not_credited_to_the_program(played_program):
+    match = SimpleNamespace(**interval(798, 100), games=400, verdict="stronger")
+    counts = {"tried": 9, "positions": 9, "finalists": 1, "kept": [], "examples": {}}
+    notes = ["The search in mine.py has a bug. At depth 2 it plays a1."]
+    found = {"name": "shape", "description": "Pairs.", "effect": "good", "verdict": "helps"}
+    run = SimpleNamespace(
+        name="found",
+        game=load_game("konane", 6),
+        params={"program": "mine.py", "depth": "2"},
+        rows=[found | interval(700, 100)],
+        discovery=SimpleNamespace(
+            **counts, validation=match, notes=notes, depth=2, played_program=played_program
+        ),
+    )
+    text = " ".join(as_text(Document("Title", [], discovery.sections(run))).split())
+    assert "SUMMARY The search in mine.py has a bug. A search found" in text
+    assert (
+        text.count("[played by a stand-in") == text.count("no verdict") == 2 * (not played_program)
+    )
+    assert ("added alone to the program" in text) == played_program
 
 
 def test_a_depth_study_shows_the_forfeits_beside_each_figure(logged_runs):

@@ -70,11 +70,15 @@ def discover(call: Call[DiscoverOptions]) -> None:
 
     def describe() -> None:
         for row in result.rows.itertuples():
-            print(f"{row.name}: {elo_cell(row)}, {row.verdict}")
+            print(f"{row.name}: {elo_cell(row)}, {_verdict(row)}")
             text = f"{row.description} Having more is {row.effect}."
+            if "weights" in result.rows:
+                weights = ", ".join(f"{weight:.3g}" for weight in row.weights)
+                text += f" Its weight in your evaluator, by phase: {weights}."
             print(textwrap.indent(textwrap.fill(text, 92), "    "))
         if match := result.validation:
-            print(f"\nTogether they add {match}, over {match.games:,} fresh games at depth 4.")
+            games = f"{match.games:,} fresh games at depth {result.depth}"
+            print(f"\nTogether they add {match}, over {games}.")
             print(f"Plugin: {result.path}")
 
     call.report(result, describe, "report", result.name, "--out", f"{result.name}-write-up")
