@@ -120,7 +120,8 @@ def _offer(copies: Iterable[Path]) -> str:
 def _origin(weights: Weights, workspace: Workspace) -> RunRecord | None:
     facts = weights.provenance
     record = workspace.find(str(facts.get("run"))) if "plugins" in facts else None
-    return record if record and facts.get("run_id") in (None, record.run_id) else None
+    ids = (None, record.run_id, *record.former_run_ids) if record else ()
+    return record if facts.get("run_id") in ids else None
 
 
 def _copies(weights: Weights, workspace: Workspace) -> dict[Path, Plugin]:

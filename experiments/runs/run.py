@@ -167,7 +167,7 @@ def open_job(
         workspace.save(record)
         cleanup.enter_context(_noting_how_to_resume(record.name))
         tracked = tracked or tracker.start(game, record.name, kind, owner_tags(workspace, record))
-        record.run_id = tracked.run_id
+        record.log_to(tracked.run_id)
         workspace.save(record)
         with tracked.running():
             tracked.log_params({"game": game, **settings})

@@ -40,6 +40,7 @@ class RunRecord(BaseModel):
     budget: int | None = None  # the one setting that may change
     finished_budget: int | None = None  # of its last result, which a smaller one must not replace
     run_id: str | None = None
+    former_run_ids: list[str] = []  # which weights that it wrote earlier may still cite
     token: str = Field(default_factory=lambda: uuid.uuid4().hex)  # marks its runs on a server
     is_named: bool = True  # by the user
     is_finished: bool = False
@@ -53,7 +54,13 @@ class RunRecord(BaseModel):
 
     def detach(self) -> None:
         """Leave its MLflow run to another copy of the folder. It gets a new one when it goes on."""
-        self.run_id, self.token = None, uuid.uuid4().hex
+        self.log_to(None)
+        self.token = uuid.uuid4().hex
+
+    def log_to(self, run_id: str | None) -> None:
+        if self.run_id and self.run_id != run_id:
+            self.former_run_ids.append(self.run_id)
+        self.run_id = run_id
 
     @property
     def champion_number(self) -> int:

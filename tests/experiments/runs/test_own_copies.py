@@ -161,7 +161,10 @@ def test_an_old_run_whose_plugin_reads_data_plays_and_goes_on(heaps, workspace):
     edit(folder / "weights.json", "plugin_features", "other")
     (folder / "plugins" / "heaps.py.data.json").unlink()
     assert score_of("old") == measured
-    assert plytune.tune("heaps", name="old", **TUNE_HEAPS).values == values
+    shutil.copy(folder / "weights.json", "old.json")
+    assert plytune.tune("heaps", name="old", force=True, **TUNE_HEAPS).values == values
+    edit("table.json", "1", "-1")
+    assert score_of("old.json") == measured
 
 
 @pytest.mark.parametrize("copy", ["two-long", "two Copy"])

@@ -150,14 +150,14 @@ def test_a_read_only_workspace_is_read_wherever_it_now_is(workspace, monkeypatch
 
 
 def test_an_absent_server_is_one_line_and_changes_no_run(workspace, fail, monkeypatch):
-    hold_cup()
+    plytune.depths("konane", "baseline", size=5, depths=[1], games=2, name="d")
     before = contents(workspace)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         server = f"127.0.0.1:{reserved.getsockname()[1]}"
         monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://me:secret@{server}")
         monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
-        line = fail("depths konane baseline --size 5 --depths 1 --games 2 --name cup")
+        line = fail("depths konane baseline --size 5 --depths 1 --games 2 --name d")
     assert line.startswith(f"Error: The MLflow server at {server} does not answer.")
     assert contents(workspace) == before
 
