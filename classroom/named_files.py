@@ -15,6 +15,12 @@ _QUOTED = re.compile(r"""(\+[ \t]*)?[rRbBfF]{0,2}(["'])((?:(?!\2).){1,260})(?=\2
 _USES_FILES = re.compile(
     r"(?i)(open|load|read|glob|dir|path|connect|dll|file|txt|import_module)\w*\("
 )
+# A log that is named by its full path is no input, and would change the program as it plays.
+_FULL_PATH = r"""\s*[rR]?["'](?:/|[A-Za-z]:)[^"'\n]*["']"""
+_LOG = re.compile(
+    rf"""open\({_FULL_PATH}\s*,\s*(?:mode\s*=\s*)?["'][wax][bt]?["']"""
+    rf"|(?:FileHandler\(|basicConfig\(\s*filename\s*=){_FULL_PATH}"
+)
 _BLANK = re.compile(r"\{[^{}]*\}|%[-\d.]*[sdif]")
 # Marks of a folder: that it is a virtual environment or a workspace, and that plytune wrote there.
 _NOT_DATA, _LEDGER = {"pyvenv.cfg", "conda-meta", "mlflow.db"}, ".plytune-files.json"
@@ -35,7 +41,7 @@ def named_files(homes: Iterable[Path], sources: Iterable[str]) -> list[Path]:
 
     All that is in a named folder counts too, unless plytune writes there.
     """
-    source = "\n".join(sources)
+    source = _LOG.sub("", "\n".join(sources))
     if not _USES_FILES.search(source):
         return []
     folders = dict.fromkeys(homes, False)  # whether all that is in it counts

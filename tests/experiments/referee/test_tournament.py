@@ -228,6 +228,20 @@ def test_an_edited_package_plays_again(tmp_path):
     assert (forfeits(True), forfeits(False)) == (2, 0)
 
 
+@pytest.mark.parametrize(
+    "logs",
+    [
+        "print(1, file=open({!r}, 'a'), flush=True)",
+        "import logging; logging.FileHandler({!r}).emit(logging.makeLogRecord(dict()))",
+    ],
+)
+def test_a_file_that_keeps_a_log_has_not_changed(logs, tmp_path):
+    log = tmp_path / "moves.log"
+    write_files(tmp_path, {"a.py": konane_file(logs.format(str(log)))})
+    result = plytune.tournament("konane", ["a.py", "first"], size=4, time=60)
+    assert log.read_text() and not result.standings["forfeits"].any()
+
+
 def test_heuristics_alone_play_under_one_search(tmp_path):
     source = (
         "def heuristic(board):\n    return board.scores()[1] - board.scores()[0]\n"
