@@ -1,15 +1,16 @@
 """One student's program, as the checks question it."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from classroom import Course, Fault, HostedPlayer, LoadError
+from classroom import Course, Fault, HostedPlayer, LoadError, LoadProblem
 from classroom.protocol import Message
+from experiments.grading.excerpts import excerpt_at
 from experiments.grading.trees import Case, Node
-from experiments.grading.verdicts import Example, Failed, Undecided
+from experiments.grading.verdicts import Example, Failed, NotPassed, Undecided
 from experiments.referee.game import Stopped
 from experiments.submissions.files import as_handed_in
 from experiments.submissions.reader import Submission
@@ -18,8 +19,19 @@ from games.game import Game
 Arguments = ParamSpec("Arguments")
 Item = TypeVar("Item")
 
-PATIENCE = 2  # times the limit on a move, since watching a program slows it down
-CHECK_SECONDS = 20.0  # after which a check stops asking
+# Work is counted in the positions that a program makes, and a right one stays far below both.
+QUESTION_POSITIONS, CHECK_POSITIONS = 40_000, 150_000
+# Times the limit on a move. It only ends the wait for a program that hangs, and fails nobody.
+PATIENCE = 12
+LOAD_SECONDS = 120.0
+
+_FOR_A_PERSON = (
+    LoadProblem.SEVERAL_PLAYERS,
+    LoadProblem.INCOMPATIBLE_SCAFFOLD,
+    LoadProblem.TOO_SLOW,
+)
+_PLACE = re.compile(r"\(([^()]+):(\d+)\)$")
+_PRUNING_NAME = re.compile(r"(?i:prun|alpha)|AB")
 
 
 @dataclass(frozen=True)
@@ -34,6 +46,8 @@ class Faulted(Exception):
     def __init__(self, fault: Fault, example: Example) -> None:
         super().__init__(example.observed)
         self.fault, self.example = fault, example
+        found = _PLACE.search(example.observed)
+        self.place = (found[1], int(found[2])) if found else None  # in the student's files
 
 
 class Program:
@@ -45,7 +59,7 @@ class Program:
         self.course, self.game, self.submission, self.limits = course, game, submission, limits
         self.stopped = stopped
         self.is_running = False
-        self.has_broken_down = False  # it hangs or eats memory even on the simplest question
+        self.positions = 0  # that it has made for the check in hand
         self.findings: dict[object, Any] = {}
         self._hosts: dict[tuple[int, str | None, float], HostedPlayer] = {}
 
@@ -64,14 +78,27 @@ class Program:
                 depth=depth,
                 seconds=seconds,
                 memory_mb=self.limits.memory_mb,
+                load_seconds=LOAD_SECONDS,
             )
         if self.stopped.is_set():
             raise Stopped
         try:
             self._hosts[key].open()
         except LoadError as error:
-            raise Failed(as_handed_in(str(error))) from None
+            # Only the teacher knows whether a missing module should have been installed.
+            is_unsure = error.problem in _FOR_A_PERSON or "No module named" in error.reason
+            excerpt = excerpt_at(self.submission, error.path, error.line) if error.line else None
+            verdict = Undecided if is_unsure else Failed
+            raise verdict(as_handed_in(str(error)), excerpt=excerpt) from None
         return self._hosts[key]
+
+    @property
+    def pruning_member(self) -> str | None:
+        """Some files keep plain minimax as their player, and alpha-beta in a class beside it."""
+        host = self.host(1)
+        if self.submission.member or _PRUNING_NAME.search(host.name or ""):
+            return None
+        return next(filter(_PRUNING_NAME.search, host.players), None)
 
     def ready(self, case: Case, member: str | None = None) -> HostedPlayer:
         """A new player for the side to move, which remembers no earlier question."""
@@ -80,13 +107,24 @@ class Program:
         return host
 
     def ask(self, host: HostedPlayer, case: Case, method: str, **arguments: object) -> Message:
-        """Call a probe in the program's process. Raises Faulted."""
-        answer = host.probe(case.root.side, method, **arguments)
+        """Call a probe in the program's process. Raises Faulted, or Undecided after much work."""
+        answer = host.probe(
+            case.root.side, "metered", call=method, most_positions=QUESTION_POSITIONS, **arguments
+        )
         if "fault" in answer:
-            wanted = "a legal move" if case.root.children and not case.root.must_pass else "no move"
-            observed = f"{answer['fault']}: {as_handed_in(answer['reason'])}"
-            raise Faulted(Fault(answer["fault"]), self.example(case, wanted, observed))
+            raise self.fault(case, answer)
+        self.positions += (made := answer.pop("positions"))
+        if made > QUESTION_POSITIONS or self.positions > CHECK_POSITIONS:
+            expected = f"a search of at most {len(case.leaves):,} leaves"
+            observed = f"{made:,} positions made here, and {self.positions:,} in this check"
+            summary = "It looks at far more positions than it is asked to, so it was stopped."
+            raise Undecided(summary, self.example(case, expected, observed))
         return answer
+
+    def fault(self, case: Case, answer: Message) -> Faulted:
+        wanted = "a legal move" if case.root.children and not case.root.must_pass else "no move"
+        observed = f"{answer['fault']}: {as_handed_in(answer['reason'])}"
+        return Faulted(Fault(answer["fault"]), self.example(case, wanted, observed))
 
     def move(self, case: Case) -> Message:
         """The board after its move as `rows`, and what else the course's probe sees."""
@@ -107,14 +145,12 @@ class Program:
         )
 
     def spell(self, child: Node) -> str:
-        """A move as the student's own code writes it."""
+        """A Konane or Othello move as the student's own code writes it."""
         assert child.move is not None
         squares = [divmod(square, 8) for square in self.game.path(child.move)]
         if self.course.name == "othello":
             return f"({squares[0][0] + 1}, {squares[0][1] + 1})"
-        if self.course.name == "konane":
-            return str([*squares[0], *squares[-1]])
-        return f"{squares[0]} to {squares[-1]}"
+        return str([*squares[0], *squares[-1]])
 
     def interrupt(self) -> None:
         for host in list(self._hosts.values()):
@@ -140,19 +176,10 @@ def once(
         if (key := (finding, given, *named.items())) not in program.findings:
             try:
                 program.findings[key] = finding(program, *given, **named)
-            except (Faulted, Undecided) as error:
+            except (Faulted, NotPassed) as error:
                 program.findings[key] = error
         if isinstance(found := program.findings[key], Exception):
             raise found
         return cast(Item, found)
 
     return remembered
-
-
-def while_in_time(items: Iterable[Item]) -> Iterator[Item]:
-    """The items, until a slow program has used up its time. Then the check is undecided."""
-    deadline = time.perf_counter() + CHECK_SECONDS
-    for item in items:
-        if time.perf_counter() > deadline:
-            raise Undecided(f"It is too slow to finish this check in {CHECK_SECONDS:g} s.")
-        yield item

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Sequence
 from random import Random
 
-from experiments.grading.checks.checkers import evaluator_method
-from experiments.grading.checks.konane_search import evaluator_place, ready_for_scores
+from experiments.grading.checks.checkers import scores_at_depth_0
+from experiments.grading.checks.konane_search import evaluator_view, ready_for_scores
 from experiments.grading.program import Program
 from experiments.grading.trees import Case, Node
 from experiments.grading.verdicts import Undecided
@@ -54,14 +54,15 @@ def _scorer(program: Program, side: int) -> Scorer:
     arguments: dict[str, object] = {}
     if program.course.name == "konane":
         sample, sign = ready_for_scores(program, side)
-        method = "evaluate"
-        arguments = {"place": evaluator_place(program), "root": sample.case.root.rows}
+        method, (place,) = "evaluate", evaluator_view(program, None).places
+        arguments = {"place": place, "root": sample.case.root.rows}
     elif program.course.name == "checkers":
-        method, asked_side = evaluator_method(program), 1 - side
+        arguments, asked_side = {"is_at_depth_0": scores_at_depth_0(program)}, 1 - side
 
     def scores(node: Node) -> list[float]:
         case = Case(node if asked_side == side else node.children[0], 1)
         boards = [child.rows for child in node.children]
+        program.positions = 0  # each move has an allowance of its own
         seen = program.ask(program.host(1), case, method, boards=boards, **arguments)
         return [sign * score for score in seen["scores"]]
 

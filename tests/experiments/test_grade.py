@@ -93,7 +93,7 @@ def test_everyone_has_a_row_names_stay_text_and_an_interruption_is_no_mark(tmp_p
         "out": "marks",
         "jobs": 1,
     }
-    options |= {"time": 1, "memory": MEMORY_MB}
+    options |= {"time": 0.25, "memory": MEMORY_MB}
     marked, mark = [], marking._Marker._mark
 
     def interrupted(self, program):
@@ -108,10 +108,11 @@ def test_everyone_has_a_row_names_stay_text_and_an_interruption_is_no_mark(tmp_p
     result = plytune.grade("konane", "class", **options)
     assert [marked.count(name) for name in marked[:3]] == [1, 1, 2]
 
-    points = {"=1+1": 5, "<b>": 1, "Looper": 1, "Misspelt": 2, "Empty": 2}
-    assert dict(zip(result.rows["name"], result.rows["points"], strict=True)) == points
+    points = {"=1+1": 5, "<b>": 1, "Misspelt": 0, "Empty": 0}
+    assert result.rows.set_index("name")["points"].dropna().to_dict() == points
+    assert result.rows.set_index("name").loc["Looper"].checks["legal_moves"] == "review"
     assert "but it has getmove" in result.excluded.set_index("name").loc["Misspelt"].reason
-    with (tmp_path / "marks/gradebook.csv").open() as file:
+    with (tmp_path / "marks/checks.csv").open() as file:
         rows = {row["name"]: row for row in csv.DictReader(file)}
     assert len(rows) == 5 and (rows["'=1+1"]["points"], rows["'=1+1"]["out_of"]) == ("5.0", "5.0")
     pages = [path.read_text() for path in result.paths if path.suffix == ".html"]
@@ -119,24 +120,6 @@ def test_everyone_has_a_row_names_stay_text_and_an_interruption_is_no_mark(tmp_p
     for path in (tmp_path / "marks/students").glob("*/results.json"):
         given = json.loads(path.read_text())
         assert given["score"] == sum(test["score"] for test in given["tests"])
-
-
-@pytest.mark.parametrize(
-    ("header", "status"),
-    [
-        ("# Ada Lovelace and Alan Turing", "pass"),
-        ('"""Konane.\n\nWritten by: ada, alan\n"""', "pass"),
-        ("# Names: 李雷", "pass"),
-        ("__author__ = 'Zoë'", "pass"),
-        ("# ada lovelace", "skip"),
-        ("# Name: YOUR NAME HERE", "fail"),
-        ("# Konane Minimax Player", "fail"),
-        ("", "fail"),
-    ],
-)
-def test_names_are_found_as_students_write_them(header, status, tmp_path):
-    write_files(tmp_path, {"minimax.py": f"{header}\n{konane_file()}"})
-    assert only_row(plytune.grade("konane", "minimax.py", check="names")).checks["names"] == status
 
 
 @pytest.mark.parametrize(

@@ -23,6 +23,7 @@ class CourseAdapter(ABC):
     """Built before the player's file runs, so that it can take the rules from the kit."""
 
     scaffold: ClassVar[Scaffold]
+    move_maker: tuple[type, str]  # the class and the method by which a search makes a position
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

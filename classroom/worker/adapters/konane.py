@@ -59,6 +59,7 @@ class KonaneAdapter(CourseAdapter):
         self.player_class = self.pick(classes, "MinimaxPlayer", lack)
         if getattr(self.player_class, self.method).__qualname__ == "Player.getMove":
             raise self.refusal(LoadProblem.NO_PLAYER, lack)  # it has only the scaffold's blank
+        self.move_maker = self.player_class, "nextBoard"
         own_choice = ("depth",) if self.setup.depth is None else ()  # its default is then best
         self.build = self.bound(self.player_class, ("size", "depth"), ("color", *own_choice))
         reads_side = any(isinstance(node, ast.Attribute) and node.attr == "side" for node in nodes)

@@ -34,6 +34,7 @@ class OthelloAdapter(CourseAdapter):
         self.board_class = (
             _own_board(module) or importlib.import_module("othelloBoard").OthelloBoard
         )
+        self.move_maker = self.board_class, "makeMove"
         named = getattr(module, self.setup.name or "", None)
         names_heuristic = callable(named) and not isinstance(named, type)
         heuristic_name = self.setup.name if self.setup.name and names_heuristic else "heuristic"

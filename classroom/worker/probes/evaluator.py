@@ -12,9 +12,8 @@ import numbers
 import random
 import re
 import sys
-import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,9 +24,10 @@ from classroom.courses import Rows
 from classroom.protocol import EVALUATOR_NAME, Message
 from classroom.worker.adapters.base import CourseAdapter
 
-WATCH_SECONDS = 0.5  # for each search; some ignore the depth that they are given
+WATCHED_CALLS = 4000  # of each search; some ignore the depth that they are given
 CALLS_CHECKED = 8
 MOSTLY = 0.9
+RULES_CLASSES = ("Konane.", "Game.", "OthelloBoard.")  # which a player's file may hold too
 
 
 class _SeenEnough(BaseException):
@@ -66,6 +66,9 @@ class EvaluatorProbe:
             if call.code in candidates and not any(c.code in candidates for c in call.callers)
         ]
         if not (counts := Counter(call.code for call in outermost)):
+            for call in calls:  # the search may have swallowed its evaluator's error
+                if _has_evaluator_name(call.code) and call.result is None:
+                    self._repeater(call)(call.rows)
             return {}
         code = max(counts, key=lambda each: (_has_evaluator_name(each), counts[each]))
         own = [call for call in outermost if call.code is code]
@@ -96,32 +99,52 @@ class EvaluatorProbe:
         self._search(root, place, lambda frame: calls.append(None))
         return {"calls": len(calls)}
 
-    def leaves(self, place: list[Any], root: Rows, boards: list[Rows]) -> Message:
+    def find_search(self, root: Rows) -> Message:
+        """The `places` of the functions that call one another from ply to ply."""
+        for call in self._watch(root):
+            for level, caller in enumerate(call.callers):
+                if caller.code is call.code and caller.rows != call.rows:
+                    return {"places": [_place(each.code) for each in call.callers[level:]]}
+        return {"places": []}
+
+    def leaves(
+        self, place: list[Any], root: Rows, boards: list[Rows], others: Sequence[list[Any]] = ()
+    ) -> Message:
         """One move's search: the board that it leads to, and each board that it `scored`.
 
-        `replayed` has the score of each of `boards` as a leaf of that search. `is_whole` is false
-        if the search seems to add something to the evaluator's result.
+        A board is scored by a call of the function at `place`, or of one of `others`, that makes
+        no further such call. `replayed` has the score of each of `boards` as a leaf of that search.
+        `is_whole` is false if the function's callers seem to add something to its result.
         """
+        places = {(line, file) for file, line in (place, *others)}
         scored: list[Call] = []
         running: dict[FrameType, Call] = {}
         callers: dict[FrameType, list[Call]] = {}
         passed_on: list[bool] = []
 
-        def profile(frame: FrameType, event: str, result: Any) -> None:
-            if event == "call" and not running and _place(frame.f_code) == place:
-                if (call := self._call_in(frame)) and frame.f_back:
-                    running[frame] = call
-                    callers.setdefault(frame.f_back, []).append(call)
-            elif event == "return" and frame in running:
+        def on_call(frame: FrameType, event: str, arg: object) -> Any:
+            code = frame.f_code
+            if (code.co_firstlineno, code.co_filename) not in places:
+                return None
+            if (call := self._call_in(frame)) and (caller := frame.f_back):
+                running.clear()  # they are no leaves
+                running[frame] = call
+                callers.setdefault(caller, []).append(call)
+                caller.f_trace, caller.f_trace_lines = on_return, False
+            frame.f_trace_lines = False
+            return on_return
+
+        def on_return(frame: FrameType, event: str, result: Any) -> None:
+            if event == "return" and frame in running:
                 scored.append(running.pop(frame))
-                scored[-1].result = result
+                scored[-1].result = _score_in(result)
             elif event == "return" and len(calls := callers.pop(frame, [])) == 1:
                 returned = result if isinstance(result, tuple | list) else [result]
                 if sizes := [abs(each) for each in returned if _is_number(each)]:
                     passed_on.append(_is_number(own := calls[0].result) and abs(own) in sizes)
 
         think = self._adapter.question(root)
-        with _hooked(sys.setprofile, profile):
+        with _hooked(sys.settrace, on_call):
             answer = think()
         scored = [call for call in scored if _is_number(call.result)]
         sample = next((call for call in reversed(scored) if call.rows in boards), None)
@@ -145,7 +168,6 @@ class EvaluatorProbe:
         calls: list[Call] = []
         running: dict[FrameType, Call] = {}
         boardless: set[CodeType] = set()
-        deadline = time.process_time() + WATCH_SECONDS
 
         def profile(frame: FrameType, event: str, result: object) -> None:
             if event == "call" and frame.f_code not in boardless:
@@ -156,7 +178,7 @@ class EvaluatorProbe:
                     boardless.add(frame.f_code)
             elif event == "return" and frame in running:
                 running.pop(frame).result = result
-                if time.process_time() > deadline:
+                if len(calls) > WATCHED_CALLS:
                     raise _SeenEnough
 
         think = self._adapter.question(root)
@@ -183,10 +205,11 @@ class EvaluatorProbe:
     def _may_score(self, code: CodeType) -> bool:
         """The scaffold and the libraries have functions of a board too, but not evaluators."""
         file, adapter = Path(code.co_filename), self._adapter
-        is_own = (
-            file.is_relative_to(adapter.file.parent) and file.stem not in adapter.scaffold.rules
-        )
-        return is_own or _has_evaluator_name(code)
+        is_scaffold = file.stem in adapter.scaffold.rules and file != adapter.file
+        is_scaffold |= code.co_qualname.startswith(RULES_CLASSES)
+        return (
+            file.is_relative_to(adapter.file.parent) and not is_scaffold
+        ) or _has_evaluator_name(code)
 
     def _repeater(self, call: Call) -> Callable[[Rows], float]:
         function = next(f for f in gc.get_referrers(call.code) if isinstance(f, FunctionType))
@@ -199,7 +222,8 @@ class EvaluatorProbe:
                 setattr(given, call.attribute, board)
             arguments = list((call.arguments | {call.holder: given}).items())
             random.seed(0)  # some add noise, to break ties
-            return float(function(*dict(arguments[:count]).values(), **dict(arguments[count:])))
+            result = function(*dict(arguments[:count]).values(), **dict(arguments[count:]))
+            return math.nan if (found := _score_in(result)) is None else float(found)
 
         return score
 
@@ -213,7 +237,7 @@ def _scores(score: Callable[[Rows], float], boards: list[Rows]) -> list[float]:
 
 
 @contextmanager
-def _hooked(install: Callable[[Any], None], hook: Callable[..., None]) -> Iterator[None]:
+def _hooked(install: Callable[[Any], None], hook: Callable[..., Any]) -> Iterator[None]:
     install(hook)
     try:
         with suppress(_SeenEnough):
@@ -237,6 +261,14 @@ def _has_evaluator_name(code: CodeType) -> bool:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _score_in(result: Any) -> Any:
+    """A search may return a move beside its value."""
+    if not isinstance(result, tuple | list):
+        return result
+    found = [each for each in result if _is_number(each)]
+    return found[0] if len(found) == 1 else None
 
 
 def _place(code: CodeType) -> list[Any]:

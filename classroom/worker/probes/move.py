@@ -3,16 +3,28 @@
 import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 from classroom.courses import Rows
 from classroom.outcomes import Fault
+from classroom.program_files import project_folder
 from classroom.protocol import Message
 from classroom.worker.diagnosis import BadAnswer
 from classroom.worker.probes.evaluator import EvaluatorProbe
+from classroom.worker.probes.work import TooMuchWork, WorkMeter
 
 
 class MoveProbe(EvaluatorProbe):
+    def metered(self, call: str, most_positions: int, **arguments: Any) -> Message:
+        """Another method's answer, with the `positions` made. It is cut short after the most."""
+        self._meter.allow(most_positions)
+        try:
+            answer: Message = getattr(self, call)(**arguments)
+        except TooMuchWork:
+            answer = {}
+        return answer | {"positions": self._meter.positions}
+
     def move(self, root: Rows) -> Message:
         """The board after its move, and whether it left the board that it was given alone."""
         think = self._adapter.question(root)
@@ -24,6 +36,10 @@ class MoveProbe(EvaluatorProbe):
         if not self._is_no_move(answer):
             raise BadAnswer(Fault.NOT_A_MOVE, f"it returned {reprlib.repr(answer)}")
         return seen | {"rows": root}
+
+    @cached_property
+    def _meter(self) -> WorkMeter:
+        return WorkMeter(*self._adapter.move_maker, project_folder(self._adapter.file))
 
     def _state(self, board: Any) -> object:
         return self._adapter.read_board(board)

@@ -51,7 +51,7 @@ class OthelloProbe(MoveProbe):
             self._score(root)
         return {"is_found": "array" in read}
 
-    def swapped(self, root: Rows, spread: int, earlier: Rows | None) -> Message:
+    def swapped(self, root: Rows, spread: int, sign: int, earlier: Rows | None) -> Message:
         """A new player's move under the stand-in heuristic, after a move from `earlier` if any.
 
         The file's own `heuristic` is swapped too, so a search that calls it can still be checked.
@@ -59,10 +59,10 @@ class OthelloProbe(MoveProbe):
         adapter = self._adapter
         given: list[Rows] = []
         direct: list[Rows] = []
-        stand_in = self._stand_in(spread, given)
+        stand_in = self._stand_in(spread, sign, given)
         with ExitStack() as stack:
             stack.enter_context(
-                replaced(adapter.module, "heuristic", self._stand_in(spread, direct))
+                replaced(adapter.module, "heuristic", self._stand_in(spread, sign, direct))
             )
             player = adapter.build(
                 name="graded", color=COLORS[adapter.side], heuristic=stand_in, depth=adapter.depth
@@ -87,13 +87,13 @@ class OthelloProbe(MoveProbe):
             "numbers": [int(n.replace(",", "")) for n in re.findall(_COUNT, printed)],
         }
 
-    def _stand_in(self, spread: int, boards: list[Rows]) -> Callable[..., int]:
+    def _stand_in(self, spread: int, sign: int, boards: list[Rows]) -> Callable[..., int]:
         def stand_in(board: Any, *_: object, **__: object) -> int:
             rows = self._adapter.read_board(board)
             if rows is None:
                 raise TypeError(f"the heuristic takes a board, not a {type(board).__name__}")
             boards.append(rows)
-            return stand_in_value(rows, spread)
+            return sign * stand_in_value(rows, spread)
 
         return stand_in
 

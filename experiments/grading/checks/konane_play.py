@@ -5,8 +5,8 @@ from functools import cache, partial
 from random import Random
 
 from classroom import Fault
-from experiments.grading.checks.konane_search import mobility_lead
-from experiments.grading.program import Faulted, Program, while_in_time
+from experiments.grading.checks.konane_search import mobility_lead, move_counts
+from experiments.grading.program import CHECK_POSITIONS, Faulted, Program
 from experiments.grading.trees import Case, Node, random_nodes
 from experiments.grading.verdicts import Failed, Undecided
 from games.game import Game
@@ -18,7 +18,7 @@ TIMED_DEPTH, TIMED_POSITIONS = 4, 3
 
 def end_states(program: Program) -> str:
     cases = _decisive_cases(program.game)
-    for case in while_in_time(cases):
+    for case in cases:
         outcomes = _outcomes(case)
         chosen = case.root.child(program.move(case)["rows"])
         best = max(outcomes, key=outcomes.__getitem__)
@@ -35,7 +35,7 @@ def end_states(program: Program) -> str:
 def depth_helps(program: Program) -> str:
     """Pairs of games go on until one depth is clearly ahead."""
     chance, lead, twins, games = Random(0), 0, 0, 0
-    for _ in while_in_time(range(MOST_PAIRS)):
+    for _ in range(MOST_PAIRS):
         line = program.game.random_game(chance)
         start = Node(program.game, line[min(program.game.opening_plies, len(line) // 2)])
         ends = [_play_out(program, start, deeper) for deeper in (0, 1)]
@@ -43,7 +43,7 @@ def depth_helps(program: Program) -> str:
         twins, games = twins + (ends[0].board == ends[1].board), games + 2
         if twins == TWIN_PAIRS == games // 2:
             raise Failed(f"It played the same moves at both depths in {games} games.")
-        if not -CLEAR_DEFICIT < lead < CLEAR_LEAD:
+        if not -CLEAR_DEFICIT < lead < CLEAR_LEAD or 2 * program.positions > CHECK_POSITIONS:
             break
     tally = f"Depth 2 won {(games + lead) // 2} of {games} games against depth 1."
     if lead <= -CLEAR_DEFICIT:
@@ -60,10 +60,11 @@ def in_time(program: Program) -> str:
         reply = host.choose(root.rows, root.side)
         if reply.fault:
             wanted = f"a move within {program.limits.seconds:g} s"
-            example = program.example(Case(root, TIMED_DEPTH), wanted, reply.reason)
+            case = Case(root, TIMED_DEPTH)
             if reply.fault is Fault.LATE:
+                example = program.example(case, wanted, reply.reason)
                 raise Failed(f"It is too slow at depth {TIMED_DEPTH}.", example)
-            raise Faulted(reply.fault, example)
+            raise program.fault(case, {"fault": reply.fault.value, "reason": reply.reason})
         slowest = max(slowest, reply.seconds)
     return f"Its slowest move in {TIMED_POSITIONS} crowded positions took {slowest:.2f} s."
 
@@ -76,8 +77,20 @@ def _play_out(program: Program, start: Node, deeper_side: int) -> Node:
     node = Node(start.game, start.position)
     while node.children:
         case = Case(node, cases[node.side].depth)
-        node = node.child(program.ask(hosts[node.side], case, "move", root=node.rows)["rows"])
+        try:
+            node = node.child(program.ask(hosts[node.side], case, "move", root=node.rows)["rows"])
+        except Faulted as error:
+            if error.fault is Fault.LATE or not _looks_lost(case):
+                raise
+            break  # giving up is a matter for legal_moves, and here it is a loss
     return node
+
+
+def _looks_lost(case: Case) -> bool:
+    """Whether every move may leave the mover without one, whoever's turn it then is."""
+    side = case.root.side
+    values = case.move_values(lambda leaf: move_counts(leaf)[leaf.side != side])
+    return not any(values.values())
 
 
 def _outcomes(case: Case) -> dict[Node, int]:

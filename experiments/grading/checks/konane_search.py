@@ -1,4 +1,4 @@
-"""A Konane search, watched through its own evaluator.
+"""A Konane search, judged by the values that it gives its own leaves.
 
 No game ends in these trees, so all their leaves have one side to move and one depth. Whatever
 view the evaluator takes, one sign then turns its values into those of the side at the root.
@@ -7,12 +7,12 @@ view the evaluator takes, one sign then turns its values into those of the side 
 import math
 import statistics
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from random import Random
-from typing import Any
 
 from classroom import HostedPlayer
-from experiments.grading.program import Program, once, while_in_time
+from experiments.grading.checks.pruning import PRUNING_DEPTH, Work, judge_pruning
+from experiments.grading.program import Program, once
 from experiments.grading.trees import (
     UNKNOWN,
     Board,
@@ -28,8 +28,16 @@ from games.game import Game
 
 TREES = {1: (8, 12), 2: (12, 50), 3: (16, 160), 4: (8, 400)}  # by depth: how many, and most leaves
 SPARE_ROUNDS = 4  # of trees, for a search that seems to leave out moves that it needs
-PRUNING_DEPTH = 3
 DECISIVE = 5  # times any ordinary score
+
+
+@dataclass(frozen=True)
+class View:
+    """Where the values of a player's leaves are seen."""
+
+    member: str | None
+    places: tuple[tuple[str, int], ...]  # of its evaluator, or of its search's own functions
+    is_evaluator: bool
 
 
 @dataclass(frozen=True)
@@ -42,9 +50,9 @@ class Search:
     is_whole: bool
     is_callable: bool  # on other boards, though perhaps with noise
 
-    def bounds(self, sign: int, use_replayed: bool = True) -> dict[Node, Bounds]:
+    def bounds(self, sign: int) -> dict[Node, Bounds]:
         def leaf_bounds(leaf: Node) -> Bounds:
-            replayed = [self.replayed.get(leaf.board, math.nan)] if use_replayed else []
+            replayed = [self.replayed.get(leaf.board, math.nan)]
             values = [sign * v for v in self.scored.get(leaf.board, replayed) if not math.isnan(v)]
             return (min(values), max(values)) if values else UNKNOWN
 
@@ -55,13 +63,14 @@ class Search:
         best = max(bounds, key=lambda child: bounds[child][0])
         return best if is_less(bounds[self.chosen][1], bounds[best][0]) else None
 
-    def is_proven(self, sign: int) -> bool:
-        """Whether the leaves that it scored are enough to show that its move is the best."""
-        bounds = self.bounds(sign, use_replayed=False)
-        least = bounds.pop(self.chosen)[0]
-        return not any(is_less(least, most) for _, most in bounds.values())
+    def work(self, sign: int) -> Work:
+        scored = {board: [sign * v for v in values] for board, values in self.scored.items()}
+        return Work(self.case, self.chosen, scored, self.horizon)
 
-    @property
+    def is_proven(self, sign: int) -> bool:
+        return self.work(sign).is_proof
+
+    @cached_property
     def horizon(self) -> int:
         """The deepest ply of which it scored any board, up to one beyond the depth."""
         depth, root = self.case.depth, self.case.root
@@ -74,45 +83,37 @@ class Search:
 
 
 def minimax_value(program: Program) -> str:
-    searches = [search for depth in TREES for search in _checked_searches(program, depth)]
-    if not any(each.replayed or each.is_proven(1) or each.is_proven(-1) for each in searches):
-        raise Undecided("Its evaluator gives one board several values, so no move is surely best.")
-    return f"It chose a best move in all {len(searches)} searches, at depths 1 to {max(TREES)}."
+    count = _right_searches(program, _best_view(program, None))
+    return f"It chose a best move in all {count} searches, at depths 1 to {max(TREES)}."
 
 
 def prunes(program: Program) -> str:
-    searches = _searches(program, PRUNING_DEPTH, 0)
-    if not searches:
-        raise Undecided("This board is too small to show pruning.")
-    scored = needed = 0
-    for search in searches:
-        boards = Case(search.case.root, search.horizon).leaf_boards
-        scored, needed = scored + len(search.scored.keys() & boards), needed + len(boards)
-    if scored == needed:
-        smallest = searches[0]
-        observed = f"it scored all {len(smallest.scored)}"
-        example = program.example(smallest.case, "some leaves left unscored", observed)
-        raise Failed(f"It scored every leaf in all {len(searches)} searches.", example)
-    return f"At depth {PRUNING_DEPTH} it scored {scored:,} of {needed:,} leaves."
+    view = _best_view(program, program.pruning_member)
+    searches, mistake = _searches(program, view, PRUNING_DEPTH, 0), None
+    try:
+        _right_searches(program, view)
+    except Failed as error:
+        mistake = error
+    work = [search.work(sign_of(group)) for group in _by_side(searches) for search in group]
+    return judge_pruning(program, work, mistake, is_second_class=view.member is not None)
 
 
 @once
-def evaluator_place(program: Program) -> list[Any]:
-    """Where the function that scores the leaves is."""
-    cases = _cases(program.game, 2, 0)[:2] or _cases(program.game, 1, 0)[:2]
-    for case in cases:
-        found = program.ask(_ready(program, case), case, "find", boards=[case.root.rows])
+def evaluator_view(program: Program, member: str | None) -> View:
+    for case in _cases(program.game, 2, 0)[:2] or _cases(program.game, 1, 0)[:2]:
+        found = program.ask(_ready(program, case, member), case, "find", boards=[case.root.rows])
         if found:
-            return list(found["place"])
+            return View(member, (tuple(found["place"]),), is_evaluator=True)
     raise Undecided("No function was seen to score the boards at the end of its search.")
 
 
 def ready_for_scores(program: Program, side: int) -> tuple[Search, int]:
     """Get a player ready at depth 1. Returns a search of its for `side`, and that search's sign."""
-    group = [search for search in _searches(program, 1, 0) if search.case.root.side == side]
+    searches = _searches(program, evaluator_view(program, None), 1, 0)
+    group = [search for search in searches if search.case.root.side == side]
     if not (group and all(search.is_callable and search.is_whole for search in group)):
         raise Undecided("Its evaluator cannot be called apart from its search.")
-    _ready(program, group[0].case)
+    _ready(program, group[0].case, None)
     return group[0], sign_of(group)
 
 
@@ -139,6 +140,7 @@ def sign_of(group: list[Search]) -> int:
     return min((1, -1), key=mistakes)
 
 
+@lru_cache(maxsize=2**15)
 def move_counts(node: Node) -> tuple[int, int]:
     """Of the side to move, and of the other if it were its turn."""
     game, position = node.game, node.position
@@ -151,18 +153,38 @@ def mobility_lead(node: Node, side: int) -> int:
     return own - other if node.side == side else other - own
 
 
-def _checked_searches(program: Program, depth: int) -> list[Search]:
+@once
+def _best_view(program: Program, member: str | None) -> View:
+    """What the search returns for a leaf holds all its parts, however the evaluator is split."""
+    for case in (_cases(program.game, max(TREES), 0) or _cases(program.game, 3, 0))[:1]:
+        found = program.ask(_ready(program, case, member), case, "find_search", root=case.root.rows)
+        view = View(member, tuple(map(tuple, found["places"])), is_evaluator=False)
+        trials = _cases(program.game, 2, 0)[:2] if view.places else []
+        if trials and all(_watch(program, view, each).horizon >= each.depth for each in trials):
+            return view
+    return evaluator_view(program, member)
+
+
+@once
+def _right_searches(program: Program, view: View) -> int:
+    """How many searches were tried, if all were right."""
+    searches = [search for depth in TREES for search in _checked_searches(program, view, depth)]
+    if not any(each.replayed or each.is_proven(1) or each.is_proven(-1) for each in searches):
+        raise Undecided("Its evaluator gives one board several values, so no move is surely best.")
+    return len(searches)
+
+
+def _checked_searches(program: Program, view: View, depth: int) -> list[Search]:
     """A search that skips leaves which it needs will soon go wrong, so it is given more trees."""
     searches: list[Search] = []
-    for round_number in while_in_time(range(1 + SPARE_ROUNDS)):
-        searches += _searches(program, depth, round_number)
+    for round_number in range(1 + SPARE_ROUNDS):
+        searches += _searches(program, view, depth, round_number)
         if not all(search.is_whole for search in searches):
             raise Undecided("It scores a leaf in several parts, so the whole cannot be seen.")
         _check_horizon(program, searches)
         is_suspect = False
-        for side in (0, 1):
-            group = [search for search in searches if search.case.root.side == side]
-            sign = sign_of(group) if group else 0
+        for group in _by_side(searches):
+            sign = sign_of(group)
             for search in group:
                 if best := search.better_move(sign):
                     raise _wrong_move(program, search, best, sign)
@@ -172,23 +194,29 @@ def _checked_searches(program: Program, depth: int) -> list[Search]:
     return searches
 
 
-@once
-def _searches(program: Program, depth: int, round_number: int) -> list[Search]:
-    cases = _cases(program.game, depth, round_number)
-    return [_watch(program, case) for case in while_in_time(cases)]
+def _by_side(searches: list[Search]) -> list[list[Search]]:
+    groups = ([each for each in searches if each.case.root.side == side] for side in (0, 1))
+    return [group for group in groups if group]
 
 
-def _ready(program: Program, case: Case) -> HostedPlayer:
-    host = program.ready(case)
+def _searches(program: Program, view: View, depth: int, round_number: int) -> list[Search]:
+    return [_watch(program, view, case) for case in _cases(program.game, depth, round_number)]
+
+
+def _ready(program: Program, case: Case, member: str | None) -> HostedPlayer:
+    host = program.ready(case, member)
     program.ask(host, case, "override_evaluator")
     return host
 
 
-def _watch(program: Program, case: Case) -> Search:
-    place, lost = evaluator_place(program), _lost_board(program.game, case.leaves[0].side)
-    boards = [*case.leaf_boards, lost]
-    host = _ready(program, case)
-    seen = program.ask(host, case, "leaves", place=place, root=case.root.rows, boards=boards)
+@once
+def _watch(program: Program, view: View, case: Case) -> Search:
+    lost = _lost_board(program.game, case.leaves[0].side)
+    boards, (place, *others) = [*case.leaf_boards, lost], view.places
+    host = _ready(program, case, view.member)
+    seen = program.ask(
+        host, case, "leaves", place=place, others=others, root=case.root.rows, boards=boards
+    )
     scored: dict[Board, list[float]] = {}
     for rows, value in seen["scored"]:
         scored.setdefault(tuple(rows), []).append(value)
@@ -198,7 +226,8 @@ def _watch(program: Program, case: Case) -> Search:
     is_callable = bool(both) and (is_exact or len({again for _, again in both}) > 1)
     replayed = replayed if is_exact else {}
     chosen, lost_score = case.root.child(seen["rows"]), replayed.get(lost, math.nan)
-    return Search(case, chosen, scored, replayed, lost_score, seen["is_whole"], is_callable)
+    is_whole = seen["is_whole"] or not view.is_evaluator
+    return Search(case, chosen, scored, replayed, lost_score, is_whole, is_callable)
 
 
 def _check_horizon(program: Program, searches: list[Search]) -> None:

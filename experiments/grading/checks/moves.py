@@ -3,8 +3,7 @@
 from functools import cache
 from random import Random
 
-from classroom import Fault
-from experiments.grading.program import Faulted, Program, while_in_time
+from experiments.grading.program import Program
 from experiments.grading.trees import Case, Node, random_nodes, small_cases
 from experiments.grading.verdicts import Failed
 from games.game import Game
@@ -18,23 +17,16 @@ def loads(program: Program) -> str:
 
 
 def legal_moves(program: Program) -> str:
-    is_checkers = program.course.name == "checkers"
-    # The checkers scaffold has no answer for a side that cannot move, and a check for the board.
-    cases = [case for case in _cases(program.game) if case.root.children or not is_checkers]
-    for case in while_in_time(cases):
-        try:
-            seen = program.move(case)
-        except Faulted as error:
-            program.has_broken_down = error.fault in (Fault.LATE, Fault.OUT_OF_MEMORY)
-            raise Failed(f"It gave no good answer ({error.fault.value}).", error.example) from None
-        if not (seen["is_unchanged"] or is_checkers):
+    cases = whole_game_cases(program.game)
+    for case in cases:
+        if not program.move(case)["is_unchanged"]:
             example = program.example(case, "the board as it was", "a changed board")
             raise Failed("It changes the board that it is given, which is the game's own.", example)
     return f"All {len(cases)} answers were legal, from the first move to the last."
 
 
 @cache
-def _cases(game: Game) -> list[Case]:
+def whole_game_cases(game: Game) -> list[Case]:
     """The opening, the last plies of some games, where every move may lose, and what is between."""
     chance, start = Random(0), Node(game, game.start())
     cases = [Case(node, depth) for node in (start, *start.children[:2]) for depth in (1, 2)]

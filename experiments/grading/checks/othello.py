@@ -7,23 +7,22 @@ from random import Random
 
 from classroom.protocol import Message
 from classroom.stand_in import stand_in_value
-from experiments.grading.program import Program, once, while_in_time
+from experiments.grading.checks.pruning import PRUNING_DEPTH, Work, judge_pruning
+from experiments.grading.program import Faulted, Program, once
 from experiments.grading.trees import Case, Node, random_nodes, small_cases
-from experiments.grading.verdicts import Example, Failed, Undecided
+from experiments.grading.verdicts import Example, Failed, Skipped, Undecided
 from games.game import Game
 
 SPREAD = 60  # some searches take 64 for infinity
 TREES = {1: (4, 12), 2: (8, 50), 3: (14, 150), 4: (6, 400)}  # by depth: how many, and most leaves
-PASS_TREES, TIE_TREES, COUNTED_MOVES, PRUNING_DEPTH = 4, 4, 4, 3
+PASS_TREES, TIE_TREES, COUNTED_MOVES = 4, 4, 4
 PASS_GAMES = 300  # of random moves, in which passes are looked for
-PRUNING_CLASS = "ComputerPlayerPruning"  # one version of the course keeps plain minimax beside it
 PASS_RULES = ("takes a ply", "is free", "ends the search")
 
 
 @dataclass(frozen=True)
 class Search:
     case: Case
-    member: str | None
     seen: Message
 
     @property
@@ -38,9 +37,17 @@ class Search:
         ]
         return max(discs) - discs[0]
 
+    @property
+    def work(self) -> Work:
+        sign = _sign(self.case.root)
+        scored = {
+            tuple(rows): [sign * stand_in_value(rows, SPREAD)] for rows in self.seen["scored"]
+        }
+        return Work(self.case, self.chosen, scored, self.horizon)
+
 
 def uses_heuristic(program: Program) -> str:
-    searches = _searches(program)
+    searches = _searches(program, None)
     for search in searches:
         if not search.seen["calls"]:
             direct = search.seen["direct_calls"]
@@ -56,34 +63,34 @@ def uses_heuristic(program: Program) -> str:
 
 
 def minimax_value(program: Program) -> str:
-    searches = _watched_searches(program)
-    passes = [_search(program, case, SPREAD) for case in while_in_time(_pass_cases(program.game))]
-    for search in (*searches, *passes):
-        by_rule = [_move_values(search.case, SPREAD, rule) for rule in PASS_RULES]
-        if all(values[search.chosen] < max(values.values()) for values in by_rule):
-            if search.horizon != search.case.depth and search not in passes:
-                raise Failed(
-                    "It does not search self.plies deep.", _horizon_example(program, search)
-                )
-            values, sign = by_rule[0], _sign(search.case.root)
-            said = (
-                f"{program.spell(child)}, with the value {sign * values[child] + 0:g}"
-                for child in (max(values, key=values.__getitem__), search.chosen)
-            )
-            raise Failed(
-                "Under a stand-in heuristic, which gives each board an arbitrary number for White, "
-                "it misses the minimax move.",
-                program.example(search.case, *said),
-            )
+    searches = _watched_searches(program, None)
+    if mistake := _mistake(program, searches):
+        horizons = {search.horizon for search in searches}
+        if (
+            len(horizons) == 1
+            and not _mistake(program, _as_deep_as_asked(searches))
+            and 1 not in horizons
+        ):
+            raise Skipped("Mend uses_heuristic first: it is right at one depth, and keeps to it.")
+        raise mistake
+    passes = [_search(program, case, SPREAD) for case in _pass_cases(program.game)]
+    if mistake := _mistake(program, passes):
+        summary = "It is right until a side must pass, which it treats in a way of its own."
+        raise Undecided(summary, mistake.verdict.example)
     count, deepest = len(searches + passes), searches[-1].case.depth
-    return f"It found a minimax move in all {count} searches, at 1 to {deepest} plies."
+    summary = f"It found a minimax move in all {count} searches, at 1 to {deepest} plies."
+    return summary + " It takes high values as good for Black." * (_own_sign(program) < 0)
 
 
 def tie_break(program: Program) -> str:
-    _watched_searches(program)
+    if all(len(search.seen["scored"]) < 2 for search in _watched_searches(program, None)):
+        raise Failed("It never scores two moves, so it has no ties to break.")
     ties = 0
-    for case, spread in while_in_time(_tie_cases(program.game)):
+    for case, spread in _tie_cases(program.game):
         for member in _members(program):
+            # A wrong search may choose among equal moves by chance, unless all are equal.
+            if spread and _mistake(program, _searches(program, member)):
+                continue
             chosen = _search(program, case, spread, member).chosen
             best = _best_moves(case, spread)
             ties += chosen in best
@@ -91,28 +98,19 @@ def tie_break(program: Program) -> str:
                 expected = f"{program.spell(best[0])}, the first of {len(best)} equal moves"
                 example = program.example(case, expected, program.spell(chosen))
                 raise Failed("Among equal moves it does not take the first.", example)
-    if not ties:
-        raise Undecided("It never chose one of the best moves.")
     return f"It took the first of the equal moves in all {ties} ties."
 
 
 def prunes(program: Program) -> str:
-    wanted = (PRUNING_DEPTH, _members(program)[-1])
-    searches = [s for s in _watched_searches(program) if (s.case.depth, s.member) == wanted]
-    scored = needed = 0
-    for search in searches:
-        boards = Case(search.case.root, min(search.horizon, PRUNING_DEPTH + 1)).leaf_boards
-        scored += len({*map(tuple, search.seen["scored"])}.intersection(boards))
-        needed += len(boards)
-    if scored == needed:
-        observed = f"it scored all {len(searches[0].seen['scored'])}"
-        example = program.example(searches[0].case, "some leaves left unscored", observed)
-        raise Failed(f"It scored every leaf in all {len(searches)} searches.", example)
-    return f"At {PRUNING_DEPTH} plies it scored {scored:,} of {needed:,} leaves."
+    member = program.pruning_member
+    searches = _watched_searches(program, member)
+    work = [search.work for search in searches if search.case.depth == PRUNING_DEPTH]
+    is_alone_wrong = member is not None and not _mistake(program, _searches(program, None))
+    return judge_pruning(program, work, _mistake(program, searches), is_alone_wrong)
 
 
 def call_count(program: Program) -> str:
-    _watched_searches(program)
+    _watched_searches(program, None)
     cases = _cases(program.game, 2, "count")
     for case, earlier in zip(cases[:COUNTED_MOVES], cases[COUNTED_MOVES:], strict=True):
         before = next(n for n in (earlier.root, *earlier.root.children) if n.side == case.root.side)
@@ -131,8 +129,7 @@ def call_count(program: Program) -> str:
 
 
 def heuristic_sign(program: Program) -> str:
-    case = Case(Node(program.game, program.game.start()), 1)
-    if not (seen := program.ask(program.ready(case), case, "sign")):
+    if not (seen := _sign_evidence(program)):
         raise Undecided("It has no clear view of corners, of moves or of discs.")
     summary = f"With {seen['advantage']} White's, it scores {seen['for_white']:g}"
     summary += f", and with them Black's, {seen['for_black']:g}."
@@ -159,30 +156,71 @@ def no_search(program: Program) -> str:
 
 
 @once
-def _searches(program: Program) -> list[Search]:
+def _sign_evidence(program: Program) -> Message:
+    case = Case(Node(program.game, program.game.start()), 1)
+    return program.ask(program.ready(case), case, "sign")
+
+
+@once
+def _own_sign(program: Program) -> int:
+    """-1 if its heuristic and its search agree that high is good for Black, which is one slip."""
+    try:
+        seen = _sign_evidence(program)
+    except Faulted:
+        return 1
+    if not seen or seen["for_white"] > seen["for_black"]:
+        return 1
+    searches = [_search(program, case, SPREAD, sign=-1) for case in _cases(program.game, 1, "sign")]
+    return 1 if _mistake(program, searches) else -1
+
+
+@once
+def _searches(program: Program, member: str | None) -> list[Search]:
     cases = [case for depth in TREES for case in _cases(program.game, depth, "value")]
     if not program.ask(program.ready(cases[0]), cases[0], "has_search")["is_own"]:
         raise Failed("The file has no ComputerPlayer with a chooseMove.")
     searches: list[Search] = []
-    for case in while_in_time(cases):
-        # One that looks too far would run out of time here, and leave every check undecided.
+    for case in cases:
+        # One that looks too far would be stopped here, and leave every check undecided.
         if case.depth > PRUNING_DEPTH and any(s.horizon > s.case.depth for s in searches):
             break
-        searches += [_search(program, case, SPREAD, member) for member in _members(program)]
+        searches.append(_search(program, case, SPREAD, member))
     return searches
 
 
-def _watched_searches(program: Program) -> list[Search]:
-    searches = _searches(program)
+def _watched_searches(program: Program, member: str | None) -> list[Search]:
+    searches = _searches(program, member)
     if not any(search.seen["scored"] for search in searches):
-        raise Undecided("It never calls a heuristic that can be swapped.")
+        raise Skipped("Mend uses_heuristic first: it never calls a heuristic that can be swapped.")
     return searches
+
+
+def _as_deep_as_asked(searches: list[Search]) -> list[Search]:
+    return [search for search in searches if search.horizon == search.case.depth]
+
+
+def _mistake(program: Program, searches: list[Search]) -> Failed | None:
+    for search in searches:
+        by_rule = [_move_values(search.case, SPREAD, rule) for rule in PASS_RULES]
+        if any(values[search.chosen] == max(values.values()) for values in by_rule):
+            continue
+        if search.horizon != search.case.depth and not _has_pass(search.case):
+            return Failed("It does not search self.plies deep.", _horizon_example(program, search))
+        values, sign = by_rule[0], _sign(search.case.root)
+        said = (
+            f"{program.spell(child)}, with the value {sign * values[child] + 0:g}"
+            for child in (max(values, key=values.__getitem__), search.chosen)
+        )
+        return Failed(
+            "Under a stand-in heuristic, which gives each board an arbitrary number for White, "
+            "it misses the minimax move.",
+            program.example(search.case, *said),
+        )
+    return None
 
 
 def _members(program: Program) -> list[str | None]:
-    host = program.host(1)
-    has_both = PRUNING_CLASS in host.players and host.name == "ComputerPlayer"
-    return [None, PRUNING_CLASS] if has_both else [None]
+    return list(dict.fromkeys([None, program.pruning_member]))
 
 
 def _search(
@@ -191,11 +229,12 @@ def _search(
     spread: int,
     member: str | None = None,
     earlier: Node | None = None,
+    sign: int | None = None,
 ) -> Search:
     arguments = {"root": case.root.rows, "spread": spread, "earlier": earlier and earlier.rows}
-    return Search(
-        case, member, program.ask(program.ready(case, member), case, "swapped", **arguments)
-    )
+    sign = sign or _own_sign(program)
+    host = program.ready(case, member)
+    return Search(case, program.ask(host, case, "swapped", sign=sign, **arguments))
 
 
 def _horizon_example(program: Program, search: Search) -> Example:
@@ -207,6 +246,7 @@ def _sign(root: Node) -> int:
     return 1 if root.side else -1
 
 
+@cache
 def _move_values(case: Case, spread: int, pass_rule: str = PASS_RULES[0]) -> dict[Node, float]:
     """For the side that moves."""
 
