@@ -31,7 +31,8 @@ class CheckersBoards:
         self._empty = grid[SIZE // 2][0]
         self._is_upside_down = is_upside_down
         self._is_mirrored = bool(grid[0][0]) != is_upside_down
-        self.colors = (pieces[-1].color, pieces[0].color)[:: -1 if is_upside_down else 1]
+        top, bottom = pieces[0].color, pieces[-1].color
+        self.colors = (top, bottom) if is_upside_down else (bottom, top)
 
     def new(self, rows: Rows) -> Any:
         """Its own methods take pieces off and crown them, so its own counters come out true."""

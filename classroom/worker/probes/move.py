@@ -10,12 +10,12 @@ from classroom.courses import Rows
 from classroom.outcomes import Fault
 from classroom.program_files import project_folder
 from classroom.protocol import Message
+from classroom.worker.additions import AdditionProbe
 from classroom.worker.diagnosis import BadAnswer
-from classroom.worker.probes.evaluator import EvaluatorProbe
 from classroom.worker.probes.work import TooMuchWork, WorkMeter
 
 
-class MoveProbe(EvaluatorProbe):
+class MoveProbe(AdditionProbe):
     def metered(self, call: str, most_positions: int, **arguments: Any) -> Message:
         """Another method's answer, with the `positions` made. It is cut short after the most."""
         self._meter.allow(most_positions)
