@@ -158,7 +158,7 @@ class Gradebook:
                 # A hand-in may be named for a team or an account, and the teacher say whose it is.
                 is_label = not person.id and person in row.student.people and any(found.values())
                 if not (numbers or is_label):
-                    unmatched.append((person.name, "no one row of the roster fits"))
+                    unmatched.append((person.name, "no row fits, or more than one"))
                 for number in numbers:
                     claims[number][row.student.name] = row
         for number, rows in claims.items():

@@ -57,7 +57,8 @@ def ask(path: Path, questions: Iterable[Mapping[str, str]]) -> None:
     """Add a row for each question that has none. Every cell that is there already stays."""
     sheet = _sheet(read_text(path) if path.exists() else ",".join(COLUMNS))
     asked = {_subject(_named(sheet, cells)) for cells in sheet.rows.values()}
-    if not (new := [each for each in questions if _subject(each) not in asked]):
+    new = [each for each in questions if _subject(each) not in asked]
+    if path.exists() and not new:
         return
     lacking = [each for each in COLUMNS if each not in _columns(sheet.header)]
     header = sheet.header + lacking

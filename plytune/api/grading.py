@@ -233,16 +233,14 @@ def _again(
 
 
 def _write(folder: Path, book: Gradebook, record: Record, again: str, force: bool) -> list[Path]:
-    """The file for the teacher's decisions comes last, if any are due."""
+    """The file for the teacher's decisions comes last."""
     files = grade_files(book, again) | {RECORD: record.model_dump_json(indent=1).encode()}
     _check_folder(folder, files, force)
     paths = write_files(folder, files)
     if GRADESCOPE not in files and (old := folder / GRADESCOPE).is_file() and is_in_ledger(old):
         old.unlink()  # from when there was one student
-    if book.queue:
-        ask_teacher(folder, book)
-        paths.append((folder / OVERRIDES).absolute())
-    return paths
+    ask_teacher(folder, book)
+    return [*paths, (folder / OVERRIDES).absolute()]
 
 
 def _notes(book: Gradebook, hand_ins: HandIns, marked: Sequence[Student]) -> list[str]:
