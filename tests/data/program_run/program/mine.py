@@ -1,5 +1,6 @@
-from konane import Konane, Player
 from helper import gap
+from konane import Konane, Player
+
 
 class MinimaxPlayer(Konane, Player):
     def __init__(self, size, depthLimit):
@@ -19,7 +20,7 @@ class MinimaxPlayer(Konane, Player):
         if depth == 0:
             return self.eval(board)
         is_mine = side == self.side
-        best = -10**6 if is_mine else 10**6
+        best = -(10**6) if is_mine else 10**6
         for move in self.generateMoves(board, side):
             after = self.nextBoard(board, side, move)
             value = self.value(after, self.opponent(side), depth - 1, low, high)
@@ -30,7 +31,7 @@ class MinimaxPlayer(Konane, Player):
         return best
 
     def getMove(self, board):
-        choice, low = [], -10**9
+        choice, low = [], -(10**9)
         for move in self.generateMoves(board, self.side):
             after = self.nextBoard(board, self.side, move)
             value = self.value(after, self.opponent(self.side), self.limit - 1, low, 10**9)
