@@ -34,6 +34,7 @@ from experiments.training.weakness import weakness_of
 from features.plugin_code import Plugin
 from features.shapes.plugin_source import plugin_source
 from features.weights import Weights
+from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Limit, Player
 
@@ -320,6 +321,8 @@ class _ProgramGames(_Games):
                 self._openings(step, Pool.EVIDENCE),
             )
             match = play_match(arena, *players, openings, games, progress=context.progress)
+            if match.forfeits == match.games:
+                raise InputError(f"No game could be finished. {' '.join(arena.notes)}")
             return replace(match, notes=[*match.notes, *arena.notes])
 
         return extended.added, self.run.remember(step, MatchResult, play)
