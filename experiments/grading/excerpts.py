@@ -16,7 +16,6 @@ SEARCH = (r"(?i)def (?!__)\w+\(.*(depth|pl(y|ies)|alpha|limit|left|node)", *ENTR
 CUT_OFF = (
     r"(?i)^\s*(el)?if (?=.*alpha).*beta",
     r"(?i)^\s*(el)?if .*(alpha|beta)",
-    r"^\s+break\b",
     *SEARCH,
 )
 HEURISTIC = (r"def heuristic\b", *ENTRY)
@@ -32,7 +31,7 @@ def excerpt_at(submission: Submission, file: str, line: int) -> Excerpt | None:
     """`file` is the name or the path of one of the program's modules."""
     modules = ProgramFiles.of(submission.path).modules if submission.path else ()
     module = next((each for each in modules if each.name == Path(file).name), None)
-    return module and excerpt_of(original_of(module).name, _text(module), line)
+    return excerpt_of(original_of(module).name, _text(module), line) if module else None
 
 
 def excerpt_like(submission: Submission, patterns: tuple[str, ...]) -> Excerpt | None:
@@ -42,7 +41,7 @@ def excerpt_like(submission: Submission, patterns: tuple[str, ...]) -> Excerpt |
     lines = list(enumerate(re.split(r"\r\n?|\n", _text(submission.path)), start=1))
     own = r"class (?!(Human|Simple|Random)?Player\b)\w*Player"
     start = next((number for number, text in lines if re.match(own, text)), 1)
-    lines = lines[start - 1 :] + lines[: start - 1]
+    lines = [(n, text.partition("#")[0]) for n, text in lines[start - 1 :] + lines[: start - 1]]
     found = (number for pattern in patterns for number, text in lines if re.search(pattern, text))
     return excerpt_at(submission, submission.path.name, next(found, 1))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Event
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
@@ -30,7 +31,7 @@ _FOR_A_PERSON = (
     LoadProblem.INCOMPATIBLE_SCAFFOLD,
     LoadProblem.TOO_SLOW,
 )
-_PLACE = re.compile(r"\(([^()]+):(\d+)\)$")
+_PLACE = re.compile(r"\(((?:[^()]|\([^()]*\))+):(\d+)\)$")
 _PRUNING_NAME = re.compile(r"(?i:prun|alpha)|AB")
 
 
@@ -89,7 +90,8 @@ class Program:
             is_unsure = error.problem in _FOR_A_PERSON or "No module named" in error.reason
             excerpt = excerpt_at(self.submission, error.path, error.line) if error.line else None
             verdict = Undecided if is_unsure else Failed
-            raise verdict(as_handed_in(str(error)), excerpt=excerpt) from None
+            said = str(error).replace(error.path, Path(error.path).name)
+            raise verdict(as_handed_in(said), excerpt=excerpt) from None
         return self._hosts[key]
 
     @property

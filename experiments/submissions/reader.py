@@ -30,10 +30,8 @@ from experiments.submissions.layouts import (
 from experiments.submissions.our_output import without_our_output
 from experiments.submissions.sources import (
     code_stem,
-    original_of,
     program_files,
     runnable,
-    source_of,
 )
 from experiments.submissions.write_ups import best_write_up, write_ups, write_ups_by_owner
 from plytune_base.errors import InputError
@@ -69,12 +67,6 @@ class Submission:
         write_up = self.description and contents(self.description)
         everything = (self.member, self.problem, self.notes, program, write_up)
         return hashlib.sha256(ascii(everything).encode()).hexdigest()
-
-    def source_line(self, file_name: str, line: int) -> str:
-        """The student's own text at a place that a message names, or "" if there is none."""
-        modules = ProgramFiles.of(self.path).modules if self.path else ()
-        texts = (source_of(original_of(each)) for each in modules if each.name == file_name)
-        return "".join(next(texts, "").split("\n")[line - 1 : line])
 
 
 @dataclass

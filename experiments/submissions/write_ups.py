@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 
 from experiments.submissions.files import File
 
-_TITLE = re.compile(r"eval[\W_]*description")
+_TITLE = re.compile(r"eval(uation)?[\W_]*description|evaluation(?=(\.(txt|md|pdf|docx?))?$)")
 
 
 def write_ups(files: Sequence[File]) -> list[File]:
@@ -16,9 +16,12 @@ def write_ups(files: Sequence[File]) -> list[File]:
 
 
 def best_write_up(files: Sequence[File]) -> File | None:
-    """Of one student's, the last in plain text."""
-    found = reversed(write_ups(files))
-    return max(found, key=lambda file: file.path.suffix.lower() == ".txt", default=None)
+    """Of one student's, the last in plain text with the assignment's title."""
+
+    def merit(file: File) -> tuple[bool, bool]:
+        return "description" in file.path.name.lower(), file.path.suffix.lower() == ".txt"
+
+    return max(reversed(write_ups(files)), key=merit, default=None)
 
 
 def write_ups_by_owner(

@@ -14,6 +14,7 @@ from player_habits import konane_file
 
 from classroom import HostedPlayer, LoadError, ProgramFiles
 from classroom.courses import KONANE
+from experiments.grading.excerpts import excerpt_at
 from experiments.submissions import files as listing
 from experiments.submissions.layouts import Person
 from experiments.submissions.python2 import from_python_2
@@ -249,7 +250,8 @@ def test_an_error_in_a_notebook_names_its_cell(read):
     (student,) = read({"minimax.ipynb": notebook(ALONE, "a = 1\n1 / 0")}).values()
     with pytest.raises(LoadError, match="in line 2 of the notebook's cell 2") as caught:
         HostedPlayer("konane", student.path).open()
-    assert student.source_line("minimax.py", caught.value.line) == "1 / 0"
+    excerpt = excerpt_at(student, "minimax.py", caught.value.line)
+    assert excerpt.lines[excerpt.line - excerpt.first_line] == "1 / 0"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from functools import cache
 from threading import Event
 
 import pytest
-from assignments import CHECKERS_ALPHA_BETA, KONANE_NEGAMAX, checkers, konane, othello
+from assignments import CHECKERS_ALPHA_BETA, DESCRIPTION, KONANE_NEGAMAX, checkers, konane, othello
 from kit_support import write_files
 
 from classroom import find_course, kit_files
@@ -92,6 +92,12 @@ def test_alpha_beta_may_be_in_a_second_class(tmp_path):
     assert not not_passed(marks(tmp_path, both, "prunes"))
 
 
+def test_one_slip_in_both_classes_fails_one_check(tmp_path):
+    second = "class AlphaBetaPlayer(MinimaxPlayer):\n    pass\n"
+    both = konane("both", None, 'maximising = node.player == "B"', "maximising = True", more=second)
+    assert not_passed(marks(tmp_path, both, SEARCH)) == {"minimax_value": "fail", "prunes": "skip"}
+
+
 def test_a_search_without_end_is_stopped_by_its_work(tmp_path, monkeypatch):
     monkeypatch.setattr("experiments.grading.program.QUESTION_POSITIONS", 500)
     endless = konane("endless", None, "node.depth < self.limit", "True")
@@ -152,6 +158,17 @@ def test_a_pass_that_counts_as_a_loss_goes_to_a_reader(tmp_path):
     passing = "return self.alphaBeta(board, -color, plies - 1, alpha, beta)[0], None"
     found = marks(tmp_path, othello("odd", None, passing, "return -color * 999, None"), SEARCH)
     assert not_passed(found) == {"minimax_value": "review"}
+
+
+def test_a_comparison_that_python_2_allowed_goes_to_a_reader(tmp_path):
+    source = (
+        "def heuristic(board):\n    print 'thinking'\n\n"
+        "class ComputerPlayer:\n    def chooseMove(self, board):\n        heuristic(board) < 1\n"
+    )
+    found = marks(
+        tmp_path, othello("old", None), "legal_moves", beside={"othelloPlayers.py": source}
+    )
+    assert not_passed(found) == {"legal_moves": "review"}
 
 
 def own_board(*edits, package="checkers"):
@@ -275,3 +292,9 @@ def test_names_are_the_students_own(tmp_path, header, student, status):
     submission = Submission(student or "", file / "minimax.py", service=student and "canvas")
     check = next(check for check in CHECKS["konane"] if check.name == "names")
     assert judged("konane", submission, [check]).verdicts["names"].status == status
+
+
+@pytest.mark.parametrize("file", ["Evaluation.txt", "Konane Evaluation.txt"])
+def test_a_write_up_may_be_named_for_what_it_describes(tmp_path, file):
+    solution = konane("any", None, description=None)
+    assert not not_passed(marks(tmp_path, solution, "description", beside={file: DESCRIPTION}))

@@ -10,6 +10,8 @@ from experiments.grading.program import Faulted, Program
 from experiments.grading.verdicts import Marks, NotPassed, Verdict
 from experiments.referee.game import Stopped
 
+_ANY_ORDER = "not supported between instances of"  # Python 2 could order any two values
+
 
 @dataclass(frozen=True)
 class Check:
@@ -46,7 +48,7 @@ class _Marker:
             verdict = self._run(check)
             failed = [name for name, each in self._verdicts.items() if each.status == "fail"]
             cause = next((name for name in check.rests_on if name in failed), None)
-            if cause and verdict.status in ("fail", "review"):
+            if cause and verdict.status == "fail":
                 summary = f"Mend {cause} first, which may be why. {verdict.summary}"
                 verdict = Verdict("skip", summary, verdict.example)
             is_about_code = check.needs_program or check is LOADS
@@ -82,6 +84,10 @@ class _Marker:
             return Verdict("review", "It seems to hang: no answer came.", example, excerpt)
         if fault is Fault.CRASHED and not error.place:
             return Verdict("review", "It stopped on an error outside its own code.", example)
+        if _ANY_ORDER in example.observed and "from Python 2" in " ".join(
+            self._program.submission.notes
+        ):
+            return Verdict("review", "Python 2 would have made this comparison.", example, excerpt)
         first = self._charged.setdefault((fault, error.place), check.name)
         if first != check.name:
             return Verdict("skip", f"Mend {first} first: the same fault stops this check.", example)

@@ -89,13 +89,12 @@ def minimax_value(program: Program) -> str:
 
 def prunes(program: Program) -> str:
     view = _best_view(program, program.pruning_member)
-    searches, mistake = _searches(program, view, PRUNING_DEPTH, 0), None
-    try:
-        _right_searches(program, view)
-    except Failed as error:
-        mistake = error
-    work = [search.work(sign_of(group)) for group in _by_side(searches) for search in group]
-    return judge_pruning(program, work, mistake, is_second_class=view.member is not None)
+    work: list[Work] = []
+    for group in _by_side(_searches(program, view, PRUNING_DEPTH, 0)):
+        sign = sign_of(group)
+        work += [search.work(sign) for search in group]
+    is_alone_wrong = view.member is not None and not _mistake(program, _best_view(program, None))
+    return judge_pruning(program, work, _mistake(program, view), is_alone_wrong)
 
 
 @once
@@ -163,6 +162,14 @@ def _best_view(program: Program, member: str | None) -> View:
         if trials and all(_watch(program, view, each).horizon >= each.depth for each in trials):
             return view
     return evaluator_view(program, member)
+
+
+def _mistake(program: Program, view: View) -> Failed | None:
+    try:
+        _right_searches(program, view)
+    except Failed as error:
+        return error
+    return None
 
 
 @once

@@ -32,9 +32,9 @@ class Work:
 
 
 def judge_pruning(
-    program: Program, searches: Sequence[Work], mistake: Failed | None, is_second_class: bool
+    program: Program, searches: Sequence[Work], mistake: Failed | None, is_alone_wrong: bool
 ) -> str:
-    """`mistake` is what is wrong with its moves. In a second class no other check sees that."""
+    """`mistake` is what is wrong with its moves. It may be in a second class alone."""
     if not searches:
         raise Undecided("This board is too small to show pruning.")
     first, horizon = searches[0], max(each.horizon for each in searches)
@@ -50,11 +50,11 @@ def judge_pruning(
         observed = f"it scored all {len(first.scored)}"
         example = program.example(first.case, "some leaves left unscored", observed)
         summary = f"It scored every leaf in all {len(searches)} searches."
-        if mistake and not is_second_class:
+        if mistake and not is_alone_wrong:
             raise Skipped(f"Mend minimax_value first, which may be why. {summary}", example)
         raise Failed(summary, example)
     tally = f"At depth {PRUNING_DEPTH} it scored {scored:,} of {needed:,} leaves."
-    if mistake and is_second_class:
+    if is_alone_wrong and mistake:
         raise Failed(f"{program.pruning_member} is wrong. {mistake}", mistake.verdict.example)
     if mistake:
         doubt = "Its moves are wrong, so only a reader can tell whether its cut-offs are right."
