@@ -105,7 +105,7 @@ def _review_queue(book: Gradebook, again: str) -> list[Section]:
             Paragraph(
                 f"The assignment asks: {asks[check]}",
                 f"It is worth {book.rubric.points[check]:g} of {book.most_points:g} points.",
-                row.student.shown and f"The file is {row.student.shown}.",
+                row.student.shown and f"The program is {row.student.shown}.",
             ),
             *_evidence(row.outcomes[check]),
         )
@@ -132,9 +132,7 @@ def _feedback(book: Gradebook, row: Row) -> Document:
                 rows,
             ),
             *(Paragraph(f"Note: {note}") for note in student.marks.notes),
-            Paragraph(
-                f"Alone, your evaluator is {rating} Elo against baseline." if rating else None
-            ),
+            Paragraph(f"Alone, your evaluator is {rating} against baseline." if rating else None),
         )
     ]
     for check in book.checks:

@@ -200,13 +200,24 @@ class Gradebook:
                 f"The check now says {verdict.status}: {verdict.summary}"
             )
             verdict = replace(verdict, status="review", summary=summary)
-        elif verdict.status == "skip" and student.loading.status == "review":
-            verdict = replace(verdict, status="review")  # it may be no fault of the student's
+        elif verdict.status == "skip" and self._is_blameless(student, overrides):
+            verdict = replace(verdict, status="review")
         if verdict.status == "review" and worth:  # a check worth nothing holds nobody up
             return Outcome(verdict, None, comment)
         skip_credit = self.rubric.skip_credit if student.loading.status == "pass" else 0.0
         share = {"pass": 1.0, "skip": skip_credit}.get(verdict.status, 0.0)
         return Outcome(verdict, worth * share, comment)
+
+    def _is_blameless(self, student: Student, overrides: Sequence[Override]) -> bool:
+        """Whether all that could have kept a check from being tried is overruled or undecided."""
+        causes = [LOADS.name, *(check.name for check in self.checks if check.needs_program)]
+        current = [each for each in overrides if each.version == student.version]
+        last_words = []
+        for check in causes:
+            if (status := student.marks.verdicts[check].status) in ("fail", "review"):
+                decision = _last_decision([each for each in current if each.check == check])
+                last_words.append(status if decision is None else decision)
+        return bool(last_words) and all(word in ("pass", "review") for word in last_words)
 
 
 def _last_decision(overrides: Sequence[Override]) -> Decision | None:

@@ -213,6 +213,13 @@ def test_the_teacher_decides_what_waits_until_the_files_change(judged):
     assert "see line 8" in decided and asked.startswith("'=ann;prunes;;;")
 
 
+def test_a_skipped_check_waits_if_its_cause_is_undecided_or_overruled(judged):
+    hand_in(ann="loads=review prunes=skip", bob="loads=fail prunes=skip")
+    assert list(grade().rows["review"]) == [["loads", "prunes"], []]
+    decided = write("mine.csv", "student,check,decision\nann,loads,fail\nbob,loads,pass")
+    assert list(grade(overrides=decided).rows["review"]) == [[], ["prunes"]]
+
+
 def test_decisions_typed_by_hand_survive_and_belong_to_the_files_that_they_met(judged):
     download({"ann_4101_901_minimax.py": "", "bob_4102_902_minimax.py": "prunes=review"})
     typed = "Student,Check,Decision,Comment\n4101,Prunes,FAIL,\nBob,prunes,pass,\nbob,,,Well done\n"
