@@ -79,9 +79,13 @@ class Logged:
     @property
     def kept_start(self) -> bool:
         """Whether a tune's answer was set aside."""
-        if "search" in self.typed and KEPT_START_TAG not in self.tags:
-            return all(each.start == each.value for each in self.result.parameters)
-        return self.tags.get(KEPT_START_TAG) == "True"
+        if KEPT_START_TAG in self.tags:
+            return self.tags[KEPT_START_TAG] == "True"
+        if "program" in self.typed and self.kind == "tune":  # of an earlier release, as below
+            return not self.read_json("result.json")["used_games"]
+        return "search" in self.typed and all(
+            each.start == each.value for each in self.result.parameters
+        )
 
     @property
     def slowdown(self) -> int:

@@ -108,17 +108,6 @@ def _trend(rows: list[Row]) -> list[str]:
             sentences.append("The returns diminish: the last step gains less than the first.")
         else:
             sentences.append("The last step gains more than the first: no sign yet of a ceiling.")
-    if any(gain.sign > 0 for gain in gains):
-        sentences.append(
-            Aside(
-                "A deeper search sees replies that a shallower one must leave to the evaluator's "
-                "guess, which is the usual reason for such gains."
-            )
-        )
-    if any(gain.sign < 0 for gain in gains):
-        sentences.append(
-            "A loss from searching deeper is unusual, and these games do not explain it."
-        )
     if any(gain.sign == 0 for gain in gains):
         sentences.append(
             "Where an interval spans zero, the games were too few to tell the depths apart, "

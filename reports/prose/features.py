@@ -44,7 +44,6 @@ def worth(evidence: Evidence) -> Section | None:
     return Section(
         title,
         Paragraph(
-            Detail("A weight does not show that a feature is needed: others may make up for it."),
             *_test_of(run, evidence),
             *ablation_findings(worths(run)),
             _best_alone(rows) if has_alone else None,
@@ -157,9 +156,6 @@ def _selection(run: Logged, evidence: Evidence) -> list[Block | None]:
             ),
             *_outcome(run, found),
             f"This evaluator has {join(restored, 6)} all the same." if restored else None,
-            Aside("The tables were learnt afterwards.")
-            if evidence.weights.tables and not run.weights.tables
-            else None,
         ),
         Figure(
             "selection",
@@ -215,7 +211,6 @@ def _comparison(run: Logged) -> list[Block | None]:
             f"Each was tuned {number(run.number('repeats'))} times, independently and on the same "
             f"budget, and all the results met in a league of {run.metrics['rating_games']:,.0f} "
             f"fresh games at depth {run.params['depth']}.",
-            Aside("The intervals therefore include the luck of tuning as well as of the games."),
         ),
         Paragraph(
             f"The set {quoted(leader['name'])} came first.",
@@ -230,10 +225,7 @@ def _comparison(run: Logged) -> list[Block | None]:
             )
             if any(elo(row, "gap").sign for row in level)
             else None,
-            Aside(
-                f"The set {join(map(quoted, twins), 2)} duplicates the leader's features, so that "
-                "gap shows only the noise of the method."
-            )
+            Aside(f"The leader's features are also those of {join(map(quoted, twins), 2)}.")
             if twins
             else None,
             _unsettled(run.rows, run),
@@ -244,7 +236,7 @@ def _comparison(run: Logged) -> list[Block | None]:
             partial(plots.elo_bars, [leader, *others], "Feature sets", "Elo against baseline"),
         ),
         Table(
-            "Elo, with 95% intervals.",
+            "Elo, with 95% intervals that include the luck of tuning.",
             ["Set", "Against baseline", "Against the leader", "Verdict"],
             [
                 [brief(row["name"], 200), elo(row).cell, gap, row["verdict"]]

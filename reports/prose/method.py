@@ -10,7 +10,7 @@ from evolve.tune.tuner import games_played
 from experiments.studies.plots import learning_curve
 from experiments.training.learning_curve import GAMES_PER_POINT
 from reports.commands import built_in_start
-from reports.document import Aside, Detail, Figure, Paragraph, Section
+from reports.document import Aside, Figure, Paragraph, Section
 from reports.evidence import Evidence
 from reports.logged import Logged
 from reports.prose.wording import cite, count, number, quoted
@@ -22,7 +22,6 @@ SAMPLERS = {"cmaes": "CMA-ES", "tpe": "TPE"}
 def method(evidence: Evidence, source: Logged) -> Section:
     if source.kind == "fit":
         return _fit(source)
-    generations = source.generations
     games = games_played(source.budget, source.slowdown)
     text = Paragraph(
         f"Starting from {start_of(evidence)}, {tuner(source)} tuned the weights over {games:,} "
@@ -31,18 +30,14 @@ def method(evidence: Evidence, source: Logged) -> Section:
         f"The tables had been learnt by temporal differences, from {TABLE_GAMES:,} self-play games."
         if evidence.weights.tables and source.start is None
         else None,
-        Aside(a_generation(source.params["sampler"])),
-        the_answer(generations),
-        "That answer did not win a race with the starting weights, so those were kept."
-        if source.kept_start
-        else None,
+        *course_of(source, "the starting weights"),
         Aside("The weights shown are those of the first of this set's tunes.")
         if "repeats" in source.params
         else None,
     )
     if (fit := evidence.start) and fit.kind == "fit" and fit.weights.tables and not fit.records:
         return Section(TITLE, _temporal_differences(fit), text, _curve(fit, ROUNDS, "Round"))
-    curve = _curve(source, generations, "Generation") if source.kind == "tune" else None
+    curve = _curve(source, source.generations, "Generation") if source.kind == "tune" else None
     return Section(TITLE, text, curve)
 
 
@@ -50,6 +45,13 @@ def tuner(run: Logged) -> str:
     if (name := run.params["sampler"]) == "spsa":
         return "an Optuna study using SPSA"
     return f"Optuna's {SAMPLERS.get(name, name.removesuffix('Sampler'))} sampler"
+
+
+def course_of(run: Logged, start: str) -> list[str | None]:
+    """How any tune went, from its generations to its race with `start`."""
+    race = f"That answer did not win a race with {start}, so those were kept."
+    generation = Aside(a_generation(run.params["sampler"]))
+    return [generation, the_answer(run.generations), race if run.kept_start else None]
 
 
 def a_generation(sampler: str) -> str:
@@ -94,13 +96,11 @@ def start_of(evidence: Evidence) -> str:
 def _fit(run: Logged) -> Section:
     if run.records:
         way = "temporal differences" if run.weights.tables else "logistic regression"
-        text = Paragraph(
-            f"The weights were fitted by {way} ({cite(run)}) to predict who won "
-            f"{count(run.result.games, 'recorded game')} from {quoted(run.records)}."
-        )
-        return Section(TITLE, text)
-    text = _temporal_differences(run) if run.weights.tables else _regression(run)
-    return Section(TITLE, text, _curve(run, ROUNDS, "Round"))
+        games = f"{count(run.result.games, 'recorded game')} from {quoted(run.records)}"
+        text = f"The weights were fitted by {way} ({cite(run)}) to predict who won {games}."
+        return Section(TITLE, Paragraph(text))
+    way_of = _temporal_differences if run.weights.tables else _regression
+    return Section(TITLE, way_of(run), _curve(run, ROUNDS, "Round"))
 
 
 def _regression(run: Logged) -> Paragraph:
@@ -113,7 +113,6 @@ def _regression(run: Logged) -> Paragraph:
             "the others by the weights so far, and "
             f"{float(run.params.get('epsilon', EXPLORATION)):.0%} of the moves were random."
         ),
-        Detail("Predicting well is not the same as playing well, hence the matches below."),
     )
 
 

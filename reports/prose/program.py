@@ -10,7 +10,7 @@ from experiments.studies.findings import reading
 from reports import plots
 from reports.claims import warning
 from reports.commands import command
-from reports.document import Aside, Commands, Detail, Figure, Listing, Paragraph, Section, Table
+from reports.document import Commands, Detail, Figure, Listing, Paragraph, Section, Table
 from reports.evidence import runs_around
 from reports.logged import Logged, Row
 from reports.prose import method
@@ -143,12 +143,6 @@ def _numbers(result: Row) -> Section:
             if turned and result["is_better"]
             else None,
             f"Changing {join(idle, 6)} had no effect on the positions tried." if idle else None,
-            Aside(
-                "A weight's size depends on the size of what it multiplies, so the largest need "
-                "not matter most."
-            )
-            if is_file
-            else None,
         ),
     )
 
@@ -187,24 +181,14 @@ def _method(run: Logged, result: Row) -> Section:
         if result["used_fit"]
         else "Those constants were not shown to beat the first ones, and were set aside.",
     )
-    return Section(
-        "How the values were found",
-        regression,
-        Paragraph(
-            f"{capital(method.tuner(run))} tuned by self-play, over {count(games, 'game')}."
-            if games
-            else "The budget left no time to tune by self-play.",
-            method.a_generation(run.params["sampler"]) if games else None,
-            method.the_answer(run.generations) if games else None,
-            "That answer was not shown to beat the regression's, which therefore stood."
-            if games and not result["used_games"]
-            else None,
-        ),
-        Paragraph(
-            "The strength in the summary comes from further games, on openings that played no part "
-            "in choosing the values."
-        ),
-    )
+    tuning = Paragraph("The budget left no time to tune by self-play.")
+    if games:
+        tuning = Paragraph(
+            f"{capital(method.tuner(run))} tuned by self-play, over {count(games, 'game')}.",
+            *method.course_of(run, "the values that it began with"),
+        )
+    fresh = "The summary's games were on openings that played no part in choosing the values."
+    return Section("How the values were found", regression, tuning, Paragraph(fresh))
 
 
 def _depths(run: Logged) -> Section:

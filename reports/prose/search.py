@@ -44,11 +44,7 @@ def sections(run: Logged) -> list[Section | None]:
             Paragraph(
                 f"{capital(method.tuner(run))} tuned them over {count(run.result.games, 'game')} "
                 f"at {limit} ({cite(run)}).",
-                method.a_generation(run.params["sampler"]),
-                method.the_answer(run.generations),
-                "That answer did not win a race with the first options, so those were kept."
-                if run.kept_start
-                else None,
+                *method.course_of(run, "the first options"),
             ),
         ),
         Section(
