@@ -43,13 +43,6 @@ class _Search:
     scores: dict[Board, float]  # of every leaf
     visited: set[Board]
 
-    def values(self, sign: int) -> dict[Node, float]:
-        return self.case.move_values(lambda leaf: sign * self.scores[leaf.board])
-
-    def is_wrong(self, sign: int) -> bool:
-        values = self.values(sign)
-        return is_less(values[self.chosen], max(values.values()))
-
     def mistake(self, sign: int) -> _Mistake | None:
         """One that the leaves it scored itself show, since it may know other moves than we do."""
 
@@ -60,7 +53,8 @@ class _Search:
         bounds = self.case.move_bounds(seen)
         best = max(bounds, key=lambda move: bounds[move][0])
         (least, most), (surely, _) = bounds[self.chosen], bounds[best]
-        if is_less(surely, most) or not is_less(self.values(sign)[self.chosen], surely):
+        truly = self.case.move_values(lambda leaf: sign * self.scores[leaf.board])[self.chosen]
+        if is_less(surely, most) or not is_less(truly, surely):
             return None
         return _Mistake(self.case.root, self.chosen, best, was_cut_off=least == -math.inf)
 
@@ -77,8 +71,10 @@ def find_search_bug(code: CourseCode) -> str | None:
             searches += filter(None, [_watch(probe, evaluator, case)])
     for side in (0, 1):
         own = [search for search in searches if search.case.root.side == side]
-        _, sign = min((sum(search.is_wrong(each) for search in own), each) for each in (1, -1))
-        if mistakes := [mistake for search in own if (mistake := search.mistake(sign))]:
+        by_sign = ([m for search in own if (m := search.mistake(sign))] for sign in (1, -1))
+        # It may want scores high or low, so it is judged by whichever is kinder to it.
+        mistakes = min(by_sign, key=lambda ms: (sum(not m.was_cut_off for m in ms), len(ms)))
+        if mistakes:
             return _describe(code, mistakes[0], all(each.was_cut_off for each in mistakes))
     return None
 

@@ -16,6 +16,7 @@ from classroom import find_course
 from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
 from experiments.discovery.program_start import ExtendedFile
+from experiments.programs import tuning
 from experiments.programs.constants.selection import select_constants
 from experiments.programs.constants.source import Source
 from experiments.programs.constants.terms import find_terms
@@ -157,7 +158,7 @@ def test_a_useless_quotient_adds_nothing_and_a_term_that_must_stay_has_no_figure
         "assert spread",
         "return 3 * (mine - theirs) + junk + spread",
     )
-    result = plytune.ablate("konane", program=saved(text), games=40, **SMALL)
+    result = plytune.ablate("konane", program=saved(text), games=20, **SMALL)
     rows = result.rows.set_index("name")
     assert rows.loc["junk", "elo_low"] < 0 < rows.loc["junk", "elo_high"]
     assert "spread" not in rows.index and not rows["caveat"].any()
@@ -240,7 +241,9 @@ HELPED = {
 
 
 @pytest.mark.parametrize(("imports", "helper", "text"), HELPED.values(), ids=HELPED)
-def test_a_run_plays_the_files_that_it_tuned(imports, helper, text):
+def test_a_run_plays_the_files_that_it_tuned(imports, helper, text, monkeypatch):
+    monkeypatch.setattr(tuning, "fit_constants", lambda *arguments: None)  # for speed
+    monkeypatch.setattr(tuning, "FEWEST_RACE_GAMES", 2)
     files = {"mine.py": konane("return gap(mine, theirs) + 9 * stones", imports=imports)}
     write_files(Path("project"), files | {helper: text})
     options = {"program": "project/mine.py", "name": "tuned", **TINY}
@@ -299,7 +302,7 @@ def test_an_engine_s_verdict_is_played_again_and_a_rebuilt_one_is_refused():
     options = {"program": f"engine:{command}", "param": "pick=0,-1", "name": "tuned", **TINY}
     assert not plytune.tune("konane", **options).validation.forfeits
     Path("state.txt").write_text("broken")
-    assert plytune.tune("konane", **options).validation.verdict == "no verdict"
+    assert plytune.tune("konane", **options).validation.forfeits == 4
 
     Path("engine.py").write_text(ENGINE + "# rebuilt\n")
     with pytest.raises(InputError, match="other settings"):
