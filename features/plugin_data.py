@@ -34,8 +34,9 @@ _modules_behind: dict[str, dict[str, bytes]] = {}
 def watching() -> Iterator[dict[str, bytes]]:
     """The files that plugins read from the disk during the block, by the path that they gave."""
     _listen()
+    read: dict[str, bytes] = {}
     with _lock:
-        _watchers.append(read := {})
+        _watchers.append(read)
         try:
             yield read
         finally:

@@ -138,5 +138,7 @@ def _copies(weights: Weights, workspace: Workspace) -> dict[Path, Plugin]:
 
 
 def _mark_of(plugin: Plugin) -> Path:
-    content = repr([[(each.file_name, each.source) for each in plugin.files], plugin.data])
+    """By a whole hash of its content, whatever its own file is called."""
+    modules = [(each.file_name, each.source) for each in plugin.modules]
+    content = repr([plugin.source, modules, plugin.data])
     return cache_folder() / FOLDER / hashlib.sha256(content.encode()).hexdigest()

@@ -26,7 +26,7 @@ from experiments.runs.ownership import (
     owner_tags,
     place_of,
 )
-from experiments.runs.plugin_copies import FOLDER, data_copies
+from experiments.runs.plugin_copies import FOLDER, data_copies, trust
 from experiments.runs.provenance import code_version
 from experiments.runs.system_errors import explain
 from experiments.runs.tracking import PARENT_TAG, TrackedRun, Tracker
@@ -192,6 +192,7 @@ def _check_unedited(folder: Path, only: str | None = None) -> None:
 
 def _keep_plugins(run: Run, plugins: Sequence[Plugin]) -> None:
     """MLflow gets no data, which may be anything, and no code where classmates could read it."""
+    trust(plugins)
     for plugin in plugins:
         code = {f"{FOLDER}/{file.file_name}": file.source.encode() for file in plugin.files}
         write_files(run.folder, code | data_copies(plugin))

@@ -60,9 +60,9 @@ def takes(
             with blaming(plugins):
                 result = job(cast(Callable[..., Options], options)(**checked))
             if isinstance(result, RunResult):
-                plugins += vars(result).get("_plugins", ())  # those that the job made
+                trust(made := vars(result).get("_plugins", ()))  # those that the job made
+                plugins += made
                 vars(result).update(_workspace=Workspace(given.get("workspace")), _plugins=plugins)
-                trust(plugins)
             return result
 
         public.__signature__ = signature  # type: ignore[attr-defined]

@@ -135,7 +135,8 @@ def test_a_discovery_is_exported_after_another_has_taken_its_file():
     weights = Weights(game="konane", weights={"noise": 1}, provenance=provenance)
     with open_job(Workspace(), "konane", [], "discover", "earlier", {}, None) as run:
         run.keep("weights.json", weights.to_json())
-        plugin_copies.trust(context.read_plugins(run.keep("found.py", PLANTED.read_text())))
+        run.keep("found.py", PLANTED.read_text())
+    plugin_copies.trust(context.read_plugins(PLANTED))
     Path("out.py").write_text(PLANTED.read_text().replace("def noise", "def another"))
     assert exported_scores("earlier", plugin="out.py") == exported_scores(
         {"noise": 1}, plugin=PLANTED
