@@ -43,7 +43,7 @@ ADDED_FILE = "added.json"  # the weights that all the finds together had in a pr
 COLUMNS = ["name", "description", "effect", "elo", "elo_low", "elo_high", "verdict"]
 LEAST_LOS = 0.8  # with which a finalist must win its trial
 EXAMPLE_POSITIONS = 150
-NOTHING = "No shape explained the positions and also won its games. Try fewer starting features."
+NOTHING = "No shape explained the positions and also won its games. Try more --games, or fewer features."
 
 
 @dataclass(frozen=True)
@@ -150,7 +150,7 @@ class _Games:
         rows, examples = self._confirm(kept)
         weights, validation = self._validate(kept)
         notes += [f"{f.name} is much like {f.resembles}." for f in kept if f.resembles]
-        notes = [*self._warnings(weights), *notes, *validation.notes]
+        notes = [*self._notes_on(weights), *notes, *validation.notes]
         plugin = _plugin_of(self.plain_engine, kept)
         run.tracked.set_tag(PLUGIN_TAG, plugin.digest)
         run.tracked.log_metrics(elo_metrics(validation), self.plan.config.games)
@@ -236,7 +236,7 @@ class _Games:
         step, games = f"validation-{self.plan.config.games}", self.plan.confirmation_games
         return whole.weights, self._match(step, whole, start, Pool.EVIDENCE, games)
 
-    def _warnings(self, weights: Weights) -> list[str]:
+    def _notes_on(self, weights: Weights) -> list[str]:
         return weakness_of(weights, self.context.arena)
 
     def _best_weights(self, name: str, added: list[Finalist]) -> Weights:
@@ -302,9 +302,12 @@ class _ProgramGames(_Games):
         self.run.keep_json(ADDED_FILE, added.model_dump(include={"phase_starts", "weights"}))
         return self._best_weights("with the finds", kept), match
 
-    def _warnings(self, weights: Weights) -> list[str]:
-        """Those weights are the stand-in's, so their strength says nothing of the program."""
-        return []
+    def _notes_on(self, weights: Weights) -> list[str]:
+        return [
+            f"Every figure is from games of {self.start.code.player.name} itself. A sum of "
+            "plytune's features stood in for it only to choose among the finalists, and is the "
+            "run's weights file."
+        ]
 
     def _against_program(
         self, label: str, finds: list[Finalist], games: int

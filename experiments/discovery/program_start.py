@@ -64,11 +64,7 @@ class ProgramStart(Start):
         scores = in_parallel(self._scores, lessons, self._context.arena.jobs)
         self._unit, known = scores[0].std(), [each / each.std() for each in scores]
         self._imitation = least_squares(known[0], lessons[0].phases, lessons[0].known)
-        self.notes += [
-            *code.notes,
-            f"Every figure is from games of {code.player.name} itself. A sum of plytune's features "
-            "stood in for it only to choose among the finalists, and is the run's weights file.",
-        ]
+        self.notes += code.notes
         return [replace(each, known=s[np.newaxis]) for each, s in zip(lessons, known, strict=True)]
 
     def with_shapes(
