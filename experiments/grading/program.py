@@ -105,6 +105,7 @@ class Program:
     def ready(self, case: Case, member: str | None = None) -> HostedPlayer:
         """A new player for the side to move, which remembers no earlier question."""
         host = self.host(case.depth, member)
+        self.ask(host, case, "forget")
         host.new_game(case.root.side)
         return host
 

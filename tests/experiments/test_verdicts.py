@@ -64,8 +64,8 @@ def test_a_wrong_search_fails_one_check_and_its_cut_off_goes_to_a_reader(tmp_pat
     slip = konane(
         "slip", None, 'maximising = node.player == "B"', 'maximising = node.player == "W"'
     )
-    found = marks(tmp_path, slip, f"{SEARCH},end_states,depth_helps")
-    others = {"prunes": "review", "end_states": "skip", "depth_helps": "skip"}
+    found = marks(tmp_path, slip, f"{SEARCH},end_states")
+    others = {"prunes": "review", "end_states": "skip"}
     assert not_passed(found) == {"minimax_value": "fail", **others}
     assert shown_line(found.verdicts["prunes"]) == "if alpha >= beta:"
 
@@ -154,6 +154,12 @@ def test_a_program_that_is_all_for_black_fails_only_the_sign(tmp_path):
     assert not_passed(marks(tmp_path, othello("black", None, *edits))) == {"heuristic_sign": "fail"}
 
 
+def test_a_search_that_sometimes_needs_no_heuristic_still_uses_it(tmp_path):
+    quick = "if self.plies == 4: return board._legalMoves(self.color)[0]"
+    solution = othello("quick", None, CHOOSE, f"{quick}\n        {CHOOSE}")
+    assert not not_passed(marks(tmp_path, solution, "uses_heuristic"))
+
+
 def test_a_pass_that_counts_as_a_loss_goes_to_a_reader(tmp_path):
     passing = "return self.alphaBeta(board, -color, plies - 1, alpha, beta)[0], None"
     found = marks(tmp_path, othello("odd", None, passing, "return -color * 999, None"), SEARCH)
@@ -195,6 +201,11 @@ OWN_BOARDS = {
         ("from checkers.", "from draughts."),
         "",
     ),
+    "translated": (
+        own_board("def move(self, piece", "def bouger(self, piece", "get_valid_moves", "moves"),
+        ("board.move(", "board.bouger(", "get_valid_moves", "moves"),
+        "",
+    ),
     "mirrored": (own_board("range((row + 1) % 2, COLS", "range(row % 2, COLS"), (), ""),
     "upside down": (
         own_board(
@@ -230,6 +241,20 @@ def test_a_search_is_judged_on_its_own_board(tmp_path, name):
     found = marks(tmp_path, checkers("own", None, *edits), beside=board)
     assert not not_passed(found), found.verdicts
     assert note in " ".join(found.notes)
+
+
+REMEMBERS = """
+plain, known = minimax, {}
+
+def minimax(position, depth, max_player, game):
+    if depth and known.setdefault("root", position) is position:
+        known["answer"] = plain(position, depth, max_player, game)
+    return known.get("answer") or plain(position, depth, max_player, game)
+"""
+
+
+def test_what_a_search_remembers_of_one_question_does_not_spoil_the_next(tmp_path):
+    assert not not_passed(marks(tmp_path, checkers("table", None, more=REMEMBERS), "minimax_value"))
 
 
 def test_a_search_may_make_captures_compulsory(tmp_path):
@@ -272,6 +297,7 @@ def test_a_module_that_this_machine_lacks_is_for_the_teacher_to_judge(tmp_path):
         ("# ada lovelace, CS 63", "lovelaceada", "pass"),
         ("# Charles Babbage", "lovelaceada", "review"),
         ("# ada lovelace", None, "review"),
+        ("# ada l", None, "review"),
         ("# Thinking About Trees", None, "review"),
         ("# Follows the pseudocode in: Thinking About Trees, Second Edition", None, "fail"),
         ("# Starter code by Charles Babbage", None, "fail"),

@@ -4,6 +4,7 @@ import inspect
 import numbers
 import re
 import reprlib
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from difflib import get_close_matches
@@ -150,6 +151,15 @@ class CourseAdapter(ABC):
 
     def refusal(self, problem: LoadProblem, reason: str, line: int | None = None) -> LoadError:
         return LoadError(problem, reason, str(self.file), line, self.players)
+
+
+def own_modules(project: Path) -> list[ModuleType]:
+    """Those that have been loaded from a program's folder."""
+    return [
+        module
+        for module in list(sys.modules.values())
+        if Path(getattr(module, "__file__", None) or "").is_relative_to(project)
+    ]
 
 
 def whole_numbers(values: Any, count: int) -> tuple[int, ...]:

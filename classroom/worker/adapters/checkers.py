@@ -54,7 +54,7 @@ class CheckersAdapter(CourseAdapter):
         self.search = self.bound(search, ROLES, WINDOW)
         self._takes_color = self._compares_player_with_color()
         self.boards = self._own_boards()
-        self.move_maker = self.boards.board_class, "move"
+        self.move_maker = self.boards.board_class, self.boards.names["move"]
         self.game = self._new_game()
         with suppress(Exception):  # its games will show what is wrong
             if self._plays_from_the_bottom():

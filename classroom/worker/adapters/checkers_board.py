@@ -1,17 +1,25 @@
 """A checkers program's own `Board`, whatever its package, colours, counters and rules."""
 
 import importlib
-import sys
+import inspect
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
 from classroom.courses import Rows
+from classroom.worker.adapters.base import own_modules
 
 SIZE, MEN = 8, 12
+CROWNING = {0: (0, 1), 1: (SIZE - 1, 0)}  # by side, a square on its far row
 SYMBOLS = ("rR", "wW")  # by side: a man and a king
-NEEDED = ("move", "remove", "get_valid_moves")
+# The methods that a board needs, each with what it may be known by if it is renamed.
+NEEDED = {
+    "move": r".*\(self, piece, row, col\)",
+    "remove": r"(?i)\w*(remove|capture)\w*\(self, \w+\)",
+    "get_valid_moves": r"(?i)\w*moves\(self, piece\)",
+}
 
 Square = tuple[int, int]
 
@@ -21,10 +29,11 @@ class CheckersBoards:
 
     def __init__(self, board_class: Any, *, is_upside_down: bool = False) -> None:
         """Raises ValueError, with words for a refusal, if the class is not like the course's."""
-        if missing := [name for name in NEEDED if not hasattr(board_class, name)]:
+        names = {usual: _method_name(board_class, usual) for usual in NEEDED}
+        if missing := [usual for usual, name in names.items() if not name]:
             raise ValueError(f"has no {' or '.join(missing)}")
-        self.board_class = board_class
-        grid = getattr(board_class(), "board", ())
+        self.board_class, self.names = board_class, names
+        grid: Any = getattr(board_class(), "board", ())
         pieces = [piece for row in grid for piece in row if piece]
         if [len(row) for row in grid] != [SIZE] * SIZE or len(pieces) != 2 * MEN:
             raise ValueError(f"does not start with {MEN} pieces a side on {SIZE} rows of {SIZE}")
@@ -47,18 +56,18 @@ class CheckersBoards:
             pieces = _pieces(board, color)
             wanted = [place for place in places if place[2] in SYMBOLS[side]]
             if spare := pieces[len(wanted) :]:
-                board.remove(spare)
+                self._call(board, "remove", spare)
             standing += [(side, *each) for each in zip(pieces, wanted, strict=False)]
         self._clear(board)
         for side, piece, (_, _, symbol) in standing:
             if symbol.isupper():
                 board.board[piece.row][piece.col] = piece
-                board.move(piece, *self.turned(*((0, 1), (SIZE - 1, 0))[side]))
+                self._call(board, "move", piece, *self.turned(*CROWNING[side]))
                 piece.king = True
                 self._clear(board)
         for _, piece, (row, col, _) in standing:
             board.board[row][col] = piece
-            piece.move(row, col)
+            piece.row, piece.col = row, col
         return board
 
     def rows(self, board: Any) -> Rows:
@@ -76,19 +85,22 @@ class CheckersBoards:
     def moves(self, board: Any, side: int) -> Iterator[tuple[Square, Square, Any]]:
         """By the board's own rules: where from, where to, and the pieces taken."""
         for piece in _pieces(board, self.colors[side]):
-            for target, taken in board.get_valid_moves(piece).items():
+            for target, taken in self._call(board, "get_valid_moves", piece).items():
                 yield (piece.row, piece.col), target, taken
 
     def after(self, board: Any, start: Square, target: Square, taken: Any) -> Any:
         board = deepcopy(board)
-        board.move(board.board[start[0]][start[1]], *target)
+        self._call(board, "move", board.board[start[0]][start[1]], *target)
         if taken:
-            board.remove(taken)
+            self._call(board, "remove", taken)
         return board
 
     def successors(self, rows: Rows, side: int) -> list[Rows]:
         board = self.new(rows)
         return [self.rows(self.after(board, *move)) for move in self.moves(board, side)]
+
+    def _call(self, board: Any, method: str, *given: object) -> Any:
+        return getattr(board, self.names[method])(*given)
 
     def _clear(self, board: Any) -> None:
         for row in board.board:
@@ -97,11 +109,11 @@ class CheckersBoards:
 
 def own_board_classes(root: Path) -> list[Any]:
     """The likeliest board classes in a program's folder. Its search need not import the board."""
-    modules = [m for m in list(sys.modules.values()) if _file_of(m).is_relative_to(root)]
+    modules = own_modules(root)
     if loaded := [cls for module in modules for cls in _board_classes(module)]:
         return loaded
     files = [*root.glob("[bB]oard.py"), *root.glob("*/[bB]oard.py")]
-    in_use = {_file_of(module).parent for module in modules} - {root}
+    in_use = {Path(module.__file__ or root).parent for module in modules} - {root}
     likely = (
         [file for file in files if file.parent in in_use]
         or [file for file in files if file.parent.name == "checkers"]
@@ -121,8 +133,13 @@ def _board_classes(module: Any) -> list[Any]:
     return named or [cls for cls in own if all(hasattr(cls, name) for name in NEEDED)]
 
 
-def _file_of(module: object) -> Path:
-    return Path(getattr(module, "__file__", None) or "")
+def _method_name(board_class: Any, usual: str) -> str:
+    if hasattr(board_class, usual):
+        return usual
+    methods = inspect.getmembers(board_class, inspect.isfunction)
+    heads = {name: f"{name}({', '.join(inspect.signature(m).parameters)})" for name, m in methods}
+    fitting = [name for name, head in heads.items() if re.fullmatch(NEEDED[usual], head)]
+    return fitting[0] if len(fitting) == 1 else ""
 
 
 def _pieces(board: Any, color: object) -> list[Any]:

@@ -2,6 +2,7 @@
 
 import math
 import numbers
+from collections.abc import Hashable
 from typing import Any
 
 from classroom.courses import Rows
@@ -19,7 +20,8 @@ class CheckersProbe(MoveProbe):
     def search(self, root: Rows) -> Message:
         """Whether it left its board alone and, unless its game is over, what it answered."""
         adapter = self._adapter
-        legal = {tuple(rows): rows for rows in adapter.boards.successors(root, adapter.side)}
+        successors = adapter.boards.successors(root, adapter.side)
+        legal: dict[Hashable, Rows] = {tuple(rows): rows for rows in successors}
         think = adapter.question(root)
         if not legal or adapter.board.winner():
             return {"is_unchanged": True}

@@ -12,6 +12,7 @@ from classroom.program_files import project_folder
 from classroom.protocol import Message
 from classroom.worker.additions import AdditionProbe
 from classroom.worker.diagnosis import BadAnswer
+from classroom.worker.probes.memory import Memory
 from classroom.worker.probes.work import TooMuchWork, WorkMeter
 
 
@@ -25,6 +26,10 @@ class MoveProbe(AdditionProbe):
             answer = {}
         return answer | {"positions": self._meter.positions}
 
+    def forget(self) -> Message:
+        self._memory.restore()
+        return {}
+
     def move(self, root: Rows) -> Message:
         """The board after its move, and whether it left the board that it was given alone."""
         think = self._adapter.question(root)
@@ -36,6 +41,10 @@ class MoveProbe(AdditionProbe):
         if not self._is_no_move(answer):
             raise BadAnswer(Fault.NOT_A_MOVE, f"it returned {reprlib.repr(answer)}")
         return seen | {"rows": root}
+
+    @cached_property
+    def _memory(self) -> Memory:
+        return Memory(project_folder(self._adapter.file))
 
     @cached_property
     def _meter(self) -> WorkMeter:

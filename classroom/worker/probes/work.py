@@ -3,11 +3,12 @@
 import inspect
 import math
 import signal
-import sys
 import time
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from classroom.worker.adapters.base import own_modules
 
 SECONDS_A_POSITION = 2e-4  # about what the courses' scaffolds take
 SECONDS_A_LOOK = 1e-4  # at the clock, so that a wait for it ends
@@ -30,12 +31,10 @@ class WorkMeter:
         stand_ins[time.sleep] = self._wait
         if hasattr(signal, "alarm"):
             stand_ins[signal.alarm] = self._set_alarm
-        for module in list(sys.modules.values()):
-            file = Path(getattr(module, "__file__", None) or "")
-            if module in (time, signal) or file.is_relative_to(project):
-                for name, value in vars(module).items():
-                    if inspect.isbuiltin(value) and value in stand_ins:
-                        setattr(module, name, stand_ins[value])
+        for module in (time, signal, *own_modules(project)):
+            for name, value in vars(module).items():
+                if inspect.isbuiltin(value) and value in stand_ins:
+                    setattr(module, name, stand_ins[value])
 
     def allow(self, most_positions: int) -> None:
         self.positions, self._most, self._alarm_at = 0, most_positions, math.inf
@@ -47,7 +46,7 @@ class WorkMeter:
 
         def counted(*given: Any, **named: Any) -> Any:
             made = make(*given, **named)
-            if made is not None or name == "move":  # Othello's is tried on every square
+            if made is not None or name != "makeMove":  # Othello's is tried on every square
                 self.positions += 1
                 if self.positions > self._most:
                     raise TooMuchWork

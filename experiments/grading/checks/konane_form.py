@@ -22,7 +22,7 @@ _LABELLED = re.compile(
     rf"|@{_AUTHOR}|(?:(?:{_MADE}) )?by\b:?)\W*(\w.*)"
 )
 _BLANK = re.compile(r"(?i)(your|insert|todo|tbd|xxx|name|first ?name)\b.*|_+.*|.*\bhere\W*")
-_NAME = r"(?:[^\W\d_][\w.'\u2019-]* ){1,3}[^\W\d_][\w'\u2019-]+"
+_NAME = r"(?:[^\W\d_][\w.'\u2019-]* ){1,3}[^\W\d_][\w'\u2019-]*"
 _SUBJECT = re.compile(
     r"(?i)konane|minimax|player|alpha|search|game|assignment|project|homework|lab\b|intelligence"
     r"|science|college|university|checkers|\.py\b|\b(file|classes|date|due)\b"

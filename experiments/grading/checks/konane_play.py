@@ -1,5 +1,6 @@
 """A Konane player's moves, judged from outside."""
 
+import math
 from collections.abc import Iterator
 from functools import cache, partial
 from random import Random
@@ -12,7 +13,8 @@ from experiments.grading.verdicts import Failed, Undecided
 from games.game import Game
 
 ENDGAMES, CASES_PER_DEPTH, MOST_LEAVES = 60, 10, 300
-CLEAR_LEAD, CLEAR_DEFICIT, MOST_PAIRS, TWIN_PAIRS = 8, 12, 40, 4
+CLEAR_LEAD, MOST_PAIRS, TWIN_PAIRS = 8, 40, 4
+CLEAR_DEFICIT = 3  # standard deviations of the lead, so that bad luck fails nobody
 TIMED_DEPTH, TIMED_POSITIONS = 4, 3
 
 
@@ -43,10 +45,11 @@ def depth_helps(program: Program) -> str:
         twins, games = twins + (ends[0].board == ends[1].board), games + 2
         if twins == TWIN_PAIRS == games // 2:
             raise Failed(f"It played the same moves at both depths in {games} games.")
-        if not -CLEAR_DEFICIT < lead < CLEAR_LEAD or 2 * program.positions > CHECK_POSITIONS:
+        is_behind = lead <= -CLEAR_DEFICIT * math.sqrt(games)
+        if is_behind or lead >= CLEAR_LEAD or 2 * program.positions > CHECK_POSITIONS:
             break
     tally = f"Depth 2 won {(games + lead) // 2} of {games} games against depth 1."
-    if lead <= -CLEAR_DEFICIT:
+    if is_behind:
         raise Failed(tally)
     if lead <= 0:
         raise Undecided(f"{tally} That is too close to call.")

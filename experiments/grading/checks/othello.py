@@ -48,9 +48,10 @@ class Search:
 
 def uses_heuristic(program: Program) -> str:
     searches = _searches(program, None)
+    is_ever_used = any(search.seen["calls"] for search in searches)  # all its games may end
     for search in searches:
-        if not search.seen["calls"]:
-            direct = search.seen["direct_calls"]
+        direct = search.seen["direct_calls"]
+        if not search.seen["calls"] and (direct or not is_ever_used):
             observed = f"{direct} calls to the file's own heuristic instead" if direct else "none"
             example = program.example(search.case, "calls to self.heuristic", observed)
             raise Failed("It does not use the heuristic that it is given.", example)
