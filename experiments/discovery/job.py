@@ -43,7 +43,9 @@ ADDED_FILE = "added.json"  # the weights that all the finds together had in a pr
 COLUMNS = ["name", "description", "effect", "elo", "elo_low", "elo_high", "verdict"]
 LEAST_LOS = 0.8  # with which a finalist must win its trial
 EXAMPLE_POSITIONS = 150
-NOTHING = "No shape explained the positions and also won its games. Try more --games, or fewer features."
+NOTHING = (
+    "No shape explained the positions and also won its games. Try more --games, or fewer features."
+)
 
 
 @dataclass(frozen=True)
@@ -304,7 +306,7 @@ class _ProgramGames(_Games):
 
     def _notes_on(self, weights: Weights) -> list[str]:
         return [
-            f"Every figure is from games of {self.start.code.player.name} itself. A sum of "
+            f"Every figure is from games of {self.start.code.player.path.name} itself. A sum of "
             "plytune's features stood in for it only to choose among the finalists, and is the "
             "run's weights file."
         ]

@@ -64,7 +64,6 @@ class ProgramStart(Start):
         scores = in_parallel(self._scores, lessons, self._context.arena.jobs)
         self._unit, known = scores[0].std(), [each / each.std() for each in scores]
         self._imitation = least_squares(known[0], lessons[0].phases, lessons[0].known)
-        self.notes += code.notes
         return [replace(each, known=s[np.newaxis]) for each, s in zip(lessons, known, strict=True)]
 
     def with_shapes(

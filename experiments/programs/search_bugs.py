@@ -24,7 +24,7 @@ from experiments.programs.evaluator import Evaluator, Probe, probing
 from games.game import Game
 
 DEPTH = 2  # the least at which alpha-beta prunes
-SEARCHES, MOST_LEAVES = 24, 80
+SEARCHES, MOST_LEAVES = 24, 40
 FIRST_LOOK = 4  # searches; if none can be judged, it may be a slow one that goes by the clock
 
 
@@ -103,7 +103,7 @@ def _describe(code: CourseCode, mistake: _Mistake, is_tie_bug: bool) -> str:
         "is only a bound. Where it picks a move, compare with > or <, not >= or <=."
     )
     return (
-        f"The search in {code.player.name} has a bug. At depth {DEPTH} in "
+        f"The search in {code.player.path.name} has a bug. At depth {DEPTH} in "
         f'"{game.format_position(mistake.root.position)}" it plays {chosen}, but by its own '
         f"evaluator {better} is better.{cause if is_tie_bug else ''}"
     )

@@ -13,7 +13,7 @@ from experiments.referee.entrants import resolve_entrant
 from experiments.referee.outside_engine import OutsideEngine
 from experiments.runs.run import Context
 from plytune.options.shared import PathLike
-from plytune_base.errors import InputError
+from plytune_base.errors import WARNING, InputError
 from search.player import Limit
 
 
@@ -28,7 +28,7 @@ def open_program(
         code = CourseCode(engine.game, player)
         code.check_plays()
         if bug := find_search_bug(code):
-            code.notes.append(f"{bug} Mend that first: any figure is of the program with its bug.")
+            code.notes.append(f"{WARNING}{bug} Every figure is of the program with that bug.")
         return CourseProgram(code, requests, context.arena.jobs)
     if isinstance(player, OutsideEngine):
         return EngineProgram(engine.game, player, requests)

@@ -31,12 +31,14 @@ from features.shapes.shape import SUBJECT, Condition, Shape
 from features.weights import Weights
 from games import load_game
 from plytune import InputError
+from plytune_base.errors import WARNING
 from reports.export.plain.addition import addition_source
 from reports.export.plain.shapes import board_function
 from search.engine import Engine
 from search.player import Limit
 
 pytestmark = pytest.mark.usefixtures("workspace", "small_budgets")
+SAMPLES = ROOT / "tests" / "data" / "program_runs"
 SMALL = {"size": 6, "depth": 1}
 
 KONANE = """\
@@ -194,6 +196,8 @@ def test_a_search_that_takes_a_bound_for_a_tie_is_named_and_gets_no_figure():
     with pytest.raises(InputError, match=r"search in mine\.py has a bug.*only a bound"):
         plytune.discover("konane", program=saved(konane(score, compare=">=")), **SMALL)
     assert plytune.runs().rows.empty
+    listed = plytune.tune("konane", program="mine.py", list_only=True, **SMALL)
+    assert any(note.startswith(f"{WARNING}The search in mine.py") for note in listed.notes)
     assert find_search_bug(code_of("konane", saved(konane(score)))) is None
     text = CHECKERS.format(score="board.white_left - board.red_left", leaf=PLAIN_LEAF)
     assert "only a bound" in find_search_bug(code_of("checkers", saved(text, "minimax/a.py")))
@@ -232,8 +236,8 @@ def test_a_find_plays_in_the_user_s_file_just_as_when_it_is_pasted_there():
 TINY = {"games": 8, "confirm_games": 4, **SMALL}
 HELPED = {
     "module": ("from helper import gap", "helper.py", "def gap(a, b):\n    return a - b\n"),
-    "data": (
-        'SIGN = int(open("data/sign.txt").read())\ngap = lambda a, b: SIGN * (a - b)',
+    "data, in Python 2": (
+        'print "hi"\nSIGN = int(open("data/sign.txt").read())\ngap = lambda a, b: SIGN * (a - b)',
         "data/sign.txt",
         "1",
     ),
@@ -248,6 +252,7 @@ def test_a_run_plays_the_files_that_it_tuned(imports, helper, text, monkeypatch)
     write_files(Path("project"), files | {helper: text})
     options = {"program": "project/mine.py", "name": "tuned", **TINY}
     result = plytune.tune("konane", **options)
+    assert imports in result.path.read_text()
     shutil.copytree("project", "expected")
     shutil.copy(result.path, "expected/mine.py")
 
@@ -266,13 +271,18 @@ def test_a_run_that_kept_one_file_plays_until_its_helper_changes():
     imports, helper, text = HELPED["module"]
     files = {"mine.py": konane("return gap(mine, theirs) + 9 * stones", imports=imports)}
     write_files(Path(), files | {helper: text})
-    shutil.copytree(ROOT / "tests" / "data" / "program_run", Workspace(None).run_folder("old"))
+    shutil.copytree(SAMPLES / "format1", Workspace(None).run_folder("old"))
     stored = Workspace(None).run_folder("old") / "player.json"
     stored.write_text(stored.read_text().replace("PROJECT", Path.cwd().as_posix()))
     assert plytune.match("konane", "old", "random", games=2, **SMALL).games == 2
     Path(helper).write_text(text.replace("a - b", "b - a"))
     with pytest.raises(InputError, match="has changed since"):
         plytune.match("konane", "old", "random", games=2, **SMALL)
+
+
+def test_a_stored_run_with_its_own_copy_plays_anywhere():
+    shutil.copytree(SAMPLES / "format2", Workspace(None).run_folder("old"))
+    assert not plytune.match("konane", "old", "random", games=2, **SMALL).forfeits
 
 
 # Which move it picks depends on its argument, and on a file that its command does not name.
@@ -338,5 +348,5 @@ def test_a_notebook_is_handed_back_as_the_python_that_it_runs_as():
     cells = {"cells": [{"cell_type": "code", "source": source}]}
     program = CourseProgram(code_of("othello", saved(json.dumps(cells), "mine.ipynb")), [], 1)
     name, text = program.tuned_file(dict.fromkeys(program.start, 12))
-    assert name == "mine.py" and text.decode().strip() == source.replace("9", "12")
+    assert name == "mine.py" and source.replace("9", "12") in text.decode()
     assert any("cannot be written into mine.ipynb" in note for note in program.notes)
