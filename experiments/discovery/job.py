@@ -296,8 +296,8 @@ class _ProgramGames(_Games):
     ) -> tuple[MatchResult, dict[str, object]]:
         added, match = self._against_program(find.name, [find], self.plan.program_games // 2 or 1)
         weights = _by_phase(added, find.name)
-        said = {"effect": _effect(added, find.name), "weights": weights, "caveat": match.caveat}
-        return match, said
+        effect = _effect(added, find.name)
+        return match, {"effect": effect, "weights": weights, "caveat": match.caveat}
 
     def _validate(self, kept: list[Finalist]) -> tuple[Weights, MatchResult]:
         added, match = self._against_program("all", kept, self.plan.program_games)

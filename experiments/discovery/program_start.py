@@ -78,7 +78,7 @@ class ProgramStart(Start):
             rows.append([float(f"{scale * each:.{SIGNIFICANT_DIGITS}g}") for each in added])
         weights = Weights.from_rows(game, list(shapes), rows)
         return ExtendedFile(
-            **vars(player) | {"name": f"{player.name} with {', '.join(shapes)}"},
+            **vars(replace(player, name=f"{player.name} with {', '.join(shapes)}")),
             evaluator=self._evaluator,
             added=weights,
             source=self._write_addition(game, library, shapes, weights),

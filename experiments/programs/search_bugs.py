@@ -92,7 +92,7 @@ def _watch(probe: Probe, evaluator: Evaluator, case: Case) -> _Search | None:
         return None
     visited = {tuple(rows) for rows, _ in seen["scored"]}
     chosen = next((child for child in root.children if child.rows == seen["rows"]), None)
-    return chosen and _Search(case, chosen, scores, visited)
+    return _Search(case, chosen, scores, visited) if chosen else None
 
 
 def _describe(code: CourseCode, mistake: _Mistake, is_tie_bug: bool) -> str:

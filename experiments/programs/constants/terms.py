@@ -82,7 +82,7 @@ def _only_shapes(source: Source, node: ast.expr, is_fixed: bool) -> bool:
     return False
 
 
-def _neutral(source: Source, use: ast.expr) -> int:
+def _neutral(source: Source, use: ast.expr) -> float:
     """1 for a bonus such as `if is_king: value *= 2`, since 0 would take all of `value` away."""
     statement = source.parent[use]
     match statement, source.parent.get(statement):
