@@ -20,13 +20,16 @@ from plytune.api.common.overwriting import is_unedited
 from plytune.api.common.signatures import takes
 from plytune.api.programs import refuse_with_program
 from plytune.api.studies import tune_config
-from plytune.options.studies import DISCOVERY_GAMES, MOST_FOUND, DiscoverOptions
+from plytune.options.studies import (
+    DISCOVERY_GAMES,
+    FILE_DISCOVERY_GAMES,
+    MOST_FOUND,
+    DiscoverOptions,
+)
 from plytune_base.errors import InputError, tidy
 from plytune_base.output_files import check_writable, write_file
 from reports.export.plain.addition import addition_source
 from search.player import Limit
-
-PROGRAM_GAMES = 400  # a user's file plays only a few a second
 
 
 @takes(DiscoverOptions)
@@ -49,7 +52,7 @@ def discover(options: DiscoverOptions) -> DiscoveryResult:
         config, start = tune_config(engine, "core", options), _start(context, options)
         confirmation = options.confirm_games or engine.scaled(DISCOVERY_GAMES)
         plan = Plan(config, options.count, max(config.games // 3, 2), confirmation, not programs)
-        plan = replace(plan, program_games=options.confirm_games or PROGRAM_GAMES)
+        plan = replace(plan, program_games=options.confirm_games or FILE_DISCOVERY_GAMES)
         result = job.discover(context, start, plan, options.name)
     result = replace(result, notes=[*notes, *result.notes])
     if not result.path:

@@ -23,7 +23,7 @@ from plytune.options.shared import (
 )
 
 STUDY_GAMES, PLAYER_ABLATION_GAMES = 15_000, 2000
-MOST_FOUND, DISCOVERY_GAMES = 24, 2000
+MOST_FOUND, DISCOVERY_GAMES, FILE_DISCOVERY_GAMES = 24, 2000, 400
 FILE_ABLATION_GAMES, FILE_DEPTH_GAMES = 200, 40  # a course file plays about one a second
 
 
@@ -90,7 +90,11 @@ class DiscoverOptions(Writing, StudyOptions):
     out: Annotated[PathLike | None, Flag("Write them to this plugin.", "FILE.py")] = None
     phases: Phases = 3
     confirm_games: Annotated[
-        int | None, Flag(f"Games against the start at depth 4; by default {DISCOVERY_GAMES:,}.")
+        int | None,
+        Flag(
+            f"Games against the start: by default {DISCOVERY_GAMES:,} at depth 4, or "
+            f"{FILE_DISCOVERY_GAMES} at --depth for a program."
+        ),
     ] = None
 
 

@@ -154,6 +154,7 @@ def shrink(name, options):
         options["features"] = "mobility,corners"  # each one more costs several tunes
     if name == "discover":  # two games could keep no feature, and the page uses the plugin
         options |= {"count": 2, "games": 600}
+        options |= {"confirm_games": MOST["confirm_games"]} if options["program"] else {}
     if name == "compare":
         options["sets"] = options["sets"][-2:]
     if "jobs" in options:
