@@ -177,6 +177,17 @@ def test_a_comparison_that_python_2_allowed_goes_to_a_reader(tmp_path):
     assert not_passed(found) == {"legal_moves": "review"}
 
 
+def test_a_grid_that_a_program_copies_is_still_a_deep_copy(tmp_path):
+    copies = (
+        "grid, nested, shared = [[0]], [[[0]]], [[0]] * 2; "
+        "deepcopy(grid)[0][0] = deepcopy(nested)[0][0][0] = 1; shared = deepcopy(shared); "
+        "assert grid == [[0]] and nested == [[[0]]] and shared[0] is shared[1]"
+    )
+    edit = CHOOSE, f"{copies}\n        {CHOOSE}"
+    solution = othello("copier", None, *edit, more="\nfrom copy import deepcopy\n")
+    assert not not_passed(marks(tmp_path, solution, "legal_moves"))
+
+
 def own_board(*edits, package="checkers"):
     files = {n: text for n, text in kit_files("checkers").items() if n.startswith("checkers/")}
     for old, new in zip(edits[::2], edits[1::2], strict=True):

@@ -1,11 +1,14 @@
 """Measuring a program by the positions that it makes, so that the machine's speed plays no part."""
 
+import copy
 import inspect
 import math
 import signal
 import time
 from functools import partial
+from itertools import chain
 from pathlib import Path
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 from classroom.worker.adapters.base import own_modules
@@ -28,12 +31,12 @@ class WorkMeter:
         self._count_calls(maker_class, maker_name)
         clocks = {getattr(time, name) for name in CLOCKS}
         stand_ins: dict[Any, Any] = {clock: partial(self._read, clock()) for clock in clocks}
-        stand_ins[time.sleep] = self._wait
+        stand_ins |= {time.sleep: self._wait, copy.deepcopy: _quick_deepcopy}
         if hasattr(signal, "alarm"):
             stand_ins[signal.alarm] = self._set_alarm
-        for module in (time, signal, *own_modules(project)):
+        for module in (time, signal, copy, *own_modules(project)):
             for name, value in vars(module).items():
-                if inspect.isbuiltin(value) and value in stand_ins:
+                if isinstance(value, BuiltinFunctionType | FunctionType) and value in stand_ins:
                     setattr(module, name, stand_ins[value])
 
     def allow(self, most_positions: int) -> None:
@@ -68,3 +71,15 @@ class WorkMeter:
     def _set_alarm(self, seconds: int) -> int:
         self._alarm_at = self._seconds + seconds if seconds else math.inf
         return 0
+
+
+def _quick_deepcopy(value: Any, memo: Any = None, _deepcopy: Any = copy.deepcopy) -> Any:
+    """The same copy. The scaffolds spend most of their time copying grids of plain cells."""
+    is_grid = (
+        memo is None
+        and type(value) is list
+        and {*map(type, value)} == {list}
+        and len({*map(id, value)}) == len(value)
+        and {*map(type, chain.from_iterable(value))} <= {int, str}
+    )
+    return [row[:] for row in value] if is_grid else _deepcopy(value, memo)
