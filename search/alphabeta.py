@@ -29,7 +29,7 @@ from search.selective import (
 )
 from search.structs import SELECTIVE, PackedPlayer, ThreadData
 from search.tablebase import ending_score, is_covered
-from search.transposition import NO_MOVE, entry_for, expect, holds, key_of, remember, settles
+from search.transposition import NO_MOVE, expect, key_of, recall, remember, settles
 
 NOT_A_LEAF = INFINITY
 NOT_LISTED = -1
@@ -117,18 +117,18 @@ def alpha_beta(
     uses_table = depth >= TABLE_DEPTH and player.prunes
     if uses_table:
         key = key_of(position)
-        entry = entry_for(thread, key)
-        if holds(thread, entry, key):
+        known = recall(thread, key)
+        if known.bound:
             if SELECTIVE and player.is_selective:
-                score = reused_score(thread, entry, depth, ply, alpha, beta)
+                score = reused_score(thread, known, depth, ply, alpha, beta)
                 if score != NO_CUTOFF:
                     return score
             else:
-                is_transposition = entry.stamp == thread.stamp and entry.depth == depth
+                is_transposition = known.stamp == thread.stamp and known.depth == depth
                 is_sound = is_transposition and not history_matters(position, ply - 1, depth)
-                if is_sound and settles(entry, alpha, beta):
-                    return int(entry.score)
-            guess = entry.move
+                if is_sound and settles(known, alpha, beta):
+                    return known.score
+            guess = known.move
 
     # Step 2. ProbCut: if a shallow search misses the window by far, a deep one would miss it too.
     if SELECTIVE and may_probcut(player, position, alpha, beta):

@@ -10,7 +10,7 @@ from search.parallel import SHARED_DEPTH, is_shared, pop_unclaimed, set_claim
 from search.scores import INFINITY, KNOWN_WIN, margin_score, usual_error
 from search.solve.endgame import prove
 from search.structs import MAX_PLY, SELECTIVE, UNLIMITED, PackedPlayer, ThreadData
-from search.transposition import NO_MOVE, key_of, recall_move
+from search.transposition import NO_MOVE, key_of, recall
 
 # From this depth, a search that inherits no moves from the one before finds some by deepening.
 WARM_UP_DEPTH = 7
@@ -88,7 +88,7 @@ def search(thread: ThreadData, player: PackedPlayer, position: Position) -> None
         thread.oldest_stamp = thread.stamp + 1
     thread.nodes, thread.table_mask = 1, player.table_mask
     set_limits(thread, UNLIMITED, UNLIMITED)  # the first iteration ends, so there is a move
-    guess = recall_move(thread, key_of(position)) if player.depth > TABLE_DEPTH else NO_MOVE
+    guess = recall(thread, key_of(position)).move if player.depth > TABLE_DEPTH else NO_MOVE
     first, step = player.depth, 1
     if budgeted:
         first = 1

@@ -19,8 +19,8 @@ from games.rules import (
 from search.compile.linker import out_of_line
 from search.limits import is_interrupted
 from search.scores import INFINITY, KNOWN_WIN, evaluate, usual_error
-from search.structs import MAX_DEPTH, MAX_PLY, Entry, PackedPlayer, ThreadData
-from search.transposition import AT_LEAST, AT_MOST, entry_for, holds, key_of, remember
+from search.structs import MAX_DEPTH, MAX_PLY, PackedPlayer, ThreadData
+from search.transposition import AT_LEAST, AT_MOST, Known, key_of, recall, remember
 
 NO_CUTOFF = INFINITY
 PROVEN = MAX_PLY  # in place of an entry's depth, if its score rests on no evaluation
@@ -46,17 +46,17 @@ def counted_from(score: int, plies: int) -> int:
 
 
 def reused_score(
-    thread: ThreadData, entry: Entry, depth: int, ply: int, alpha: int, beta: int
+    thread: ThreadData, known: Known, depth: int, ply: int, alpha: int, beta: int
 ) -> int:
     """The entry's score if it settles the window, even from another search; or NO_CUTOFF."""
-    score = counted_from(int(entry.score), -ply)
-    if score >= beta and entry.bound & AT_LEAST:
-        is_proven = entry.depth == PROVEN or score >= KNOWN_WIN
-    elif score <= alpha and entry.bound & AT_MOST:
-        is_proven = entry.depth == PROVEN or score <= -KNOWN_WIN
+    score = counted_from(known.score, -ply)
+    if score >= beta and known.bound & AT_LEAST:
+        is_proven = known.depth == PROVEN or score >= KNOWN_WIN
+    elif score <= alpha and known.bound & AT_MOST:
+        is_proven = known.depth == PROVEN or score <= -KNOWN_WIN
     else:
         return NO_CUTOFF
-    if entry.depth < depth and not is_proven:
+    if known.depth < depth and not is_proven:
         return NO_CUTOFF
     is_by_tablebase = KNOWN_WIN <= abs(score) <= MAX_EVALUATION  # which gives no final score
     thread.hit_horizon |= is_by_tablebase or not is_proven
@@ -68,10 +68,9 @@ def cutoff_by_child(thread: ThreadData, position: Position, depth: int, ply: int
     """A score of `beta` or more that the table already has for some move; or NO_CUTOFF."""
     moves = thread.moves[ply]
     for index in range(generate_moves(position, moves)):
-        key = key_of(play(position, moves[index]))
-        entry = entry_for(thread, key)
-        if holds(thread, entry, key):
-            score = reused_score(thread, entry, depth - 1, ply + 1, -beta, INFINITY)
+        known = recall(thread, key_of(play(position, moves[index])))
+        if known.bound:
+            score = reused_score(thread, known, depth - 1, ply + 1, -beta, INFINITY)
             if score != NO_CUTOFF:
                 return -score
     return NO_CUTOFF
@@ -116,12 +115,8 @@ def keep(
     move: Move,
 ) -> None:
     """Store a result for later searches too, unless it would push out a deeper one."""
-    entry, depth = entry_for(thread, key), depth if thread.hit_horizon else PROVEN
-    is_outdone = (
-        holds(thread, entry, key)
-        and entry.stamp == thread.stamp
-        and depth + 1 < entry.depth < PROVEN
-    )
+    known, depth = recall(thread, key), depth if thread.hit_horizon else PROVEN
+    is_outdone = known.stamp == thread.stamp and depth + 1 < known.depth < PROVEN
     if not (is_outdone or is_interrupted(thread)):
         shift = counted_from(score, ply) - score
         remember(thread, key, depth, score + shift, alpha + shift, beta + shift, move)

@@ -59,17 +59,7 @@ def player_layout(feature_count: int) -> np.dtype[np.void]:
 
 
 # What the transposition table knows of one position.
-ENTRY = np.dtype(
-    [
-        ("key", np.int64),
-        ("stamp", np.int64),
-        ("score", np.int64),
-        ("bound", np.int16),
-        ("depth", np.int16),
-        ("move", np.int32),
-    ],
-    align=True,
-)
+ENTRY = np.dtype([(name, np.int64) for name in ("seal", "stamp", "score", "details")], align=True)
 
 # One thread's working memory.
 THREAD_DATA = np.dtype(

@@ -3,9 +3,11 @@
 It is never cleared. Each entry bears the stamp of the iteration that wrote it, and one stamped
 before `thread.oldest_stamp` counts as empty, so nothing depends on an earlier game.
 
-Threads that search together share one table without locks. An entry that two write at once may mix
-their scores, which is rare enough to bear. Its move is checked before use.
+Threads that search together share one table without locks. So an entry's key is stored mixed with
+a hash of its contents, and one that is half written matches no position (Hyatt and Mann).
 """
+
+from typing import NamedTuple
 
 from games.rules import Move, Position
 from search.compile.flexible_array import first_in_block
@@ -16,6 +18,20 @@ NO_MOVE = -1
 LONG_MOVE = 2**31  # too long for an entry
 AT_LEAST, AT_MOST, EXACT = 1, 2, 3  # what an entry's score says of the true one
 NODES_AN_ENTRY = 8  # most nodes are too near the leaves to be kept
+DEPTH_SHIFT, MOVE_SHIFT = 2, 10  # in an entry's details, which begin with its bound
+
+
+class Known(NamedTuple):
+    """An entry's contents, copied, so that no other thread can change them."""
+
+    score: int
+    bound: int  # 0 if nothing is known
+    depth: int
+    move: Move
+    stamp: int
+
+
+NOTHING = Known(0, 0, 0, NO_MOVE, 0)
 
 
 def table_mask(nodes: int) -> int:
@@ -41,42 +57,56 @@ def expect(thread: ThreadData, key: int) -> None:
     prefetch(entry_at(thread, key ^ 1))
 
 
+def sealed(key: int, score: int, details: int) -> int:
+    """An exact search has the table to itself, and needs no seal."""
+    return key ^ scrambled(score) >> 1 ^ details if SELECTIVE else key
+
+
+def known_in(thread: ThreadData, entry: Entry, key: int) -> Known:
+    score, details, stamp = int(entry.score), int(entry.details), int(entry.stamp)
+    if (entry.seal != sealed(key, score, details)) | (stamp < thread.oldest_stamp):
+        return NOTHING
+    return Known(score, details & EXACT, depth_in(details), details >> MOVE_SHIFT, stamp)
+
+
+def depth_in(details: int) -> int:
+    return (details & (1 << MOVE_SHIFT) - 1) >> DEPTH_SHIFT
+
+
+def recall(thread: ThreadData, key: int) -> Known:
+    """What either of the key's two places holds for it."""
+    first = known_in(thread, entry_at(thread, key), key)
+    return first if first.bound else known_in(thread, entry_at(thread, key ^ 1), key)
+
+
 def entry_for(thread: ThreadData, key: int) -> Entry:
     """Of the key's two places, the one that holds it, or else the one less worth keeping."""
     first, second = entry_at(thread, key), entry_at(thread, key ^ 1)
-    if holds(thread, first, key):
+    if known_in(thread, first, key).bound:
         return first
-    if holds(thread, second, key):
+    if known_in(thread, second, key).bound:
         return second
     return second if worth(thread, second) < worth(thread, first) else first
-
-
-def holds(thread: ThreadData, entry: Entry, key: int) -> bool:
-    return bool((entry.key == key) & (entry.stamp >= thread.oldest_stamp))
 
 
 def worth(thread: ThreadData, entry: Entry) -> int:
     """Newer entries are worth more than older ones, and then deeper than shallower."""
     if entry.stamp < thread.oldest_stamp:
         return 0
-    return int(entry.stamp * (MAX_PLY + 1) + entry.depth)
+    return int(entry.stamp * (MAX_PLY + 1) + depth_in(entry.details))
 
 
-def recall_move(thread: ThreadData, key: int) -> Move:
-    entry = entry_for(thread, key)
-    return int(entry.move) if holds(thread, entry, key) else NO_MOVE
-
-
-def settles(entry: Entry, alpha: int, beta: int) -> bool:
-    """Whether the entry's score will do as the result of a search with this window."""
-    needed = AT_LEAST if entry.score >= beta else AT_MOST if entry.score <= alpha else EXACT
-    return bool(entry.bound & needed == needed)
+def settles(known: Known, alpha: int, beta: int) -> bool:
+    """Whether the score will do as the result of a search with this window."""
+    needed = AT_LEAST if known.score >= beta else AT_MOST if known.score <= alpha else EXACT
+    return known.bound & needed == needed
 
 
 def remember(
     thread: ThreadData, key: int, depth: int, score: int, alpha: int, beta: int, move: Move
 ) -> None:
+    bound = AT_LEAST * (score > alpha) | AT_MOST * (score < beta)
+    details = (move if move < LONG_MOVE else NO_MOVE) << MOVE_SHIFT | depth << DEPTH_SHIFT | bound
     entry = entry_for(thread, key)
-    entry.key, entry.stamp, entry.depth = key, thread.stamp, depth
-    entry.score, entry.move = score, move if move < LONG_MOVE else NO_MOVE
-    entry.bound = AT_LEAST * (score > alpha) | AT_MOST * (score < beta)
+    entry.score, entry.details, entry.stamp = score, details, thread.stamp
+    entry.seal = sealed(key, int(score), int(details))

@@ -26,7 +26,7 @@ from search.ordering import TOP_PRIORITY, pop_best, queued
 from search.parallel import SHARED_MOVES, is_shared, pop_unclaimed, set_claim
 from search.scores import evaluate
 from search.structs import UNLIMITED, PackedPlayer, ThreadData
-from search.transposition import NO_MOVE, entry_for, expect, holds, key_of, remember, settles
+from search.transposition import NO_MOVE, expect, key_of, recall, remember, settles
 
 SALT = 0x5A17  # keeps these entries, which hold margins, apart from the search's
 GUIDE_WEIGHT = 3  # points of `outlook` for one usual error of the guide's opening scores
@@ -70,11 +70,10 @@ def prove(
     # Step 2. Ask the table.
     key, best_move = key_of(position) ^ SALT, NO_MOVE
     if left >= TABLE_MOVES:
-        entry = entry_for(thread, key)
-        if holds(thread, entry, key):
-            if settles(entry, target - 1, target) and ply > 0:
-                return int(entry.score)
-            best_move = entry.move
+        known = recall(thread, key)
+        if settles(known, target - 1, target) and ply > 0:
+            return known.score
+        best_move = known.move
 
     moves, queue = thread.moves[ply], thread.queues[ply]
     total = generate_moves(position, moves)
@@ -93,14 +92,9 @@ def prove(
 
     # Step 4. Enhanced transposition cutoff: the table may know of a move that is good enough.
     for index in range(total if likely >= CUTOFF_MOVES and ply > 0 else 0):
-        child_key = key_of(play(position, moves[index])) ^ SALT
-        entry = entry_for(thread, child_key)
-        if (
-            holds(thread, entry, child_key)
-            and -entry.score >= target
-            and settles(entry, -target, 1 - target)
-        ):
-            return -int(entry.score)
+        known = recall(thread, key_of(play(position, moves[index])) ^ SALT)
+        if -known.score >= target and settles(known, -target, 1 - target):
+            return -known.score
 
     # Step 5. Try them until one reaches the target.
     best, shares_moves = -UNLIMITED, is_shared(guide, likely, SHARED_MOVES)
