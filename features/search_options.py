@@ -5,12 +5,14 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from plytune_base.errors import found_in
+from plytune_base.errors import found_in, tidy
 from plytune_base.parsing import Whole, known_fields, validated
 
 Number = Annotated[float, Field(allow_inf_nan=False)]
 Amount = Annotated[float, Field(ge=0, le=100)]
 Count = Annotated[Whole, Field(ge=0, le=64)]
+
+WITHOUT_EFFECT = ("aspiration", "ordering_depth", "cutoff_depth")  # stored files may hold them
 
 
 class SearchOptions(BaseModel):
@@ -18,14 +20,11 @@ class SearchOptions(BaseModel):
 
     model_config = ConfigDict(frozen=True, strict=True)
 
-    aspiration: Amount = 0.0  # half the width of an iteration's first window
     probcut: Amount = 0.0  # by how much a shallow search must miss the window, at depth 4
     probcut_growth: Amount = 0.0  # the share that each further ply adds to that
     probcut_slope: Amount = 0.0  # and the share of the window's distance from 0 that is added
     reductions: Amount = 0.0  # plies off a late move, over ln(depth) times ln(its number)
     extensions: Count = 0  # plies given back for a forced move; at most 1 counts
-    ordering_depth: Count = 0  # the least depth at which the evaluator orders the moves
-    cutoff_depth: Count = 0  # the least depth for enhanced transposition cutoffs
     solver: Count = 0  # the moves left from which to try the solver, given a million nodes
     tablebase: Count = 0
     idle_damping: Amount = 0.0  # the share of a score that has faded when the draw rule acts
@@ -36,10 +35,8 @@ class SearchOptions(BaseModel):
 
     @model_validator(mode="after")
     def _check_errors(self) -> Self:
-        if (self.aspiration or self.probcut) and not self.errors:
-            raise ValueError(
-                "'aspiration' and 'probcut' need 'errors', which `tune --search` measures."
-            )
+        if self.probcut and not self.errors:
+            raise ValueError("'probcut' needs 'errors', which `tune --search` measures.")
         return self
 
     @property
@@ -49,5 +46,6 @@ class SearchOptions(BaseModel):
 
 
 def parse_search_options(data: Mapping[Any, Any]) -> SearchOptions:
+    data = {key: value for key, value in data.items() if tidy(str(key)) not in WITHOUT_EFFECT}
     with found_in("'search'"):
         return validated(SearchOptions, known_fields(SearchOptions, data))

@@ -22,10 +22,7 @@ TECHNIQUES: dict[str, dict[str, float]] = {
     "tablebase": {"tablebase": 1},
     "probcut": {"probcut": 1.0, "probcut_growth": 0.08, "probcut_slope": 0.2},
     "reductions": {"reductions": 0.6},
-    "ordering": {"ordering_depth": 3},
-    "aspiration": {"aspiration": 0.7},
     "extensions": {"extensions": 1},
-    "cutoffs": {"cutoff_depth": 5},
     "solver": {"solver": 20},
     "idle damping": {"idle_damping": 0.4},
 }

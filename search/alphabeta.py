@@ -17,7 +17,6 @@ from search.parallel import SHARED_DEPTH, is_shared, pop_unclaimed, set_claim
 from search.scores import INFINITY, KNOWN_WIN, evaluate, final_score
 from search.selective import (
     NO_CUTOFF,
-    cutoff_by_child,
     extension,
     keep,
     may_probcut,
@@ -55,10 +54,7 @@ def queue_moves(
     length = 0
     for index in range(generate_moves(position, moves)):
         move = moves[index]
-        if SELECTIVE and 0 < player.ordering_depth <= depth:
-            thread.nodes += 1  # so that a limit on nodes is a fair stand-in for one on time
-            priority = -static_score(player, play(position, move))
-        elif depth >= EVALUATED_ORDER_DEPTH and not (SELECTIVE and player.ordering_depth):
+        if depth >= EVALUATED_ORDER_DEPTH:
             priority = -evaluate(player, play(position, move))
         else:
             priority = reputation(thread, position, move)
@@ -143,13 +139,7 @@ def alpha_beta(
             thread.hit_horizon = True
             return beta if is_high else alpha
 
-    # Step 3. Enhanced transposition cutoff: the table may know of a move that is good enough.
-    if SELECTIVE and 0 < player.cutoff_depth <= depth:
-        score = cutoff_by_child(thread, position, depth, ply, beta)
-        if score != NO_CUTOFF:
-            return score
-
-    # Step 4. The table's move, or the last to succeed at this ply, may spare us listing the others.
+    # Step 3. The table's move, or the last to succeed at this ply, may spare us listing the others.
     tried = thread.killers[ply] if guess == NO_MOVE else guess
     if not is_plainly_legal(position, tried):
         tried = NO_MOVE
@@ -159,7 +149,7 @@ def alpha_beta(
     best, best_move, number, remaining = -INFINITY, guess, 0, depth - 1
     move, untried, shares_moves = tried, NOT_LISTED, is_shared(player, depth, SHARED_DEPTH)
     while True:
-        # Step 5. Otherwise take the likeliest move that is free. A forced one may be extended.
+        # Step 4. Otherwise take the likeliest move that is free. A forced one may be extended.
         if move == NO_MOVE:
             if untried == NOT_LISTED:
                 untried = queue_moves(thread, player, position, depth, ply, guess, tried)
@@ -173,7 +163,7 @@ def alpha_beta(
                 move = thread.moves[ply, pop_best(thread.queues[ply], untried)]
             untried -= 1
 
-        # Step 6. Score it. Most children are leaves, which are scored without a call.
+        # Step 5. Score it. Most children are leaves, which are scored without a call.
         child, number = play(position, move), number + 1
         if SELECTIVE and remaining >= TABLE_DEPTH:
             expect(thread, key_of(child))
@@ -182,7 +172,7 @@ def alpha_beta(
         if shares_moves:
             set_claim(thread, child, True)
 
-        # Step 7. Late-move reduction: most late moves fail, and a shallower search can show it.
+        # Step 6. Late-move reduction: most late moves fail, and a shallower search can show it.
         if SELECTIVE and score == -NOT_A_LEAF and player.reductions and floor > -KNOWN_WIN:
             cut = reduction(player, position, depth, number)
             if cut:
@@ -191,7 +181,7 @@ def alpha_beta(
                 )
                 score = score if score <= floor else -NOT_A_LEAF
 
-        # Step 8. Search it in full: with a null window first, unless it is the first move.
+        # Step 7. Search it in full: with a null window first, unless it is the first move.
         if score == -NOT_A_LEAF:
             ceiling = floor + 1 if scouts(player, depth, best) else beta
             score = -alpha_beta(thread, player, child, remaining, ply + 1, -ceiling, -floor)
@@ -201,14 +191,14 @@ def alpha_beta(
         if shares_moves:
             set_claim(thread, child, False)
 
-        # Step 9. Keep the best, and stop once it refutes the opponent's last move.
+        # Step 8. Keep the best, and stop once it refutes the opponent's last move.
         if score > best:
             best, best_move = score, move
             if best >= beta and player.prunes:
                 break
         move = NO_MOVE
 
-    # Step 10. Remember what was found.
+    # Step 9. Remember what was found.
     if best > alpha:
         note_best(thread, position, ply, best_move)
     if SELECTIVE and uses_table and player.is_selective:

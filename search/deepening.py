@@ -7,30 +7,20 @@ from search.compile.primitives import nanoseconds
 from search.limits import is_interrupted, set_limits
 from search.ordering import note_best, pop_best
 from search.parallel import SHARED_DEPTH, is_shared, pop_unclaimed, set_claim
-from search.scores import INFINITY, KNOWN_WIN, margin_score, usual_error
+from search.scores import INFINITY, margin_score
 from search.solve.endgame import prove
 from search.structs import MAX_PLY, SELECTIVE, UNLIMITED, PackedPlayer, ThreadData
 from search.transposition import NO_MOVE, key_of, recall
 
 # From this depth, a search that inherits no moves from the one before finds some by deepening.
 WARM_UP_DEPTH = 7
-ASPIRATION_DEPTH = 5  # below it, scores jump about too much to be guessed
 SOLVER_SHARE = 0.6  # of a move's budget; the rest is for a search, should the solver fail
 
 
 def search_root(
-    thread: ThreadData,
-    player: PackedPlayer,
-    position: Position,
-    depth: int,
-    guess: Move,
-    alpha: int,
-    beta: int,
-) -> int:
-    """One iteration, which counts if its score lies inside (alpha, beta).
-
-    An exact one's best move is the first of the best in the game's order.
-    """
+    thread: ThreadData, player: PackedPlayer, position: Position, depth: int, guess: Move
+) -> None:
+    """One iteration. An exact one's best move is the first of the best in the game's order."""
     moves, queue = thread.moves[0], thread.queues[0]
     is_ranked = depth > 1  # order gains nothing among leaves
     if is_ranked:
@@ -49,33 +39,29 @@ def search_root(
         if shares_moves:
             set_claim(thread, child, True)
         if score == -NOT_A_LEAF:
-            floor = -INFINITY if thread.scores_every_move else max(alpha, to_beat)
+            floor = -INFINITY if thread.scores_every_move else to_beat
             is_scouted = scouts(player, depth, best) and not thread.scores_every_move
-            ceiling = floor + 1 if is_scouted else beta
+            ceiling = floor + 1 if is_scouted else INFINITY
             score = -alpha_beta(thread, player, child, depth - 1, 1, -ceiling, -floor)
-            if ceiling <= score < beta:
+            if ceiling <= score < INFINITY:
                 floor = floor if SELECTIVE and player.is_selective else score
-                score = -alpha_beta(thread, player, child, depth - 1, 1, -beta, -floor)
+                score = -alpha_beta(thread, player, child, depth - 1, 1, -INFINITY, -floor)
         if shares_moves:
             set_claim(thread, child, False)
         if is_interrupted(thread):
-            return best
+            return
         thread.trial_scores[index] = score
         if score > to_beat:
             best, best_index = score, index
-            if SELECTIVE and player.is_selective and best > alpha and not thread.scores_every_move:
+            if SELECTIVE and player.is_selective and not thread.scores_every_move:
                 thread.best_move = moves[index]  # it stands even if the iteration does not end
                 thread.move_depth, thread.move_score = depth, best
-            if best >= beta:
-                return best
-    if best > alpha:
-        note_best(thread, position, 0, moves[best_index])
-        thread.best_move, thread.best_score, thread.depth_reached = moves[best_index], best, depth
-        thread.exact = not thread.hit_horizon
-        if thread.scores_every_move:
-            for index in range(total):
-                thread.move_scores[index] = thread.trial_scores[index]
-    return best
+    note_best(thread, position, 0, moves[best_index])
+    thread.best_move, thread.best_score, thread.depth_reached = moves[best_index], best, depth
+    thread.exact = not thread.hit_horizon
+    if thread.scores_every_move:
+        for index in range(total):
+            thread.move_scores[index] = thread.trial_scores[index]
 
 
 def search(thread: ThreadData, player: PackedPlayer, position: Position) -> None:
@@ -97,7 +83,7 @@ def search(thread: ThreadData, player: PackedPlayer, position: Position) -> None
     for depth in range(first, player.depth + 1, step):
         thread.stamp += 1
         thread.hit_horizon = False
-        search_root(thread, player, position, depth, guess, -INFINITY, INFINITY)
+        search_root(thread, player, position, depth, guess)
         if is_interrupted(thread) or thread.exact:
             break
         guess = thread.best_move
@@ -112,7 +98,7 @@ def search_selectively(thread: ThreadData, player: PackedPlayer, position: Posit
     thread.stamp += 1
     thread.nodes, thread.table_mask, thread.hit_horizon = 1, player.table_mask, False
     set_limits(thread, UNLIMITED, UNLIMITED)
-    search_root(thread, player, position, 1, NO_MOVE, -INFINITY, INFINITY)
+    search_root(thread, player, position, 1, NO_MOVE)
     if (
         player.solver
         and likely_moves_left(position) <= player.solver
@@ -126,7 +112,8 @@ def search_selectively(thread: ThreadData, player: PackedPlayer, position: Posit
 
     depth = 2
     while depth <= player.depth and not (is_interrupted(thread) or is_decided(thread, position)):
-        search_around_last_score(thread, player, position, depth)
+        thread.hit_horizon = False
+        search_root(thread, player, position, depth, thread.best_move)
         depth += 1
 
 
@@ -134,33 +121,6 @@ def is_decided(thread: ThreadData, position: Position) -> bool:
     """Whether no deeper search could find a better result."""
     is_utmost = abs(thread.best_score) >= margin_score(largest_margin(position), MAX_PLY - 1)
     return bool(thread.exact or (is_utmost and not thread.scores_every_move))
-
-
-def search_around_last_score(
-    thread: ThreadData, player: PackedPlayer, position: Position, depth: int
-) -> None:
-    """One iteration. With aspiration its window is narrow, and widens where it fails."""
-    alpha, beta, width = -INFINITY, INFINITY, 0
-    if player.aspiration and depth >= ASPIRATION_DEPTH and not thread.scores_every_move:
-        width = 1 + int(min(player.aspiration * usual_error(player, position), KNOWN_WIN))
-        alpha, beta = window_edge(thread.best_score, -width), window_edge(thread.best_score, width)
-    while True:
-        thread.hit_horizon = False
-        score = search_root(thread, player, position, depth, thread.best_move, alpha, beta)
-        if alpha < score < beta or is_interrupted(thread):
-            return
-        width *= 2
-        if score <= alpha:
-            alpha = window_edge(score, -width)
-        else:
-            beta = window_edge(score, width)
-
-
-def window_edge(score: int, offset: int) -> int:
-    """Among wins and losses, a small step in score is no small step in the game."""
-    if max(abs(score), abs(score + offset)) < KNOWN_WIN:
-        return score + offset
-    return INFINITY if offset > 0 else -INFINITY
 
 
 def avoids_loss(thread: ThreadData, player: PackedPlayer, position: Position) -> bool:

@@ -9,18 +9,16 @@ from features.evaluator import MAX_EVALUATION
 from games.rules import (
     Move,
     Position,
-    generate_moves,
     idle_limit,
     idle_plies,
     is_unsettled,
-    play,
     progress,
 )
 from search.compile.linker import out_of_line
 from search.limits import is_interrupted
 from search.scores import INFINITY, KNOWN_WIN, evaluate, usual_error
 from search.structs import MAX_DEPTH, MAX_PLY, PackedPlayer, ThreadData
-from search.transposition import AT_LEAST, AT_MOST, Known, key_of, recall, remember
+from search.transposition import AT_LEAST, AT_MOST, Known, recall, remember
 
 NO_CUTOFF = INFINITY
 PROVEN = MAX_PLY  # in place of an entry's depth, if its score rests on no evaluation
@@ -61,19 +59,6 @@ def reused_score(
     is_by_tablebase = KNOWN_WIN <= abs(score) <= MAX_EVALUATION  # which gives no final score
     thread.hit_horizon |= is_by_tablebase or not is_proven
     return score
-
-
-@out_of_line
-def cutoff_by_child(thread: ThreadData, position: Position, depth: int, ply: int, beta: int) -> int:
-    """A score of `beta` or more that the table already has for some move; or NO_CUTOFF."""
-    moves = thread.moves[ply]
-    for index in range(generate_moves(position, moves)):
-        known = recall(thread, key_of(play(position, moves[index])))
-        if known.bound:
-            score = reused_score(thread, known, depth - 1, ply + 1, -beta, INFINITY)
-            if score != NO_CUTOFF:
-                return -score
-    return NO_CUTOFF
 
 
 def may_probcut(player: PackedPlayer, position: Position, alpha: int, beta: int) -> bool:

@@ -14,13 +14,10 @@ from search.player import Limit, Player
 
 # How far each may move in one run. The others are switches, with nothing to tune.
 REACHES = {
-    "aspiration": 0.8,
     "probcut": 1.2,
     "probcut_growth": 0.15,
     "probcut_slope": 0.3,
     "reductions": 0.5,
-    "ordering_depth": 2,
-    "cutoff_depth": 3,
     "solver": 4,
     "idle_damping": 0.5,
 }

@@ -9,14 +9,11 @@ from reports.prose.strength import confirmation_table, tally
 from reports.prose.wording import READING_ELO, capital, cite, count, elo
 
 OPTIONS = {
-    "aspiration": "Half the width of the window with which each deeper search begins.",
     "probcut": "By how much a shallow search must miss the window for a deep one to be skipped.",
     "probcut_growth": "The share that each further ply adds to that margin.",
     "probcut_slope": "How fast that margin widens as the score gets further from zero.",
     "reductions": "How much less deeply the later moves of a position are searched.",
     "extensions": "Whether a forced move is searched a ply deeper.",
-    "ordering_depth": "The least depth at which the evaluator puts the moves in order.",
-    "cutoff_depth": "The least depth at which every move is first looked up in the table.",
     "solver": "The number of moves left from which the search tries to solve the game.",
     "tablebase": "The use of a table of solved endgames.",
     "idle_damping": "The share of a score that has faded when the draw rule acts.",

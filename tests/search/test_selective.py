@@ -68,18 +68,21 @@ def test_exact_matches_under_a_node_limit_are_those_of_the_earlier_release(line,
     assert [found["pentanomial"], found["nodes"]] == expected
 
 
+def test_a_file_with_options_that_have_no_effect_opens():
+    search = {"reductions": 0.5, "Aspiration": 0.7, "ordering_depth": 3, "cutoff_depth": 5}
+    weights = parse_weights({"game": "othello", "weights": {"corners": 1}, "search": search})
+    assert weights.search == SearchOptions(reductions=0.5)
+
+
 def test_exact_reaches_a_player_with_a_limit_of_its_own(othello):
     timed = replace(othello.built_in("champion"), limit=Limit(seconds=1))
     assert timed.with_default(Limit()).search_options
     assert not timed.with_default(Limit(exact=True)).search_options
 
 
-@pytest.mark.parametrize(
-    "options", [{}, {"aspiration": 0.1}, {"cutoff_depth": 3}, {"ordering_depth": 2}]
-)
-def test_techniques_that_prune_nothing_keep_the_minimax_score(othello, options):
+def test_options_that_prune_nothing_keep_the_minimax_score(othello):
     """In Othello a position recurs at the same ply, so the table has no deeper score to offer."""
-    player = with_options(othello, **options)
+    player = with_options(othello)
     for position in endgames(othello, 25, 50):
         found = othello.search(position, player)
         exact = othello.search(position, replace(player, limit=Limit(found.depth)))
@@ -108,8 +111,8 @@ def test_an_extension_sees_further_along_a_forced_line():
 
 @pytest.mark.parametrize("solver", [0, 64])
 def test_what_it_calls_exact_is_so_move_after_move(othello, solver):
-    options = {"probcut": 0.5, "reductions": 1.0, "aspiration": 0.5, "extensions": 1}
-    player = with_options(othello, Limit(nodes=3_000_000), solver=solver, cutoff_depth=4, **options)
+    options = {"probcut": 0.5, "reductions": 1.0, "extensions": 1}
+    player = with_options(othello, Limit(nodes=3_000_000), solver=solver, **options)
     for position in endgames(othello, 9, 11, 4):
         threads, truth = othello.threads_for(player), Solver(othello, position)
         while othello.game.legal_moves(position):
@@ -203,7 +206,7 @@ def test_a_match_does_not_suggest_a_tune_that_would_be_refused():
 @pytest.mark.parametrize(
     ("search", "message"),
     [
-        ({"probcut": 1}, "need 'errors'"),
+        ({"probcut": 1}, "needs 'errors'"),
         ({"probcutt": 1}, "probcut"),
         ({"reductions": -1}, "'reductions' cannot be -1"),
         ({"solver": 1.5}, "'solver' cannot be 1.5"),
