@@ -14,7 +14,7 @@ from games import rules
 from games.rules import Position
 from plytune_base.errors import InputError
 from search.engine import Engine
-from search.linking import blame_compiler_error, uncompilable
+from search.linking import blame_compiler_error
 
 TRIAL_POSITIONS = 300
 MAX_FEATURE_VALUE = 10**6  # keeps evaluations far below the score of a win
@@ -41,7 +41,7 @@ def check_plugins(engine: Engine) -> None:
         if compiled[:, engine.columns[feature.name]].tolist() != values:
             advice = "" if feature.on_board else " Use up, down, left and right, not shifts."
             raise fault(feature, f"gives other values when compiled or called again.{advice}")
-    for name, reason in uncompilable(type(engine.game), library).items():
+    for name, reason in engine.plugin_code.uncompilable.items():
         _note_once(
             f"Note: {reason} So {name} runs as plain Python, which is slow, and the usual budgets "
             f"are {engine.slowdown} times smaller."

@@ -1,12 +1,12 @@
 """The linear evaluator. It scores in whole numbers, so compiled and plain Python agree exactly."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
-from features.library import CORE, Library
+from features.library import CORE, Feature, Library
 from features.weights import Tables, Weights
 from games import rules
 from games.game import Game
@@ -74,25 +74,39 @@ def _common_denominator(ratios: list[float]) -> int:
     return scale
 
 
-def weighted_sum(position: Position, weights: IntBuffer, width: int) -> int:
+def weighted_sum(position: Position, weights: IntBuffer, width: int, addresses: IntBuffer) -> int:
     """Slot: the library's features times `weights`, which are all 0 from column `width` on."""
     raise NotImplementedError
 
 
-def measure_all(position: Position, values: IntBuffer) -> None:
+def measure_all(position: Position, values: IntBuffer, addresses: IntBuffer) -> None:
     """Slot: write the value of every feature of the library."""
     raise NotImplementedError
 
 
-def library_kernels(library: Library) -> dict[Callable[..., Any], Callable[..., Any]]:
-    """Fill both slots. They are spelt out a feature a line: numba cannot loop over functions."""
-    namespace: dict[str, Any] = {"__name__": __name__, "swap_sides": rules.swap_sides}
+def value_at(address: int, position: Position) -> int:
+    """Slot: the value of a feature that was compiled apart, and whose code is at this address."""
+    raise NotImplementedError
+
+
+def library_kernels(
+    features: Sequence[Feature], has_more: bool = False
+) -> dict[Callable[..., Any], Callable[..., Any]]:
+    """Fill the first two slots, a feature a line: numba cannot loop over functions.
+
+    With `has_more`, later columns are for the features that have `addresses`.
+    """
+    namespace: dict[str, Any] = {
+        "__name__": __name__,
+        "swap_sides": rules.swap_sides,
+        "value_at": value_at,
+    }
     sums = [
-        "def weighted_sum(position, weights, width):",
+        "def weighted_sum(position, weights, width, addresses):",
         "swapped, total = swap_sides(position), 0",
     ]
-    writes = ["def measure_all(position, values):", "swapped = swap_sides(position)"]
-    for column, feature in enumerate(library.features.values()):
+    writes = ["def measure_all(position, values, addresses):", "swapped = swap_sides(position)"]
+    for column, feature in enumerate(features):
         namespace[f"measure_{column}"] = feature.measure
         value = f"measure_{column}(position)"
         if feature.minus_opponent:
@@ -101,6 +115,12 @@ def library_kernels(library: Library) -> dict[Callable[..., Any], Callable[..., 
             sums.append(f"if width <= {column}: return total")
         sums.append(f"if weights[{column}]: total += weights[{column}] * {value}")
         writes.append(f"values[{column}] = {value}")
+    if has_more:
+        value = "value_at(addresses[column], position)"
+        sums.append(f"for column in range({len(features)}, width):")
+        sums.append(f"    if weights[column]: total += weights[column] * {value}")
+        writes.append(f"for column in range({len(features)}, len(values)):")
+        writes.append(f"    values[column] = {value}")
     for lines in ([*sums, "return total"], writes):
         exec("\n    ".join(lines), namespace)
     return {slot: namespace[slot.__name__] for slot in (weighted_sum, measure_all)}

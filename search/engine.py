@@ -20,13 +20,14 @@ from games.game import Game
 from games.plain import PlainGame
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from plytune_base.errors import InputError
-from search import deepening, perft
 from search.compile.flexible_array import whole
 from search.compile.linker import Kernel, Linker
 from search.compile.primitives import load_position
+from search.deepening import search
 from search.interpreter import Interpreter
-from search.linking import linker_for, uncompilable
+from search.linking import PluginCode, linker_for, plugin_code
 from search.packing import packed_player
+from search.perft import perft
 from search.player import Limit, Player
 from search.scores import evaluate, final_score
 from search.structs import (
@@ -76,8 +77,12 @@ class Engine:
     @property
     def slowdown(self) -> int:
         """1, unless the game or a feature runs as plain Python."""
-        is_slow = isinstance(self.game, PlainGame) or uncompilable(type(self.game), self.library)
+        is_slow = isinstance(self.game, PlainGame) or self.plugin_code.uncompilable
         return SLOWDOWN if is_slow else 1
+
+    @property
+    def plugin_code(self) -> PluginCode:
+        return plugin_code(type(self.game), self.library)
 
     def scaled(self, budget: int) -> int:
         """A usual number of games or positions, cut to what this engine has time for."""
@@ -144,7 +149,13 @@ class Engine:
         evaluator = (
             Evaluator.of(player.weights, self.game, self.library) if player.weights else None
         )
-        return packed_player(player, evaluator, self.columns)
+        return self.bound(packed_player(player, evaluator, self.columns))
+
+    def bound(self, packed: PackedPlayer) -> PackedPlayer:
+        """Tell a player where its plugins' code is, which differs from process to process."""
+        addresses = self.plugin_code.addresses
+        packed["addresses"][: len(addresses)] = addresses
+        return packed
 
     def packed(self, player: Player) -> PackedPlayer:
         """A game asks for the same players at every turn, and tables are slow to unfold."""
@@ -239,7 +250,7 @@ class Engine:
         """Every scalar feature's value in each position, by `columns`, and its progress."""
         values = np.empty((len(rows), len(self.columns)), np.int64)
         progresses = np.empty(len(rows), np.int64)
-        self.call(_measure_each, rows, values, progresses)
+        self.call(_measure_each, self.pack_player(Player("anyone")), rows, values, progresses)
         return values, progresses
 
     def measure_used(self, rows: IntArray, weights: Weights) -> tuple[IntArray, IntArray]:
@@ -261,7 +272,7 @@ class Engine:
     def perft(self, position: Position, depth: int) -> int:
         check_perft_depth(depth)
         row, finished_game = self.pack([position])[0], int(self.game.perft_counts_finished_games)
-        return int(self.call_cancellable(perft.perft, new_thread_data(), row, depth, finished_game))
+        return int(self.call_cancellable(perft, new_thread_data(), row, depth, finished_game))
 
 
 def check_perft_depth(depth: int) -> None:
@@ -304,7 +315,7 @@ def _search_last(thread: ThreadData, packed: PackedPlayer, line: IntArray) -> bo
     generate_moves(position, thread.moves[0])
     thread.game_ply, thread.best_move = len(line) - 1, thread.moves[0, 0]
     thread.best_score = thread.depth_reached = thread.move_depth = thread.exact = 0
-    deepening.search(thread, packed, position)
+    search(thread, packed, position)
     return True
 
 
@@ -313,10 +324,12 @@ def _evaluate_each(packed: PackedPlayer, rows: IntArray, scores: IntBuffer) -> N
         scores[index] = evaluate(packed, load_position(rows[index]))
 
 
-def _measure_each(rows: IntArray, values: IntArray, progresses: IntBuffer) -> None:
+def _measure_each(
+    packed: PackedPlayer, rows: IntArray, values: IntArray, progresses: IntBuffer
+) -> None:
     for index in range(len(rows)):
         position = load_position(rows[index])
-        measure_all(position, values[index])
+        measure_all(position, values[index], packed.addresses)
         progresses[index] = progress(position)
 
 

@@ -26,7 +26,7 @@ def margin_score(margin: int, ply: int) -> int:
 
 def evaluate(player: PackedPlayer, position: Position) -> int:
     phase = player.phase_at[progress(position)]
-    score = weighted_sum(position, player.weights[phase], player.width)
+    score = weighted_sum(position, player.weights[phase], player.width, player.addresses)
     if player.groups:
         score += pattern_sum(player, position, phase)
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))

@@ -4,6 +4,7 @@ Each layout is one numpy record, which compiled code passes as a single pointer.
 recursion cheap, and lets Python change weights or limits with nothing to recompile.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
 MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
 CLAIM_MASK = 0x3FF  # a key's low bits give its place among the claims
 UNLIMITED = 2**62
+COLUMN_BLOCK = 48
 TABLE_SIZE = 2**21  # entries at most; memory is taken only for the part that a search uses
 
 OPTION_TYPES = {name: type(zero) for name, zero in SearchOptions().numbers.items()}
@@ -32,7 +34,8 @@ ThreadData = Any  # a record of THREAD_DATA
 
 
 def player_layout(feature_count: int) -> np.dtype[np.void]:
-    """A player, read-only while it plays."""
+    """A player, read-only while it plays. It has columns to spare, so few plugins change it."""
+    columns = math.ceil(feature_count / COLUMN_BLOCK) * COLUMN_BLOCK
     return np.dtype(
         [
             ("policy", np.int64),
@@ -52,7 +55,8 @@ def player_layout(feature_count: int) -> np.dtype[np.void]:
             ("entries_at", np.int64),
             ("phase_entries", np.int64),
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
-            ("weights", np.int64, (MAX_PHASES, feature_count)),
+            ("weights", np.int64, (MAX_PHASES, columns)),
+            ("addresses", np.int64, (columns,)),  # of the code of plugins' features
         ],
         align=True,
     )

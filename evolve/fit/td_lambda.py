@@ -43,7 +43,7 @@ def look_up(model: Model, reader: PackedPlayer, numbers: IntBuffer, position: Po
                 number = numbers[entry_index(reader, at, quads, quad, lane)]
                 model.found[LANES * (WORDS * group + quad) + lane] = number
     if reader.width:
-        measure_all(position, model.values)
+        measure_all(position, model.values, reader.addresses)
 
 
 def log_odds(model: Model, reader: PackedPlayer, entries: Entries, stage: int) -> float:

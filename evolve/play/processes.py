@@ -30,6 +30,8 @@ class ProcessArena(Arena):
 
 def play_batch(engine: Engine, batch: Batch) -> tuple[int, Played]:
     with blaming(engine.library.plugins):  # here, since the traceback does not travel
+        for player in batch.tested, batch.opponent:
+            engine.bound(player[0])
         return batch.play(engine)
 
 

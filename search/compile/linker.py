@@ -103,6 +103,12 @@ class Linker:
                 if kernel not in self._entries:
                     self._entries[kernel] = self._load(kernel, tuple(map(numba.typeof, arguments)))
 
+    def address_of(self, kernel: Kernel, *arguments: Any) -> int:
+        """Where other compiled code can call the kernel, for as long as this linker lives."""
+        self.prepare(kernel, *arguments)
+        [compiled] = self._entries[kernel].overloads.values()  # type: ignore[attr-defined]
+        return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
+
     def is_cached(self, kernel: Kernel, *arguments: Any) -> bool:
         return self._cache(kernel, tuple(map(numba.typeof, arguments))).exists()
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import alloca_once, false_bit, get_or_insert_function
+from numba.core.cgutils import alloca_once, false_bit, get_or_insert_function, if_unlikely
 from numba.extending import intrinsic
 
+from features.evaluator import value_at
 from games import bitboard
 from games.rules import IntBuffer, Position
 
@@ -81,6 +82,24 @@ def _nanoseconds(typing_context: Any) -> Any:
     return types.int64(), generate
 
 
+def _value_at(typing_context: Any, address: Any, position: Any) -> Any:
+    """Call a compiled function of the position's fields, and pass on whatever it raises."""
+    takes = [types.UniTuple(types.int64, len(position))]
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        convention = context.call_conv
+        kind = convention.get_function_type(types.int64, takes)
+        function = builder.inttoptr(arguments[0], kind.as_pointer())
+        status, value = convention.call_function(
+            builder, function, types.int64, takes, arguments[1:]
+        )
+        with if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return value
+
+    return types.int64(types.int64, position), generate
+
+
 def _call_c(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     kind = ir.FunctionType(result, [argument.type for argument in arguments])
     return builder.call(get_or_insert_function(builder.module, kind, name), arguments)
@@ -101,6 +120,7 @@ def _instruction(emit: Callable[[Any, Any], Any]) -> Any:
 INSTRUCTIONS: dict[Callable[..., Any], Any] = {
     nanoseconds: intrinsic(_nanoseconds),
     prefetch: intrinsic(_prefetch),
+    value_at: intrinsic(_value_at),
     byte_at: _instruction(_byte_at),
     scrambled: _instruction(_scramble),
     bitboard.count: _instruction(lambda builder, board: builder.ctpop(board)),
