@@ -70,7 +70,7 @@ def test_a_restated_feature_is_named():
     assert finds.most_alike(first + second, known) is None
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 def test_a_discovery_resumes_and_its_plugin_works_in_the_other_jobs(small_search, monkeypatch):
     rounds, search = [], screening.next_round
 

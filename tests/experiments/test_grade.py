@@ -33,7 +33,7 @@ def test_a_mistake_fails_its_check(mutant, tmp_path):
     assert row.checks == {mutant.fails: "fail"}, row.feedback
 
 
-@pytest.mark.thorough
+@pytest.mark.slow
 @pytest.mark.parametrize("solution", sampled(CORRECT, 6), ids=str)
 def test_a_right_program_passes_in_any_style(solution, tmp_path):
     row = only_row(plytune.grade(solution.course, solution.write(tmp_path), games=2, time=60))

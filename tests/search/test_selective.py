@@ -230,12 +230,12 @@ def test_the_second_format_opens_whole():
     path = DATA / "format2" / "weights.json"
     stored, weights = json.loads(path.read_text()), Weights.load(path)
     written = json.loads(weights.to_json())
-    assert stored["search"].items() <= written["search"].items()
+    assert {key: stored["search"][key] for key in written["search"]} == written["search"]
+    assert not any(stored["search"][key] for key in stored["search"].keys() - written["search"])
     assert weights.checksum == stored["provenance"]["checksum"]
     assert weights.with_search(None).checksum != weights.checksum
 
 
-@pytest.mark.thorough
 def test_tuning_the_search_keeps_the_weights_and_resumes(workspace, small_budgets):
     job = {"search": True, "start": "baseline", "nodes": 500, "confirm_games": 10}
     plytune.tune("othello", name="extended", games=40, **job)
