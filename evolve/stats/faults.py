@@ -25,3 +25,8 @@ def with_caveat(figure: str, caveat: str | None) -> str:
 def standing_verdict(as_played: str, if_forgiven: Iterable[str]) -> str:
     """`if_forgiven` has the verdict with each player in turn given its faulty games as wins."""
     return as_played if all(each == as_played for each in if_forgiven) else NO_VERDICT
+
+
+def is_swamped(score: float, if_forgiven: Iterable[float]) -> bool:
+    """Whether faults cost a player half of all the points, which voids even `inconclusive`."""
+    return any(abs(each - score) >= 0.5 for each in if_forgiven)

@@ -58,10 +58,12 @@ def match(first, second, games=60, sprt=None):
     return play_match(arena, first, second, openings, games, sprt=sprt)
 
 
-def test_a_strong_player_that_always_forfeits_is_not_called_weaker():
-    result = match(flaky(STRONG, Penalty.FORFEIT, 1), WEAK, 20)
-    assert (result.losses, result.forfeits, result.verdict) == (20, 20, "no verdict")
-    assert str(result).endswith(") [rests on 20 forfeits]")
+@pytest.mark.parametrize("games", [20, 2])
+def test_a_strong_player_that_always_forfeits_is_not_called_weaker(games):
+    result = match(flaky(STRONG, Penalty.FORFEIT, 1), WEAK, games)
+    assert (result.losses, result.forfeits, result.verdict) == (games, games, "no verdict")
+    assert str(result).endswith(f") [rests on {games} forfeits]")
+    assert result.judge(lambda rating: "no effect") == "no verdict"
     assert result.judge(lambda rating: "up" if rating.elo > 0 else "down") == "no verdict"
 
 
