@@ -37,8 +37,8 @@ lint: $(VENV)/installed-dev
 	$(BIN)/mypy
 # A kit's modules import each other by bare name, so each kit is checked as a root of its own.
 	for kit in $(KITS); do \
-	    MYPYPATH=classroom/kits/$$kit $(BIN)/mypy --strict --config-file= --explicit-package-bases \
-	        --cache-dir .mypy_cache/$$kit classroom/kits/$$kit || exit 1; \
+	    MYPYPATH=classroom/courses/$$kit/kit $(BIN)/mypy --strict --config-file= --explicit-package-bases \
+	        --cache-dir .mypy_cache/$$kit classroom/courses/$$kit/kit || exit 1; \
 	done
 
 kernels: $(VENV)/installed-dev

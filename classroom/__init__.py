@@ -1,23 +1,17 @@
-"""The three course kits, and a host for other people's player files."""
+"""Courses, submissions, grading and tournaments.
 
-from classroom.courses import COURSES, Course, find_course
-from classroom.host import HostedPlayer, split_player_spec
-from classroom.kit import author_header, kit_files
-from classroom.outcomes import Fault, LoadError, LoadProblem
-from classroom.program_files import ProgramFiles
-from classroom.worker.limits import unenforced_limits
+Students' processes import this package, so its public names are imported on first use.
+"""
 
-__all__ = [
-    "COURSES",
-    "Course",
-    "Fault",
-    "HostedPlayer",
-    "LoadError",
-    "LoadProblem",
-    "ProgramFiles",
-    "author_header",
-    "find_course",
-    "kit_files",
-    "split_player_spec",
-    "unenforced_limits",
-]
+from importlib import import_module
+
+_HOMES = {
+    "HostedPlayer": "evolve.players.host.hosted_player",
+    **dict.fromkeys(("Fault", "LoadError", "LoadProblem"), "evolve.players.host.outcomes"),
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'classroom' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

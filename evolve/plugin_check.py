@@ -13,8 +13,8 @@ from features.plugins import fault
 from games import rules
 from games.rules import Position
 from plytune_base.errors import InputError
+from search.compile.linking import blame_compiler_error
 from search.engine import Engine
-from search.linking import blame_compiler_error
 
 TRIAL_POSITIONS = 300
 MAX_FEATURE_VALUE = 10**6  # keeps evaluations far below the score of a win

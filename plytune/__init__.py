@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from plytune.packages import check_for_clashes
 
 if TYPE_CHECKING:
+    from classroom.tournament.round_robin import TournamentResult
     from evolve.play.match import MatchResult
     from experiments.discovery.job import DiscoveryResult
     from experiments.programs.tuning import ProgramResult
     from experiments.studies.results import ExperimentResult
-    from experiments.tournament.round_robin import TournamentResult
     from experiments.training.confirmation import Confirmation, TuneResult
     from experiments.ui.dashboard import Dashboard
     from features.weights import Weights

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from classroom.tournament import write_up as tournament
 from experiments.runs.history import find_run
 from experiments.runs.workspace import Workspace, is_private
 from features.plugin_code import Plugin
@@ -26,7 +27,6 @@ from reports.prose import (
     search,
     strength,
     sweep,
-    tournament,
 )
 from reports.prose.example import evaluator_of, on_the_board
 from reports.prose.summary import summary

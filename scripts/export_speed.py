@@ -18,8 +18,8 @@ from math import inf
 from pathlib import Path
 
 import plytune
-from classroom import find_course
-from classroom.worker.imports import private_kit_module
+from classroom.courses import find_course
+from evolve.players.worker.imports import private_kit_module
 from features import LIBRARIES
 
 PLIES = range(4, 40, 4)

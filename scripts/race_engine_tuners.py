@@ -15,9 +15,9 @@ import optuna
 
 import plytune
 from evolve.play.openings import Pool, RandomOpenings
-from experiments.referee.adapters import Conditions
-from experiments.referee.game_pool import GamePool
-from experiments.referee.line_protocol import LineEngine
+from evolve.play.referee.game_pool import GamePool
+from evolve.players.external import Conditions
+from evolve.players.protocols.line_protocol import LineEngine
 from games import load_game
 from search.engine import Engine
 from search.player import Limit

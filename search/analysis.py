@@ -8,9 +8,9 @@ from features.evaluator import MAX_EVALUATION
 from games import rules
 from games.rules import HISTORY_SIZE, Move, Position
 from search.engine import Engine
+from search.kernels.structs import MAX_PLY, ThreadData
 from search.player import MIN_SECONDS, Limit, Player
 from search.solve.solver import Solver
-from search.structs import MAX_PLY, ThreadData
 
 RANKING_SHARE = 0.75  # of a time limit; the rest is for following the best line
 SPARE_NODES = 10_000_000  # for solving the lesser moves, beyond as many as the best one took

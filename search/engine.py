@@ -21,22 +21,22 @@ from games.plain import PlainGame
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from plytune_base.errors import InputError
 from search.compile.flexible_array import whole
+from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker
+from search.compile.linking import PluginCode, linker_for, plugin_code
+from search.compile.packing import packed_player
 from search.compile.primitives import load_position
-from search.deepening import search
-from search.interpreter import Interpreter
-from search.linking import PluginCode, linker_for, plugin_code
-from search.packing import packed_player
-from search.perft import perft
-from search.player import Limit, Player
-from search.scores import evaluate, final_score
-from search.structs import (
+from search.kernels.deepening import search
+from search.kernels.perft import perft
+from search.kernels.scores import evaluate, final_score
+from search.kernels.structs import (
     MAX_DEPTH,
     THREAD_DATA,
     PackedPlayer,
     ThreadData,
 )
-from search.tablebase import Values, load_tablebase
+from search.player import Limit, Player
+from search.solve.tablebase import Values, load_tablebase
 
 IntArray = NDArray[np.int64]
 

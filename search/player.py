@@ -6,7 +6,7 @@ from typing import Self
 from features.search_options import SearchOptions
 from features.weights import Weights
 from plytune_base.errors import InputError
-from search.structs import MAX_DEPTH, SEARCH, UNLIMITED
+from search.kernels.structs import MAX_DEPTH, SEARCH, UNLIMITED
 
 DEFAULT_DEPTH = 4
 MIN_SECONDS, MAX_SECONDS = 0.001, 86_400

@@ -15,8 +15,8 @@ from features.evaluator import Evaluator
 from features.search_options import SearchOptions
 from features.weights import Weights
 from search.engine import new_thread_data
+from search.kernels.scores import KNOWN_WIN
 from search.player import Limit, Player
-from search.scores import KNOWN_WIN
 
 PAIRS, POSITIONS = 200, 6000
 EXPLORATION = 0.02

@@ -22,8 +22,8 @@ from games.rules import (
 from search.compile.flexible_array import WORDS
 from search.compile.primitives import load_position, store_position
 from search.engine import IntArray
-from search.pattern_lookup import LANES, entry_index, group_at, read_group
-from search.structs import PackedPlayer
+from search.kernels.pattern_lookup import LANES, entry_index, group_at, read_group
+from search.kernels.structs import PackedPlayer
 
 LAMBDA = 0.7  # the share of a position's target that comes from beyond its successor
 UNKNOWN = -1.0  # in place of a chance

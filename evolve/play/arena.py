@@ -17,8 +17,8 @@ from evolve.seeds import kernel_seeds, stream
 from plytune_base.errors import InputError
 from search.compile.flexible_array import Block, whole
 from search.engine import Engine, IntArray, new_thread_data
+from search.kernels.structs import ThreadData
 from search.player import Limit, Player
-from search.structs import ThreadData
 
 # Roughly 10 ms of play: long beside the cost of handing it over, short enough to share evenly.
 PAIRS_PER_BATCH = {1: 200, 2: 64, 3: 16, 4: 4}

@@ -10,8 +10,8 @@ from evolve.seeds import kernel_seeds, stream
 from features.evaluator import MAX_EVALUATION, Evaluator
 from games.game import Game
 from games.plain import PlainGame
+from search.compile.interpreter import PASSES
 from search.engine import Engine, IntArray, new_thread_data
-from search.interpreter import PASSES
 from search.player import Limit
 
 CANDIDATES_PER_DRAW = 512

@@ -12,12 +12,12 @@ from games.rules import (
     play,
 )
 from search.compile.primitives import load_position, store_position
-from search.deepening import search
 from search.engine import IntArray
-from search.ordering import forget_game
-from search.scores import INFINITY
-from search.structs import FIRST, RANDOM, SELECTIVE, PackedPlayer, ThreadData
-from search.tablebase import ending_score, is_covered
+from search.kernels.deepening import search
+from search.kernels.ordering import forget_game
+from search.kernels.scores import INFINITY
+from search.kernels.structs import FIRST, RANDOM, SELECTIVE, PackedPlayer, ThreadData
+from search.solve.tablebase import ending_score, is_covered
 
 RANDOM_RANGE = 2**31 - 1  # Park and Miller's generator; a seed is above 0 and below this
 

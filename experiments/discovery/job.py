@@ -15,6 +15,8 @@ from evolve.discovery.lesson import Lesson, make_lesson
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.processes import compile_together
+from evolve.play.referee.arena import RefereedArena
+from evolve.players.external import Conditions
 from evolve.seeds import derive_seed
 from evolve.stats.elo import ERROR_RATE, rate
 from evolve.tune.config import TuneConfig
@@ -23,8 +25,6 @@ from experiments.discovery.program_start import ProgramStart
 from experiments.discovery.screening import Finalist, Screening, find_finalists
 from experiments.discovery.start import Start
 from experiments.programs.stored import use_copy
-from experiments.referee.adapters import Conditions
-from experiments.referee.arena import RefereedArena
 from experiments.runs.run import Context, Run, open_run
 from experiments.studies.ablation import match_verdict
 from experiments.studies.feature_sets import SetTuner

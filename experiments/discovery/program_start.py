@@ -7,6 +7,8 @@ import numpy as np
 
 from evolve.discovery.lesson import Lesson
 from evolve.discovery.residual import least_squares
+from evolve.play.referee.game import Adapter, Answer, Penalty
+from evolve.players.external import Conditions, CourseFile, CourseFileAdapter
 from evolve.stats.elo import FloatArray
 from experiments.discovery.start import Start
 from experiments.programs.course_code import CourseCode
@@ -14,8 +16,6 @@ from experiments.programs.evaluator import Evaluator, movers_signs, probing, roo
 from experiments.programs.search_bugs import find_search_bug
 from experiments.programs.stored import checksum
 from experiments.programs.survey import in_parallel, scores_of
-from experiments.referee.adapters import Conditions, CourseFile, CourseFileAdapter
-from experiments.referee.game import Adapter, Answer, Penalty
 from experiments.runs.run import Context
 from features.library import Library
 from features.shapes.shape import Shape

@@ -6,13 +6,13 @@ from functools import partial
 from classroom.courses import MEMORY_MB
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.referee.arena import RefereedArena
+from evolve.players.constants.terms import Term
+from evolve.players.external import Conditions
 from evolve.seeds import derive_seed
-from experiments.programs.constants.terms import Term
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.evaluator import failure_of
 from experiments.programs.stored import checksum, use_copy
-from experiments.referee.adapters import Conditions
-from experiments.referee.arena import RefereedArena
 from experiments.runs.run import Context, open_run
 from experiments.studies.ablation import match_verdict
 from experiments.studies.results import ExperimentResult, log_child, publish

@@ -4,6 +4,7 @@ import math
 import statistics
 from dataclasses import dataclass
 
+from evolve.players.external import PATIENCE, CourseFile
 from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram, NothingToTune
 from experiments.programs.evaluator import (
@@ -16,7 +17,6 @@ from experiments.programs.evaluator import (
     shallow,
 )
 from experiments.programs.survey import scores_of
-from experiments.referee.adapters import PATIENCE, CourseFile
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError

@@ -5,15 +5,15 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from classroom import find_course
-from classroom.program_files import ProgramFiles
-from classroom.protocol import EVALUATOR_NAME
-from experiments.programs.constants.selection import MARK
-from experiments.programs.constants.source import Function, Source
-from experiments.programs.constants.weights import searches_in
+from classroom.courses import find_course
+from classroom.submissions.sources import original_of
+from evolve.players.constants.selection import MARK
+from evolve.players.constants.source import Function, Source
+from evolve.players.constants.weights import searches_in
+from evolve.players.external import CourseFile
+from evolve.players.host.program_files import ProgramFiles
+from evolve.players.host.protocol import EVALUATOR_NAME
 from experiments.programs.evaluator import Evaluator, failure_of, probing
-from experiments.referee.adapters import CourseFile
-from experiments.submissions.sources import original_of
 from games.game import Game
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes

@@ -7,19 +7,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from classroom.program_files import ProgramFiles
+from classroom.submissions.files import is_copy
+from classroom.submissions.python2 import from_python_2, parse
+from classroom.submissions.sources import original_of
+from evolve.players.constants.selection import Constant, select_constants
+from evolve.players.constants.source import number_of
+from evolve.players.constants.terms import Term, find_terms
+from evolve.players.external import CourseFile
+from evolve.players.host.program_files import ProgramFiles
 from evolve.tune.space import Number, Point
-from experiments.programs.constants.selection import Constant, select_constants
-from experiments.programs.constants.source import number_of
-from experiments.programs.constants.terms import Term, find_terms
 from experiments.programs.course_code import CourseCode
 from experiments.programs.program import Program, Row
 from experiments.programs.survey import Effect, Survey
 from experiments.programs.wanted import Request
-from experiments.referee.adapters import CourseFile
-from experiments.submissions.files import is_copy
-from experiments.submissions.python2 import from_python_2, parse
-from experiments.submissions.sources import original_of
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes
 

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from classroom import Fault, HostedPlayer, LoadError
 from classroom.courses import MEMORY_MB
+from classroom.submissions.files import as_handed_in
+from evolve.players.external import CourseFile
+from evolve.players.host.hosted_player import HostedPlayer
+from evolve.players.host.outcomes import Fault, LoadError
 from evolve.stats.elo import FloatArray
-from experiments.referee.adapters import CourseFile
-from experiments.submissions.files import as_handed_in
 from games.game import Game
 from games.records.record import final_result
 from games.rules import Move, Position

@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
 
+from evolve.players.external import DeclaredParameter, ExternalPlayer
+from evolve.players.protocols.outside_engine import OutsideEngine
 from evolve.tune.space import Choice, Number, Parameter, Point, Value
 from experiments.programs.wanted import Range, Request
-from experiments.referee.adapters import DeclaredParameter, ExternalPlayer
-from experiments.referee.outside_engine import OutsideEngine
 from games.game import Game
 from plytune_base.errors import InputError, unknown
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from experiments.grading.trees import (
+from classroom.grading.trees import (
     UNKNOWN,
     Board,
     Bounds,

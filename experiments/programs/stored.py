@@ -5,14 +5,14 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from classroom.program_files import ProgramFiles
+from evolve.players.external import CourseFile, ExternalPlayer
+from evolve.players.host.program_files import ProgramFiles
+from evolve.players.protocols.gtp import GtpEngine
+from evolve.players.protocols.line_protocol import LineEngine
 from evolve.tune.space import Point, Value
 from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
-from experiments.referee.adapters import CourseFile, ExternalPlayer
-from experiments.referee.gtp import GtpEngine
-from experiments.referee.line_protocol import LineEngine
 from experiments.runs.run import Run
 from experiments.runs.workspace import RunRecord, Workspace
 from games.game import Game

@@ -11,10 +11,10 @@ from typing import TypeVar
 import numpy as np
 from scipy.stats import rankdata
 
+from evolve.players.constants.selection import Constant
+from evolve.players.external import CourseFile
 from evolve.stats.elo import FloatArray
-from experiments.programs.constants.selection import Constant
 from experiments.programs.evaluator import Evaluator, probing, random_games, shallow
-from experiments.referee.adapters import CourseFile
 from games.game import Game
 from games.rules import Position
 from plytune_base.errors import InputError

@@ -11,6 +11,8 @@ from classroom.courses import MEMORY_MB
 from evolve.play.arena import Pairing, RefereedGames
 from evolve.play.match import MatchResult
 from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.referee.arena import RefereedArena
+from evolve.players.external import Conditions
 from evolve.seeds import derive_seed
 from evolve.tune.journal import Journal
 from evolve.tune.space import Number, Parameter, ParameterSpace, Point
@@ -20,8 +22,6 @@ from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.regression import PARENTS, Fit, fit_constants
 from experiments.programs.stored import checksum, keep_result, use_copy
-from experiments.referee.adapters import Conditions
-from experiments.referee.arena import RefereedArena
 from experiments.runs.result import RunResult, as_html
 from experiments.runs.run import Context
 from experiments.training.confirmation import elo_metrics

@@ -9,13 +9,13 @@ from classroom.courses import MEMORY_MB
 from evolve.play.arena import Arena, Pairing
 from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
 from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.referee.arena import RefereedArena
 from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
+from evolve.players.external import Conditions, CourseFile, ExternalPlayer
 from evolve.seeds import derive_seed
 from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT
 from experiments.programs.analysis import cost_of_a_move
 from experiments.programs.stored import checksum
-from experiments.referee.adapters import Conditions, CourseFile, ExternalPlayer
-from experiments.referee.arena import RefereedArena
 from experiments.runs.run import Context, open_run
 from experiments.studies.results import ExperimentResult, log_child, publish
 from plytune_base.errors import InputError

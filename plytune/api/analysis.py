@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from evolve.players.entrants import game_for, resolve_entrant
+from evolve.players.external import CourseFile
 from experiments.programs.analysis import analyse_file, plies_to_end
 from experiments.programs.course_code import CourseCode
-from experiments.referee.adapters import CourseFile
-from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import Weights
@@ -23,8 +23,8 @@ from plytune.options.analysis import AnalyzeOptions
 from plytune.progress import stderr
 from plytune_base.errors import InputError
 from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving
+from search.kernels.scores import KNOWN_WIN
 from search.player import Limit
-from search.scores import KNOWN_WIN
 from search.solve.solver import Solver
 
 QUICK_TO_SOLVE = 28  # moves left

@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from evolve.play.match import check_games
+from evolve.players.entrants import game_for, resolve_entrant
+from evolve.players.external import CourseFile
 from experiments.discovery import job
 from experiments.discovery.job import DiscoveryResult, Plan
 from experiments.discovery.program_start import ProgramStart
 from experiments.discovery.start import NO_FEATURES, Start
 from experiments.programs.course_code import CourseCode
-from experiments.referee.adapters import CourseFile
-from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
 from features.plugin_code import Plugin, read_plugin

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from classroom import Course, kit_files
+from classroom.courses import Course
+from classroom.kit import kit_files
 from evolve.play.arena import Arena
-from experiments.players import PlayerSpec, is_built_in, resolve_player
-from experiments.referee.entrants import course_of
+from evolve.players.entrants import course_of
+from evolve.players.resolver import PlayerSpec, is_built_in, resolve_player
 from experiments.runs.workspace import Workspace
 from experiments.training.weakness import weakness_of
 from games import load_game

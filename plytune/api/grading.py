@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from classroom import Course, unenforced_limits
-from experiments.grading.checks import CHECKS, Check
-from experiments.grading.folder import (
+from classroom.courses import Course
+from classroom.grading.checks import CHECKS, Check
+from classroom.grading.folder import (
     GRADEBOOK,
     OVERRIDES,
     RECORD,
@@ -18,14 +18,16 @@ from experiments.grading.folder import (
     read_record,
     take_overrides,
 )
-from experiments.grading.gradebook import Gradebook, Row, Student
-from experiments.grading.hand_ins import HandIns, read_hand_ins
-from experiments.grading.marking import Marking, mark_class
-from experiments.grading.program import Limits
-from experiments.grading.roster import Roster, read_roster
-from experiments.grading.rubric import read_rubric
-from experiments.referee.adapters import check_memory
-from experiments.referee.entrants import course_of
+from classroom.grading.gradebook import Gradebook, Row, Student
+from classroom.grading.hand_ins import HandIns, read_hand_ins
+from classroom.grading.marking import Marking, mark_class
+from classroom.grading.pages import CHECKS_TABLE, CLASS_PAGE, GRADESCOPE, ROSTER, grade_files
+from classroom.grading.program import Limits
+from classroom.grading.roster import Roster, read_roster
+from classroom.grading.rubric import read_rubric
+from evolve.players.entrants import course_of
+from evolve.players.external import check_memory
+from evolve.players.worker.limits import unenforced_limits
 from experiments.runs.result import RunResult, as_html
 from experiments.runs.run import open_run
 from experiments.runs.workspace import Workspace
@@ -36,7 +38,6 @@ from plytune.options.tournaments import GradeOptions
 from plytune_base.errors import InputError, tidy, unknown
 from plytune_base.output_files import check_writable, is_in_ledger, write_files
 from plytune_base.platforms import join_command
-from reports.grades import CHECKS_TABLE, CLASS_PAGE, GRADESCOPE, ROSTER, grade_files
 from search.player import Limit
 
 

@@ -9,12 +9,12 @@ from evolve.play.arena import Arena
 from evolve.play.match import MatchResult, play_match
 from evolve.play.opening_book import read_openings
 from evolve.play.openings import Openings, Pool, RandomOpenings
+from evolve.play.referee.arena import RefereedArena
+from evolve.play.referee.game_pool import games_at_once
 from evolve.play.transcripts import MOST_SAVED_GAMES, Transcriber
+from evolve.players.entrants import game_for, resolve_entrant
+from evolve.players.external import Conditions, ExternalPlayer, check_memory
 from evolve.stats.sprt import Sprt
-from experiments.referee.adapters import Conditions, ExternalPlayer, check_memory
-from experiments.referee.arena import RefereedArena
-from experiments.referee.entrants import game_for, resolve_entrant
-from experiments.referee.game_pool import games_at_once
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
 from plytune.api.common.arguments import read_numbers
@@ -25,7 +25,7 @@ from plytune.options.shared import MATCH_GAMES
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable
 from search.player import Limit, Player
-from search.tablebase import check_tablebase
+from search.solve.tablebase import check_tablebase
 
 
 @takes(MatchOptions)

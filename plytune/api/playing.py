@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import TextIO
 
 import plytune
-from experiments.players import PlayerSpec, is_built_in
-from experiments.referee.entrants import game_for, resolve_entrant
-from experiments.referee.gtp_server import GtpServer
-from experiments.referee.server import LineServer, ServedPlayer
+from evolve.players.entrants import game_for, resolve_entrant
+from evolve.players.protocols.gtp_server import GtpServer
+from evolve.players.protocols.server import LineServer, ServedPlayer
+from evolve.players.resolver import PlayerSpec, is_built_in
 from experiments.runs.workspace import Workspace
 from games.game import Game
 from games.othello import Othello

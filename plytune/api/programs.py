@@ -3,14 +3,14 @@
 import os
 from collections.abc import Sequence
 
+from evolve.players.entrants import resolve_entrant
+from evolve.players.external import CourseFile
+from evolve.players.protocols.outside_engine import OutsideEngine
 from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.search_bugs import find_search_bug
 from experiments.programs.wanted import read_request
-from experiments.referee.adapters import CourseFile
-from experiments.referee.entrants import resolve_entrant
-from experiments.referee.outside_engine import OutsideEngine
 from experiments.runs.run import Context
 from plytune.options.shared import PathLike
 from plytune_base.errors import WARNING, InputError

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from classroom import Course, kit_files
+from classroom.courses import Course
+from classroom.kit import kit_files
 from evolve.play.match import MatchResult
+from evolve.players.entrants import course_of
 from experiments.pipeline.stages import Outcome, Request, run_pipeline
-from experiments.referee.entrants import course_of
 from experiments.runs.system_errors import tolerating_system_errors
 from experiments.runs.workspace import Workspace
 from experiments.training.clock import check_budget

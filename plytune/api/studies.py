@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
+from evolve.players.entrants import game_for, resolve_entrant
+from evolve.players.external import CourseFile
+from evolve.players.resolver import PlayerSpec, resolve_player
 from evolve.plugin_check import check_plugins
 from evolve.progress import describe_length
 from evolve.tune.config import TuneConfig
-from experiments.players import PlayerSpec, resolve_player
 from experiments.programs.ablation import ablate_program
 from experiments.programs.course_program import CourseProgram
-from experiments.referee.adapters import CourseFile
-from experiments.referee.entrants import game_for, resolve_entrant
 from experiments.runs.workspace import Workspace, check_name
 from experiments.studies import ablation, comparison, depth_study, selection, sweeps
 from experiments.studies.results import ExperimentResult

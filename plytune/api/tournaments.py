@@ -3,13 +3,13 @@
 import os
 
 from classroom.courses import OTHELLO
-from experiments.referee.entrants import course_of, game_for, resolve_field
-from experiments.tournament.roster import earlier_names
-from experiments.tournament.round_robin import (
+from classroom.tournament.roster import earlier_names
+from classroom.tournament.round_robin import (
     TournamentResult,
     TournamentSettings,
     play_tournament,
 )
+from evolve.players.entrants import course_of, game_for, resolve_field
 from plytune.api.common.context import open_context
 from plytune.api.common.signatures import takes
 from plytune.options.tournaments import TournamentOptions

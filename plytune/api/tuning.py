@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from evolve.players.entrants import game_for
+from evolve.players.resolver import PlayerSpec, resolve_player
 from evolve.tune.config import TuneConfig
 from evolve.tune.methods import sampler_name
-from experiments.players import PlayerSpec, resolve_player
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import Program
 from experiments.programs.tuning import ProgramResult, ProgramTuning, listing
-from experiments.referee.entrants import game_for
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
 from experiments.training import fitting
@@ -45,7 +45,7 @@ from plytune.options.tuning import (
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable, write_file
 from search.player import Limit
-from search.tablebase import check_tablebase
+from search.solve.tablebase import check_tablebase
 
 
 @takes(TuneOptions)

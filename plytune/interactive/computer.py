@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from classroom.courses import MEMORY_MB
-from experiments.referee.adapters import Conditions, ExternalPlayer, connect
-from experiments.referee.game import Answer, Penalty
+from evolve.play.referee.game import Answer, Penalty
+from evolve.players.external import Conditions, ExternalPlayer, connect
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.engine import Engine

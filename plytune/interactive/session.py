@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
-from classroom import unenforced_limits
-from experiments.referee.adapters import ExternalPlayer
-from experiments.referee.game import Answer, Penalty
+from evolve.play.referee.game import Answer, Penalty
+from evolve.players.external import ExternalPlayer
+from evolve.players.worker.limits import unenforced_limits
 from games import rules
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, Move, Position

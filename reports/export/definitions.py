@@ -193,7 +193,7 @@ class Collector:
             is_ours = (
                 not code_name
                 and "__file__" in namespace
-                and (module.partition(".")[0] in OUR_PACKAGES or "kits" in Path(path).parts)
+                and (module.partition(".")[0] in OUR_PACKAGES or "kit" in Path(path).parts)
             )
             source = "".join(linecache.getlines(path))
             file_name = Path(path).name.partition(":")[0]

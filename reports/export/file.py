@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from types import ModuleType
 
-from classroom import author_header, find_course
-from classroom.courses import MOVE_SECONDS
-from classroom.worker.imports import private_kit_module
+from classroom.courses import MOVE_SECONDS, find_course
+from classroom.courses.checkers.export import player as checkers
+from classroom.courses.konane.export import player as konane
+from classroom.courses.konane.export import scaffold
+from classroom.courses.othello.export import player as othello
+from classroom.kit import author_header
+from evolve.players.worker.imports import private_kit_module
 from features import LIBRARIES
 from features.library import Library
 from features.weights import Weights
@@ -18,7 +22,7 @@ from reports.export import evaluator, layout
 from reports.export.definitions import MAIN_BLOCK, Collector, Definition, Scope
 from reports.export.evaluator import comment
 from reports.export.plain.function import function_source
-from reports.export.players import checkers, konane, othello, scaffold, support
+from reports.export.players import support
 
 SETTINGS = ("TIME_LIMIT", "PLAYS_BY_THE_CLOCK", "RETURN_CALL_COUNT")
 SLOTS = ("FEATURES", "PATTERNS", "PHASE_STARTS", "POINTS", *SETTINGS)
@@ -177,7 +181,7 @@ def _section(definition: Definition) -> str:
         return BOARDS if module in BOARD_MODULES else RULES
     if module.startswith(("features.", "search.")):
         return EVALUATION
-    if module.startswith("reports.export.search."):
+    if module.startswith("reports.export.search.") or module.endswith(".export.search"):
         return SEARCH
     return TEMPLATE_SECTIONS.get(module.rpartition(".")[2], PLAYER)
 

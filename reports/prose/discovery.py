@@ -1,6 +1,6 @@
 """Features that were found by search: how, what each looks like, and what it adds."""
 
-from classroom import find_course
+from classroom.courses import find_course
 from evolve.stats.faults import NO_VERDICT
 from experiments.discovery.examples import Example
 from experiments.discovery.job import NOTHING, Record

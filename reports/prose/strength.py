@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from classroom.courses.konane.export.search import SMALL_BOARD
 from evolve.play.match import MatchResult
 from experiments.pipeline.stages import OTHER_KIND
 from experiments.training.confirmation import Confirmation
@@ -12,7 +13,6 @@ from games.rules import Position
 from reports.claims import TRAININGS
 from reports.document import Aside, Paragraph, Section, Table
 from reports.evidence import Evidence
-from reports.export.search.konane import SMALL_BOARD
 from reports.logged import Logged
 from reports.prose.wording import elo
 

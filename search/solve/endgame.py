@@ -21,12 +21,12 @@ from games.rules import (
 )
 from search.compile.linker import out_of_line
 from search.compile.primitives import load_position
-from search.limits import is_interrupted, must_stop, set_limits
-from search.ordering import TOP_PRIORITY, pop_best, queued
-from search.parallel import SHARED_MOVES, is_shared, pop_unclaimed, set_claim
-from search.scores import evaluate
-from search.structs import UNLIMITED, PackedPlayer, ThreadData
-from search.transposition import NO_MOVE, expect, key_of, recall, remember, settles
+from search.kernels.limits import is_interrupted, must_stop, set_limits
+from search.kernels.ordering import TOP_PRIORITY, pop_best, queued
+from search.kernels.parallel import SHARED_MOVES, is_shared, pop_unclaimed, set_claim
+from search.kernels.scores import evaluate
+from search.kernels.structs import UNLIMITED, PackedPlayer, ThreadData
+from search.kernels.transposition import NO_MOVE, expect, key_of, recall, remember, settles
 
 SALT = 0x5A17  # keeps these entries, which hold margins, apart from the search's
 GUIDE_WEIGHT = 3  # points of `outlook` for one usual error of the guide's opening scores

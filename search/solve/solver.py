@@ -7,10 +7,10 @@ from games import rules
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.engine import Engine, IntArray, new_thread_data
+from search.kernels.structs import UNLIMITED
+from search.kernels.transposition import table_mask
 from search.player import Player
 from search.solve.endgame import bound_margin
-from search.structs import UNLIMITED
-from search.transposition import table_mask
 
 QUICK = 2_000_000  # nodes
 WORTH_GUIDING = 18  # moves left; with fewer, solving is quicker than loading the champion

@@ -5,7 +5,10 @@ from kit_support import write_files, write_kit
 from support import read_lines
 
 import plytune
-from classroom import COURSES, Fault, HostedPlayer, kit_files
+from classroom.courses import COURSES
+from classroom.kit import kit_files
+from evolve.players.host.hosted_player import HostedPlayer
+from evolve.players.host.outcomes import Fault
 
 OTHELLO_START = read_lines("othello_moves.jsonl")[0]["board"]
 CHECKERS = {line.get("name"): line for line in read_lines("checkers_classroom_moves.jsonl")}

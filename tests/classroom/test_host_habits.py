@@ -6,7 +6,9 @@ import pytest
 from kit_support import write_files
 from player_habits import DEPTH, EXCLUDED, FAULTY, HABITS, MEMORY_MB, PLAYING
 
-from classroom import Fault, HostedPlayer, LoadError, split_player_spec, unenforced_limits
+from evolve.players.host.hosted_player import HostedPlayer, split_player_spec
+from evolve.players.host.outcomes import Fault, LoadError
+from evolve.players.worker.limits import unenforced_limits
 
 STARTS = {
     "konane": ["BWBWBWBW", "WBWBWBWB"] * 4,

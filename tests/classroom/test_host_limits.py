@@ -11,7 +11,9 @@ import pytest
 from player_habits import STUBBORN_LOOP, konane_file
 
 import classroom
-from classroom import Fault, HostedPlayer, LoadError, LoadProblem, unenforced_limits
+from evolve.players.host.hosted_player import HostedPlayer
+from evolve.players.host.outcomes import Fault, LoadError, LoadProblem
+from evolve.players.worker.limits import unenforced_limits
 
 START = ["BWBW", "WBWB"] * 2
 ENDLESS_C_CALL = "import itertools; sum(itertools.repeat(0))"

@@ -3,7 +3,8 @@ import ast
 import pytest
 from kit_support import run_python, write_kit
 
-from classroom import COURSES, author_header, kit_files
+from classroom.courses import COURSES
+from classroom.kit import author_header, kit_files
 
 AWKWARD_NAMES = [
     'Zoë "Z" O\'Neil',

@@ -2,14 +2,16 @@
 
 from player_habits import konane_file
 
-from classroom import Fault, HostedPlayer, process
+from evolve.players.host import process
+from evolve.players.host.hosted_player import HostedPlayer
+from evolve.players.host.outcomes import Fault
 
 START = ["..BW", "WBWB", "BWBW", "WBWB"]
 
 
 def test_a_player_over_the_cap_is_ended(tmp_path, monkeypatch):
     no_system_cap = (
-        "import classroom.worker.limits as limits, types;"
+        "import evolve.players.worker.limits as limits, types;"
         " limits.sys = types.SimpleNamespace(platform='darwin'); "
     )
     monkeypatch.setattr(process, "_RUN_PLAYER", no_system_cap + process._RUN_PLAYER)

@@ -8,14 +8,14 @@ import pytest
 from evolve.play.league import play_league
 from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.referee.arena import RefereedArena
+from evolve.play.referee.game import Answer, Penalty
+from evolve.players.external import CompiledAdapter, Conditions, ExternalPlayer
 from evolve.stats.sprt import Sprt
-from experiments.referee.adapters import CompiledAdapter, Conditions, ExternalPlayer
-from experiments.referee.arena import RefereedArena
-from experiments.referee.game import Answer, Penalty
 from games import load_game
 from search.engine import Engine
+from search.kernels.structs import RANDOM
 from search.player import Limit, Player
-from search.structs import RANDOM
 
 ENGINE = Engine(load_game("konane", 6))
 WEAK = Player("weak", policy=RANDOM)

@@ -13,8 +13,8 @@ from games import load_game, rules
 from games.bitboard import squares_of
 from plytune_base.errors import InputError
 from search.engine import Engine
+from search.kernels.structs import RANDOM
 from search.player import Limit, Player
-from search.structs import RANDOM
 
 
 def openings(engine, count, pool=Pool.EVIDENCE, seed=0):

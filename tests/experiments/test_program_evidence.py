@@ -12,21 +12,21 @@ from kit_support import write_files
 from support import ROOT
 
 import plytune
-from classroom import find_course
+from classroom.courses import find_course
+from classroom.submissions.sources import runnable
 from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.referee.arena import RefereedArena
+from evolve.players.constants.selection import select_constants
+from evolve.players.constants.source import Source
+from evolve.players.constants.terms import find_terms
+from evolve.players.external import Conditions, CourseFile
 from experiments.discovery.program_start import ExtendedFile
 from experiments.programs import tuning
-from experiments.programs.constants.selection import select_constants
-from experiments.programs.constants.source import Source
-from experiments.programs.constants.terms import find_terms
 from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.search_bugs import find_search_bug
-from experiments.referee.adapters import Conditions, CourseFile
-from experiments.referee.arena import RefereedArena
 from experiments.runs.workspace import Workspace
-from experiments.submissions.sources import runnable
 from features.shapes.shape import SUBJECT, Condition, Shape
 from features.weights import Weights
 from games import load_game

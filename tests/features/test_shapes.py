@@ -7,9 +7,9 @@ import pytest
 from kit_support import kit_module
 from support import random_positions
 
-from classroom import find_course
-from classroom.worker.adapters import checkers as checkers_adapter
-from classroom.worker.adapters import othello as othello_adapter
+from classroom.courses import find_course
+from classroom.courses.checkers import adapter as checkers_adapter
+from classroom.courses.othello import adapter as othello_adapter
 from evolve.discovery.counting import Counter
 from features.plugin_code import Plugin
 from features.plugins import library_with

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from kit_support import write_files
 
-from classroom import find_course, kit_files
+from classroom.courses import find_course
+from classroom.kit import kit_files
 
 AUTHORS = ["Ada Lovelace"]
 DESCRIPTION = "The evaluator counts the moves of each side. " * 60

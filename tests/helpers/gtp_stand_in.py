@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[2] / "classroom" / "kits" / "othello"))
+sys.path.insert(0, str(Path(__file__).parents[2] / "classroom" / "courses" / "othello" / "kit"))
 from othelloBoard import OthelloBoard
 
 COLOURS = {"black": -1, "white": 1}

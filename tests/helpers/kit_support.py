@@ -4,8 +4,9 @@ import os
 import subprocess
 import sys
 
-from classroom import find_course, kit_files
-from classroom.worker.imports import private_kit_module
+from classroom.courses import find_course
+from classroom.kit import kit_files
+from evolve.players.worker.imports import private_kit_module
 
 
 def kit_module(course, name):

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 
 from kit_support import write_files
 
-from classroom import Fault, LoadProblem, kit_files
+from classroom.kit import kit_files
+from evolve.players.host.outcomes import Fault, LoadProblem
 
 DEPTH = 3
 MEMORY_MB = 128

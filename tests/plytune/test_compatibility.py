@@ -18,9 +18,9 @@ from public_api import breaks, function_facts, json_keys, surface
 from support import DATA, check_command_line, invoke
 
 import plytune
-from classroom import kit_files
+from classroom.kit import kit_files
 from evolve.play.arena import Arena
-from experiments.referee.game_pool import GamePool
+from evolve.play.referee.game_pool import GamePool
 from features.weights import Weights
 from games import load_game
 from search.engine import Engine

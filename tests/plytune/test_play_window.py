@@ -16,8 +16,8 @@ from plytune.interactive.replay import KeptGame, Replay
 from plytune.interactive.session import Session
 from plytune.interactive.window import Window
 from search.engine import Engine
+from search.kernels.structs import FIRST
 from search.player import Limit, Player
-from search.structs import FIRST
 
 TWO_HOPS = "BWBWBW/WBWBWB/BW.W.W/WBWBWB/BWBWBW/WBWBWB B"
 

@@ -12,8 +12,8 @@ from support import DATA, EVERY_BOARD, random_game
 
 from evolve.conformance import check_position, plain_perft
 from evolve.play.opening_book import read_openings
-from experiments.players import resolve_player
-from experiments.referee.gtp import LONGEST_LINE, replies
+from evolve.players.protocols.gtp import LONGEST_LINE, replies
+from evolve.players.resolver import resolve_player
 from experiments.runs.workspace import Workspace
 from experiments.studies.sweep_file import plan_cells, read_sweep
 from features.evaluator import Evaluator

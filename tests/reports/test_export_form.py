@@ -10,9 +10,9 @@ from kit_support import kit_module, run_python, write_files
 from support import invoke, random_player, random_positions
 
 import plytune
-from classroom import kit_files
-from classroom.worker.adapters import checkers as checkers_adapter
-from classroom.worker.adapters import othello as othello_adapter
+from classroom.courses.checkers import adapter as checkers_adapter
+from classroom.courses.othello import adapter as othello_adapter
+from classroom.kit import kit_files
 from features.evaluator import Evaluator
 from games import load_game, rules
 from plytune_base.errors import InputError

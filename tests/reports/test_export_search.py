@@ -11,8 +11,8 @@ from kit_support import kit_module
 from support import random_game, random_player
 
 import plytune
-from classroom.worker.adapters import checkers as checkers_adapter
-from classroom.worker.adapters import othello as othello_adapter
+from classroom.courses.checkers import adapter as checkers_adapter
+from classroom.courses.othello import adapter as othello_adapter
 from features.champions import load_champion
 from features.weights import Weights
 from games import load_game, rules

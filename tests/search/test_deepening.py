@@ -12,8 +12,8 @@ from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
 from games import load_game, rules
 from plytune_base.errors import InputError
 from search.engine import Engine
+from search.kernels.structs import MAX_DEPTH
 from search.player import Limit
-from search.structs import MAX_DEPTH
 
 
 def test_a_deep_search_equals_plain_minimax(engine):

@@ -7,8 +7,8 @@ from features.evaluator import MAX_EVALUATION, Evaluator
 from features.weights import Weights
 from games import load_game, rules
 from search.engine import Engine
+from search.kernels.structs import MAX_PLY
 from search.player import Limit, Player
-from search.structs import MAX_PLY
 
 
 def minimax(game, evaluator, position, depth, ply=0):

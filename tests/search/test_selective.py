@@ -17,8 +17,8 @@ from games import load_game, rules
 from search.analysis import forced_end
 from search.compile.primitives import load_position
 from search.engine import Engine
-from search.ordering import queued
-from search.parallel import SHARED_MOVES, pop_unclaimed, set_claim
+from search.kernels.ordering import queued
+from search.kernels.parallel import SHARED_MOVES, pop_unclaimed, set_claim
 from search.player import Limit, Player
 from search.solve.solver import Solver
 

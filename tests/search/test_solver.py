@@ -7,8 +7,8 @@ from support import ROOT, random_game, random_positions
 import plytune
 from games import load_game, rules
 from search.engine import Engine
+from search.kernels.structs import UNLIMITED
 from search.solve.solver import Solver
-from search.structs import UNLIMITED
 
 FFO = ROOT.parent / "shared" / "public" / "fforum-1-19.obf"
 

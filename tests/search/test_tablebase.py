@@ -16,7 +16,7 @@ from games.checkers import endings
 from search.compile.primitives import byte_at
 from search.engine import Engine
 from search.player import Limit, Player
-from search.tablebase import build_tablebase
+from search.solve.tablebase import build_tablebase
 
 pytestmark = [pytest.mark.slow]
 

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from search import transposition
-from search.structs import ENTRY
-from search.transposition import AT_LEAST, EXACT, NOTHING, recall, remember
+from search.kernels import transposition
+from search.kernels.structs import ENTRY
+from search.kernels.transposition import AT_LEAST, EXACT, NOTHING, recall, remember
 
 
 @pytest.mark.parametrize("other_key", [4, 6], ids=["the same position", "another"])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from classroom import author_header
+from classroom.kit import author_header
 from games import load_game
 from games.game import Game
 from games.records.positions import parse_position

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from experiments.players import stored_weights
+from evolve.players.resolver import stored_weights
 from experiments.runs.inputs import kept_inputs
 from experiments.runs.plugin_copies import as_tuned
 from experiments.runs.workspace import Workspace

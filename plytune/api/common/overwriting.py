@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from classroom import COURSES, kit_files
+from classroom.courses import COURSES
+from classroom.kit import kit_files
 from features.weights import Weights
 from plytune_base.errors import InputError
 from plytune_base.output_files import is_in_ledger

@@ -20,7 +20,7 @@ def kit(call: Call[KitOptions]) -> None:
     result = call.run(plytune.kit)
     game, folder = call.options.game, call.options.folder
 
-    from classroom import find_course
+    from classroom.courses import find_course
 
     def describe() -> None:
         print(f"Wrote {len(result.paths)} files. {result.paths[0]} says how to run them.")
@@ -37,7 +37,7 @@ def _try_out(game: str, player: object) -> tuple[object, ...]:
 
 
 def _course_game(game: str) -> str:
-    from experiments.referee.entrants import course_of
+    from evolve.players.entrants import course_of
     from games import load_game
 
     return course_of(load_game(game).name).game

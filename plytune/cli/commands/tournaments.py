@@ -19,7 +19,7 @@ def tournament(call: Call[TournamentOptions]) -> None:
 
 
 def _describe(result: "plytune.TournamentResult") -> None:
-    from experiments.tournament.round_robin import describe_exclusion
+    from classroom.tournament.round_robin import describe_exclusion
 
     print_table(
         ["", "Player", "Points", "Games", "Late moves", "Forfeits", "Elo (95% interval)"],

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from classroom import find_course
+from classroom.courses import find_course
 from features.library import Library
 from features.shapes.shape import Shape
 from features.weights import Weights

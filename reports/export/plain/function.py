@@ -5,6 +5,9 @@ import textwrap
 from collections.abc import Sequence
 from math import ceil, log10
 
+from classroom.courses.checkers.export import plain as checkers
+from classroom.courses.konane.export import plain as konane
+from classroom.courses.othello.export import plain as othello
 from features.evaluator import Evaluator
 from features.library import Feature, Library
 from features.weights import Weights
@@ -13,7 +16,6 @@ from plytune_base.errors import InputError
 from reports.export import layout, syntax
 from reports.export.definitions import Collector, Scope
 from reports.export.evaluator import comment, phase_starts, weighted_names
-from reports.export.plain import checkers, konane, othello
 
 COURSES = {"konane": konane, "othello": othello, "checkers": checkers}
 INDENT = " " * 4

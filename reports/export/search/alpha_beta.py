@@ -8,7 +8,7 @@ from typing import Any
 
 from games.rules import MAX_MOVES, Position, generate_moves
 from reports.export.search.deepening import DEEPEST, Deepening, OutOfTime
-from search.scores import INFINITY, final_score
+from search.kernels.scores import INFINITY, final_score
 
 TABLE_SIZE = 300_000  # positions in one table
 NO_MOVE = -1

@@ -6,7 +6,7 @@ from time import monotonic
 from typing import Any
 
 from features.evaluator import MAX_EVALUATION
-from search.scores import INFINITY
+from search.kernels.scores import INFINITY
 
 DEEPEST = 64  # in plies
 

@@ -1,4 +1,5 @@
 from helper import gap
+
 from konane import Konane, Player
 
 

@@ -1,0 +1,1 @@
+"""What an exported file is made from. It must run on Python 3.8."""

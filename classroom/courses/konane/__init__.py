@@ -1,0 +1,1 @@
+"""The Konane course."""

@@ -1,0 +1,214 @@
+"""Compiled players and course files, as the referee talks to them."""
+
+import hashlib
+import random
+import threading
+import time
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar, Self
+
+import psutil
+
+from classroom.submissions.files import as_handed_in
+from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
+from evolve.players.host.hosted_player import HostedPlayer
+from evolve.players.host.outcomes import Fault, LoadError
+from evolve.players.host.program_files import ProgramFiles
+from games.game import Game
+from games.rules import Move, Position
+from plytune_base.errors import InputError
+from search.engine import Engine
+from search.kernels.structs import FIRST, RANDOM, ThreadData
+from search.player import MIN_SECONDS, Limit, Player
+
+PATIENCE = 30.0  # seconds for a move where there is no clock
+MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that a search leaves
+LEAST_MEMORY_MB, MOST_MEMORY_MB = 64, 2**30  # Python itself takes some of it
+ENGINE_MEMORY_SHARE = 0.25  # of the machine's: room for a large table, and a stop to a leak
+
+Value = int | float | str
+Point = Mapping[str, Value]  # a value for each of some named parameters
+
+
+def check_memory(megabytes: int) -> None:
+    if not LEAST_MEMORY_MB <= megabytes <= MOST_MEMORY_MB:
+        raise InputError(f"--memory is in MB, from {LEAST_MEMORY_MB} up, not {megabytes}.")
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What an event asks of everyone in it."""
+
+    clock: float | None = None  # seconds a move
+    memory_mb: int | None = None
+    heuristics_only: bool = False
+    patience: float | None = None  # seconds for a move where there is no clock, if not PATIENCE
+    caps_engines_alike: bool = False  # `memory_mb` is for outside engines as well as course files
+
+    @property
+    def engine_memory_mb(self) -> int:
+        if self.caps_engines_alike and self.memory_mb:
+            return self.memory_mb
+        return int(ENGINE_MEMORY_SHARE * psutil.virtual_memory().total) >> 20
+
+    @property
+    def seconds_to_hang(self) -> float:
+        return self.patience or PATIENCE
+
+    def within_clock(self, limit: Limit) -> Limit:
+        """A search's limit, cut so that its move arrives in time."""
+        if (clock := self.clock) is None:
+            return limit
+        budget = max(clock - max(MARGIN_SHARE * clock, LEAST_MARGIN), clock / 2)
+        return replace(limit, seconds=max(min(limit.seconds or clock, budget), MIN_SECONDS))
+
+
+@dataclass(frozen=True)
+class DeclaredParameter:
+    """A parameter as a player describes it: a number has a range, and a choice has `choices`."""
+
+    name: str
+    kind: str  # int, real or choice
+    default: Value
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ExternalPlayer(Player):
+    """A player that runs in a process of its own, so only a referee can play it."""
+
+    # Whether `fingerprint` covers all that it loads. If not, it must play again for every figure.
+    is_fully_known: ClassVar[bool] = False
+
+    def connect(self, game: Game, conditions: Conditions) -> Adapter:
+        raise NotImplementedError
+
+    def fingerprint(self) -> str:
+        """Text that changes when the known parts of the player do."""
+        raise NotImplementedError
+
+    @property
+    def placeholders(self) -> tuple[str, ...]:
+        """The names in braces in its command. It cannot start until each has a value."""
+        return ()
+
+    def with_parameters(self, point: Point) -> Self:
+        """The same player with these values, on top of any that it has. May raise InputError."""
+        if point:
+            raise InputError(f"{self.name} has no parameter {next(iter(point))!r}.")
+        return self
+
+    def declared_parameters(self, game: Game) -> tuple[DeclaredParameter, ...]:
+        """Those that it describes when it is started. May raise InputError."""
+        return ()
+
+    def reuse_key(self) -> Hashable:
+        """Players with equal keys may take over each other's process. None is always fresh."""
+        return None
+
+    def seconds(self, conditions: Conditions) -> float | None:
+        """The shorter of its own time for a move and the event's."""
+        own = self.limit.seconds if self.limit else None
+        return min(filter(None, (own, conditions.clock)), default=None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CourseFile(ExternalPlayer):
+    is_fully_known = True
+
+    path: Path
+    member: str | None = None  # the class or function, if the user chose one
+    edits: tuple[tuple[Path, bytes], ...] = ()  # to run in place of those files' own text
+
+    def connect(self, game: Game, conditions: Conditions) -> Adapter:
+        return CourseFileAdapter(game, self, conditions)
+
+    def fingerprint(self) -> str:
+        edited = "".join(f" {hashlib.sha256(text).hexdigest()}" for _, text in self.edits)
+        return f"{ProgramFiles.of(self.path).fingerprint()} {self.member}{edited}"
+
+
+def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:
+    if isinstance(player, ExternalPlayer):
+        return player.connect(engine.game, conditions)
+    return CompiledAdapter(engine, player, conditions)
+
+
+class CompiledAdapter(Adapter):
+    def __init__(self, engine: Engine, player: Player, conditions: Conditions) -> None:
+        self._engine, self._clock = engine, conditions.clock
+        self._player = replace(player, limit=conditions.within_clock(player.limit or Limit()))
+        self._chance, self._stop = random.Random(), threading.Event()
+        self._threads: list[ThreadData] = []
+
+    def begin(self, start: Position, side: int, seed: int) -> None:
+        self._chance.seed(seed)
+        if self._player.search_options:  # it keeps its table from move to move
+            self._threads = self._engine.threads_for(self._player)
+
+    def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
+        legal = self._engine.game.legal_moves(positions[-1])
+        if self._player.policy == RANDOM:
+            return Answer(self._chance.choice(legal))
+        if self._player.policy == FIRST or len(legal) == 1:
+            return Answer(legal[0])
+        started = time.perf_counter()
+        found = self._engine.search(
+            positions[-1], self._player, positions[:-1], self._stop, threads=self._threads
+        )
+        assert found.move is not None
+        is_late = self._clock is not None and time.perf_counter() - started > self._clock
+        return Answer(found.move, found.nodes, Penalty.RANDOM_MOVE if is_late else None)
+
+    def interrupt(self) -> None:
+        self._stop.set()
+
+
+class CourseFileAdapter(Adapter):
+    def __init__(self, game: Game, file: CourseFile, conditions: Conditions) -> None:
+        limit, seconds = file.limit or Limit(), file.seconds(conditions)
+        if limit.nodes and not limit.depth:
+            raise InputError(f"A course file counts no nodes. Give it a depth: {file.name}@4.")
+        self._game, self._is_timed = game, seconds is not None
+        self._host = HostedPlayer(
+            game.name,
+            file.path,
+            file.member,
+            size=game.size,
+            depth=limit.depth if limit.seconds else limit.max_depth,
+            seconds=seconds or conditions.seconds_to_hang,
+            memory_mb=conditions.memory_mb,
+            heuristic_only=conditions.heuristics_only,
+            edits=dict(file.edits),
+        )
+
+    def begin(self, start: Position, side: int, seed: int) -> None:
+        try:
+            self._host.open()
+        except LoadError as error:
+            raise CannotPlay(as_handed_in(str(error))) from None
+        self.notes = self._host.notes
+        self._host.new_game(side, seed)
+
+    def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
+        game, position = self._game, positions[-1]
+        reply = self._host.choose(game.rows(position), position.side)
+        if reply.fault is Fault.LATE:
+            penalty = Penalty.RANDOM_MOVE if self._is_timed else Penalty.STALL
+            return Answer(penalty=penalty, reason=f"hung: {reply.reason}")
+        if reply.fault:
+            return Answer(penalty=Penalty.FORFEIT, reason=f"{reply.fault.value}: {reply.reason}")
+        for move in game.legal_moves(position):
+            if game.rows(game.play(position, move)) == reply.rows:
+                return Answer(move)
+        return Answer(penalty=Penalty.FORFEIT, reason=f"illegal move: it leads to {reply.rows}")
+
+    def interrupt(self) -> None:
+        self._host.interrupt()
+
+    def close(self) -> None:
+        self._host.close()

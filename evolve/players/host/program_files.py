@@ -1,0 +1,176 @@
+"""A program is everything that it loads: its file, its own modules, and the data that they name.
+
+They are found by reading the source, so nothing is run and a crowded folder costs one listing.
+"""
+
+import hashlib
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib.machinery import all_suffixes
+from itertools import product
+from pathlib import Path
+
+from classroom.courses import CHECKERS, KONANE, OTHELLO
+from evolve.players.host.named_files import named_files, named_folders, quoted_texts
+
+MODULE_SUFFIXES = tuple(all_suffixes())
+
+_IMPORT = re.compile(
+    r"(?m)(?:^|[;:\r])[ \t]*(?:from[ \t]*([\w.]+)[ \t]+)?import\b[ \t]*"
+    r"(\([^)]*\)|(?:[\w., \t]|\\\r?\n)*)"
+)
+_IMPORTS_BY_NAME = re.compile(r"import_module|__import__|__all__")
+_LOOKS_ABOVE = re.compile(
+    r"""["']\.\.["'/]|\.parent\.parent|parents\[1|pardir|dirname\([\w.]*dirname"""
+)
+_KIT_PACKAGES = {Path(name).parent.name for name in CHECKERS.scaffold_files} - {""}
+
+
+def contents(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return b""  # loading it gives the verdict
+
+
+def _text(file: Path) -> str:
+    return contents(file).decode("utf-8-sig", errors="replace")
+
+
+@dataclass(frozen=True)
+class ProgramFiles:
+    """The files of the program whose player is `main`. All paths are absolute."""
+
+    main: Path
+    imported: tuple[Path, ...]  # `main`, and what its import statements lead to
+    modules: tuple[Path, ...]  # those, and the ones that are loaded with no such statement
+    data: tuple[Path, ...]
+
+    @classmethod
+    def of(
+        cls,
+        file: Path,
+        source_of: Callable[[Path], str] = _text,
+        suffixes: Sequence[str] = MODULE_SUFFIXES,
+    ) -> "ProgramFiles":
+        """`source_of` and `suffixes` are for code that is not yet in .py files."""
+        main = file.resolve()
+        sources: dict[Path, str] = {}
+        roots = [main.parent, project_folder(main)]
+
+        def follow(modules: list[Path]) -> list[Path]:
+            for module in modules:  # the list grows as it is read
+                if module not in sources:
+                    sources[module] = source = source_of(module)
+                    if _LOOKS_ABOVE.search(source):
+                        roots.append(main.parent.parent)
+                    if "sys.path" in source:
+                        roots.extend(named_folders(module.parent, source))
+                    found = imported_modules(module, source, suffixes, roots)
+                    modules += [each for each in found if each not in modules]
+            return modules
+
+        imported = follow([main])
+        follow(list(_scaffold(main, sources[main])))
+        while True:
+            data = named_files([*roots, *(m.parent for m in sources)], sources.values())
+            if not follow([f for f in data if f.suffix == ".py" and f not in sources]):
+                break
+        return cls(
+            main, tuple(imported), tuple(sources), tuple(f for f in data if f not in sources)
+        )
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (*self.modules, *self.data)
+
+    @property
+    def root(self) -> Path:
+        """The folder that a copy stands for. A file elsewhere is read where it is."""
+        root = project_folder(self.main)
+        above = (f for f in self.files if f.is_relative_to(root.parent))
+        return root if all(f.is_relative_to(root) for f in above) else root.parent
+
+    def fingerprint(self) -> str:
+        """Text that changes when any of the files does. A copy has the same.
+
+        Stored runs hold the part before the `+` alone, so it may cover no other files.
+        """
+        modules = [f for f in self.imported if f == self.main or f.name != "__init__.py"]
+        beside = [f for f in self.data if f.parent == self.main.parent]
+        joined = b"\0".join(map(contents, modules)) + b"".join(map(contents, beside))
+        first = hashlib.sha256(joined.decode("latin-1").encode()).hexdigest()
+        others = [f for f in self.files if f not in {*modules, *beside}]
+        digests = b"".join(hashlib.sha256(contents(f)).digest() for f in others)
+        return f"{first}+{hashlib.sha256(digests).hexdigest()}" if others else first
+
+    def place_in(self, folder: Path, file: Path) -> Path:
+        """Where `copy_to(folder)` puts one of the files."""
+        return folder / file.relative_to(self.root)
+
+    def copy_to(self, folder: Path) -> Path:
+        """Make a copy that plays by itself, and return its `main`."""
+        root = self.root
+        for file in self.files:
+            if file.is_relative_to(root):
+                copy = folder / file.relative_to(root)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                with suppress(FileNotFoundError, PermissionError):  # loading gives the verdict
+                    shutil.copyfile(file, copy)
+        return self.place_in(folder, self.main)
+
+
+def project_folder(file: Path) -> Path:
+    """`minimax/algorithm.py` belongs to a project that starts one folder up."""
+    return file.parent.parent if file.parent.name in _KIT_PACKAGES else file.parent
+
+
+def imported_modules(
+    file: Path, source: str, suffixes: Sequence[str], roots: Iterable[Path] = ()
+) -> Iterator[Path]:
+    """The modules and packages that a file imports from its own project, or from `roots`."""
+    roots = list(dict.fromkeys([file.parent, project_folder(file), *roots]))
+    for name in _imported_names(source):
+        parts = [part for part in name.split(".") if part]
+        dots = len(name) - len(name.lstrip("."))
+        homes = file.parents[dots - 1 : dots] if dots else roots
+        for home, suffix in product(homes, suffixes):
+            steps = [home.joinpath(*parts[:n]) for n in range(0 if dots else 1, len(parts) + 1)]
+            module = home.joinpath(*parts[:-1], parts[-1] + suffix) if parts else file
+            found = [*(step / f"__init__{suffix}" for step in steps), module]
+            # Unlike Path's, this test accepts any name.
+            yield from (each for each in found if each != file and os.path.isfile(each))  # noqa: PTH113
+            if module != file and os.path.isfile(module):  # noqa: PTH113
+                break
+
+
+def _imported_names(source: str) -> Iterator[str]:
+    for package, names in _IMPORT.findall(source):
+        members = re.findall(r"[\w.]+", re.sub(r"\bas\s+\w+|#.*", "", names))
+        if package:
+            yield package
+        prefix = package if package.endswith(".") or not package else f"{package}."
+        yield from (prefix + member for member in members)
+    if _IMPORTS_BY_NAME.search(source):
+        yield from (text for text in quoted_texts(source) if re.fullmatch(r"[\w.]+", text))
+
+
+def _scaffold(main: Path, source: str) -> Iterator[Path]:
+    """A player is handed its board, so its file need not import the module that has the rules."""
+    root = project_folder(main)
+    rules = ((KONANE, "konane.py"), (OTHELLO, "othelloBoard.py"))
+    files = [root / name for course, name in rules if course.defines_player(source)]
+    if root != main.parent:
+        renamed = sorted(board.parent for board in root.glob("[!.]*/board.py"))
+        packages = [root / "checkers", *renamed, main.parent, root]
+    elif KONANE.defines_player(source) or "chooseMove" in source:
+        packages = []
+    else:
+        packages = [root / "checkers", *(board.parent for board in root.glob("board.py"))]
+    names = sorted({Path(name).name for name in CHECKERS.scaffold_files})
+    files += [package / name for package, name in product(packages, names)]
+    return filter(os.path.isfile, files)

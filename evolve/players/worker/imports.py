@@ -1,0 +1,169 @@
+"""Where a player's imports come from: its own folder, then the kit, and never plytune."""
+
+import importlib
+import re
+import sys
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+
+from evolve.players.worker.top_level import run_without_games
+
+PLYTUNE_PACKAGES = frozenset(
+    {"classroom", "evolve", "experiments", "features", "games", "plytune", "reports", "search"}
+)
+
+
+@dataclass(frozen=True)
+class Scaffold:
+    """What a course's files expect to find around them."""
+
+    rules: Mapping[str, bytes] = field(default_factory=dict)
+    """Modules that hold the rules, each with a pattern that tells a true copy from a namesake."""
+    others: Collection[str] = ()
+    """Other modules and packages that the kit supplies when the player's folder does not."""
+    game_functions: Collection[str] = ()
+    """Calling one of these at the top level means that a game has begun."""
+
+
+def private_kit_module(kit: Path, name: str) -> ModuleType:
+    """A copy of a kit module that no player can import, and so none can patch."""
+    known = set(sys.modules)
+    sys.path.insert(0, str(kit))
+    try:
+        return importlib.import_module(name)
+    finally:
+        del sys.path[0]
+        for added in set(sys.modules) - known:
+            if Path(getattr(sys.modules[added], "__file__", None) or "").is_relative_to(kit):
+                del sys.modules[added]
+
+
+class PlayerImports:
+    """An import hook for one player file. `notes` tells what it skipped or replaced."""
+
+    def __init__(self, file: Path, kit: Path, scaffold: Scaffold, edits: Mapping[str, str]) -> None:
+        self.edits = edits
+        self.file = file
+        self.kit = kit
+        self.scaffold = scaffold
+        self.notes: list[str] = []
+        # `minimax/algorithm.py` belongs to a package, and its project starts one folder up.
+        self._in_package = file.parent.name in scaffold.others and (kit / file.parent.name).is_dir()
+        self.folders = [file.parent.parent, file.parent] if self._in_package else [file.parent]
+
+    def import_player(self) -> ModuleType:
+        """Install the hook, then run the player's file."""
+        for name in list(sys.modules):
+            if name.partition(".")[0] in PLYTUNE_PACKAGES:
+                del sys.modules[name]
+        sys.path[:0] = map(str, self.folders)
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        sys.argv = [str(self.file)]
+        name = self.file.stem
+        if self._in_package:
+            name = f"{self.file.parent.name}.{name}"
+        elif name in {*self.scaffold.rules, *sys.modules, *sys.stdlib_module_names} or "." in name:
+            name = "hosted_player"
+        loader = _OwnLoader(name, self.file, self)
+        module = sys.modules[name] = module_from_spec(loader.spec())
+        loader.exec_module(module)
+        return module
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in self.scaffold.rules:
+            return self._find_rules(name)
+        package = name.partition(".")[0]
+        if path is not None and not any((folder / package).is_dir() for folder in self.folders):
+            return None
+        spec = PathFinder.find_spec(name, path or list(map(str, self.folders)))
+        if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _OwnLoader(name, Path(spec.origin), self)
+        if name in self.scaffold.others:
+            return self._backed_by_kit(name, spec)
+        if name in PLYTUNE_PACKAGES:
+            if spec is None:
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+            return _pinned(spec)
+        return spec if spec and spec.loader else None
+
+    def _find_rules(self, name: str) -> ModuleSpec | None:
+        for folder in self.folders:
+            beside = folder / f"{name}.py"
+            if (
+                beside != self.file
+                and beside.is_file()
+                and re.search(self.scaffold.rules[name], beside.read_bytes(), re.DOTALL)
+            ):
+                return _RulesLoader(name, beside, self).spec()
+        return PathFinder.find_spec(name, [str(self.kit)])
+
+    def _backed_by_kit(self, name: str, own: ModuleSpec | None) -> ModuleSpec | None:
+        """The player's own module or package, with the kit's filling any gap."""
+        kit_package = self.kit / name
+        if own and own.submodule_search_locations is not None:
+            return _pinned(own, str(kit_package))
+        if own and not kit_package.is_dir():
+            return own
+        return PathFinder.find_spec(name, [str(self.kit)])
+
+
+def _pinned(spec: ModuleSpec, *more_folders: str) -> ModuleSpec:
+    """Fix a package's folders, which without an `__init__.py` would follow `sys.path`."""
+    if spec.submodule_search_locations is not None:
+        spec.submodule_search_locations = [*spec.submodule_search_locations, *more_folders]
+    return spec
+
+
+class _OwnLoader(SourceFileLoader):
+    """Loads one of the player's own files."""
+
+    def __init__(self, name: str, file: Path, imports: PlayerImports) -> None:
+        super().__init__(name, str(file))
+        self.file = file
+        self.imports = imports
+
+    def spec(self) -> ModuleSpec:
+        spec = spec_from_file_location(self.name, self.file, loader=self)
+        assert spec is not None
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        edited = self.imports.edits.get(str(self.file), "").encode("latin-1")
+        skipped = run_without_games(module, self.file, self.imports.scaffold.game_functions, edited)
+        if skipped:
+            place = f"{self.file.name}:{skipped[0]}"
+            self.imports.notes.append(f"skipped the game or exit at the top level of {place}")
+
+
+class _RulesLoader(_OwnLoader):
+    """Loads the scaffold beside the player, and adds what other versions of it have."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        blank = dict(vars(module))
+        try:
+            super().exec_module(module)
+        except Exception as error:
+            vars(module).clear()
+            vars(module).update(blank)
+            self.imports.notes.append(
+                f"the kit replaces {self.file.name}, which fails with {type(error).__name__}"
+            )
+        kit_module = ModuleType(self.name)
+        run_without_games(kit_module, self.imports.kit / self.file.name, ())
+        _add_missing(module, kit_module)
+
+
+def _add_missing(target: object, source: object) -> None:
+    for name, value in vars(source).items():
+        if name.startswith("__"):
+            continue
+        if not hasattr(target, name):
+            setattr(target, name, value)
+        elif isinstance(value, type) and isinstance(getattr(target, name), type):
+            _add_missing(getattr(target, name), value)

@@ -1,0 +1,141 @@
+"""The worker: load one player file, then answer the host's requests until it hangs up."""
+
+import contextlib
+import faulthandler
+import json
+import os
+import random
+import sys
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from classroom.courses import Rows
+from classroom.courses.checkers.adapter import CheckersAdapter
+from classroom.courses.checkers.probe import CheckersProbe
+from classroom.courses.konane.adapter import KonaneAdapter
+from classroom.courses.konane.probe import KonaneProbe
+from classroom.courses.othello.adapter import OthelloAdapter
+from classroom.courses.othello.probe import OthelloProbe
+from evolve.players.host.protocol import Message, Setup, encode_answer
+from evolve.players.worker.adapter import CourseAdapter
+from evolve.players.worker.diagnosis import (
+    cell_of,
+    explain_fault,
+    explain_load_error,
+    reject_xrange,
+)
+from evolve.players.worker.imports import PlayerImports
+from evolve.players.worker.limits import cap_memory, guard
+from evolve.players.worker.probes.move import MoveProbe
+from evolve.players.worker.top_level import NoKeyboard
+
+ADAPTERS: dict[str, Callable[[Setup], CourseAdapter]] = {
+    "konane": KonaneAdapter,
+    "othello": OthelloAdapter,
+    "checkers": CheckersAdapter,
+}
+PROBES: dict[str, Callable[[Any], MoveProbe]] = {
+    "konane": KonaneProbe,
+    "othello": OthelloProbe,
+    "checkers": CheckersProbe,
+}
+
+
+def main(host: int) -> None:
+    line = HostLine()
+    guard(host, report_exit=lambda status: line.send({"ended": status}))
+    requests = line.requests()
+    worker = Worker(Setup(**next(requests)))
+    line.send(worker.load())
+    for request in requests:
+        line.send(worker.answer(request))
+
+
+class HostLine:
+    """Private copies of stdin and stdout, which the player cannot read, close or redirect."""
+
+    def __init__(self) -> None:
+        self._incoming = os.fdopen(os.dup(0), "rb")
+        self._outgoing = os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        sys.stdin = NoKeyboard()
+
+    def requests(self) -> Iterator[Message]:
+        return map(json.loads, self._incoming)
+
+    def send(self, message: Message) -> None:
+        for printed in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                printed.flush()
+        self._outgoing.write(encode_answer(message))
+        self._outgoing.flush()
+
+
+class Worker:
+    """Runs the player's code, and turns whatever comes of it into an answer."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.adapter = adapter = ADAPTERS[setup.course](setup)
+        self.imports = PlayerImports(
+            adapter.file, adapter.course.kit_folder, adapter.scaffold, setup.edits
+        )
+        os.chdir(self.imports.folders[0])
+        self.lift_memory_cap = cap_memory(setup.memory_mb)
+        self.seconds = 0.0
+        self.course_probe = PROBES[setup.course](adapter)
+
+    def load(self) -> Message:
+        adapter = self.adapter
+        try:
+            random.seed(0)
+            module = self.imports.import_player()
+            reject_xrange(module, adapter.file)
+            adapter.find_player(module)
+            adapter.begin(0)  # a player that cannot be built should not enter the event
+        except BaseException as error:
+            self.lift_memory_cap()
+            refusal = explain_load_error(error, adapter.file, self.imports.folders)
+            refusal.reason += cell_of(refusal.path, refusal.line)
+            return vars(refusal) | {"problem": refusal.problem.value}
+        notes = self.imports.notes + adapter.notes
+        return {"name": adapter.name, "players": adapter.players, "notes": notes}
+
+    def answer(self, request: Message) -> Message:
+        self.seconds, setup = 0.0, self.adapter.setup
+        if setup.edits and setup.seconds:  # new numbers may make it hang, so print where
+            faulthandler.dump_traceback_later(setup.seconds, file=2)
+        try:
+            ((kind, arguments),) = request.items()
+            answer: Message = getattr(self, kind)(**arguments)
+        except BaseException as error:
+            if isinstance(error, MemoryError):
+                self.lift_memory_cap()  # the host now replaces this process
+            fault, reason = explain_fault(error, self.imports.folders)
+            answer = {"fault": fault.value, "reason": reason}
+        faulthandler.cancel_dump_traceback_later()
+        return answer | {"seconds": self.seconds}
+
+    def review(self) -> Message:
+        return {"notes": self.adapter.review()}
+
+    def probe(self, method: str, **arguments: Any) -> Message:
+        answer: Message = getattr(self.course_probe, method)(**arguments)
+        return answer
+
+    def begin(self, side: int, seed: int) -> Message:
+        random.seed(seed)
+        self.adapter.begin(side)
+        return {}
+
+    def choose(self, rows: Rows) -> Message:
+        legal = self.adapter.legal_moves(rows)
+        if not legal:
+            return {"blocked": True}
+        think = self.adapter.question(rows)
+        start = time.perf_counter()
+        try:
+            move = think()
+        finally:
+            self.seconds = time.perf_counter() - start
+        return {"rows": self.adapter.judge(move, legal)}

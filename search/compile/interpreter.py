@@ -1,0 +1,112 @@
+"""The search's kernels run as plain Python, for a game that cannot be compiled."""
+
+import zlib
+from collections.abc import Collection, Mapping
+from types import FunctionType, ModuleType, SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from games.plain import PlainGame, Position
+from plytune_base.errors import InputError
+from search.compile.linker import Kernel, Switch, names_in
+from search.compile.primitives import load_position, store_position
+from search.kernels.structs import THREAD_DATA, ThreadData
+from search.kernels.transposition import key_of
+
+PLY, PASSES, SIDE, TEXT = range(4)  # places in a row. A position's text fills the rest of it.
+
+
+class Interpreter:
+    """It fills the slots as a Linker does, and compiles nothing."""
+
+    def __init__(
+        self, slots: Mapping[Kernel, Kernel], game: PlainGame, switched_on: Collection[Switch] = ()
+    ) -> None:
+        self._game, self._slots, self._switched_on = game, slots, switched_on
+        self._linked: dict[Kernel, Kernel] = {
+            load_position: self.load,
+            store_position: self.store,
+            key_of: lambda position: zlib.crc32(game.format_position(position).encode()),
+        }
+
+    def call(self, kernel: Kernel, *arguments: Any) -> Any:
+        records = {id(each): _as_object(each) for each in arguments if isinstance(each, np.void)}
+        given = [records.get(id(each), each) for each in arguments]
+        try:
+            return self._link(kernel)(*given)
+        finally:
+            for each in records.values():
+                if isinstance(each, _Thread):
+                    each.write_back()
+
+    def prepare(self, kernel: Kernel, *arguments: Any) -> None:
+        self._link(kernel)
+
+    def pack(self, positions: list[Position]) -> NDArray[np.int64]:
+        rows = np.zeros((len(positions), TEXT + self._game.longest_text // 8), np.int64)
+        for position, row in zip(positions, rows, strict=True):
+            self.store(position, row)
+        return rows
+
+    def load(self, row: Any) -> Position:
+        text = row[TEXT:].tobytes().rstrip(b"\0").decode()
+        return Position(self._game.decode(text), int(row[SIDE]), int(row[PLY]), int(row[PASSES]))
+
+    def store(self, position: Position, row: Any) -> None:
+        text, room = self._game.encode(position.state).encode(), 8 * (len(row) - TEXT)
+        if len(text) > room:
+            raise InputError(
+                f"A position of {self._game} is over twice as long as any in a random game. Keep "
+                "no history in it."
+            )
+        row[:TEXT] = position.ply, position.passes, position.side
+        row[TEXT:] = np.frombuffer(text.ljust(room, b"\0"), np.int64)
+
+    def _link(self, value: Any) -> Any:
+        """A copy of one of our kernels that calls the game's functions in place of the slots."""
+        if isinstance(value, ModuleType) and value.__name__.startswith("search."):
+            members = vars(value).items()
+            return SimpleNamespace(**{name: self._link(member) for name, member in members})
+        if isinstance(value, Switch):
+            return value in self._switched_on
+        if not isinstance(value, FunctionType):
+            return value
+        kernel = self._slots.get(value, value)
+        if kernel not in self._linked and _is_ours(kernel):
+            namespace = dict(kernel.__globals__)
+            self._linked[kernel] = FunctionType(kernel.__code__, namespace)
+            for name in namespace.keys() & names_in(kernel.__code__):
+                namespace[name] = self._link(namespace[name])
+        return self._linked.get(kernel, kernel)
+
+
+def _is_ours(kernel: Kernel) -> bool:
+    return kernel.__module__.startswith(("search.", "evolve.", "features.evaluator"))
+
+
+class _Thread(SimpleNamespace):
+    """A record's fields as attributes, which are many times quicker to read."""
+
+    def __init__(self, record: ThreadData) -> None:
+        self._record = record
+        self._numbers = [name for name in record.dtype.names if not record.dtype[name].shape]
+        self._numbers.remove("cancelled")
+        vars(self).update({name: record[name] for name in record.dtype.names})
+        vars(self).update({name: int(record[name]) for name in self._numbers})
+        self.table = record["table"].view(np.recarray)
+
+    @property
+    def cancelled(self) -> int:
+        return int(self._record["cancelled"])  # which another thread may set
+
+    def write_back(self) -> None:
+        for name in self._numbers:
+            self._record[name] = getattr(self, name)
+
+
+def _as_object(record: Any) -> Any:
+    if record.dtype == THREAD_DATA:
+        return _Thread(record)
+    return SimpleNamespace(**{name: record[name].tolist() for name in record.dtype.names})
