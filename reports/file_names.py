@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath  # which takes both kinds of slash
 
-from classroom.submissions.reader import distinct_names
 from evolve.players.resolver import is_outside_engine
+from plytune_base.names import distinct_names
 
 _ROOT = r"(?:[A-Za-z]:|~|\.\.?)?[\\/]+"
 _FOLDER = r"""(?![\s'])[^\\/:"\n]+(?<![\s'(=])(?<! [~.])[\\/]+"""  # it may hold spaces

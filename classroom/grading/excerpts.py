@@ -5,7 +5,8 @@ from pathlib import Path
 
 from classroom.grading.verdicts import Excerpt
 from classroom.submissions.reader import Submission
-from classroom.submissions.sources import original_of, source_of
+from classroom.submissions.sources import source_of
+from evolve.players.copies import original_of
 from evolve.players.host.program_files import ProgramFiles
 
 BEFORE, AFTER, WIDEST = 6, 24, 200  # lines, lines and characters

@@ -9,8 +9,9 @@ from classroom.courses import Course
 from classroom.grading.gradebook import Student
 from classroom.grading.verdicts import Marks
 from classroom.submissions.layouts import Person
-from classroom.submissions.reader import Submission, distinct_names, read_download
+from classroom.submissions.reader import Submission, read_download
 from plytune_base.errors import InputError, tidy, unknown
+from plytune_base.names import distinct_names, legible
 from plytune_base.platforms import join_command
 
 
@@ -66,13 +67,13 @@ def read_hand_ins(
     """`options` are those that a command needs, to mark a student in the same way."""
     entries, passed_over, unclaimed = [], {}, [*stored]
     for source in sources:
-        download, place = read_download(course, source), _legible(str(Path(source).resolve()))
-        passed_over[place] = {_legible(k): _legible(v) for k, v in download.passed_over.items()}
-        names = distinct_names(_legible(each.name) for each in download.submissions)
+        download, place = read_download(course, source), legible(str(Path(source).resolve()))
+        passed_over[place] = {legible(k): legible(v) for k, v in download.passed_over.items()}
+        names = distinct_names(legible(each.name) for each in download.submissions)
         for submission, name in zip(download.submissions, names, strict=True):
             only = [f"--student={name}"] if names[1:] else []
             replay = join_command(["plytune", "grade", course.name, source, *only, *options])
-            student = _unmarked(submission, name, place, _legible(replay))
+            student = _unmarked(submission, name, place, legible(replay))
             same = [each for each in unclaimed if each.people == student.people]
             if earlier := min(same, key=lambda each: each.source != place, default=None):
                 unclaimed.remove(earlier)
@@ -82,14 +83,14 @@ def read_hand_ins(
 
 
 def _unmarked(submission: Submission, name: str, source: str, replay: str) -> Student:
-    people = [Person(*map(_legible, astuple(p))) for p in submission.people]
+    people = [Person(*map(legible, astuple(p))) for p in submission.people]
     return Student(
         name=name,
         people=tuple(people or [Person(name)]),
         service=submission.service,
         is_late=submission.is_late,
         source=source,
-        shown=_legible(submission.shown),
+        shown=legible(submission.shown),
         replay=replay,
         version=_version(submission),
         key="",
@@ -119,8 +120,3 @@ def _named_apart(entries: Sequence[Entry], others: Sequence[Student]) -> list[En
 def _as_typed(name: str) -> str:
     """macOS stores an accent apart from its letter, and `as_cell` may add an apostrophe."""
     return " ".join(normalize("NFKC", tidy(name)).lstrip("'").split())
-
-
-def _legible(text: str) -> str:
-    """A file's name may hold bytes that are no character."""
-    return text.encode(errors="replace").decode()

@@ -21,14 +21,14 @@ from classroom.grading.hand_ins import Entry
 from classroom.grading.program import Faulted, Limits, Program
 from classroom.grading.ranking import play_gauntlet
 from classroom.grading.verdicts import Marks, NotPassed, Verdict
-from classroom.submissions.files import as_handed_in
 from classroom.submissions.reader import Submission
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.game import Stopped
+from evolve.players.copies import as_handed_in
 from evolve.players.external import CompiledAdapter, Conditions
-from evolve.players.resolver import resolve_player
 from experiments.runs.run import Context, Run
 from games import load_game
+from search.player import Limit
 
 LONGEST_ERROR = 300  # characters
 
@@ -118,7 +118,7 @@ class _Marker:
         if marking.games:
             dealt = RandomOpenings(self._engine, Pool.EVIDENCE, marking.seed)
             self._openings = self._engine.unpack(dealt.between(0, marking.games // 2))
-            self._baseline = resolve_player("baseline@1", self._engine, context.workspace, [])
+            self._baseline = self._engine.built_in("baseline").with_default(Limit(1))
 
     def stop(self) -> None:
         self._stopped.set()

@@ -1,17 +1,15 @@
 """Every file in a folder or an archive, with the archives inside it unpacked."""
 
-import atexit
 import os
 import re
-import shutil
-import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path, PurePosixPath
 
 from classroom.submissions.archives import Member, members_of
+from evolve.players.copies import as_handed_in, scratch_folder  # noqa: F401
 from plytune_base.errors import InputError
+from plytune_base.names import legible
 from plytune_base.output_files import LEDGER
 from plytune_base.reading import MAX_FILE_BYTES
 
@@ -59,27 +57,6 @@ def is_code(name: str) -> bool:
     return name.lower().endswith(CODE_SUFFIXES)
 
 
-def scratch_folder() -> Path:
-    """A new folder for copies, which lasts as long as this process."""
-    return Path(tempfile.mkdtemp(dir=_scratch_root()))
-
-
-def as_handed_in(message: str) -> str:
-    """A message about a copy, without the scratch folder that the copy is in."""
-    return re.sub(rf"{re.escape(str(_scratch_root()))}[\\/]\w+[\\/]", "", message)
-
-
-def is_copy(path: Path) -> bool:
-    return path.is_relative_to(_scratch_root())
-
-
-@cache
-def _scratch_root() -> Path:
-    root = Path(tempfile.mkdtemp(prefix="plytune-copies-")).resolve()
-    atexit.register(shutil.rmtree, root, ignore_errors=True)
-    return root
-
-
 def list_files(path: Path) -> list[File]:
     """What a folder or an archive holds. Only a refusal of `path` itself raises InputError."""
     top, room = PurePosixPath(), _Room(MOST_BYTES, MOST_FILES, MOST_NESTING)
@@ -102,7 +79,7 @@ def _in_folder(folder: Path, shown: PurePosixPath) -> Iterator[File]:
     if not entries and shown.parts:
         yield _empty(shown, folder)
     for entry in entries:
-        path, here = Path(entry.path), shown / _printable(entry.name)
+        path, here = Path(entry.path), shown / legible(entry.name)
         if entry.name == LEDGER:
             continue
         if _LITTER.fullmatch(entry.name) or _is_environment(_names_in(path)):
@@ -148,9 +125,7 @@ def _in_archive(path: Path, shown: PurePosixPath, room: _Room) -> list[File]:
     with members_of(path) as every_member:
         members, litter = _without_litter(every_member)
         files = [
-            File(
-                shown.joinpath(*map(_printable, parts)), target.joinpath(*parts), _BELONGS_TO_A_TOOL
-            )
+            File(shown.joinpath(*map(legible, parts)), target.joinpath(*parts), _BELONGS_TO_A_TOOL)
             for parts in litter
             if parts[-1] != LEDGER
         ]
@@ -158,9 +133,7 @@ def _in_archive(path: Path, shown: PurePosixPath, room: _Room) -> list[File]:
         inner = sum(is_archive(each.parts[-1]) for each in members)
         refusals = _refusals(members, room.share(2 if inner else 1), path.stat().st_size)
         for member in members:
-            file = File(
-                shown.joinpath(*map(_printable, member.parts)), target.joinpath(*member.parts)
-            )
+            file = File(shown.joinpath(*map(legible, member.parts)), target.joinpath(*member.parts))
             if member.is_folder:
                 files += [] if member.parts in folders else [_empty(file.shown, file.path)]
             elif member in refusals:
@@ -236,8 +209,3 @@ def _left_out(shown: PurePosixPath, path: Path, reason: str) -> File:
 
 def _empty(shown: PurePosixPath, folder: Path) -> File:
     return File(shown / ".empty", folder, "the folder is empty")
-
-
-def _printable(name: str) -> str:
-    """A name that is not UTF-8 could not be written into a page or a gradebook."""
-    return name.encode(errors="replace").decode()

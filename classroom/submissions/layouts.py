@@ -13,7 +13,8 @@ import yaml
 from classroom.courses import Course
 from classroom.submissions.canvas import canvas_uploads, first_name_of
 from classroom.submissions.choice import code_files
-from classroom.submissions.files import File, is_archive, is_code, scratch_folder
+from classroom.submissions.files import File, is_archive, is_code
+from evolve.players.copies import scratch_folder
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 

@@ -4,8 +4,8 @@ import ast
 import json
 import re
 
-from classroom.submissions.python2 import parse
 from evolve.players.host.protocol import CELL_MARK
+from evolve.players.python2.conversion import parse
 from plytune_base.errors import InputError
 
 _WRITE_FILE = re.compile(r"\s*%%(?:write)?file +(-a +)?([\w-]+\.py) *\n")

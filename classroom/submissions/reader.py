@@ -3,8 +3,7 @@
 import hashlib
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
@@ -13,7 +12,6 @@ from classroom.submissions.choice import CodeFile, choose_player, code_files
 from classroom.submissions.files import (
     ARCHIVE_SUFFIXES,
     File,
-    as_handed_in,
     is_archive,
     list_files,
 )
@@ -33,9 +31,11 @@ from classroom.submissions.sources import (
     runnable,
 )
 from classroom.submissions.write_ups import best_write_up, write_ups, write_ups_by_owner
+from evolve.players.copies import as_handed_in
 from evolve.players.host.hosted_player import split_player_spec
 from evolve.players.host.program_files import ProgramFiles, contents, project_folder
 from plytune_base.errors import InputError
+from plytune_base.names import distinct_names  # noqa: F401
 
 # Folders that are a part of a project, and so no student's name.
 _PROJECT_PART = re.compile(r"(?i)src|source|code|lib|minimax|checkers|assets|docs?|data|tests?")
@@ -92,20 +92,6 @@ def read_download(course: Course, source: str) -> Download:
         refusals = "".join(f" {f.shown}: {f.unused}." for f in files if f.is_refused)
         raise InputError(f"{source} holds no player files (.py or .ipynb).{refusals}")
     return download
-
-
-def distinct_names(names: Iterable[str]) -> list[str]:
-    """The names, with a number after each repeat."""
-    seen: Counter[str] = Counter()
-    distinct = []
-    for name in names:
-        candidate = name
-        while seen[candidate]:
-            seen[name] += 1
-            candidate = f"{name} ({seen[name]})"
-        seen[candidate] += 1
-        distinct.append(candidate)
-    return distinct
 
 
 def _read_file(course: Course, source: str, path: Path, member: str | None) -> Submission:

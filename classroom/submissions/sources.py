@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from classroom.courses import Course
-from classroom.submissions.files import CODE_SUFFIXES, scratch_folder
+from classroom.submissions.files import CODE_SUFFIXES
 from classroom.submissions.notebooks import notebook_modules, outside_colab
-from classroom.submissions.python2 import from_python_2, parse
+from evolve.players.copies import ORIGINALS, scratch_folder
 from evolve.players.host.program_files import MODULE_SUFFIXES, ProgramFiles, project_folder
+from evolve.players.python2.conversion import from_python_2, parse
 from plytune_base.errors import InputError
 from plytune_base.reading import decode, read_bytes
 
 _CODING = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
-
-_originals: dict[Path, Path] = {}
 
 
 @dataclass(frozen=True)
@@ -58,14 +57,9 @@ def runnable(course: Course, file: Path) -> Runnable:
         for name, data in texts.items():
             copy = program.place_in(folder, module).with_name(name)
             copy.write_bytes(data)
-            _originals[copy] = module
+            ORIGINALS[copy] = module
     notes = tuple(note for _, notes in converted.values() for note in notes)
     return Runnable(main.with_name(_player_module(course, program.main)), notes)
-
-
-def original_of(file: Path) -> Path:
-    """The file that `runnable` made a module from. Any other file is its own original."""
-    return _originals.get(file, file)
 
 
 def _player_module(course: Course, file: Path) -> str:

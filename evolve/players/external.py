@@ -11,8 +11,8 @@ from typing import ClassVar, Self
 
 import psutil
 
-from classroom.submissions.files import as_handed_in
 from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
+from evolve.players.copies import as_handed_in
 from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import Fault, LoadError
 from evolve.players.host.program_files import ProgramFiles

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from classroom.courses import find_course
-from classroom.submissions.sources import original_of
 from evolve.players.constants.selection import MARK
 from evolve.players.constants.source import Function, Source
 from evolve.players.constants.weights import searches_in
+from evolve.players.copies import original_of
 from evolve.players.external import CourseFile
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.host.protocol import EVALUATOR_NAME

@@ -7,14 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from classroom.submissions.files import is_copy
-from classroom.submissions.python2 import from_python_2, parse
-from classroom.submissions.sources import original_of
 from evolve.players.constants.selection import Constant, select_constants
 from evolve.players.constants.source import number_of
 from evolve.players.constants.terms import Term, find_terms
+from evolve.players.copies import is_copy, original_of
 from evolve.players.external import CourseFile
 from evolve.players.host.program_files import ProgramFiles
+from evolve.players.python2.conversion import from_python_2, parse
 from evolve.tune.space import Number, Point
 from experiments.programs.course_code import CourseCode
 from experiments.programs.program import Program, Row

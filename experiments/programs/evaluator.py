@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from classroom.courses import MEMORY_MB
-from classroom.submissions.files import as_handed_in
+from evolve.players.copies import as_handed_in
 from evolve.players.external import CourseFile
 from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import Fault, LoadError

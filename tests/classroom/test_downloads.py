@@ -16,11 +16,11 @@ from classroom.courses import KONANE
 from classroom.grading.excerpts import excerpt_at
 from classroom.submissions import files as listing
 from classroom.submissions.layouts import Person
-from classroom.submissions.python2 import from_python_2
 from classroom.submissions.reader import read_download
 from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import LoadError
 from evolve.players.host.program_files import ProgramFiles
+from evolve.players.python2.conversion import from_python_2
 
 ALONE = konane_file()
 HELPED = "import helpers\n" + ALONE
@@ -280,6 +280,6 @@ def test_converting_python_2_moves_no_line(top):
 def test_python_2_converts_where_no_cache_can_be_written(tmp_path):
     (tmp_path / "file").touch()
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME"], str(tmp_path / "file"))
-    code = "from classroom.submissions.python2 import *; print(from_python_2('print 1'))"
+    code = "from evolve.players.python2.conversion import *; print(from_python_2('print 1'))"
     ran = subprocess.run([sys.executable, "-c", code], env=os.environ | homes, capture_output=True)
     assert ran.stdout.strip() == b"print(1)", ran.stderr

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import accumulate
 from pathlib import Path
 
-from classroom.submissions.python2 import OLD_DIVISION
+from evolve.players.python2.conversion import OLD_DIVISION
 from plytune_base.errors import InputError
 
 Function = ast.FunctionDef | ast.Lambda

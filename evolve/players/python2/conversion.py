@@ -6,8 +6,8 @@ import warnings
 from functools import cache
 from typing import Any
 
-from classroom.submissions.files import scratch_folder
-from classroom.submissions.line_numbers import on_original_lines
+from evolve.players.copies import scratch_folder
+from evolve.players.python2.line_numbers import on_original_lines
 from evolve.players.worker.diagnosis import PYTHON_2_MODULES, PYTHON_2_NAMES
 
 PYTHON_2_METHODS = ("has_key", "iteritems", "iterkeys", "itervalues", "maxint")

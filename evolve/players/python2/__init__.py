@@ -1,0 +1,1 @@
+"""Running programs that were written in Python 2."""
