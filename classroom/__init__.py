@@ -1,17 +1,22 @@
 """Courses, submissions, grading and tournaments.
 
-Students' processes import this package, so its public names are imported on first use.
+Students' processes import this package, so the host is imported on first use.
 """
 
-from importlib import import_module
+from typing import TYPE_CHECKING
 
-_HOMES = {
-    "HostedPlayer": "evolve.players.host.hosted_player",
-    **dict.fromkeys(("Fault", "LoadError", "LoadProblem"), "evolve.players.host.outcomes"),
-}
+from classroom.courses import COURSES, find_course
+from evolve.players.host.outcomes import Fault, LoadError, LoadProblem
 
+__all__ = ["COURSES", "Fault", "HostedPlayer", "LoadError", "LoadProblem", "find_course"]
 
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'classroom' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)
+if TYPE_CHECKING:
+    from evolve.players.host.hosted_player import HostedPlayer
+else:
+
+    def __getattr__(name: str) -> object:
+        if name != "HostedPlayer":
+            raise AttributeError(f"module 'classroom' has no attribute {name!r}")
+        from evolve.players.host.hosted_player import HostedPlayer
+
+        return HostedPlayer

@@ -1,1 +1,41 @@
 """The checkers course."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from classroom.course import Course
+from evolve.players.host.scaffold import project_folder
+
+_ANOTHER_GAME = r"\bdef\s+getMove\b|chooseMove"
+
+
+class CheckersCourse(Course):
+    def unimported_files(self, main: Path, source: str) -> Iterable[Path]:
+        """The board's package may be renamed, or its modules may lie beside the search."""
+        root = project_folder(main)
+        if root != main.parent:
+            renamed = sorted(board.parent for board in root.glob("[!.]*/board.py"))
+            packages = [root / "checkers", *renamed, main.parent, root]
+        elif re.search(_ANOTHER_GAME, source):
+            packages = []
+        else:
+            packages = [root / "checkers", *(board.parent for board in root.glob("board.py"))]
+        names = sorted({Path(name).name for name in self.scaffold_files})
+        return [package / name for package in packages for name in names]
+
+
+COURSE = CheckersCourse(
+    package=__name__,
+    adapter="adapter:CheckersAdapter",
+    probe="probe:CheckersProbe",
+    game="checkers-classroom",
+    symbols="rRwW.",
+    sizes=range(8, 9),
+    student_file="minimax/algorithm.py",
+    student_parts=("minimax",),
+    player_marks=("minimax",),
+    fallback_depth=3,
+    others=("checkers", "minimax"),
+    game_functions=("minimax", "read_window_events"),  # the second is in inert_pygame
+)

@@ -11,16 +11,15 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from classroom.courses import Rows
 from classroom.courses.checkers import inert_pygame
 from classroom.courses.checkers.board import CheckersBoards, own_board_classes
 from evolve.players.host.outcomes import Fault, LoadProblem
-from evolve.players.host.program_files import project_folder
-from evolve.players.host.protocol import Setup
+from evolve.players.host.protocol import Rows, Setup
+from evolve.players.host.scaffold import Scaffold, project_folder
 from evolve.players.worker.adapter import CourseAdapter
 from evolve.players.worker.binding import bind, has_role
 from evolve.players.worker.diagnosis import BadAnswer
-from evolve.players.worker.imports import Scaffold, private_kit_module
+from evolve.players.worker.imports import private_kit_module
 
 ROLES, WINDOW = ("board", "depth", "max_player", "game"), ("alpha", "beta")
 WHITE_AHEAD = ["." * 8] * 2 + [".w.w.w.w", "." * 8, "." * 8, "r......."] + ["." * 8] * 2
@@ -33,15 +32,10 @@ ODD_RULES = (
 
 
 class CheckersAdapter(CourseAdapter):
-    scaffold = Scaffold(
-        others=("checkers", "minimax"),
-        game_functions=("minimax", inert_pygame.read_window_events.__name__),
-    )
-
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
+    def __init__(self, scaffold: Scaffold, setup: Setup) -> None:
+        super().__init__(scaffold, setup)
         inert_pygame.install()
-        self.kit = private_kit_module(self.course.kit_folder, "minimax.algorithm")
+        self.kit = private_kit_module(self.scaffold.kit_folder, "minimax.algorithm")
         self.rules = CheckersBoards(self.kit.Board)
 
     def find_player(self, module: ModuleType) -> None:

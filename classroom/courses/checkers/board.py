@@ -8,7 +8,7 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from classroom.courses import Rows
+from evolve.players.host.protocol import Rows
 from evolve.players.worker.adapter import own_modules
 
 SIZE, MEN = 8, 12

@@ -5,9 +5,8 @@ import numbers
 from collections.abc import Hashable
 from typing import Any
 
-from classroom.courses import Rows
 from classroom.courses.checkers.adapter import CheckersAdapter
-from evolve.players.host.protocol import Message
+from evolve.players.host.protocol import Message, Rows
 from evolve.players.worker.diagnosis import BadAnswer
 from evolve.players.worker.probes.move import MoveProbe, replaced
 

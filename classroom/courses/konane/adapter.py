@@ -8,30 +8,25 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
-from classroom.courses import Rows
 from evolve.players.host.outcomes import LoadProblem
-from evolve.players.host.protocol import Setup
+from evolve.players.host.protocol import Rows, Setup
+from evolve.players.host.scaffold import Scaffold
 from evolve.players.worker.adapter import CourseAdapter, whole_numbers
-from evolve.players.worker.imports import Scaffold, private_kit_module
+from evolve.players.worker.imports import private_kit_module
 
 SYMBOLS = "BW."  # Black, White and an empty square
 STOCK_PLAYERS = ("SimplePlayer", "RandomPlayer")
 
 
 class KonaneAdapter(CourseAdapter):
-    scaffold = Scaffold(
-        rules=dict.fromkeys(("konane", "updatedKonane"), rb"""\bclass Konane\b.*['"]B['"]"""),
-        game_functions=("playNGames", "playOneGame", "getMove"),
-    )
-
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        self.rules = private_kit_module(self.course.kit_folder, "konane").Konane(setup.size)
+    def __init__(self, scaffold: Scaffold, setup: Setup) -> None:
+        super().__init__(scaffold, setup)
+        self.rules = private_kit_module(self.scaffold.kit_folder, "konane").Konane(setup.size)
         sys.modules["alarm"] = self._alarm_under_our_clock()
 
     def _alarm_under_our_clock(self) -> ModuleType:
         """The event's limit replaces one on `getMove`. Others stay: a search may end by them."""
-        alarm: Any = private_kit_module(self.course.kit_folder, "alarm")
+        alarm: Any = private_kit_module(self.scaffold.kit_folder, "alarm")
         real = alarm.timed_out
 
         def timed_out(seconds: int) -> Callable[[Any], Any]:
@@ -93,7 +88,7 @@ class KonaneAdapter(CourseAdapter):
             with suppress(TypeError, ValueError):
                 ours = str.maketrans(self.symbols, SYMBOLS)
                 rows = ["".join(row).translate(ours) for row in value]
-                self.course.check_board(rows, self.setup.size)
+                self.scaffold.check_board(rows, self.setup.size)
                 return rows
         return None
 

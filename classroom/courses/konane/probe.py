@@ -4,9 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from classroom.courses import Rows
 from classroom.courses.konane.adapter import KonaneAdapter
-from evolve.players.host.protocol import Message
+from evolve.players.host.protocol import Message, Rows
 from evolve.players.worker.probes.move import MoveProbe
 
 

@@ -6,12 +6,12 @@ from functools import partial
 from types import ModuleType
 from typing import Any
 
-from classroom.courses import Rows
 from classroom.courses.othello.heuristic_sign import sign_evidence
 from evolve.players.host.outcomes import LoadProblem
-from evolve.players.host.protocol import Setup
+from evolve.players.host.protocol import Rows, Setup
+from evolve.players.host.scaffold import Scaffold
 from evolve.players.worker.adapter import CourseAdapter, whole_numbers
-from evolve.players.worker.imports import Scaffold, private_kit_module
+from evolve.players.worker.imports import private_kit_module
 
 COLORS = (-1, 1)
 DISCS = {"B": -1, "W": 1, ".": 0}
@@ -20,15 +20,9 @@ TIMED_PLAYER = "TimedPlayer"  # an exported file has it too, and it plays only w
 
 
 class OthelloAdapter(CourseAdapter):
-    scaffold = Scaffold(
-        rules={"othelloBoard": rb"\bclass OthelloBoard\b"},
-        others=("othelloPlayers",),
-        game_functions=("playGame", "chooseMove"),
-    )
-
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        self.kit = private_kit_module(self.course.kit_folder, "othelloPlayers")
+    def __init__(self, scaffold: Scaffold, setup: Setup) -> None:
+        super().__init__(scaffold, setup)
+        self.kit = private_kit_module(self.scaffold.kit_folder, "othelloPlayers")
 
     def find_player(self, module: ModuleType) -> None:
         self.board_class = (

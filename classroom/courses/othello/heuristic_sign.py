@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from classroom.courses import Rows
+from evolve.players.host.protocol import Rows
 
 PROBES, CLEAR_MAJORITY = 12, 8
 CORNERS = (0, 7, 56, 63)

@@ -8,11 +8,10 @@ from contextlib import ExitStack, redirect_stdout
 from dataclasses import asdict
 from typing import Any
 
-from classroom.courses import Rows
 from classroom.courses.othello.adapter import COLORS, OthelloAdapter
 from classroom.courses.othello.heuristic_sign import sign_evidence
 from classroom.courses.othello.stand_in import stand_in_value
-from evolve.players.host.protocol import Message
+from evolve.players.host.protocol import Message, Rows
 from evolve.players.worker.probes.move import MoveProbe, replaced
 
 PRINTED_CHARACTERS = 4000  # the end of what one move printed

@@ -2,7 +2,7 @@
 
 import zlib
 
-from classroom.courses import Rows
+from evolve.players.host.protocol import Rows
 
 
 def stand_in_value(rows: Rows, spread: int) -> int:

@@ -11,11 +11,11 @@ from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 
-from classroom.courses import MEMORY_MB, MOVE_SECONDS, OTHELLO, find_course
 from evolve.players.host.outcomes import Fault, LoadError, LoadProblem, Reply
 from evolve.players.host.process import PlayerProcess
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.host.protocol import Message, Setup
+from evolve.players.host.scaffold import MEMORY_MB, MOVE_SECONDS, SCAFFOLDS, Scaffold, find_scaffold
 
 GRACE_SECONDS = 0.25
 """The worker times the move itself; the host waits this much longer for the answer to arrive."""
@@ -37,7 +37,7 @@ class HostedPlayer:
     """One entry in an event. Entering the `with` block loads the file, or raises `LoadError`.
 
     `depth=None` is the time-only event; None for `seconds` or `memory_mb` lifts that limit.
-    `heuristic_only` plays an Othello file's heuristic under the kit's search. Loading, and getting
+    `heuristic_only` plays the file's heuristic under the kit's search. Loading, and getting
     ready for a game, are off the clock and may each take `load_seconds`. An instance plays one
     game at a time, and may be called from any thread. `edits` holds text to run in place of the
     file's, or of a module's beside it.
@@ -48,7 +48,7 @@ class HostedPlayer:
 
     def __init__(
         self,
-        course: str,
+        course: str | Scaffold,
         path: str | os.PathLike[str],
         name: str | None = None,
         *,
@@ -60,12 +60,15 @@ class HostedPlayer:
         load_seconds: float = 30.0,
         edits: Mapping[Path, bytes] | None = None,
     ) -> None:
-        self.course = find_course(course)
-        if size not in self.course.sizes:
-            sizes = ", ".join(map(str, self.course.sizes))
-            raise ValueError(f"{self.course.name} has no size {size}; choose from {sizes}")
-        if heuristic_only and self.course is not OTHELLO:
-            raise ValueError(f"only Othello files have a heuristic to compare, not {course} files")
+        self.course = course = find_scaffold(course) if isinstance(course, str) else course
+        if size not in course.sizes:
+            sizes = ", ".join(map(str, course.sizes))
+            raise ValueError(f"{course.name} has no size {size}; choose from {sizes}")
+        if heuristic_only and not course.has_heuristic:
+            able = " and ".join(n.title() for n, each in SCAFFOLDS.items() if each.has_heuristic)
+            raise ValueError(
+                f"only {able} files have a heuristic to compare, not {course.name} files"
+            )
         _check_limits(depth=depth, seconds=seconds, memory_mb=memory_mb, load_seconds=load_seconds)
         file, member = split_player_spec(os.fspath(path))
         self.path = file.resolve()
@@ -76,7 +79,7 @@ class HostedPlayer:
             str(file.resolve()): data.decode("latin-1") for file, data in (edits or {}).items()
         }
         conditions = (size, depth, seconds, memory_mb, heuristic_only)
-        self._setup = Setup(self.course.name, str(self.path), name, *conditions, edited)
+        self._setup = Setup(course.package, str(self.path), name, *conditions, edited)
         self._load_seconds = load_seconds
         self._lock = threading.RLock()
         self._process: PlayerProcess | None = None
@@ -132,8 +135,8 @@ class HostedPlayer:
     def choose(self, rows: Sequence[str], side: int) -> Reply:
         """Ask for the move of `side` (0 is the first player). No fault spoils the next call.
 
-        An Othello side with no move passes unasked, so the same rows come back. In the other
-        games such a side has lost, and asking it is a ValueError.
+        Where the game has passes, a side with no move passes unasked, so the same rows come back.
+        Elsewhere such a side has lost, and asking it is a ValueError.
         """
         self.course.check_board(rows, self._setup.size)
         with self._lock:

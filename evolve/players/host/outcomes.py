@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from classroom.courses import Rows
+from evolve.players.host.protocol import Rows
 
 
 class Fault(Enum):

@@ -14,8 +14,8 @@ from importlib.machinery import all_suffixes
 from itertools import product
 from pathlib import Path
 
-from classroom.courses import CHECKERS, KONANE, OTHELLO
 from evolve.players.host.named_files import named_files, named_folders, quoted_texts
+from evolve.players.host.scaffold import SCAFFOLDS, project_folder
 
 MODULE_SUFFIXES = tuple(all_suffixes())
 
@@ -27,7 +27,6 @@ _IMPORTS_BY_NAME = re.compile(r"import_module|__import__|__all__")
 _LOOKS_ABOVE = re.compile(
     r"""["']\.\.["'/]|\.parent\.parent|parents\[1|pardir|dirname\([\w.]*dirname"""
 )
-_KIT_PACKAGES = {Path(name).parent.name for name in CHECKERS.scaffold_files} - {""}
 
 
 def contents(file: Path) -> bytes:
@@ -75,7 +74,8 @@ class ProgramFiles:
             return modules
 
         imported = follow([main])
-        follow(list(_scaffold(main, sources[main])))
+        for scaffold in SCAFFOLDS.values():
+            follow(list(filter(os.path.isfile, scaffold.unimported_files(main, sources[main]))))
         while True:
             data = named_files([*roots, *(m.parent for m in sources)], sources.values())
             if not follow([f for f in data if f.suffix == ".py" and f not in sources]):
@@ -124,11 +124,6 @@ class ProgramFiles:
         return self.place_in(folder, self.main)
 
 
-def project_folder(file: Path) -> Path:
-    """`minimax/algorithm.py` belongs to a project that starts one folder up."""
-    return file.parent.parent if file.parent.name in _KIT_PACKAGES else file.parent
-
-
 def imported_modules(
     file: Path, source: str, suffixes: Sequence[str], roots: Iterable[Path] = ()
 ) -> Iterator[Path]:
@@ -157,20 +152,3 @@ def _imported_names(source: str) -> Iterator[str]:
         yield from (prefix + member for member in members)
     if _IMPORTS_BY_NAME.search(source):
         yield from (text for text in quoted_texts(source) if re.fullmatch(r"[\w.]+", text))
-
-
-def _scaffold(main: Path, source: str) -> Iterator[Path]:
-    """A player is handed its board, so its file need not import the module that has the rules."""
-    root = project_folder(main)
-    rules = ((KONANE, "konane.py"), (OTHELLO, "othelloBoard.py"))
-    files = [root / name for course, name in rules if course.defines_player(source)]
-    if root != main.parent:
-        renamed = sorted(board.parent for board in root.glob("[!.]*/board.py"))
-        packages = [root / "checkers", *renamed, main.parent, root]
-    elif KONANE.defines_player(source) or "chooseMove" in source:
-        packages = []
-    else:
-        packages = [root / "checkers", *(board.parent for board in root.glob("board.py"))]
-    names = sorted({Path(name).name for name in CHECKERS.scaffold_files})
-    files += [package / name for package, name in product(packages, names)]
-    return filter(os.path.isfile, files)

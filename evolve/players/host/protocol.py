@@ -12,6 +12,8 @@ from dataclasses import dataclass
 from typing import Any
 
 Message = dict[str, Any]
+Rows = list[str]
+"""A board as text, one string a row, top row first."""
 
 EVALUATOR_NAME = "(?i)eval|heur|util"  # what the name of an evaluator usually holds
 CELL_MARK = "# %% cell "  # with its number, it heads each cell in a file made from a notebook
@@ -28,7 +30,7 @@ def encode_answer(message: Message) -> bytes:
 class Setup:
     """Which player to load, and under what conditions it plays."""
 
-    course: str
+    package: str  # the scaffold's
     path: str
     name: str | None
     size: int

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from evolve.players.host.program_files import ProgramFiles, project_folder
+from evolve.players.host.program_files import ProgramFiles
+from evolve.players.host.scaffold import project_folder
 
 _NEEDED_BY_PYTHON = (
     *("PATH", "LANG", "LC_ALL", "LC_CTYPE", "TZ"),

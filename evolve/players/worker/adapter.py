@@ -10,27 +10,25 @@ from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any
 
-from classroom.courses import Rows, find_course
 from evolve.players.host.outcomes import Fault, LoadError, LoadProblem
-from evolve.players.host.protocol import Setup
+from evolve.players.host.protocol import Rows, Setup
+from evolve.players.host.scaffold import Scaffold
 from evolve.players.worker.binding import Binding, bind
 from evolve.players.worker.diagnosis import BadAnswer
-from evolve.players.worker.imports import Scaffold
 
 
 class CourseAdapter(ABC):
     """Built before the player's file runs, so that it can take the rules from the kit."""
 
-    scaffold: ClassVar[Scaffold]
     move_maker: tuple[type, str]  # the class and the method by which a search makes a position
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, scaffold: Scaffold, setup: Setup) -> None:
         self.setup = setup
-        self.course = find_course(setup.course)
+        self.scaffold = scaffold
         self.file = Path(setup.path)
-        self.depth = setup.depth or self.course.fallback_depth
+        self.depth = setup.depth or self.scaffold.fallback_depth
         self.side = 0
         self.board: Any = None  # the one in the last `question`
         self.name = ""

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from classroom.courses import Rows
-from evolve.players.host.protocol import Message
+from evolve.players.host.protocol import Message, Rows
 from evolve.players.worker.probes.evaluator import Call, EvaluatorProbe, _SeenEnough
 
 

@@ -3,30 +3,18 @@
 import importlib
 import re
 import sys
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
+from evolve.players.host.scaffold import Scaffold
 from evolve.players.worker.top_level import run_without_games
 
 PLYTUNE_PACKAGES = frozenset(
     {"classroom", "evolve", "experiments", "features", "games", "plytune", "reports", "search"}
 )
-
-
-@dataclass(frozen=True)
-class Scaffold:
-    """What a course's files expect to find around them."""
-
-    rules: Mapping[str, bytes] = field(default_factory=dict)
-    """Modules that hold the rules, each with a pattern that tells a true copy from a namesake."""
-    others: Collection[str] = ()
-    """Other modules and packages that the kit supplies when the player's folder does not."""
-    game_functions: Collection[str] = ()
-    """Calling one of these at the top level means that a game has begun."""
 
 
 def private_kit_module(kit: Path, name: str) -> ModuleType:
@@ -45,14 +33,13 @@ def private_kit_module(kit: Path, name: str) -> ModuleType:
 class PlayerImports:
     """An import hook for one player file. `notes` tells what it skipped or replaced."""
 
-    def __init__(self, file: Path, kit: Path, scaffold: Scaffold, edits: Mapping[str, str]) -> None:
+    def __init__(self, file: Path, scaffold: Scaffold, edits: Mapping[str, str]) -> None:
         self.edits = edits
         self.file = file
-        self.kit = kit
+        self.kit = scaffold.kit_folder
         self.scaffold = scaffold
         self.notes: list[str] = []
-        # `minimax/algorithm.py` belongs to a package, and its project starts one folder up.
-        self._in_package = file.parent.name in scaffold.others and (kit / file.parent.name).is_dir()
+        self._in_package = scaffold.has_package(file.parent.name)
         self.folders = [file.parent.parent, file.parent] if self._in_package else [file.parent]
 
     def import_player(self) -> ModuleType:

@@ -7,17 +7,12 @@ import os
 import random
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
-from classroom.courses import Rows
-from classroom.courses.checkers.adapter import CheckersAdapter
-from classroom.courses.checkers.probe import CheckersProbe
-from classroom.courses.konane.adapter import KonaneAdapter
-from classroom.courses.konane.probe import KonaneProbe
-from classroom.courses.othello.adapter import OthelloAdapter
-from classroom.courses.othello.probe import OthelloProbe
-from evolve.players.host.protocol import Message, Setup, encode_answer
+from evolve.players.host.protocol import Message, Rows, Setup, encode_answer
+from evolve.players.host.scaffold import Scaffold
 from evolve.players.worker.adapter import CourseAdapter
 from evolve.players.worker.diagnosis import (
     cell_of,
@@ -29,17 +24,6 @@ from evolve.players.worker.imports import PlayerImports
 from evolve.players.worker.limits import cap_memory, guard
 from evolve.players.worker.probes.move import MoveProbe
 from evolve.players.worker.top_level import NoKeyboard
-
-ADAPTERS: dict[str, Callable[[Setup], CourseAdapter]] = {
-    "konane": KonaneAdapter,
-    "othello": OthelloAdapter,
-    "checkers": CheckersAdapter,
-}
-PROBES: dict[str, Callable[[Any], MoveProbe]] = {
-    "konane": KonaneProbe,
-    "othello": OthelloProbe,
-    "checkers": CheckersProbe,
-}
 
 
 def main(host: int) -> None:
@@ -76,14 +60,13 @@ class Worker:
     """Runs the player's code, and turns whatever comes of it into an answer."""
 
     def __init__(self, setup: Setup) -> None:
-        self.adapter = adapter = ADAPTERS[setup.course](setup)
-        self.imports = PlayerImports(
-            adapter.file, adapter.course.kit_folder, adapter.scaffold, setup.edits
-        )
+        scaffold: Scaffold = import_module(setup.package).COURSE
+        self.adapter: CourseAdapter = scaffold.part(scaffold.adapter)(scaffold, setup)
+        self.imports = PlayerImports(self.adapter.file, scaffold, setup.edits)
         os.chdir(self.imports.folders[0])
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.seconds = 0.0
-        self.course_probe = PROBES[setup.course](adapter)
+        self.course_probe: MoveProbe = scaffold.part(scaffold.probe)(self.adapter)
 
     def load(self) -> Message:
         adapter = self.adapter

@@ -20,14 +20,12 @@ from pathlib import Path
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
-from classroom.courses import Rows
-from evolve.players.host.protocol import EVALUATOR_NAME, Message
+from evolve.players.host.protocol import EVALUATOR_NAME, Message, Rows
 from evolve.players.worker.adapter import CourseAdapter
 
 WATCHED_CALLS = 4000  # of each search; some ignore the depth that they are given
 CALLS_CHECKED = 8
 MOSTLY = 0.9
-RULES_CLASSES = ("Konane.", "Game.", "OthelloBoard.")  # which a player's file may hold too
 
 
 class _SeenEnough(BaseException):
@@ -206,7 +204,7 @@ class EvaluatorProbe:
         """The scaffold and the libraries have functions of a board too, but not evaluators."""
         file, adapter = Path(code.co_filename), self._adapter
         is_scaffold = file.stem in adapter.scaffold.rules and file != adapter.file
-        is_scaffold |= code.co_qualname.startswith(RULES_CLASSES)
+        is_scaffold |= code.co_qualname.partition(".")[0] in adapter.scaffold.rules_classes
         return (
             file.is_relative_to(adapter.file.parent) and not is_scaffold
         ) or _has_evaluator_name(code)

@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
-from classroom.courses import Rows
 from evolve.players.host.outcomes import Fault
-from evolve.players.host.program_files import project_folder
-from evolve.players.host.protocol import Message
+from evolve.players.host.protocol import Message, Rows
+from evolve.players.host.scaffold import project_folder
 from evolve.players.worker.additions import AdditionProbe
 from evolve.players.worker.diagnosis import BadAnswer
 from evolve.players.worker.probes.memory import Memory

@@ -49,7 +49,7 @@ class WorkMeter:
 
         def counted(*given: Any, **named: Any) -> Any:
             made = make(*given, **named)
-            if made is not None or name != "makeMove":  # Othello's is tried on every square
+            if made is not None or name != "makeMove":  # which is tried on every square
                 self.positions += 1
                 if self.positions > self._most:
                     raise TooMuchWork
