@@ -18,6 +18,10 @@ Function = ast.FunctionDef | ast.Lambda
 Container = ast.List | ast.Tuple | ast.Dict
 Span = Callable[[ast.expr], tuple[int, int]]  # where a node's text lies among a file's bytes
 
+_FILLING = rb"(?:[\s\\]|#[^\r\n]*)*+"  # spaces, line breaks and comments
+_SIGN_BETWEEN = re.compile(rb"(?:%b\))*+%b([+-]%b)" % (_FILLING, _FILLING, _FILLING))
+_OPPOSITES = {b"+": b"-", b"-": b"+"}
+
 
 class Source:
     def __init__(self, path: Path, data: bytes) -> None:
@@ -98,7 +102,7 @@ class Source:
             if parts.keys().isdisjoint(self.ancestors(part)):
                 values[part] = value
             if self.is_divisor(part) and value == 0 and part in values:
-                dividend = next(ast.iter_child_nodes(self.parent[part]))
+                dividend = _left(self.parent[part])
                 assert isinstance(dividend, ast.expr)
                 operator = slice(self._span(dividend)[1], self._span(part)[0])
                 data[operator] = data[operator].replace(b"//", b" /")  # -1 // inf is not 0
@@ -117,14 +121,36 @@ class Source:
                 continue
             (start, end), parent = span(node), self.parent[node]
             text = "1e999" if value == math.inf else repr(value)
-            is_power = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Pow)
+            is_base = isinstance(getattr(parent, "op", None), ast.Pow) and _left(parent) is node
+            sign, may_flip = self._sign_before(node)
+            if text.startswith("-") and may_flip and data.endswith(sign, 0, start):
+                at, text = start - len(sign), text[1:]
+                data = data[:at] + _OPPOSITES[sign[:1]] + data[at + 1 :]
+            follows_sign = sign or data[:start].rstrip(b" \t")[-1:] in _OPPOSITES
             breaks = "\n" * ((node.end_lineno or 0) - node.lineno)  # every line stays where it is
-            if breaks or (value < 0 and is_power and next(ast.iter_child_nodes(parent)) is node):
+            if breaks or (text.startswith("-") and (is_base or follows_sign)):
                 text = f"({text}{breaks})"
             if data[start - 1 : start].isalpha():  # as in return-1
                 text = f" {text}"
             data = data[:start] + text.encode() + data[end:]
         return data
+
+    def _sign_before(self, literal: ast.expr) -> tuple[bytes, bool]:
+        """The text from a binary plus or minus up to a literal, and whether it can take its sign.
+
+        `a + -2 * x` is exactly `a - 2 * x`, which does not hold with `//`, `%` or `**`.
+        """
+        term, is_exact = literal, True
+        while isinstance(parent := self.parent[term], ast.BinOp) and parent.left is term:
+            term, is_exact = parent, is_exact and isinstance(parent.op, ast.Mult | ast.Div)
+        if not isinstance(parent, ast.BinOp):
+            return b"", False
+        found = _SIGN_BETWEEN.fullmatch(
+            self.data, self._span(parent.left)[1], self._span(literal)[0]
+        )
+        # The 5 of `5 - 2 * x` would no longer be taken for a weight.
+        may_flip = is_exact and (isinstance(parent.op, ast.Sub) or number_of(parent.left) is None)
+        return (found[1], may_flip) if found else (b"", False)
 
     def _span(self, node: ast.expr) -> tuple[int, int]:
         assert node.end_lineno and node.end_col_offset is not None
@@ -144,6 +170,10 @@ class _OldDivisions(ast.NodeTransformer):
         if isinstance(node.func, ast.Lambda) and f"({ast.unparse(node.func)})" == OLD_DIVISION:
             return ast.copy_location(ast.BinOp(node.args[0], ast.Div(), node.args[1]), node)
         return node
+
+
+def _left(operation: ast.AST) -> ast.AST:
+    return next(ast.iter_child_nodes(operation))
 
 
 def place(node: ast.expr) -> tuple[int, int]:
