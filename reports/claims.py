@@ -41,10 +41,6 @@ def worths(run: Logged) -> list[Worth]:
     return sorted(found, key=lambda each: -each.rating.value)
 
 
-def leader_of(comparison: Logged) -> Row:
-    return next(row for row in comparison.rows if row["verdict"] == "leads")
-
-
 def headline(source: Logged) -> tuple[Elo, int]:
     """The strength against `baseline`, and the depth that it was measured at."""
     if source.kind in TRAININGS:

@@ -11,12 +11,12 @@ from experiments.discovery.screening import Finalist
 from experiments.pipeline.stages import STAGE_TAG, STAGES
 from experiments.runs.ownership import runs_beside
 from experiments.runs.tracking import KIND_TAG
-from experiments.studies.findings import Choice
+from experiments.studies.findings import Choice, leader_of
 from features.plugins import own_library
 from features.weights import Weights
 from games.game import Game
 from plytune_base.errors import InputError
-from reports.claims import Worth, leader_of, worths
+from reports.claims import Worth, worths
 from reports.logged import Logged
 
 MAKERS = ("tune", "fit", "select", "ablate", "compare")  # the kinds of run that make weights
@@ -165,13 +165,11 @@ def gather(subject: Logged) -> Evidence:
 
     weights = subject.weights
     features, maker = set(weights.weights), weights.provenance.get("run_id")
-    source = (
-        subject
-        if makes_weights(subject)
-        else find(
-            MAKERS, lambda run: run.run_id == maker and run.weights.checksum == weights.checksum
-        )
-    )
+
+    def made_them(run: Logged) -> bool:
+        return run.run_id == maker and run.weights.checksum == weights.checksum
+
+    source = subject if makes_weights(subject) else find(MAKERS, made_them)
     if subject.kind == "pipeline" and not source:
         raise InputError(
             f"The tune of the pipeline {subject.name!r} was deleted or changed afterwards. "
@@ -217,7 +215,7 @@ def gather(subject: Logged) -> Evidence:
         source,
         start,
         selection=selection,
-        comparison=find(("compare",), lambda run: {*leader_of(run)["features"]} == features),
+        comparison=find(("compare",), lambda run: {*leader_of(run.rows)["features"]} == features),
         ablation=find(("ablate",), ablates_them),
         depths=find(("depths",), lambda run: run.params["checksum"] == weights.checksum),
         discovery=next(discoveries, None),

@@ -1,6 +1,7 @@
 """A write-up as Markdown, and as one HTML page that needs no other file."""
 
 import base64
+import html
 import re
 from collections.abc import Sequence
 
@@ -10,7 +11,6 @@ from reports.document import Block, Commands, Document, Figure, Listing, Paragra
 
 # An underscore inside a word, as in a feature's name, is no markup.
 _MARKUP = re.compile(r"[\\`*\[\]|~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=](?=\s)")
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _FIGURES = re.compile(r"[-+]?\d[\d,.]*( ?\S{1,2})?( \(.*\))?|-?")
 
 
@@ -62,7 +62,7 @@ def _markdown_row(cells: Sequence[str]) -> str:
 
 
 def _escape(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", one_line(text)).translate(_ENTITIES)
+    return html.escape(_MARKUP.sub(r"\\\g<0>", one_line(text)), quote=False)
 
 
 def _numeric_columns(table: Table) -> list[bool]:

@@ -48,10 +48,8 @@ def sightings(
 
 
 def best_and_worst(game: Game, library: Library, weights: Weights) -> bytes:
-    evaluator, patterns = (
-        Evaluator.of(weights, game, library),
-        library.patterns_among(weights.tables),
-    )
+    evaluator = Evaluator.of(weights, game, library)
+    patterns = library.patterns_among(weights.tables)
     everything = sample_positions(game)
     middle = len(weights.starts) // 2
     positions = [each for each in everything if evaluator.phase(each) == middle] or everything

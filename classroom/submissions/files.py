@@ -122,18 +122,18 @@ def _in_archive(path: Path, shown: PurePosixPath, room: _Room) -> list[File]:
     if not room.nesting:
         raise InputError(f"is too deep: archives may be nested {MOST_NESTING} levels at most")
     target = scratch_folder()
+
+    def file_at(parts: Sequence[str], unused: str = "") -> File:
+        return File(shown.joinpath(*map(legible, parts)), target.joinpath(*parts), unused)
+
     with members_of(path) as every_member:
         members, litter = _without_litter(every_member)
-        files = [
-            File(shown.joinpath(*map(legible, parts)), target.joinpath(*parts), _BELONGS_TO_A_TOOL)
-            for parts in litter
-            if parts[-1] != LEDGER
-        ]
+        files = [file_at(parts, _BELONGS_TO_A_TOOL) for parts in litter if parts[-1] != LEDGER]
         folders = {each.parts[:end] for each in every_member for end in range(len(each.parts))}
         inner = sum(is_archive(each.parts[-1]) for each in members)
         refusals = _refusals(members, room.share(2 if inner else 1), path.stat().st_size)
         for member in members:
-            file = File(shown.joinpath(*map(legible, member.parts)), target.joinpath(*member.parts))
+            file = file_at(member.parts)
             if member.is_folder:
                 files += [] if member.parts in folders else [_empty(file.shown, file.path)]
             elif member in refusals:

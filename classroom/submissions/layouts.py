@@ -54,10 +54,6 @@ class HandIn:
     is_late: bool = False
 
     @property
-    def id(self) -> str:
-        return " & ".join(person.id for person in self.people if person.id)
-
-    @property
     def is_dated(self) -> bool:
         return self.service in ("canvas", "canvas-anonymous")
 

@@ -7,6 +7,7 @@ import re
 from evolve.players.host.protocol import CELL_MARK
 from evolve.players.python2.conversion import parse
 from plytune_base.errors import InputError
+from plytune_base.names import legible
 
 _WRITE_FILE = re.compile(r"\s*%%(?:write)?file +(-a +)?([\w-]+\.py) *\n")
 _MAGIC = re.compile(r"(?m)^([ \t]*)([%!]+ ?[A-Za-z].*|[\w.]+\?+)$")
@@ -20,7 +21,7 @@ def notebook_modules(notebook: str, module: str, text: str) -> dict[str, str]:
     modules = {module: ""}
     try:
         for number, cell in enumerate(json.loads(text)["cells"], start=1):
-            source = "".join(cell["source"]).encode(errors="replace").decode().replace("\r", "")
+            source = legible("".join(cell["source"])).replace("\r", "")
             heading = f"{CELL_MARK}{number}\n"
             if cell["cell_type"] != "code":
                 modules[module] += _commented(source) + "\n"

@@ -1,6 +1,5 @@
 """One submission for each student in a file, a folder or an archive."""
 
-import hashlib
 import os
 import re
 from collections.abc import Sequence
@@ -9,12 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from classroom.courses import Course
 from classroom.submissions.choice import CodeFile, choose_player, code_files
-from classroom.submissions.files import (
-    ARCHIVE_SUFFIXES,
-    File,
-    is_archive,
-    list_files,
-)
+from classroom.submissions.files import ARCHIVE_SUFFIXES, File, is_archive, list_files
 from classroom.submissions.layouts import (
     Entries,
     HandIn,
@@ -25,17 +19,16 @@ from classroom.submissions.layouts import (
     take_hand_ins,
 )
 from classroom.submissions.our_output import without_our_output
-from classroom.submissions.sources import (
-    code_stem,
-    program_files,
-    runnable,
-)
+from classroom.submissions.sources import code_stem, program_files, runnable
 from classroom.submissions.write_ups import best_write_up, write_ups, write_ups_by_owner
 from evolve.players.copies import as_handed_in
 from evolve.players.host.hosted_player import split_player_spec
 from evolve.players.host.program_files import ProgramFiles, contents, project_folder
 from plytune_base.errors import InputError
-from plytune_base.names import distinct_names  # noqa: F401
+from plytune_base.names import (
+    digest_of,
+    distinct_names,  # noqa: F401
+)
 
 # Folders that are a part of a project, and so no student's name.
 _PROJECT_PART = re.compile(r"(?i)src|source|code|lib|minimax|checkers|assets|docs?|data|tests?")
@@ -50,13 +43,16 @@ class Submission:
     path: Path | None
     problem: str = ""
     member: str | None = None  # the class or function, if the user chose one
-    id: str = ""
     shown: str = ""  # the player's file, as the download has it
     service: Service | None = None  # the one that named it
     people: tuple[Person, ...] = ()  # each partner, if a service named them
     is_late: bool = False
     notes: tuple[str, ...] = ()
     description: Path | None = None
+
+    @property
+    def id(self) -> str:
+        return " & ".join(person.id for person in self.people if person.id)
 
     @property
     def is_named_by_service(self) -> bool:
@@ -67,7 +63,7 @@ class Submission:
         program = self.path and ProgramFiles.of(self.path).fingerprint()
         write_up = self.description and contents(self.description)
         everything = (self.member, self.problem, self.notes, program, write_up)
-        return hashlib.sha256(ascii(everything).encode()).hexdigest()
+        return digest_of(ascii(everything))
 
 
 @dataclass
@@ -104,12 +100,11 @@ def _read_file(course: Course, source: str, path: Path, member: str | None) -> S
     stems = {stem, *filter(None, (code_stem(file.path.name) for file in beside))}
     owned = write_ups_by_owner(beside, stems, otherwise=stem)
     description = best_write_up(owned.get(stem, []))
-    found = Submission(source, None, member=member, shown=path.name)
-    return _made_runnable(course, found, path, description)
+    found = Submission(source, None, member=member, shown=path.name, description=description)
+    return _made_runnable(course, found, path)
 
 
-def _made_runnable(course: Course, found: Submission, path: Path, text: File | None) -> Submission:
-    found = replace(found, description=text.path if text else None)
+def _made_runnable(course: Course, found: Submission, path: Path) -> Submission:
     try:
         made = runnable(course, path)
     except (InputError, OSError) as error:
@@ -215,37 +210,28 @@ class _Reader:
                 versions.setdefault(each.base if is_version else each.stem, []).append(each)
         return [choose_player(each, level).file for each in versions.values()]
 
-    def _add(
-        self,
-        hand_in: HandIn,
-        level: int,
-    ) -> None:
-        name, files = hand_in.name, hand_in.files
+    def _add(self, hand_in: HandIn, level: int) -> None:
+        files, description = hand_in.files, best_write_up(hand_in.files)
         found = Submission(
-            name,
+            hand_in.name,
             None,
-            id=hand_in.id,
             service=hand_in.service,
             people=hand_in.people,
             is_late=hand_in.is_late,
+            description=description,
         )
-        description = best_write_up(files)
-        needed = {description.path} if description else set()
+        needed = {description}
         if code := code_files(self._course, files):
             player = choose_player(code, level, hand_in.is_dated)
             found = replace(found, shown=str(player.file.shown))
-            found = _made_runnable(self._course, found, player.file.path, description)
+            found = _made_runnable(self._course, found, player.file.path)
             needed |= {player.file.path, *program_files(player.file.path).files}
             needed |= {each.file.path for each in code if each.is_scaffold}
         else:
             refused = [f"{file.shown.name}: {file.unused}" for file in files if file.is_refused]
             held = ", ".join(file.path.name for file in files if not file.unused)[:200]
             problem = f"there is no Python file or notebook{f', only {held}' if held else ''}"
-            found = replace(
-                found,
-                problem="; ".join(refused) or problem,
-                description=description.path if description else None,
-            )
+            found = replace(found, problem="; ".join(refused) or problem)
         self.download.submissions.append(found)
         for file in files:
             if file.path not in needed:

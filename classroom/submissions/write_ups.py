@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from classroom.submissions.files import File
 
@@ -15,13 +16,13 @@ def write_ups(files: Sequence[File]) -> list[File]:
     return [file for file in found if os.path.isfile(file.path)]  # noqa: PTH113
 
 
-def best_write_up(files: Sequence[File]) -> File | None:
+def best_write_up(files: Sequence[File]) -> Path | None:
     """Of one student's, the last in plain text with the assignment's title."""
 
-    def merit(file: File) -> tuple[bool, bool]:
-        return "description" in file.path.name.lower(), file.path.suffix.lower() == ".txt"
+    def merit(path: Path) -> tuple[bool, bool]:
+        return "description" in path.name.lower(), path.suffix.lower() == ".txt"
 
-    return max(reversed(write_ups(files)), key=merit, default=None)
+    return max((file.path for file in reversed(write_ups(files))), key=merit, default=None)
 
 
 def write_ups_by_owner(

@@ -11,6 +11,7 @@ from evolve.progress import Progress
 from evolve.stats.elo import elo_of
 from evolve.tune.config import FIT_GAMES, TuneConfig
 from evolve.tune.tuner import PAIRS_PER_TRIAL
+from experiments.training.confirmation import elo_metrics
 from features.weights import Weights
 from plytune_base.errors import InputError
 from search.player import Limit, Player
@@ -55,9 +56,7 @@ def race_tuners(
     return {
         "game": engine.game.name,
         "seed": seed,
-        "elo": match.elo,
-        "elo_low": match.elo_low,
-        "elo_high": match.elo_high,
+        **elo_metrics(match),
         "best_trial_claimed": elo_of(study.best_value),
         "best_trial_actual": actual.elo,
     }

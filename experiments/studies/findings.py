@@ -5,7 +5,6 @@ MLflow shows two sentences for it and for each row. They are Markdown, with name
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, Self
 
 from evolve.stats.elo import format_elo
@@ -21,8 +20,7 @@ AGAINST_BASELINE, VERDICT = "against baseline", "Verdict"
 
 @dataclass(frozen=True)
 class RowFinding:
-    child: str  # the name of the row's MLflow run
-    elo: float
+    row: Row
     sentences: str
     tags: dict[str, str]
 
@@ -54,8 +52,12 @@ class Choice:
         return cls(kept, dropped, needed, unresolved)
 
 
+def leader_of(comparison: Sequence[Row]) -> Row:
+    return next(row for row in comparison if row["verdict"] == "leads")
+
+
 def _compare(rows: list[Row]) -> Findings:
-    leader = next(row for row in rows if row["verdict"] == "leads")
+    leader = leader_of(rows)
     level, first = _judged(rows, "not separated"), _names([leader])
     meanings = {
         "leads": "It came first.",
@@ -65,8 +67,7 @@ def _compare(rows: list[Row]) -> Findings:
     }
     found = [
         RowFinding(
-            row["name"],
-            row["elo"],
+            row,
             f"{_names([row])} stands at {_elo(row)} against baseline. "
             + meanings[row["verdict"]].format(_elo(row, "gap")),
             {
@@ -81,11 +82,10 @@ def _compare(rows: list[Row]) -> Findings:
     return f"{first} leads, at {_elo(leader)} against baseline. {rest}", found
 
 
-def _ablate(rows: list[Row], child: str = "without {}") -> Findings:
+def _ablate(rows: list[Row]) -> Findings:
     found = [
         RowFinding(
-            child.format(row["name"]),
-            row["elo"],
+            row,
             f"{_names([row])} adds {_elo(row)} to the rest. The verdict: {reading(row)}.",
             {VERDICT: reading(row), "Adds": _elo(row)},
         )
@@ -103,13 +103,12 @@ def _ablate(rows: list[Row], child: str = "without {}") -> Findings:
 def _select(rows: list[Row]) -> Findings:
     found = [
         RowFinding(
-            row["name"],
-            row["elo"],
+            row,
             f"This set stands at {_elo(row)} against the full set. The verdict: {row['verdict']}.",
             {VERDICT: row["verdict"], "Gap to full set": _elo(row)},
         )
         if row["games"]
-        else RowFinding(row["name"], 0, "This is the full set.", {VERDICT: row["verdict"]})
+        else RowFinding(row, "This is the full set.", {VERDICT: row["verdict"]})
         for row in rows
     ]
     chosen = rows[-1]
@@ -125,8 +124,7 @@ def _select(rows: list[Row]) -> Findings:
 def _depths(rows: list[Row]) -> Findings:
     found = [
         RowFinding(
-            row["name"],
-            row["elo"],
+            row,
             f"At {row['name']} it stands at {_elo(row)} against baseline at {rows[0]['name']}. "
             f"A move takes {row['nodes']:,.0f} nodes.",
             {
@@ -140,7 +138,7 @@ def _depths(rows: list[Row]) -> Findings:
     ]
     if not rows[1:]:
         return found[0].sentences, found
-    before, last = [*pairwise(rows)][-1]
+    before, last = rows[-2:]
     return (
         f"{last['name'].capitalize()} stands at {_elo(last)} against baseline at "
         f"{rows[0]['name']}. It gains {_elo(last, 'gain')} on {before['name']}, for "
@@ -159,8 +157,7 @@ def _sweep(rows: list[Row]) -> Findings:
 
     found = [
         RowFinding(
-            row["name"],
-            row["elo"],
+            row,
             f"This cell stands at {_elo(row)} against baseline. It was tuned once, so the "
             "interval leaves out the luck of tuning.",
             {VERDICT: standing(row), AGAINST_BASELINE: _elo(row)},
@@ -176,7 +173,7 @@ def _sweep(rows: list[Row]) -> Findings:
 FINDINGS: dict[str, Callable[[list[Row]], Findings]] = {
     "compare": _compare,
     "ablate": _ablate,
-    "discover": lambda rows: _ablate(rows, child="{}"),
+    "discover": _ablate,
     "select": _select,
     "depths": _depths,
     "sweep": _sweep,

@@ -117,17 +117,18 @@ def _show_findings(run: Run, rows: list[dict[str, Any]], axis_label: str) -> Non
     plot = f"![Each row with its 95% interval](get-artifact?path=plot.png&run_uuid={run_id})"
     run.tracked.describe(summary, plot)
     run.tracked.set_tag(AXIS_TAG, axis_label)
-    found = [row for row in found if row.child in run.children]
+    prefix = "without " if run.record.kind == "ablate" else ""
+    by_child = {name: each for each in found if (name := prefix + each.row["name"]) in run.children}
     colours = cycle(map(to_hex, TABLEAU_COLORS))
-    for number, row in enumerate(found, start=1):
-        child = TrackedRun(tracker, run.children[row.child])
+    for number, (name, finding) in enumerate(by_child.items(), start=1):
+        child = TrackedRun(tracker, run.children[name])
         # The colours that MLflow would choose are often nearly alike.
-        child.set_tags({**row.tags, ROW_TAG: run_id, "mlflow.runColor": next(colours)})
-        child.describe(row.sentences, plot)
-        child.log_metrics({BAR_METRIC: round(row.elo), ROW_METRIC: number})
+        child.set_tags({**finding.tags, ROW_TAG: run_id, "mlflow.runColor": next(colours)})
+        child.describe(finding.sentences, plot)
+        child.log_metrics({BAR_METRIC: round(finding.row["elo"]), ROW_METRIC: number})
         child.flush()
         if number == 1:
             child.log_image(PLOT_KEY, run.folder / "plot.png", run.record.budget or 0)
-    for name in run.children.keys() - {row.child for row in found}:
+    for name in run.children.keys() - by_child.keys():
         # It may have been a row on a smaller budget.
         TrackedRun(tracker, run.children[name]).set_tag(ROW_TAG, "")

@@ -7,7 +7,7 @@ tuning openings, and the claim is then made on fresh ones, by several tunes of e
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from evolve.fit.regression import EXPLORATION, least_missed_first
@@ -203,11 +203,9 @@ class Selection:
         """As long as a match."""
         seed = derive_seed(self.config.seed, purpose, self.games, *features)
         games_each = max(2 * self.games // sum(map(len, groups)), 2)
-
-        def play() -> League:
-            openings = RandomOpenings(self.context.engine, pool, seed)
-            return play_league(self.context.arena, groups, openings, games_each, lambda games: None)
-
+        openings = RandomOpenings(self.context.engine, pool, seed)
+        arena = self.context.arena
+        play = partial(play_league, arena, groups, openings, games_each, lambda games: None)
         return self.run.remember(f"{purpose}-{self.games}-{seed:08x}", League, play)
 
     def _match(
@@ -216,11 +214,8 @@ class Selection:
         context, games = self.context, self.games
         seed = derive_seed(self.config.seed, purpose, games, *features)
         player = self.tuner.player(self.tune(features).weights)
-
-        def play() -> MatchResult:
-            openings = RandomOpenings(context.engine, pool, seed)
-            return play_match(context.arena, player, opponent, openings, games, sprt=sprt)
-
+        openings = RandomOpenings(context.engine, pool, seed)
+        play = partial(play_match, context.arena, player, opponent, openings, games, sprt=sprt)
         return self.run.remember(f"{purpose}-{games}-{seed:08x}", MatchResult, play)
 
     def _samples(self) -> Samples:

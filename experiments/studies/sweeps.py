@@ -1,6 +1,5 @@
 """The `sweep` job: a tune for each cell of a grid, each confirmed against `baseline`."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -69,7 +68,7 @@ def estimate_seconds(context: Context, grid: SweepFile, cells: list[Cell]) -> fl
 
     @cache
     def seconds_per_game(engine: Engine, features: tuple[str, ...], depth: int) -> float:
-        arena = _context_for(context, engine).arena
+        arena = context.arena.with_engine(engine)
         weights = Weights.from_rows(engine.game, features, [[1] * len(features)])
         player = Player("timed", weights, limit=Limit(depth))
         rows = RandomOpenings(engine, Pool.TUNING, 0).reusing(0, TIMED_PAIRS.get(depth, arena.jobs))
@@ -127,16 +126,9 @@ def _run_cell(
 
 
 def _tune_and_rate(context: Context, cell: Cell, confirm_games: int) -> Outcome:
-    context = _context_for(context, cell.engine)
+    context = replace(context, arena=context.arena.with_engine(cell.engine))
     tuned, limit = tune_and_check(context, cell.config), Limit(COURSE_DEPTH)
     player = Player(cell.name, tuned.weights, limit=limit)
     baseline = context.engine.built_in("baseline").with_default(limit)
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(cell.config.seed, "sweep"))
     return Outcome(tuned, play_match(context.arena, player, baseline, openings, confirm_games))
-
-
-def _context_for(context: Context, engine: Engine) -> Context:
-    """The same cores or cluster, playing another game."""
-    arena = copy.copy(context.arena)
-    arena.engine = engine
-    return replace(context, arena=arena)

@@ -1,7 +1,6 @@
 """Reading and writing files of games, in each game's customary notations."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,9 +13,8 @@ from games.records.pdn import Pdn
 from games.records.record import GameRecord
 from plytune_base.errors import InputError
 from plytune_base.reading import decode, read_bytes
-from plytune_base.writing import write_bytes
 
-__all__ = ["GameRecord", "Records", "notation_of", "read_games", "write_games"]
+__all__ = ["GameRecord", "Records", "notation_of", "read_games"]
 
 _NOTATIONS: dict[type[Game], type[Notation]] = {Othello: OthelloNotation, Checkers: Pdn}
 _APPEARANCES = {
@@ -67,10 +65,3 @@ def _appearance(data: bytes) -> str:
         return "It is empty."
     kinds = (kind for pattern, kind in _APPEARANCES.items() if re.match(pattern, text))
     return f"It looks like {next(kinds, 'plain text')}, and begins {text[:30]!r}."
-
-
-def write_games(game: Game, path: Path, records: Sequence[GameRecord]) -> list[str]:
-    """Replace a file in one step. Its suffix may choose the notation. Returns any notes."""
-    notes: list[str] = []
-    write_bytes(path, notation_of(game).encode(records, path.suffix.lower(), notes))
-    return notes

@@ -9,7 +9,7 @@ from games.records.notation import Notation
 from games.records.record import GameRecord
 from games.records.scanner import WrittenGame, spelling
 from games.rules import Position
-from plytune_base.errors import InputError
+from plytune_base.errors import InputError, found_in
 
 _PADDING = " ,;\"'“”„"  # what spreadsheets put round a cell
 
@@ -65,10 +65,8 @@ def _listed_lines(text: str) -> list[tuple[int, str]]:
 def _replayed(notation: Notation, games: list[WrittenGame]) -> list[Opening]:
     openings = []
     for written in games:
-        try:
+        with found_in(written.place):
             openings.append(Opening(written, notation.replay(written)))
-        except InputError as error:
-            raise InputError(f"{written.place}: {error}") from None
     return openings
 
 

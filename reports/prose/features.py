@@ -4,10 +4,10 @@ from collections import Counter
 from functools import partial
 
 from evolve.tune.tuner import games_played
-from experiments.studies.findings import INCONCLUSIVE, SUGGESTIVE, Choice, reading
+from experiments.studies.findings import INCONCLUSIVE, SUGGESTIVE, Choice, leader_of, reading
 from features.plugins import own_library
 from reports import plots
-from reports.claims import Worth, leader_of, worths
+from reports.claims import Worth, worths
 from reports.document import Aside, Block, Detail, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged, Row
@@ -195,7 +195,7 @@ def _outcome(selection: Logged, found: Choice) -> list[str | None]:
 
 
 def _comparison(run: Logged) -> list[Block | None]:
-    leader = leader_of(run)
+    leader = leader_of(run.rows)
     others = sorted((row for row in run.rows if row is not leader), key=lambda row: -row["elo"])
     weaker = [row for row in others if row["verdict"] == "weaker"]
     level = [row for row in others if row not in weaker]

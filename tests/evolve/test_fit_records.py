@@ -12,7 +12,7 @@ from features.weights import Weights
 from games import load_game
 from games.bitboard import CORNERS, count
 from games.grid import by_colour
-from games.records import GameRecord, write_games
+from games.records import GameRecord, notation_of
 from plytune_base.errors import InputError
 
 OTHELLO = load_game("othello")
@@ -37,7 +37,7 @@ def write_unfinished_games(path, games, corners_win=True):
         GameRecord(OTHELLO.start(), moves, float((lead > 0) == corners_win) if lead else 0.5)
         for moves, lead in map(unfinished_game, range(games))
     ]
-    write_games(OTHELLO, path, records)
+    path.write_bytes(notation_of(OTHELLO).encode(records, path.suffix, []))
     return path
 
 

@@ -11,7 +11,7 @@ from support import ROOT, random_game
 import plytune
 from evolve.play.opening_book import read_openings
 from games import load_game
-from games.records import GameRecord, read_games, write_games
+from games.records import GameRecord, notation_of, read_games
 from games.records.retrace import line_to
 from search.engine import Engine
 
@@ -94,6 +94,12 @@ def test_a_saved_match_reads_back_with_its_score(name, file, tmp_path):
     assert not notes and len(set(games)) == 40
     with pytest.raises(plytune.InputError, match="exists already"):
         plytune.match(name, "first", "random", save=path)
+
+
+def write_games(game, path, records):
+    notes = []
+    path.write_bytes(notation_of(game).encode(records, path.suffix, notes))
+    return notes
 
 
 def test_names_stay_text_and_any_start_is_kept(tmp_path):

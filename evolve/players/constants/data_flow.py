@@ -12,74 +12,69 @@ from typing import NamedTuple
 from evolve.players.constants.source import Function, Source, name_of, number_of, words_in
 
 Keys = tuple[object, ...]  # the part of a value that matters: value[keys[0]][keys[1]]...
+Scope = Function | ast.ClassDef
 ANY = object()  # as a key
 DEEPEST = 4  # keys
 
 ARITHMETIC = ast.Add | ast.Sub | ast.Mult | ast.Div | ast.FloorDiv | ast.MatMult | ast.Pow
 BITWISE = ast.BitAnd | ast.BitOr | ast.BitXor | ast.LShift | ast.RShift
 # Library functions and methods, by what becomes of their arguments and of their object.
-COMBINING = frozenset(
-    [
-        "sum",
-        "fsum",
-        "min",
-        "max",
-        "abs",
-        "fabs",
-        "dot",
-        "vdot",
-        "multiply",
-        "where",
-        "mean",
-        "tanh",
-        "sqrt",
-        "exp",
-        "log1p",
-        "copysign",
-    ]
-)
-CONVERTING = frozenset(
-    [
-        "round",
-        "float",
-        "int",
-        "log",
-        "pow",
-        "floor",
-        "ceil",
-        "list",
-        "tuple",
-        "dict",
-        "sorted",
-        "reversed",
-        "array",
-        "asarray",
-        "copy",
-        "deepcopy",
-    ]
-)
-VIEWS = frozenset(["values", "copy", "reshape", "flatten", "ravel", "tolist", "astype"])
+COMBINING = {
+    "sum",
+    "fsum",
+    "min",
+    "max",
+    "abs",
+    "fabs",
+    "dot",
+    "vdot",
+    "multiply",
+    "where",
+    "mean",
+    "tanh",
+    "sqrt",
+    "exp",
+    "log1p",
+    "copysign",
+}
+CONVERTING = {
+    "round",
+    "float",
+    "int",
+    "log",
+    "pow",
+    "floor",
+    "ceil",
+    "list",
+    "tuple",
+    "dict",
+    "sorted",
+    "reversed",
+    "array",
+    "asarray",
+    "copy",
+    "deepcopy",
+}
+VIEWS = {"values", "copy", "reshape", "flatten", "ravel", "tolist", "astype"}
 # A name with one of these words holds a win score, or a fact about the board or the search.
-NOT_WEIGHTS = frozenset(
-    [
-        "win",
-        "wins",
-        "won",
-        "loss",
-        "lose",
-        "lost",
-        "victory",
-        "mate",
-        "inf",
-        "infinity",
-        "size",
-        "rows",
-        "cols",
-        "depth",
-        "ply",
-        "plies",
-    ]
-)
+NOT_WEIGHTS = {
+    "win",
+    "wins",
+    "won",
+    "loss",
+    "lose",
+    "lost",
+    "victory",
+    "mate",
+    "inf",
+    "infinity",
+    "size",
+    "rows",
+    "cols",
+    "depth",
+    "ply",
+    "plies",
+}
 
 
 class Binding(NamedTuple):
@@ -93,7 +88,7 @@ class Binding(NamedTuple):
 class DataFlow:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._locals = {node: _local_names(node) for node in source.nodes if _is_scope(node)}
+        self._locals = {n: _local_names(n) for n in source.nodes if isinstance(n, Scope)}
         self._bindings: defaultdict[Hashable, list[Binding]] = defaultdict(list)
         self._calls: defaultdict[str, list[ast.Call]] = defaultdict(list)
         self._structural: set[Hashable] = set()  # variables that index, count or mask
@@ -287,16 +282,12 @@ def _operands(node: ast.AST) -> Iterator[ast.AST]:
         yield node
 
 
-def _is_scope(node: ast.AST) -> bool:
-    return isinstance(node, Function | ast.ClassDef)
-
-
 def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
     """A scope's nodes, but not those inside the scopes that it holds."""
     waiting = list(ast.iter_child_nodes(scope))
     while waiting:
         yield (node := waiting.pop())
-        if not _is_scope(node):
+        if not isinstance(node, Scope):
             waiting += ast.iter_child_nodes(node)
 
 

@@ -5,9 +5,7 @@ import ast
 from evolve.players.constants.data_flow import COMBINING, CONVERTING, default_of
 from evolve.players.constants.source import Container, Source, name_of
 
-VAGUE = frozenset(
-    ["self", "len", "score", "total", "value", "val", "result", "evaluation", "h", "s"]
-)
+VAGUE = {"self", "len", "score", "total", "value", "val", "result", "evaluation", "h", "s"}
 
 
 def declared_name(source: Source, literal: ast.expr) -> str:

@@ -131,15 +131,13 @@ def _marked(source: Source, weights: Sequence[ast.expr]) -> dict[ast.expr, Range
     """
     marked: dict[ast.expr, Range | None] = {}
     numbers = source.numbers(source.tree)
+    assignments = [node for node in source.nodes if isinstance(node, ast.Assign | ast.AnnAssign)]
     for line, comment in source.comments().items():
         if not (mark := MARK.search(comment)):
             continue
         lines = range(line, line + 1)
-        for node in source.nodes:
-            if isinstance(node, ast.Assign | ast.AnnAssign) and line in (
-                node.lineno,
-                node.end_lineno,
-            ):
+        for node in assignments:
+            if line in (node.lineno, node.end_lineno):
                 is_table = all(declared_name(source, each) for each in source.numbers(node))
                 lines = range(node.lineno, (node.end_lineno or line) + 1) if is_table else lines
         here = [each for each in numbers if each.lineno in lines]

@@ -11,32 +11,30 @@ import numpy as np
 from evolve.players.constants.naming import declared_name, inline_name
 from evolve.players.constants.source import Source, number_of, place, words_in
 
-SIDE_WORDS = frozenset(
-    [
-        "white",
-        "black",
-        "red",
-        "w",
-        "b",
-        "my",
-        "mine",
-        "me",
-        "own",
-        "our",
-        "ours",
-        "opp",
-        "opponent",
-        "opponents",
-        "other",
-        "enemy",
-        "their",
-        "theirs",
-        "color",
-        "colour",
-        "side",
-        "player",
-    ]
-)
+SIDE_WORDS = {
+    "white",
+    "black",
+    "red",
+    "w",
+    "b",
+    "my",
+    "mine",
+    "me",
+    "own",
+    "our",
+    "ours",
+    "opp",
+    "opponent",
+    "opponents",
+    "other",
+    "enemy",
+    "their",
+    "theirs",
+    "color",
+    "colour",
+    "side",
+    "player",
+}
 SMALLEST_TABLE = 4  # rows; nine numbers in a list are more likely weights than a board
 
 Pair = tuple[ast.expr, ast.expr]

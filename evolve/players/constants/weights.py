@@ -17,7 +17,7 @@ from evolve.players.constants.source import (
 WIN_SCORE = 100  # or more, if the evaluator returns it early
 HUGE = 9999  # or more is a win score wherever it stands, unless it multiplies something
 SQUARE_COUNTS = (32, 60, 64)
-COORDINATES = frozenset(["r", "c", "i", "j", "x", "y", "row", "col", "column"])
+COORDINATES = {"r", "c", "i", "j", "x", "y", "row", "col", "column"}
 
 
 def find_weights(source: Source, flow: DataFlow, evaluators: Sequence[Function]) -> list[ast.expr]:
