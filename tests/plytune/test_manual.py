@@ -11,10 +11,10 @@ from typer import BadParameter
 from plytune import InputError
 from plytune.cli import COMMANDS
 
-# Left to `make thorough`, so that `make test` stays under ten minutes.
+# Left to `make thorough`, to keep `make test` short.
 LONGEST = (
-    *("adding-a-game", "discovering", "experiments", "grading", "patterns", "python"),
-    *("selective-search", "tournaments", "tuning-a-program", "write-ups", "writing-a-feature"),
+    *("experiments", "features", "games", "grading"),
+    *("patterns", "search", "tournaments", "tuning-a-program"),
 )
 
 
@@ -48,7 +48,7 @@ def test_examples_that_do_not_run_are_marked_and_well_formed(page):
             check_command_line(example.text)
 
 
-@every([*PAGES, ROOT / "docs" / "sample" / "report.md"])
+@every([*PAGES, ROOT / "CHANGELOG.md", ROOT / "docs" / "sample" / "report.md"])
 def test_relative_links_lead_somewhere(page):
     for link in map(urlsplit, links_in(page)):
         if not link.scheme:
