@@ -1,4 +1,4 @@
-"""The options of a weights file's key `search`. docs/selective-search.md explains each."""
+"""The options of a weights file's key `search`. docs/search.md explains each."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Self

@@ -1,7 +1,7 @@
 """Which techniques of the selective search pass a sequential test at equal time?
 
 Each is added in turn to those that have passed, and plays them. The results are in
-docs/selective-search.md.
+docs/benchmarks.md.
 """
 
 import argparse
