@@ -1,17 +1,39 @@
-"""What a course says of itself. Students' processes import this, so the rest is named as text."""
+"""What a course says of itself. Students' processes import this, so it names its heavy parts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 from evolve.players.host.scaffold import Scaffold
+from reports.export.forms import Form
+
+if TYPE_CHECKING:
+    from classroom.grading.checks import Check
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Course(Scaffold):
-    """Its package also has `assignment.ASSIGNMENT`, for grading, and `export.form.FORM`."""
-
     student_parts: tuple[str, ...]
     """The functions of `student_file` that a starter kit leaves blank."""
     wants_write_up: bool = True
+    side_names: tuple[str, str] | None = None
+    """Where they are not the game's."""
+    first_row: int = 0
+    """The number of the first row, and of the first column."""
+    scoring: str = ""
+    """`module:function` that gives a `Scoring`, if the probe's `scores(boards)` will not do."""
+
+    @property
+    def checks(self) -> "Sequence[Check]":
+        """In the order in which they run."""
+        return cast("Sequence[Check]", self.part("checks:CHECKS"))
+
+    def form(self) -> Form:
+        return cast(Form, self.part("export.form:FORM"))
+
+    def spell(self, path: Sequence[tuple[int, int]]) -> str:
+        """A move as students' code writes it, from the row and column of each of its squares."""
+        return str([*path[0], *path[-1]])
 
     def kit_notes(self) -> list[str]:
         """What to tell someone who writes the kit on this system."""

@@ -3,8 +3,8 @@
 import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from types import ModuleType
 
-from classroom.tournament import write_up as tournament
 from experiments.runs.history import find_run
 from experiments.runs.workspace import Workspace, is_private
 from features.plugin_code import Plugin
@@ -41,11 +41,13 @@ EVALUATOR_FIGURES = (
 )  # fmt: skip
 ARTIFACT_FOLDER = "report"
 REPRODUCING = "Reproducing it"
+# By kind of run, a module with `sections(run)` and `reproduction(run)`. Layers above add theirs.
+EVENTS: dict[str, ModuleType] = {"sweep": sweep}
 
 
 def find_subject(workspace: Workspace, name: str) -> Logged:
     run = Logged(*find_run(workspace, name))
-    if run.kind not in (*MAKERS, "pipeline", "discover", "depths", "sweep", "tournament"):
+    if run.kind not in (*MAKERS, "pipeline", "discover", "depths", *EVENTS):
         raise InputError(f"A `{run.kind}` run has no write-up. `plytune runs` lists the others.")
     # A pipeline is written up while it is still open, once its stages have left weights.
     if not (run.is_finished or (run.kind == "pipeline" and run.tracked.read_text("weights.json"))):
@@ -62,8 +64,7 @@ def compose(
     """`workspace` is the option that the commands in its advice need, if they need one."""
     sections: Sequence[Section | None]
     wanted, notes = advice.Advice(), []
-    if run.kind in ("sweep", "tournament"):
-        prose = sweep if run.kind == "sweep" else tournament
+    if prose := EVENTS.get(run.kind):
         title = f"The {run.kind} {quoted(run.name)}"
         sections = [*prose.sections(run), provenance.about(run)]
         commands = prose.reproduction(run)

@@ -4,6 +4,7 @@ from importlib import import_module
 
 from classroom.course import Course
 from evolve.players.host.scaffold import MEMORY_MB, MOVE_SECONDS, SCAFFOLDS, find_scaffold
+from reports.export.forms import FORMS
 
 __all__ = ["COURSES", "MEMORY_MB", "MOVE_SECONDS", "OTHELLO", "Course", "find_course"]
 
@@ -13,6 +14,7 @@ COURSES: dict[str, Course] = {}
 def add_course(package: str) -> None:
     course: Course = import_module(package, __name__).COURSE
     COURSES[course.name] = SCAFFOLDS[course.name] = course
+    FORMS[course.name] = FORMS[course.game] = course.form
 
 
 def find_course(name: str) -> Course:

@@ -7,13 +7,13 @@ from pathlib import Path
 from threading import Event
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
-from classroom.courses import Course
+from classroom.course import Course
 from classroom.grading.excerpts import excerpt_at
-from classroom.grading.trees import Case, Node
 from classroom.grading.verdicts import Example, Failed, NotPassed, Undecided
-from classroom.submissions.files import as_handed_in
 from classroom.submissions.reader import Submission
 from evolve.play.referee.game import Stopped
+from evolve.play.trees import Case, Node
+from evolve.players.copies import as_handed_in
 from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import Fault, LoadError, LoadProblem
 from evolve.players.host.protocol import Message
@@ -74,7 +74,7 @@ class Program:
         seconds = self.limits.seconds * (1 if is_timed else PATIENCE)
         if (key := (depth, member, seconds)) not in self._hosts:
             self._hosts[key] = HostedPlayer(
-                self.course.name,
+                self.course,
                 self.submission.path,
                 member,
                 size=self.game.size,
@@ -139,7 +139,7 @@ class Program:
         self, case: Case, expected: str, observed: str, *, has_depth: bool = True
     ) -> Example:
         game, root = self.game, case.root
-        sides = ("Red", "White") if self.course.name == "checkers" else game.side_names
+        sides = self.course.side_names or game.side_names
         return Example(
             game.format_position(root.position),
             self._diagram(root),
@@ -150,12 +150,11 @@ class Program:
         )
 
     def spell(self, child: Node) -> str:
-        """A Konane or Othello move as the student's own code writes it."""
+        """A move as the student's own code writes it."""
         assert child.move is not None
-        squares = [divmod(square, 8) for square in self.game.path(child.move)]
-        if self.course.name == "othello":
-            return f"({squares[0][0] + 1}, {squares[0][1] + 1})"
-        return str([*squares[0], *squares[-1]])
+        first = self.course.first_row
+        squares = (divmod(square, 8) for square in self.game.path(child.move))
+        return self.course.spell([(first + row, first + column) for row, column in squares])
 
     def interrupt(self) -> None:
         for host in list(self._hosts.values()):
@@ -166,8 +165,7 @@ class Program:
             host.close()
 
     def _diagram(self, node: Node) -> str:
-        first = int(self.course.name == "othello")  # which counts its rows and columns from 1
-        labels = [str(first + number) for number in range(self.game.size)]
+        labels = [str(self.course.first_row + number) for number in range(self.game.size)]
         lines = (f"{label} {' '.join(row)}" for label, row in zip(labels, node.rows, strict=True))
         return "\n".join([f"  {' '.join(labels)}", *lines])
 

@@ -1,25 +1,32 @@
 """A student's evaluator alone: one ply of our search with it, against `baseline` at that depth."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from random import Random
 
-from classroom.courses.checkers.checks import scores_at_depth_0
-from classroom.courses.konane.search_checks import evaluator_view, ready_for_scores
 from classroom.grading.program import Program
-from classroom.grading.trees import Case, Node
 from classroom.grading.verdicts import Undecided
 from evolve.play.referee.game import Adapter, Answer, referee_game
+from evolve.play.trees import Case, Node
 from games.rules import Move, Position
 
-Scorer = Callable[[Node], list[float]]  # the worth of each move to the side that makes it
+
+@dataclass(frozen=True)
+class Scoring:
+    """How a course's probe is asked what the boards after one side's moves are worth."""
+
+    sign: int  # that makes a high score good for that side
+    method: str = "scores"
+    arguments: Mapping[str, object] = field(default_factory=dict)  # besides `boards`
+    asks_next_mover: bool = False
 
 
 def play_gauntlet(program: Program, opponent: Adapter, openings: Sequence[Position]) -> list[int]:
     """The pentanomial of a pair of games from each opening. Raises Undecided or Faulted."""
     half_points = [0] * len(openings)
     for side in (0, 1):
-        player = _OnePly(program, _scorer(program, side))
+        player = _OnePly(program, side)
         adapters = (opponent, player) if side else (player, opponent)
         for number, start in enumerate(openings):
             outcome = referee_game(program.game, adapters, start, number, 0.0, program.stopped)
@@ -28,8 +35,10 @@ def play_gauntlet(program: Program, opponent: Adapter, openings: Sequence[Positi
 
 
 class _OnePly(Adapter):
-    def __init__(self, program: Program, scorer: Scorer) -> None:
-        self._program, self._scorer, self._chance = program, scorer, Random()
+    def __init__(self, program: Program, side: int) -> None:
+        self._program, self._chance, course = program, Random(), program.course
+        for_white = Scoring(1 if side else -1)
+        self._scoring = course.part(course.scoring)(program, side) if course.scoring else for_white
 
     def begin(self, start: Position, side: int, seed: int) -> None:
         self._chance.seed(seed)
@@ -40,7 +49,7 @@ class _OnePly(Adapter):
         if not self._program.course.allows_passing:  # so that to leave no reply is to win
             best = [child for child in best if not node.game.legal_moves(child.position)] or best
         if best is node.children and len(best) > 1:
-            scores = self._scorer(node)
+            scores = self._scores(node)
             if any(map(math.isnan, scores)):
                 raise Undecided("Its evaluator gives some boards no number.")
             best = [
@@ -48,22 +57,11 @@ class _OnePly(Adapter):
             ]
         return Answer(self._chance.choice(best).move or 0)
 
-
-def _scorer(program: Program, side: int) -> Scorer:
-    method, sign, asked_side = "scores", 1 if side else -1, side
-    arguments: dict[str, object] = {}
-    if program.course.name == "konane":
-        sample, sign = ready_for_scores(program, side)
-        method, (place,) = "evaluate", evaluator_view(program, None).places
-        arguments = {"place": place, "root": sample.case.root.rows}
-    elif program.course.name == "checkers":
-        arguments, asked_side = {"is_at_depth_0": scores_at_depth_0(program)}, 1 - side
-
-    def scores(node: Node) -> list[float]:
-        case = Case(node if asked_side == side else node.children[0], 1)
+    def _scores(self, node: Node) -> list[float]:
+        """The worth of each move to the side that makes it."""
+        program, how = self._program, self._scoring
+        case = Case(node.children[0] if how.asks_next_mover else node, 1)
         boards = [child.rows for child in node.children]
         program.positions = 0  # each move has an allowance of its own
-        seen = program.ask(program.host(1), case, method, boards=boards, **arguments)
-        return [sign * score for score in seen["scores"]]
-
-    return scores
+        seen = program.ask(program.host(1), case, how.method, boards=boards, **how.arguments)
+        return [how.sign * score for score in seen["scores"]]

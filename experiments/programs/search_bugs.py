@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
-from classroom.grading.trees import (
+from evolve.play.trees import (
     UNKNOWN,
     Board,
     Bounds,

@@ -1,14 +1,13 @@
 """Jobs that write a course's files."""
 
 import math
-import signal
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from classroom.courses import Course
-from classroom.kit import kit_files
+from classroom.kit import author_header, kit_files
 from evolve.play.arena import Arena
 from evolve.players.entrants import course_of
 from evolve.players.resolver import PlayerSpec, is_built_in, resolve_player
@@ -17,16 +16,16 @@ from experiments.training.weakness import weakness_of
 from games import load_game
 from plytune.api.common.arguments import read_authors
 from plytune.api.common.context import open_engine
-from plytune.api.common.overwriting import is_unedited
 from plytune.api.common.signatures import takes
 from plytune.options.exports import ExportOptions, KitOptions, PlayerFileOptions
 from plytune.options.shared import OnBoard
 from plytune_base.errors import InputError, tidy
-from plytune_base.output_files import check_writable, write_file, write_files
+from plytune_base.output_files import check_writable, is_in_ledger, write_file, write_files
 from plytune_base.reading import read_text
-from reports.export import evaluator_source, player_source
+from reports.export.file import evaluator_source, player_source
 
 SHORTEST_TIME = 0.05
+TRIPLE = "RETURN_CALL_COUNT"  # the switch that --triple turns on
 STRONG_ENOUGH = ("baseline", "champion")  # so that they need no match against baseline
 
 
@@ -50,11 +49,11 @@ def export(options: ExportOptions) -> ExportResult:
     `triple` makes an Othello player return its count of heuristic calls after the row and column.
     `evaluator_only` writes no player, but one function to call from a search of your own.
     """
-    path, authors = Path(options.out), read_authors(options.author)
+    path = Path(options.out)
     if options.evaluator_only and (options.time is not None or options.triple):
         raise InputError("--evaluator-only writes no search, so drop --time and --triple.")
     text, notes = _player_text(options.player, options, options.evaluator_only)
-    check_writable(path, options.force, partial(is_unedited, authors=authors))
+    check_writable(path, options.force, is_in_ledger)
     return ExportResult(write_file(path, text.encode()), notes)
 
 
@@ -69,15 +68,14 @@ def kit(options: KitOptions) -> FilesResult:
         text, notes = _player_text(options.player, options)
     elif options.time is not None or options.triple:
         raise InputError("--time and --triple are settings of an exported player. Add --player.")
-    if course.name == "konane" and not hasattr(signal, "SIGALRM"):
-        notes.append("This system has no alarm signal, so alarm.timed_out sets no limit.")
+    notes += course.kit_notes()
     contents = kit_files(course.name, authors=authors, starter=options.starter, player=text)
     folder = Path(options.folder)
 
     def may_replace(name: str, path: Path) -> bool:
         """Only a new player takes the place of another, and a kit's own never does."""
         is_new_player = text is not None and name == course.student_file
-        return read_text(path) == contents[name] or (is_new_player and is_unedited(path, authors))
+        return read_text(path) == contents[name] or (is_new_player and is_in_ledger(path))
 
     for name in contents:
         check_writable(folder / name, options.force, partial(may_replace, name))
@@ -95,7 +93,7 @@ def _player_text(
     course, seconds = _course(options), options.time
     if seconds is not None and not SHORTEST_TIME <= seconds < math.inf:
         raise InputError(f"--time must be at least {SHORTEST_TIME} seconds, not {seconds}.")
-    if options.triple and course.name != "othello":
+    if options.triple and TRIPLE not in course.form().switches:
         raise InputError(
             f"Only an Othello scaffold takes a triple. Drop --triple for {course.name}."
         )
@@ -108,14 +106,13 @@ def _player_text(
         )
     if player.limit:
         notes.append(f"{player.name}: the limit is not exported, as the course sets the depth.")
-    whole_player = partial(player_source, seconds=seconds, triple=bool(options.triple))
+    whole_player = partial(player_source, seconds=seconds, turned_on=[TRIPLE] * options.triple)
     write: Callable[..., str] = evaluator_source if evaluator_only else whole_player
-    text = write(
+    text = author_header(read_authors(options.author)) + write(
         engine.game,
         engine.library,
         weights,
         name=Path(player.name).name if Path(player.name).is_absolute() else player.name,
-        authors=read_authors(options.author),
         notes=weights.check_fits(engine.game, engine.library),
     )
     is_known = is_built_in(player.name, engine) and tidy(player.name).startswith(STRONG_ENOUGH)

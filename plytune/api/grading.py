@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from classroom.courses import Course
-from classroom.grading.checks import CHECKS, Check
+from classroom.grading.checks import Check
 from classroom.grading.folder import (
     GRADEBOOK,
     OVERRIDES,
@@ -91,7 +91,7 @@ def grade(options: GradeOptions) -> GradeResult:
 
     notes = _remembered(record, options)
     checks = _choose_checks(record, course, bool(kept), options)
-    every_name = [check.name for check in CHECKS[course.name]]
+    every_name = [check.name for check in course.checks]
     if options.rubric is not None:
         record.rubric = read_rubric(Path(options.rubric), every_name)
     rubric = record.rubric or read_rubric(None, every_name)
@@ -189,7 +189,7 @@ def _choose_checks(
     record: Record, course: Course, keeps_rows: bool, options: GradeOptions
 ) -> list[Check]:
     """Those asked for, unless there are rows to keep: a class is marked on the same checks."""
-    names = [check.name for check in CHECKS[course.name]]
+    names = [check.name for check in course.checks]
     texts = [options.check] if isinstance(options.check, str) else options.check or ()
     wanted = {tidy(name) for text in texts for name in text.split(",")}
     for name in wanted.difference(names):
@@ -202,7 +202,7 @@ def _choose_checks(
             f"The others in this folder were marked with --check {','.join(record.checks)}. "
             "Repeat that, mark them all again, or choose another folder."
         )
-    return [check for check in CHECKS[course.name] if check.name in record.checks]
+    return [check for check in course.checks if check.name in record.checks]
 
 
 def _take_roster(record: Record, course: Course, options: GradeOptions) -> Roster | None:
@@ -226,7 +226,7 @@ def _again(
     words = ["plytune", "grade", course.name, *sources, "--out", str(folder)]
     words += _unusual(options, "size", "time", "memory", "seed", "workspace")
     words += _unusual(options, "rubric", "roster", "overrides")
-    if len(record.checks) < len(CHECKS[course.name]):
+    if len(record.checks) < len(course.checks):
         return [*words, "--check", ",".join(record.checks)]
     if not record.games:
         return [*words, "--unranked"]

@@ -3,11 +3,11 @@
 import tempfile
 import time
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from classroom.courses import Course
 from classroom.kit import kit_files
+from classroom.tournament import write_up as tournament_write_up
 from evolve.play.match import MatchResult
 from evolve.players.entrants import course_of
 from experiments.pipeline.stages import Outcome, Request, run_pipeline
@@ -18,7 +18,6 @@ from features.weights import Weights
 from games import load_game
 from plytune.api.common.arguments import read_authors
 from plytune.api.common.context import open_context, read_plugins
-from plytune.api.common.overwriting import is_unedited
 from plytune.api.common.signatures import takes
 from plytune.api.exports import FilesResult, kit
 from plytune.options.reporting import (
@@ -27,10 +26,12 @@ from plytune.options.reporting import (
     PipelineOptions,
     ReportOptions,
 )
-from plytune_base.output_files import check_writable, write_files
+from plytune_base.output_files import check_writable, is_in_ledger, write_files
 from reports import write_up
 
 HAND_IN = "hand-in"
+
+write_up.EVENTS["tournament"] = tournament_write_up
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def report(options: ReportOptions) -> FilesResult:
     folder = Path(options.out)
     for name, content in files.items():
         if not ((folder / name).is_file() and (folder / name).read_bytes() == content):
-            check_writable(folder / name, options.force, is_unedited)
+            check_writable(folder / name, options.force, is_in_ledger)
     paths = write_files(folder, files)
     notes = list(document.advice)
     with tolerating_system_errors(
@@ -153,9 +154,8 @@ def _to_hand_in(course: Course) -> list[str]:
 
 
 def _check_out(course: Course, options: PipelineOptions, *others: str) -> None:
-    may_replace = partial(is_unedited, authors=read_authors(options.author))
     pages = [write_up.TEXT, write_up.MARKDOWN, write_up.HTML]
     figures = [f"{name}.png" for name in write_up.EVALUATOR_FIGURES]
     handed_in = [f"{HAND_IN}/{name}" for name in _to_hand_in(course)]
     for name in [*kit_files(course.name), *pages, *figures, *handed_in, *others]:
-        check_writable(Path(options.out, name), options.force, may_replace)
+        check_writable(Path(options.out, name), options.force, is_in_ledger)

@@ -1,5 +1,1 @@
-"""A tuned evaluator as one standard-library file that plays in its course's scaffold."""
-
-from reports.export.file import evaluator_source, player_source
-
-__all__ = ["evaluator_source", "player_source"]
+"""A tuned evaluator as one standard-library file, in the form that its game has in `forms`."""

@@ -74,6 +74,8 @@ class Collector:
 
     def __init__(self, scopes: list[Scope], swaps: Mapping[Callable[..., Any], Any]) -> None:
         self._scopes = {id(scope.namespace): scope for scope in scopes}
+        homes = {scope.module.partition(".")[0] for scope in scopes if scope.module}
+        self._our_packages = {*OUR_PACKAGES, *homes}
         self._swaps = swaps
         self._found: dict[object, Definition] = {}
         self._redirects: dict[tuple[Scope, str], Scope] = {}
@@ -100,7 +102,7 @@ class Collector:
                 return self._keep(
                     (origin, alias.name), Definition(alias.name, scope, origin=origin)
                 )
-            is_ours = origin.partition(".")[0] in (*OUR_PACKAGES, "plytune")
+            is_ours = origin.partition(".")[0] in (*self._our_packages, "plytune")
             if is_ours and hasattr(sys.modules.get(origin), alias.name):  # not a plugin's namesake
                 return self.add(self._scope_of(vars(sys.modules[origin])), alias.name)
         is_computed = scope.module and isinstance(statement, ast.Assign)
@@ -118,7 +120,7 @@ class Collector:
             )
         if isinstance(value, FunctionType):
             return self._code(value, name)
-        if isinstance(value, type) and value.__module__.partition(".")[0] in OUR_PACKAGES:
+        if isinstance(value, type) and value.__module__.partition(".")[0] in self._our_packages:
             return self.add(self._scope_of(vars(sys.modules[value.__module__])), value.__name__)
         if hasattr(value, "_fields") or (constant := syntax.literal(value)) is None:
             raise InputError(
@@ -193,7 +195,7 @@ class Collector:
             is_ours = (
                 not code_name
                 and "__file__" in namespace
-                and (module.partition(".")[0] in OUR_PACKAGES or "kit" in Path(path).parts)
+                and (module.partition(".")[0] in self._our_packages or "kit" in Path(path).parts)
             )
             source = "".join(linecache.getlines(path))
             file_name = Path(path).name.partition(":")[0]

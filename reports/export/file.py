@@ -1,17 +1,9 @@
 """The exported file, from its first line to its last."""
 
 import ast
-from collections.abc import Sequence
-from dataclasses import dataclass
-from types import ModuleType
+from collections.abc import Collection, Sequence
 
-from classroom.courses import MOVE_SECONDS, find_course
-from classroom.courses.checkers.export import player as checkers
-from classroom.courses.konane.export import player as konane
-from classroom.courses.konane.export import scaffold
-from classroom.courses.othello.export import player as othello
-from classroom.kit import author_header
-from evolve.players.worker.imports import private_kit_module
+from evolve.players.host.scaffold import MOVE_SECONDS
 from features import LIBRARIES
 from features.library import Library
 from features.weights import Weights
@@ -19,12 +11,13 @@ from games import bitboard, rules
 from games.game import Game
 from plytune_base.errors import InputError
 from reports.export import evaluator, layout
-from reports.export.definitions import MAIN_BLOCK, Collector, Definition, Scope
+from reports.export.definitions import Collector, Definition, Scope
 from reports.export.evaluator import comment
+from reports.export.forms import FORMS, Form
 from reports.export.plain.function import function_source
 from reports.export.players import support
 
-SETTINGS = ("TIME_LIMIT", "PLAYS_BY_THE_CLOCK", "RETURN_CALL_COUNT")
+SETTINGS = ("TIME_LIMIT", "PLAYS_BY_THE_CLOCK")
 SLOTS = ("FEATURES", "PATTERNS", "PHASE_STARTS", "POINTS", *SETTINGS)
 PROVENANCE = {
     "run": "Run",
@@ -53,28 +46,6 @@ TEMPLATE_SECTIONS = {
     "evaluation": EVALUATION,
     "straight_line": RECORDING,
 }
-OTHELLO_NAMES = """
-
-if PLAYS_BY_THE_CLOCK:
-    ComputerPlayer = TimedPlayer
-ComputerPlayerPruning = ComputerPlayer  # its name in some scaffolds
-"""
-
-
-@dataclass(frozen=True)
-class CourseTemplate:
-    module: ModuleType
-    names: tuple[str, ...]  # what the course expects of the file, from the template
-    kit_names: tuple[str, ...] = ()  # and from the kit's own student file
-
-
-TEMPLATES = {
-    "konane": CourseTemplate(konane, ("MinimaxPlayer", "MinimaxNode", MAIN_BLOCK)),
-    "othello": CourseTemplate(
-        othello, ("heuristic", "TimedPlayer"), ("HumanPlayer", "ComputerPlayer")
-    ),
-    "checkers": CourseTemplate(checkers, ("minimax", "get_all_moves", "simulate_move")),
-}
 
 
 def player_source(
@@ -83,50 +54,34 @@ def player_source(
     weights: Weights,
     *,
     name: str,
-    authors: Sequence[str] = (),
     notes: Sequence[str] = (),
     seconds: float | None = None,
-    triple: bool = False,
+    turned_on: Collection[str] = (),
 ) -> str:
-    """The text of the student's file for `game`'s course. The same input gives the same text.
+    """The text of a whole player, in its game's form. The same input gives the same text.
 
-    Given `seconds`, an Othello or checkers player plays by the clock, whatever depth it is told.
+    Given `seconds`, it plays by the clock. `turned_on` names switches of the form.
     """
-    course = find_course(game.name)
-    template = TEMPLATES[course.name]
-    settings = (
+    form = FORMS[game.name]()
+    settings = [
         "# Seconds for a move. The search stops with time to spare.\n"
-        f"TIME_LIMIT = {float(seconds or MOVE_SECONDS)!r}\n\n"
+        f"TIME_LIMIT = {float(seconds or MOVE_SECONDS)!r}",
         "# Whether to search for TIME_LIMIT seconds, whatever depth is asked for.\n"
-        f"PLAYS_BY_THE_CLOCK = {seconds is not None}\n\n"
-        "# One version of the scaffold needs (row, column, heuristic calls) from chooseMove.\n"
-        f"RETURN_CALL_COUNT = {triple}"
-    )
-    tuned = evaluator.evaluator_scope(weights, game, library, settings)
-    wanted = {Scope.of(template.module): template.names}
-    if template.kit_names:
-        kit = private_kit_module(course.kit_folder, course.student_file.removesuffix(".py"))
-        wanted = {Scope.of(kit): template.kit_names, **wanted}
-        wanted[tuned] = ("PLAYS_BY_THE_CLOCK",)
-    body = _assemble(game, tuned, wanted) + OTHELLO_NAMES * (course.name == "othello")
-    docstring = f'"""{template.module.__doc__}"""\n\n'
-    text = author_header(authors) + docstring + _provenance(name, weights, notes) + "\n" + body
+        f"PLAYS_BY_THE_CLOCK = {seconds is not None}",
+        *(f"# {why}\n{each} = {each in turned_on}" for each, why in form.switches.items()),
+    ]
+    tuned = evaluator.evaluator_scope(weights, game, library, "\n\n".join(settings))
+    heading = f'"""{form.player.__doc__}"""\n\n' + _provenance(name, weights, notes)
+    text = heading + "\n" + _assemble(game, tuned, form) + form.ending
     _check_syntax(text)
     return text
 
 
 def evaluator_source(
-    game: Game,
-    library: Library,
-    weights: Weights,
-    *,
-    name: str,
-    authors: Sequence[str] = (),
-    notes: Sequence[str] = (),
+    game: Game, library: Library, weights: Weights, *, name: str, notes: Sequence[str] = ()
 ) -> str:
-    """The text of a file that holds only the evaluator, as one function on the course's board."""
-    function = function_source(find_course(game.name).name, game, library, weights)
-    return author_header(authors) + _provenance(name, weights, notes) + "\n\n" + function
+    """The text of a file that holds only the evaluator, as one function on the user's board."""
+    return _provenance(name, weights, notes) + "\n\n" + function_source(game, library, weights)
 
 
 def _provenance(name: str, weights: Weights, notes: Sequence[str]) -> str:
@@ -142,20 +97,22 @@ def _provenance(name: str, weights: Weights, notes: Sequence[str]) -> str:
     return "".join(map(comment, lines))
 
 
-def _assemble(game: Game, tuned: Scope, wanted: dict[Scope, tuple[str, ...]]) -> str:
-    helpers, stand_ins = Scope.of(support), Scope.of(scaffold)
+def _assemble(game: Game, tuned: Scope, form: Form) -> str:
+    wanted = {Scope.of(module): names for module, names in form.names.items()}
+    wanted[tuned] = tuple(name for name in SETTINGS if name in form.ending)
+    helpers, stand_ins = Scope.of(support), Scope.of(form.stand_ins) if form.stand_ins else None
     swaps = {slot: game.rule(slot) for slot in rules.SLOTS} | {bitboard.count: helpers}
-    collector = Collector([tuned, helpers, stand_ins, *wanted], swaps)
+    collector = Collector([helpers, *filter(None, [stand_ins]), *wanted], swaps)
     for scope in (helpers, *wanted):
-        for name in SLOTS:
+        for name in (*SLOTS, *form.switches):
             collector.redirect(scope, name, tuned)
     roots = [collector.add(scope, name) for scope, names in wanted.items() for name in names]
     # Decorated only here, so that plytune itself never imports a scaffold that lies about.
     bases = [each for each in collector.definitions if each.scope is stand_ins and each.node]
-    finder = collector.add(stand_ins, "from_scaffold") if bases else None
+    finder = collector.add(stand_ins, "from_scaffold") if stand_ins and bases else None
     roots += bases
     found = collector.definitions
-    # The course's names must survive a clash, and then ours, so it is a user's that change.
+    # The form's names must survive a clash, and then ours, so it is a user's that change.
     by_priority = sorted(found, key=lambda each: (each not in roots, not each.scope.module))
     layout.choose_names(by_priority, collector.builtins)
     decorators = {each: f"@{finder.name}\n" for each in bases if finder}
@@ -163,16 +120,16 @@ def _assemble(game: Game, tuned: Scope, wanted: dict[Scope, tuple[str, ...]]) ->
     parts = ["\n".join(layout.import_lines(each for each in found if each.origin)) + "\n"]
     ordered = layout.in_reading_order([each for each in found if not each.origin])
     for section in SECTIONS:
-        if members := [each for each in ordered if _section(each) == section]:
+        if members := [each for each in ordered if _section(each, form) == section]:
             rule = "# " + "-" * (layout.LINE_LENGTH - 2) + "\n"
             parts.append(f"{rule}# {section}\n{rule}\n{layout.block(members, decorators)}")
     return "\n\n".join(parts)
 
 
-def _section(definition: Definition) -> str:
+def _section(definition: Definition, form: Form) -> str:
     module, name = definition.scope.module, definition.original_name
     if module == evaluator.MODULE:
-        return TOP if name in (*evaluator.TABLES, *SETTINGS) else EVALUATION
+        return TOP if name in (*evaluator.TABLES, *SETTINGS, *form.switches) else EVALUATION
     if module == support.__name__ and name in ("count", "bit_count"):
         return BOARDS
     if module is None or module.removeprefix("features.") in LIBRARIES:

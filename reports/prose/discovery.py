@@ -1,6 +1,5 @@
 """Features that were found by search: how, what each looks like, and what it adds."""
 
-from classroom.courses import find_course
 from evolve.stats.faults import NO_VERDICT
 from experiments.discovery.examples import Example
 from experiments.discovery.job import NOTHING, Record
@@ -15,6 +14,7 @@ from reports import plots
 from reports.claims import warning
 from reports.commands import plugin_files, repeat_words, spell
 from reports.document import Block, Commands, Figure, Listing, Paragraph, Section, Table
+from reports.export.forms import FORMS
 from reports.export.plain.shapes import board_function
 from reports.logged import Logged
 from reports.prose.wording import (
@@ -154,9 +154,9 @@ def _example(game: Game, example: Example | None) -> list[Block]:
 
 
 def _as_code(game: Game, feature: Finalist) -> list[Block]:
-    if not game.is_built_in:
+    if not (game.name in FORMS and FORMS[game.name]().plain):
         return []
-    source = board_function(find_course(game.name).name, game, feature.name, feature.shape)
+    source = board_function(game, feature.name, feature.shape)
     return [
         Paragraph("On the course's board, call this for both sides, and subtract the opponent's."),
         Commands(source.splitlines(), is_verbatim=True),

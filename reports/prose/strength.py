@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache
 
-from classroom.courses.konane.export.search import SMALL_BOARD
 from evolve.play.match import MatchResult
 from experiments.pipeline.stages import OTHER_KIND
 from experiments.training.confirmation import Confirmation
@@ -16,6 +15,7 @@ from reports.evidence import Evidence
 from reports.logged import Logged
 from reports.prose.wording import elo
 
+QUICKLY_SOLVED = 5  # the largest Konane board that plain Python solves at once
 TITLE = "Measured strength"
 OPPONENTS = {"baseline": "the baseline", "start": "its starting weights"}
 
@@ -92,7 +92,7 @@ def _against_other_kind(evidence: Evidence) -> str | None:
 
 
 def _best_play(game: Game) -> str | None:
-    if not isinstance(game, Konane) or game.size > SMALL_BOARD:
+    if not isinstance(game, Konane) or game.size > QUICKLY_SOLVED:
         return None
 
     @cache

@@ -5,9 +5,9 @@ from kit_support import write_files, write_kit
 from support import read_lines
 
 import plytune
+from classroom import HostedPlayer
 from classroom.courses import COURSES
 from classroom.kit import kit_files
-from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import Fault
 
 OTHELLO_START = read_lines("othello_moves.jsonl")[0]["board"]

@@ -6,7 +6,8 @@ import pytest
 from kit_support import write_files
 from player_habits import DEPTH, EXCLUDED, FAULTY, HABITS, MEMORY_MB, PLAYING
 
-from evolve.players.host.hosted_player import HostedPlayer, split_player_spec
+from classroom import HostedPlayer
+from evolve.players.host.hosted_player import split_player_spec
 from evolve.players.host.outcomes import Fault, LoadError
 from evolve.players.worker.limits import unenforced_limits
 

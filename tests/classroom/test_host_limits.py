@@ -11,7 +11,7 @@ import pytest
 from player_habits import STUBBORN_LOOP, konane_file
 
 import classroom
-from evolve.players.host.hosted_player import HostedPlayer
+from classroom import HostedPlayer
 from evolve.players.host.outcomes import Fault, LoadError, LoadProblem
 from evolve.players.worker.limits import unenforced_limits
 

@@ -2,8 +2,8 @@
 
 from player_habits import konane_file
 
+from classroom import HostedPlayer
 from evolve.players.host import process
-from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import Fault
 
 START = ["..BW", "WBWB", "BWBW", "WBWB"]

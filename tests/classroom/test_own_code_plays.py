@@ -5,8 +5,8 @@ from kit_support import write_files
 from support import read_lines
 
 import plytune
+from classroom import HostedPlayer
 from classroom.kit import kit_files
-from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import LoadError
 
 ALGORITHM = "minimax/algorithm.py"

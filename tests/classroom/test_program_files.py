@@ -7,8 +7,8 @@ import pytest
 from kit_support import write_files
 from player_habits import konane_file
 
+from classroom import HostedPlayer
 from classroom.kit import kit_files
-from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import LoadError
 from evolve.players.host.program_files import ProgramFiles
 

@@ -12,7 +12,7 @@ from player_habits import konane_file
 from support import DATA
 
 import plytune
-from evolve.players.host.hosted_player import HostedPlayer
+from classroom import HostedPlayer
 from plytune import InputError
 
 pytestmark = pytest.mark.usefixtures("workspace")

@@ -9,7 +9,7 @@ from assignments import CHECKERS_ALPHA_BETA, DESCRIPTION, KONANE_NEGAMAX, checke
 from kit_support import write_files
 
 from classroom.courses import find_course
-from classroom.grading.checks import CHECKS, Check, judge
+from classroom.grading.checks import Check, judge
 from classroom.grading.program import Limits, Program
 from classroom.kit import kit_files
 from classroom.submissions.reader import Submission, read_download
@@ -30,7 +30,9 @@ def judged(course, submission, checks, seconds=30):
 def marks(folder, solution, names=None, beside=(), **options):
     folder = write_files(solution.write(folder), dict(beside))
     (submission,) = read_download(find_course(solution.course), str(folder)).submissions
-    checks = [c for c in CHECKS[solution.course] if not names or c.name in names.split(",")]
+    checks = [
+        c for c in find_course(solution.course).checks if not names or c.name in names.split(",")
+    ]
     return judged(solution.course, submission, checks, **options)
 
 
@@ -328,7 +330,7 @@ def test_a_module_that_this_machine_lacks_is_for_the_teacher_to_judge(tmp_path):
 def test_names_are_the_students_own(tmp_path, header, student, status):
     file = write_files(tmp_path, {"minimax.py": f"{header}\ndef getMove(board): pass\n"})
     submission = Submission(student or "", file / "minimax.py", service=student and "canvas")
-    check = next(check for check in CHECKS["konane"] if check.name == "names")
+    check = next(check for check in find_course("konane").checks if check.name == "names")
     assert judged("konane", submission, [check]).verdicts["names"].status == status
 
 

@@ -7,8 +7,7 @@ import pytest
 from kit_support import kit_module
 from support import random_positions
 
-from classroom.courses import find_course
-from classroom.courses.checkers import adapter as checkers_adapter
+from classroom.courses.checkers.board import CheckersBoards
 from classroom.courses.othello import adapter as othello_adapter
 from evolve.discovery.counting import Counter
 from features.plugin_code import Plugin
@@ -52,7 +51,7 @@ def on_the_course_board(game, position):
         colours = (-1, 1)
     else:
         kit = kit_module("checkers", "minimax.algorithm")
-        board = checkers_adapter._board(rows, kit.Board, kit.Piece)
+        board = CheckersBoards(kit.Board).new(rows)
         colours = ((255, 0, 0), (255, 255, 255))
     return board, colours[position.side], colours[1 - position.side]
 
@@ -74,7 +73,7 @@ def test_the_three_forms_of_a_shape_agree(name, size):
     for feature, shape in shapes.items():
         counts, scope = counter.counts(shape).tolist(), {}
         assert [library.features[feature].value(game, each) for each in positions] == counts
-        function = board_function(find_course(name).name, game, feature, shape)
+        function = board_function(game, feature, shape)
         assert len(ast.parse(function, feature_version=(3, 8)).body) == 1
         exec(function, scope)
         measure = scope[feature]

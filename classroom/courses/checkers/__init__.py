@@ -38,4 +38,6 @@ COURSE = CheckersCourse(
     fallback_depth=3,
     others=("checkers", "minimax"),
     game_functions=("minimax", "read_window_events"),  # the second is in inert_pygame
+    side_names=("Red", "White"),
+    scoring="checks:scoring",
 )

@@ -9,10 +9,12 @@ from functools import cache
 from itertools import product
 from random import Random
 
+from classroom.grading.checks import LEGAL_MOVES, LOADS, Check
 from classroom.grading.checks.moves import whole_game_cases
 from classroom.grading.program import Faulted, Program, once
-from classroom.grading.trees import Case, Node, is_less, small_cases
+from classroom.grading.ranking import Scoring
 from classroom.grading.verdicts import Failed, Skipped, Undecided
+from evolve.play.trees import Case, Node, is_less, small_cases
 from evolve.players.host.outcomes import Fault
 from evolve.players.host.protocol import Message
 from games.game import Game
@@ -57,9 +59,10 @@ def board_unchanged(program: Program) -> str:
     return f"The board was as before after all {len(cases)} searches."
 
 
-def scores_at_depth_0(program: Program) -> bool:
-    """Whether this program's value of a board comes from its search, not from `Board.evaluate`."""
-    return True in _evaluators(program)
+def scoring(program: Program, side: int) -> Scoring:
+    """A board's value may come from its search at depth 0, and not from `Board.evaluate`."""
+    arguments = {"is_at_depth_0": True in _evaluators(program)}
+    return Scoring(1 if side else -1, arguments=arguments, asks_next_mover=True)
 
 
 @once
@@ -161,3 +164,11 @@ def _is_telling(case: Case) -> bool:
     values = case.move_values(material).values()
     sooner = Case(case.root, case.depth - 1).move_values(material) if case.depth > 1 else {}
     return min(values) < max(values) != max(sooner.values(), default=material(case.root))
+
+
+CHECKS = (
+    LOADS,
+    Check(legal_moves, LEGAL_MOVES.asks),
+    Check(minimax_value, "It returns the minimax value, and a board that reaches it."),
+    Check(board_unchanged, "It leaves the board that it is given alone."),
+)

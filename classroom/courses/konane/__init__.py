@@ -33,4 +33,5 @@ COURSE = KonaneCourse(
     rules_classes=("Konane", "Game"),
     game_functions=("playNGames", "playOneGame", "getMove"),
     opening_plies=2,
+    scoring="search_checks:scoring",
 )

@@ -4,9 +4,9 @@ import re
 
 from classroom.grading.excerpts import excerpt_at, excerpt_of
 from classroom.grading.program import Program
-from classroom.grading.trees import Case, Node
 from classroom.grading.verdicts import Failed, Skipped, Undecided
 from classroom.submissions.sources import source_of
+from evolve.play.trees import Case, Node
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 

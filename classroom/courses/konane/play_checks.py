@@ -7,8 +7,8 @@ from random import Random
 
 from classroom.courses.konane.search_checks import mobility_lead, move_counts
 from classroom.grading.program import CHECK_POSITIONS, Faulted, Program
-from classroom.grading.trees import Case, Node, random_nodes
 from classroom.grading.verdicts import Failed, Undecided
+from evolve.play.trees import Case, Node, random_nodes
 from evolve.players.host.outcomes import Fault
 from games.game import Game
 

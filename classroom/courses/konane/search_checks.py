@@ -12,7 +12,9 @@ from random import Random
 
 from classroom.grading.checks.pruning import PRUNING_DEPTH, Work, judge_pruning
 from classroom.grading.program import Program, once
-from classroom.grading.trees import (
+from classroom.grading.ranking import Scoring
+from classroom.grading.verdicts import Failed, Undecided
+from evolve.play.trees import (
     UNKNOWN,
     Board,
     Bounds,
@@ -22,7 +24,6 @@ from classroom.grading.trees import (
     random_nodes,
     small_cases,
 )
-from classroom.grading.verdicts import Failed, Undecided
 from evolve.players.host.hosted_player import HostedPlayer
 from games.game import Game
 
@@ -91,14 +92,14 @@ def prunes(program: Program) -> str:
     view = _best_view(program, program.pruning_member)
     work: list[Work] = []
     for group in _by_side(_searches(program, view, PRUNING_DEPTH, 0)):
-        sign = sign_of(group)
+        sign = _sign_of(group)
         work += [search.work(sign) for search in group]
     is_alone_wrong = view.member is not None and not _mistake(program, _best_view(program, None))
     return judge_pruning(program, work, _mistake(program, view), is_alone_wrong)
 
 
 @once
-def evaluator_view(program: Program, member: str | None) -> View:
+def _evaluator_view(program: Program, member: str | None) -> View:
     for case in _cases(program.game, 2, 0)[:2] or _cases(program.game, 1, 0)[:2]:
         found = program.ask(_ready(program, case, member), case, "find", boards=[case.root.rows])
         if found:
@@ -106,17 +107,19 @@ def evaluator_view(program: Program, member: str | None) -> View:
     raise Undecided("No function was seen to score the boards at the end of its search.")
 
 
-def ready_for_scores(program: Program, side: int) -> tuple[Search, int]:
-    """Get a player ready at depth 1. Returns a search of its for `side`, and that search's sign."""
-    searches = _searches(program, evaluator_view(program, None), 1, 0)
+def scoring(program: Program, side: int) -> Scoring:
+    """Get a player ready at depth 1, to score boards as it did in a search for `side`."""
+    view = _evaluator_view(program, None)
+    searches = _searches(program, view, 1, 0)
     group = [search for search in searches if search.case.root.side == side]
     if not (group and all(search.is_callable and search.is_whole for search in group)):
         raise Undecided("Its evaluator cannot be called apart from its search.")
     _ready(program, group[0].case, None)
-    return group[0], sign_of(group)
+    arguments = {"place": view.places[0], "root": group[0].case.root.rows}
+    return Scoring(_sign_of(group), "evaluate", arguments)
 
 
-def sign_of(group: list[Search]) -> int:
+def _sign_of(group: list[Search]) -> int:
     """The sign that makes the evaluator's values good for the root's side, in like searches.
 
     It is certain if a lost game and the count of moves agree on it. Otherwise the search gets the
@@ -161,7 +164,7 @@ def _best_view(program: Program, member: str | None) -> View:
         trials = _cases(program.game, 2, 0)[:2] if view.places else []
         if trials and all(_watch(program, view, each).horizon >= each.depth for each in trials):
             return view
-    return evaluator_view(program, member)
+    return _evaluator_view(program, member)
 
 
 def _mistake(program: Program, view: View) -> Failed | None:
@@ -191,7 +194,7 @@ def _checked_searches(program: Program, view: View, depth: int) -> list[Search]:
         _check_horizon(program, searches)
         is_suspect = False
         for group in _by_side(searches):
-            sign = sign_of(group)
+            sign = _sign_of(group)
             for search in group:
                 if best := search.better_move(sign):
                     raise _wrong_move(program, search, best, sign)

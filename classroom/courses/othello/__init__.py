@@ -1,8 +1,16 @@
 """The Othello course."""
 
+from collections.abc import Sequence
+
 from classroom.course import Course
 
-COURSE = Course(
+
+class OthelloCourse(Course):
+    def spell(self, path: Sequence[tuple[int, int]]) -> str:
+        return str(path[0])
+
+
+COURSE = OthelloCourse(
     package=__name__,
     adapter="adapter:OthelloAdapter",
     probe="probe:OthelloProbe",
@@ -20,4 +28,5 @@ COURSE = Course(
     allows_passing=True,
     has_heuristic=True,
     wants_write_up=False,
+    first_row=1,
 )

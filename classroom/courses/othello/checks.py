@@ -6,10 +6,12 @@ from functools import cache
 from random import Random
 
 from classroom.courses.othello.stand_in import stand_in_value
-from classroom.grading.checks.pruning import PRUNING_DEPTH, Work, judge_pruning
+from classroom.grading.checks import LEGAL_MOVES, LOADS, Check
+from classroom.grading.checks.pruning import PRUNES, PRUNING_DEPTH, Work, judge_pruning
+from classroom.grading.excerpts import CUT_OFF, ENTRY, HEURISTIC
 from classroom.grading.program import Faulted, Program, once
-from classroom.grading.trees import Case, Node, random_nodes, small_cases
 from classroom.grading.verdicts import Example, Failed, Skipped, Undecided
+from evolve.play.trees import Case, Node, random_nodes, small_cases
 from evolve.players.host.protocol import Message
 from games.game import Game
 
@@ -306,3 +308,20 @@ def _tie_cases(game: Game) -> list[tuple[Case, int]]:
         )
 
     return [each for depth in (1, 2, 3) for spread in (0, 2) for each in tied(depth, spread)]
+
+
+CHECKS = (
+    LOADS,
+    LEGAL_MOVES,
+    Check(uses_heuristic, "The search uses self.heuristic and self.plies."),
+    Check(minimax_value, "It finds the minimax move for either colour."),
+    Check(
+        tie_break,
+        "Ties go to the lowest row, and then the lowest column.",
+        rests_on=("minimax_value",),
+    ),
+    Check(prunes, PRUNES, looks_at=CUT_OFF),
+    Check(call_count, "It prints the number of heuristic calls for this move.", looks_at=ENTRY),
+    Check(heuristic_sign, "The heuristic is positive for White.", looks_at=HEURISTIC),
+    Check(no_search, "The heuristic does not search.", looks_at=HEURISTIC),
+)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from classroom.grading.checks import moves
-from classroom.grading.excerpts import SEARCH, excerpt_at, excerpt_like
+from classroom.grading.excerpts import ENTRY, SEARCH, excerpt_at, excerpt_like
 from classroom.grading.program import Faulted, Program
 from classroom.grading.verdicts import Marks, NotPassed, Verdict
 from evolve.play.referee.game import Stopped
@@ -27,6 +27,7 @@ class Check:
 
 
 LOADS = Check(moves.loads, "The file loads, and holds a player.", needs_program=False)
+LEGAL_MOVES = Check(moves.legal_moves, "It always answers with a legal move.", looks_at=ENTRY)
 
 
 def judge(program: Program, checks: Sequence[Check]) -> Marks:

@@ -4,8 +4,8 @@ from functools import cache
 from random import Random
 
 from classroom.grading.program import Program
-from classroom.grading.trees import Case, Node, random_nodes, small_cases
 from classroom.grading.verdicts import Failed
+from evolve.play.trees import Case, Node, random_nodes, small_cases
 from games.game import Game
 
 GAMES = 12  # whose ends are tried

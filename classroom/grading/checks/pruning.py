@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from classroom.grading.program import Program
-from classroom.grading.trees import UNKNOWN, Board, Bounds, Case, Node, is_less
 from classroom.grading.verdicts import Failed, Skipped, Undecided
+from evolve.play.trees import UNKNOWN, Board, Bounds, Case, Node, is_less
 
 PRUNING_DEPTH = 3
+PRUNES = "It prunes with alpha-beta."
 
 
 @dataclass(frozen=True)

@@ -2,22 +2,15 @@
 
 from collections.abc import Mapping
 
-from classroom.courses import find_course
 from features.library import Library
 from features.shapes.shape import Shape
 from features.weights import Weights
 from games.game import Game
 from reports.export.definitions import Scope
 from reports.export.evaluator import phase_starts
-from reports.export.plain.function import COURSES, self_contained
+from reports.export.plain.function import plain_module, self_contained
 from reports.export.plain.shapes import board_function
 
-# The board to read, and the two sides. A Konane file's own board may have other symbols.
-VIEWS = {
-    "konane": ("[list(row) for row in rows]", "B", "W"),
-    "othello": ("board", -1, 1),
-    "checkers": ("board", (255, 0, 0), (255, 255, 255)),
-}
 FORM = '''def addition(rows, board):
     """For the side that begins."""
     board = {board}
@@ -30,8 +23,8 @@ def addition_source(
     game: Game, library: Library, shapes: Mapping[str, Shape], weights: Weights
 ) -> str:
     """`addition(rows, board)`, made of the very functions that a write-up gives to paste."""
-    course = find_course(game.name).name
-    board, first, second = VIEWS[course]
+    module = plain_module(game)
+    board, first, second = module.VIEW
     phases = [weights.in_phase(phase) for phase in range(len(weights.starts))]
     terms = " + ".join(
         f"{[each[name] for each in phases]}[phase] * "
@@ -40,5 +33,5 @@ def addition_source(
     )
     starts = phase_starts(weights, game, library)[game.size][1:]
     addition = FORM.format(board=board, starts=starts, terms=terms)
-    functions = (board_function(course, game, *each) for each in shapes.items())
-    return "\n\n".join([*functions, self_contained(addition, Scope.of(COURSES[course]))])
+    functions = (board_function(game, *each) for each in shapes.items())
+    return "\n\n".join([*functions, self_contained(addition, Scope.of(module))])

@@ -1,13 +1,11 @@
-"""Filling in a course's form, and moving all that it needs inside it."""
+"""Filling in a form's function, and moving all that it needs inside it."""
 
 import ast
 import textwrap
 from collections.abc import Sequence
 from math import ceil, log10
+from types import ModuleType
 
-from classroom.courses.checkers.export import plain as checkers
-from classroom.courses.konane.export import plain as konane
-from classroom.courses.othello.export import plain as othello
 from features.evaluator import Evaluator
 from features.library import Feature, Library
 from features.weights import Weights
@@ -16,15 +14,21 @@ from plytune_base.errors import InputError
 from reports.export import layout, syntax
 from reports.export.definitions import Collector, Scope
 from reports.export.evaluator import comment, phase_starts, weighted_names
+from reports.export.forms import FORMS
 
-COURSES = {"konane": konane, "othello": othello, "checkers": checkers}
 INDENT = " " * 4
 FEATURE_DIGITS = 4  # no feature's value has more
 
 
-def function_source(course: str, game: Game, library: Library, weights: Weights) -> str:
+def plain_module(game: Game) -> ModuleType:
+    if not (module := FORMS[game.name]().plain):
+        raise InputError(f"An evaluator for {game.name} cannot be written as one function.")
+    return module
+
+
+def function_source(game: Game, library: Library, weights: Weights) -> str:
     """One function, which scores as the evaluator does but in the weights' own units."""
-    module = COURSES[course]
+    module = plain_module(game)
     features = _features(weighted_names(Evaluator.of(weights, game, library)), library)
     rows = {
         each.name: [weights.in_phase(phase)[each.name] for phase in range(len(weights.starts))]

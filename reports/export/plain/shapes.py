@@ -1,16 +1,18 @@
-"""A discovered feature as one short function on the course's own board."""
+"""A discovered feature as one short function on the user's own board."""
+
+from types import ModuleType
 
 from features.shapes import wording
 from features.shapes.planes import Planes, planes_of
 from features.shapes.shape import BOARD, SUBJECT, Condition, Shape
 from games.game import Game
 from reports.export.definitions import Scope
-from reports.export.plain.function import COURSES, INDENT, self_contained
+from reports.export.plain.function import INDENT, plain_module, self_contained
 
 
-def board_function(course: str, game: Game, name: str, shape: Shape) -> str:
+def board_function(game: Game, name: str, shape: Shape) -> str:
     """It measures one side. The feature is that less the same measure of the other side."""
-    module, planes = COURSES[course], planes_of(game)
+    module, planes = plain_module(game), planes_of(game)
 
     def squares(tests: tuple[Condition, ...]) -> str:
         if wording.is_off_board(tests):
@@ -27,7 +29,7 @@ def board_function(course: str, game: Game, name: str, shape: Shape) -> str:
     lines = [f'"""{wording.sentence(shape, planes)}"""']
     lines += {f"{variables[at]} = {squares(tests)}": 0 for at, tests in cells.items()}
     lines += (
-        _counting(shape, planes, variables)
+        _counting(shape, planes, variables, module)
         if len(cells) > 1
         else [f"return len({variables[SUBJECT]})"]
     )
@@ -39,7 +41,9 @@ def _variable(tests: tuple[Condition, ...], planes: Planes) -> str:
     return "on_board" if wording.is_off_board(tests) else f"{wording.cell_name(tests, planes)}_at"
 
 
-def _counting(shape: Shape, planes: Planes, variables: dict[tuple[int, int], str]) -> list[str]:
+def _counting(
+    shape: Shape, planes: Planes, variables: dict[tuple[int, int], str], module: ModuleType
+) -> list[str]:
     others = [at for at in shape.cells if at != SUBJECT]
     turns = shape.orientations(planes.turns).values()
     ways = [tuple(step for at in others for step in turn.of(at)) for turn in turns]
@@ -51,7 +55,7 @@ def _counting(shape: Shape, planes: Planes, variables: dict[tuple[int, int], str
     ]
     steps = ", ".join(f"r{n}, c{n}" for n in range(1, len(others) + 1))
     return [
-        *["ahead = 1 if side == RED else -1  # White sees the board upside down"] * bool(way),
+        *([module.AHEAD] if way else []),
         "ways = [",
         *(f"{INDENT}{', '.join(map(str, ways[at : at + 4]))}," for at in range(0, len(ways), 4)),
         "]",

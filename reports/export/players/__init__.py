@@ -1,4 +1,4 @@
-"""Each course's interface, over the kernels. This code is copied into exported files.
+"""What every form's player is built on. This code is copied into exported files.
 
 So it must run on Python 3.8 once its annotations are gone, and its docstrings speak to students.
 """

@@ -11,7 +11,6 @@ PATTERNS: Any = None
 PHASE_STARTS: Any = None
 POINTS: Any = None
 TIME_LIMIT: Any = None
-RETURN_CALL_COUNT: Any = None
 PLAYS_BY_THE_CLOCK: Any = None
 
 

@@ -23,6 +23,9 @@ WHITE = (255, 255, 255)
 DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 DOUBLE_CORNERS = {(0, 1), (1, 0), (6, 7), (7, 6)}
 
+VIEW = "board", RED, WHITE
+AHEAD = "ahead = 1 if side == RED else -1  # White sees the board upside down"
+
 # The squares of each of `features.shapes.planes`.
 PLANES = {
     "own_king": "crowned(board, side, True)",

@@ -15,6 +15,8 @@ FORM = '''def evaluate(board, player):
 {terms}    )
 '''
 
+VIEW = "[list(row) for row in rows]", "B", "W"  # a file's own board may have other symbols
+
 # The squares of each of `features.shapes.planes`.
 PLANES = {
     "own_movable": "movable(board, side)",

@@ -17,6 +17,8 @@ STRAIGHT = ((-1, 0), (0, 1), (1, 0), (0, -1))
 DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 CORNERS = {(1, 1), (1, 8), (8, 1), (8, 8)}
 
+VIEW = "board", -1, 1
+
 # The squares of each of `features.shapes.planes`.
 PLANES = {
     "own_playable": "set(board._legalMoves(side))",

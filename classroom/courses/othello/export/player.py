@@ -7,10 +7,12 @@ from typing import Any
 
 from classroom.courses.othello.export.search import EVALUATORS, OthelloSearch
 from games.othello.rules import PASS, Position, swap_sides
-from reports.export.players.support import RETURN_CALL_COUNT, TIME_LIMIT
+from reports.export.players.support import TIME_LIMIT
 from reports.export.search.alpha_beta import legal_moves
 from reports.export.search.deepening import deadline_for
 from search.kernels.scores import final_score
+
+RETURN_CALL_COUNT: Any = None  # a slot for the form's switch
 
 
 def read_board(board: Any) -> Position:

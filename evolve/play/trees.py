@@ -1,4 +1,4 @@
-"""The reference that students' searches are held to: whole game trees, and plain minimax."""
+"""The reference that users' searches are held to: whole game trees, and plain minimax."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -34,7 +34,7 @@ class Node:
 
     @cached_property
     def children(self) -> list["Node"]:
-        """An Othello side that must pass has one child, with the same board."""
+        """A side that must pass has one child, with the same board."""
         game, position = self.game, self.position
         return [Node(game, game.play(position, move), move) for move in game.legal_moves(position)]
 

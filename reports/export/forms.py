@@ -1,0 +1,27 @@
+"""The form that a game's exported files take. The layers above fill in the table."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from types import ModuleType
+
+
+@dataclass(frozen=True)
+class Form:
+    """Its modules are copied into exported files, so they must run on Python 3.8."""
+
+    player: ModuleType
+    """Its docstring heads the file."""
+    names: Mapping[ModuleType, tuple[str, ...]]
+    """What the file must define, by the module that each is taken from."""
+    plain: ModuleType | None = None
+    """The features again, on the user's own board. `reports.export.plain` says what it holds."""
+    stand_ins: ModuleType | None = None
+    """Classes for a file that runs alone, and `from_scaffold`, which prefers the real ones."""
+    switches: Mapping[str, str] = field(default_factory=dict)
+    """Settings of its own that are True or False, each with the comment above it."""
+    ending: str = ""
+    """The file's last lines, as they are. They may read the settings."""
+
+
+FORMS: dict[str, Callable[[], Form]] = {}
+"""By game. A form imports its game's kernels, so it is made only when it is wanted."""
