@@ -80,18 +80,14 @@ def run_pipeline(
     longest = MAX_NAME_LENGTH - len("-") - max(map(len, STAGES))
     if name and len(name) > longest:
         raise InputError(f"A pipeline's name may have at most {longest} characters.")
-    earlier = _as_first_released(context, request)
-    if _was_begun_as(context, earlier, name):
-        request, settings = earlier, _settings(earlier)
-    else:
-        phases = request.phases or (SIMPLE_PHASES if request.is_simple else TABLE_PHASES)
-        request = replace(request, phases=phases)
-        settings = _settings(request) | {"simple": request.is_simple}
-        settings |= {"discovers": True} if request.discovers else {}
+    phases = request.phases or (SIMPLE_PHASES if request.is_simple else TABLE_PHASES)
+    request = replace(request, phases=phases)
+    if name and (begun := context.workspace.find(name)) and "discovers" not in begun.settings:
+        request = replace(request, discovers=False)  # no option says so, yet it must go on so
     if not request.games:
         context.progress.say(f"This will take about {describe_length(60 * request.minutes)}.")
     wait_for_compiler = compile_aside(context.arena)
-    with open_run(context, "pipeline", name, settings) as run:
+    with open_run(context, "pipeline", name, _settings(request)) as run:
         WeightSpace(context.engine, context.engine.library.core, 1)  # compiles the small kernels
         wait_for_compiler()
         yield run, _Stages(context, run, request).play()
@@ -100,31 +96,8 @@ def run_pipeline(
 def _settings(request: Request) -> dict[str, Any]:
     """The budget cannot grow: a longer selection might choose other features for the tune."""
     keys = ("features", "phases", "depth", "seed", "games" if request.games else "minutes")
-    return {key: getattr(request, key) for key in keys}
-
-
-def _as_first_released(context: Context, request: Request) -> Request:
-    """Release 0.1.0 had only the simple pipeline, and a run that it began goes on so."""
-    library = context.engine.library
-    return replace(
-        request,
-        features=library.groups["all"] if request.features == library.names else request.features,
-        phases=request.phases or SIMPLE_PHASES,
-        is_simple=True,
-        discovers=False,
-        games=request.games or usual_budget(context.engine.game, True).tune_games,
-    )
-
-
-def _was_begun_as(context: Context, request: Request, name: str | None) -> bool:
-    wanted = _settings(request) | {"features": list(request.features)}
-    return any(
-        (record.name == name if name else not (record.is_named or record.is_finished))
-        and (record.kind, record.game) == ("pipeline", context.engine.game.name)
-        and "simple" not in record.settings
-        and wanted.items() <= record.settings.items()
-        for record in context.workspace.records()
-    )
+    settings = {key: getattr(request, key) for key in keys} | {"simple": request.is_simple}
+    return settings | ({"discovers": True} if request.discovers else {})
 
 
 class _Stages:

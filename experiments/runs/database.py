@@ -1,7 +1,7 @@
-"""The workspace's SQLite file: making it, and keeping up with moves and with MLflow's releases.
+"""The workspace's SQLite file: making it, listing it, and keeping up with moves and with MLflow.
 
-MLflow has no public way to ask whether a database is up to date, or to move a run's
-artifacts. Only this module knows where its migrations lie and what its tables are called.
+MLflow has no public way to ask whether a database is up to date, or to move a run's artifacts, and
+it takes seconds to import. Only this module knows where its migrations lie and what its tables are.
 """
 
 import os
@@ -10,6 +10,8 @@ import tempfile
 from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -43,6 +45,27 @@ def copy_database(source: Path, target: Path) -> None:
     """In one transaction, so neither a kill nor another process sees half of it."""
     with _connect(source) as reader, _connect(target) as writer:
         reader.backup(writer)
+
+
+def read_runs(path: Path, our_tag: str) -> dict[str, Any]:
+    """By id and oldest first, the runs with that tag, in the shape that MLflow gives them."""
+    query = """
+        SELECT run_uuid, name, status, start_time FROM runs JOIN tags USING (run_uuid)
+        WHERE key = ? AND lifecycle_stage = 'active' ORDER BY start_time, run_uuid
+    """
+    tables = {"tags": "tags", "params": "params", "metrics": "latest_metrics WHERE NOT is_nan"}
+    runs = {}
+    with _connect(path) as database:
+        if not database.execute("PRAGMA table_info(runs)").fetchall():  # it is yet to be set up
+            return {}
+        for run, name, status, start in database.execute(query, [our_tag]):
+            info = SimpleNamespace(run_id=run, run_name=name, status=status, start_time=start)
+            runs[run] = SimpleNamespace(info=info, data=SimpleNamespace(**{k: {} for k in tables}))
+        for kind, table in tables.items():
+            for run, key, value in database.execute(f"SELECT run_uuid, key, value FROM {table}"):
+                if run in runs:
+                    getattr(runs[run].data, kind)[key] = value
+    return runs
 
 
 def update_schema(path: Path) -> None:

@@ -3,9 +3,8 @@
 from datetime import datetime
 from typing import Any
 
-import pandas as pd
-
-from experiments.runs.ownership import is_overtaken, own_runs
+from experiments.runs.database import read_runs
+from experiments.runs.ownership import if_idle, is_overtaken, own_runs, remote_uri
 from experiments.runs.tracking import KIND_TAG, PARENT_TAG, Tracker, trackers
 from experiments.runs.workspace import Workspace
 from plytune_base.errors import InputError, unknown
@@ -48,26 +47,49 @@ def children_of(tracker: Tracker, run_id: str) -> list[Any]:
     return tracker.search(f"tags.`{PARENT_TAG}` = '{run_id}'")
 
 
-def runs_table(workspace: Workspace, name: str | None = None) -> pd.DataFrame:
-    """Every job; or one job's children, or the job itself if it has none."""
+def list_runs(workspace: Workspace, name: str | None = None) -> list[dict[str, Any]]:
+    """Every job; or one job's children, or the job itself if it has none.
+
+    The workspace's own runs are read without MLflow, so that the answer comes at once.
+    """
+    own = read_runs(workspace.database, KIND_TAG) if workspace.database.exists() else {}
     if name is None:
-        # The shared store may be the workspace's own database.
-        jobs = {run.info.run_id: run for each in trackers(workspace) for run in each.jobs()}
-        runs = sorted(jobs.values(), key=lambda run: run.info.start_time)
+        shared = Tracker(workspace).jobs() if remote_uri() else []  # it may be that same database
+        jobs = own | {run.info.run_id: run for run in shared}
+        runs = sorted(_under(None, jobs), key=lambda run: run.info.start_time)
     else:
-        tracker, run = find_run(workspace, name)
-        runs = children_of(tracker, run.info.run_id) or [run]
-    return pd.DataFrame(map(_row, runs), columns=COLUMNS).astype({"games": "Int64"})
+        record = None if remote_uri() else workspace.find(name)
+        if record and (run := own.get(record.run_id or "")) and not is_overtaken(record, run):
+            runs = _under(record.run_id, own) or [run]
+        else:
+            tracker, run = find_run(workspace, name)
+            runs = children_of(tracker, run.info.run_id) or [run]
+    return [_row(workspace, run) for run in runs]
 
 
-def _row(run: Any) -> dict[str, Any]:
-    started = datetime.fromtimestamp(run.info.start_time / 1000)
+def runs_table(workspace: Workspace, name: str | None = None) -> Any:
+    import pandas as pd
+
+    return pd.DataFrame(list_runs(workspace, name), columns=COLUMNS).astype({"games": "Int64"})
+
+
+def _under(parent: str | None, runs: dict[str, Any]) -> list[Any]:
+    return [run for run in runs.values() if run.data.tags.get(PARENT_TAG) == parent]
+
+
+def _row(workspace: Workspace, run: Any) -> dict[str, Any]:
+    status, params, metrics = run.info.status.lower(), run.data.params, run.data.metrics
+    if status == "running":
+        with if_idle(workspace, run) as has_died:
+            status = "killed" if has_died else status
     return {
-        **run.data.params,
-        **{key: run.data.metrics.get(key) for key in ("games", "elo", "elo_low", "elo_high")},
         "name": run.info.run_name,
         "kind": run.data.tags[KIND_TAG],
-        "status": run.info.status.lower(),
-        "started": started.isoformat(" ", "minutes"),
+        "game": params.get("game"),
+        "status": status,
+        "started": datetime.fromtimestamp(run.info.start_time / 1000).isoformat(" ", "minutes"),
+        "features": params.get("features"),
+        "games": int(metrics["games"]) if "games" in metrics else None,
+        **{key: metrics.get(key) for key in ("elo", "elo_low", "elo_high")},
         "run_id": run.info.run_id,
     }

@@ -1,45 +1,75 @@
-"""What runs from before `RunRecord.attempts` need in order to open and to go on."""
+"""Bringing a run of format 1 to format 2. No other module needs to know the old format.
 
+Opening a workspace upgrades each run's files and then its record. Every step may be repeated, so a
+kill loses nothing. A run that is locked or read-only has its record upgraded in memory, which is
+all that reading it takes. What format 1 did not store is added when the run's command is repeated.
+"""
+
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from experiments.runs.tracking import TrackedRun
-from experiments.runs.workspace import RunRecord
-from features.plugin_code import Plugin
 from plytune_base.output_files import enter_in_ledger
-from plytune_base.writing import write_text
+from plytune_base.writing import write_bytes, write_text
 
+if TYPE_CHECKING:
+    from experiments.runs.tracking import TrackedRun
+    from experiments.runs.workspace import RunRecord
+    from features.plugin_code import Plugin
+
+FORMAT_VERSION = 2
+UNNOTED_CHAMPIONS = {"othello": 2}  # before runs noted their champion's number. Others were 1.
+RACE_BAR = 0.1  # the likelihood of superiority below which a tune of weights kept its start
 RESULT_SUFFIXES = (".json", ".csv", ".py")
-OLD_RACE_BAR = 0.1  # the likelihood of superiority below which a tune kept its start
 
 
-def forms_of(plugin: Plugin, record: RunRecord | None) -> list[Plugin]:
-    """What the run may know the plugin as. An old one knows of no packages and no data."""
+def upgrade_record(record: "RunRecord") -> "RunRecord":
+    """Settings are only ever added, since MLflow cannot change a param."""
+    if record.format_version < FORMAT_VERSION:
+        record.format_version = FORMAT_VERSION
+        record.champion = record.champion or UNNOTED_CHAMPIONS.get(record.game, 1)
+        if record.kind == "pipeline":
+            record.settings.setdefault("simple", True)
+    return record
+
+
+def upgrade_files(record: "RunRecord", folder: Path) -> None:
+    """Write down as steps what the run decided, or would have, by rules that have since changed."""
+    steps, table = folder / "steps", folder / "table.json"
+    is_of_weights = record.kind == "tune" and not {"program", "search"} & record.settings.keys()
+    if is_of_weights and not record.attempts:
+        write_text(steps / "race-bar.json", str(RACE_BAR))
+    if record.kind == "select" and table.exists() and not any(steps.glob("luck-*")):
+        write_bytes(steps / f"settled-{record.finished_budget}.json", table.read_bytes())
+
+
+def forms_of(plugin: "Plugin", record: "RunRecord | None") -> "list[Plugin]":
+    """What the run may know the plugin as. Format 1 knew of no packages and no data."""
     if not record or record.attempts:
         return [plugin]
     beside = tuple(each for each in plugin.modules if "/" not in each.file_name)
     return [plugin, replace(plugin, modules=beside, data=())]
 
 
-def adopt_plugins(record: RunRecord, plugins: Sequence[Plugin]) -> None:
-    """Have the run know all that they load. MLflow cannot change a param, so it logs anew."""
-    old, new = ([forms_of(each, record)[form].code_name for each in plugins] for form in (-1, 0))
-    if record.settings.get("plugins") == old != new:
-        record.settings["plugins"] = new
-        record.detach()
+def complete_checksums(
+    record: "RunRecord", wanted: "RunRecord", plugins: "Sequence[Plugin]"
+) -> None:
+    """Format 1's covered fewer files. Where they agree with the command's, take the whole ones."""
+    short = {
+        "plugins": [forms_of(each, record)[-1].code_name for each in plugins],
+        "checksum": re.sub(r"\+\w+", "", str(wanted.settings.get("checksum"))),
+    }
+    for key, value in short.items():
+        if not record.attempts and record.settings.get(key) == value != wanted.settings.get(key):
+            record.settings[key] = wanted.settings.get(key)
+            record.detach()  # MLflow cannot change a param, so the run is logged anew
 
 
-def adopt_results(record: RunRecord, folder: Path, tracked: TrackedRun | None) -> None:
-    """An old run has no ledger, but MLflow's copies show what it wrote."""
+def complete_ledger(record: "RunRecord", folder: Path, tracked: "TrackedRun | None") -> None:
+    """Format 1 had none, but MLflow's copies, which may be on a server, show what the run wrote."""
     if tracked and not record.attempts:
         names = (path.name for path in folder.iterdir() if path.suffix in RESULT_SUFFIXES)
         texts = {name: tracked.read_text(name) for name in names}
         enter_in_ledger(folder, {name: text.encode() for name, text in texts.items() if text})
-
-
-def adopt_race_bar(record: RunRecord, folder: Path) -> None:
-    """An old tune of weights chooses between its result and its start as it would have then."""
-    is_of_weights = record.kind == "tune" and not {"program", "search"} & record.settings.keys()
-    if is_of_weights and not record.attempts and (folder / "run.json").exists():
-        write_text(folder / "steps" / "race-bar.json", str(OLD_RACE_BAR))

@@ -7,7 +7,8 @@ import getpass
 import hashlib
 import os
 import socket
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from experiments.runs.workspace import RunRecord, Workspace
@@ -46,11 +47,25 @@ def is_overtaken(record: RunRecord, run: "Run") -> bool:
     return int(run.data.tags.get(ATTEMPTS_TAG, 0)) > record.attempts
 
 
+@contextmanager
+def if_idle(workspace: Workspace, run: "Run") -> Iterator[str | None]:
+    """If the run is the workspace's and no process works on it, its job's name, under its lock."""
+    record, lock = workspace.find(run.data.tags.get(RUN_TAG, "")), None
+    if record and record.token == run.data.tags.get(TOKEN_TAG):
+        with suppress(OSError):  # the disk is full or read-only
+            lock = workspace.try_lock(record.name)
+    try:
+        yield record.name if record and lock else None
+    finally:
+        if lock:
+            lock.release()
+
+
 def own_runs(workspace: Workspace, runs: "Iterable[Run]") -> "list[Run]":
     """The workspace's. One without any, as on a second machine, stands for its user's."""
     if not remote_uri():
         return list(runs)
-    tokens, user = _tokens(workspace), user_name()  # which release 0.1.0 did not log
+    tokens, user = _tokens(workspace), user_name()  # a run may have no user's tag
     has_shared_none = all(record.is_private for record in workspace.records())
     return [
         run

@@ -5,16 +5,22 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-RESULT_PACKAGES = ("games", "features", "search", "evolve", "experiments")
+ROOT = Path(__file__).parents[2]
+# Every one can change a result: plytune holds the defaults, and reports writes players.
+PACKAGES = (
+    *("plytune_base", "games", "features", "search", "evolve"),
+    *("experiments", "reports", "classroom", "plytune"),
+)
+SUFFIXES = (".py", ".json")  # the champions are JSON
 
 
 @cache
 def code_version() -> str:
-    """The release, and a hash of the sources that decide results, which any edit changes."""
-    root, digest = Path(__file__).parents[2], hashlib.sha256()
-    for package in RESULT_PACKAGES:
-        for path in sorted((root / package).rglob("*.py")):
-            digest.update(path.read_text("utf-8").encode())
+    """The release, and a hash of the files that decide results, which any edit changes."""
+    digest = hashlib.sha256()
+    paths = (path for package in PACKAGES for path in (ROOT / package).rglob("*"))
+    for path in sorted((each for each in paths if each.suffix in SUFFIXES), key=Path.as_posix):
+        digest.update(path.read_text("utf-8").encode())  # whatever line ends git gave it
     try:
         release = version("plytune")
     except PackageNotFoundError:

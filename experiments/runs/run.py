@@ -17,7 +17,7 @@ from evolve.play.arena import Arena
 from evolve.progress import SILENT, Progress
 from experiments.runs.history import children_of
 from experiments.runs.inputs import keep_inputs
-from experiments.runs.migration import adopt_plugins, adopt_race_bar, adopt_results
+from experiments.runs.migration import complete_checksums, complete_ledger
 from experiments.runs.ownership import (
     ATTEMPTS_TAG,
     TOKEN_TAG,
@@ -158,8 +158,7 @@ def open_job(
         tracker = Tracker(workspace, record.is_private)
         tracked = _own_tracked_run(tracker, record)
         folder = workspace.run_folder(record.name)
-        adopt_results(record, folder, tracked)
-        adopt_race_bar(record, folder)
+        complete_ledger(record, folder, tracked)
         if not force:
             _check_unedited(folder)
         record.budget, record.is_finished = budget, False
@@ -239,7 +238,7 @@ def _claim(
             f"Another process is working on the run {wanted.name!r}. Wait, or choose another name."
         )
     record = workspace.find(wanted.name) or wanted
-    adopt_plugins(record, plugins)
+    complete_checksums(record, wanted, plugins)
     if differences := _differences(record, wanted):
         lock.release()
         raise InputError(
@@ -253,7 +252,7 @@ def _claim_any(
     workspace: Workspace, wanted: RunRecord, plugins: Sequence[Plugin]
 ) -> tuple[BaseFileLock, RunRecord]:
     for record in workspace.records():
-        adopt_plugins(record, plugins)
+        complete_checksums(record, wanted, plugins)
         is_same = record.budget == wanted.budget and not _differences(record, wanted)
         is_open = not (record.is_named or record.is_finished)
         if is_same and is_open and (lock := workspace.try_lock(record.name)):
@@ -271,7 +270,6 @@ def _differences(record: RunRecord, wanted: RunRecord) -> list[str]:
     if (record.kind, record.game) != (wanted.kind, wanted.game):
         return [f"it is `{record.kind} {record.game}`"]
     differences = []
-    # A setting that came with a later release is left out at its default, so older runs go on.
     for key in record.settings | wanted.settings:
         old, new = (each.settings.get(key, "unset") for each in (record, wanted))
         if record.settings.get(key) != wanted.settings.get(key):

@@ -24,7 +24,7 @@ from experiments.runs.database import (
     sqlite_uri,
     update_schema,
 )
-from experiments.runs.ownership import RUN_TAG, TOKEN_TAG, place_of, remote_uri, user_name
+from experiments.runs.ownership import if_idle, place_of, remote_uri, user_name
 from experiments.runs.system_errors import is_unanswered, tolerating_system_errors
 from experiments.runs.workspace import Workspace, folder_name
 from plytune_base.errors import InputError
@@ -162,20 +162,11 @@ class Tracker:
     def _bury_dead_runs(self) -> None:
         """Mark as killed the runs of this workspace whose process died without saying so."""
         for run in self.search("attributes.status = 'RUNNING'"):
-            record = self.workspace.find(run.data.tags.get(RUN_TAG, ""))
-            if record and record.token == run.data.tags.get(TOKEN_TAG):
-                with tolerating_system_errors():  # on a full or read-only disk it can wait
-                    self._bury_if_dead(record.name, run.info.run_id)
-
-    def _bury_if_dead(self, name: str, run_id: str) -> None:
-        if lock := self.workspace.try_lock(name):
-            try:
-                info = self.client.get_run(run_id).info
-                if info.status == "RUNNING":
+            # On a full or read-only disk it can wait.
+            with tolerating_system_errors(), if_idle(self.workspace, run) as name:
+                if name and (info := self.client.get_run(run.info.run_id).info).status == "RUNNING":
                     last_sign = max(int(1000 * self.workspace.last_written(name)), info.start_time)
-                    self.client.set_terminated(run_id, "KILLED", info.end_time or last_sign)
-            finally:
-                lock.release()
+                    self.client.set_terminated(info.run_id, "KILLED", info.end_time or last_sign)
 
 
 class TrackedRun:

@@ -12,12 +12,11 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
-from features.champions import UNNOTED_NUMBERS
+from experiments.runs.migration import FORMAT_VERSION, upgrade_files, upgrade_record
 from plytune_base.errors import InputError, unknown
 from plytune_base.reading import read_text
 from plytune_base.writing import write_text
 
-FORMAT_VERSION = 1
 DEFAULT_FOLDER = "plytune-runs"
 LOCK_FILE = "lock"
 MAX_NAME_LENGTH = 200
@@ -63,8 +62,8 @@ class RunRecord(BaseModel):
         self.run_id = run_id
 
     @property
-    def champion_number(self) -> int:
-        return self.champion or UNNOTED_NUMBERS.get(self.game, 1)
+    def champion_number(self) -> int | None:
+        return self.champion
 
 
 class Workspace:
@@ -75,6 +74,11 @@ class Workspace:
             raise InputError(f"The workspace {self.folder} is a file. Name a folder instead.")
         self.database = self.folder / "mlflow.db"
         self.artifacts = self.folder / "artifacts"
+        for path in self.folder.glob("runs/*/run.json"):
+            with suppress(InputError, OSError):  # whoever needs that run is told of its fault
+                is_old = _parse(path).format_version < FORMAT_VERSION
+                if is_old and self.is_writable and (lock := _try_lock(path.parent)):
+                    lock.release()
 
     @property
     def is_writable(self) -> bool:
@@ -114,16 +118,12 @@ class Workspace:
 
     def last_written(self, name: str) -> float:
         """When the run last saved anything, in seconds since the epoch."""
-        files = (path for path in self.run_folder(name).iterdir() if path.name != LOCK_FILE)
-        return max(path.stat().st_mtime for path in files)
+        return max(_times_written(self.run_folder(name)).values())
 
     def try_lock(self, name: str, seconds: float = 0) -> BaseFileLock | None:
         """The run's lock, held, unless another process has it. A process's death frees it."""
         self.run_folder(name).mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.run_folder(name) / LOCK_FILE)
-        with suppress(Timeout):
-            lock.acquire(seconds)
-        return lock if lock.is_locked else None
+        return _try_lock(self.run_folder(name), seconds)
 
 
 def folder_name(name: str) -> str:
@@ -140,13 +140,43 @@ def check_name(name: str) -> None:
         raise InputError(f"A run's name must have 1 to {MAX_NAME_LENGTH} characters.")
 
 
-def _read_record(path: Path) -> RunRecord:
+def _try_lock(folder: Path, seconds: float = 0) -> BaseFileLock | None:
+    """Whoever takes a run's lock first migrates the run, so nothing writes to an old one."""
+    lock = FileLock(folder / LOCK_FILE)
+    with suppress(Timeout), lock.acquire(seconds):
+        _migrate(folder / "run.json")
+        lock.acquire()  # it counts, and so stays held after the block
+    return lock if lock.is_locked else None
+
+
+def _migrate(path: Path) -> None:
+    if not path.exists() or (record := _parse(path)).format_version == FORMAT_VERSION:
+        return
+    last = max(_times_written(path.parent).values())
+    upgrade_files(record, path.parent)
+    write_text(path, upgrade_record(record).model_dump_json(indent=2))
+    for each, written in _times_written(path.parent).items():  # they tell when a killed run ended
+        if written > last:
+            with suppress(PermissionError):  # another user's file
+                os.utime(each, (last, last))
+
+
+def _times_written(folder: Path) -> dict[Path, float]:
+    return {path: path.stat().st_mtime for path in folder.iterdir() if path.name != LOCK_FILE}
+
+
+def _parse(path: Path) -> RunRecord:
     try:
         record = RunRecord.model_validate_json(read_text(path))
     except ValidationError:
         raise InputError(f"{path} is damaged. Restore it, or move its folder away.") from None
     if record.format_version > FORMAT_VERSION:
         raise InputError(f"{path} was written by a newer plytune. Upgrade to open it.")
+    return record
+
+
+def _read_record(path: Path) -> RunRecord:
+    record = upgrade_record(_parse(path))
     if folder_name(record.name) != path.parent.name != record.name:  # it was copied or renamed
         record.name, record.is_named = path.parent.name, True
         record.detach()

@@ -7,8 +7,6 @@ from features.weights import Weights
 from games.game import Game
 
 CHAMPION = "champion"
-# The champions of runs that were begun before a run noted its champion's number. Others were 1.
-UNNOTED_NUMBERS = {"othello": 2}
 
 
 def champion_files(game: Game, number: int | None = None) -> dict[str, Path]:

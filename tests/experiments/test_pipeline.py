@@ -106,6 +106,7 @@ def test_a_simple_one_with_one_feature_and_a_run_of_the_first_release(workspace,
 
     record = Workspace().record("old")
     del record.settings["simple"]
+    record.format_version = 1
     Workspace().save(record)
     assert plytune.pipeline("konane", **options).validation == result.validation
 

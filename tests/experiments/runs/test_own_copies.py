@@ -74,7 +74,7 @@ def as_released(folder):
     tracked = find_subject(Workspace(), record["name"]).tracked
     tracked.set_tag("plytune.attempts", "0")
     del record["attempts"], record["inputs"]
-    (folder / "run.json").write_text(json.dumps(record))
+    (folder / "run.json").write_text(json.dumps(record | {"format_version": 1}))
     (folder / LEDGER).unlink()
 
 
