@@ -9,9 +9,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from evolve.players.host.program_files import ProgramFiles
 from plytune_base.output_files import enter_in_ledger
+from plytune_base.reading import read_bytes
 from plytune_base.writing import write_bytes, write_text
 
 if TYPE_CHECKING:
@@ -73,3 +75,31 @@ def complete_ledger(record: "RunRecord", folder: Path, tracked: "TrackedRun | No
         names = (path.name for path in folder.iterdir() if path.suffix in RESULT_SUFFIXES)
         texts = {name: tracked.read_text(name) for name in names}
         enter_in_ledger(folder, {name: text.encode() for name, text in texts.items() if text})
+
+
+def upgraded_player(stored: dict[str, Any], record: "RunRecord", folder: Path) -> dict[str, Any]:
+    """A tuned program's `player.json` in format 3. The user's files decide, so it is not saved."""
+    if stored["format_version"] >= 3:
+        return stored
+    program, checksum = dict(stored["program"]), str(record.settings.get("checksum"))
+    if "words" in program:
+        program["kind"] = "gtp" if program.pop("is_gtp") else "engine"
+        program["fingerprint"] = program.get("fingerprint") or checksum
+    elif "edited" in program:
+        program = {"member": program["member"], **_beside_its_modules(program, checksum, folder)}
+    return {"format_version": 3, "program": {"kind": "file", **program}}
+
+
+def _beside_its_modules(program: dict[str, Any], checksum: str, folder: Path) -> dict[str, Any]:
+    """Format 1 kept the tuned file alone, so it needs the user's other files just as they were."""
+    path, edited = Path(program["path"]), Path(program["edited"])
+    copy = folder / "program" / edited.name
+    if path == edited and not path.exists():
+        return {"main": str(copy), "fingerprint": ProgramFiles.of(copy).fingerprint(), "edits": {}}
+    files = ProgramFiles.of(path)
+    is_unchanged = checksum.startswith(files.fingerprint().partition("+")[0])
+    return {
+        "main": str(path),
+        "fingerprint": files.fingerprint() if is_unchanged or files.files == (edited,) else "",
+        "edits": {str(edited): read_bytes(copy).decode("latin-1")},
+    }

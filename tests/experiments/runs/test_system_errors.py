@@ -190,10 +190,11 @@ def test_a_database_of_an_older_mlflow_is_migrated_and_a_newer_ones_refused(work
     downgrade(_get_alembic_config(f"sqlite:///{moved / 'mlflow.db'}"), "-1")
     assert execute(moved, "SELECT * FROM alembic_version") != latest
     assert list(plytune.runs(workspace=moved).rows["name"]) == ["cup"]
+    assert [run.info.run_name for run in Tracker(Workspace(moved)).jobs()] == ["cup"]
 
     execute(moved, "UPDATE alembic_version SET version_num = 'to_come'")
     with pytest.raises(InputError, match="newer MLflow"):
-        plytune.runs(workspace=moved)
+        Tracker(Workspace(moved))
 
 
 def test_mlflows_migrations_lie_where_the_database_module_looks(workspace):
