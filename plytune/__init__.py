@@ -26,8 +26,9 @@ if TYPE_CHECKING:
     from plytune.api.grading import GradeResult, grade
     from plytune.api.history import runs, ui
     from plytune.api.matches import match
+    from plytune.api.moves import MovesResult, moves
     from plytune.api.playing import PlayResult, engine, play
-    from plytune.api.positions import MovesResult, PerftResult, check, features, moves, perft
+    from plytune.api.positions import PerftResult, check, features, perft
     from plytune.api.reporting import PipelineResult, pipeline, report
     from plytune.api.studies import ablate, compare, depths, select, sweep
     from plytune.api.tournaments import tournament
@@ -39,10 +40,11 @@ else:
         if name not in __all__:
             raise AttributeError(f"module 'plytune' has no attribute {name!r}")
         check_for_clashes()
-        return getattr(import_module(_homes()[name]), name)
+        home = next(module for module, names in _HOMES.items() if name in names.split())
+        return getattr(import_module(home), name)
 
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "DiscoveryResult", "ExperimentResult",
     "ExportResult", "FilesResult", "GradeResult", "InputError", "MatchResult", "MovesResult",
@@ -51,17 +53,33 @@ __all__ = [
     "engine", "export", "features", "fit", "grade", "kit", "match", "moves", "perft", "pipeline",
     "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip
+_HOMES = {
+    "classroom.tournament.round_robin": "TournamentResult",
+    "evolve.play.match": "MatchResult",
+    "experiments.discovery.job": "DiscoveryResult",
+    "experiments.programs.tuning": "ProgramResult",
+    "experiments.studies.results": "ExperimentResult",
+    "experiments.training.confirmation": "Confirmation TuneResult",
+    "experiments.ui.dashboard": "Dashboard",
+    "features.weights": "Weights",
+    "plytune.api.analysis": "Analysis analyze",
+    "plytune.api.benchmarks": "BenchResult bench",
+    "plytune.api.common.tables": "Table",
+    "plytune.api.discovery": "discover",
+    "plytune.api.exports": "ExportResult FilesResult export kit",
+    "plytune.api.grading": "GradeResult grade",
+    "plytune.api.history": "runs ui",
+    "plytune.api.matches": "match",
+    "plytune.api.moves": "MovesResult moves",
+    "plytune.api.playing": "PlayResult engine play",
+    "plytune.api.positions": "PerftResult check features perft",
+    "plytune.api.reporting": "PipelineResult pipeline report",
+    "plytune.api.studies": "ablate compare depths select sweep",
+    "plytune.api.tournaments": "tournament",
+    "plytune.api.tuning": "fit tune",
+    "plytune_base.errors": "InputError",
+}
 
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
-
-
-def _homes() -> dict[str, str]:
-    """The module of each name, as the imports above give it."""
-    import ast
-    import inspect
-
-    source = ast.parse(inspect.getsource(import_module(__name__)))
-    imports = (node for node in ast.walk(source) if isinstance(node, ast.ImportFrom))
-    return {alias.name: str(node.module) for node in imports for alias in node.names}

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
+from experiments.options import FLAGS
 from features.plugins import own_library
 from plytune_base.platforms import join_command
 from reports.evidence import Evidence
@@ -11,11 +12,6 @@ from reports.logged import Logged
 
 UNKNOWN_START = "start.json"
 SWEEP_FILE, FOUND_FILE = "grid.toml", "found.py"
-# The params that are options of the same name.
-REPEATED = (
-    *("program", "count", "phases", "depth", "depths", "sampler", "repeats", "margin"),
-    *("epsilon", "seed"),
-)
 
 Words = list[object]  # of a command, without its plugins
 
@@ -76,7 +72,8 @@ def sweep_command(run: Logged) -> str:
 
 
 def repeat_words(run: Logged, evidence: Evidence | None = None, **changes: object) -> Words:
-    options: dict[str, object] = {key: run.params.get(key) for key in REPEATED}
+    logged = (name for name, flag in FLAGS.items() if flag.is_logged)
+    options: dict[str, object] = {name: run.params.get(name) for name in logged}
     options["minutes"] = run.params.get("minutes")
     options["games"] = None if options["minutes"] else run.params.get("games") or run.budget
     options["sparring"] = run.params.get("sparring")

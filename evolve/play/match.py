@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field
 from html import escape
 
 import numpy as np
-import pandas as pd
 
 from evolve.play.arena import Arena, Pairing, Played, RefereedGames
 from evolve.play.openings import Openings
@@ -63,6 +62,8 @@ class MatchResult(Rating):
         return standing_verdict(rule(self), map(rule, self.if_forgiven))
 
     def _repr_html_(self) -> str:
+        import pandas as pd
+
         shown = ("player", "opponent", "games", "wins", "draws", "losses", "verdict")
         row = {key: getattr(self, key) for key in shown} | {"elo": str(self)}
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)

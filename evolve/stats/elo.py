@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+import scipy  # which loads `optimize` on first use: a list of runs only formats ratings
 from numpy.typing import NDArray
-from scipy.optimize import brentq
 
 Pentanomial = Sequence[float]  # fractions, where repeated games are discounted
 FloatArray = NDArray[np.float64]
@@ -72,7 +72,7 @@ def rate(pentanomial: Pentanomial, z: float = Z_95) -> Rating:
         nearest = min(max(score, SCORE_LIMIT / 100), 1 - SCORE_LIMIT / 100)
         if errors_away(nearest) / errors >= 1:
             return nearest
-        return float(brentq(lambda supposed: errors_away(supposed) - errors, extreme, nearest))
+        return float(scipy.optimize.brentq(lambda at: errors_away(at) - errors, extreme, nearest))
 
     low, high = bound(SCORE_LIMIT, z), bound(1 - SCORE_LIMIT, -z)
     los = NormalDist().cdf(errors_away(0.5))
@@ -94,7 +94,7 @@ def likelihood_ratios(counts: FloatArray, score: float) -> FloatArray:
     """Each cell's observed frequency over its chance under the likeliest law of mean `score`."""
     offsets = PAIR_SCORES - score
     just_inside = 1 - 1e-14
-    multiplier = brentq(
+    multiplier = scipy.optimize.brentq(
         lambda x: counts @ (offsets / (1 + x * offsets)),
         -just_inside / (1 - score),
         just_inside / score,

@@ -1,6 +1,8 @@
 """Looking at past runs."""
 
-from experiments.runs.history import runs_table
+import pandas as pd
+
+from experiments.runs.history import COLUMNS, list_runs
 from experiments.runs.workspace import Workspace
 from experiments.ui.dashboard import Dashboard, open_dashboard
 from plytune.api.common.signatures import takes
@@ -11,7 +13,8 @@ from plytune.options.history import RunsOptions, UiOptions
 @takes(RunsOptions)
 def runs(options: RunsOptions) -> Table:
     """A row for each run; or, given a name, for that run or its children."""
-    return Table(runs_table(Workspace(options.workspace), options.name))
+    rows = list_runs(Workspace(options.workspace), options.name)
+    return Table(pd.DataFrame(rows, columns=COLUMNS).astype({"games": "Int64"}))
 
 
 @takes(UiOptions)

@@ -8,31 +8,20 @@ import pandas as pd
 from evolve.conformance import check_game
 from games import load_game
 from plytune.api.common.arguments import read_board
-from plytune.api.common.context import open_engine, read_plugins
+from plytune.api.common.context import open_engine
+from plytune.api.common.plugins import read_plugins
 from plytune.api.common.signatures import takes
 from plytune.api.common.tables import Table
-from plytune.options.positions import CheckOptions, FeaturesOptions, MovesOptions, PerftOptions
+from plytune.options.positions import CheckOptions, FeaturesOptions, PerftOptions
 from search.engine import Engine, check_perft_depth
 
 CHECK_GAMES = 40
 
 
 @dataclass(frozen=True)
-class MovesResult:
-    moves: list[str]
-
-
-@dataclass(frozen=True)
 class PerftResult:
     leaves: int
     seconds: float
-
-
-@takes(MovesOptions)
-def moves(options: MovesOptions) -> MovesResult:
-    """The legal moves, in the course's order."""
-    played, root = read_board(options.game, options.position, options.size)
-    return MovesResult([played.format_move(move) for move in played.legal_moves(root)])
 
 
 @takes(PerftOptions)

@@ -3,23 +3,24 @@
 import inspect
 import re
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, get_args
 
 import typer
 from typer.core import TyperCommand
 
 import plytune
-from plytune.cli.call import Call
-from plytune.options import Flag, flag_of, parameters_of, plain_type
-
-Options = TypeVar("Options")
+from experiments.options import Flag
+from plytune.cli.call import DECLARED, Call, Words
+from plytune.options import options_of
 
 _SIMPLE_TYPES = (bool, int, float, int | None, float | None)  # any other is given as text
 _JSON = inspect.Parameter(
     "json",
     inspect.Parameter.KEYWORD_ONLY,
     default=False,
-    annotation=Annotated[bool, Flag("Print one JSON object, and nothing else.")],
+    annotation=Annotated[
+        bool, typer.Option("--json", help="Print one JSON object, and nothing else.")
+    ],
 )
 
 _BOARD = re.compile(r"-[-xo*.\s]{16}", re.IGNORECASE)  # whose first square is empty
@@ -57,24 +58,38 @@ def overview(
     """
 
 
-def command(options: type[Options]) -> Callable[[Callable[[Call[Options]], None]], None]:
-    """Add a command of the function's name, with the flags and the help of `options`."""
+def command(show: Callable[[Any, Any], Words]) -> None:
+    """Add a command that runs the API function of the same name as `show`.
 
-    def register(function: Callable[[Call[Options]], None]) -> None:
-        def invoke(json: bool, **arguments: Any) -> None:
-            function(Call(options(**arguments), json))
+    `show` is given the options and the result. It prints the result for a person, and returns the
+    command that naturally follows.
+    """
 
-        declared = [*parameters_of(options), _JSON]
-        shown = [_for_typer(each, flag) for each in declared if (flag := flag_of(each))]
-        invoke.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
-        invoke.__annotations__ = {each.name: each.annotation for each in shown}
-        app.command(function.__name__, cls=_Command, help=options.__doc__)(invoke)
+    def use(call: Call[Any]) -> None:
+        result = call.run(getattr(plytune, show.__name__))
+        call.report(result, lambda: show(call.options, result))
 
-    return register
+    _register(show.__name__, show.__annotations__["options"], use)
+
+
+def custom_command(use: Callable[[Call[Any]], None]) -> None:
+    """Add a command that has more to do than to show a result."""
+    _register(use.__name__, get_args(use.__annotations__["call"])[0], use)
+
+
+def _register(name: str, options: type[Any], use: Callable[[Call[Any]], None]) -> None:
+    def invoke(json: bool, **arguments: Any) -> None:
+        use(Call(options(**arguments), json))
+
+    DECLARED[name] = options_of(options)
+    shown = [*(_for_typer(each, flag) for each, flag in DECLARED[name] if flag.help), _JSON]
+    invoke.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
+    invoke.__annotations__ = {each.name: each.annotation for each in shown}
+    app.command(name, cls=_Command, help=options.__doc__)(invoke)
 
 
 def _for_typer(parameter: inspect.Parameter, flag: Flag) -> inspect.Parameter:
-    kind = plain_type(parameter)
+    kind = parameter.annotation
     if kind not in _SIMPLE_TYPES:
         kind = list[str] if flag.repeats else str
     if parameter.kind == parameter.KEYWORD_ONLY or flag.name:

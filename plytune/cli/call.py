@@ -2,26 +2,23 @@
 
 import dataclasses
 import json
-import math
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from functools import cache
-from pathlib import Path
+from inspect import Parameter
+from io import StringIO
 from typing import Any, Generic, TypeVar
 
+from experiments.options import FLAGS, Flag
 from plytune_base.errors import WARNING
 from plytune_base.platforms import join_command
 
 Options = TypeVar("Options")
 Result = TypeVar("Result")
+Words = Sequence[object]  # of a command; any None is left out
 
-# What the next command needs, to ask about the same thing under the same conditions.
-CARRIED_OPTIONS = (
-    *("size", "plugin", "workspace", "features", "phases"),
-    *("depth", "nodes", "time", "epsilon", "openings", "exact", "threads", "adjudicate"),
-)
-NOT_CARRIED = {"tune": ("nodes", "time")}  # it takes them only with --search
+DECLARED: dict[str, list[tuple[Parameter, Flag]]] = {}  # each command's options
 
 
 @dataclasses.dataclass(frozen=True)
@@ -40,30 +37,25 @@ class Call(Generic[Options]):
         with redirect_stdout(sys.stderr):  # a plugin may print
             return job(**arguments)
 
-    def report(self, result: Any, describe: Callable[[], object], *next_command: object) -> None:
-        """Print any warning, the result, its notes, and the command that naturally follows."""
+    def report(self, result: Any, show: Callable[[], Words]) -> None:
+        """Print any warning, the result, its notes, and the command that `show` suggests."""
         stream = sys.stderr if self.as_json else sys.stdout
         notes = dict.fromkeys(getattr(result, "notes", ()))
         for warning in (note for note in notes if note.startswith(WARNING)):
             print(warning, end="\n\n", file=stream)
         if self.as_json:
-            print(json.dumps(_as_plain_data(result), allow_nan=False), flush=True)
-        else:
-            describe()
+            print(_as_json(result), flush=True)
+        with redirect_stdout(StringIO() if self.as_json else sys.stdout):
+            following = show()
         for note in (note for note in notes if not note.startswith(WARNING)):
             print(f"Note: {note}", file=stream)
-        print(f"Next: {self._spell(next_command)}", file=stream, flush=True)
+        print(f"Next: {self._spell(following)}", file=stream, flush=True)
 
-    def _spell(self, command: Sequence[object]) -> str:
-        from typer.main import get_group
-
-        from plytune.cli.app import app
-
-        name = str(command[0])
-        params, left_out = get_group(app).commands[name].params, NOT_CARRIED.get(name, ())
-        defaults = {param.name: param.default for param in params if param.name not in left_out}
+    def _spell(self, command: Words) -> str:
+        declared = DECLARED[str(command[0])]
+        defaults = {each.name: each.default for each, flag in declared if flag.is_carried}
         words = ["plytune", *(word for word in command if word is not None)]
-        for option in filter(defaults.__contains__, CARRIED_OPTIONS):
+        for option in filter(defaults.__contains__, FLAGS):
             given = getattr(self.options, option, None)
             if given and given != defaults[option] and f"--{option}" not in command:
                 for value in given if isinstance(given, list) else [given]:
@@ -71,18 +63,13 @@ class Call(Generic[Options]):
         return join_command(words)
 
 
-def _as_plain_data(value: Any) -> Any:
-    if dataclasses.is_dataclass(value):
-        value = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if hasattr(value, "to_dict"):
-        value = value.to_dict("records")
-    if isinstance(value, dict):
-        return {key: _as_plain_data(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_as_plain_data(item) for item in value]
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return str(value) if isinstance(value, Path) else value
+def _as_json(result: object) -> str:
+    from pydantic_core import to_jsonable_python
+
+    plain = to_jsonable_python(
+        result, inf_nan_mode="null", fallback=lambda frame: frame.to_dict("records")
+    )
+    return json.dumps(plain, allow_nan=False)
 
 
 @cache

@@ -1,35 +1,32 @@
-"""Every job's options, each declared once, as a field of that job's dataclass.
+"""Every job's options, as the fields of that job's dataclass.
 
-The function's signature and the command's flags are both made from those fields. A field with a
-`Flag` appears on the command line, and the class's docstring is the command's help. `--help` reads
-these modules, so they import nothing heavy.
+The function's signature and the command's flags are both made from those fields, and the class's
+docstring is the command's help. A field has the `Flag` of its name in `experiments.options`, and
+any text in its annotation is added to that help. A field may instead have a `Flag` of its own; with
+no help at all it is for Python alone. `--help` reads these modules, so they import nothing heavy.
 """
 
-import dataclasses
 import inspect
+from dataclasses import replace
 from typing import Any
 
-
-@dataclasses.dataclass(frozen=True)
-class Flag:
-    """How a field looks on the command line. One that is not keyword-only is an argument."""
-
-    help: str
-    metavar: str | None = None
-    repeats: bool = False  # it may be given several times
-    name: str | None = None  # makes it an option of this name, whatever the field is
+from experiments.options import FLAGS, Flag
 
 
-def parameters_of(options: type[Any]) -> list[inspect.Parameter]:
+def options_of(job: type[Any]) -> list[tuple[inspect.Parameter, Flag]]:
     """The arguments, then the job's own options, and last those that it shares."""
-    order = [name for base in options.__mro__ for name in inspect.get_annotations(base)]
-    parameters = inspect.signature(options).parameters.values()
-    return sorted(parameters, key=lambda p: p.kind == p.KEYWORD_ONLY and 1 + order.index(p.name))
+    order = [name for base in job.__mro__ for name in inspect.get_annotations(base)]
+    parameters = sorted(
+        inspect.signature(job).parameters.values(),
+        key=lambda each: each.kind == each.KEYWORD_ONLY and 1 + order.index(each.name),
+    )
+    return [_with_its_flag(each) for each in parameters]
 
 
-def plain_type(parameter: inspect.Parameter) -> Any:
-    return parameter.annotation.__origin__ if flag_of(parameter) else parameter.annotation
-
-
-def flag_of(parameter: inspect.Parameter) -> Flag | None:
-    return next(iter(getattr(parameter.annotation, "__metadata__", ())), None)
+def _with_its_flag(parameter: inspect.Parameter) -> tuple[inspect.Parameter, Flag]:
+    flag = FLAGS.get(parameter.name, Flag())
+    if not hasattr(parameter.annotation, "__metadata__"):
+        return parameter, flag
+    (own,) = parameter.annotation.__metadata__
+    flag = own if isinstance(own, Flag) else replace(flag, help=f"{flag.help} {own}".strip())
+    return parameter.replace(annotation=parameter.annotation.__origin__), flag

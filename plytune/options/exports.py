@@ -3,7 +3,7 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from plytune.options import Flag
+from experiments.options import Flag
 from plytune.options.shared import (
     EVALUATOR_HELP,
     OutFolder,
@@ -16,23 +16,19 @@ from plytune.options.shared import (
 
 @dataclass(frozen=True, kw_only=True)
 class PlayerFileOptions(Signed, WithPlayers):
-    time: Annotated[
-        float | None, Flag("Seconds a move; by default 5 in Konane, and no clock in the others.")
-    ] = None
-    triple: Annotated[
-        bool, Flag("Othello: return (row, column, calls), as one scaffold needs.")
-    ] = False
+    time: Annotated[float | None, "By default 5 in Konane, and no clock in the others."] = None
+    triple: Annotated[bool, "Othello: return (row, column, calls), as one scaffold needs."] = False
 
 
 @dataclass(frozen=True)
 class ExportOptions(PlayerFileOptions):
     """Write a player as one file that runs in its course's scaffold."""
 
-    player: Annotated[PlayerSpec, Flag(EVALUATOR_HELP)]
+    player: Annotated[PlayerSpec, EVALUATOR_HELP]
     _: KW_ONLY
     out: Annotated[PathLike, Flag("The Python file to write.", "FILE")]
     evaluator_only: Annotated[
-        bool, Flag("Write only the evaluator, as one function on the course's board.")
+        bool, "Write only the evaluator, as one function on the course's board."
     ] = False
 
 
@@ -42,5 +38,5 @@ class KitOptions(PlayerFileOptions):
 
     folder: OutFolder
     _: KW_ONLY
-    player: Annotated[PlayerSpec | None, Flag(f"{EVALUATOR_HELP} It becomes the player.")] = None
-    starter: Annotated[bool, Flag("Leave the students' parts blank.")] = False
+    player: Annotated[PlayerSpec | None, f"{EVALUATOR_HELP} It becomes the player."] = None
+    starter: Annotated[bool, "Leave the students' parts blank."] = False

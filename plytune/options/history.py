@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from plytune.options import Flag
 from plytune.options.shared import InWorkspace
 
 
@@ -11,11 +10,11 @@ from plytune.options.shared import InWorkspace
 class RunsOptions(InWorkspace):
     """List the runs, or show one."""
 
-    name: Annotated[str | None, Flag("A run's name.")] = None
+    name: Annotated[str | None, "A run's name."] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class UiOptions(RunsOptions):
     """Serve the MLflow UI on this machine, until Ctrl-C."""
 
-    port: Annotated[int | None, Flag("By default 5000, or any free port.")] = None
+    port: Annotated[int | None, "By default 5000, or any free port."] = None

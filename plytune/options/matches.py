@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from plytune.options import Flag
+from experiments.options import Flag
 from plytune.options.shared import (
     MATCH_GAMES,
     Adjudicated,
@@ -28,20 +28,18 @@ PLAYER_HELP = (
 class MatchOptions(Adjudicated, WithSearch, GamesOptions, OnCluster):
     """Rate A against B, over colour-swapped pairs of games."""
 
-    a: Annotated[PlayerSpec, Flag(PLAYER_HELP)]
-    b: Annotated[PlayerSpec, Flag(PLAYER_HELP)]
+    a: Annotated[PlayerSpec, PLAYER_HELP]
+    b: Annotated[PlayerSpec, PLAYER_HELP]
     _: KW_ONLY
-    depth: Annotated[int | None, Flag("Search depth; by default 4.")] = None
-    nodes: Annotated[int | None, Flag("Search this many nodes a move.")] = None
-    time: Annotated[float | None, Flag("Search this many seconds a move.")] = None
-    games: Annotated[int | None, Flag(GAMES_HELP)] = None
+    depth: Annotated[int | None, "By default 4."] = None
+    nodes: int | None = None
+    time: float | None = None
+    games: Annotated[int | None, GAMES_HELP] = None
     sprt: Annotated[
         str | Sequence[float] | None, Flag("Stop once one of two Elo bounds is accepted.", "E0,E1")
     ] = None
-    openings: Annotated[
-        PathLike | None, Flag("A file with a position, or its moves, on each line.", "FILE")
-    ] = None
-    epsilon: Annotated[float, Flag("The chance that a move is random.")] = 0.0
-    memory: Annotated[int | None, Flag("MB for each course file or outside engine.")] = None
+    openings: PathLike | None = None
+    epsilon: float = 0.0
+    memory: int | None = None
     save: Annotated[PathLike | None, Flag(SAVE_HELP, "FILE")] = None
-    force: Annotated[bool, Flag("Let --save replace a file.")] = False
+    force: Annotated[bool, "Let --save replace a file."] = False

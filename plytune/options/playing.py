@@ -3,7 +3,6 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated, TextIO
 
-from plytune.options import Flag
 from plytune.options.shared import Exact, PlayerSpec, Seeded, WithPlayers, WithSearch
 
 PLAYER_HELP = (
@@ -17,16 +16,16 @@ SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
 class PlayOptions(WithSearch, Seeded, WithPlayers):
     """Play against a player, watch two, or step through a tournament game."""
 
-    player: Annotated[PlayerSpec | None, Flag(PLAYER_HELP)] = None
+    player: Annotated[PlayerSpec | None, PLAYER_HELP] = None
     _: KW_ONLY
-    text: Annotated[bool, Flag("Play in the terminal.")] = False
-    side: Annotated[str | None, Flag(SIDE_HELP)] = None
-    watch: Annotated[PlayerSpec | None, Flag("Watch PLAYER move first against this one.")] = None
-    position: Annotated[str | None, Flag("Start from this position.")] = None
-    depth: Annotated[int | None, Flag("Search depth; 4 unless --time is given.")] = None
-    time: Annotated[float | None, Flag("The computer's seconds a move.")] = None
-    replay: Annotated[str | None, Flag("Step through a game of this tournament.")] = None
-    number: Annotated[int | None, Flag("The game to replay, from 1 (the default).")] = None
+    text: Annotated[bool, "Play in the terminal."] = False
+    side: Annotated[str | None, SIDE_HELP] = None
+    watch: Annotated[PlayerSpec | None, "Watch PLAYER move first against this one."] = None
+    position: str | None = None
+    depth: Annotated[int | None, "By default 4, unless --time is given."] = None
+    time: Annotated[float | None, "Only the computer is timed."] = None
+    replay: Annotated[str | None, "Step through a game of this tournament."] = None
+    number: Annotated[int | None, "The game to replay, from 1 (the default)."] = None
     output: TextIO | None = None  # of a game in the terminal; by default stdout
 
 
@@ -34,8 +33,8 @@ class PlayOptions(WithSearch, Seeded, WithPlayers):
 class EngineOptions(Exact, Seeded, WithPlayers):
     """Serve a player to another program, on standard input and output."""
 
-    player: Annotated[PlayerSpec, Flag("Any player. PLAYER@3 fixes its depth.")]
+    player: Annotated[PlayerSpec, "Any player. PLAYER@3 fixes its depth."]
     _: KW_ONLY
-    gtp: Annotated[bool, Flag("Speak the Go Text Protocol, for Othello.")] = False
+    gtp: Annotated[bool, "Speak the Go Text Protocol, for Othello."] = False
     input: TextIO | None = None  # by default stdin
     output: TextIO | None = None  # by default stdout

@@ -3,22 +3,22 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from plytune.options import Flag
-from plytune.options.shared import OnBoard, Position, WithPlugins
+from experiments.options import Flag
+from plytune.options.shared import OnBoard, WithPlugins
 
 
 @dataclass(frozen=True)
 class FeaturesOptions(OnBoard, WithPlugins):
     """List a game's features, with their values in a position."""
 
-    position: Position = None
+    position: str | None = None
 
 
 @dataclass(frozen=True)
 class MovesOptions(OnBoard, WithPlugins):
     """List the legal moves in a position."""
 
-    position: Position = None
+    position: str | None = None
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class PerftOptions(OnBoard, WithPlugins):
     """Count the move sequences of a given length."""
 
     depth: Annotated[int, Flag("Plies.")]
-    position: Position = None
+    position: str | None = None
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from plytune.options import Flag
 from plytune.options.shared import (
     TUNE_DEPTH,
     FeatureSet,
@@ -21,7 +20,7 @@ PIPELINE_MINUTES, SEARCHING_MINUTES = 3.0, 4.0
 class ReportOptions(Signed, WithPlugins, InWorkspace):
     """Write up a run as evalDescription.txt, report.md and report.html."""
 
-    name: Annotated[str, Flag("A run's name.")]
+    name: Annotated[str, "A run's name."]
     _: KW_ONLY
     out: OutFolder
 
@@ -33,17 +32,14 @@ class PipelineOptions(Signed, RunOptions):
     out: OutFolder
     minutes: Annotated[
         float | None,
-        Flag(f"For the whole job: {PIPELINE_MINUTES:g}, or {SEARCHING_MINUTES:g} with --simple."),
+        f"For the whole job: {PIPELINE_MINUTES:g}, or {SEARCHING_MINUTES:g} with --simple.",
     ] = None
-    simple: Annotated[bool, Flag("Make a short, readable evaluator, with no tables.")] = False
+    simple: Annotated[bool, "Make a short, readable evaluator, with no tables."] = False
     features: Annotated[
-        FeatureSet | None,
-        Flag("The candidates, by default all,patterns. With no pattern, there are no tables."),
+        FeatureSet | None, "By default all,patterns. With no pattern, there are no tables."
     ] = None
-    phases: Annotated[
-        int | None, Flag("Stages of the game, each with its own weights: 6, or 3 with --simple.")
-    ] = None
-    depth: Annotated[int, Flag("The tune's search depth.")] = TUNE_DEPTH
+    phases: Annotated[int | None, "By default 6, or 3 with --simple."] = None
+    depth: Annotated[int, "It is the tune's."] = TUNE_DEPTH
     games: Annotated[
-        int | None, Flag("In place of --minutes: the tune's games, which scale the other stages'.")
+        int | None, "In place of --minutes: the tune's games, which scale the other stages'."
     ] = None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Union
 
-from plytune.options import Flag
+from experiments.options import Flag
 
 if TYPE_CHECKING:
     from optuna.samplers import BaseSampler
@@ -13,45 +13,35 @@ if TYPE_CHECKING:
     from features.weights import Weights
 
 PathLike: TypeAlias = str | os.PathLike[str]
-# Any stands for results, dicts and functions, which are converted before a job sees them.
+# Any stands for results, dicts and functions. An argument is converted by its option's type.
 PlayerSpec: TypeAlias = Union[PathLike, "Weights", Any]
+Players: TypeAlias = PathLike | Sequence[PlayerSpec]
 FeatureSet: TypeAlias = str | Sequence[Any] | Any
 SamplerSpec: TypeAlias = Union[str, "BaseSampler"]
 Plugins: TypeAlias = PathLike | Callable[..., int] | Sequence[Any] | None
-Authors: TypeAlias = str | Sequence[str] | None
+Names: TypeAlias = str | Sequence[str] | None
 
 EVALUATOR_HELP = "A weights file, a run's name, or a built-in such as baseline or champion."
 MATCH_GAMES = 1000
 TUNE_DEPTH = 3
 
-Position = Annotated[str | None, Flag("A position; by default the starting one.")]
-Features = Annotated[FeatureSet, Flag("Names, core, all or patterns, joined by commas.")]
-Phases = Annotated[int, Flag("Stages of the game, each with its own weights.")]
-Depth = Annotated[int, Flag("Search depth, in plies.")]
 OutFolder = Annotated[PathLike, Flag("The folder to write to.", "DIR")]
 
 
 @dataclass(frozen=True)
 class OnBoard:
-    game: Annotated[str, Flag("konane, othello, checkers, checkers-classroom or a plugin's.")]
-    size: Annotated[int | None, Flag("Konane's board size, from 4 to 8 (the default).")] = field(
-        default=None, kw_only=True
-    )
+    game: Annotated[str, "konane, othello, checkers, checkers-classroom or a plugin's."]
+    size: int | None = field(default=None, kw_only=True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class WithPlugins:
-    plugin: Annotated[
-        Plugins, Flag("A file with your own features or game. Repeatable.", "FILE", repeats=True)
-    ] = None
+    plugin: Plugins = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class InWorkspace:
-    workspace: Annotated[
-        PathLike | None,
-        Flag("Where runs are kept; by default $PLYTUNE_WORKSPACE or plytune-runs.", "DIR"),
-    ] = None
+    workspace: PathLike | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +51,7 @@ class WithPlayers(OnBoard, WithPlugins, InWorkspace):
 
 @dataclass(frozen=True, kw_only=True)
 class Seeded:
-    seed: Annotated[int, Flag("The same seed gives the same games.")] = 0
+    seed: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +61,7 @@ class WithProgress:
 
 @dataclass(frozen=True, kw_only=True)
 class OnCores(WithProgress):
-    jobs: Annotated[int | None, Flag("Cores to use; by default all.")] = None
+    jobs: Annotated[int | None, "Cores to use; by default all."] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,12 +71,12 @@ class Playing(InWorkspace, OnCores):
 
 @dataclass(frozen=True, kw_only=True)
 class OnCluster(Playing):
-    cluster: Annotated[str | None, Flag("Play on the Dask scheduler at this address.")] = None
+    cluster: Annotated[str | None, "Play on the Dask scheduler at this address."] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Named:
-    name: Annotated[str | None, Flag("The run's name. The same name goes on with that run.")] = None
+    name: Annotated[str | None, "The run's name. The same name goes on with that run."] = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,33 +91,31 @@ class RunOptions(Named, GamesOptions, OnCluster):
 
 @dataclass(frozen=True, kw_only=True)
 class Sampled:
-    sampler: Annotated[SamplerSpec, Flag("cmaes, spsa, tpe or random.")] = "cmaes"
+    sampler: SamplerSpec = "cmaes"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Exact:
-    exact: Annotated[bool, Flag("Search every move in full, whatever a player's options.")] = False
+    exact: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class WithSearch(Exact):
-    threads: Annotated[int | None, Flag("Threads for each search; it needs --time.")] = None
+    threads: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Adjudicated:
-    adjudicate: Annotated[
-        bool, Flag("End a checkers game once the tablebase knows its result.")
-    ] = False
+    adjudicate: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Writing:
-    force: Annotated[bool, Flag("Overwrite files that plytune did not write.")] = False
+    force: Annotated[bool, "Overwrite files that plytune did not write."] = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Signed(Writing):
     author: Annotated[
-        Authors, Flag("A name to put on the files. Repeatable.", "NAME", repeats=True)
+        Names, Flag("A name to put on the files. Repeatable.", "NAME", repeats=True)
     ] = None

@@ -4,17 +4,14 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from plytune.options import Flag
+from experiments.options import Flag
 from plytune.options.shared import (
     EVALUATOR_HELP,
     MATCH_GAMES,
-    Depth,
-    Features,
     FeatureSet,
     Named,
     OnCluster,
     PathLike,
-    Phases,
     PlayerSpec,
     RunOptions,
     Sampled,
@@ -31,16 +28,14 @@ FILE_ABLATION_GAMES, FILE_DEPTH_GAMES = 200, 40  # a course file plays about one
 class StudyOptions(Sampled, RunOptions):
     """How each feature set is tuned."""
 
-    phases: Phases = 1
-    depth: Depth = 2
-    games: Annotated[int | None, Flag(f"The budget of each tune; by default {STUDY_GAMES:,}.")] = (
-        None
-    )
+    phases: int = 1
+    depth: int = 2
+    games: Annotated[int | None, f"The budget of each tune; by default {STUDY_GAMES:,}."] = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class RepeatedStudyOptions(StudyOptions):
-    repeats: Annotated[int, Flag("Independent tunes of each set.")] = 3
+    repeats: int = 3
 
 
 @dataclass(frozen=True)
@@ -57,16 +52,14 @@ class CompareOptions(RepeatedStudyOptions):
 class AblateOptions(RepeatedStudyOptions):
     """Measure what each feature is worth, by retuning without it."""
 
-    features: Features = "core"
+    features: FeatureSet = "core"
     player: Annotated[
         PlayerSpec | None,
-        Flag(f"An evaluator, to play without each feature for {PLAYER_ABLATION_GAMES:,} --games."),
+        f"An evaluator, to play without each feature for {PLAYER_ABLATION_GAMES:,} --games.",
     ] = None
     program: Annotated[
         PathLike | None,
-        Flag(
-            f"A course file, to play without each of its terms for {FILE_ABLATION_GAMES} --games."
-        ),
+        f"A course file plays without each of its terms for {FILE_ABLATION_GAMES} --games.",
     ] = None
 
 
@@ -74,27 +67,23 @@ class AblateOptions(RepeatedStudyOptions):
 class SelectOptions(StudyOptions):
     """Find the smallest feature set that is shown to be as good."""
 
-    features: Features = "core"
-    margin: Annotated[float, Flag("The most Elo that may be lost.")] = 20.0
+    features: FeatureSet = "core"
+    margin: float = 20.0
 
 
 @dataclass(frozen=True, kw_only=True)
 class DiscoverOptions(Writing, StudyOptions):
     """Search for new features that a person can read, and measure what they add."""
 
-    features: Annotated[FeatureSet, Flag("Those to add to: names, core, all or none.")] = "core"
-    program: Annotated[
-        PathLike | None, Flag("In place of --features: a course file, to add to its evaluator.")
-    ] = None
-    count: Annotated[int, Flag(f"The most features to find, up to {MOST_FOUND}.")] = 8
+    features: Annotated[FeatureSet, "They are those to add to, and may be none."] = "core"
+    program: Annotated[PathLike | None, "A course file, to add to in place of --features."] = None
+    count: Annotated[int, f"Up to {MOST_FOUND}."] = 8
     out: Annotated[PathLike | None, Flag("Write them to this plugin.", "FILE.py")] = None
-    phases: Phases = 3
+    phases: int = 3
     confirm_games: Annotated[
         int | None,
-        Flag(
-            f"Games against the start: by default {DISCOVERY_GAMES:,} at depth 4, or "
-            f"{FILE_DISCOVERY_GAMES} at --depth for a program."
-        ),
+        f"By default {DISCOVERY_GAMES:,} at depth 4, or "
+        f"{FILE_DISCOVERY_GAMES} at --depth for a program.",
     ] = None
 
 
@@ -102,14 +91,12 @@ class DiscoverOptions(Writing, StudyOptions):
 class DepthsOptions(RunOptions):
     """Measure a player's strength and cost at several depths."""
 
-    player: Annotated[PlayerSpec, Flag(f"{EVALUATOR_HELP} Or a course file.")]
+    player: Annotated[PlayerSpec, f"{EVALUATOR_HELP} Or a course file."]
     _: KW_ONLY
-    depths: Annotated[str | Sequence[int], Flag("Depths, joined by commas.")] = "2,3,4"
+    depths: str | Sequence[int] = "2,3,4"
     games: Annotated[
         int | None,
-        Flag(
-            f"Games a depth; by default {MATCH_GAMES:,}, or {FILE_DEPTH_GAMES} for a course file."
-        ),
+        f"Games a depth; by default {MATCH_GAMES:,}, or {FILE_DEPTH_GAMES} for a course file.",
     ] = None
 
 
@@ -117,7 +104,7 @@ class DepthsOptions(RunOptions):
 class SweepOptions(Named, WithPlugins, OnCluster):
     """Tune every cell of a grid of settings."""
 
-    file: Annotated[PathLike, Flag("A TOML grid.")]
+    file: Annotated[PathLike, "A TOML grid."]
     _: KW_ONLY
-    games: Annotated[int | None, Flag("Each cell's budget, in place of the file's.")] = None
-    dry_run: Annotated[bool, Flag("Only check it, and estimate.")] = False
+    games: Annotated[int | None, "Each cell's budget, in place of the file's."] = None
+    dry_run: Annotated[bool, "Only check it, and estimate."] = False

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Annotated
 
-from classroom.courses import MEMORY_MB, MOVE_SECONDS
-from plytune.options import Flag
+from evolve.players.host.scaffold import MEMORY_MB, MOVE_SECONDS
+from experiments.options import Flag
 from plytune.options.shared import (
     Exact,
     GamesOptions,
     Named,
+    Names,
     OnBoard,
     PathLike,
-    PlayerSpec,
+    Players,
     Playing,
     Seeded,
     Writing,
@@ -27,15 +28,13 @@ PLAYERS_HELP = (
 class TournamentOptions(Exact, Named, GamesOptions):
     """Referee a round robin, in which every two players meet with both colours."""
 
-    players: Annotated[PathLike | Sequence[PlayerSpec], Flag(PLAYERS_HELP, repeats=True)]
+    players: Annotated[Players, Flag(PLAYERS_HELP, repeats=True)]
     _: KW_ONLY
-    depth: Annotated[int | None, Flag("Search depth. Without it only time counts.")] = None
-    time: Annotated[float, Flag("Seconds a move.")] = MOVE_SECONDS
-    memory: Annotated[int, Flag("MB for each course file or outside engine.")] = MEMORY_MB
-    rounds: Annotated[int, Flag("Rounds after the first use seeded openings.")] = 1
-    heuristics_only: Annotated[bool, Flag("Play Othello files' heuristics under one search.")] = (
-        False
-    )
+    depth: Annotated[int | None, "Without it only time counts."] = None
+    time: float = MOVE_SECONDS
+    memory: int = MEMORY_MB
+    rounds: Annotated[int, "Rounds after the first use seeded openings."] = 1
+    heuristics_only: Annotated[bool, "Play Othello files' heuristics under one search."] = False
 
 
 @dataclass(frozen=True)
@@ -55,13 +54,11 @@ class GradeOptions(Writing, Named, Seeded, OnBoard, Playing):
         PathLike | None, Flag("Canvas's gradebook or Moodle's worksheet, to fill in.", "FILE")
     ] = None
     assignment: Annotated[str | None, Flag("The column of a Canvas roster.", "NAME")] = None
-    check: Annotated[
-        str | Sequence[str] | None, Flag("Run only this check. Repeatable.", "NAME", repeats=True)
-    ] = None
+    check: Annotated[Names, Flag("Run only this check. Repeatable.", "NAME", repeats=True)] = None
     student: Annotated[
         str | None, Flag("Mark only this student, and keep the other rows.", "NAME")
     ] = None
-    time: Annotated[float, Flag("Seconds a move.")] = MOVE_SECONDS
-    memory: Annotated[int, Flag("MB for each program.")] = MEMORY_MB
-    games: Annotated[int, Flag("Games that rank each evaluator.")] = 40
-    unranked: Annotated[bool, Flag("Do not rank the evaluators.")] = False
+    time: float = MOVE_SECONDS
+    memory: int = MEMORY_MB
+    games: Annotated[int, "Games that rank each evaluator."] = 40
+    unranked: Annotated[bool, "Do not rank the evaluators."] = False

@@ -29,7 +29,7 @@ def arguments_given(name, words, monkeypatch):
     return called.value.args[0], signature.parameters
 
 
-@pytest.mark.parametrize("name", COMMANDS)
+@pytest.mark.parametrize("name", [each for each in COMMANDS if each != "runs"])  # which calls none
 def test_a_command_has_exactly_the_defaults_of_its_function(name, monkeypatch):
     required = [each for each in get_group(app).commands[name].params if each.required]
     words = [word for each in required for word in [*each.opts, "1"] if word != each.name]

@@ -8,7 +8,7 @@ from games import load_game
 from games.game import Game
 from games.records.positions import parse_position
 from games.rules import Position
-from plytune.options.shared import Authors
+from plytune.options.shared import Names
 from plytune_base.errors import InputError
 
 Number = TypeVar("Number", int, float)
@@ -40,7 +40,7 @@ def read_numbers(
         raise InputError(f"{option} takes numbers such as {example}, not {given!r}.") from None
 
 
-def read_authors(author: Authors) -> list[str]:
+def read_authors(author: Names) -> list[str]:
     authors = [author] if isinstance(author, str) else list(author or ())
     try:
         author_header(authors)

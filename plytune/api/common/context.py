@@ -1,10 +1,7 @@
 """From the options that most jobs share to the objects that they work with."""
 
-import os
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
-from pathlib import Path
-from typing import Any
 
 from evolve.conformance import check_game
 from evolve.play.arena import Arena
@@ -13,31 +10,16 @@ from evolve.play.processes import ProcessArena
 from evolve.plugin_check import check_plugins
 from evolve.progress import SILENT, Progress
 from experiments.runs.inputs import files_among
-from experiments.runs.plugin_copies import read_with_copied_data
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
-from features.plugin_code import Plugin
-from features.plugins import install_games, with_its_data
 from games import load_game
+from plytune.api.common.plugins import read_plugins
 from plytune.options.shared import GamesOptions, Named, OnCluster, Playing, Plugins, WithProgress
 from plytune.progress import NotebookProgress, TerminalProgress, stderr
 from plytune_base.errors import InputError
 from search.engine import Engine
 
 QUICK_CHECK_GAMES = 4  # of a user's game, before each job
-
-
-def read_plugins(plugin: Any) -> tuple[Plugin, ...]:
-    """From here on, the games that they define are known by name."""
-    given = [plugin] if isinstance(plugin, str | os.PathLike) else plugin or []
-    found = (each if isinstance(each, Plugin) else read_plugin_file(each) for each in given)
-    plugins = tuple(dict.fromkeys(found))
-    install_games(plugins)
-    return plugins
-
-
-def read_plugin_file(path: str | os.PathLike[str]) -> Plugin:
-    return with_its_data(read_with_copied_data(Path(path)))
 
 
 def open_engine(game: str, size: int | None, plugin: Plugins) -> Engine:
@@ -66,7 +48,7 @@ def context_for(engine: Engine, options: Playing) -> Iterator[Context]:
     workspace = Workspace(options.workspace)
     name = options.name if isinstance(options, Named) else None
     if name and (begun := workspace.find(name)):  # it goes on with the champion that it knew
-        engine.champion_number = begun.champion_number
+        engine.champion_number = begun.champion
     cluster = options.cluster if isinstance(options, OnCluster) else None
     local = ProcessArena if engine.slowdown > 1 else Arena
     with closing(

@@ -1,23 +1,21 @@
 """Arguments that only Python can give, such as results and functions, as a job wants them."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from experiments.programs.tuning import ProgramResult
+import plytune
 from experiments.runs.result import RunResult
-from experiments.studies.results import SetResult
 from features import LIBRARIES
 from features.inline import plugin_of
 from features.plugin_code import Plugin
 from features.plugins import with_its_data
 from features.weights import Weights, parse_weights
-from plytune.api.common.context import read_plugins
+from plytune.api.common.plugins import read_plugins
+from plytune.options.shared import FeatureSet, Names, PathLike, Players, PlayerSpec
 from plytune_base.errors import InputError, found_in
 
-PLAYERS = ("a", "b", "player", "start", "sparring", "watch")
-TEXTS = ("game", "name", "position", "side", "cluster", "replay")
-PATHS = ("out", "workspace", "file", "folder", "openings", "save", "records", "program", "rubric")
+PLAYER_TYPES = (PlayerSpec, PlayerSpec | None, Players)
 
 
 class Objects:
@@ -27,25 +25,28 @@ class Objects:
         self._game = str(game)
         self._brought: list[Plugin] = []
 
-    def convert(self, name: str, value: Any) -> Any:
-        if value is None or name == "plugin":
-            return value
-        if name in PLAYERS:
-            return self._player(name, value)
-        if name == "players":
+    def convert(self, name: str, kind: Any, value: Any) -> Any:
+        """By `kind`, the type that is declared for the option."""
+        if value is None:
+            return None
+        if kind == Players:
             return [self._player(name, each) for each in _several(name, value, os.PathLike)]
-        if name == "features":
+        if kind in PLAYER_TYPES:
+            return self._player(name, value)
+        if kind in (FeatureSet, FeatureSet | None):
             return self._features(value)
-        if name == "sets":
+        if kind == Sequence[FeatureSet]:
             return [self._features(each) for each in _several(name, value)]
-        if name == "author":
+        if kind == Names:
             return [_checked(name, each, str, "names") for each in _several(name, value)]
         if name == "name" and isinstance(value, RunResult):
             self._brought += value._plugins
             return value.name
-        if name in TEXTS:
+        if kind in (str, str | None):
             return _checked(name, value, str, "text")
-        return _checked(name, value, str | os.PathLike, "a path") if name in PATHS else value
+        if kind in (PathLike, PathLike | None):
+            return _checked(name, value, str | os.PathLike, "a path")
+        return value
 
     def plugins(self, given: Any) -> tuple[Plugin, ...]:
         """Those that are given, and then any that were brought under other file names."""
@@ -66,20 +67,23 @@ class Objects:
         return with_its_data(plugin_of(function, self._game))
 
     def _player(self, name: str, value: Any) -> Any:
-        if isinstance(value, ProgramResult):
-            return value.name
-        if isinstance(value, RunResult | SetResult):
-            weights, library = value.evaluator, LIBRARIES.get(value.evaluator.game)
-            if not (library and set(weights.weights) <= set(library.names)):
-                self._brought += value._plugins
-            return weights
+        if isinstance(value, str | os.PathLike | Weights):
+            return value
         if isinstance(value, Mapping):
             plain = _plain(value)
             with found_in(name):
                 whole = plain if "weights" in plain else {"weights": plain}
                 return parse_weights({"game": self._game, **whole})
+        from experiments.studies.results import SetResult  # slow, but not for one who has a result
+
+        if isinstance(value, plytune.ProgramResult):
+            return value.name
         wanted = "a player: a name, a path, a result, a Weights or a dict"
-        return _checked(name, value, str | os.PathLike | Weights, wanted)
+        weights = _checked(name, value, RunResult | SetResult, wanted).evaluator
+        library = LIBRARIES.get(weights.game)
+        if not (library and set(weights.weights) <= set(library.names)):
+            self._brought += value._plugins
+        return weights
 
     def _features(self, value: Any) -> Any:
         names = []

@@ -3,46 +3,37 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
+from pkgutil import resolve_name
 from typing import Any, ParamSpec, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 
-from evolve.play.match import check_games
+from experiments.options import Flag
 from experiments.runs.plugin_copies import trust
 from experiments.runs.result import RunResult
 from experiments.runs.workspace import Workspace
 from features.plugin_code import blaming
-from features.weights import check_phases
 from plytune.api.common.kept_files import with_kept_files
-from plytune.api.common.objects import Objects
-from plytune.options import parameters_of, plain_type
+from plytune.api.common.objects import PLAYER_TYPES, Objects
+from plytune.options import options_of
 from plytune_base.errors import InputError, found_in
-from search.player import Limit
 
 Arguments = ParamSpec("Arguments")
 Options = TypeVar("Options")
 Result = TypeVar("Result")
 
 _NUMBERS: dict[object, type] = {int: int, int | None: int, float: float, float | None: float}
-# Checked before a job begins, since it may first have to compile a plugin.
-_RANGE_CHECKS: dict[str, Callable[[int], object]] = {
-    "depth": Limit,
-    "games": check_games,
-    "confirm_games": check_games,
-    "phases": check_phases,
-}
 
 
 def takes(
     options: Callable[Arguments, Options],
 ) -> Callable[[Callable[[Options], Result]], Callable[Arguments, Result]]:
     """Give a job the signature of its options, for callers, `help` and type checkers alike."""
-    parameters = [
-        each.replace(annotation=plain_type(each)) for each in parameters_of(cast(type, options))
-    ]
+    declared = options_of(cast(type, options))
+    measured = [p.name for p, flag in declared if p.annotation in PLAYER_TYPES and flag.is_measured]
 
     def publish(job: Callable[[Options], Result]) -> Callable[Arguments, Result]:
-        signature = inspect.signature(job).replace(parameters=parameters)
+        signature = inspect.signature(job).replace(parameters=[each for each, _ in declared])
 
         @wraps(job)
         def public(*arguments: Any, **keywords: Any) -> Result:
@@ -50,12 +41,13 @@ def takes(
             objects = Objects(given.get("game"))
             plugins = objects.plugins(given.get("plugin"))  # first, for the games that they define
             checked = {
-                name: _checked(signature.parameters[name], objects.convert(name, value))
-                for name, value in given.items()
+                p.name: _checked(p, flag, objects.convert(p.name, p.annotation, given[p.name]))
+                for p, flag in declared
+                if p.name in given
             }
             if "plugin" in signature.parameters:
                 checked["plugin"] = objects.plugins(plugins)
-            checked = with_kept_files(checked)
+            checked = with_kept_files(checked, measured)
             plugins = checked.get("plugin", ())
             with blaming(plugins):
                 result = job(cast(Callable[..., Options], options)(**checked))
@@ -71,7 +63,7 @@ def takes(
     return publish
 
 
-def _checked(parameter: inspect.Parameter, value: Any) -> Any:
+def _checked(parameter: inspect.Parameter, flag: Flag, value: Any) -> Any:
     """A number as the type that is declared for it, so that `games=1e5` will do."""
     name, kind = parameter.name, _NUMBERS.get(parameter.annotation)
     if kind is None or value is None or name == "seed":  # a seed is hashed as it is written
@@ -82,7 +74,7 @@ def _checked(parameter: inspect.Parameter, value: Any) -> Any:
     except ValidationError:
         wanted = "whole number" if kind is int else "number"
         raise InputError(f"{option} takes a {wanted}, not {value!r:.40}.") from None
-    if name in _RANGE_CHECKS and parameter.kind == parameter.KEYWORD_ONLY:
+    if flag.check:
         with found_in(option):
-            _RANGE_CHECKS[name](number)
+            resolve_name(flag.check)(number)
     return number

@@ -1,1 +1,1 @@
-"""A module for each topic. A command runs the function of its name, and prints the result."""
+"""A module for each topic. A command shows the result of the API function of its name."""

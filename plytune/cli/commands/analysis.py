@@ -2,18 +2,13 @@
 
 import plytune
 from plytune.cli.app import command
-from plytune.cli.call import Call
+from plytune.cli.call import Words
 from plytune.cli.output import figure_cell, print_table
 from plytune.options.analysis import AnalyzeOptions
 
 
-@command(AnalyzeOptions)
-def analyze(call: Call[AnalyzeOptions]) -> None:
-    result = call.run(plytune.analyze)
-    call.report(result, lambda: _describe(result), "features", call.options.game, result.position)
-
-
-def _describe(result: "plytune.Analysis") -> None:
+@command
+def analyze(options: AnalyzeOptions, result: "plytune.Analysis") -> Words:
     is_grid = not any(" " in row for row in result.board)
     print("\n".join(" ".join(row) if is_grid else row for row in result.board), end="\n\n")
     if result.move is None:
@@ -40,3 +35,4 @@ def _describe(result: "plytune.Analysis") -> None:
             for row in result.features.itertuples()
         ],
     )
+    return "features", options.game, result.position

@@ -2,16 +2,18 @@
 
 import plytune
 from plytune.cli.app import command
-from plytune.cli.call import Call
+from plytune.cli.call import Words
 from plytune.cli.output import elo_cell, figure_cell, print_table
 from plytune.options.benchmarks import BenchOptions
 
 
-@command(BenchOptions)
-def bench(call: Call[BenchOptions]) -> None:
-    result = call.run(plytune.bench)
-    describe = _describe_races if call.options.tuner else _describe_speed
-    call.report(result, lambda: describe(result), "tune", call.options.game or "othello")
+@command
+def bench(options: BenchOptions, result: "plytune.BenchResult") -> Words:
+    if options.tuner:
+        _describe_races(result)
+    else:
+        _describe_speed(result)
+    return "tune", options.game or "othello"
 
 
 def _describe_speed(result: "plytune.BenchResult") -> None:

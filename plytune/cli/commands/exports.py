@@ -3,36 +3,28 @@
 from pathlib import Path
 
 import plytune
+from classroom.courses import find_course
 from plytune.cli.app import command
-from plytune.cli.call import Call
+from plytune.cli.call import Words
 from plytune.options.exports import ExportOptions, KitOptions
 
 
-@command(ExportOptions)
-def export(call: Call[ExportOptions]) -> None:
-    result = call.run(plytune.export)
-    player = call.options.player if call.options.evaluator_only else result.path
-    call.report(result, lambda: print(f"Wrote {result.path}"), *_try_out(call.options.game, player))
+@command
+def export(options: ExportOptions, result: "plytune.ExportResult") -> Words:
+    print(f"Wrote {result.path}")
+    return _try_out(options.game, options.player if options.evaluator_only else result.path)
 
 
-@command(KitOptions)
-def kit(call: Call[KitOptions]) -> None:
-    result = call.run(plytune.kit)
-    game, folder = call.options.game, call.options.folder
-
-    from classroom.courses import find_course
-
-    def describe() -> None:
-        print(f"Wrote {len(result.paths)} files. {result.paths[0]} says how to run them.")
-
-    student_file = Path(folder, find_course(game.strip().lower()).student_file)
-    following = (
-        _try_out(game, student_file) if call.options.player else ("tune", _course_game(game))
-    )
-    call.report(result, describe, *following)
+@command
+def kit(options: KitOptions, result: "plytune.FilesResult") -> Words:
+    print(f"Wrote {len(result.paths)} files. {result.paths[0]} says how to run them.")
+    if not options.player:
+        return "tune", _course_game(options.game)
+    student_file = find_course(options.game.strip().lower()).student_file
+    return _try_out(options.game, Path(options.folder, student_file))
 
 
-def _try_out(game: str, player: object) -> tuple[object, ...]:
+def _try_out(game: str, player: object) -> Words:
     return "match", _course_game(game), player, "baseline", "--games", 20
 
 

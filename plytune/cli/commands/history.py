@@ -1,38 +1,44 @@
 """The commands `runs` and `ui`."""
 
 from contextlib import suppress
-from typing import Any
+from types import SimpleNamespace
 
 import plytune
-from plytune.cli.app import command
-from plytune.cli.call import Call
+from plytune.cli.app import custom_command
+from plytune.cli.call import Call, Words
 from plytune.cli.output import elo_cell, print_table
 from plytune.options.history import RunsOptions, UiOptions
 
 
-@command(RunsOptions)
+@custom_command
 def runs(call: Call[RunsOptions]) -> None:
-    result = call.run(plytune.runs)
-    following = ("ui", call.options.name) if len(result.rows) else ("tune", "othello")
-    call.report(result, lambda: _describe(result.rows), *following)
+    """Not through the API function, whose data frame would double the wait."""
+    from experiments.runs.history import list_runs
+    from experiments.runs.workspace import Workspace
+
+    name = call.options.name
+    rows = list_runs(Workspace(call.options.workspace), name)
+
+    def show() -> Words:
+        if not rows:
+            print("There are no runs yet.")
+            return "tune", "othello"
+        runs = (SimpleNamespace(**row) for row in rows)
+        print_table(
+            ["Name", "Kind", "Game", "Status", "Started", "Elo (95% interval)"],
+            [[r.name, r.kind, r.game, r.status, r.started, elo_cell(r)] for r in runs],
+        )
+        return "ui", name
+
+    call.report({"rows": rows}, show)
 
 
-@command(UiOptions)
+@custom_command
 def ui(call: Call[UiOptions]) -> None:
+    def show() -> Words:
+        print(f"The MLflow UI is at {dashboard.url}\nCtrl-C stops it.")
+        return ["runs"]
+
     with suppress(KeyboardInterrupt), call.run(plytune.ui) as dashboard:
-        text = f"The MLflow UI is at {dashboard.url}\nCtrl-C stops it."
-        call.report({"url": dashboard.url}, lambda: print(text), "runs")
+        call.report({"url": dashboard.url}, show)
         dashboard.wait()
-
-
-def _describe(rows: Any) -> None:
-    if rows.empty:
-        print("There are no runs yet.")
-        return
-    print_table(
-        ["Name", "Kind", "Game", "Status", "Started", "Elo (95% interval)"],
-        [
-            [row.name, row.kind, row.game, row.status, row.started, elo_cell(row)]
-            for row in rows.itertuples()
-        ],
-    )

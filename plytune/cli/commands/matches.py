@@ -3,7 +3,7 @@
 import plytune
 from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT
 from plytune.cli.app import command
-from plytune.cli.call import Call
+from plytune.cli.call import Words
 from plytune.options.matches import MatchOptions
 
 VERDICTS = {
@@ -17,19 +17,8 @@ VERDICTS = {
 IDENTICAL = "They play identically: both games of every pair had the same moves."
 
 
-@command(MatchOptions)
-def match(call: Call[MatchOptions]) -> None:
-    options, result = call.options, call.run(plytune.match)
-    if result.verdict == "inconclusive" and not (options.sprt or result.identical):
-        following = ["match", options.game, options.a, options.b, "--sprt", "0,20"]
-    elif result.verdict == NO_VERDICT:  # once the program is mended
-        following = ["match", options.game, options.a, options.b]
-    else:
-        following = ["tune", options.game]
-    call.report(result, lambda: _describe(result), *following)
-
-
-def _describe(result: "plytune.MatchResult") -> None:
+@command
+def match(options: MatchOptions, result: "plytune.MatchResult") -> Words:
     print(f"{result.player} v {result.opponent}: {result.games:,} games in {result.seconds:.1f} s")
     print(f"  won {result.wins}, drew {result.draws}, lost {result.losses}: {result.score:.1%}")
     print(f"  pairs scoring 0, 0.5, 1, 1.5 and 2: {result.pentanomial}")
@@ -38,3 +27,8 @@ def _describe(result: "plytune.MatchResult") -> None:
     if result.llr is not None:
         print(f"  log-likelihood ratio {result.llr:.2f}; the interval allows for stopping early")
     print(IDENTICAL if result.identical else VERDICTS[result.verdict].format(a=result.player))
+    if result.verdict == "inconclusive" and not (options.sprt or result.identical):
+        return "match", options.game, options.a, options.b, "--sprt", "0,20"
+    if result.verdict == NO_VERDICT:  # once the program is mended
+        return "match", options.game, options.a, options.b
+    return "tune", options.game

@@ -5,7 +5,7 @@ from typing import Any
 
 import plytune
 from plytune.cli.app import command
-from plytune.cli.call import Call
+from plytune.cli.call import Words
 from plytune.cli.output import elo_cell, figure_cell, print_table
 from plytune.options.studies import (
     AblateOptions,
@@ -17,78 +17,61 @@ from plytune.options.studies import (
 )
 
 
-@command(CompareOptions)
-def compare(call: Call[CompareOptions]) -> None:
-    result = call.run(plytune.compare)
-    headings = ["Set", "Against baseline", "Against the leader", "Verdict"]
+@command
+def compare(options: CompareOptions, result: "plytune.ExperimentResult") -> Words:
     rows = [
-        [
-            row.name,
-            elo_cell(row),
-            "" if row.verdict == "leads" else elo_cell(row, "gap"),
-            row.verdict,
-        ]
-        for row in result.rows.itertuples()
+        [r.name, elo_cell(r), "" if r.verdict == "leads" else elo_cell(r, "gap"), r.verdict]
+        for r in result.rows.itertuples()
     ]
-    call.report(result, lambda: print_table(headings, rows), "ui", result.name)
+    print_table(["Set", "Against baseline", "Against the leader", "Verdict"], rows)
+    return "ui", result.name
 
 
-@command(AblateOptions)
-def ablate(call: Call[AblateOptions]) -> None:
-    result = call.run(plytune.ablate)
-    if program := call.options.program:
-        rows = [[r.name, r.line, elo_cell(r), _verdict(r)] for r in result.rows.itertuples()]
-        headings = ["Term", "Line", "Adds", "Verdict"]
-        tuning = ("tune", call.options.game, "--program", program)
-        return call.report(result, lambda: print_table(headings, rows), *tuning)
-    if call.options.player:
-        rows = [[row.name, elo_cell(row), _verdict(row)] for row in result.rows.itertuples()]
-        headings = ["Feature", "Adds", "Verdict"]
-        return call.report(result, lambda: print_table(headings, rows), "ui", result.name)
-    following = ("select", call.options.game)
-    return call.report(
-        result, lambda: _describe_ablation(list(result.rows.itertuples())), *following
-    )
+@command
+def ablate(options: AblateOptions, result: "plytune.ExperimentResult") -> Words:
+    rows = list(result.rows.itertuples())
+    if options.program:
+        cells = [[row.name, row.line, elo_cell(row), _verdict(row)] for row in rows]
+        print_table(["Term", "Line", "Adds", "Verdict"], cells)
+        return "tune", options.game, "--program", options.program
+    if options.player:
+        cells = [[row.name, elo_cell(row), _verdict(row)] for row in rows]
+        print_table(["Feature", "Adds", "Verdict"], cells)
+        return "ui", result.name
+    _describe_ablation(rows)
+    return "select", options.game
 
 
-@command(SelectOptions)
-def select(call: Call[SelectOptions]) -> None:
-    result = call.run(plytune.select)
-    headings = ["Features left", "Against the full set", "Games", "Verdict"]
+@command
+def select(options: SelectOptions, result: "plytune.ExperimentResult") -> Words:
     rows = [
         [row.name, elo_cell(row) if row.games else "", row.games or "", row.verdict]
         for row in result.rows.itertuples()
     ]
+    print_table(["Features left", "Against the full set", "Games", "Verdict"], rows)
     chosen = ",".join(result.rows["features"].iloc[-1])
-    following = ("tune", call.options.game, "--features", chosen, "--start", result.name)
-    call.report(result, lambda: print_table(headings, rows), *following)
+    return "tune", options.game, "--features", chosen, "--start", result.name
 
 
-@command(DiscoverOptions)
-def discover(call: Call[DiscoverOptions]) -> None:
-    result = call.run(plytune.discover)
-
-    def describe() -> None:
-        for row in result.rows.itertuples():
-            print(f"{row.name}: {elo_cell(row)}, {_verdict(row)}")
-            text = f"{row.description} Having more is {row.effect}."
-            if "weights" in result.rows:
-                weights = ", ".join(f"{weight:.3g}" for weight in row.weights)
-                text += f" Its weight in your evaluator, by phase: {weights}."
-            print(textwrap.indent(textwrap.fill(text, 92), "    "))
-        if match := result.validation:
-            games = f"{match.games:,} fresh games at depth {result.depth}"
-            print(f"\nTogether they add {match}, over {games}.")
-            print(f"Plugin: {result.path}")
-
-    call.report(result, describe, "report", result.name, "--out", f"{result.name}-write-up")
+@command
+def discover(options: DiscoverOptions, result: "plytune.DiscoveryResult") -> Words:
+    for row in result.rows.itertuples():
+        print(f"{row.name}: {elo_cell(row)}, {_verdict(row)}")
+        text = f"{row.description} Having more is {row.effect}."
+        if "weights" in result.rows:
+            weights = ", ".join(f"{weight:.3g}" for weight in row.weights)
+            text += f" Its weight in your evaluator, by phase: {weights}."
+        print(textwrap.indent(textwrap.fill(text, 92), "    "))
+    if match := result.validation:
+        games = f"{match.games:,} fresh games at depth {result.depth}"
+        print(f"\nTogether they add {match}, over {games}.")
+        print(f"Plugin: {result.path}")
+    return "report", result.name, "--out", f"{result.name}-write-up"
 
 
-@command(DepthsOptions)
-def depths(call: Call[DepthsOptions]) -> None:
-    result = call.run(plytune.depths)
+@command
+def depths(options: DepthsOptions, result: "plytune.ExperimentResult") -> Words:
     anchor = f"Against baseline@{result.rows['depth'].min()}"
-    headings = ["Depth", anchor, "Nodes/move", "unpruned", "ms/move", "unpruned"]
     rows = [
         [
             row.depth,
@@ -98,19 +81,18 @@ def depths(call: Call[DepthsOptions]) -> None:
         ]
         for row in result.rows.itertuples()
     ]
-    call.report(result, lambda: print_table(headings, rows), "ui", result.name)
+    print_table(["Depth", anchor, "Nodes/move", "unpruned", "ms/move", "unpruned"], rows)
+    return "ui", result.name
 
 
-@command(SweepOptions)
-def sweep(call: Call[SweepOptions]) -> None:
-    result = call.run(plytune.sweep)
-    rows = [
-        [row.name, "" if call.options.dry_run else elo_cell(row)]
-        for row in result.rows.itertuples()
-    ]
-    following = ("sweep", call.options.file) if call.options.dry_run else ("ui", result.name)
-    headings = ["Cell", "" if call.options.dry_run else "Against baseline at depth 4"]
-    call.report(result, lambda: print_table(headings, rows), *following)
+@command
+def sweep(options: SweepOptions, result: "plytune.ExperimentResult") -> Words:
+    if options.dry_run:
+        print_table(["Cell"], [[name] for name in result.rows["name"]])
+        return "sweep", options.file
+    rows = [[row.name, elo_cell(row)] for row in result.rows.itertuples()]
+    print_table(["Cell", "Against baseline at depth 4"], rows)
+    return "ui", result.name
 
 
 def _verdict(row: Any) -> str:

@@ -5,20 +5,15 @@ from textwrap import indent
 
 import plytune
 from plytune.cli.app import command
-from plytune.cli.call import Call
+from plytune.cli.call import Words
 from plytune.cli.output import elo_cell, figure_cell, print_passed_over, print_table
 from plytune.options.tournaments import GradeOptions, TournamentOptions
 
 WIDEST_CROSS_TABLE = 16  # players; a larger one is left to its CSV file
 
 
-@command(TournamentOptions)
-def tournament(call: Call[TournamentOptions]) -> None:
-    result = call.run(plytune.tournament)
-    call.report(result, lambda: _describe(result), "ui", result.name)
-
-
-def _describe(result: "plytune.TournamentResult") -> None:
+@command
+def tournament(options: TournamentOptions, result: "plytune.TournamentResult") -> Words:
     from classroom.tournament.round_robin import describe_exclusion
 
     print_table(
@@ -42,17 +37,11 @@ def _describe(result: "plytune.TournamentResult") -> None:
         print(describe_exclusion(row.name, row.reason))
     print_passed_over(result.passed_over)
     print(f"Tables and games: {result.paths[0].parent}")
+    return "ui", result.name
 
 
-@command(GradeOptions)
-def grade(call: Call[GradeOptions]) -> None:
-    result, options = call.run(plytune.grade), call.options
-    rivals = ["baseline"] if len(result.rows) - len(result.excluded) < 2 else []
-    following = ("tournament", options.game, *options.paths, *rivals)  # type: ignore[misc]
-    call.report(result, lambda: _describe_marks(result), *(result.again[1:] or following))
-
-
-def _describe_marks(result: "plytune.GradeResult") -> None:
+@command
+def grade(options: GradeOptions, result: "plytune.GradeResult") -> Words:
     def listed(checks: dict[str, str], status: str) -> str:
         return ", ".join(name for name in checks if checks[name] == status)
 
@@ -89,3 +78,6 @@ def _describe_marks(result: "plytune.GradeResult") -> None:
     print(f"Pages and gradebook: {result.paths[0]}")
     if result.again:
         print(f"Decide the checks that wait for review in: {result.paths[-1]}")
+    rivals = ["baseline"] if len(result.rows) - len(result.excluded) < 2 else []
+    following = ("tournament", options.game, *options.paths, *rivals)  # type: ignore[misc]
+    return result.again[1:] or following

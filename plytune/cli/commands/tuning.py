@@ -2,36 +2,33 @@
 
 import plytune
 from plytune.cli.app import command
-from plytune.cli.call import Call
+from plytune.cli.call import Words
 from plytune.cli.output import print_table
 from plytune.options.tuning import SEARCH_NODES, FitOptions, TuneOptions
 
 MATCH_HEADINGS = ("Games", "Score", "Elo (95% interval)", "Verdict")
 
 
-@command(TuneOptions)
-def tune(call: Call[TuneOptions]) -> None:
-    result = call.run(plytune.tune)
-    if call.options.search:
-        nodes = () if call.options.time else ("--nodes", call.options.nodes or SEARCH_NODES)
-        following = ("match", call.options.game, result.name, call.options.start, *nodes)
-        call.report(result, lambda: _describe_search(result), *following)
-        return
-    if isinstance(result, plytune.TuneResult):
-        call.report(result, lambda: _describe(result), "ui", result.name)
-        return
-    options = call.options
-    params = (word for param in options.param or () for word in ("--param", param))
-    again = ("tune", options.game, "--program", options.program, *params)
-    onward = ("report", result.name, "--out", "write-up") if result.validation else again
-    call.report(result, lambda: _describe_program(result), *onward)
+@command
+def tune(options: TuneOptions, result: "plytune.TuneResult | plytune.ProgramResult") -> Words:
+    if isinstance(result, plytune.ProgramResult):
+        _describe_program(result)
+        if result.validation:
+            return "report", result.name, "--out", "write-up"
+        params = (word for param in options.param or () for word in ("--param", param))
+        return "tune", options.game, "--program", options.program, *params
+    if options.search:
+        _describe_search(result)
+        nodes = () if options.time else ("--nodes", options.nodes or SEARCH_NODES)
+        return "match", options.game, result.name, options.start, *nodes
+    _describe(result)
+    return "ui", result.name
 
 
-@command(FitOptions)
-def fit(call: Call[FitOptions]) -> None:
-    result = call.run(plytune.fit)
-    following = ("tune", call.options.game, "--start", result.name)
-    call.report(result, lambda: _describe(result), *following)
+@command
+def fit(options: FitOptions, result: "plytune.TuneResult") -> Words:
+    _describe(result)
+    return "tune", options.game, "--start", result.name
 
 
 def _describe(result: "plytune.TuneResult") -> None:
