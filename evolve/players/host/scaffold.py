@@ -6,7 +6,6 @@ Players' processes import this module, so it imports only the standard library.
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -22,8 +21,8 @@ class Scaffold:
     package: str
     """The package that holds this as `COURSE`, with a folder `kit`. It gives the name."""
     adapter: str
-    probe: str
-    """These two run in the player's process. Each is `module:Class`, within the package."""
+    probe: str = ""
+    """These run in the player's process. Each is `module:Class`, within the package."""
     game: str
     """plytune's name for the rules that it plays."""
     symbols: str
@@ -46,14 +45,15 @@ class Scaffold:
     allows_passing: bool = False
     has_heuristic: bool = False
     """Whether a file's evaluator can play alone, under the kit's search."""
+    kit_folder: Path = field(init=False)
+
+    def __post_init__(self) -> None:
+        """Once a player is loaded, its process can no longer import the package."""
+        object.__setattr__(self, "kit_folder", Path(import_module(self.package).__path__[0], "kit"))
 
     @property
     def name(self) -> str:
         return self.package.rpartition(".")[2]
-
-    @cached_property
-    def kit_folder(self) -> Path:
-        return Path(import_module(self.package).__path__[0], "kit")
 
     @property
     def scaffold_files(self) -> list[str]:

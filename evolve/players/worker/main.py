@@ -66,7 +66,8 @@ class Worker:
         os.chdir(self.imports.folders[0])
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.seconds = 0.0
-        self.course_probe: MoveProbe = scaffold.part(scaffold.probe)(self.adapter)
+        probe_class = scaffold.part(scaffold.probe) if scaffold.probe else MoveProbe
+        self.course_probe = probe_class(self.adapter)
 
     def load(self) -> Message:
         adapter = self.adapter

@@ -1,0 +1,3 @@
+from classroom.grading.checks import LEGAL_MOVES, LOADS
+
+CHECKS = (LOADS, LEGAL_MOVES)
