@@ -7,10 +7,18 @@ no help at all it is for Python alone. `--help` reads these modules, so they imp
 """
 
 import inspect
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, dataclass_transform
 
 from experiments.options import FLAGS, Flag
+
+
+@dataclass_transform(kw_only_default=True, field_specifiers=(field,))
+class Options:
+    """A subclass is a frozen dataclass. With `kw_only=False` its first fields are arguments."""
+
+    def __init_subclass__(cls, kw_only: bool = True) -> None:
+        dataclass(frozen=True, kw_only=kw_only)(cls)
 
 
 def options_of(job: type[Any]) -> list[tuple[inspect.Parameter, Flag]]:

@@ -1,6 +1,6 @@
 """The options of `analyze`."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from plytune.options.shared import (
@@ -12,8 +12,7 @@ from plytune.options.shared import (
 )
 
 
-@dataclass(frozen=True)
-class AnalyzeOptions(WithSearch, WithPlayers, WithProgress):
+class AnalyzeOptions(WithSearch, WithPlayers, WithProgress, kw_only=False):
     """Rank a position's moves, and show each feature's share of its score."""
 
     position: str | None = None

@@ -1,13 +1,12 @@
 """The options of `bench`."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from plytune.options.shared import TUNE_DEPTH, FeatureSet, OnCores, Seeded
 
 
-@dataclass(frozen=True)
-class BenchOptions(Seeded, OnCores):
+class BenchOptions(Seeded, OnCores, kw_only=False):
     """Time self-play, deep search and the solver, and print the node-count signature."""
 
     game: Annotated[str | None, "One game; by default all."] = None

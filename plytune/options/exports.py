@@ -1,6 +1,6 @@
 """The options of `export` and `kit`."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from experiments.options import Flag
@@ -14,14 +14,12 @@ from plytune.options.shared import (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class PlayerFileOptions(Signed, WithPlayers):
     time: Annotated[float | None, "By default 5 in Konane, and no clock in the others."] = None
     triple: Annotated[bool, "Othello: return (row, column, calls), as one scaffold needs."] = False
 
 
-@dataclass(frozen=True)
-class ExportOptions(PlayerFileOptions):
+class ExportOptions(PlayerFileOptions, kw_only=False):
     """Write a player as one file that runs in its course's scaffold."""
 
     player: Annotated[PlayerSpec, EVALUATOR_HELP]
@@ -32,8 +30,7 @@ class ExportOptions(PlayerFileOptions):
     ] = False
 
 
-@dataclass(frozen=True)
-class KitOptions(PlayerFileOptions):
+class KitOptions(PlayerFileOptions, kw_only=False):
     """Write a course's project, ready to run without plytune."""
 
     folder: OutFolder

@@ -1,7 +1,7 @@
 """The options of `match`."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from experiments.options import Flag
@@ -24,8 +24,7 @@ PLAYER_HELP = (
 )
 
 
-@dataclass(frozen=True)
-class MatchOptions(Adjudicated, WithSearch, GamesOptions, OnCluster):
+class MatchOptions(Adjudicated, WithSearch, GamesOptions, OnCluster, kw_only=False):
     """Rate A against B, over colour-swapped pairs of games."""
 
     a: Annotated[PlayerSpec, PLAYER_HELP]

@@ -1,6 +1,6 @@
 """The options of `play` and `engine`."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated, TextIO
 
 from plytune.options.shared import Exact, PlayerSpec, Seeded, WithPlayers, WithSearch
@@ -12,8 +12,7 @@ PLAYER_HELP = (
 SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
 
 
-@dataclass(frozen=True)
-class PlayOptions(WithSearch, Seeded, WithPlayers):
+class PlayOptions(WithSearch, Seeded, WithPlayers, kw_only=False):
     """Play against a player, watch two, or step through a tournament game."""
 
     player: Annotated[PlayerSpec | None, PLAYER_HELP] = None
@@ -29,8 +28,7 @@ class PlayOptions(WithSearch, Seeded, WithPlayers):
     output: TextIO | None = None  # of a game in the terminal; by default stdout
 
 
-@dataclass(frozen=True)
-class EngineOptions(Exact, Seeded, WithPlayers):
+class EngineOptions(Exact, Seeded, WithPlayers, kw_only=False):
     """Serve a player to another program, on standard input and output."""
 
     player: Annotated[PlayerSpec, "Any player. PLAYER@3 fixes its depth."]

@@ -1,6 +1,6 @@
 """The options of `report` and `pipeline`."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from plytune.options.shared import (
@@ -16,8 +16,7 @@ from plytune.options.shared import (
 PIPELINE_MINUTES, SEARCHING_MINUTES = 3.0, 4.0
 
 
-@dataclass(frozen=True)
-class ReportOptions(Signed, WithPlugins, InWorkspace):
+class ReportOptions(Signed, WithPlugins, InWorkspace, kw_only=False):
     """Write up a run as evalDescription.txt, report.md and report.html."""
 
     name: Annotated[str, "A run's name."]
@@ -25,7 +24,6 @@ class ReportOptions(Signed, WithPlugins, InWorkspace):
     out: OutFolder
 
 
-@dataclass(frozen=True, kw_only=True)
 class PipelineOptions(Signed, RunOptions):
     """Do the whole job: a course kit with a tuned player, and its write-up."""
 

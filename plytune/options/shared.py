@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Union
 
 from experiments.options import Flag
+from plytune.options import Options
 
 if TYPE_CHECKING:
     from optuna.samplers import BaseSampler
@@ -28,93 +29,71 @@ TUNE_DEPTH = 3
 OutFolder = Annotated[PathLike, Flag("The folder to write to.", "DIR")]
 
 
-@dataclass(frozen=True)
-class OnBoard:
+class OnBoard(Options, kw_only=False):
     game: Annotated[str, "konane, othello, checkers, checkers-classroom or a plugin's."]
     size: int | None = field(default=None, kw_only=True)
 
 
-@dataclass(frozen=True, kw_only=True)
-class WithPlugins:
+class WithPlugins(Options):
     plugin: Plugins = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class InWorkspace:
+class InWorkspace(Options):
     workspace: PathLike | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class WithPlayers(OnBoard, WithPlugins, InWorkspace):
     """All that it takes to find the player that a name stands for."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Seeded:
+class Seeded(Options):
     seed: int = 0
 
 
-@dataclass(frozen=True, kw_only=True)
-class WithProgress:
+class WithProgress(Options):
     progress: bool = False  # shown on stderr, as a command always does
 
 
-@dataclass(frozen=True, kw_only=True)
 class OnCores(WithProgress):
     jobs: Annotated[int | None, "Cores to use; by default all."] = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Playing(InWorkspace, OnCores):
     """Where a job plays its games, and where it keeps them."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class OnCluster(Playing):
     cluster: Annotated[str | None, "Play on the Dask scheduler at this address."] = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Named:
+class Named(Options):
     name: Annotated[str | None, "The run's name. The same name goes on with that run."] = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class GamesOptions(Seeded, WithPlayers, Playing):
     """Those of a job that plays many games."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class RunOptions(Named, GamesOptions, OnCluster):
     """Those of one that also keeps a record, and may use a cluster."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Sampled:
-    sampler: SamplerSpec = "cmaes"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Exact:
+class Exact(Options):
     exact: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
 class WithSearch(Exact):
     threads: int | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Adjudicated:
+class Adjudicated(Options):
     adjudicate: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class Writing:
+class Writing(Options):
     force: Annotated[bool, "Overwrite files that plytune did not write."] = False
 
 
-@dataclass(frozen=True, kw_only=True)
 class Signed(Writing):
     author: Annotated[
         Names, Flag("A name to put on the files. Repeatable.", "NAME", repeats=True)

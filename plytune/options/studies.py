@@ -1,7 +1,7 @@
 """The options of `compare`, `ablate`, `select`, `discover`, `depths` and `sweep`."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from experiments.options import Flag
@@ -14,7 +14,7 @@ from plytune.options.shared import (
     PathLike,
     PlayerSpec,
     RunOptions,
-    Sampled,
+    SamplerSpec,
     WithPlugins,
     Writing,
 )
@@ -24,22 +24,20 @@ MOST_FOUND, DISCOVERY_GAMES, FILE_DISCOVERY_GAMES = 24, 2000, 400
 FILE_ABLATION_GAMES, FILE_DEPTH_GAMES = 200, 40  # a course file plays about one a second
 
 
-@dataclass(frozen=True, kw_only=True)
-class StudyOptions(Sampled, RunOptions):
+class StudyOptions(RunOptions):
     """How each feature set is tuned."""
 
     phases: int = 1
     depth: int = 2
     games: Annotated[int | None, f"The budget of each tune; by default {STUDY_GAMES:,}."] = None
+    sampler: SamplerSpec = "cmaes"
 
 
-@dataclass(frozen=True, kw_only=True)
 class RepeatedStudyOptions(StudyOptions):
     repeats: int = 3
 
 
-@dataclass(frozen=True)
-class CompareOptions(RepeatedStudyOptions):
+class CompareOptions(RepeatedStudyOptions, kw_only=False):
     """Tune several feature sets, and rate them together."""
 
     sets: Annotated[
@@ -48,7 +46,6 @@ class CompareOptions(RepeatedStudyOptions):
     ]
 
 
-@dataclass(frozen=True, kw_only=True)
 class AblateOptions(RepeatedStudyOptions):
     """Measure what each feature is worth, by retuning without it."""
 
@@ -63,7 +60,6 @@ class AblateOptions(RepeatedStudyOptions):
     ] = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class SelectOptions(StudyOptions):
     """Find the smallest feature set that is shown to be as good."""
 
@@ -71,7 +67,6 @@ class SelectOptions(StudyOptions):
     margin: float = 20.0
 
 
-@dataclass(frozen=True, kw_only=True)
 class DiscoverOptions(Writing, StudyOptions):
     """Search for new features that a person can read, and measure what they add."""
 
@@ -87,8 +82,7 @@ class DiscoverOptions(Writing, StudyOptions):
     ] = None
 
 
-@dataclass(frozen=True)
-class DepthsOptions(RunOptions):
+class DepthsOptions(RunOptions, kw_only=False):
     """Measure a player's strength and cost at several depths."""
 
     player: Annotated[PlayerSpec, f"{EVALUATOR_HELP} Or a course file."]
@@ -100,8 +94,7 @@ class DepthsOptions(RunOptions):
     ] = None
 
 
-@dataclass(frozen=True)
-class SweepOptions(Named, WithPlugins, OnCluster):
+class SweepOptions(Named, WithPlugins, OnCluster, kw_only=False):
     """Tune every cell of a grid of settings."""
 
     file: Annotated[PathLike, "A TOML grid."]

@@ -1,7 +1,7 @@
 """The options of the jobs for a class: `tournament` and `grade`."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from typing import Annotated
 
 from evolve.players.host.scaffold import MEMORY_MB, MOVE_SECONDS
@@ -24,8 +24,7 @@ PLAYERS_HELP = (
 )
 
 
-@dataclass(frozen=True)
-class TournamentOptions(Exact, Named, GamesOptions):
+class TournamentOptions(Exact, Named, GamesOptions, kw_only=False):
     """Referee a round robin, in which every two players meet with both colours."""
 
     players: Annotated[Players, Flag(PLAYERS_HELP, repeats=True)]
@@ -37,8 +36,7 @@ class TournamentOptions(Exact, Named, GamesOptions):
     heuristics_only: Annotated[bool, "Play Othello files' heuristics under one search."] = False
 
 
-@dataclass(frozen=True)
-class GradeOptions(Writing, Named, Seeded, OnBoard, Playing):
+class GradeOptions(Writing, Named, Seeded, OnBoard, Playing, kw_only=False):
     """Check students' files against the assignment, and give marks and feedback."""
 
     paths: Annotated[

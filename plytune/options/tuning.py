@@ -1,6 +1,5 @@
 """The options of `tune` and `fit`."""
 
-from dataclasses import dataclass
 from typing import Annotated
 
 from experiments.options import Flag
@@ -22,13 +21,11 @@ PROGRAM_DEPTH, PROGRAM_MINUTES = 2, 4.0
 SEARCH_NODES, SEARCH_GAMES, SEARCH_CONFIRM_GAMES = 10_000, 4000, 400
 
 
-@dataclass(frozen=True, kw_only=True)
 class TrainingOptions(Writing, RunOptions):
     phases: int = 1
     out: Annotated[PathLike | None, Flag("Write the result to this file too.", "FILE")] = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class TuneOptions(TrainingOptions):
     """Tune weights, or your own program's numbers, by self-play, and then confirm them."""
 
@@ -65,7 +62,6 @@ class TuneOptions(TrainingOptions):
     ] = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class FitOptions(Adjudicated, TrainingOptions):
     """Fit weights or pattern tables to games, then confirm them."""
 
