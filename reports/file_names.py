@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import PureWindowsPath  # which takes both kinds of slash
 
-from evolve.players.resolver import is_outside_engine
+from evolve.players.kinds import is_outside_engine
 from plytune_base.names import distinct_names
 
 _ROOT = r"(?:[A-Za-z]:|~|\.\.?)?[\\/]+"

@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 
+from classroom.entries import Field
 from classroom.tournament.entry_check import Entrant, check_entries
 from classroom.tournament.roster import RESULT_FILE, check_nobody_left, founders
 from classroom.tournament.standings import (
@@ -25,7 +26,6 @@ from classroom.tournament.standings import (
 )
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.game_pool import GamePool, Pair, games_at_once
-from evolve.players.entrants import Field
 from evolve.players.external import Conditions, ExternalPlayer, check_memory
 from evolve.players.worker.limits import unenforced_limits
 from evolve.progress import Progress, describe_length

@@ -18,7 +18,7 @@ import numpy as np
 from evolve.fit.regression import ROUNDS, chance_of_random_move, pairs_per_round
 from evolve.fit.samples import Games, SearchedGames
 from evolve.fit.td_lambda import learn_from_games
-from evolve.play.arena import Arena, Pairing, Played
+from evolve.play.arena import Arena, Pairing, Played, RefereedGames
 from evolve.play.openings import random_positions, sample_positions
 from evolve.play.selfplay import MARKED_PLIES
 from evolve.progress import Advance
@@ -151,6 +151,7 @@ class Training:
     sparring: Player | None = None
     start: Weights | None = None
     adjudicates: bool = False
+    referee: Arena | None = None  # for the games of a `sparring` that runs outside plytune
 
 
 def learn_by_self_play(
@@ -217,14 +218,18 @@ def _play(
     )
     conditions = (int(random.integers(2**32)), chance, MARKED_PLIES, training.adjudicates)
     bouts = pairs // SPARRING_ONE_IN if training.sparring else 0
-    pairings = [Pairing(player, player, starts[bouts:], *conditions)]
+    parts = arena.play([Pairing(player, player, starts[bouts:], *conditions)])
+    is_whole = np.ones(2 * pairs, bool)
     if training.sparring and bouts:
         partner = training.sparring.with_default(limit)
         sparring = Pairing(
             replace(player, limit=partner.limit), partner, starts[:bouts], *conditions
         )
-        pairings.insert(0, sparring)
-    results = Played.joined(arena.play(pairings))
+        [bout] = (training.referee or arena).play([sparring])
+        parts.insert(0, Played(bout.outcomes, bout.transcripts, bout.scores))
+        if isinstance(bout, RefereedGames):  # a forfeit says nothing of its positions
+            is_whole[: 2 * bouts] = ~bout.forfeits.any(axis=2).ravel()
+    results = Played.joined(parts)
     played = Games.of(starts, results)
     if training.start:
         points = (
@@ -234,7 +239,8 @@ def _play(
         searched[: 2 * bouts] = np.nan
         played = SearchedGames(**vars(played), log_odds=searched)
     if bouts:
-        played = played.chosen(random.permutation(2 * pairs))
+        order = random.permutation(2 * pairs)
+        played = played.chosen(order[is_whole[order]])
     if epsilon is None:
         return played
     return replace(played, unsearched=np.zeros_like(played.unsearched))

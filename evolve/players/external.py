@@ -1,21 +1,16 @@
-"""Compiled players and course files, as the referee talks to them."""
+"""Players as the referee talks to them, whether they are compiled or run outside plytune."""
 
-import hashlib
 import random
 import threading
 import time
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import ClassVar, Self
 
 import psutil
 
-from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
-from evolve.players.copies import as_handed_in
-from evolve.players.host.hosted_player import HostedPlayer
-from evolve.players.host.outcomes import Fault, LoadError
-from evolve.players.host.program_files import ProgramFiles
+from evolve.play.referee.game import Adapter, Answer, Penalty
+from evolve.players.abilities import Ability
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
@@ -83,6 +78,7 @@ class ExternalPlayer(Player):
 
     # Whether `fingerprint` covers all that it loads. If not, it must play again for every figure.
     is_fully_known: ClassVar[bool] = False
+    abilities: ClassVar[frozenset[Ability]] = frozenset({Ability.MOVE})
 
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
         raise NotImplementedError
@@ -114,22 +110,6 @@ class ExternalPlayer(Player):
         """The shorter of its own time for a move and the event's."""
         own = self.limit.seconds if self.limit else None
         return min(filter(None, (own, conditions.clock)), default=None)
-
-
-@dataclass(frozen=True, kw_only=True)
-class CourseFile(ExternalPlayer):
-    is_fully_known = True
-
-    path: Path
-    member: str | None = None  # the class or function, if the user chose one
-    edits: tuple[tuple[Path, bytes], ...] = ()  # to run in place of those files' own text
-
-    def connect(self, game: Game, conditions: Conditions) -> Adapter:
-        return CourseFileAdapter(game, self, conditions)
-
-    def fingerprint(self) -> str:
-        edited = "".join(f" {hashlib.sha256(text).hexdigest()}" for _, text in self.edits)
-        return f"{ProgramFiles.of(self.path).fingerprint()} {self.member}{edited}"
 
 
 def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:
@@ -166,49 +146,3 @@ class CompiledAdapter(Adapter):
 
     def interrupt(self) -> None:
         self._stop.set()
-
-
-class CourseFileAdapter(Adapter):
-    def __init__(self, game: Game, file: CourseFile, conditions: Conditions) -> None:
-        limit, seconds = file.limit or Limit(), file.seconds(conditions)
-        if limit.nodes and not limit.depth:
-            raise InputError(f"A course file counts no nodes. Give it a depth: {file.name}@4.")
-        self._game, self._is_timed = game, seconds is not None
-        self._host = HostedPlayer(
-            game.name,
-            file.path,
-            file.member,
-            size=game.size,
-            depth=limit.depth if limit.seconds else limit.max_depth,
-            seconds=seconds or conditions.seconds_to_hang,
-            memory_mb=conditions.memory_mb,
-            heuristic_only=conditions.heuristics_only,
-            edits=dict(file.edits),
-        )
-
-    def begin(self, start: Position, side: int, seed: int) -> None:
-        try:
-            self._host.open()
-        except LoadError as error:
-            raise CannotPlay(as_handed_in(str(error))) from None
-        self.notes = self._host.notes
-        self._host.new_game(side, seed)
-
-    def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
-        game, position = self._game, positions[-1]
-        reply = self._host.choose(game.rows(position), position.side)
-        if reply.fault is Fault.LATE:
-            penalty = Penalty.RANDOM_MOVE if self._is_timed else Penalty.STALL
-            return Answer(penalty=penalty, reason=f"hung: {reply.reason}")
-        if reply.fault:
-            return Answer(penalty=Penalty.FORFEIT, reason=f"{reply.fault.value}: {reply.reason}")
-        for move in game.legal_moves(position):
-            if game.rows(game.play(position, move)) == reply.rows:
-                return Answer(move)
-        return Answer(penalty=Penalty.FORFEIT, reason=f"illegal move: it leads to {reply.rows}")
-
-    def interrupt(self) -> None:
-        self._host.interrupt()
-
-    def close(self) -> None:
-        self._host.close()

@@ -1,63 +1,125 @@
-"""Turning the PLAYER of a command into a player."""
+"""What the PLAYER of a command means: the first kind in a table that claims its text."""
 
 import os
 import re
-from contextlib import suppress
-from dataclasses import replace
-from pathlib import Path
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from classroom.submissions.files import is_archive
-from classroom.submissions.sources import code_stem
-from evolve.players.host.hosted_player import split_player_spec
-from experiments.runs.plugin_copies import check_same_features
-from experiments.runs.sets import find_set, no_weights
-from experiments.runs.workspace import Workspace
+from evolve.players.abilities import OF_WEIGHTS, Ability
+from evolve.players.external import ExternalPlayer
+from features.library import Library
 from features.weights import Weights
+from games.game import Game
 from plytune_base.errors import InputError, found_in, tidy, unknown
 from search.engine import Engine
-from search.kernels.structs import FIRST, RANDOM
 from search.player import Limit, Player
 
 PlayerSpec = str | os.PathLike[str] | Weights
 
-POLICIES = {"random": RANDOM, "first": FIRST}
-ENGINE_PREFIX, GTP_PREFIX = "engine:", "gtp:"
+
+@dataclass(frozen=True)
+class Entry:
+    """A PLAYER's text, once it has been read."""
+
+    kind: "Kind"
+    name: str
+    source: str  # the name without its limit
+    limit: Limit | None
 
 
-def resolve_player(
-    spec: PlayerSpec, engine: Engine, workspace: Workspace, notes: list[str], as_start: bool = False
-) -> Player:
-    """A built-in, a weights file or a run's result, in that order. Reservations go to `notes`.
+class Kind(ABC):
+    """One way to name a player."""
 
-    A start is measured afresh, so its features may have changed since it was tuned.
+    @abstractmethod
+    def claims(self, source: str) -> bool: ...
+
+    @abstractmethod
+    def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
+        """The resolver gives it the entry's name and limit."""
+
+    def rules(self, game: str) -> str:
+        """The variant of a game that its players know."""
+        return game
+
+    def names(self) -> Iterable[str]:
+        """Those to suggest after a slip."""
+        return ()
+
+
+class Resolver:
+    """It serves one command, and collects the `notes` for it.
+
+    `check_unchanged` raises InputError if weights were tuned for other code than a library has.
     """
-    if isinstance(spec, Weights):
-        player = Player(_name_of(spec), spec)
-    else:
-        text = os.fspath(spec)
-        source, limit = split_limit(text)
-        player = replace(_find(source, engine, workspace), name=text, limit=limit)
-        if is_built_in(source, engine) and workspace.weights_file(source).exists():
-            notes.append(
-                f"{source} is a built-in player. For the run of that name, give its file: "
-                f"{workspace.weights_file(source)}"
+
+    def __init__(
+        self, game: Game, kinds: Sequence[Kind], check_unchanged: Callable[[Weights, Library], None]
+    ) -> None:
+        self._game, self._kinds, self._check_unchanged = game, kinds, check_unchanged
+        self._entries: dict[str, Entry] = {}
+        self.notes: list[str] = []
+
+    def read(self, spec: str | os.PathLike[str]) -> Entry:
+        """A text means the same throughout a command, whatever files or runs appear meanwhile."""
+        if (name := os.fspath(spec)) not in self._entries:
+            source, limit = split_limit(name)
+            if not (kind := self._kind_of(source)):
+                raise self._unknown(source)
+            self._entries[name] = Entry(kind, name, source, limit)
+        return self._entries[name]
+
+    def game_for(self, *specs: PlayerSpec | None) -> str:
+        """The game that was asked for, or the variant of it that one of these players needs."""
+        asked = self._game.name
+        for entry in [self.read(spec) for spec in specs if isinstance(spec, str | os.PathLike)]:
+            if (rules := entry.kind.rules(asked)) != asked:
+                self.notes.append(
+                    f"Course files play by the course's rules, so the game is {rules}."
+                )
+                return rules
+        return asked
+
+    def resolve(
+        self, spec: PlayerSpec, engine: Engine, need: Ability = Ability.MOVE, as_start: bool = False
+    ) -> Player:
+        """A start is measured afresh, so its features may have changed since it was tuned."""
+        if isinstance(spec, Weights):
+            player = Player(_name_of(spec), spec)
+        else:
+            entry = self.read(spec)
+            found = entry.kind.player(entry, engine, self.notes)
+            player = replace(found, name=entry.name, limit=entry.limit)
+        if need not in abilities_of(player):
+            lacking, others = need.value
+            raise InputError(f"{player.name} cannot {lacking}. Name {others}.")
+        if player.weights:
+            with found_in(player.name):
+                if not as_start:
+                    self._check_unchanged(player.weights, engine.library)
+                reservations = player.weights.check_fits(engine.game, engine.library)
+            self.notes += [f"{player.name}: {reservation}" for reservation in reservations]
+        return player
+
+    def _kind_of(self, source: str) -> Kind | None:
+        return next((kind for kind in self._kinds if kind.claims(source)), None)
+
+    def _unknown(self, source: str) -> InputError:
+        if source.lower().endswith(".json"):
+            return InputError(f"There is no weights file {source}.")
+        named, _, suffix = source.rpartition("@")
+        if named and self._kind_of(named):
+            return InputError(
+                f"{suffix!r} is not a limit. Write {named}@3 for a depth, or {named}@0.5s for a "
+                "time."
             )
-    if player.weights:
-        with found_in(player.name):
-            if not as_start:
-                check_same_features(player.weights, engine.library, workspace)
-            reservations = player.weights.check_fits(engine.game, engine.library)
-        notes += [f"{player.name}: {reservation}" for reservation in reservations]
-    return player
+        return unknown("player", source, (name for kind in self._kinds for name in kind.names()))
 
 
-def stored_weights(spec: PlayerSpec, workspace: Workspace) -> Weights | None:
-    """Those of a file, a run or a set. Any fault is left for `resolve_player` to report."""
-    if isinstance(spec, Weights):
-        return spec
-    with suppress(InputError):
-        return _stored(split_limit(os.fspath(spec))[0], workspace)
-    return None
+def abilities_of(player: Player) -> frozenset[Ability]:
+    if isinstance(player, ExternalPlayer):
+        return player.abilities
+    return OF_WEIGHTS if player.weights else frozenset({Ability.MOVE})
 
 
 def split_limit(text: str) -> tuple[str, Limit | None]:
@@ -72,67 +134,6 @@ def split_limit(text: str) -> tuple[str, Limit | None]:
     return text, None
 
 
-def is_course_file(source: str) -> bool:
-    """Or anything else that a player is handed in as, such as a notebook or an archive."""
-    name = split_player_spec(source)[0].name
-    return not is_outside_engine(source) and (code_stem(name) is not None or is_archive(name))
-
-
-def is_outside_engine(source: str) -> bool:
-    return source.lower().startswith((ENGINE_PREFIX, GTP_PREFIX))
-
-
-def is_gtp(source: str) -> bool:
-    return source.lower().startswith(GTP_PREFIX)
-
-
-def is_built_in(source: str, engine: Engine) -> bool:
-    return _as_built_in(source) in _built_in_names(engine)
-
-
 def _name_of(weights: Weights) -> str:
     origin = (weights.provenance.get(key) for key in ("run", "set"))
     return "/".join(map(str, filter(None, origin))) or "weights"
-
-
-def _built_in_names(engine: Engine) -> list[str]:
-    return [*POLICIES, *engine.built_in_names]
-
-
-def _as_built_in(name: str) -> str:
-    return tidy(name).replace("_", "-")
-
-
-def _stored(source: str, workspace: Workspace) -> Weights | None:
-    is_external = is_course_file(source) or is_outside_engine(source)
-    if os.path.isfile(source) and not is_external:  # noqa: PTH113  # unlike Path's, takes any text
-        return Weights.load(Path(source))
-    if record := workspace.find(source):
-        if not workspace.weights_file(source).exists():
-            raise no_weights(workspace, record)
-        return Weights.load(workspace.weights_file(source))
-    return None if is_external else find_set(workspace, source)
-
-
-def _find(source: str, engine: Engine, workspace: Workspace) -> Player:
-    built_in = _as_built_in(source)
-    if built_in in POLICIES:
-        return Player(built_in, policy=POLICIES[built_in])
-    if is_built_in(source, engine):
-        return engine.built_in(built_in)
-    if weights := _stored(source, workspace):
-        return Player(source, weights)
-    if is_course_file(source) or is_outside_engine(source):
-        raise InputError(
-            f"{source} can play only in `match` and `tournament`. Here, name a weights file, a "
-            "run or a built-in."
-        )
-    if source.lower().endswith(".json"):
-        raise InputError(f"There is no weights file {source}.")
-    runs = [record.name for record in workspace.records()]
-    named, _, suffix = source.rpartition("@")
-    if is_built_in(named, engine) or named in runs or os.path.isfile(named):  # noqa: PTH113
-        raise InputError(
-            f"{suffix!r} is not a limit. Write {named}@3 for a depth, or {named}@0.5s for a time."
-        )
-    raise unknown("player", source, [*_built_in_names(engine), *runs])

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
 from optuna.storages import BaseStorage
 
 from evolve.fit.pattern_tables import learn_by_self_play
@@ -12,8 +13,8 @@ from evolve.play.match import check_games
 from evolve.stats.elo import FloatArray
 from evolve.tune.methods import SamplerSpec, sampler_name
 from evolve.tune.samplers import TRIALS_PER_GENERATION
-from evolve.tune.tuner import games_played, generations_in
-from evolve.tune.weight_tuner import WeightTuner
+from evolve.tune.space import Number, ParameterSpace, Point
+from evolve.tune.tuner import Problem, Tuner, games_played, generations_in
 from evolve.weight_space import WeightSpace
 from features.weights import Weights, check_phases
 from search.player import Limit, Player
@@ -90,26 +91,52 @@ class TuneConfig:
         *_, fitted = fit_in_rounds(arena, space, games, min(self.depth, FIT_DEPTH), self.seed)
         return space.normalised(fitted).round(4)
 
-    def tuner(
+    def run(self, arena: Arena) -> "WeightTuner":
+        """Tune to the end of the budget, keeping no record."""
+        space = self.space(arena)
+        tuner = WeightTuner(arena, self, space, self.start_point(arena, space))
+        for _ in range(self.generations):
+            tuner.play_generation()
+        return tuner
+
+
+class WeightTuner(Tuner):
+    """Its parameters are in the units of a WeightSpace."""
+
+    def __init__(
         self,
         arena: Arena,
+        config: TuneConfig,
         space: WeightSpace,
         start: FloatArray,
         storage: BaseStorage | None = None,
         name: str = "tune",
-    ) -> WeightTuner:
-        is_trained = not self.start or ("method" in self.start.provenance and self.holds_start)
+    ) -> None:
+        self._weight_space, given = space, config.start
+        is_trained = not given or ("method" in given.provenance and config.holds_start)
         narrow = NARROW_REACH * math.sqrt(min(FEW_WEIGHTS / start.size, 1))
-        reach = narrow if is_trained else WIDE_REACH
-        options = {"sampler": self.sampler, "seed": self.seed, "storage": storage, "name": name}
-        if self.slowdown > 1:
-            options["pairs"] = self.games_per_generation // (2 * TRIALS_PER_GENERATION)
-        return WeightTuner(arena, space, start, reach, self.depth, **options)
+        reaches = _reaches(start, narrow if is_trained else WIDE_REACH)
+        problem = Problem(
+            ParameterSpace(list(map(Number, space.labels, start.ravel(), reaches))),
+            lambda point: Player("trial", self.weights_at(point), limit=Limit(config.depth)),
+            lambda point: self.weights_at(point).by_label(),
+        )
+        pairs = config.games_per_generation // (2 * TRIALS_PER_GENERATION)
+        sampler, seed = config.sampler, config.seed
+        super().__init__(
+            arena, problem, sampler=sampler, seed=seed, pairs=pairs, storage=storage, name=name
+        )
 
-    def run(self, arena: Arena) -> WeightTuner:
-        """Tune to the end of the budget, keeping no record."""
-        space = self.space(arena)
-        tuner = self.tuner(arena, space, self.start_point(arena, space))
-        for _ in range(self.generations):
-            tuner.play_generation()
-        return tuner
+    def weights(self, generations: int | None = None) -> Weights:
+        return self.weights_at(self.answer(generations))
+
+    def weights_at(self, point: Point) -> Weights:
+        return self._weight_space.weights(np.array(list(point.values())))
+
+
+def _reaches(start: FloatArray, reach: float) -> FloatArray:
+    """Each weight's share of the reach, by its phase's length. CMA-ES first steps a third."""
+    features = start.shape[1]
+    lengths = np.linalg.norm(start, axis=1)
+    lengths = np.maximum(lengths, lengths.max() / 5 or 1)
+    return np.repeat(reach * lengths / np.sqrt(features), features)

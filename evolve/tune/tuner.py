@@ -19,7 +19,7 @@ from evolve.seeds import derive_seed
 from evolve.stats.elo import FloatArray
 from evolve.tune.journal import CHECKPOINT, Unsaved
 from evolve.tune.methods import Generation, SamplerSpec, method_for
-from evolve.tune.samplers import TRIALS_PER_GENERATION as TRIALS_PER_GENERATION
+from evolve.tune.samplers import TRIALS_PER_GENERATION
 from evolve.tune.space import Number, ParameterSpace, Point
 from search.player import Player
 

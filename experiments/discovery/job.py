@@ -10,13 +10,12 @@ from typing import Any
 
 import pandas as pd
 
-from classroom.courses import MEMORY_MB
 from evolve.discovery.lesson import Lesson, make_lesson
+from evolve.play.arena import Arena
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.processes import compile_together
 from evolve.play.referee.arena import RefereedArena
-from evolve.players.external import Conditions
 from evolve.seeds import derive_seed
 from evolve.stats.elo import ERROR_RATE, rate
 from evolve.tune.config import TuneConfig
@@ -319,8 +318,7 @@ class _ProgramGames(_Games):
         extended = self.start.with_shapes(context.engine.library, self.lesson, shapes)
 
         def play() -> MatchResult:
-            conditions = Conditions(memory_mb=MEMORY_MB)
-            arena = RefereedArena(self.plain_engine, context.arena.jobs, conditions, plays_on=True)
+            arena = RefereedArena.beside(Arena(self.plain_engine, context.arena.jobs))
             players, openings = (
                 (extended, self.start.code.player),
                 self._openings(step, Pool.EVIDENCE),

@@ -8,13 +8,13 @@ import numpy as np
 from evolve.discovery.lesson import Lesson
 from evolve.discovery.residual import least_squares
 from evolve.play.referee.game import Adapter, Answer, Penalty
-from evolve.players.external import Conditions, CourseFile, CourseFileAdapter
+from evolve.players.external import Conditions
+from evolve.players.hosted_program import HostedAdapter, HostedProgram
 from evolve.stats.elo import FloatArray
 from experiments.discovery.start import Start
 from experiments.programs.course_code import CourseCode
 from experiments.programs.evaluator import Evaluator, movers_signs, probing, root_for, shallow
 from experiments.programs.search_bugs import find_search_bug
-from experiments.programs.stored import checksum
 from experiments.programs.survey import in_parallel, scores_of
 from experiments.runs.run import Context
 from features.library import Library
@@ -54,8 +54,7 @@ class ProgramStart(Start):
 
     @property
     def settings(self) -> dict[str, object]:
-        player, workspace = self.code.player, self._context.workspace
-        return {"program": player.name, "checksum": checksum(player, workspace)}
+        return {"program": self.code.player.name, "checksum": self.code.player.fingerprint()}
 
     def added_to(self, lessons: Sequence[Lesson]) -> list[Lesson]:
         code = self.code
@@ -109,7 +108,7 @@ class ProgramStart(Start):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ExtendedFile(CourseFile):
+class ExtendedFile(HostedProgram):
     """A course file whose evaluator also counts some features."""
 
     evaluator: Evaluator
@@ -121,7 +120,7 @@ class ExtendedFile(CourseFile):
         return _ExtendedAdapter(game, self, conditions)
 
 
-class _ExtendedAdapter(CourseFileAdapter):
+class _ExtendedAdapter(HostedAdapter):
     def __init__(self, game: Game, file: ExtendedFile, conditions: Conditions) -> None:
         super().__init__(game, file, conditions)
         self._addition = {"place": file.evaluator.place, "source": file.source, "signs": file.signs}

@@ -3,16 +3,14 @@
 import hashlib
 from functools import partial
 
-from classroom.courses import MEMORY_MB
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.arena import RefereedArena
 from evolve.players.constants.terms import Term
-from evolve.players.external import Conditions
 from evolve.seeds import derive_seed
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.evaluator import failure_of
-from experiments.programs.stored import checksum, use_copy
+from experiments.programs.stored import use_copy
 from experiments.runs.run import Context, open_run
 from experiments.studies.ablation import match_verdict
 from experiments.studies.results import ExperimentResult, log_child, publish
@@ -26,11 +24,10 @@ def ablate_program(
     """The other terms keep their numbers, so a row says what its term adds to the file as it is."""
     code, notes = program.code, list(program.notes)
     terms = _removable_terms(program, notes)
-    conditions = Conditions(memory_mb=MEMORY_MB)
-    arena = RefereedArena(context.engine, context.arena.jobs, conditions, plays_on=True)
+    arena = RefereedArena.beside(context.arena)
     settings = {
         "program": code.player.name,
-        "checksum": checksum(program.at(program.start, ""), context.workspace),
+        "checksum": program.at(program.start, "").fingerprint(),
         "depth": code.depth,
         "seed": seed,
     }

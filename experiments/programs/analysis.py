@@ -4,7 +4,8 @@ import math
 import statistics
 from dataclasses import dataclass
 
-from evolve.players.external import PATIENCE, CourseFile
+from evolve.players.external import PATIENCE
+from evolve.players.hosted_program import HostedProgram
 from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram, NothingToTune
 from experiments.programs.evaluator import (
@@ -36,12 +37,9 @@ class FileAnalysis:
 
 
 def analyse_file(code: CourseCode, root: Position) -> FileAnalysis:
-    if not (evaluator := code.evaluator) or not evaluator.is_callable:
-        code.check_plays()
-        raise InputError(
-            f"{code.player.name} has no evaluator that takes just a board, so it cannot be "
-            "analysed. `match` and `depths` can play it."
-        )
+    """The file must have an evaluator that can be called with a board alone."""
+    assert code.evaluator
+    evaluator = code.evaluator
     game, evaluated = code.game, set[Position]()
     with probing(game, code.player, shallow(code.depth)) as probe:
         signs, score = probe.signs(evaluator), probe.scorer(evaluator)
@@ -85,7 +83,7 @@ def plies_to_end(value: float) -> int:
     return round(WON / abs(value)) if abs(value) > WON / 1e3 else 0
 
 
-def cost_of_a_move(game: Game, file: CourseFile) -> tuple[float | None, float]:
+def cost_of_a_move(game: Game, file: HostedProgram) -> tuple[float | None, float]:
     """The positions that its own search evaluates, if that can be told, and its seconds."""
     code = CourseCode(game, file)
     positions = [p for line in random_games(game, 3) for p in line[2 : len(line) - 1 : 7]][:COSTED]

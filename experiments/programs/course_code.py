@@ -5,14 +5,14 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from classroom.courses import find_course
 from evolve.players.constants.selection import MARK
 from evolve.players.constants.source import Function, Source
 from evolve.players.constants.weights import searches_in
 from evolve.players.copies import original_of
-from evolve.players.external import CourseFile
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.host.protocol import EVALUATOR_NAME
+from evolve.players.host.scaffold import find_scaffold
+from evolve.players.hosted_program import HostedProgram
 from experiments.programs.evaluator import Evaluator, failure_of, probing
 from games.game import Game
 from plytune_base.errors import InputError
@@ -22,7 +22,7 @@ from plytune_base.reading import read_bytes
 class CourseCode:
     """A player's evaluator, and the file that holds it: the player's own, or a module beside it."""
 
-    def __init__(self, game: Game, player: CourseFile) -> None:
+    def __init__(self, game: Game, player: HostedProgram) -> None:
         self.game, self.player = game, player
         self.depth = player.limit.max_depth if player.limit else 2
         with probing(game, player, 2) as probe:  # at depth 1, a search looks like an evaluator
@@ -32,7 +32,7 @@ class CourseCode:
         self.source = self._read(player.path.resolve())
         home = self.evaluator.path if self.evaluator else self.source.path
         is_marked = any(map(MARK.search, self.source.comments().values()))
-        kit = find_course(game.name).kit_folder.resolve()
+        kit = find_scaffold(game.name).kit_folder.resolve()
         if home != self.source.path and not is_marked and not home.is_relative_to(kit):
             self.source = self._read(home)
             self.notes.append(
@@ -53,7 +53,7 @@ class CourseCode:
         if failure := self._failure or failure_of(self.game, self.player, self.depth):
             raise InputError(f"{self.player.name} fails when it is asked to move: {failure}")
 
-    def with_text(self, text: bytes) -> CourseFile:
+    def with_text(self, text: bytes) -> HostedProgram:
         """The player, with other text in the file that holds its evaluator."""
         edits = dict(self.player.edits) | {self.source.path: text}
         return replace(self.player, edits=tuple(edits.items()))

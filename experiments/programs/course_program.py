@@ -11,8 +11,8 @@ from evolve.players.constants.selection import Constant, select_constants
 from evolve.players.constants.source import number_of
 from evolve.players.constants.terms import Term, find_terms
 from evolve.players.copies import is_copy, original_of
-from evolve.players.external import CourseFile
 from evolve.players.host.program_files import ProgramFiles
+from evolve.players.hosted_program import HostedProgram
 from evolve.players.python2.conversion import from_python_2, parse
 from evolve.tune.space import Number, Point
 from experiments.programs.course_code import CourseCode
@@ -37,7 +37,7 @@ class NothingToTune(InputError):
 class CourseProgram(Program):
     """Its parameters are the constants that were seen to matter."""
 
-    player: CourseFile
+    player: HostedProgram
 
     def __init__(self, code: CourseCode, requests: Sequence[Request], jobs: int) -> None:
         self.code = code
@@ -73,7 +73,7 @@ class CourseProgram(Program):
                 "the Python 3 that it runs as."
             )
 
-    def at(self, point: Point, name: str) -> CourseFile:
+    def at(self, point: Point, name: str) -> HostedProgram:
         values = self.written(point)
         return replace(_edited(self.code, {c: values[c.name] for c in self.constants}), name=name)
 
@@ -98,7 +98,7 @@ class CourseProgram(Program):
     def terms(self) -> list[Term]:
         return find_terms(self.code.source, self.constants, self.code.functions)
 
-    def without(self, term: Term) -> CourseFile:
+    def without(self, term: Term) -> HostedProgram:
         player = self.code.with_text(self.code.source.without(term.removal))
         return replace(player, name=f"without {term.name}")
 
@@ -131,7 +131,7 @@ class CourseProgram(Program):
         ]
 
 
-def _edited(code: CourseCode, values: Mapping[Constant, float]) -> CourseFile:
+def _edited(code: CourseCode, values: Mapping[Constant, float]) -> HostedProgram:
     return code.with_text(code.source.edited(_spread(values)))
 
 

@@ -11,11 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from classroom.courses import MEMORY_MB
 from evolve.players.copies import as_handed_in
-from evolve.players.external import CourseFile
-from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import Fault, LoadError
+from evolve.players.hosted_program import HostedProgram
 from evolve.stats.elo import FloatArray
 from games.game import Game
 from games.records.record import final_result
@@ -61,19 +59,10 @@ def typical_positions(game: Game, side: int) -> list[Position]:
 class Probe:
     """A file in a process of its own, searching to `depth` whenever it is asked to search."""
 
-    def __init__(self, game: Game, file: CourseFile, depth: int, seconds: float) -> None:
+    def __init__(self, game: Game, file: HostedProgram, depth: int, seconds: float) -> None:
         self.game, self.depth = game, depth
         self.failure: str | None = None  # an error on one of its lines, in `find_evaluator`
-        self.host = HostedPlayer(
-            game.name,
-            file.path,
-            file.member,
-            size=game.size,
-            depth=depth,
-            seconds=seconds,
-            memory_mb=MEMORY_MB,
-            edits=dict(file.edits),
-        )
+        self.host = file.host(game, depth=depth, seconds=seconds)
 
     def find_evaluator(self) -> Evaluator | None:
         boards = [self.game.rows(each) for each in typical_positions(self.game, 0)[:2]]
@@ -136,7 +125,7 @@ class Probe:
 
 @contextmanager
 def probing(
-    game: Game, file: CourseFile, depth: int, seconds: float = PROBE_SECONDS
+    game: Game, file: HostedProgram, depth: int, seconds: float = PROBE_SECONDS
 ) -> Iterator[Probe]:
     probe = Probe(game, file, depth, seconds)
     try:
@@ -149,7 +138,7 @@ def probing(
         probe.host.close()
 
 
-def failure_of(game: Game, file: CourseFile, depth: int) -> str | None:
+def failure_of(game: Game, file: HostedProgram, depth: int) -> str | None:
     """What goes wrong, and on which line, when a file is asked for a few ordinary moves."""
     try:
         with probing(game, file, shallow(depth)) as probe:

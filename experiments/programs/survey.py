@@ -12,7 +12,7 @@ import numpy as np
 from scipy.stats import rankdata
 
 from evolve.players.constants.selection import Constant
-from evolve.players.external import CourseFile
+from evolve.players.hosted_program import HostedProgram
 from evolve.stats.elo import FloatArray
 from experiments.programs.evaluator import Evaluator, probing, random_games, shallow
 from games.game import Game
@@ -49,7 +49,7 @@ class Survey:
         game: Game,
         evaluator: Evaluator | None,
         depth: int,
-        edited: Callable[[Mapping[Constant, float]], CourseFile],
+        edited: Callable[[Mapping[Constant, float]], HostedProgram],
         jobs: int,
     ) -> None:
         self._game, self._depth, self._edited, self._jobs = game, depth, edited, jobs
@@ -132,7 +132,7 @@ class Survey:
 
 
 def scores_of(
-    game: Game, file: CourseFile, depth: int, evaluator: Evaluator, leaves: Sequence[Position]
+    game: Game, file: HostedProgram, depth: int, evaluator: Evaluator, leaves: Sequence[Position]
 ) -> FloatArray:
     """An edited file's scores, which are all NaN if it no longer loads."""
     try:

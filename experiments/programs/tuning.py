@@ -7,12 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from classroom.courses import MEMORY_MB
 from evolve.play.arena import Pairing, RefereedGames
 from evolve.play.match import MatchResult
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.arena import RefereedArena
-from evolve.players.external import Conditions
 from evolve.seeds import derive_seed
 from evolve.tune.journal import Journal
 from evolve.tune.space import Number, Parameter, ParameterSpace, Point
@@ -21,7 +19,7 @@ from experiments.csv_text import to_csv
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.regression import PARENTS, Fit, fit_constants
-from experiments.programs.stored import checksum, keep_result, use_copy
+from experiments.programs.stored import keep_result, use_copy
 from experiments.runs.result import RunResult, as_html
 from experiments.runs.run import Context
 from experiments.training.confirmation import elo_metrics
@@ -79,14 +77,14 @@ class ProgramTuning(TuningJob[ProgramResult]):
         super().__init__(context, plan)
         self.program, self._original = program, program.at(program.start, program.player.name)
         self.notes += program.notes
-        self._arena(None).check_players([self._original])
+        RefereedArena.beside(self.context.arena).check_players([self._original])
 
     def settings(self) -> dict[str, object]:
         program, original = self.program, self._original
         asked = shlex.join(word for each in program.requests for word in ("--param", str(each)))
         settings = {
             "program": original.name,
-            "checksum": checksum(original, self.context.workspace),
+            "checksum": original.fingerprint(),
             "asked": asked or None,
             "parameters": [f"{name}={value}" for name, value in program.start.items()],
             "depth": original.limit.depth if original.limit else None,
@@ -100,7 +98,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
             self._original = program.at(program.start, program.player.name)
         self._pace = self.run.remember("pace", float, self._pilot)  # seconds between games
         patience = LEAST_PATIENCE + PATIENT_GAMES * self._pace * self.context.arena.jobs
-        self.arena = self._arena(round(patience))
+        self.arena = RefereedArena.beside(self.context.arena, round(patience))
         self._fit = fit = self._regress()
         self._first, self.start = program.start, self._original
         if fit and fit.point != program.start:
@@ -205,15 +203,10 @@ class ProgramTuning(TuningJob[ProgramResult]):
             self.notes.append("Its evaluator could not be called alone, so only games tuned it.")
         return fit
 
-    def _arena(self, patience: float | None) -> RefereedArena:
-        conditions = Conditions(memory_mb=MEMORY_MB, patience=patience)
-        return RefereedArena(
-            self.context.engine, self.context.arena.jobs, conditions, plays_on=True
-        )
-
     def _pilot(self) -> float:
         """Time the program against itself, and refuse it if it cannot finish a game."""
-        arena, player = self._arena(None), self.program.at(self.program.start, "It")
+        arena = RefereedArena.beside(self.context.arena)
+        player = self.program.at(self.program.start, "It")
         openings = RandomOpenings(self.context.engine, Pool.TUNING, self.seed_of("pilot"))
         pairs = arena.jobs
         while True:

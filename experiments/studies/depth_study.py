@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from classroom.courses import MEMORY_MB
 from evolve.play.arena import Arena, Pairing
 from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.arena import RefereedArena
 from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
-from evolve.players.external import Conditions, CourseFile, ExternalPlayer
+from evolve.players.hosted_program import HostedProgram
 from evolve.seeds import derive_seed
 from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT
 from experiments.programs.analysis import cost_of_a_move
-from experiments.programs.stored import checksum
 from experiments.runs.run import Context, open_run
 from experiments.studies.results import ExperimentResult, log_child, publish
 from plytune_base.errors import InputError
@@ -42,20 +40,15 @@ def study_depths(
 ) -> ExperimentResult:
     """Elo is against `baseline` at the least depth, and `gain` is over the row before."""
     depths = sorted(set(depths))
-    is_file = isinstance(player, CourseFile)
-    if isinstance(player, CourseFile):
-        conditions = Conditions(memory_mb=MEMORY_MB)
-        referee = RefereedArena(context.engine, context.arena.jobs, conditions, plays_on=True)
+    is_file = isinstance(player, HostedProgram)
+    if isinstance(player, HostedProgram):
+        referee = RefereedArena.beside(context.arena)
         referee.check_players([player])
         context = replace(context, arena=referee)
-        digest = checksum(player, context.workspace)
-        settings: dict[str, object] = {"program": player.name, "checksum": digest}
-    elif player.weights:
-        settings = {"player": player.name, "checksum": player.weights.checksum}
-    elif isinstance(player, ExternalPlayer):
-        raise InputError(f"{player.name} is an engine. Compare its depths with `match`.")
+        settings: dict[str, object] = {"program": player.name, "checksum": player.fingerprint()}
     else:
-        raise InputError(f"{player.name} does not search, so depth means nothing to it.")
+        assert player.weights
+        settings = {"player": player.name, "checksum": player.weights.checksum}
     if not depths:
         raise InputError("Give at least one depth, as in --depths 2,3,4.")
     players = [replace(player, limit=Limit(depth)) for depth in depths]
@@ -118,7 +111,7 @@ def _rate(context: Context, players: list[Player], games: int, seed: int) -> Lea
 
 def _cost(context: Context, depth: int, seed: int, player: Player) -> Cost:
     """Self-play. Pruning changes no move, so both kinds of search meet the same positions."""
-    if isinstance(player, CourseFile):
+    if isinstance(player, HostedProgram):
         return Cost(*cost_of_a_move(context.engine.game, player))
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "cost"))
     one_core, starts = (

@@ -12,8 +12,7 @@ from evolve.play.league import REUSED_OPENINGS, Estimate, League, league_games, 
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
-from evolve.tune.config import TuneConfig
-from evolve.tune.weight_tuner import WeightTuner
+from evolve.tune.config import TuneConfig, WeightTuner
 from experiments.runs.run import Context, Run
 from experiments.runs.sets import tune_step
 from experiments.runs.tracking import TrackedRun

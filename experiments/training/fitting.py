@@ -7,13 +7,15 @@ from evolve.fit.from_records import fit_to_games, read_decided_games
 from evolve.fit.pattern_tables import learn_by_self_play
 from evolve.fit.regression import ROUNDS, fit_in_rounds, pairs_per_round
 from evolve.play.match import check_epsilon
+from evolve.play.referee.arena import RefereedArena
+from evolve.players.external import ExternalPlayer
 from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, open_run
 from experiments.training.confirmation import TuneResult, confirm, depths_to_confirm, with_search_of
 from experiments.training.learning_curve import Curve
 from features.weights import Weights
 from plytune_base.errors import InputError
-from search.player import Player
+from search.player import Limit, Player
 
 MOST_REGRESSION_GAMES = 20_000_000  # a round's openings are in memory together
 
@@ -52,6 +54,10 @@ def fit(
     if sparring:
         settings["sparring"] = sparring.name
         settings["sparring_checksum"] = sparring.weights.checksum if sparring.weights else ""
+    referee = RefereedArena.beside(context.arena)
+    if is_refereed := isinstance(sparring, ExternalPlayer):
+        settings["sparring_checksum"] = sparring.fingerprint()
+        referee.check_players([sparring.with_default(Limit(depth))])
     if start:
         settings["start"] = start.checksum
     if adjudicates:
@@ -73,6 +79,7 @@ def fit(
                     sparring=sparring,
                     start=start,
                     adjudicates=adjudicates,
+                    referee=referee if is_refereed else None,
                 )
             else:
                 space = WeightSpace(context.engine, features, phases)
@@ -91,7 +98,7 @@ def fit(
             seed=seed,
             games=learnt_from,
             confirmation_games=confirmation_games,
-            notes=notes,
+            notes=[*notes, *referee.notes],
         )
     shutil.rmtree(checkpoints, ignore_errors=True)
     return result

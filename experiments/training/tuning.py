@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from evolve.seeds import derive_seed
-from evolve.tune.config import TuneConfig
+from evolve.tune.config import TuneConfig, WeightTuner
 from evolve.tune.journal import Journal
 from evolve.tune.space import Point
-from evolve.tune.weight_tuner import WeightTuner
 from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context
 from experiments.training.confirmation import (
@@ -18,7 +17,6 @@ from experiments.training.confirmation import (
     depths_to_confirm,
     with_search_of,
 )
-from experiments.training.job import KEPT_START_TAG as KEPT_START_TAG
 from experiments.training.job import Plan, TuningJob
 from experiments.training.learning_curve import Curve
 from features.weights import Weights, equal_phases
@@ -41,7 +39,7 @@ class WeightTuning(TuningJob[TuneResult]):
     ) -> None:
         plan = Plan(config.games, minutes, confirmation_games, config.sampler, config.seed)
         super().__init__(context, plan)
-        self._config, self._confirmation_games = config, confirmation_games
+        self._config = config
         self._given = config.start if config.holds_start else None
 
     def settings(self) -> dict[str, object]:
@@ -65,7 +63,7 @@ class WeightTuning(TuningJob[TuneResult]):
                 f"The start has tables for {len(config.start.starts)} phases and this run has "
                 f"{config.phases}, so each phase took the tables nearest its middle."
             )
-        return config.tuner(arena, space, np.array(rows), journal, run.name)
+        return WeightTuner(arena, config, space, np.array(rows), journal, run.name)
 
     @property
     def games_per_generation(self) -> int:
@@ -94,6 +92,7 @@ class WeightTuning(TuningJob[TuneResult]):
             self.notes.append(
                 "The tuned weights did not win a race with the starting ones, which were kept."
             )
+        assert self.plan.confirmation_games
         return confirm(
             self.context,
             self.run,
@@ -102,7 +101,7 @@ class WeightTuning(TuningJob[TuneResult]):
             limits=depths_to_confirm(self.context, config.depth),
             seed=config.seed,
             games=games,
-            confirmation_games=self._confirmation_games,
+            confirmation_games=self.plan.confirmation_games,
             notes=self.notes,
             parameters=_beside_start(self._space, given, weights) if given else [],
         )

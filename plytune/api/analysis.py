@@ -1,30 +1,33 @@
 """Taking one position apart."""
 
 import math
+from contextlib import closing
 from dataclasses import dataclass
 
 import pandas as pd
 
-from evolve.players.entrants import game_for, resolve_entrant
-from evolve.players.external import CourseFile
+from evolve.players.abilities import Ability
+from evolve.players.hosted_program import HostedProgram
+from evolve.players.protocols.server import ServedPlayer
 from experiments.programs.analysis import analyse_file, plies_to_end
 from experiments.programs.course_code import CourseCode
-from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import Weights
-from games import rules
+from games import load_game, rules
 from games.game import Game
 from games.records.record import final_result
 from games.rules import Position
-from plytune.api.common.arguments import read_board
+from plytune.api.common.arguments import board_size, read_board
 from plytune.api.common.context import open_engine
+from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
 from plytune.options.analysis import AnalyzeOptions
 from plytune.progress import stderr
 from plytune_base.errors import InputError
 from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving
+from search.engine import Engine
 from search.kernels.scores import KNOWN_WIN
-from search.player import Limit
+from search.player import Limit, Player
 from search.solve.solver import Solver
 
 QUICK_TO_SOLVE = 28  # moves left
@@ -57,23 +60,20 @@ def analyze(options: AnalyzeOptions) -> Analysis:
     """Rank the moves, find the best line, and split the player's evaluation by feature.
 
     The search goes to `depth` or for `time` seconds, or with `solve` to the end of the game.
+    An outside engine gives only its move, so its scores are NaN.
     """
     if options.solve and (options.depth, options.time) != (None, None):
         raise InputError("--solve searches to the end of the game. Leave out --depth and --time.")
     limit = Limit(options.depth, None, options.time, options.exact, options.threads)
-    notes: list[str] = []
-    workspace = Workspace(options.workspace)
-    game = game_for(options.game, [options.player], notes, workspace)
-    played, root = read_board(game, options.position, options.size)
-    engine = open_engine(game, played.size, options.plugin)
-    judge = resolve_entrant(options.player, engine, workspace, notes)
-    if isinstance(judge, CourseFile):
-        judge = judge.with_default(limit)
-        if options.solve or (judge.limit and judge.limit.seconds):
-            raise InputError("A course file is analysed to a --depth, not with --time or --solve.")
-        return _by_course_file(CourseCode(played, judge), root, notes)
+    size = board_size(options.game, options.position, options.size)
+    resolver = resolver_for(options, load_game(options.game, size))
+    played, root = read_board(resolver.game_for(options.player), options.position, size)
+    engine, notes = open_engine(played.name, size, options.plugin), resolver.notes
+    judge = resolver.resolve(options.player, engine, Ability.SEARCH)
     if judge.weights is None:
-        raise InputError(f"{judge.name} has no evaluator. Name weights, a run or baseline.")
+        if options.solve:
+            raise InputError(f"{judge.name} is analysed with --depth or --time, not --solve.")
+        return _by_program(engine, judge.with_default(limit), root, notes)
     if options.solve:
         solver = Solver(engine, root)
         if options.progress and played.rule(rules.moves_left)(root) > QUICK_TO_SOLVE:
@@ -114,6 +114,37 @@ def analyze(options: AnalyzeOptions) -> Analysis:
     )
 
 
+def _by_program(engine: Engine, judge: Player, root: Position, notes: list[str]) -> Analysis:
+    """A program whose evaluator cannot be put under our search gives only its own move."""
+    game, limit = engine.game, judge.limit or Limit()
+    if isinstance(judge, HostedProgram) and not limit.seconds:
+        code = CourseCode(game, judge)
+        if code.evaluator and code.evaluator.is_callable:
+            return _by_course_file(code, root, notes)
+    with closing(ServedPlayer(engine, judge, seed=0)) as served:
+        notes += [f"{judge.name}: {note}" for note in served.get_ready()]
+        answer = served.answer([root], [], limit) if game.legal_moves(root) else None
+    if answer and answer.penalty:
+        raise InputError(f"{judge.name} gave no move: {answer.reason}")
+    line = [game.format_move(answer.move)] if answer else []
+    return Analysis(
+        position=game.format_position(root),
+        board=game.rows(root),
+        side=game.side_names[root.side],
+        move=line[0] if line else None,
+        score=math.nan,
+        outcome=None if line else _ending(game, root),
+        exact=False,
+        depth=limit.max_depth if judge.limit and not limit.seconds else 0,
+        nodes=answer.nodes if answer else 0,
+        line=line,
+        moves=pd.DataFrame([(each, math.nan, "", False) for each in line], columns=MOVE_COLUMNS),
+        evaluation=math.nan,
+        features=pd.DataFrame(columns=FEATURE_COLUMNS),
+        notes=[*notes, f"{judge.name} cannot score a position here, so it gives only its move."],
+    )
+
+
 def _by_course_file(code: CourseCode, root: Position, notes: list[str]) -> Analysis:
     game, found = code.game, analyse_file(code, root)
     rows = []
@@ -125,7 +156,7 @@ def _by_course_file(code: CourseCode, root: Position, notes: list[str]) -> Analy
     if found.lines and (found.choice is None or found.lines[found.choice][0] < best[0]):
         choice = "no move" if found.choice is None else game.format_move(found.choice)
         notes.append(f"This is plytune's search over the file's evaluator. Its own gives {choice}.")
-    ending = None if rows else ("loses", "draws", "wins")[round(2 * _result_for_mover(game, root))]
+    ending = None if rows else _ending(game, root)
     total = sum(abs(points) for *_, points in found.terms) or 1
     terms = [
         (name, points / weight if weight else math.nan, weight, points, points / total)
@@ -149,8 +180,10 @@ def _by_course_file(code: CourseCode, root: Position, notes: list[str]) -> Analy
     )
 
 
-def _result_for_mover(game: Game, position: Position) -> float:
-    return abs(int(position.side) - (final_result(game, position) or 0))
+def _ending(game: Game, position: Position) -> str:
+    """For the side to move, in a game that is over."""
+    result = abs(int(position.side) - (final_result(game, position) or 0))
+    return ("loses", "draws", "wins")[round(2 * result)]
 
 
 def _in_plies(verb: str, plies: int) -> str:

@@ -4,19 +4,20 @@ from dataclasses import replace
 from pathlib import Path
 
 from evolve.play.match import check_games
-from evolve.players.entrants import game_for, resolve_entrant
-from evolve.players.external import CourseFile
+from evolve.players.abilities import Ability
+from evolve.players.hosted_program import HostedProgram
+from evolve.players.resolver import Resolver
 from experiments.discovery import job
 from experiments.discovery.job import DiscoveryResult, Plan
 from experiments.discovery.program_start import ProgramStart
 from experiments.discovery.start import NO_FEATURES, Start
 from experiments.programs.course_code import CourseCode
 from experiments.runs.run import Context
-from experiments.runs.workspace import Workspace
 from features.plugin_code import Plugin, read_plugin
 from features.shapes.planes import planes_of
-from plytune.api.common.context import open_context, read_plugins
-from plytune.api.common.overwriting import is_unedited
+from plytune.api.common.context import open_context
+from plytune.api.common.players import resolver_for
+from plytune.api.common.plugins import read_plugins
 from plytune.api.common.signatures import takes
 from plytune.api.programs import refuse_with_program
 from plytune.api.studies import tune_config
@@ -27,7 +28,7 @@ from plytune.options.studies import (
     DiscoverOptions,
 )
 from plytune_base.errors import InputError, tidy
-from plytune_base.output_files import check_writable, write_file
+from plytune_base.output_files import check_writable, is_in_ledger, write_file
 from reports.export.plain.addition import addition_source
 from search.player import Limit
 
@@ -43,18 +44,17 @@ def discover(options: DiscoverOptions) -> DiscoveryResult:
     if options.confirm_games is not None:
         check_games(options.confirm_games)
     _check_out(options)
-    notes: list[str] = []
-    programs = [] if options.program is None else [options.program]
-    game = game_for(options.game, programs, notes, Workspace(options.workspace))
-    with open_context(options, game) as context:
+    resolver = resolver_for(options)
+    with open_context(options, resolver.game_for(options.program)) as context:
         engine = context.engine
         planes_of(engine.game)  # which refuses a game that has none
-        config, start = tune_config(engine, "core", options), _start(context, options)
+        config, start = tune_config(engine, "core", options), _start(context, resolver, options)
         confirmation = options.confirm_games or engine.scaled(DISCOVERY_GAMES)
-        plan = Plan(config, options.count, max(config.games // 3, 2), confirmation, not programs)
+        has_features = options.program is None
+        plan = Plan(config, options.count, max(config.games // 3, 2), confirmation, has_features)
         plan = replace(plan, program_games=options.confirm_games or FILE_DISCOVERY_GAMES)
         result = job.discover(context, start, plan, options.name)
-    result = replace(result, notes=[*notes, *result.notes])
+    result = replace(result, notes=[*resolver.notes, *result.notes])
     if not result.path:
         return result
     if options.out is not None:
@@ -65,13 +65,12 @@ def discover(options: DiscoverOptions) -> DiscoveryResult:
     return result
 
 
-def _start(context: Context, options: DiscoverOptions) -> Start:
+def _start(context: Context, resolver: Resolver, options: DiscoverOptions) -> Start:
     engine = context.engine
     if options.program is not None:
         refuse_with_program(features=options.features != "core")
-        player = resolve_entrant(str(options.program), engine, context.workspace, [])
-        if not isinstance(player, CourseFile):
-            raise InputError(f"`discover --program` takes a course file, not {options.program}.")
+        player = resolver.resolve(options.program, engine, Ability.SOURCE)
+        assert isinstance(player, HostedProgram)
         code = CourseCode(engine.game, player.with_default(Limit(options.depth)))
         return ProgramStart(context, code, addition_source)
     if tidy(str(options.features)) == NO_FEATURES:
@@ -93,4 +92,4 @@ def _check_out(options: DiscoverOptions) -> None:
         raise InputError(f"{out.name} is the name of a plugin in use. Choose another --out.")
     if options.program is not None and out.resolve() == Path(options.program).resolve():
         raise InputError(f"{out} is the program itself. Choose another --out.")
-    check_writable(out, options.force, is_unedited)
+    check_writable(out, options.force, is_in_ledger)

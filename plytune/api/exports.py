@@ -7,15 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from classroom.courses import Course
+from classroom.entries import course_of
 from classroom.kit import author_header, kit_files
 from evolve.play.arena import Arena
-from evolve.players.entrants import course_of
-from evolve.players.resolver import PlayerSpec, is_built_in, resolve_player
-from experiments.runs.workspace import Workspace
+from evolve.players.abilities import Ability
+from evolve.players.resolver import PlayerSpec
 from experiments.training.weakness import weakness_of
 from games import load_game
 from plytune.api.common.arguments import read_authors
 from plytune.api.common.context import open_engine
+from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
 from plytune.options.exports import ExportOptions, KitOptions, PlayerFileOptions
 from plytune.options.shared import OnBoard
@@ -97,13 +98,11 @@ def _player_text(
         raise InputError(
             f"Only an Othello scaffold takes a triple. Drop --triple for {course.name}."
         )
-    engine, notes = open_engine(course.game, options.size, options.plugin), list[str]()
-    player = resolve_player(spec, engine, Workspace(options.workspace), notes)
-    if (weights := player.weights) is None:
-        raise InputError(
-            f"{player.name!r} has no evaluator, so it cannot be exported. "
-            "Name a run, a weights file or baseline."
-        )
+    engine = open_engine(course.game, options.size, options.plugin)
+    resolver = resolver_for(options, engine.game)
+    player, notes = resolver.resolve(spec, engine, Ability.EXPORT), resolver.notes
+    weights = player.weights
+    assert weights
     if player.limit:
         notes.append(f"{player.name}: the limit is not exported, as the course sets the depth.")
     whole_player = partial(player_source, seconds=seconds, turned_on=[TRIPLE] * options.triple)
@@ -115,5 +114,6 @@ def _player_text(
         name=Path(player.name).name if Path(player.name).is_absolute() else player.name,
         notes=weights.check_fits(engine.game, engine.library),
     )
-    is_known = is_built_in(player.name, engine) and tidy(player.name).startswith(STRONG_ENOUGH)
+    name = tidy(player.name).replace("_", "-")
+    is_known = name in engine.built_in_names and name.startswith(STRONG_ENOUGH)
     return text, [*([] if is_known else weakness_of(weights, Arena(engine))), *notes]

@@ -8,6 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from classroom.courses import Course
+from classroom.entries import course_of
 from classroom.grading.checks import Check
 from classroom.grading.folder import (
     GRADEBOOK,
@@ -25,7 +26,6 @@ from classroom.grading.pages import CHECKS_TABLE, CLASS_PAGE, GRADESCOPE, ROSTER
 from classroom.grading.program import Limits
 from classroom.grading.roster import Roster, read_roster
 from classroom.grading.rubric import read_rubric
-from evolve.players.entrants import course_of
 from evolve.players.external import check_memory
 from evolve.players.worker.limits import unenforced_limits
 from experiments.runs.result import RunResult, as_html

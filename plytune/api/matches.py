@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from classroom.courses import MEMORY_MB
 from evolve.play.arena import Arena
 from evolve.play.match import MatchResult, play_match
 from evolve.play.opening_book import read_openings
@@ -12,13 +11,13 @@ from evolve.play.openings import Openings, Pool, RandomOpenings
 from evolve.play.referee.arena import RefereedArena
 from evolve.play.referee.game_pool import games_at_once
 from evolve.play.transcripts import MOST_SAVED_GAMES, Transcriber
-from evolve.players.entrants import game_for, resolve_entrant
 from evolve.players.external import Conditions, ExternalPlayer, check_memory
+from evolve.players.host.scaffold import MEMORY_MB
 from evolve.stats.sprt import Sprt
 from experiments.runs.run import Context
-from experiments.runs.workspace import Workspace
 from plytune.api.common.arguments import read_numbers
 from plytune.api.common.context import open_context
+from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
 from plytune.options.matches import SPRT_GAMES, MatchOptions
 from plytune.options.shared import MATCH_GAMES
@@ -48,14 +47,12 @@ def match(options: MatchOptions) -> MatchResult:
     games = options.games or (SPRT_GAMES if test else MATCH_GAMES)
     if options.save is not None and games > MOST_SAVED_GAMES:
         raise InputError(f"--save holds {MOST_SAVED_GAMES:,} games at most. Lower --games.")
-    notes: list[str] = []
-    game = game_for(options.game, (options.a, options.b), notes, Workspace(options.workspace))
-    with open_context(options, game) as context:
-        engine = context.engine
+    resolver = resolver_for(options)
+    with open_context(options, resolver.game_for(options.a, options.b)) as context:
+        engine, notes = context.engine, resolver.notes
         games = options.games or (games if test else engine.scaled(games))
         first, second = (
-            resolve_entrant(spec, engine, context.workspace, notes).with_default(limit)
-            for spec in (options.a, options.b)
+            resolver.resolve(spec, engine).with_default(limit) for spec in (options.a, options.b)
         )
         book: Openings
         if options.openings is not None:

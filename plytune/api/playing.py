@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from typing import TextIO
 
 import plytune
-from evolve.players.entrants import game_for, resolve_entrant
 from evolve.players.protocols.gtp_server import GtpServer
 from evolve.players.protocols.server import LineServer, ServedPlayer
-from evolve.players.resolver import PlayerSpec, is_built_in
+from evolve.players.resolver import PlayerSpec
 from experiments.runs.workspace import Workspace
+from games import load_game
 from games.game import Game
 from games.othello import Othello
 from games.records.record import RESULTS
 from plytune.api.common.arguments import board_size, read_position
 from plytune.api.common.context import open_engine
+from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
 from plytune.interactive.display import why_no_window
 from plytune.interactive.replay import game_of_run, open_replay
@@ -23,7 +24,6 @@ from plytune.interactive.session import SIDES, Session
 from plytune.interactive.terminal import Terminal
 from plytune.options.playing import EngineOptions, PlayOptions
 from plytune_base.errors import InputError, unknown
-from search.engine import Engine
 from search.player import Limit, Player
 
 
@@ -48,21 +48,19 @@ def play(options: PlayOptions) -> PlayResult:
     `number` of that tournament, while `player` scores the positions.
     """
     _check_options(options)
-    notes: list[str] = []
     folder = Workspace(options.workspace)
     limit = Limit(options.depth, None, options.time, options.exact, options.threads)
-    specs = [spec for spec in (options.player, options.watch) if spec is not None]
     if options.replay is None:
-        game = game_for(options.game, specs, notes, folder)
-        size = board_size(game, options.position, options.size)
+        played = load_game(options.game, board_size(options.game, options.position, options.size))
     else:
         played = game_of_run(folder, options.replay, options.game, options.size)
-        game, size = played.name, played.size
-    engine = open_engine(game, size, options.plugin)
+    resolver = resolver_for(options, played)
+    game = played.name if options.replay else resolver.game_for(options.player, options.watch)
+    engine, notes = open_engine(game, played.size, options.plugin), resolver.notes
 
     def resolve(spec: PlayerSpec | None) -> Player:
-        chosen = _default_player(engine) if spec is None else spec
-        return resolve_entrant(chosen, engine, folder, notes).with_default(limit)
+        usual = "champion" if "champion" in engine.built_in_names else "baseline"
+        return resolver.resolve(usual if spec is None else spec, engine).with_default(limit)
 
     first = resolve(options.player)
     players = [first, first if options.watch is None else resolve(options.watch)]
@@ -85,16 +83,14 @@ def play(options: PlayOptions) -> PlayResult:
 def engine(options: EngineOptions) -> None:
     """Answer the commands in `input` on `output`, as `player`, until `quit` or their end."""
     lines, output = options.input or sys.stdin, options.output or sys.stdout
-    notes: list[str] = []
     with redirect_stdout(sys.stderr):  # what a plugin prints must not pass for a reply
-        folder = Workspace(options.workspace)
-        game = game_for(options.game, [options.player], notes, folder)
-        opened = open_engine(game, options.size, options.plugin)
+        resolver = resolver_for(options)
+        opened = open_engine(resolver.game_for(options.player), options.size, options.plugin)
         if options.gtp and not isinstance(opened.game, Othello):
             raise InputError(f"GTP serves othello, not {opened.game.name}. Drop --gtp.")
-        player = resolve_entrant(options.player, opened, folder, notes)
+        player = resolver.resolve(options.player, opened)
         with closing(ServedPlayer(opened, player, options.seed, options.exact)) as served:
-            for note in [*notes, *served.get_ready()]:
+            for note in [*resolver.notes, *served.get_ready()]:
                 print(f"Note: {note}", file=sys.stderr)
             server = GtpServer(served, plytune.__version__) if options.gtp else LineServer(served)
             for reply in server.replies(lines):
@@ -109,10 +105,6 @@ def _check_options(options: PlayOptions) -> None:
         raise InputError("--replay shows a game as it went. Drop --side, --watch and --position.")
     if watch is not None and side is not None:
         raise InputError("With --watch, two players have both sides. Drop --side.")
-
-
-def _default_player(engine: Engine) -> str:
-    return "champion" if is_built_in("champion", engine) else "baseline"
 
 
 def _read_side(game: Game, side: str | None) -> tuple[int, ...]:

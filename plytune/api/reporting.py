@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from classroom.courses import Course
+from classroom.entries import course_of
 from classroom.kit import kit_files
 from classroom.tournament import write_up as tournament_write_up
 from evolve.play.match import MatchResult
-from evolve.players.entrants import course_of
 from experiments.pipeline.stages import Outcome, Request, run_pipeline
 from experiments.runs.system_errors import tolerating_system_errors
 from experiments.runs.workspace import Workspace

@@ -6,20 +6,22 @@ from pathlib import Path
 
 import pandas as pd
 
-from evolve.players.entrants import game_for, resolve_entrant
-from evolve.players.external import CourseFile
-from evolve.players.resolver import PlayerSpec, resolve_player
+from evolve.players.abilities import Ability
+from evolve.players.hosted_program import HostedProgram
+from evolve.players.resolver import PlayerSpec
 from evolve.plugin_check import check_plugins
 from evolve.progress import describe_length
 from evolve.tune.config import TuneConfig
 from experiments.programs.ablation import ablate_program
 from experiments.programs.course_program import CourseProgram
-from experiments.runs.workspace import Workspace, check_name
+from experiments.runs.workspace import check_name
 from experiments.studies import ablation, comparison, depth_study, selection, sweeps
 from experiments.studies.results import ExperimentResult
 from experiments.studies.sweep_file import plan_cells, read_sweep
 from plytune.api.common.arguments import read_numbers
-from plytune.api.common.context import context_for, open_context, read_plugins
+from plytune.api.common.context import context_for, open_context
+from plytune.api.common.players import resolver_for
+from plytune.api.common.plugins import read_plugins
 from plytune.api.common.signatures import takes
 from plytune.api.programs import open_program, refuse_with_program
 from plytune.options.shared import MATCH_GAMES, PathLike
@@ -76,19 +78,18 @@ def select(options: SelectOptions) -> ExperimentResult:
 def depths(options: DepthsOptions) -> ExperimentResult:
     """A player's strength at each depth, and a move's nodes and seconds, pruned and unpruned."""
     chosen = read_numbers("--depths", options.depths, int, "2,3,4")
-    notes: list[str] = []
-    game = game_for(options.game, [options.player], notes, Workspace(options.workspace))
-    with open_context(options, game) as context:
-        studied = resolve_entrant(options.player, context.engine, context.workspace, notes)
+    resolver = resolver_for(options)
+    with open_context(options, resolver.game_for(options.player)) as context:
+        studied = resolver.resolve(options.player, context.engine, Ability.SCORE)
         games = options.games or (
             FILE_DEPTH_GAMES
-            if isinstance(studied, CourseFile)
+            if isinstance(studied, HostedProgram)
             else context.engine.scaled(MATCH_GAMES)
         )
         result = depth_study.study_depths(
             context, studied, chosen, games, options.seed, options.name
         )
-    return replace(result, notes=[*notes, *result.notes])
+    return replace(result, notes=[*resolver.notes, *result.notes])
 
 
 @takes(SweepOptions)
@@ -132,13 +133,13 @@ def tune_config(engine: Engine, features: str | Sequence[str], options: StudyOpt
 def _ablate_player(options: AblateOptions, spec: PlayerSpec) -> ExperimentResult:
     if options.features != "core" or options.phases > 1:
         raise InputError("--player has its own features and phases. Drop --features and --phases.")
-    notes: list[str] = []
+    resolver = resolver_for(options)
     with open_context(options) as context:
-        player = resolve_player(spec, context.engine, context.workspace, notes)
+        player = resolver.resolve(spec, context.engine, Ability.WEIGHTS)
         games = options.games or context.engine.scaled(PLAYER_ABLATION_GAMES)
         conditions = (options.depth, games, options.seed, options.name)
         result = ablation.ablate_player(context, player, *conditions)
-    return replace(result, notes=[*notes, *result.notes])
+    return replace(result, notes=[*resolver.notes, *result.notes])
 
 
 def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:
@@ -148,12 +149,11 @@ def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:
         player=options.player,
         cluster=options.cluster,
     )
-    notes: list[str] = []
-    game = game_for(options.game, [spec], notes, Workspace(options.workspace))
-    with open_context(options, game) as context:
-        program = open_program(context, spec, options.depth)
-        if not isinstance(program, CourseProgram):
-            raise InputError("An engine's terms cannot be seen. `ablate --program` takes a file.")
+    resolver = resolver_for(options)
+    with open_context(options, resolver.game_for(spec)) as context:
+        player = resolver.resolve(spec, context.engine, Ability.SOURCE)
+        program = open_program(context, player, options.depth)
+        assert isinstance(program, CourseProgram)
         games = options.games or FILE_ABLATION_GAMES
         result = ablate_program(context, program, games, options.seed, options.name)
-    return replace(result, notes=[*notes, *result.notes])
+    return replace(result, notes=[*resolver.notes, *result.notes])

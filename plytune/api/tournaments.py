@@ -2,15 +2,15 @@
 
 import os
 
-from classroom.courses import OTHELLO
+from classroom.entries import course_of, resolve_field
 from classroom.tournament.roster import earlier_names
 from classroom.tournament.round_robin import (
     TournamentResult,
     TournamentSettings,
     play_tournament,
 )
-from evolve.players.entrants import course_of, game_for, resolve_field
 from plytune.api.common.context import open_context
+from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
 from plytune.options.tournaments import TournamentOptions
 from plytune_base.errors import InputError
@@ -36,10 +36,10 @@ def tournament(options: TournamentOptions) -> TournamentResult:
         options.seed,
         options.exact,
     )
-    notes: list[str] = []
-    with open_context(options, game_for(options.game, specs, notes, workspace=None)) as context:
-        if options.heuristics_only and course_of(context.engine.game.name) is not OTHELLO:
+    resolver = resolver_for(options)
+    with open_context(options, resolver.game_for(*specs)) as context:
+        if options.heuristics_only and not course_of(context.engine.game.name).has_heuristic:
             raise InputError("--heuristics-only is for othello, whose files have a `heuristic`.")
         known = earlier_names(context.workspace, options.name)
-        field = resolve_field(specs, context.engine, context.workspace, notes, known)
-        return play_tournament(context, field, settings, options.name, notes)
+        field = resolve_field(specs, resolver, context.engine, known)
+        return play_tournament(context, field, settings, options.name, resolver.notes)

@@ -1,30 +1,27 @@
 """Jobs that leave a weights file."""
 
-import json
 import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from evolve.players.entrants import game_for
-from evolve.players.resolver import PlayerSpec, resolve_player
+from evolve.players.abilities import Ability
+from evolve.players.resolver import PlayerSpec, Resolver
 from evolve.tune.config import TuneConfig
 from evolve.tune.methods import sampler_name
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import Program
 from experiments.programs.tuning import ProgramResult, ProgramTuning, listing
 from experiments.runs.run import Context
-from experiments.runs.workspace import Workspace
 from experiments.training import fitting
 from experiments.training.clock import check_budget
 from experiments.training.confirmation import TuneResult
 from experiments.training.job import Plan
 from experiments.training.search_tuning import SearchTuning
 from experiments.training.tuning import WeightTuning
-from features.library import CORE
 from features.weights import Weights
 from plytune.api.common.context import open_context
-from plytune.api.common.overwriting import is_unedited
+from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
 from plytune.api.programs import open_program, refuse_with_program
 from plytune.options.shared import TUNE_DEPTH, PathLike
@@ -43,7 +40,7 @@ from plytune.options.tuning import (
     TuneOptions,
 )
 from plytune_base.errors import InputError
-from plytune_base.output_files import check_writable, write_file
+from plytune_base.output_files import check_writable, is_in_ledger, write_file
 from search.player import Limit
 from search.solve.tablebase import check_tablebase
 
@@ -60,34 +57,22 @@ def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights nee
     """
     started = time.monotonic()
     check_budget(options.minutes, options.games)
-    if options.search:
-        return _tune_search(options)
-    if (options.nodes, options.time) != (None, None):
-        raise InputError("--nodes and --time are for --search. Weights are tuned at a --depth.")
+    limit = _search_limit(options)
     if options.program is not None:
         return _tune_program(options, options.program, started)
     if options.param or options.list_only:
         raise InputError("--param and --list are for a program. Name one with --program.")
     _check_out(options)
+    resolver = resolver_for(options)
     with open_context(options) as context:
-        notes: list[str] = []
-        start = _read_start(context, options.start, notes)
-        usual = list(start.weights) if start else "core"
-        config = TuneConfig(
-            context.engine.library.select(usual if options.features is None else options.features),
-            options.phases,
-            options.depth or TUNE_DEPTH,
-            options.games or context.engine.scaled(TUNE_GAMES),
-            "cmaes" if options.sampler is None else options.sampler,
-            options.seed,
-            start,
-            context.engine.slowdown,
+        start = _read_start(context, resolver, options.start)
+        job = (
+            _search_job(context, options, start, limit)
+            if start and limit
+            else _weights_job(context, options, start)
         )
-        if options.features is None:
-            config = _as_begun(context, config, options.name)
-        games = options.confirm_games or context.engine.scaled(CONFIRM_GAMES)
-        result = WeightTuning(context, config, games, options.minutes).tune(options.name)
-    return _deliver(result, notes, options)
+        result = job.tune(options.name)
+    return _deliver(result, resolver.notes, options)
 
 
 @takes(FitOptions)
@@ -106,11 +91,11 @@ def fit(options: FitOptions) -> TuneResult:
     if options.records is not None and options.games not in (None, FIT_GAMES):
         raise InputError("--games counts self-play, which --records replaces. Give just one.")
     _check_out(options)
-    with open_context(options) as context:
-        notes: list[str] = []
+    resolver = resolver_for(options)
+    with open_context(options, resolver.game_for(options.sparring)) as context:
         partner = None
         if options.sparring is not None:
-            partner = resolve_player(options.sparring, context.engine, context.workspace, notes)
+            partner = resolver.resolve(options.sparring, context.engine)
         if options.adjudicate:
             check_tablebase(context.engine.game)
         result = fitting.fit(
@@ -125,13 +110,48 @@ def fit(options: FitOptions) -> TuneResult:
             records=None if options.records is None else Path(options.records),
             epsilon=options.epsilon,
             sparring=partner,
-            start=None if options.start is None else _read_start(context, options.start, notes),
+            start=_read_start(context, resolver, options.start),
             adjudicates=options.adjudicate,
         )
-    return _deliver(result, notes, options)
+    return _deliver(result, resolver.notes, options)
 
 
-def _tune_search(options: TuneOptions) -> TuneResult:
+def _weights_job(context: Context, options: TuneOptions, start: Weights | None) -> WeightTuning:
+    engine, usual = context.engine, list(start.weights) if start else "core"
+    config = TuneConfig(
+        engine.library.select(usual if options.features is None else options.features),
+        options.phases,
+        options.depth or TUNE_DEPTH,
+        options.games or engine.scaled(TUNE_GAMES),
+        "cmaes" if options.sampler is None else options.sampler,
+        options.seed,
+        start,
+        engine.slowdown,
+    )
+    games = options.confirm_games or engine.scaled(CONFIRM_GAMES)
+    return WeightTuning(context, config, games, options.minutes)
+
+
+def _search_job(
+    context: Context, options: TuneOptions, start: Weights, limit: Limit
+) -> SearchTuning:
+    plan = Plan(
+        options.games or context.engine.scaled(SEARCH_GAMES),
+        options.minutes,
+        options.confirm_games or context.engine.scaled(SEARCH_CONFIRM_GAMES),
+        "spsa" if options.sampler is None else options.sampler,
+        options.seed,
+    )
+    return SearchTuning(context, plan, start, limit)
+
+
+def _search_limit(options: TuneOptions) -> Limit | None:
+    """What `--search` is tuned at, or None without it."""
+    is_limited = (options.nodes, options.time) != (None, None)
+    if not options.search:
+        if is_limited:
+            raise InputError("--nodes and --time are for --search. Weights are tuned at a --depth.")
+        return None
     foreign: dict[str, object] = {
         "program": options.program,
         "param": options.param,
@@ -146,22 +166,7 @@ def _tune_search(options: TuneOptions) -> TuneResult:
         raise InputError(
             "--search needs weights to search with. Add --start champion, or your own."
         )
-    nodes = SEARCH_NODES if (options.nodes, options.time) == (None, None) else options.nodes
-    limit = Limit(nodes=nodes, seconds=options.time)
-    _check_out(options)
-    with open_context(options) as context:
-        notes: list[str] = []
-        start = _read_start(context, options.start, notes)
-        assert start
-        plan = Plan(
-            options.games or context.engine.scaled(SEARCH_GAMES),
-            options.minutes,
-            options.confirm_games or context.engine.scaled(SEARCH_CONFIRM_GAMES),
-            "spsa" if options.sampler is None else options.sampler,
-            options.seed,
-        )
-        result = SearchTuning(context, plan, start, limit).tune(options.name)
-    return _deliver(result, notes, options)
+    return Limit(nodes=options.nodes if is_limited else SEARCH_NODES, seconds=options.time)
 
 
 def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> ProgramResult:
@@ -173,11 +178,11 @@ def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progr
     )
     sampler = "spsa" if options.sampler is None else options.sampler
     sampler_name(sampler)
-    notes: list[str] = []
-    game = game_for(options.game, [spec], notes, Workspace(options.workspace))
-    with open_context(options, game) as context:
-        program = open_program(context, spec, options.depth or PROGRAM_DEPTH, options.param)
-        program.notes[:0] = notes
+    resolver = resolver_for(options)
+    with open_context(options, resolver.game_for(spec)) as context:
+        player = resolver.resolve(spec, context.engine, Ability.PARAMETERS)
+        program = open_program(context, player, options.depth or PROGRAM_DEPTH, options.param)
+        program.notes[:0] = resolver.notes
         if options.list_only:
             return listing(program)
         _check_copy(options, program)
@@ -200,33 +205,15 @@ def _check_copy(options: TuneOptions, program: Program) -> None:
     _check_out(options)
 
 
-def _as_begun(context: Context, config: TuneConfig, name: str | None) -> TuneConfig:
-    """Release 0.1.0 tuned `core` whatever the start, and a run that it began goes on so."""
-    core = replace(config, features=CORE)
-    for record in context.workspace.records() if config.start else ():
-        is_meant = record.name == name if name else not (record.is_named or record.is_finished)
-        was_core = record.kind == "tune" and record.settings.get("features") == list(CORE)
-        if (
-            is_meant
-            and was_core
-            and record.settings.get("start") == json.loads(json.dumps(core.settings()["start"]))
-        ):
-            return core
-    return config
-
-
-def _read_start(context: Context, start: PlayerSpec, notes: list[str]) -> Weights | None:
-    if start == REGRESSION:
+def _read_start(context: Context, resolver: Resolver, start: PlayerSpec | None) -> Weights | None:
+    if start is None or start == REGRESSION:
         return None
-    player = resolve_player(start, context.engine, context.workspace, notes, as_start=True)
-    if not player.weights:
-        raise InputError(f"{player.name} has no weights to start from. Try 'baseline' or 'fit'.")
-    return player.weights
+    return resolver.resolve(start, context.engine, Ability.WEIGHTS, as_start=True).weights
 
 
 def _check_out(options: TrainingOptions) -> None:
     if options.out is not None:
-        check_writable(Path(options.out), options.force, is_unedited)
+        check_writable(Path(options.out), options.force, is_in_ledger)
 
 
 def _deliver(result: TuneResult, notes: list[str], options: TrainingOptions) -> TuneResult:

@@ -139,7 +139,7 @@ def test_finding_nothing_is_said_and_writes_no_plugin(small_search, monkeypatch)
         ("konane", {"out": "found.txt"}, "end in .py"),
         ("konane", {"out": "mine.py"}, "exists already"),
         ("konane", {"out": "mine.py", "program": "mine.py", "force": True}, "the program itself"),
-        ("konane", {"program": "baseline"}, "takes a course file"),
+        ("konane", {"program": "baseline"}, "Name a course file"),
         ("kalah", {"plugin": ROOT / "examples" / "games" / "kalah.py"}, "on bitboards"),
     ],
 )

@@ -20,7 +20,8 @@ from evolve.play.referee.arena import RefereedArena
 from evolve.players.constants.selection import select_constants
 from evolve.players.constants.source import Source
 from evolve.players.constants.terms import find_terms
-from evolve.players.external import Conditions, CourseFile
+from evolve.players.external import Conditions
+from evolve.players.hosted_program import HostedProgram
 from experiments.discovery.program_start import ExtendedFile
 from experiments.programs import tuning
 from experiments.programs.course_code import CourseCode
@@ -121,7 +122,7 @@ def saved(text, name="mine.py"):
 def code_of(game, name):
     path = runnable(find_course(game), Path(name)).path
     return CourseCode(
-        load_game(find_course(game).game), CourseFile(name, limit=Limit(1), path=path)
+        load_game(find_course(game).game), HostedProgram(name, limit=Limit(1), path=path)
     )
 
 
@@ -214,7 +215,7 @@ def test_a_find_plays_in_the_user_s_file_just_as_when_it_is_pasted_there():
         "return 5 * stones + 2.5 * (movers(board, self.side) - movers(board, foe))",
         imports=board_function("konane", game, "movers", shape),
     )
-    file = CourseFile(
+    file = HostedProgram(
         "mine", limit=Limit(2), path=Path(saved(konane("return 5 * stones"))).resolve()
     )
     extended = ExtendedFile(
@@ -263,7 +264,7 @@ def test_a_run_plays_the_files_that_it_tuned(imports, helper, text, monkeypatch)
     assert plytune.match("konane", "tuned", "expected/mine.py", games=4, **SMALL).identical
 
     (result.path.parents[1] / "original" / helper).write_text("")
-    with pytest.raises(InputError, match="have changed"):
+    with pytest.raises(InputError, match="has changed since"):
         plytune.match("konane", "tuned", "baseline", games=4, **SMALL)
 
 

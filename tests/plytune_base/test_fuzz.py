@@ -13,14 +13,14 @@ from support import DATA, EVERY_BOARD, random_game
 from evolve.conformance import check_position, plain_perft
 from evolve.play.opening_book import read_openings
 from evolve.players.protocols.gtp import LONGEST_LINE, replies
-from evolve.players.resolver import resolve_player
-from experiments.runs.workspace import Workspace
 from experiments.studies.sweep_file import plan_cells, read_sweep
 from features.evaluator import Evaluator
 from features.weights import Weights
 from games import load_game
 from games.records import GameRecord, notation_of, read_games
+from plytune.api.common.players import resolver_for
 from plytune.api.matches import read_sprt
+from plytune.options.shared import WithPlayers
 from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Limit, Player
@@ -176,9 +176,9 @@ def test_sweep_files(saved):
 
 
 def test_options(tmp_path):
-    engine, workspace = Engine(OTHELLO), Workspace(tmp_path)
+    engine, resolver = Engine(OTHELLO), resolver_for(WithPlayers("othello", workspace=tmp_path))
     specs = ["baseline@3", "piece-count@0.5s"]
-    for player in accepted(lambda text: resolve_player(text, engine, workspace, []), specs):
+    for player in accepted(lambda text: resolver.resolve(text, engine), specs):
         assert engine.pack_player(player)["depth"] > 0
     for test in accepted(read_sprt, ["-5,20.5"]):
         assert test.elo0 < test.elo1

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
+from typing import Self
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from evolve.play.arena import Arena, Pairing, Played, RefereedGames
 from evolve.play.referee.game import CannotPlay, Outcome
 from evolve.play.referee.game_pool import GamePool, Pair
 from evolve.play.referee.rehearsal import rehearse
-from evolve.play.selfplay import HALF_POINTS, NODES, OPPONENT_NODES, PLIES
+from evolve.play.selfplay import HALF_POINTS, MARKED_PLIES, NODES, OPPONENT_NODES, PLIES, UNSEARCHED
 from evolve.players.external import Conditions
+from evolve.players.host.scaffold import MEMORY_MB
 from evolve.players.worker.limits import unenforced_limits
 from evolve.seeds import kernel_seeds, stream
 from plytune_base.errors import InputError
@@ -40,6 +42,12 @@ class RefereedArena(Arena):
         self._late_moves: Counter[str] = Counter()
         self._forfeits: dict[str, Counter[str]] = {}
         self._hung: str | None = None
+
+    @classmethod
+    def beside(cls, arena: Arena, patience: float | None = None) -> Self:
+        """For a job's games with a user's program. One that hangs does not end the job."""
+        conditions = Conditions(memory_mb=MEMORY_MB, patience=patience)
+        return cls(arena.engine, arena.jobs, conditions, plays_on=True)
 
     def check_players(self, players: Sequence[Player]) -> None:
         """Raise InputError unless every player loads."""
@@ -144,6 +152,8 @@ def _as_played(pairs: list[Pair], recorded_plies: int) -> RefereedGames:
             row, moves = played.outcomes[number, side], outcome.moves[:recorded_plies]
             row[HALF_POINTS], row[PLIES] = outcome.half_points_of(side), len(outcome.moves)
             row[NODES], row[OPPONENT_NODES] = outcome.nodes[side], outcome.nodes[1 - side]
+            marks = np.isin(range(MARKED_PLIES), outcome.unsearched)
+            row[UNSEARCHED:] = np.packbits(marks, bitorder="little").view("<i8")
             played.transcripts[number, side, : len(moves)] = moves
             for player, its_side in enumerate((side, 1 - side)):
                 forfeits[number, side, player] = outcome.forfeited_by == its_side

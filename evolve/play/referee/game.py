@@ -70,6 +70,7 @@ class Outcome:
     half_points: int = 1  # of side 0
     reason: str = ""
     late: list[list[int]] = field(default_factory=lambda: [[], []])  # plies, from 0
+    unsearched: list[int] = field(default_factory=list)  # plies whose move was random or forced
     nodes: list[int] = field(default_factory=lambda: [0, 0])
     forfeited_by: int | None = None
     has_hung: bool = False
@@ -109,17 +110,19 @@ def referee_game(
         if game.rule(rules.is_drawn)(position, history, ply):
             outcome.reason = "a draw rule ends the game"
             return outcome
-        move = chance.choice(legal)
+        move, is_searched = chance.choice(legal), False
         if chance.random() >= epsilon:
             answer = adapters[side].choose(positions, outcome.moves)
             outcome.nodes[side] += answer.nodes
             if answer.penalty is None:
-                move = answer.move
+                move, is_searched = answer.move, len(legal) > 1
             elif answer.penalty is Penalty.RANDOM_MOVE:
                 outcome.late[side].append(ply)
             else:
                 outcome.has_hung = answer.penalty is Penalty.STALL
                 return outcome.forfeit(side, answer.reason)
+        if not is_searched:
+            outcome.unsearched.append(ply)
         outcome.moves.append(move)
         positions.append(game.play(position, move))
 

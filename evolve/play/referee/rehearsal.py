@@ -7,16 +7,16 @@ from dataclasses import dataclass
 
 from evolve.play.referee.game import Penalty
 from evolve.play.referee.game_pool import GamePool
-from evolve.players.external import Conditions, CourseFile
-from evolve.players.host.hosted_player import HostedPlayer
+from evolve.players.external import Conditions
 from evolve.players.host.outcomes import LoadError
+from evolve.players.host.scaffold import find_scaffold
+from evolve.players.hosted_program import HostedProgram
 from games.game import Game
 from games.rules import Move, Position
 from search.player import Player
 
 SAMPLE_PLIES = 100  # the longest that the sample game runs
 PROBE_SECONDS = 2.0
-REMOVALS = {"konane": 2}  # plies at the start that are unlike all later ones
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,8 @@ def rehearse(pool: GamePool, player: Player, is_timed: bool) -> Rehearsal:
     """Raises CannotPlay if it does not load. With `is_timed`, it also plays a typical move."""
     game = pool.engine.game
     positions, moves = _sample_game(game)
-    removals = range(REMOVALS.get(game.name, 0) if isinstance(player, CourseFile) else 0)
+    is_hosted = isinstance(player, HostedProgram)
+    removals = range(find_scaffold(game.name).opening_plies if is_hosted else 0)
     notes, seconds = [], 0.0
     with pool.connected(player) as adapter:
         started = time.perf_counter()
@@ -46,14 +47,14 @@ def rehearse(pool: GamePool, player: Player, is_timed: bool) -> Rehearsal:
             elif answer.penalty:
                 break
         notes[:0] = adapter.notes
-    if isinstance(player, CourseFile) and _searches_deeper(game, player, pool.conditions):
+    if isinstance(player, HostedProgram) and _searches_deeper(game, player, pool.conditions):
         notes.append(
             "it searches deeper than it is asked to: at depth 1 it looks past its own move"
         )
     return Rehearsal(notes, seconds)
 
 
-def _searches_deeper(game: Game, file: CourseFile, conditions: Conditions) -> bool:
+def _searches_deeper(game: Game, file: HostedProgram, conditions: Conditions) -> bool:
     """Whether most boards that it scores at depth 1 are more than one move away."""
     if not (file.limit and file.limit.depth) or conditions.heuristics_only:
         return False
@@ -61,9 +62,7 @@ def _searches_deeper(game: Game, file: CourseFile, conditions: Conditions) -> bo
     root = max(positions[: len(positions) // 2], key=lambda each: len(game.legal_moves(each)))
     rows = game.rows(root)
     near = [rows, *(game.rows(game.play(root, move)) for move in game.legal_moves(root))]
-    host = HostedPlayer(
-        game.name, file.path, file.member, size=game.size, depth=1, seconds=PROBE_SECONDS
-    )
+    host = file.host(game, depth=1, seconds=PROBE_SECONDS)
     try:
         with host:
             place = host.probe(root.side, "find", boards=[rows]).get("place")

@@ -14,7 +14,6 @@ from evolve.players.protocols.outside_engine import (
     EngineProcess,
     OutsideEngine,
     line_starts,
-    read_command,
     read_move,
 )
 from games.game import Game
@@ -32,6 +31,8 @@ LONGEST_LINE = 200  # bytes; no answer that we ask for comes near it
 
 @dataclass(frozen=True, kw_only=True)
 class GtpEngine(OutsideEngine):
+    prefix = "gtp"
+
     @classmethod
     def named(cls, name: str, source: str, limit: Limit | None, game: Game) -> Self:
         if not isinstance(game, Othello):
@@ -40,7 +41,7 @@ class GtpEngine(OutsideEngine):
             )
         if limit and limit.depth:
             raise InputError(f"{name}: set an engine's depth with its own options, not with @.")
-        return cls(name, limit=limit, words=read_command(name, source))
+        return super().named(name, source, limit, game)
 
     def with_parameters(self, point: adapters.Point) -> Self:
         for name in point:

@@ -34,6 +34,8 @@ REPLIES = ("option", "ready", "bestmove", "error")
 class LineEngine(OutsideEngine):
     """`engine:COMMAND`. A parameter that has no placeholder is sent with `set`."""
 
+    prefix = "engine"
+
     def with_parameters(self, point: Point) -> Self:
         for name, value in point.items():
             if name not in self.placeholders and not re.fullmatch(r"\S+ .+", f"{name} {value}"):

@@ -10,21 +10,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import ClassVar, Self
 
 from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
+from evolve.players.abilities import OF_AN_ENGINE
 from evolve.players.external import Conditions, ExternalPlayer, Point, Value
 from evolve.players.host.process import MEMORY_CHECK_SECONDS, GuardedProcess
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 from plytune_base.platforms import split_command
+from search.player import Limit
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([A-Za-z_]\w*)\}")  # ${NAME} is a shell's
 
 # It imports `limits` as a lone module, which starts several times faster than its package.
 _RUN_ENGINE = (
-    "sys.path[0] += '/classroom/worker'; import limits, subprocess;"
+    "sys.path[0] += '/evolve/players/worker'; import limits, subprocess;"
     " limits.guard(int(sys.argv[2]), lambda status: None);"
     " subprocess.run(sys.argv[4:], cwd=sys.argv[3], stderr=subprocess.DEVNULL)"
 )
@@ -34,8 +36,18 @@ ReplyReader = Callable[[io.BufferedIOBase], Iterable[str]]
 
 @dataclass(frozen=True, kw_only=True)
 class OutsideEngine(ExternalPlayer):
+    """A protocol is a subclass, and a row in `evolve.players.kinds.PROTOCOLS`."""
+
+    prefix: ClassVar[str]  # of `PREFIX:COMMAND`. Stored runs name the protocol by it too
+    abilities = OF_AN_ENGINE
+
     words: tuple[str, ...]  # of its command, with the placeholders still in them
     values: tuple[tuple[str, Value], ...] = ()  # the parameters that it has been given
+
+    @classmethod
+    def named(cls, name: str, source: str, limit: Limit | None, game: Game) -> Self:
+        """Raises InputError if the protocol cannot carry the game or the limit."""
+        return cls(name, limit=limit, words=_read_command(name, source))
 
     @property
     def placeholders(self) -> tuple[str, ...]:
@@ -68,7 +80,7 @@ class OutsideEngine(ExternalPlayer):
         return repr([*((file.st_size, file.st_mtime_ns) for file in files), *self.values])
 
 
-def read_command(name: str, source: str) -> tuple[str, ...]:
+def _read_command(name: str, source: str) -> tuple[str, ...]:
     """The words of `PREFIX:COMMAND`, which is the player `name` without any limit."""
     prefix, _, line = source.partition(":")
     _refuse_unquoted_spaces(name, line.strip())

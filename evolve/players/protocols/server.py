@@ -4,9 +4,9 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from classroom.courses import MEMORY_MB
 from evolve.play.referee.game import Answer, Penalty
 from evolve.players.external import Conditions, connect
+from evolve.players.host.scaffold import MEMORY_MB
 from evolve.players.protocols.line_protocol import parse_go
 from evolve.players.protocols.outside_engine import move_word, parse_move_word
 from games.rules import Move, Position
@@ -41,10 +41,19 @@ class ServedPlayer:
         self._seen = []
 
     def choose(self, positions: Sequence[Position], moves: Sequence[Move], limit: Limit) -> Answer:
-        """Its move, under its own limit if it has one. Raises InputError if it gives none."""
-        position = positions[-1]
-        if not (legal := self.game.legal_moves(position)):
+        """Its move, or a random one if it is late. Raises InputError if it gives none."""
+        if not (legal := self.game.legal_moves(positions[-1])):
             raise InputError("The game is over.")
+        answer = self.answer(positions, moves, limit)
+        if answer.penalty is Penalty.RANDOM_MOVE:
+            return Answer(self.chance.choice(legal))
+        if answer.penalty:
+            raise InputError(f"{self.name} gave no move: {answer.reason}")
+        return answer
+
+    def answer(self, positions: Sequence[Position], moves: Sequence[Move], limit: Limit) -> Answer:
+        """What it answers, under its own limit if it has one."""
+        position = positions[-1]
         if (
             player := self._player.with_default(replace(limit, exact=self._exact))
         ) != self._connected:
@@ -59,10 +68,7 @@ class ServedPlayer:
             # With its move, as an engine has played that on its own board.
             self._seen = [*positions, self.game.play(position, answer.move)]
             self._side = position.side
-            return answer
-        if answer.penalty is Penalty.RANDOM_MOVE:
-            return Answer(self.chance.choice(legal))
-        raise InputError(f"{self.name} gave no move: {answer.reason}")
+        return answer
 
     def close(self) -> None:
         self.new_game()

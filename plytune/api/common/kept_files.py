@@ -15,7 +15,7 @@ def with_kept_files(options: Mapping[str, Any], measured: Sequence[str]) -> dict
     if name:
         kept |= kept_inputs(Workspace(options.get("workspace")), name, options)
     if plugins and measured:  # without --plugin, no code runs
-        from evolve.players.resolver import stored_weights  # which loads the compiler
+        from plytune.api.common.players import stored_weights  # which loads the compiler
 
         workspace = Workspace(options.get("workspace"))
         for given in filter(None, map(options.get, measured)):

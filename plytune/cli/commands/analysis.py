@@ -1,5 +1,7 @@
 """The command `analyze`."""
 
+import math
+
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Words
@@ -13,6 +15,8 @@ def analyze(options: AnalyzeOptions, result: "plytune.Analysis") -> Words:
     print("\n".join(" ".join(row) if is_grid else row for row in result.board), end="\n\n")
     if result.move is None:
         print(f"The game is over: {result.side} {result.outcome}.")
+    elif math.isnan(result.score):
+        print(f"{result.side} to move. It plays {result.move}.")
     else:
         effort = "Solved" if result.exact else f"Depth {result.depth}"
         print(f"{result.side} to move. {effort}, {result.nodes:,} nodes.")
@@ -21,6 +25,8 @@ def analyze(options: AnalyzeOptions, result: "plytune.Analysis") -> Words:
             [[row.move, row.outcome or f"{row.score:+.6g}"] for row in result.moves.itertuples()],
         )
         print(f"Best line: {' '.join(result.line)}")
+    if math.isnan(result.score):
+        return None
     print(f"\nAs it stands, the position scores {result.evaluation:+.6g} for {result.side}:")
     print_table(
         ["Feature", "Value", "Weight", "Points", "Share"],

@@ -29,7 +29,7 @@ def _try_out(game: str, player: object) -> Words:
 
 
 def _course_game(game: str) -> str:
-    from evolve.players.entrants import course_of
+    from classroom.entries import course_of
     from games import load_game
 
     return course_of(load_game(game).name).game

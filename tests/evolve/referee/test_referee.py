@@ -18,10 +18,8 @@ from evolve.play.referee.arena import RefereedArena
 from evolve.play.referee.game import Adapter, Answer, referee_game
 from evolve.play.selfplay import NODES
 from evolve.players import external as adapters
-from evolve.players.resolver import resolve_player, split_limit
-from experiments.runs.workspace import Workspace
+from evolve.players.resolver import split_limit
 from games import load_game
-from search.engine import Engine
 from search.kernels.structs import FIRST
 from search.player import Limit, Player
 
@@ -91,9 +89,8 @@ def test_a_file_that_cannot_load_or_is_out_of_place_is_bad_input(tmp_path):
     entry = HABITS["syntax_error"].write(tmp_path)
     with pytest.raises(plytune.InputError, match=r"\.py:13: syntax error"):
         plytune.match("konane", entry, "first")
-    for spec in (entry, "gtp:engine"):
-        with pytest.raises(plytune.InputError, match="only in `match` and `tournament`"):
-            resolve_player(spec, Engine(load_game("konane")), Workspace(), [])
+    with pytest.raises(plytune.InputError, match="cannot give the weights"):
+        plytune.tune("konane", start=entry)
 
 
 def test_a_player_may_have_its_own_time():

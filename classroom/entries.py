@@ -1,0 +1,124 @@
+"""What students hand in, as kinds of player: course files, folders and archives."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from classroom.course import Course
+from classroom.courses import find_course
+from classroom.submissions.files import is_archive, is_code
+from classroom.submissions.reader import Submission, read_download
+from evolve.players.host.hosted_player import split_player_spec
+from evolve.players.hosted_program import HostedProgram
+from evolve.players.resolver import Entry, Kind, PlayerSpec, Resolver
+from features.weights import Weights
+from plytune_base.errors import InputError
+from plytune_base.names import distinct_names
+from search.engine import Engine
+from search.player import Limit, Player
+
+
+def course_of(game: str) -> Course:
+    """The course that plays a game. A game that someone has added has none."""
+    try:
+        return find_course(game)
+    except ValueError:
+        raise InputError(f"No course plays {game}, so it has no kit and no player files.") from None
+
+
+class CourseFile(Kind):
+    """Or anything else that a player is handed in as, such as a notebook or an archive."""
+
+    def claims(self, source: str) -> bool:
+        return _is_hand_in(source) and os.path.isfile(split_player_spec(source)[0])  # noqa: PTH113
+
+    def rules(self, game: str) -> str:
+        return course_of(game).game
+
+    def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
+        first, *others = read_download(course_of(engine.game.name), entry.source).submissions
+        if others:
+            raise InputError(
+                f"{entry.source} holds {1 + len(others)} entries, and one player is wanted here. "
+                "Name one file, or give them all to `tournament` or `grade`."
+            )
+        if not first.path:
+            raise InputError(f"{entry.source} cannot play: {first.problem}")
+        return _hosted(first, entry.name, entry.limit, notes)
+
+
+class Folder(CourseFile):
+    """One student's project, or a class's."""
+
+    def claims(self, source: str) -> bool:
+        return os.path.isdir(source)  # noqa: PTH112  # unlike Path's, it takes any text
+
+
+class MissingFile(Kind):
+    """It is claimed only to say so."""
+
+    def claims(self, source: str) -> bool:
+        return _is_hand_in(source)
+
+    def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
+        raise InputError(f"There is no player file {split_player_spec(entry.source)[0]}.")
+
+
+@dataclass
+class Field:
+    players: list[Player] = field(default_factory=list)
+    excluded: dict[str, str] = field(default_factory=dict)  # by student, why nothing can be run
+    passed_over: dict[str, str] = field(default_factory=dict)  # by file, the reason
+
+
+def resolve_field(
+    specs: Sequence[PlayerSpec], resolver: Resolver, engine: Engine, known_names: Collection[str]
+) -> Field:
+    """Everyone whom the players, folders and archives name, each under a name of its own.
+
+    Entries from plain folders are named by their path, which begins with the folder's if there are
+    several. One that an event has met before keeps its name among `known_names`.
+    """
+    classes = [_as_class(spec, resolver) for spec in specs]
+    has_several = sum(map(bool, classes)) > 1
+    entries: list[tuple[str, Player | str]] = []
+    found = Field()
+    for spec, group in zip(specs, classes, strict=True):
+        if not group:
+            player = resolver.resolve(spec, engine)
+            entries.append((player.name, player))
+            continue
+        download = read_download(course_of(engine.game.name), group.source)
+        found.passed_over |= download.passed_over
+        suffix = group.name.removeprefix(group.source)
+        for each in download.submissions:
+            name = each.name if each.is_named_by_service else each.shown or each.name
+            if has_several and not each.is_named_by_service and name + suffix not in known_names:
+                name = Path(group.source, name).as_posix()
+            file = _hosted(each, name, group.limit, resolver.notes) if each.path else None
+            entries.append((name + suffix, file or each.problem))
+    for name, (_, entry) in zip(distinct_names(name for name, _ in entries), entries, strict=True):
+        if isinstance(entry, str):
+            found.excluded[name] = entry
+        else:
+            found.players.append(replace(entry, name=name))
+    return found
+
+
+def _as_class(spec: PlayerSpec, resolver: Resolver) -> Entry | None:
+    """A folder or an archive, which may hold many players."""
+    if isinstance(spec, Weights) or not isinstance((entry := resolver.read(spec)).kind, CourseFile):
+        return None
+    return entry if isinstance(entry.kind, Folder) or is_archive(entry.source) else None
+
+
+def _is_hand_in(source: str) -> bool:
+    name = split_player_spec(source)[0].name
+    return is_code(name) or is_archive(name)
+
+
+def _hosted(found: Submission, name: str, limit: Limit | None, notes: list[str]) -> HostedProgram:
+    assert found.path
+    notes += [f"{name}: {note}" for note in found.notes]
+    return HostedProgram(name, limit=limit, path=found.path, member=found.member)

@@ -1,0 +1,84 @@
+"""A player that is a Python program, run in a process of its own against a scaffold."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
+from evolve.players.abilities import OF_SOURCE_CODE
+from evolve.players.copies import as_handed_in
+from evolve.players.external import Conditions, ExternalPlayer
+from evolve.players.host.hosted_player import HostedPlayer
+from evolve.players.host.outcomes import Fault, LoadError
+from evolve.players.host.program_files import ProgramFiles
+from games.game import Game
+from games.rules import Move, Position
+from plytune_base.errors import InputError
+from search.player import Limit
+
+
+@dataclass(frozen=True, kw_only=True)
+class HostedProgram(ExternalPlayer):
+    is_fully_known = True
+    abilities = OF_SOURCE_CODE
+
+    path: Path
+    member: str | None = None  # the class or function, if the user chose one
+    edits: tuple[tuple[Path, bytes], ...] = ()  # to run in place of those files' own text
+
+    def connect(self, game: Game, conditions: Conditions) -> Adapter:
+        return HostedAdapter(game, self, conditions)
+
+    def host(self, game: Game, **conditions: Any) -> HostedPlayer:
+        """Its process, which is not yet started."""
+        return HostedPlayer(
+            game.name, self.path, self.member, size=game.size, edits=dict(self.edits), **conditions
+        )
+
+    def fingerprint(self) -> str:
+        edited = "".join(f" {hashlib.sha256(text).hexdigest()}" for _, text in self.edits)
+        return f"{ProgramFiles.of(self.path).fingerprint()} {self.member}{edited}"
+
+
+class HostedAdapter(Adapter):
+    def __init__(self, game: Game, file: HostedProgram, conditions: Conditions) -> None:
+        limit, seconds = file.limit or Limit(), file.seconds(conditions)
+        if limit.nodes and not limit.depth:
+            raise InputError(f"A course file counts no nodes. Give it a depth: {file.name}@4.")
+        self._game, self._is_timed = game, seconds is not None
+        self._host = file.host(
+            game,
+            depth=limit.depth if limit.seconds else limit.max_depth,
+            seconds=seconds or conditions.seconds_to_hang,
+            memory_mb=conditions.memory_mb,
+            heuristic_only=conditions.heuristics_only,
+        )
+
+    def begin(self, start: Position, side: int, seed: int) -> None:
+        try:
+            self._host.open()
+        except LoadError as error:
+            raise CannotPlay(as_handed_in(str(error))) from None
+        self.notes = self._host.notes
+        self._host.new_game(side, seed)
+
+    def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
+        game, position = self._game, positions[-1]
+        reply = self._host.choose(game.rows(position), position.side)
+        if reply.fault is Fault.LATE:
+            penalty = Penalty.RANDOM_MOVE if self._is_timed else Penalty.STALL
+            return Answer(penalty=penalty, reason=f"hung: {reply.reason}")
+        if reply.fault:
+            return Answer(penalty=Penalty.FORFEIT, reason=f"{reply.fault.value}: {reply.reason}")
+        for move in game.legal_moves(position):
+            if game.rows(game.play(position, move)) == reply.rows:
+                return Answer(move)
+        return Answer(penalty=Penalty.FORFEIT, reason=f"illegal move: it leads to {reply.rows}")
+
+    def interrupt(self) -> None:
+        self._host.interrupt()
+
+    def close(self) -> None:
+        self._host.close()
