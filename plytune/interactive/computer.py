@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from classroom.courses import MEMORY_MB
 from evolve.play.referee.game import Answer, Penalty
 from evolve.players.external import Conditions, ExternalPlayer, connect
+from evolve.players.host.scaffold import MEMORY_MB
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.engine import Engine

@@ -1,5 +1,4 @@
 from helper import gap
-
 from konane import Konane, Player
 
 
