@@ -143,9 +143,6 @@ class Weights(BaseModel):
             for name, weight in self.weights.items()
         }
 
-    def by_phase(self, name: str) -> list[float]:
-        return [self.in_phase(phase)[name] for phase in range(len(self.starts))]
-
     def by_label(self) -> dict[str, float]:
         """Every weight, phase by phase, as `mobility` or, with several phases, `mobility.2`."""
         phases = len(self.starts)

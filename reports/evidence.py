@@ -101,9 +101,12 @@ class Evidence:
                 return min(found, key=lambda each: each.rating.high - each.rating.low)
         return None
 
+    def by_phase(self, name: str) -> list[float]:
+        return [self.weights.in_phase(phase)[name] for phase in range(len(self.weights.starts))]
+
     def influence(self, name: str) -> float:
         """How far a feature typically moves the score: its weight times its spread."""
-        weights = self.weights.by_phase(name)
+        weights = self.by_phase(name)
         spread = self.profiles[name].spread if self.source else 0
         return spread * sum(map(abs, weights)) / len(weights)
 

@@ -30,7 +30,7 @@ def phase_labels(starts: Sequence[float]) -> list[str]:
 def weights_by_phase(evidence: Evidence) -> bytes:
     names, labels = evidence.features, phase_labels(evidence.weights.starts)
     spreads = [evidence.profiles[name].spread if evidence.source else 1 for name in names]
-    sizes = np.array([evidence.weights.by_phase(name) for name in names]).T * spreads
+    sizes = np.array([evidence.by_phase(name) for name in names]).T * spreads
     height = 1.4 + len(names) * (0.2 + 0.07 * len(labels))
     figure = Figure(figsize=(7, max(height, 0.8 + 0.25 * len(labels))), layout="constrained")
     axes, thickness = figure.subplots(), 0.8 / len(labels)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from classroom.submissions.archives import Member, members_of
-from evolve.players.copies import as_handed_in, scratch_folder  # noqa: F401
+from evolve.players.copies import scratch_folder
 from plytune_base.errors import InputError
 from plytune_base.names import legible
 from plytune_base.output_files import LEDGER

@@ -27,7 +27,6 @@ from evolve.players.host.program_files import ProgramFiles, contents, project_fo
 from plytune_base.errors import InputError
 from plytune_base.names import (
     digest_of,
-    distinct_names,  # noqa: F401
 )
 
 # Folders that are a part of a project, and so no student's name.

@@ -59,7 +59,7 @@ def select(
     settings = {**config.settings(), "margin": float(margin), **(asdict(brief) if brief else {})}
     with open_run(context, "select", name, settings, config.games) as run:
         selection = Selection(context, run, config, margin, brief)
-        rows, notes = selection.earlier_result() or selection.choose()
+        rows, notes = selection.settled() or selection.choose()
         chosen = tuple(rows[-1]["features"])
         weights, strength = selection.tune(chosen).weights, selection.against_baseline(chosen)
         run.tracked.log_metrics(elo_metrics(strength), config.games)
@@ -94,16 +94,14 @@ class Selection:
         seed = derive_seed(self.config.seed, repeat, *features) if repeat else self.config.seed
         return self.tuner.tune(features, seed)
 
-    def earlier_result(self) -> tuple[list[dict[str, Any]], list[str]] | None:
-        """A choice that release 0.1.0 made stands, since a pipeline may have gone on from it."""
-        table = self.run.folder / "table.json"
-        is_earlier = not any(self.run.folder.glob("steps/luck-*"))
-        if is_earlier and self.run.record.finished_budget == self.config.games and table.exists():
-            stored = json.loads(read_text(table))
-            for row in stored["rows"]:
-                self._log_row(row, [self.tune(tuple(row["features"]))])
-            return stored["rows"], stored["notes"]
-        return None
+    def settled(self) -> tuple[list[dict[str, Any]], list[str]] | None:
+        """A choice that the migration has settled, since a pipeline may have gone on from it."""
+        if not (step := self.run.folder / "steps" / f"settled-{self.config.games}.json").exists():
+            return None
+        stored = json.loads(read_text(step))
+        for row in stored["rows"]:
+            self._log_row(row, [self.tune(tuple(row["features"]))])
+        return stored["rows"], stored["notes"]
 
     def choose(self) -> tuple[list[dict[str, Any]], list[str]]:
         """The rows and the notes."""

@@ -66,7 +66,7 @@ def computation(evidence: Evidence) -> Section:
             "The evaluator in full.",
             ["Feature", *(plots.phase_labels(starts) if starts[1:] else ["Weight"]), "Meaning"],
             [
-                [name, *map(weight, evidence.weights.by_phase(name)), evidence.description(name)]
+                [name, *map(weight, evidence.by_phase(name)), evidence.description(name)]
                 for name in features
             ],
         ),
@@ -200,7 +200,7 @@ def _differences(evidence: Evidence) -> str:
 
 
 def _entry(evidence: Evidence, name: str) -> str:
-    weights = [weight(each) for each in evidence.weights.by_phase(name)]
+    weights = [weight(each) for each in evidence.by_phase(name)]
     if len(weights) > MOST_PHASES_SPELT:
         weights = [f"{weights[0]} at first", f"{weights[-1]} at last"]
     meaning = brief(evidence.description(name).removesuffix(DIFFERENCE), LONGEST_DESCRIPTION)
@@ -209,7 +209,7 @@ def _entry(evidence: Evidence, name: str) -> str:
 
 def _negative_weights(evidence: Evidence) -> list[str]:
     """Features with the same explanation share a sentence. The most influential comes first."""
-    negative = [name for name in evidence.features if min(evidence.weights.by_phase(name)) < 0]
+    negative = [name for name in evidence.features if min(evidence.by_phase(name)) < 0]
     if evidence.weights.tables or not evidence.source:  # a table may count the same thing again
         return []
     groups: dict[str, list[str]] = {}
@@ -240,10 +240,7 @@ def _where_negative(evidence: Evidence, name: str) -> str:
 
 def _reason_for_sign(evidence: Evidence, name: str) -> str:
     """The end of a sentence, with blanks for what depends on its subject."""
-    weights, whole = (
-        evidence.weights.by_phase(name),
-        sum(map(evidence.influence, evidence.features)),
-    )
+    weights, whole = evidence.by_phase(name), sum(map(evidence.influence, evidence.features))
     if -min(weights) * evidence.profiles[name].spread <= FAINT_SHARE * whole:
         return "{be} too small for the sign to mean much"
     correlation = _correlation_during(evidence, name, _negative_phases(evidence, name))
@@ -257,15 +254,13 @@ def _reason_for_sign(evidence: Evidence, name: str) -> str:
 
 
 def _negative_phases(evidence: Evidence, name: str) -> list[int]:
-    return [phase for phase, each in enumerate(evidence.weights.by_phase(name)) if each < 0]
+    return [phase for phase, each in enumerate(evidence.by_phase(name)) if each < 0]
 
 
 def _offset_by(evidence: Evidence, name: str) -> str | None:
     """The closest duplicate whose own weight pulls the other way."""
     alike, phases = evidence.profiles[name].duplicates, _negative_phases(evidence, name)
-    opposed = (
-        o for o in alike if all(alike[o] * evidence.weights.by_phase(o)[p] > 0 for p in phases)
-    )
+    opposed = (o for o in alike if all(alike[o] * evidence.by_phase(o)[p] > 0 for p in phases))
     return max(opposed, key=lambda other: abs(alike[other]), default=None)
 
 
