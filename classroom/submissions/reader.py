@@ -23,7 +23,8 @@ from classroom.submissions.sources import code_stem, program_files, runnable
 from classroom.submissions.write_ups import best_write_up, write_ups, write_ups_by_owner
 from evolve.players.copies import as_handed_in
 from evolve.players.host.hosted_player import split_player_spec
-from evolve.players.host.program_files import ProgramFiles, contents, project_folder
+from evolve.players.host.program_files import ProgramFiles, contents
+from evolve.players.host.scaffold import project_folder
 from plytune_base.errors import InputError
 from plytune_base.names import (
     digest_of,

@@ -8,7 +8,8 @@ from classroom.courses import Course
 from classroom.submissions.files import CODE_SUFFIXES
 from classroom.submissions.notebooks import notebook_modules, outside_colab
 from evolve.players.copies import ORIGINALS, scratch_folder
-from evolve.players.host.program_files import MODULE_SUFFIXES, ProgramFiles, project_folder
+from evolve.players.host.program_files import MODULE_SUFFIXES, ProgramFiles
+from evolve.players.host.scaffold import project_folder
 from evolve.players.python2.conversion import from_python_2, parse
 from plytune_base.errors import InputError
 from plytune_base.reading import decode, read_bytes
