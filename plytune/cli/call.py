@@ -28,9 +28,10 @@ class Call(Generic[Options]):
 
     def run(self, job: Callable[..., Result], **overrides: object) -> Result:
         """Call the API function, with progress shown."""
-        from search.compile import cache as kernel_cache
+        if "numba" in sys.modules:  # a job that may compile has imported it by now
+            from search.compile import cache as kernel_cache
 
-        kernel_cache.compile_notice = _compile_notice
+            kernel_cache.compile_notice = _compile_notice
         arguments = vars(self.options) | overrides
         if "progress" in arguments:
             arguments["progress"] = True
