@@ -14,11 +14,11 @@ from evolve.players.copies import is_copy, original_of
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.python2.conversion import from_python_2, parse
+from evolve.players.wanted import Request
 from evolve.tune.space import Number, Point
 from experiments.programs.course_code import CourseCode
 from experiments.programs.program import Program, Row
 from experiments.programs.survey import Effect, Survey
-from experiments.programs.wanted import Request
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes
 

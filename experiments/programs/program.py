@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from evolve.players.external import DeclaredParameter, ExternalPlayer
 from evolve.players.protocols.outside_engine import OutsideEngine
+from evolve.players.wanted import Range, Request
 from evolve.tune.space import Choice, Number, Parameter, Point, Value
-from experiments.programs.wanted import Range, Request
 from games.game import Game
 from plytune_base.errors import InputError, unknown
 

@@ -122,7 +122,12 @@ class ProgramTuning(TuningJob[ProgramResult]):
     def race_games(self, games: int) -> int:
         is_timed = self.plan.minutes
         wanted = RACE_SHARE * self.clock.allowed / self._pace if is_timed else games / 2
-        return int(min(max(wanted, FEWEST_RACE_GAMES), MOST_RACE_GAMES))
+        count = int(min(max(wanted, FEWEST_RACE_GAMES), MOST_RACE_GAMES))
+        step = f"race-games-{self.plan.games}"
+        return count if is_timed else self.run.remember(step, int, lambda: count)
+
+    def race_step(self, generations: int) -> str:
+        return f"race-end-{generations * self.games_per_generation}"
 
     def match(
         self, step: str, player: Player, opponent: Player, pool: Pool, games: int

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.protocols.outside_engine import OutsideEngine
+from evolve.players.wanted import read_request
 from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.search_bugs import find_search_bug
-from experiments.programs.wanted import read_request
 from experiments.runs.run import Context
 from plytune_base.errors import WARNING, InputError
 from search.player import Limit, Player

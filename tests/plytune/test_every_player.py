@@ -11,6 +11,7 @@ from support import ROOT, blank_plots, small_fixed_budgets
 
 import plytune
 from evolve.players.abilities import Ability
+from experiments.programs.course_code import CourseCode
 from experiments.runs.workspace import Workspace
 from features.weights import Weights
 from games import load_game
@@ -105,7 +106,7 @@ COMMANDS = {
 }
 
 
-class RunBegins(Exception):
+class Accepted(Exception):
     """A job has accepted its player. What it does from here on has tests of its own."""
 
 
@@ -136,9 +137,11 @@ def tried(command, game, player, abilities, monkeypatch, **board):
     need, run = COMMANDS[command]
 
     def stop(*_):
-        raise RunBegins
+        raise Accepted
 
     monkeypatch.setattr(Workspace, "try_lock", stop)
+    if player != KINDS["course file"][0]:  # surveying the same code again would take seconds
+        monkeypatch.setattr(CourseCode, "__init__", stop)
     monkeypatch.setattr("sys.stdin", io.StringIO("\n" * 100))
     if need not in abilities:
         with pytest.raises(InputError, match=f"cannot {need.value[0]}"):
@@ -146,8 +149,8 @@ def tried(command, game, player, abilities, monkeypatch, **board):
         return
     try:
         assert run(game, player, **board)
-    except RunBegins:
-        assert command.split()[0] in ("tournament", "fit", "depths", "tune", "ablate", "discover")
+    except Accepted:
+        assert command not in ("match", "play", "engine", "export", "kit")
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -12,7 +12,7 @@ from evolve.players.constants.naming import declared_name, inline_name
 from evolve.players.constants.source import Function, Source, number_of, place
 from evolve.players.constants.ties import tie
 from evolve.players.constants.weights import find_weights
-from experiments.programs.wanted import Range, Request, read_range
+from evolve.players.wanted import Range, Request, read_range
 from plytune_base.errors import InputError, found_in, unknown
 
 MARK = re.compile(r"#\s*tune\b:?\s*([-+.\d][^#]*?)?\s*(?:#|$)", re.IGNORECASE)
