@@ -7,13 +7,11 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
 from functools import cache
-from pathlib import Path
 from threading import Event
 
 import joblib
 from pydantic import TypeAdapter
 
-import classroom
 from classroom.courses import Course
 from classroom.grading.checks import LOADS, Check, judge
 from classroom.grading.gradebook import Student
@@ -26,6 +24,7 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.game import Stopped
 from evolve.players.copies import as_handed_in
 from evolve.players.external import CompiledAdapter, Conditions
+from experiments.runs.provenance import code_version
 from experiments.runs.run import Context, Run
 from games import load_game
 from search.player import Limit
@@ -56,7 +55,7 @@ class Marking:
 
     def key(self, student: Student) -> str:
         """Marks hold for as long as this stays the same."""
-        parts = (student.name, student.version, self.size, self.settings, _checks_version())
+        parts = (student.name, student.version, self.size, self.settings, code_version())
         return hashlib.sha256(ascii(parts).encode()).hexdigest()[:24]
 
 
@@ -169,11 +168,3 @@ def _storable(marks: Marks) -> Marks:
     """A program can answer with half a character, which no file can hold."""
     text = json.dumps(asdict(marks), ensure_ascii=False)
     return TypeAdapter(Marks).validate_json(text.encode(errors="replace"))
-
-
-@cache
-def _checks_version() -> str:
-    """A hash of the code that judges, so that no mark outlives a change to it."""
-    folders = (Path(__file__).parent, Path(classroom.__file__).parent)
-    sources = (path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
-    return hashlib.sha256(b"".join(sources)).hexdigest()

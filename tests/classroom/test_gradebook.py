@@ -159,7 +159,7 @@ def test_a_mark_is_made_again_when_a_module_of_a_package_is_mended():
 def test_a_mark_is_made_again_when_the_checks_change(judged, monkeypatch):
     hand_in(ann="")
     grade(name="hw")
-    monkeypatch.setattr(marking, "_checks_version", lambda: "the next release's")
+    monkeypatch.setattr(marking, "code_version", lambda: "the next release's")
     grade(name="hw")
     assert judged == ["ann", "ann"]
 
