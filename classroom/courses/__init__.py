@@ -3,10 +3,10 @@
 from importlib import import_module
 
 from classroom.course import Course
-from evolve.players.host.scaffold import MEMORY_MB, MOVE_SECONDS, SCAFFOLDS, find_scaffold
+from evolve.players.host.scaffold import SCAFFOLDS, find_scaffold
 from reports.export.forms import FORMS
 
-__all__ = ["COURSES", "MEMORY_MB", "MOVE_SECONDS", "OTHELLO", "Course", "find_course"]
+__all__ = ["COURSES", "Course", "add_course", "find_course"]
 
 COURSES: dict[str, Course] = {}
 
@@ -22,7 +22,6 @@ def find_course(name: str) -> Course:
     return COURSES[find_scaffold(name).name]
 
 
-add_course(".konane")
-add_course(".othello")
-add_course(".checkers")
-KONANE, OTHELLO, CHECKERS = COURSES.values()
+for _package in (".konane", ".othello", ".checkers"):
+    add_course(_package)
+KONANE = COURSES["konane"]

@@ -13,7 +13,8 @@ from kit_support import write_files
 from player_habits import DEPTH, EXCLUDED, FAULTY, HABITS, MEMORY_MB, SCAFFOLD, konane_file
 
 import plytune
-from classroom.courses import CHECKERS, KONANE
+from classroom.courses.checkers import COURSE as CHECKERS
+from classroom.courses.konane import COURSE as KONANE
 from classroom.kit import kit_files
 from classroom.submissions.reader import read_download
 from classroom.tournament.standings import Meeting, standings_table, winners_stand
