@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-KITS := konane othello checkers
+KITS := $(patsubst classroom/courses/%/kit,%,$(wildcard classroom/courses/*/kit))
 
 # Without bytecode, each process that a test starts would parse MLflow anew.
 unexport PYTHONDONTWRITEBYTECODE
