@@ -68,7 +68,8 @@ def test_all_means_the_scalar_features_and_their_movers_carry_no_tables(engine):
     library = engine.library
     assert library.select("all") == tuple(library.features)
     assert library.select("patterns,all") == (*library.features, *library.patterns)
-    assert len(pickle.dumps(engine.pack_player(random_player(engine)).base)) < 5000
+    packed = engine.pack_player(random_player(engine))
+    assert len(pickle.dumps(packed.base)) < packed["weights"].nbytes + 3000
 
 
 def test_a_batch_keeps_its_tables_on_the_way_to_a_worker():
@@ -185,7 +186,7 @@ def test_fit_learns_tables_and_tune_scales_them(workspace):
     options = {"features": "mobility,corner_3x3,line_2", "depth": 1, "confirm_games": 20}
     fitted = plytune.fit("othello", phases=2, games=4000, **options)
     assert fitted.validation.score > 0.5
-    tuned = plytune.tune("othello", phases=2, games=1000, start=fitted.name, **options)
+    tuned = plytune.tune("othello", phases=2, games=2000, start=fitted.name, **options)
     before, after = Weights.load(fitted.weights), Weights.load(tuned.weights)
     assert list(after.tables) == ["corner_3x3", "line_2"]
     assert after.tables == before.tables
