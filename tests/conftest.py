@@ -1,14 +1,14 @@
 import os
 import signal
-from importlib.metadata import version
+from unittest.mock import patch
 
+import environment  # noqa: F401  # before numba
 import pytest
-from filelock import FileLock
+from kept_database import kept_database
 from support import blank_plots, small_fixed_budgets
 
+from experiments.runs.tracking import ENVIRONMENT
 from games import GAMES, load_game
-from plytune_base.writing import write_bytes
-from search.compile.cache import cache_folder
 from search.engine import Engine
 
 os.environ.pop("MLFLOW_TRACKING_URI", None)
@@ -31,18 +31,22 @@ def engine(request):
     return Engine(load_game(request.param))
 
 
-@pytest.fixture(scope="session")
-def empty_database(tmp_path_factory):
-    """MLflow takes seconds to make a database, so tests copy one that is kept with the kernels."""
-    from experiments.runs.tracking import Tracker
-    from experiments.runs.workspace import Workspace
+@pytest.fixture(scope="session", autouse=True)
+def short_check_before_export():
+    """It would play up to 2,100 games for each player that a test exports."""
+    with patch.multiple("experiments.training.weakness", SCREENING_GAMES=20, DECIDING_GAMES=20):
+        yield
 
-    kept = cache_folder() / f"mlflow-{version('mlflow')}.db"
-    with FileLock(kept.with_suffix(".lock")):
-        if not kept.exists():
-            tracker = Tracker(Workspace(tmp_path_factory.mktemp("empty")))
-            write_bytes(kept, tracker.workspace.database.read_bytes())
-    return kept.read_bytes()
+
+@pytest.fixture(scope="session")
+def empty_database():
+    os.environ.update(ENVIRONMENT | os.environ)  # MLflow reads these as it is imported
+    from mlflow.store.db import utils
+
+    # MLflow would run all its migrations' files for each new workspace, to learn this one name.
+    revision = utils._get_latest_schema_revision()
+    with patch.object(utils, "_get_latest_schema_revision", lambda: revision):
+        yield kept_database()
 
 
 @pytest.fixture
