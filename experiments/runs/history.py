@@ -67,12 +67,6 @@ def list_runs(workspace: Workspace, name: str | None = None) -> list[dict[str, A
     return [_row(workspace, run) for run in runs]
 
 
-def runs_table(workspace: Workspace, name: str | None = None) -> Any:
-    import pandas as pd
-
-    return pd.DataFrame(list_runs(workspace, name), columns=COLUMNS).astype({"games": "Int64"})
-
-
 def _under(parent: str | None, runs: dict[str, Any]) -> list[Any]:
     return [run for run in runs.values() if run.data.tags.get(PARENT_TAG) == parent]
 

@@ -61,10 +61,6 @@ class RunRecord(BaseModel):
             self.former_run_ids.append(self.run_id)
         self.run_id = run_id
 
-    @property
-    def champion_number(self) -> int | None:
-        return self.champion
-
 
 class Workspace:
     def __init__(self, folder: str | os.PathLike[str] | None = None) -> None:
