@@ -8,6 +8,7 @@ import os
 import sqlite3
 import tempfile
 from contextlib import closing
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from types import SimpleNamespace
@@ -144,6 +145,7 @@ def _place(folder: Path, run_id: str) -> dict[str, str]:
     return {"run": run_id, "uri": (folder / run_id / "artifacts").as_uri()}
 
 
+@cache
 def newest_revision() -> str | None:
     from alembic.script import ScriptDirectory
 

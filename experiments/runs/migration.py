@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 2
 UNNOTED_CHAMPIONS = {"othello": 2}  # before runs noted their champion's number. Others were 1.
 RACE_BAR = 0.1  # the likelihood of superiority below which a tune of weights kept its start
+RACE_SHARE, FEWEST_RACE_GAMES, MOST_RACE_GAMES = 5, 8, 400  # in the tune of a program
 RESULT_SUFFIXES = (".json", ".csv", ".py")
 
 
@@ -40,9 +41,12 @@ def upgrade_record(record: "RunRecord") -> "RunRecord":
 def upgrade_files(record: "RunRecord", folder: Path) -> None:
     """Write down as steps what the run decided, or would have, by rules that have since changed."""
     steps, table = folder / "steps", folder / "table.json"
-    is_of_weights = record.kind == "tune" and not {"program", "search"} & record.settings.keys()
-    if is_of_weights and not record.attempts:
-        write_text(steps / "race-bar.json", str(RACE_BAR))
+    if record.kind == "tune" and not record.attempts:
+        if not {"program", "search"} & record.settings.keys():
+            write_text(steps / "race-bar.json", str(RACE_BAR))
+        elif "program" in record.settings and record.budget:
+            games = min(max(record.budget // RACE_SHARE, FEWEST_RACE_GAMES), MOST_RACE_GAMES)
+            write_text(steps / f"race-games-{record.budget}.json", str(games))
     if record.kind == "select" and table.exists() and not any(steps.glob("luck-*")):
         write_bytes(steps / f"settled-{record.finished_budget}.json", table.read_bytes())
 

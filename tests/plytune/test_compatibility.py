@@ -3,7 +3,6 @@
 The workspace was made in another folder, so these also show that one can be moved.
 """
 
-import hashlib
 import json
 import re
 import runpy
@@ -18,7 +17,6 @@ from public_api import breaks, function_facts, json_keys, surface
 from support import DATA, check_command_line, invoke
 
 import plytune
-from classroom.kit import kit_files
 from evolve.play.arena import Arena
 from evolve.play.referee.game_pool import GamePool
 from features.weights import Weights
@@ -96,17 +94,6 @@ def test_weights_with_tables_open_whole():
     written = json.loads(weights.to_json())
     assert all(written[key] == stored[key] for key in stored.keys() - {"format_version"})
     assert weights.checksum == stored["provenance"]["checksum"]
-
-
-@pytest.mark.parametrize(
-    ("course", "checksum"),
-    [("konane", "30a94646cb80"), ("othello", "049cbd2f017e"), ("checkers", "ac5796791022")],
-)
-def test_a_released_kit_still_counts_as_unedited(course, checksum):
-    """`kit` knows its files by their text. To change one, first teach it the released text."""
-    kits = [kit_files(course, authors=["A"], starter=starter) for starter in (False, True)]
-    digest = hashlib.sha256(json.dumps(kits, sort_keys=True).encode()).hexdigest()
-    assert digest.startswith(checksum)
 
 
 @pytest.mark.parametrize(

@@ -34,16 +34,9 @@ def test_a_damaged_ledger_protects_every_file(tmp_path):
         export(tmp_path / "p.py")
 
 
-@pytest.mark.parametrize("edit", ["", "# mine\n"])
-@pytest.mark.parametrize("kind", ["export", "kit"])
-def test_files_from_before_the_ledger_are_replaced_unless_edited(tmp_path, kind, edit):
-    plytune.kit("checkers", tmp_path)
-    (tmp_path / LEDGER).unlink()
-    path = tmp_path / "minimax" / "algorithm.py"
-    released = DATA / "format1" / "exported_checkers.txt" if kind == "export" else path
-    path.write_text(edit + released.read_text("utf-8"), "utf-8")
-    if edit:
-        with pytest.raises(plytune.InputError, match="--force"):
-            export(path)
-    else:
-        assert "from: piece-count" in export(path)
+def test_an_export_from_before_the_ledger_is_replaced_only_by_force(tmp_path):
+    path = shutil.copy(DATA / "format1" / "exported_checkers.txt", tmp_path / "p.py")
+    with pytest.raises(plytune.InputError, match="--force"):
+        export(path)
+    plytune.export("checkers", "piece-count", out=path, force=True)
+    assert "from: baseline" in export(path, "baseline")

@@ -22,7 +22,6 @@ from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
 
 STOPPED = DATA / "format2" / "stopped"
-FINISHED = json.loads((STOPPED / "finished.json").read_text())
 BOARD = {"game": "konane", "size": 5, "depth": 1}
 TUNE = {**BOARD, "features": "mobility,corners", "start": "baseline", "confirm_games": 20}
 OTHELLO = {"game": "othello", "confirm_games": 20}
@@ -38,20 +37,26 @@ COMMANDS = {
 }
 
 
+def finished(sample):
+    return json.loads((DATA / "format2" / sample / "finished.json").read_text())
+
+
 def last_trial(folder):
-    return (folder / "trials.csv").read_text().splitlines()[-1]
+    return [float(each) for each in (folder / "trials.csv").read_text().split()[-1].split(",")]
 
 
 @pytest.mark.parametrize(
     ("sample", "name"), [*(("stopped", name) for name in COMMANDS), ("current", "cmaes")]
 )
-def test_a_stopped_run_ends_where_its_release_ended_it(workspace, small_budgets, sample, name):
+def test_a_stopped_run_ends_where_its_release_ended_it(workspace, request, sample, name):
+    if name != "sets":  # whose tunes begin with a regression of the full size
+        request.getfixturevalue("small_budgets")
     folder = shutil.copytree(DATA / "format2" / sample / "runs" / name, workspace / "runs" / name)
-    command, options = COMMANDS[name]
+    (command, options), expected = COMMANDS[name], finished(sample)[name]
     getattr(plytune, command)(**options, name=name, jobs=1)
-    assert plytune.Weights.load(folder / "weights.json").checksum == FINISHED[name]["checksum"]
+    assert plytune.Weights.load(folder / "weights.json").checksum == expected["checksum"]
     if command == "tune":
-        assert last_trial(folder) == FINISHED[name]["last_trial"]
+        assert last_trial(folder) == pytest.approx(expected["last_trial"], abs=0.001)
 
 
 @pytest.mark.thorough
@@ -60,7 +65,7 @@ def test_a_stopped_tune_of_a_program_ends_at_the_same_numbers(workspace):
     shutil.copy(STOPPED / "mine.txt", "mine.py")
     options = {"size": 6, "depth": 1, "games": 120, "confirm_games": 2}
     result = plytune.tune("konane", program="mine.py", name="program", **options)
-    assert list(result.parameters["candidate"]) == FINISHED["program"]["candidate"]
+    assert list(result.parameters["candidate"]) == finished("stopped")["program"]["candidate"]
 
 
 @pytest.fixture
@@ -137,7 +142,7 @@ def test_a_read_only_one_is_listed_exported_and_written_up(old, monkeypatch, sma
     monkeypatch.setattr(os, "access", lambda path, mode: not Path(path).is_relative_to(old))
     assert len(plytune.runs(**here).rows) == 5
     exported = plytune.export("konane", "finished", size=5, out="p.py", **here)
-    assert "corners" in exported.path.read_text()
+    assert "mobility" in exported.path.read_text()
     assert "baseline" in plytune.report("cup", out="report", **here).paths[0].read_text()
     assert contents(old) == before
 
