@@ -178,14 +178,13 @@ def test_the_listing_is_mlflow_s_own(old):
     assert history.list_runs(workspace) == jobs[1:]
 
 
-def test_the_listing_imports_nothing_slow(old):
-    program = (
-        "import sys, plytune\n"
-        "for name in None, 'Two sets': plytune.runs(name, workspace=sys.argv[1])\n"
-        "print(*sys.modules)"
-    )
-    modules = subprocess.check_output([sys.executable, "-c", program, old], text=True).split()
-    assert {*modules} & {"mlflow", "pandas", "numba", "optuna", "sqlite3"} == {"sqlite3"}
+@pytest.mark.parametrize("name", [[], ["Two sets"]])
+def test_the_listing_imports_nothing_slow(old, name):
+    command = [sys.executable, "-X", "importtime", "-m", "plytune", "runs", "--workspace", old]
+    listing = subprocess.run([*command, *name], capture_output=True, text=True, check=True)
+    assert " Elo " in listing.stdout
+    modules = {line.split()[-1] for line in listing.stderr.splitlines()}
+    assert modules & {"mlflow", "pandas", "numba", "optuna", "sqlite3"} == {"sqlite3"}
 
 
 @pytest.mark.parametrize("file", ["features/champions/othello.json", "classroom/kit/konane.py"])
