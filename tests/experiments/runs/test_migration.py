@@ -1,4 +1,4 @@
-"""Runs of format 1 open as format 2, and those that were stopped end as their release ended them."""
+"""Runs of format 1 open as format 2, and stopped ones end where their release ended them."""
 
 import json
 import os
