@@ -21,7 +21,7 @@ from plytune.api.common.arguments import board_size, read_board
 from plytune.api.common.context import open_engine
 from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
-from plytune.options.analysis import AnalyzeOptions
+from plytune.options.positions import AnalyzeOptions
 from plytune.progress import stderr
 from plytune_base.errors import InputError
 from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving

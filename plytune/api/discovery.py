@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from evolve.play.match import check_games
 from evolve.players.abilities import Ability
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.resolver import Resolver
@@ -41,8 +40,6 @@ def discover(options: DiscoverOptions) -> DiscoveryResult:
     """
     if not 1 <= options.count <= MOST_FOUND:
         raise InputError(f"--count must be from 1 to {MOST_FOUND}, not {options.count}.")
-    if options.confirm_games is not None:
-        check_games(options.confirm_games)
     _check_out(options)
     resolver = resolver_for(options)
     with open_context(options, resolver.game_for(options.program)) as context:

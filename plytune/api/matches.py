@@ -19,7 +19,7 @@ from plytune.api.common.arguments import read_numbers
 from plytune.api.common.context import open_context
 from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
-from plytune.options.matches import SPRT_GAMES, MatchOptions
+from plytune.options.playing import SPRT_GAMES, MatchOptions
 from plytune.options.shared import MATCH_GAMES
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable

@@ -17,10 +17,11 @@ from experiments.training.clock import check_budget
 from features.weights import Weights
 from games import load_game
 from plytune.api.common.arguments import read_authors
-from plytune.api.common.context import open_context, read_plugins
+from plytune.api.common.context import open_context
+from plytune.api.common.plugins import read_plugins
 from plytune.api.common.signatures import takes
 from plytune.api.exports import FilesResult, kit
-from plytune.options.reporting import (
+from plytune.options.exports import (
     PIPELINE_MINUTES,
     SEARCHING_MINUTES,
     PipelineOptions,

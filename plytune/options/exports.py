@@ -1,4 +1,4 @@
-"""The options of `export` and `kit`."""
+"""The options of `export`, `kit`, `report` and `pipeline`."""
 
 from dataclasses import KW_ONLY
 from typing import Annotated
@@ -6,12 +6,19 @@ from typing import Annotated
 from experiments.options import Flag
 from plytune.options.shared import (
     EVALUATOR_HELP,
+    TUNE_DEPTH,
+    FeatureSet,
+    InWorkspace,
     OutFolder,
     PathLike,
     PlayerSpec,
+    RunOptions,
     Signed,
     WithPlayers,
+    WithPlugins,
 )
+
+PIPELINE_MINUTES, SEARCHING_MINUTES = 3.0, 4.0
 
 
 class PlayerFileOptions(Signed, WithPlayers):
@@ -37,3 +44,30 @@ class KitOptions(PlayerFileOptions, kw_only=False):
     _: KW_ONLY
     player: Annotated[PlayerSpec | None, f"{EVALUATOR_HELP} It becomes the player."] = None
     starter: Annotated[bool, "Leave the students' parts blank."] = False
+
+
+class ReportOptions(Signed, WithPlugins, InWorkspace, kw_only=False):
+    """Write up a run as evalDescription.txt, report.md and report.html."""
+
+    name: Annotated[str, "A run's name."]
+    _: KW_ONLY
+    out: OutFolder
+
+
+class PipelineOptions(Signed, RunOptions):
+    """Do the whole job: a course kit with a tuned player, and its write-up."""
+
+    out: OutFolder
+    minutes: Annotated[
+        float | None,
+        f"For the whole job: {PIPELINE_MINUTES:g}, or {SEARCHING_MINUTES:g} with --simple.",
+    ] = None
+    simple: Annotated[bool, "Make a short, readable evaluator, with no tables."] = False
+    features: Annotated[
+        FeatureSet | None, "By default all,patterns. With no pattern, there are no tables."
+    ] = None
+    phases: Annotated[int | None, "By default 6, or 3 with --simple."] = None
+    depth: Annotated[int, "It is the tune's."] = TUNE_DEPTH
+    games: Annotated[
+        int | None, "In place of --minutes: the tune's games, which scale the other stages'."
+    ] = None

@@ -1,21 +1,58 @@
-"""The options of `play` and `engine`."""
+"""The options of `match`, `play` and `engine`."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Annotated, TextIO
 
-from plytune.options.shared import Exact, PlayerSpec, Seeded, WithPlayers, WithSearch
+from experiments.options import Flag
+from plytune.options.shared import (
+    MATCH_GAMES,
+    Adjudicated,
+    Exact,
+    GamesOptions,
+    OnCluster,
+    PathLike,
+    PlayerSpec,
+    Seeded,
+    WithPlayers,
+    WithSearch,
+)
 
+SPRT_GAMES = 100_000  # the most that a sequential test plays
+GAMES_HELP = f"Games to play: {MATCH_GAMES:,}, or up to {SPRT_GAMES:,} with --sprt."
+SAVE_HELP = "Write the games to this file, as PGN or PDN; in Othello also .txt or .wtb."
+ANY_PLAYER = "A weights file, a run, a built-in, a course file, engine:COMMAND or gtp:COMMAND."
 PLAYER_HELP = (
-    "A weights file, a run, a built-in, a course file, engine:COMMAND or gtp:COMMAND. "
-    "By default the champion, or else the baseline."
+    f"{ANY_PLAYER} "
+    "PLAYER@3 or PLAYER@0.5s gives it its own depth or time, and PLAYER@0.5sx2 two threads."
 )
 SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
+
+
+class MatchOptions(Adjudicated, WithSearch, GamesOptions, OnCluster, kw_only=False):
+    """Rate A against B, over colour-swapped pairs of games."""
+
+    a: Annotated[PlayerSpec, PLAYER_HELP]
+    b: Annotated[PlayerSpec, PLAYER_HELP]
+    _: KW_ONLY
+    depth: Annotated[int | None, "By default 4."] = None
+    nodes: int | None = None
+    time: float | None = None
+    games: Annotated[int | None, GAMES_HELP] = None
+    sprt: Annotated[
+        str | Sequence[float] | None, Flag("Stop once one of two Elo bounds is accepted.", "E0,E1")
+    ] = None
+    openings: PathLike | None = None
+    epsilon: float = 0.0
+    memory: int | None = None
+    save: Annotated[PathLike | None, Flag(SAVE_HELP, "FILE")] = None
+    force: Annotated[bool, "Let --save replace a file."] = False
 
 
 class PlayOptions(WithSearch, Seeded, WithPlayers, kw_only=False):
     """Play against a player, watch two, or step through a tournament game."""
 
-    player: Annotated[PlayerSpec | None, PLAYER_HELP] = None
+    player: Annotated[PlayerSpec | None, f"{ANY_PLAYER} By default champion, or baseline."] = None
     _: KW_ONLY
     text: Annotated[bool, "Play in the terminal."] = False
     side: Annotated[str | None, SIDE_HELP] = None

@@ -28,7 +28,8 @@ def test_the_command_writes_a_finished_othello_kit_that_plays(tmp_path):
 def test_english_weights_play_the_course_s_checkers_with_a_note(tmp_path):
     pytest.importorskip("pygame")
     weights = Weights(game="checkers", weights={"advancement": 1})
-    (note,) = plytune.kit("checkers", tmp_path, player=weights).notes
+    warning, note = plytune.kit("checkers", tmp_path, player=weights).notes
+    assert "weaker than baseline" in warning
     assert "tuned on checkers and are playing checkers-classroom" in note
     script = "import main; game = main.Game(None); print(main.minimax(game.board, 1, 1, game)[0])"
     assert run_python(tmp_path, "-c", script).stdout == "1\n"  # the kit's own evaluator says 0.0

@@ -1,4 +1,4 @@
-"""The commands `export` and `kit`."""
+"""The commands `export`, `kit`, `report` and `pipeline`."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ import plytune
 from classroom.courses import find_course
 from plytune.cli.app import command
 from plytune.cli.call import Words
-from plytune.options.exports import ExportOptions, KitOptions
+from plytune.options.exports import ExportOptions, KitOptions, PipelineOptions, ReportOptions
 
 
 @command
@@ -22,6 +22,25 @@ def kit(options: KitOptions, result: "plytune.FilesResult") -> Words:
         return "tune", _course_game(options.game)
     student_file = find_course(options.game.strip().lower()).student_file
     return _try_out(options.game, Path(options.folder, student_file))
+
+
+@command
+def report(options: ReportOptions, result: "plytune.FilesResult") -> Words:
+    print(*(f"Wrote {path}" for path in result.paths if path.suffix != ".png"), sep="\n")
+    return "ui", options.name
+
+
+@command
+def pipeline(options: PipelineOptions, result: "plytune.PipelineResult") -> Words:
+    out, match = Path(options.out), result.validation
+    print(f"{result.name} uses {', '.join(result.features)}.")
+    print(f"Against baseline at depth 4: {match.score:.1%} of {match.games:,} games, {match}.")
+    print(f"Hand in what is in {out / 'hand-in'}, and read {out / 'report.html'} first.")
+    print(f"{out / 'README.md'} says how to run the player.")
+    given = options.plugin if isinstance(options.plugin, list) else []
+    plugins = [*given, out / result.plugin.name] if result.plugin else []
+    flags = ["--depth", 4, *(word for each in plugins for word in ("--plugin", each))]
+    return "play", options.game, result.name, *flags
 
 
 def _try_out(game: str, player: object) -> Words:
