@@ -24,4 +24,3 @@ def find_course(name: str) -> Course:
 
 for _package in (".konane", ".othello", ".checkers"):
     add_course(_package)
-KONANE = COURSES["konane"]

@@ -12,7 +12,7 @@ import pytest
 from kit_support import write_files
 from player_habits import konane_file
 
-from classroom.courses import KONANE
+from classroom.courses.konane import COURSE as KONANE
 from classroom.grading.excerpts import excerpt_at
 from classroom.submissions import files as listing
 from classroom.submissions.layouts import Person

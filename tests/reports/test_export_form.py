@@ -10,7 +10,7 @@ from kit_support import kit_module, run_python, write_files
 from support import invoke, random_player, random_positions
 
 import plytune
-from classroom.courses.checkers import adapter as checkers_adapter
+from classroom.courses.checkers.board import CheckersBoards
 from classroom.courses.othello import adapter as othello_adapter
 from classroom.kit import kit_files
 from features.evaluator import Evaluator
@@ -128,7 +128,7 @@ def course_score(file, game, position):
         return -sign * file["evaluate"](list(map(list, rows)), "BW"[position.side])
     if game.name == "othello":
         return sign * file["heuristic"](file["kit"].OthelloBoard(othello_adapter._array(rows)))
-    board = checkers_adapter._board(rows, file["kit"].Board, file["kit"].Piece)
+    board = CheckersBoards(file["kit"].Board).new(rows)
     return sign * file["evaluate"](board, position.side == 1)
 
 

@@ -11,7 +11,7 @@ from kit_support import kit_module
 from support import random_game, random_player
 
 import plytune
-from classroom.courses.checkers import adapter as checkers_adapter
+from classroom.courses.checkers.board import CheckersBoards
 from classroom.courses.othello import adapter as othello_adapter
 from features.champions import load_champion
 from features.weights import Weights
@@ -113,7 +113,7 @@ def test_timed_othello_deepens_until_its_time_is_up(tmp_path):
 def checkers_board():
     pytest.importorskip("pygame")
     kit = kit_module("checkers", "minimax.algorithm")
-    return lambda rows: checkers_adapter._board(rows, kit.Board, kit.Piece)
+    return CheckersBoards(kit.Board).new
 
 
 @pytest.mark.parametrize("exported_sides", [(0,), (0, 1)])
@@ -136,7 +136,8 @@ def test_checkers_sees_repetitions_as_the_compiled_search_does(
             value, chosen = file["minimax"](board, 4, position.side, None)
             assert value == found.score * (2 * position.side - 1)
             swayed += found.score != engine.search(position._replace(idle_plies=0), player).score
-            after = next(c for c in children if game.rows(c) == checkers_adapter._rows(chosen))
+            rows = CheckersBoards(type(chosen)).rows(chosen)
+            after = next(c for c in children if game.rows(c) == rows)
             assert file["PLAYED"][-3:] == [*played[-2:], after] or position.idle_plies == 0
         played.append(after)
     assert swayed or len(exported_sides) == 1  # alone, it meets no repetition that matters
