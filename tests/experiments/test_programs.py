@@ -16,7 +16,7 @@ from plytune import InputError
 pytestmark = pytest.mark.usefixtures("workspace", "small_budgets")
 EXAMPLES = ROOT / "examples" / "programs"
 QUICK = {"depth": 1, "games": 8, "confirm_games": 20}
-NUMBER = re.compile(rb"[-+]?\d*\.?\d+|[-+](?= +\d)")  # or the operator that holds its sign
+NUMBER = re.compile(rb"[-+]?\d*\.?\d+|[-+](?= +\.?\d)")  # or the operator that holds its sign
 
 # It gives the corners away, which any tune can see.
 GENEROUS = """\
