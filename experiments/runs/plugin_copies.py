@@ -16,11 +16,11 @@ from features.plugin_code import Plugin, read_plugin
 from features.plugin_identity import DIGESTS_KEY, feature_digest
 from features.plugins import feature_names
 from features.weights import Weights
+from plytune_base.cache import cache_folder
 from plytune_base.errors import InputError
 from plytune_base.platforms import join_command
 from plytune_base.reading import read_bytes
 from plytune_base.writing import write_bytes
-from search.compile.cache import cache_folder
 
 FOLDER = "plugins"
 

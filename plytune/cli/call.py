@@ -11,6 +11,7 @@ from io import StringIO
 from typing import Any, Generic, TypeVar
 
 from experiments.options import FLAGS, Flag
+from plytune_base import cache as kernel_cache
 from plytune_base.errors import WARNING
 from plytune_base.platforms import join_command
 
@@ -28,10 +29,7 @@ class Call(Generic[Options]):
 
     def run(self, job: Callable[..., Result], **overrides: object) -> Result:
         """Call the API function, with progress shown."""
-        if "numba" in sys.modules:  # a job that may compile has imported it by now
-            from search.compile import cache as kernel_cache
-
-            kernel_cache.compile_notice = _compile_notice
+        kernel_cache.compile_notice = _compile_notice
         arguments = vars(self.options) | overrides
         if "progress" in arguments:
             arguments["progress"] = True

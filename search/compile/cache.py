@@ -5,38 +5,18 @@ These files begin with a checksum. Each is written in one step, so processes can
 """
 
 import hashlib
-import logging
-import os
 import pickle
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.serialize import dumps
-from platformdirs import user_cache_path
 
-from plytune_base.writing import read_sealed, write_sealed
-
-# The command line replaces this, to say why nothing seems to happen.
-compile_notice: Callable[[], None] = lambda: None  # noqa: E731
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("PLYTUNE_CACHE") or user_cache_path("plytune", appauthor=False))
-
-
-def keep_in_cache(path: Path, data: bytes) -> None:
-    try:
-        write_sealed(path, data)
-    except OSError as error:
-        _warn_once(
-            f"Compiled code cannot be kept in {cache_folder()}: {error.strerror}. "
-            "Set PLYTUNE_CACHE to another folder, or it is compiled every time."
-        )
+from plytune_base import cache
+from plytune_base.cache import cache_folder, keep_in_cache
+from plytune_base.writing import read_sealed
 
 
 class KernelCache(NullCache):  # type: ignore[misc]
@@ -53,7 +33,7 @@ class KernelCache(NullCache):  # type: ignore[misc]
         if saved := read_sealed(self._path(context)):
             with suppress(Exception):  # it may name something that a library has since dropped
                 return CompileResult._rebuild(context, *pickle.loads(saved))
-        compile_notice()
+        cache.compile_notice()
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
@@ -65,8 +45,3 @@ class KernelCache(NullCache):  # type: ignore[misc]
         """Machines with different processors may share a home folder."""
         processor = hashlib.sha256(repr(context.codegen().magic_tuple()).encode()).hexdigest()[:8]
         return cache_folder() / f"{self._name}-{processor}.bin"
-
-
-@cache
-def _warn_once(message: str) -> None:
-    logging.getLogger(__name__).warning(message)

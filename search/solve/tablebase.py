@@ -30,9 +30,9 @@ from games.rules import (
     play,
     swap_sides,
 )
+from plytune_base.cache import cache_folder, keep_in_cache
 from plytune_base.errors import InputError
 from plytune_base.writing import read_sealed
-from search.compile.cache import cache_folder, keep_in_cache
 from search.compile.linker import out_of_line
 from search.compile.primitives import byte_at
 from search.kernels.structs import MAX_PLY, ThreadData

@@ -3,7 +3,7 @@
 import pytest
 
 from games.othello.rules import Position
-from search.compile import cache
+from plytune_base import cache
 from search.compile.linker import Linker
 
 

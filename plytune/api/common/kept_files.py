@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from experiments.runs.inputs import kept_inputs
+from experiments.runs.plugin_copies import as_tuned
 from experiments.runs.workspace import Workspace
 from plytune.api.common.plugins import read_plugins
 
@@ -14,8 +15,7 @@ def with_kept_files(options: Mapping[str, Any], measured: Sequence[str]) -> dict
     if name:
         kept |= kept_inputs(Workspace(options.get("workspace")), name, options)
     if plugins and measured:  # without --plugin, no code runs
-        from experiments.runs.plugin_copies import as_tuned  # these two load the compiler
-        from plytune.api.common.players import stored_weights
+        from plytune.api.common.players import stored_weights  # which loads the compiler
 
         workspace = Workspace(options.get("workspace"))
         for given in filter(None, map(options.get, measured)):

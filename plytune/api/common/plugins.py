@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from experiments.runs.plugin_copies import read_with_copied_data
 from features.plugin_code import Plugin
 from features.plugins import install_games, with_its_data
 
@@ -18,6 +19,4 @@ def read_plugins(plugin: Any) -> tuple[Plugin, ...]:
 
 
 def _read(path: str | os.PathLike[str]) -> Plugin:
-    from experiments.runs.plugin_copies import read_with_copied_data  # which loads the compiler
-
     return with_its_data(read_with_copied_data(Path(path)))

@@ -9,6 +9,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 from pydantic import TypeAdapter, ValidationError
 
 from experiments.options import Flag
+from experiments.runs.plugin_copies import trust
 from experiments.runs.result import RunResult
 from experiments.runs.workspace import Workspace
 from features.plugin_code import blaming
@@ -51,8 +52,6 @@ def takes(
             with blaming(plugins):
                 result = job(cast(Callable[..., Options], options)(**checked))
             if isinstance(result, RunResult):
-                from experiments.runs.plugin_copies import trust  # which loads the compiler
-
                 trust(made := vars(result).get("_plugins", ()))  # those that the job made
                 plugins += made
                 vars(result).update(_workspace=Workspace(given.get("workspace")), _plugins=plugins)
