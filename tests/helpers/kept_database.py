@@ -7,8 +7,8 @@ from filelock import FileLock
 
 from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
+from plytune_base.cache import cache_folder
 from plytune_base.writing import write_bytes
-from search.compile.cache import cache_folder
 
 
 def kept_database():
