@@ -1,6 +1,7 @@
 """Each command, with each kind of player, works or says which ability is missing."""
 
 import io
+import json
 import shlex
 import shutil
 import sys
@@ -188,3 +189,14 @@ def test_a_run_goes_before_a_folder_of_its_name_unless_it_left_no_player(home):
     for _ in range(2):  # the second time, `class` is also a run
         event = plytune.tournament("konane", ["study", "class"], name="class", size=6, depth=1)
         assert sorted(event.standings["name"]) == ["mine.py", "study"]
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_engine_that_was_tuned_in_an_earlier_format_plays(home, version):
+    folder = Workspace().run_folder(f"format-{version}")
+    shutil.copytree(Workspace().run_folder("tuned-engine"), folder)
+    program = json.loads((folder / "player.json").read_text())["program"]
+    kept = ["words", "values", "fingerprint"][: 1 + version]
+    old = {"is_gtp": False, **{key: program[key] for key in kept}}
+    (folder / "player.json").write_text(json.dumps({"format_version": version, "program": old}))
+    assert not plytune.match("konane", folder.name, "first", size=6, **FEW).forfeits
