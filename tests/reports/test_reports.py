@@ -14,6 +14,7 @@ from mlflow import MlflowClient
 from support import BURIED, blank_plots, check_command_line, invoke, small_fixed_budgets
 
 import plytune
+import plytune.api.reporting  # which adds the write-up of a tournament
 from experiments.runs.workspace import Workspace
 from features import LIBRARIES
 from features.evaluator import Evaluator
