@@ -15,6 +15,7 @@ from support import PLANTED, random_positions
 import plytune
 from experiments.runs import plugin_copies
 from experiments.runs.run import open_job
+from experiments.runs.tracking import Tracker
 from experiments.runs.workspace import Workspace
 from features.weights import Weights
 from games import load_game
@@ -71,7 +72,7 @@ def files_in(folder):
 def as_released(folder):
     """A run as it was stored before runs had a ledger and counted their attempts."""
     record = json.loads((folder / "run.json").read_text())
-    tracked = find_subject(Workspace(), record["name"]).tracked
+    tracked = Tracker(Workspace()).find(record["run_id"])
     tracked.set_tag("plytune.attempts", "0")
     del record["attempts"], record["inputs"]
     (folder / "run.json").write_text(json.dumps(record | {"format_version": 1}))
