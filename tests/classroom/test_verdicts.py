@@ -9,7 +9,7 @@ from assignments import CHECKERS_ALPHA_BETA, DESCRIPTION, KONANE_NEGAMAX, checke
 from kit_support import write_files
 
 from classroom.courses import find_course
-from classroom.grading.checks import Check, judge
+from classroom.grading.checks import LOADS, Check, judge
 from classroom.grading.program import Limits, Program
 from classroom.kit import kit_files
 from classroom.submissions.reader import Submission, read_download
@@ -338,3 +338,35 @@ def test_names_are_the_students_own(tmp_path, header, student, status):
 def test_a_write_up_may_be_named_for_what_it_describes(tmp_path, file):
     solution = konane("any", None, description=None)
     assert not not_passed(marks(tmp_path, solution, "description", beside={file: DESCRIPTION}))
+
+
+@pytest.mark.parametrize(("has_board", "status"), [(True, "review"), (False, "fail")])
+def test_a_heuristic_of_another_name_may_suit_the_students_own_board(tmp_path, has_board, status):
+    board = kit_files("othello")["othelloBoard.py"].replace("Players.heuristic", "Players.worth")
+    renamed = othello("renamed", None, "def heuristic(", "def worth(")
+    found = marks(
+        tmp_path, renamed, "loads", beside={"othelloBoard.py": board} if has_board else {}
+    )
+    assert not_passed(found) == {"loads": status}
+
+
+def test_of_two_searches_the_one_that_the_game_calls_is_judged(tmp_path):
+    second = CHECKERS_ALPHA_BETA.replace("minimax(", "pruned(")
+    both = checkers("both", None, "minimax(", "plain(", more=second)
+    main = "# plain(board, 2, True, game)\npruned(board, 2, -99, 99, True)\n"
+    file = write_files(both.write(tmp_path), {"main.py": main}) / "minimax/algorithm.py"
+    loads = judged("checkers", Submission("both", file), [LOADS]).verdicts["loads"]
+    assert (loads.status, loads.summary) == ("pass", "pruned is the player.")
+
+
+def test_a_call_to_an_evaluator_that_is_gone_needs_no_reader(tmp_path):
+    board = own_board("def evaluate(", "def worth(")
+    found = marks(tmp_path, checkers("stale", None), "legal_moves,minimax_value", beside=board)
+    assert not_passed(found) == {"legal_moves": "fail", "minimax_value": "skip"}
+
+
+def test_a_search_in_which_one_side_makes_every_move_is_told_so(tmp_path):
+    alone = konane("alone", None, "replier = self.opponent(node.player)", "replier = node.player")
+    verdict = marks(tmp_path, alone, "minimax_value").verdicts["minimax_value"]
+    assert verdict.status == "fail"
+    assert "out of turn" in verdict.summary

@@ -4,7 +4,7 @@ import importlib
 import inspect
 import math
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any
 from classroom.courses.checkers import inert_pygame
 from classroom.courses.checkers.board import CheckersBoards, own_board_classes
 from evolve.players.host.outcomes import Fault, LoadProblem
+from evolve.players.host.program_files import contents
 from evolve.players.host.protocol import Rows, Setup
 from evolve.players.host.scaffold import Scaffold, project_folder
 from evolve.players.worker.adapter import CourseAdapter
@@ -44,7 +45,8 @@ class CheckersAdapter(CourseAdapter):
             for name, value in vars(module).items()
             if callable(value) and (name in ("minimax", self.setup.name) or _is_search(value))
         }
-        search = self.pick(searches, "minimax", self.lack_of("function", "minimax"))
+        usual = self._called_by_main(searches) or "minimax"
+        search = self.pick(searches, usual, self.lack_of("function", "minimax"))
         self.search = self.bound(search, ROLES, WINDOW)
         self._takes_color = self._compares_player_with_color()
         self.boards = self._own_boards()
@@ -92,6 +94,12 @@ class CheckersAdapter(CourseAdapter):
         if board is None:
             raise BadAnswer(Fault.NO_MOVE, "it returned no board although it has a legal move")
         return tuple(self.boards.rows(board))
+
+    def _called_by_main(self, searches: Collection[str]) -> str | None:
+        """The one search that the program's own game calls, if none has the course's name."""
+        source = contents(project_folder(self.file) / "main.py").decode("latin-1")
+        called = [name for name in searches if re.search(rf"(?m)^[^#\n]*\b{name}\(", source)]
+        return called[0] if len(called) == 1 and "minimax" not in searches else None
 
     def _own_boards(self) -> CheckersBoards:
         """The board holds the evaluator, so the kit's serves only a program that has none."""

@@ -35,6 +35,7 @@ def legal_moves(program: Program) -> str:
 
 def minimax_value(program: Program) -> str:
     cases, evaluators = _cases(program.game), _evaluators(program)
+    _good_answer(program, cases[0])  # a crash would otherwise look like an unknown evaluator
     failures = {}
     for must_capture, is_at_depth_0 in product((False, True), evaluators):
         failure = _first_failure(program, is_at_depth_0, must_capture)

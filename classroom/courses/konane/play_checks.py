@@ -14,7 +14,7 @@ from games.game import Game
 
 ENDGAMES, CASES_PER_DEPTH, MOST_LEAVES = 60, 10, 300
 CLEAR_LEAD, MOST_PAIRS, TWIN_PAIRS = 8, 40, 4
-CLEAR_DEFICIT = 3  # standard deviations of the lead, so that bad luck fails nobody
+CLEAR_DEFICIT = 4  # standard deviations of the lead; it is looked at after every pair of games
 TIMED_DEPTH, TIMED_POSITIONS = 4, 3
 
 

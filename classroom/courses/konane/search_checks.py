@@ -244,13 +244,12 @@ def _check_horizon(program: Program, searches: list[Search]) -> None:
     """A few boards beyond the horizon may be extensions, but not every search's."""
     if searches and all(search.horizon != search.case.depth for search in searches):
         case, horizon = searches[0].case, searches[0].horizon
-        is_deeper = horizon > case.depth
-        example = program.example(
-            case,
-            f"boards scored at ply {case.depth}, where its own move is ply 1",
-            f"boards scored at ply {horizon}{' or beyond' * is_deeper}",
-        )
-        raise Failed(f"It searches {'deeper' if is_deeper else 'less deep'} than asked.", example)
+        expected = f"boards scored at ply {case.depth}, where its own move is ply 1"
+        if horizon < case.depth:
+            example = program.example(case, expected, f"boards scored at ply {horizon}")
+            raise Failed("It searches less deep than asked.", example)
+        example = program.example(case, expected, "boards that no game reaches so soon")
+        raise Failed("It searches deeper than asked, or moves a side out of turn.", example)
 
 
 def _wrong_move(program: Program, search: Search, best: Node, sign: int) -> Failed:

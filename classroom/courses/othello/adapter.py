@@ -1,6 +1,7 @@
 """Othello files: a `heuristic(board)` and, usually, a `ComputerPlayer` that searches with it."""
 
 import importlib
+import sys
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from types import ModuleType
@@ -10,7 +11,7 @@ from classroom.courses.othello.heuristic_sign import sign_evidence
 from evolve.players.host.outcomes import LoadProblem
 from evolve.players.host.protocol import Rows, Setup
 from evolve.players.host.scaffold import Scaffold
-from evolve.players.worker.adapter import CourseAdapter, whole_numbers
+from evolve.players.worker.adapter import CourseAdapter, own_modules, whole_numbers
 from evolve.players.worker.imports import private_kit_module
 
 COLORS = (-1, 1)
@@ -33,9 +34,15 @@ class OthelloAdapter(CourseAdapter):
         names_heuristic = callable(named) and not isinstance(named, type)
         heuristic_name = self.setup.name if self.setup.name and names_heuristic else "heuristic"
         self.heuristic: Any = getattr(module, heuristic_name, None)
-        if not callable(self.heuristic):
-            raise self.refusal(LoadProblem.NO_PLAYER, self.lack_of("function", "heuristic"))
         classes = self.player_classes(module, "chooseMove")
+        if not callable(self.heuristic):
+            lack = self.lack_of("function", "heuristic")
+            if classes and sys.modules[self.board_class.__module__] in own_modules(
+                self.file.parent
+            ):
+                reason = f"{lack}; its own board may give its player another"
+                raise self.refusal(LoadProblem.INCOMPATIBLE_SCAFFOLD, reason)
+            raise self.refusal(LoadProblem.NO_PLAYER, lack)
         if "ComputerPlayer" in classes and self.setup.name != TIMED_PLAYER:
             classes.pop(TIMED_PLAYER, None)
         if not self.setup.heuristic_only and classes and not names_heuristic:
