@@ -13,6 +13,7 @@ from evolve.players.host.hosted_player import split_player_spec
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.resolver import Entry, Kind, PlayerSpec, Resolver
 from features.weights import Weights
+from games.game import Game
 from plytune_base.errors import InputError
 from plytune_base.names import distinct_names
 from search.engine import Engine
@@ -33,8 +34,8 @@ class CourseFile(Kind):
     def claims(self, source: str) -> bool:
         return _is_hand_in(source) and os.path.isfile(split_player_spec(source)[0])  # noqa: PTH113
 
-    def rules(self, game: str) -> str:
-        return course_of(game).game
+    def rules(self, source: str, game: Game) -> str:
+        return course_of(game.name).game
 
     def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
         first, *others = read_download(course_of(engine.game.name), entry.source).submissions

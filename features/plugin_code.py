@@ -15,7 +15,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from features.plugin_data import CODE_NAME, OUR_PACKAGES, import_noted, opener, serving
+from features.plugin_data import CODE_NAME, import_noted, opener, serving
+from plytune_base import PACKAGES
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 
@@ -174,7 +175,7 @@ def _imported_names(file: Plugin) -> list[str]:
 
 def _file_of(module: str, folder: Path) -> str | None:
     package, path = module.partition(".")[0], module.replace(".", "/")
-    is_our_own = package in OUR_PACKAGES and (folder / "plytune_base").is_dir()  # in a clone
+    is_our_own = package in PACKAGES and (folder / "plytune_base").is_dir()  # in a clone
     if is_our_own or not package:
         return None
     options = (f"{path}/__init__.py", f"{path}.py")

@@ -13,14 +13,11 @@ from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
+from plytune_base import PACKAGES
 from plytune_base.errors import InputError
 from plytune_base.reading import MAX_FILE_BYTES
 
 CODE_NAME = "__code_name__"  # among the names of a plugin's module, and of no other
-OUR_PACKAGES = (
-    *("plytune", "plytune_base", "games", "features", "search"),
-    *("evolve", "experiments", "reports", "classroom"),
-)
 SYSTEM_FOLDERS = ("/proc", "/sys", "/dev", "/etc", "/usr/share", sysconfig.get_path("stdlib"))
 
 _real_open = io.open
@@ -76,15 +73,11 @@ def import_noted(name: str, fromlist: Any) -> ModuleType:
     """A user's module from elsewhere on `sys.path` is part of the plugin, like its data."""
     package, before = name.partition(".")[0], set(sys.modules)
     module = __import__(name, fromlist=fromlist)
-    if package not in (*OUR_PACKAGES, "__main__", *sys.stdlib_module_names):
+    if package not in (*PACKAGES, "__main__", *sys.stdlib_module_names):
         loaded = _modules_behind.setdefault(name, {})
         for each in sorted({name, *sys.modules.keys() - before}):
             file = _spelling(getattr(sys.modules.get(each), "__file__", None))
-            if (
-                file not in loaded
-                and each.partition(".")[0] not in OUR_PACKAGES
-                and _is_users(file)
-            ):
+            if file not in loaded and each.partition(".")[0] not in PACKAGES and _is_users(file):
                 loaded[file] = _on_disk(file)
         for read in _watchers[-1:]:
             read.update(loaded)

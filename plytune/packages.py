@@ -6,9 +6,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 
-PACKAGES = (
-    "games", "features", "search", "evolve", "experiments", "reports", "classroom", "plytune_base",
-)  # fmt: skip
+from plytune_base import PACKAGES
+
 ROOT = Path(__file__).resolve().parents[1]
 
 

@@ -3,7 +3,7 @@
 import random
 import threading
 import time
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
@@ -11,6 +11,7 @@ import psutil
 
 from evolve.play.referee.game import Adapter, Answer, Penalty
 from evolve.players.abilities import Ability
+from evolve.tune.space import Point, Value
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
@@ -22,9 +23,6 @@ PATIENCE = 30.0  # seconds for a move where there is no clock
 MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that a search leaves
 LEAST_MEMORY_MB, MOST_MEMORY_MB = 64, 2**30  # Python itself takes some of it
 ENGINE_MEMORY_SHARE = 0.25  # of the machine's: room for a large table, and a stop to a leak
-
-Value = int | float | str
-Point = Mapping[str, Value]  # a value for each of some named parameters
 
 
 def check_memory(megabytes: int) -> None:

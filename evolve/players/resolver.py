@@ -38,9 +38,9 @@ class Kind(ABC):
     def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
         """The resolver gives it the entry's name and limit."""
 
-    def rules(self, game: str) -> str:
-        """The variant of a game that its players know."""
-        return game
+    def rules(self, source: str, game: Game) -> str:
+        """The variant of a game that this player knows."""
+        return game.name
 
     def names(self) -> Iterable[str]:
         """Those to suggest after a slip."""
@@ -73,7 +73,7 @@ class Resolver:
         """The game that was asked for, or the variant of it that one of these players needs."""
         asked = self._game.name
         for entry in [self.read(spec) for spec in specs if isinstance(spec, str | os.PathLike)]:
-            if (rules := entry.kind.rules(asked)) != asked:
+            if (rules := entry.kind.rules(entry.source, self._game)) != asked:
                 self.notes.append(
                     f"Course files play by the course's rules, so the game is {rules}."
                 )

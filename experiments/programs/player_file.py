@@ -8,13 +8,15 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from evolve.players.external import ExternalPlayer, Value
+from evolve.players.external import ExternalPlayer
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.kinds import PROTOCOLS
 from evolve.players.resolver import Entry, Kind
+from evolve.tune.space import Value
 from experiments.runs.migration import upgraded_player
 from experiments.runs.workspace import Workspace
+from games.game import Game
 from plytune_base.errors import InputError
 from plytune_base.reading import read_text
 from search.engine import Engine
@@ -75,6 +77,10 @@ class TunedProgram(Kind):
     def claims(self, source: str) -> bool:
         record = self.workspace.find(source)
         return bool(record) and (self.workspace.run_folder(source) / PLAYER_FILE).exists()
+
+    def rules(self, source: str, game: Game) -> str:
+        tuned_for = self.workspace.record(source).game
+        return tuned_for if tuned_for in game.relatives else game.name
 
     def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
         run, game = entry.source, engine.game.name

@@ -5,12 +5,9 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+from plytune_base import PACKAGES
+
 ROOT = Path(__file__).parents[2]
-# Every one can change a result: plytune holds the defaults, and reports writes players.
-PACKAGES = (
-    *("plytune_base", "games", "features", "search", "evolve"),
-    *("experiments", "reports", "classroom", "plytune"),
-)
 SUFFIXES = (".py", ".json")  # the champions are JSON
 
 

@@ -34,7 +34,7 @@ NOT_A_LEAF = INFINITY
 NOT_LISTED = -1
 DRAWN_ENDING_DIVISOR = 16  # some of the evaluation is kept, in case the opponent goes wrong
 
-# The least depth left at which each of these pays. docs/search.md has the figures.
+# The least depth left at which each of these pays. docs/benchmarks.md has the figures.
 TABLE_DEPTH = 2
 NULL_WINDOW_DEPTH = 3
 EVALUATED_ORDER_DEPTH = 5

@@ -10,7 +10,7 @@ from typing import Self
 
 from evolve.play.referee.game import Answer, Penalty
 from evolve.players import external as adapters
-from evolve.players.external import Conditions, DeclaredParameter, Point
+from evolve.players.external import Conditions, DeclaredParameter
 from evolve.players.host.hosted_player import GRACE_SECONDS
 from evolve.players.protocols.outside_engine import (
     EngineAdapter,
@@ -21,6 +21,7 @@ from evolve.players.protocols.outside_engine import (
     move_word,
     read_move,
 )
+from evolve.tune.space import Point
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError, unknown

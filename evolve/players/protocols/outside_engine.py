@@ -14,8 +14,9 @@ from typing import ClassVar, Self
 
 from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
 from evolve.players.abilities import OF_AN_ENGINE
-from evolve.players.external import Conditions, ExternalPlayer, Point, Value
+from evolve.players.external import Conditions, ExternalPlayer
 from evolve.players.host.process import MEMORY_CHECK_SECONDS, GuardedProcess
+from evolve.tune.space import Point, Value
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError

@@ -11,10 +11,7 @@ from types import ModuleType
 
 from evolve.players.host.scaffold import Scaffold
 from evolve.players.worker.top_level import run_without_games
-
-PLYTUNE_PACKAGES = frozenset(
-    {"classroom", "evolve", "experiments", "features", "games", "plytune", "reports", "search"}
-)
+from plytune_base import PACKAGES
 
 
 def private_kit_module(kit: Path, name: str) -> ModuleType:
@@ -45,7 +42,7 @@ class PlayerImports:
     def import_player(self) -> ModuleType:
         """Install the hook, then run the player's file."""
         for name in list(sys.modules):
-            if name.partition(".")[0] in PLYTUNE_PACKAGES:
+            if name.partition(".")[0] in PACKAGES:
                 del sys.modules[name]
         sys.path[:0] = map(str, self.folders)
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
@@ -73,7 +70,7 @@ class PlayerImports:
             spec.loader = _OwnLoader(name, Path(spec.origin), self)
         if name in self.scaffold.others:
             return self._backed_by_kit(name, spec)
-        if name in PLYTUNE_PACKAGES:
+        if name in PACKAGES:
             if spec is None:
                 raise ModuleNotFoundError(f"No module named {name!r}", name=name)
             return _pinned(spec)
