@@ -16,16 +16,14 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core.registry import CPUDispatcher
 
-from search.compile import callbacks, flexible_array, primitives, simd
+from search.compile import callbacks, flexible_array, inner, primitives, simd
 from search.compile.cache import KernelCache
 
 Kernel = Callable[..., Any]
 AnyKernel = TypeVar("AnyKernel", bound=Kernel)
 
 OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-INNER_OPTIONS = {"nopython": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 _lock = threading.RLock()
 _out_of_line: set[Kernel] = set()
@@ -60,13 +58,6 @@ def signed(value: Any) -> Any:
     if isinstance(value, CodeType):
         return value.replace(co_consts=signed(value.co_consts))
     return value
-
-
-class _Callee(CPUDispatcher):  # type: ignore[misc]
-    """Compiled once, where numba would compile again for each literal argument that it meets."""
-
-    def get_call_template(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        return super().get_call_template(tuple(map(numba.types.unliteral, arguments)), keywords)
 
 
 class Linker:
@@ -125,6 +116,8 @@ class Linker:
         with _numba_config(LOOP_VECTORIZE=False):
             entry.compile(signature)
         entry.disable_compile()
+        if entry.stats.cache_misses:
+            inner.adopt_inner_kernels(entry)
         return entry  # type: ignore[no-any-return]
 
     def _copy(self, kernel: Kernel) -> FunctionType:
@@ -162,8 +155,7 @@ class Linker:
             copy = self._copy(kernel)
             is_recursive = kernel.__name__ in kernel.__code__.co_names
             is_inlined = not is_recursive and kernel not in _out_of_line and bool(self._allocator)
-            options = {**self._options, **INNER_OPTIONS, "forceinline": is_inlined}
-            self._linked[kernel] = _Callee(copy, targetoptions=options)
+            self._linked[kernel] = inner.InnerKernel(copy, **self._options, forceinline=is_inlined)
             self._link_names(kernel, copy)
         return self._linked[kernel]
 
@@ -240,7 +232,7 @@ _OWN_SOURCE = hashlib.sha256(
         Path(source).read_bytes()
         for source in (
             __file__,
-            *(m.__file__ or "" for m in (callbacks, flexible_array, simd, primitives)),
+            *(m.__file__ or "" for m in (callbacks, flexible_array, inner, simd, primitives)),
         )
     )
 ).hexdigest()
