@@ -4,6 +4,7 @@ A search's functions are typed once in a process, so each game is compiled whole
 With no argument it compiles every game, two at a time, and with a name only that one.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -55,6 +56,8 @@ def prepare_libraries():
     for job in ("reporting", "studies", "tuning"):
         import_module(f"plytune.api.{job}")
     kept_database()
+    for folder in ("evolve/players/worker", "classroom/courses"):  # players' processes write none
+        compileall.compile_dir(ROOT / folder, quiet=1)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ BURIED = ROOT / "examples" / "plugins" / "konane_features.py"
 COMMAND = [sys.executable, "-m", "plytune"]
 FIXED_BUDGETS = {
     "evolve.fit.search_errors.POSITIONS": 300,
+    "evolve.play.referee.arena.LEAST_BATCHES": 2,  # each starts its players' processes
     "evolve.tune.config.FIT_GAMES": 40,
     "evolve.tune.config.TABLE_GAMES": 40,
     "evolve.tune.tuner.PAIRS_PER_TRIAL": 2,
