@@ -82,18 +82,18 @@ def test_a_discovery_resumes_and_its_plugin_works_in_the_other_jobs(small_search
 
     monkeypatch.setattr(screening, "next_round", interrupted)
     with pytest.raises(KeyboardInterrupt):
-        plytune.discover("othello", features="none", out="found.py", **SMALL)
-    result = plytune.discover("othello", features="none", out="found.py", **SMALL)
+        plytune.discover("konane", features="none", out="found.py", **SMALL)
+    result = plytune.discover("konane", features="none", out="found.py", **SMALL)
     assert rounds == [0, 2, 2]
     names = list(result.rows["name"])
     assert len(names) == 2 and result.validation.elo_low > 100
     assert result.path == Path("found.py").absolute()
 
-    assert plytune.match("othello", result, "random", depth=1, games=100).verdict == "stronger"
+    assert plytune.match("konane", result, "random", depth=1, games=100).verdict == "stronger"
     options = {"plugin": "found.py", "depth": 1}
-    tuned = plytune.tune("othello", features=names, games=100, confirm_games=2, **options)
-    plytune.export("othello", tuned.name, out="player.py", plugin="found.py")
-    assert plytune.match("othello", tuned.name, "player.py", games=4, **options).identical
+    tuned = plytune.tune("konane", features=names, games=100, confirm_games=2, **options)
+    plytune.export("konane", tuned.name, out="player.py", plugin="found.py")
+    assert plytune.match("konane", tuned.name, "player.py", games=4, **options).identical
     for run in (result, tuned):
         plytune.report(run.name, out=run.name, plugin="found.py")
         page = Path(run.name, "report.md").read_text("utf-8")
