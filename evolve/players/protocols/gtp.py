@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from evolve.play.referee.game import Adapter, Answer, Penalty
-from evolve.players import external as adapters
+from evolve.players.external import PATIENCE, Conditions
 from evolve.players.protocols.outside_engine import (
     EngineAdapter,
     EngineError,
@@ -16,6 +16,7 @@ from evolve.players.protocols.outside_engine import (
     line_starts,
     read_move,
 )
+from evolve.tune.space import Point
 from games.game import Game
 from games.othello import Othello
 from games.othello.rules import PASS
@@ -43,7 +44,7 @@ class GtpEngine(OutsideEngine):
             raise InputError(f"{name}: set an engine's depth with its own options, not with @.")
         return super().named(name, source, limit, game)
 
-    def with_parameters(self, point: adapters.Point) -> Self:
+    def with_parameters(self, point: Point) -> Self:
         for name in point:
             if name not in self.placeholders:
                 raise InputError(f"{self.name}: write {{{name}}} where the command takes {name}.")
@@ -53,7 +54,7 @@ class GtpEngine(OutsideEngine):
         """Its strength is set by its command line, whatever the others are allowed."""
         return self
 
-    def connect(self, game: Game, conditions: adapters.Conditions) -> Adapter:
+    def connect(self, game: Game, conditions: Conditions) -> Adapter:
         too_slow = Penalty.RANDOM_MOVE if conditions.clock else Penalty.STALL
         seconds = self.seconds(conditions) or conditions.seconds_to_hang
         return GtpAdapter(game, self.command(), conditions, seconds, too_slow)
@@ -80,8 +81,8 @@ def _ask(process: EngineProcess, command: str, seconds: float) -> str:
 
 def _set_game(process: EngineProcess) -> None:
     """An engine that knows this command may begin by playing Go."""
-    if _reply(process, "known_command set_game", adapters.PATIENCE).lower().endswith("true"):
-        answers = (_reply(process, f"set_game {name}", adapters.PATIENCE) for name in GAME_NAMES)
+    if _reply(process, "known_command set_game", PATIENCE).lower().endswith("true"):
+        answers = (_reply(process, f"set_game {name}", PATIENCE) for name in GAME_NAMES)
         if not any(each.startswith("=") for each in answers):
             raise EngineError(f"refused: the engine plays neither {' nor '.join(GAME_NAMES)}")
 
@@ -93,7 +94,7 @@ class GtpAdapter(EngineAdapter):
         self,
         game: Game,
         command: Sequence[str],
-        conditions: adapters.Conditions,
+        conditions: Conditions,
         seconds: float,
         too_slow: Penalty,
     ) -> None:
@@ -132,8 +133,8 @@ class GtpAdapter(EngineAdapter):
         if (process := self._process) is None:
             process = self._start()
             _set_game(process)
-            _ask(process, "boardsize 8", adapters.PATIENCE)
-        _ask(process, "clear_board", adapters.PATIENCE)
+            _ask(process, "boardsize 8", PATIENCE)
+        _ask(process, "clear_board", PATIENCE)
         self._told, self._known = 0, self._game.start()
         return process
 
@@ -143,7 +144,7 @@ class GtpAdapter(EngineAdapter):
         for move in line[self._told :]:
             if move != PASS:
                 colour, square = COLOURS[self._known.side], self._game.format_move(move)
-                _ask(process, f"play {colour} {square}", adapters.PATIENCE)
+                _ask(process, f"play {colour} {square}", PATIENCE)
             self._note(move)
         return process
 

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from evolve.play.referee.game import Answer, Penalty
-from evolve.players import external as adapters
-from evolve.players.external import Conditions, DeclaredParameter
+from evolve.players.external import PATIENCE, Conditions, DeclaredParameter
 from evolve.players.host.hosted_player import GRACE_SECONDS
 from evolve.players.protocols.outside_engine import (
     EngineAdapter,
@@ -148,12 +147,12 @@ class LineAdapter(EngineAdapter):
             if known and name not in known:
                 raise EngineError(str(unknown("parameter", name, known)))
         settings = [f"set {name} {value}" for name, value in self._settings.items()]
-        _ask(process, [*settings, f"newgame {self._seed}"], "ready", adapters.PATIENCE)
+        _ask(process, [*settings, f"newgame {self._seed}"], "ready", PATIENCE)
         return process
 
     def _shake_hands(self) -> EngineProcess:
         process = self._start()
-        heard = _ask(process, [f"game {self._game}"], "ready", adapters.PATIENCE)
+        heard = _ask(process, [f"game {self._game}"], "ready", PATIENCE)
         self.declared = tuple(parse_option(line) for line in heard if line.startswith("option"))
         return process
 

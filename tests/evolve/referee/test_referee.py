@@ -17,7 +17,7 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.arena import RefereedArena
 from evolve.play.referee.game import Adapter, Answer, referee_game
 from evolve.play.selfplay import NODES
-from evolve.players import external as adapters
+from evolve.players import external
 from evolve.players.resolver import split_limit
 from games import load_game
 from search.kernels.structs import FIRST
@@ -79,7 +79,7 @@ def test_faults_are_counted_in_the_notes(tmp_path):
 
 
 def test_a_file_that_hangs_stops_a_match_with_no_clock(tmp_path, monkeypatch):
-    monkeypatch.setattr(adapters, "PATIENCE", 0.05)
+    monkeypatch.setattr(external, "PATIENCE", 0.05)
     result = plytune.match("konane", HABITS["loops_for_ever"].write(tmp_path), "first", jobs=1)
     assert (result.games, result.losses) == (2, 2)
     assert len(result.notes) == 2 and "hung" in result.notes[1]
