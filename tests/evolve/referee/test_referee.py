@@ -31,7 +31,7 @@ def test_the_referee_plays_the_games_that_the_compiled_arena_does(engine):
     openings = RandomOpenings(engine, Pool.EVIDENCE, 0).between(0, 12)
     pairings = [Pairing(first, first, openings, recorded_plies=400)]
     (compiled,) = Arena(engine).play(pairings)
-    (refereed,) = RefereedArena(engine, None, adapters.Conditions()).play(pairings)
+    (refereed,) = RefereedArena(engine, None, external.Conditions()).play(pairings)
     assert (refereed.transcripts == compiled.transcripts).all()
     assert (refereed.outcomes[:, :, :NODES] == compiled.outcomes[:, :, :NODES]).all()
 
