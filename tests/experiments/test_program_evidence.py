@@ -213,7 +213,7 @@ def test_a_find_plays_in_the_user_s_file_just_as_when_it_is_pasted_there():
     added = Weights.from_rows(game, ["movers"], [[2.5]])
     pasted = konane(
         "return 5 * stones + 2.5 * (movers(board, self.side) - movers(board, foe))",
-        imports=board_function("konane", game, "movers", shape),
+        imports=board_function(game, "movers", shape),
     )
     file = HostedProgram(
         "mine", limit=Limit(2), path=Path(saved(konane("return 5 * stones"))).resolve()

@@ -6,7 +6,7 @@ import runpy
 
 import pytest
 from export_support import PYTHONS, exported_scores, unfinished
-from kit_support import kit_module, run_python, write_kit
+from kit_support import kit_module, run_python
 from support import random_player, random_positions, sampled
 
 import plytune
@@ -215,7 +215,8 @@ def test_hostile_names_stay_text(python, tmp_path):
 
 
 def test_the_konane_file_runs_the_assignment_s_example(tmp_path):
-    plytune.export("konane", "baseline", out=write_kit(tmp_path, "konane") / "minimax.py")
+    plytune.kit("konane", tmp_path)
+    plytune.export("konane", "baseline", out=tmp_path / "minimax.py")
     assert run_python(tmp_path, "-S", "minimax.py").stdout.splitlines() == [
         "Game 0",
         "MinimaxDepth2 wins",

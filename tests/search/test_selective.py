@@ -260,7 +260,8 @@ def test_a_run_goes_on_with_the_champion_that_it_began_with(workspace, small_bud
     first = plytune.tune("othello", start="champion-2", **job)
     record = Workspace().record("old")
     assert record.champion == 3
-    Workspace().save(record.model_copy(update={"champion": None}))  # as earlier releases wrote it
+    as_first_written = {"champion": None, "format_version": 1}
+    Workspace().save(record.model_copy(update=as_first_written))
     assert plytune.tune("othello", start="champion", **job).validation == first.validation
 
 
