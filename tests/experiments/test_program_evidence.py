@@ -337,7 +337,7 @@ def test_a_python_2_file_keeps_all_but_its_numbers():
     Path("old.py").write_bytes(PYTHON_2.encode("latin-1"))
     program = CourseProgram(code_of("othello", "old.py"), [], 1)
     values = {name: {2: 4, 3: 5, 20: -31, -2: 0.5}[start] for name, start in program.start.items()}
-    wanted = PYTHON_2.replace("* 2 + a[1][4] / 3 + 20L", "* 4 + a[1][4] / 5 + -31").replace(
+    wanted = PYTHON_2.replace("* 2 + a[1][4] / 3 + 20L", "* 4 + a[1][4] / 5 - 31").replace(
         "-2 *", "0.5 *"
     )
     assert program.tuned_file(values) == ("old.py", wanted.encode("latin-1"))
