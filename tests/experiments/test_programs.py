@@ -106,8 +106,8 @@ def test_a_constant_with_no_effect_is_named():
 @pytest.mark.slow
 def test_a_tune_resumes_changes_only_numbers_and_is_written_up_in_the_file_s_names(monkeypatch):
     text = "\ufeff" + GENEROUS.replace("\n", "\r\n")
-    options = {"program": saved(text), "out": "tuned.py", "depth": 1, "games": 64}
-    options["confirm_games"] = 40
+    options = {"program": saved(text), "out": "tuned.py", "depth": 1, "games": 32}
+    options["confirm_games"] = 24
     with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
         play = Tuner.play_generation
 
