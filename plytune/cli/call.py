@@ -53,6 +53,8 @@ class Call(Generic[Options]):
     def _spell(self, command: Words) -> str:
         declared = DECLARED[str(command[0])]
         defaults = {each.name: each.default for each, flag in declared if flag.is_carried}
+        if "--program" in command:  # which has no features
+            defaults = {k: v for k, v in defaults.items() if k not in ("features", "phases")}
         words = ["plytune", *(word for word in command if word is not None)]
         for option in filter(defaults.__contains__, FLAGS):
             given = getattr(self.options, option, None)

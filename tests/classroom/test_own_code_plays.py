@@ -103,7 +103,7 @@ def test_match_and_tune_refuse_what_they_would_have_to_guess(tmp_path, files, sa
     with pytest.raises(plytune.InputError, match=says):
         plytune.match("checkers-classroom", file, "random", games=2, depth=1, jobs=1)
     with pytest.raises(plytune.InputError, match=says):
-        plytune.tune("checkers-classroom", program=file, list_only=True, jobs=1)
+        plytune.tune("checkers-classroom", program=file.parents[1], list_only=True, jobs=1)
 
 
 def test_the_search_that_is_named_plays(tmp_path):

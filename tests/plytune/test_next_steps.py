@@ -6,6 +6,9 @@ import pytest
 from manual import small_jobs
 from support import invoke
 
+from plytune.cli.call import Call
+from plytune.options.studies import AblateOptions
+
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("workspace", "small_budgets")]
 SMALL = "--size 5 --depth 1"
 
@@ -42,3 +45,10 @@ def test_the_next_command_runs_and_keeps_the_question(line, kept):
         assert [each for each in kept if each not in last] == []
         # `ui` serves until it is stopped, and `runs` finds a run in the same way.
         invoke(["runs" if command == "ui" else command, *words])
+
+
+def test_a_command_on_a_program_is_given_no_features(capsys):
+    call = Call(AblateOptions("konane", program="mine.py", size=5), as_json=False)
+    call.report(None, lambda: ("tune", "konane", "--program", "mine.py"))
+    printed = capsys.readouterr().out
+    assert "--size 5" in printed and "--features" not in printed

@@ -8,6 +8,7 @@ from classroom.course import Course
 from evolve.players.host.scaffold import project_folder
 
 _ANOTHER_GAME = r"\bdef\s+getMove\b|chooseMove"
+_ANY_SEARCH = r"\w+(?=\s*\([^)]*\b(?:depth|max_player)\b)"  # whatever its author called it
 
 
 class CheckersCourse(Course):
@@ -34,7 +35,7 @@ COURSE = CheckersCourse(
     sizes=range(8, 9),
     student_file="minimax/algorithm.py",
     student_parts=("minimax",),
-    player_marks=("minimax",),
+    player_marks=("minimax", _ANY_SEARCH),
     fallback_depth=3,
     others=("checkers", "minimax"),
     game_functions=("minimax", "read_window_events"),  # the second is in inert_pygame

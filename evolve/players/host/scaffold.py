@@ -29,7 +29,7 @@ class Scaffold:
     sizes: range
     student_file: str
     player_marks: tuple[str, ...]
-    """Functions or methods, of which a file with a player defines one."""
+    """Patterns for the functions or methods of which a file with a player defines one."""
     fallback_depth: int
     """The depth for a player that needs one in an event that sets none."""
     rules: Mapping[str, bytes] = field(default_factory=dict)
