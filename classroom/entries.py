@@ -62,6 +62,9 @@ class MissingFile(Kind):
     def claims(self, source: str) -> bool:
         return _is_hand_in(source)
 
+    def rules(self, source: str, game: Game) -> str:
+        return course_of(game.name).game
+
     def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
         raise InputError(f"There is no player file {split_player_spec(entry.source)[0]}.")
 

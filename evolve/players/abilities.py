@@ -9,7 +9,7 @@ class Ability(Enum):
     MOVE = "move", "another player"
     SEARCH = "search a position", "a player with an evaluator, or an engine"
     SCORE = "score a position: plytune sees no evaluator in it", "weights, a run or a course file"
-    WEIGHTS = "give the weights of features", "a weights file, a run or baseline"
+    WEIGHTS = "give an evaluator: it has no weights", "a weights file, a run or baseline"
     EXPORT = "be exported: it has no evaluator of weights", "a weights file, a run or baseline"
     PARAMETERS = "list a program's parameters", "a course file or an engine, or use --start"
     SOURCE = "show the source of an evaluator", "a course file"

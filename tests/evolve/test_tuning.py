@@ -89,7 +89,7 @@ def test_extending_a_run_gives_what_one_long_run_gives(workspace):
     with pytest.raises(InputError, match="games is 5000, which may grow but not shrink"):
         tune("extended", 2000)
     with pytest.raises(InputError, match="size is 5, not 6; depth is 1, not 2"):
-        plytune.tune("konane", name="extended", size=6, depth=2, start="baseline")
+        plytune.tune("konane", name="extended", size=6, **{**QUICK, "depth": 2, "games": 5000})
 
 
 def test_a_journal_cut_anywhere_resumes_to_the_same_weights(workspace):

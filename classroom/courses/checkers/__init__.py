@@ -8,7 +8,7 @@ from classroom.course import Course
 from evolve.players.host.scaffold import project_folder
 
 _ANOTHER_GAME = r"\bdef\s+getMove\b|chooseMove"
-_ANY_SEARCH = r"\w+(?=\s*\([^)]*\b(?:depth|max_player)\b)"  # whatever its author called it
+_ANY_SEARCH = r"\w+(?=\s*\([^)]*\b(?:alpha|max_player)\b)"  # whatever its author called it
 
 
 class CheckersCourse(Course):

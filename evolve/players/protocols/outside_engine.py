@@ -48,7 +48,7 @@ class OutsideEngine(ExternalPlayer):
     @classmethod
     def named(cls, name: str, source: str, limit: Limit | None, game: Game) -> Self:
         """Raises InputError if the protocol cannot carry the game or the limit."""
-        return cls(name, limit=limit, words=_read_command(name, source))
+        return cls(name, limit=limit, words=read_command(name, source))
 
     @property
     def placeholders(self) -> tuple[str, ...]:
@@ -81,7 +81,7 @@ class OutsideEngine(ExternalPlayer):
         return repr([*((file.st_size, file.st_mtime_ns) for file in files), *self.values])
 
 
-def _read_command(name: str, source: str) -> tuple[str, ...]:
+def read_command(name: str, source: str) -> tuple[str, ...]:
     """The words of `PREFIX:COMMAND`, which is the player `name` without any limit."""
     prefix, _, line = source.partition(":")
     _refuse_unquoted_spaces(name, line.strip())

@@ -89,7 +89,7 @@ def test_a_file_that_cannot_load_or_is_out_of_place_is_bad_input(tmp_path):
     entry = HABITS["syntax_error"].write(tmp_path)
     with pytest.raises(plytune.InputError, match=r"\.py:13: syntax error"):
         plytune.match("konane", entry, "first")
-    with pytest.raises(plytune.InputError, match="cannot give the weights"):
+    with pytest.raises(plytune.InputError, match="has no weights"):
         plytune.tune("konane", start=entry)
 
 
