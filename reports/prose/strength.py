@@ -30,7 +30,10 @@ def strength(evidence: Evidence, source: Logged) -> Section:
             else None,
         )
         return Section(TITLE, text)
-    first, *others = confirmations = source.result.confirmations
+    confirmations = [  # weights that were kept as they started tell nothing against themselves
+        c for c in source.result.confirmations if not (source.kept_start and c.against == "start")
+    ]
+    first, *others = confirmations
     return Section(
         TITLE,
         Paragraph(

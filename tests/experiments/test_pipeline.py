@@ -59,7 +59,7 @@ def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_p
     assert list(plytune.Weights.load(result.weights).tables) == ["corner_13", "diamond"]
     assert re.search(r"diamond sees the stones .* and adds [-+]\d+ Elo", " ".join(text.split()))
     assert "Black wins with best play" in " ".join(text.split())
-    assert "give up readability" in result.notes[-1]
+    assert "cannot be read like a few weights" in result.notes[-1]
     assert out / "tables.png" in result.paths
 
     again = {"name": result.name, "author": "Someone Else", **SMALL}

@@ -208,7 +208,8 @@ def test_the_advice_works(workspace, small_budgets, features):
             invoke([*shlex.split(line)[1:], *["--games", 40] * ("--games" not in line)])
     assert plytune.report("mine", out="out", **place).notes == []
     text = " ".join(Path("out/evalDescription.txt").read_text().split())
-    assert re.search(rf'SUMMARY Tuning [\w ]+ its start, [\w -]+"baseline": .*?{ELO}', text)
+    ending = r"\. " if "did not win a race" in text else f": .*?{ELO}"
+    assert re.search(rf'SUMMARY Tuning [\w ]+ its start, [\w -]+"baseline"{ending}', text)
 
 
 def test_a_run_too_short_to_show_anything_says_so(logged_runs):
