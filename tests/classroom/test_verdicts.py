@@ -11,6 +11,7 @@ from kit_support import write_files
 from classroom.courses import find_course
 from classroom.grading.checks import LOADS, Check, judge
 from classroom.grading.program import Limits, Program
+from classroom.grading.verdicts import Undecided
 from classroom.kit import kit_files
 from classroom.submissions.reader import Submission, read_download
 from games import load_game
@@ -370,3 +371,12 @@ def test_a_search_in_which_one_side_makes_every_move_is_told_so(tmp_path):
     verdict = marks(tmp_path, alone, "minimax_value").verdicts["minimax_value"]
     assert verdict.status == "fail"
     assert "out of turn" in verdict.summary
+
+
+def test_an_evaluator_inside_the_search_is_said_to_be_unranked_in_words(tmp_path):
+    file = konane("right", None, more=IN_LINE).write(tmp_path) / "minimax.py"
+    rules = find_course("konane")
+    (submission,) = read_download(rules, str(file)).submissions
+    program = Program(rules, shared_game("konane", 6), submission, Limits(5, 512), Event())
+    with closing(program), pytest.raises(Undecided, match="No function was seen"):
+        rules.part(rules.scoring)(program, 0)

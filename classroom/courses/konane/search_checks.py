@@ -102,7 +102,7 @@ def prunes(program: Program) -> str:
 def _evaluator_view(program: Program, member: str | None) -> View:
     for case in _cases(program.game, 2, 0)[:2] or _cases(program.game, 1, 0)[:2]:
         found = program.ask(_ready(program, case, member), case, "find", boards=[case.root.rows])
-        if found:
+        if "place" in found:
             return View(member, (tuple(found["place"]),), is_evaluator=True)
     raise Undecided("No function was seen to score the boards at the end of its search.")
 
