@@ -4,6 +4,7 @@ import copy
 import inspect
 import math
 import signal
+import sys
 import time
 from functools import partial
 from itertools import chain
@@ -64,7 +65,7 @@ class WorkMeter:
 
     def _wait(self, seconds: float) -> None:
         self._seconds += seconds
-        if self._seconds >= self._alarm_at:
+        if sys.platform != "win32" and self._seconds >= self._alarm_at:
             self._alarm_at = math.inf
             signal.raise_signal(signal.SIGALRM)
 
