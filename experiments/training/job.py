@@ -175,7 +175,6 @@ class TuningJob(ABC, Generic[Result]):
                     advance(done() - before)
             return number
 
-        self.arena.warm_up()
         earlier, playing_before = tuner.generations, self.arena.seconds_playing
         started = time.perf_counter()
         generations = play() if wanted else self.run.remember(f"generations-{wanted}", int, play)

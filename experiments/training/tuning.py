@@ -63,6 +63,7 @@ class WeightTuning(TuningJob[TuneResult]):
                 f"The start has tables for {len(config.start.starts)} phases and this run has "
                 f"{config.phases}, so each phase took the tables nearest its middle."
             )
+        arena.warm_up()  # so that compiling does not count as time spent tuning
         return WeightTuner(arena, config, space, np.array(rows), journal, run.name)
 
     @property

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Mapping
-from types import FunctionType, ModuleType, SimpleNamespace
+from types import FunctionType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -66,9 +66,6 @@ class Interpreter:
 
     def _link(self, value: Any) -> Any:
         """A copy of one of our kernels that calls the game's functions in place of the slots."""
-        if isinstance(value, ModuleType) and value.__name__.startswith("search."):
-            members = vars(value).items()
-            return SimpleNamespace(**{name: self._link(member) for name, member in members})
         if isinstance(value, Switch):
             return value in self._switched_on
         if not isinstance(value, FunctionType):
