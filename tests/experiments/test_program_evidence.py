@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from kit_support import write_files
+from line_engine import line_engine
 from support import ROOT
 
 import plytune
@@ -287,24 +288,11 @@ def test_a_stored_run_with_its_own_copy_plays_anywhere():
 
 
 # Which move it picks depends on its argument, and on a file that its command does not name.
-ENGINE = """\
-import sys
-from games import load_game
-
+ENGINE = line_engine("""
 game, is_broken = load_game("konane", 6), open("state.txt").read() == "broken"
-for line in sys.stdin:
-    command, *words = line.split()
-    if command in ("game", "newgame"):
-        print("ready", flush=True)
-    elif command == "position":
-        position = game.parse_position(" ".join(words))
-    elif command == "moves":
-        for word in words:
-            position = game.play(position, game.parse_move(position, word))
-    elif command == "go":
-        move = game.format_move(game.legal_moves(position)[int(sys.argv[1])])
-        print("bestmove", "none" if is_broken else move, flush=True)
-"""
+def answer(moves):
+    return "none" if is_broken else game.format_move(moves[int(sys.argv[1])])
+""")
 
 
 def test_an_engine_s_verdict_is_played_again_and_a_rebuilt_one_is_refused():

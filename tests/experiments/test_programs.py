@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from kit_support import write_files
+from line_engine import line_engine
 from support import ROOT
 
 import plytune
@@ -151,25 +152,12 @@ def test_an_engine_is_tuned_through_a_placeholder(tmp_path):
 
 
 # It likes corners best, and the squares beside them least.
-ENGINE = """\
-import sys
-from games import load_game
-
+ENGINE = line_engine("""
 game = load_game("othello")
 def worth(move):
     row, column = (min(n, 7 - n) for n in divmod(move, 8))
     return 9 if row == column == 0 else -9 if max(row, column) == 1 else 0
 
-for line in sys.stdin:
-    command, *words = line.split()
-    if command in ("game", "newgame"):
-        print("ready", flush=True)
-    elif command == "position":
-        position = game.parse_position(" ".join(words))
-    elif command == "moves":
-        for word in words:
-            position = game.play(position, game.parse_move(position, word))
-    elif command == "go":
-        pick = max if sys.argv[1] == "best" else min
-        print("bestmove", game.format_move(pick(game.legal_moves(position), key=worth)), flush=True)
-"""
+def answer(moves):
+    return game.format_move((max if sys.argv[1] == "best" else min)(moves, key=worth))
+""")

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from line_engine import line_engine
 from support import ROOT, blank_plots, small_fixed_budgets
 
 import plytune
@@ -20,23 +21,12 @@ from plytune import InputError
 
 SAMPLES = ROOT / "tests" / "data" / "program_runs"
 
-ENGINE = """\
-import sys
-from games import load_game
-
+LAST_MOVE = """
 game = load_game(sys.argv[1], int(sys.argv[2]))
-for line in sys.stdin:
-    command, *words = line.split()
-    if command in ("game", "newgame"):
-        print("option taste int 0 0 9\\nready", flush=True)
-    elif command == "position":
-        position = game.parse_position(" ".join(words))
-    elif command == "moves":
-        for word in words:
-            position = game.play(position, game.parse_move(position, word))
-    elif command == "go":
-        print("bestmove", game.format_move(game.legal_moves(position)[-1]), flush=True)
+def answer(moves):
+    return game.format_move(moves[-1])
 """
+ENGINE = line_engine(LAST_MOVE, ready="option taste int 0 0 9\nready")
 GTP_ENGINE = """\
 import sys
 for line in sys.stdin:
