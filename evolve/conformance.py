@@ -10,7 +10,8 @@ from evolve.plugin_check import check_plugins, compiling
 from features.plugin_code import blaming
 from games import rules
 from games.bitboard import squares_of
-from games.game import Game, Symmetry
+from games.game import Game
+from games.geometry import Symmetry
 from games.plain import PlainGame, name_of
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, MAX_MOVES, MAX_PROGRESS, Position

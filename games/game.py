@@ -7,11 +7,11 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from games import rules
-from games.rules import MAX_MOVES, Move, Position
+from games.geometry import Cells, Geometry, Symmetry
+from games.rules import Move, Position, move_buffer
 from plytune_base.errors import InputError
 
 Slot = TypeVar("Slot", bound=Callable[..., Any])
-Symmetry = tuple[int, ...]  # the image of each of the 64 squares
 
 IDENTITY: Symmetry = tuple(range(64))
 
@@ -21,7 +21,11 @@ class Game(ABC):
     rule_modules: tuple[ModuleType, ...]  # searched in order for each slot in `games.rules`
     full_length: int  # the `progress` of a game played out; phases are percentages of it
     opening_plies: int  # random plies that make an opening
+    geometry: Geometry  # if it `has_cells`
 
+    has_cells = True
+    default_depth = 4  # less where a game has many moves
+    most_moves = 256  # in any one position, and no more than MAX_MOVES
     usual_plies = 100  # that a game of random moves lasts, or more
     is_built_in = True  # and so has a course, and can be shown in pictures
     rules_version = 1  # changes with behaviour, never with speed
@@ -63,6 +67,21 @@ class Game(ABC):
     def rows(self, position: Position) -> list[str]:
         """The board as the course draws it: top row first, a character a square, `.` if empty."""
 
+    def pieces(self, position: Position) -> tuple[int, ...]:
+        """The board as features and patterns read it: see `rules.pieces`."""
+        return self.rule(rules.pieces)(position)
+
+    def cells(self, position: Position) -> Cells:
+        """The board as rows of the geometry's codes."""
+        return self.geometry.cells_of(self.pieces(position), position.side)
+
+    def with_cells(self, position: Position, cells: Cells) -> Position | None:
+        """The position with another board, which need not be legal; None if it cannot be made."""
+        if self.geometry.counts:
+            return None
+        own, enemy = self.geometry.pieces_of(cells, position.side)
+        return position._replace(own=own, enemy=enemy)
+
     def draw(self, position: Position) -> str:
         """The board for a terminal, with its axes or else with a key to its squares beside it."""
         rows = [" ".join(row) for row in self.rows(position)]
@@ -78,7 +97,7 @@ class Game(ABC):
     @property
     def symmetries(self) -> tuple[Symmetry, ...]:
         """The maps of `own` and `enemy` that leave the rest of the game unchanged."""
-        return (IDENTITY,)
+        return self.geometry.symmetries
 
     def path(self, move: Move) -> list[int]:
         """The squares that a person clicks, in order. By default a move is a square or a pass."""
@@ -101,10 +120,21 @@ class Game(ABC):
         for module in self.rule_modules:
             if kernel := getattr(module, slot.__name__, None):
                 return kernel  # type: ignore[no-any-return]
-        return slot
+        return self.default_rule(slot)
+
+    def default_rule(self, slot: Slot) -> Slot:
+        """The kernel for a slot that the game leaves unfilled."""
+        if slot is not rules.count_moves:
+            return slot
+        generate_moves = self.rule(rules.generate_moves)
+
+        def count_moves(position: Position) -> int:
+            return generate_moves(position, move_buffer())
+
+        return count_moves  # type: ignore[return-value]
 
     def legal_moves(self, position: Position) -> list[Move]:
-        moves = [0] * MAX_MOVES
+        moves = [0] * self.most_moves
         return moves[: self.rule(rules.generate_moves)(position, moves)]
 
     def play(self, position: Position, move: Move) -> Position:

@@ -1,9 +1,7 @@
 """Square boards of black and white stones: their text form and their symmetries."""
 
-from itertools import product
-
 from games.bitboard import has
-from games.game import IDENTITY, Symmetry
+from games.geometry import Geometry, Symmetry
 from games.rules import Position
 from plytune_base.errors import InputError
 
@@ -62,14 +60,4 @@ def parse_stones(text: str, size: int, width: int | None = None) -> tuple[int, i
 
 def square_symmetries(size: int) -> tuple[Symmetry, ...]:
     """The eight rotations and reflections of a board that lies in the top left corner."""
-    symmetries = []
-    for transposed, flipped, mirrored in product((False, True), repeat=3):
-        images = list(IDENTITY)
-        for row, column in product(range(size), repeat=2):
-            new_row = size - 1 - row if flipped else row
-            new_column = size - 1 - column if mirrored else column
-            if transposed:
-                new_row, new_column = new_column, new_row
-            images[8 * row + column] = 8 * new_row + new_column
-        symmetries.append(tuple(images))
-    return tuple(symmetries)
+    return Geometry(size, size).rigid_maps()

@@ -51,6 +51,21 @@ def progress(position: Position) -> int:
     raise NotImplementedError
 
 
+def pieces(position: Position) -> tuple[int, ...]:
+    """Sets of squares: the mover's and the enemy's of each kind of piece, then the neutral ones."""
+    return position.own, position.enemy
+
+
+def move_buffer() -> IntBuffer:
+    """Room for a position's moves. Compiled, it lasts until the kernel that asked returns."""
+    return [0] * MAX_MOVES
+
+
+def count_moves(position: Position) -> int:
+    """How many moves the side to move has. After `swap_sides`, how many the other would have."""
+    raise NotImplementedError  # `Game` fills it, unless the game has a quicker way
+
+
 def final_margin(position: Position) -> int:
     """By how much the side to move has won a game that is over. By default it has lost."""
     return -1
@@ -150,6 +165,8 @@ SLOTS = (
     is_over,
     swap_sides,
     progress,
+    pieces,
+    count_moves,
     final_margin,
     is_drawn,
     is_unsettled,

@@ -10,7 +10,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from games import GAMES, USER_GAMES, grid, rules
 from games.bitboard import count
-from games.game import Game, Slot
+from games.game import IDENTITY, Game, Slot
+from games.geometry import Geometry, Symmetry
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 
@@ -33,6 +34,7 @@ class UserGame(Game):
 
     baseline: ClassVar[dict[str, float] | None] = None  # by default, its first feature alone
     is_built_in = False
+    has_cells = False
     axes = None
 
     def __init_subclass__(cls) -> None:
@@ -63,6 +65,10 @@ class UserGame(Game):
             plies += 1
         return plies
 
+    @property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        return (IDENTITY,)
+
     def describe_end(self, position: Position) -> str:
         return "the game is played out"
 
@@ -84,6 +90,7 @@ class BitboardGame(UserGame):
     Its rules are the functions of its file that have the names of the slots in `games.rules`.
     """
 
+    has_cells = True
     height = width = 8
     kernels: ClassVar[dict[str, Any]] = {}  # the names of its plugin, once that has run
 
@@ -91,12 +98,13 @@ class BitboardGame(UserGame):
         if not (1 <= cls.height <= 8 and 1 <= cls.width <= 8):
             raise InputError("A bitboard is 8x8 at most. For a larger board, use @game.")
         cls.sizes = (max(cls.height, cls.width),)
+        cls.geometry = Geometry(cls.height, cls.width)
         cls.full_length = vars(cls).get("full_length", cls.height * cls.width)
         super().__init_subclass__()
 
     def rule(self, slot: Slot) -> Slot:
         name = slot.__name__
-        return self.kernels.get(name) or _DEFAULTS.get(name, slot)  # type: ignore[return-value]
+        return self.kernels.get(name) or _DEFAULTS.get(name) or self.default_rule(slot)  # type: ignore[return-value]
 
     def start(self) -> Position:
         return Stones(0, 0, 0)

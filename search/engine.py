@@ -42,6 +42,7 @@ IntArray = NDArray[np.int64]
 
 STOP_POLL_SECONDS = 0.02
 SLOWDOWN = 10  # how many times fewer games are played, by default, where Python plays them
+SLOW_DEPTH = 2
 
 
 @dataclass(frozen=True)
@@ -79,6 +80,11 @@ class Engine:
         """1, unless the game or a feature runs as plain Python."""
         is_slow = isinstance(self.game, PlainGame) or self.plugin_code.uncompilable
         return SLOWDOWN if is_slow else 1
+
+    @property
+    def usual_depth(self) -> int:
+        """At which games are played by default."""
+        return min(self.game.default_depth, SLOW_DEPTH if self.slowdown > 1 else MAX_DEPTH)
 
     @property
     def plugin_code(self) -> PluginCode:

@@ -49,6 +49,11 @@ def empty_squares(position: Position) -> int:
     return DARK_SQUARES ^ position.own ^ position.enemy
 
 
+def pieces(position: Position) -> tuple[int, int, int, int]:
+    own, enemy, kings = position.own, position.enemy, position.kings
+    return own & ~kings, enemy & ~kings, own & kings, enemy & kings
+
+
 def by_heading(position: Position) -> tuple[int, int]:
     """The mover's pieces that may go up, and those that may go down."""
     kings = position.own & position.kings

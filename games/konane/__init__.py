@@ -2,7 +2,8 @@
 
 from games import grid
 from games.bitboard import lowest_square
-from games.game import Game, Symmetry
+from games.game import Game
+from games.geometry import Geometry
 from games.konane import rules
 from games.konane.rules import Position
 from plytune_base.errors import InputError
@@ -19,11 +20,8 @@ class Konane(Game):
         super().__init__(size)
         self.full_length = 3 * self.size**2 // 4  # about a quarter of the stones outlive a game
         self.opening_plies = self.size + 2
-        self._board = grid.squares_marked(["x" * self.size] * self.size, "x")
-
-    @property
-    def symmetries(self) -> tuple[Symmetry, ...]:
-        return grid.square_symmetries(self.size)
+        self.geometry = Geometry(self.size, self.size).fully_symmetric()
+        self._board = self.geometry.board
 
     def start(self) -> Position:
         return Position(self._board & BLACK_SQUARES, self._board & ~BLACK_SQUARES, 0, self._board)

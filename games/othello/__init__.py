@@ -3,7 +3,8 @@
 import re
 
 from games import grid
-from games.game import Game, Symmetry
+from games.game import Game
+from games.geometry import Geometry
 from games.othello import closing, rules
 from games.othello.rules import PASS, Position
 from plytune_base.errors import InputError, found_in
@@ -19,15 +20,12 @@ _MOVE = re.compile(r"[a-h][1-8]|pass")
 class Othello(Game):
     name = "othello"
     rule_modules = (rules, closing)
+    geometry = Geometry(8, 8).fully_symmetric()
     full_length = 60
     opening_plies = 10
     perft_counts_finished_games = True  # as the published counts do
     square_colours = ("#2f8259", "#2b7a53")
     axes = ("12345678", "abcdefgh")
-
-    @property
-    def symmetries(self) -> tuple[Symmetry, ...]:
-        return grid.square_symmetries(self.size)
 
     def start(self) -> Position:
         return START
