@@ -17,6 +17,7 @@ from reports.logged import Logged
 from reports.pages import as_html, as_markdown
 from reports.plain_text import as_text
 from reports.prose import (
+    choice,
     depth,
     discovery,
     evaluator,
@@ -129,7 +130,7 @@ def _on_evaluator(evidence: Evidence) -> list[Section | None]:
         summary(evidence, source),
         evaluator.computation(evidence),
         tables(evidence),
-        features.choice(evidence),
+        choice.choice(evidence),
         features.worth(evidence),
         method.method(evidence, source),
         evaluator.end_states(evidence.game),
