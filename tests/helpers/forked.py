@@ -8,8 +8,11 @@ import multiprocessing
 import os
 import sys
 import tempfile
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from pkgutil import resolve_name
+from unittest.mock import patch
 
 from support import blank_plots, small_fixed_budgets
 
@@ -26,14 +29,15 @@ PRELOADED = [
 class ForkedCommand:
     """As much of `subprocess.Popen` as the tests need. The streams are text, so far."""
 
-    def __init__(self, words, folder):
+    def __init__(self, words, folder, halts_after):
         os.environ.update(ENVIRONMENT | os.environ)  # MLflow reads these as it is imported
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(PRELOADED)
         self._logs = [folder / "stdout", folder / "stderr"]
         for log in self._logs:
             log.touch()
-        self._process = context.Process(target=_run, args=(words, dict(os.environ), self._logs))
+        arguments = words, dict(os.environ), self._logs, halts_after
+        self._process = context.Process(target=_run, args=arguments)
         self._process.start()
 
     @property
@@ -59,11 +63,15 @@ class ForkedCommand:
 
 
 @contextmanager
-def forked(*words, **options):
-    """Start `plytune WORDS --OPTIONS` as under `small_budgets`, and kill it after the block."""
+def forked(*words, halts_after=None, **options):
+    """Start `plytune WORDS --OPTIONS` as under `small_budgets`, and kill it after the block.
+
+    It never gets past its first call of `halts_after`, a function's dotted name. So it cannot
+    finish before a signal reaches it, however busy the machine is.
+    """
     flags = [f"--{key.replace('_', '-')}={value}" for key, value in options.items()]
     with tempfile.TemporaryDirectory() as folder:
-        command = ForkedCommand([*map(str, words), *flags], Path(folder))
+        command = ForkedCommand([*map(str, words), *flags], Path(folder), halts_after)
         try:
             yield command
         finally:
@@ -71,11 +79,21 @@ def forked(*words, **options):
             command.wait()
 
 
-def _run(words, environment, logs):
+def _run(words, environment, logs, halts_after):
     os.environ.clear()
     os.environ.update(environment)
     sys.argv[1:] = words
     for stream, log in zip((sys.stdout, sys.stderr), logs, strict=True):
         os.dup2(os.open(log, os.O_WRONLY), stream.fileno())
-    with small_fixed_budgets(), blank_plots():
+    halt = patch(halts_after, _halting(resolve_name(halts_after))) if halts_after else nullcontext()
+    with small_fixed_budgets(), blank_plots(), halt:
         main()
+
+
+def _halting(function):
+    def call_and_halt(*arguments, **options):
+        function(*arguments, **options)
+        while True:
+            time.sleep(0.05)
+
+    return call_and_halt

@@ -13,6 +13,7 @@ from plytune_base.errors import InputError
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("small_budgets")]
 
 TUNE = {"size": 6, "depth": 2, "games": 20_000, "confirm_games": 20, "start": "baseline"}
+GENERATION = "evolve.tune.tuner.Tuner.play_generation"
 COMPARE = ["compare", "konane", "--set", "core", "--set", "mobility", "--size", "5", "--depth", "1"]
 
 
@@ -24,7 +25,7 @@ def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
     journal = workspace / "runs" / "konane-tune-1" / "study.log"
     for stop, status in (signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130):
         before = size_of(journal)
-        with forked("tune", "konane", **TUNE, jobs=1) as process:
+        with forked("tune", "konane", **TUNE, jobs=1, halts_after=GENERATION) as process:
             wait_for(lambda: size_of(journal) > before, process)  # noqa: B023
             process.send_signal(stop)
             assert process.wait() == status
