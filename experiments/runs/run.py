@@ -129,6 +129,24 @@ def open_run(
         yield run
 
 
+def is_begun(
+    context: Context,
+    kind: str,
+    name: str | None,
+    settings: Mapping[str, Any],
+    budget: int | None = None,
+) -> bool:
+    """Whether `open_run` would go on with a stored run, as one begun under earlier defaults."""
+    game, plugins = context.engine.game, context.engine.library.plugins
+    wanted = _wanted(game.name, plugins, kind, name, {"size": game.size, **settings}, budget)
+    if name is None:
+        return any(_is_resumed(each, wanted, plugins) for each in context.workspace.records())
+    if not (record := context.workspace.find(name)):
+        return False
+    complete_checksums(record, wanted, plugins)
+    return not _differences(record, wanted)
+
+
 @contextmanager
 def open_job(
     workspace: Workspace,
@@ -147,10 +165,8 @@ def open_job(
             f"Cannot write to the workspace {workspace.folder}. Name another with --workspace; a "
             "copy of this one will do."
         )
-    settings = json.loads(json.dumps({**settings, "plugins": [each.code_name for each in plugins]}))
-    wanted = RunRecord(
-        name=name or "", kind=kind, game=game, settings=settings, budget=budget, champion=champion
-    )
+    wanted = _wanted(game, plugins, kind, name, settings, budget)
+    wanted.champion = champion
     with ExitStack() as cleanup:
         lock, record = (_claim_any if name is None else _claim)(workspace, wanted, plugins)
         cleanup.callback(lock.release)
@@ -169,7 +185,7 @@ def open_job(
         record.log_to(tracked.run_id)
         workspace.save(record)
         with tracked.running():
-            tracked.log_params({"game": game, **settings})
+            tracked.log_params({"game": game, **wanted.settings})
             tracked.set_tags({"code_version": code_version(), ATTEMPTS_TAG: str(record.attempts)})
             if budget is not None:
                 tracked.set_tag("budget", str(budget))  # a param could not grow
@@ -178,6 +194,18 @@ def open_job(
             yield run
         record.is_finished, record.finished_budget = True, budget
         workspace.save(record)
+
+
+def _wanted(
+    game: str,
+    plugins: Sequence[Plugin],
+    kind: str,
+    name: str | None,
+    settings: Mapping[str, Any],
+    budget: int | None,
+) -> RunRecord:
+    stored = json.loads(json.dumps({**settings, "plugins": [each.code_name for each in plugins]}))
+    return RunRecord(name=name or "", kind=kind, game=game, settings=stored, budget=budget)
 
 
 def _check_unedited(folder: Path, only: str | None = None) -> None:
@@ -252,10 +280,7 @@ def _claim_any(
     workspace: Workspace, wanted: RunRecord, plugins: Sequence[Plugin]
 ) -> tuple[BaseFileLock, RunRecord]:
     for record in workspace.records():
-        complete_checksums(record, wanted, plugins)
-        is_same = record.budget == wanted.budget and not _differences(record, wanted)
-        is_open = not (record.is_named or record.is_finished)
-        if is_same and is_open and (lock := workspace.try_lock(record.name)):
+        if _is_resumed(record, wanted, plugins) and (lock := workspace.try_lock(record.name)):
             return lock, record
     for number in count(1):
         name = f"{wanted.game}-{wanted.kind}-{number}"
@@ -264,6 +289,13 @@ def _claim_any(
                 return lock, wanted.model_copy(update={"name": name, "is_named": False})
             lock.release()
     raise AssertionError("count() never ends")
+
+
+def _is_resumed(record: RunRecord, wanted: RunRecord, plugins: Sequence[Plugin]) -> bool:
+    """Whether a command that gives no name goes on with this run."""
+    complete_checksums(record, wanted, plugins)
+    is_same = record.budget == wanted.budget and not _differences(record, wanted)
+    return is_same and not (record.is_named or record.is_finished)
 
 
 def _differences(record: RunRecord, wanted: RunRecord) -> list[str]:

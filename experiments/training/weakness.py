@@ -22,7 +22,7 @@ _RECORDED = re.compile(r"(.* to ([+-]\d+)\)) over .* games at (.+)")
 
 
 def weakness(
-    against_baseline: Rating | Estimate, limit: Limit, advice: str = MORE_FEATURES
+    against_baseline: Rating | Estimate, limit: Limit | str, advice: str = MORE_FEATURES
 ) -> list[str]:
     """The warning as a note, or none if the games do not show the player to be weaker."""
     is_void = isinstance(against_baseline, MatchResult) and against_baseline.verdict == NO_VERDICT
