@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evolve.play.openings import sample_positions
+from evolve.play.openings import played_on, sample_positions
+from evolve.seeds import stream
 from evolve.stats.elo import FloatArray
 from features.evaluator import Evaluator
 from features.weights import Tables, Weights
@@ -14,6 +15,7 @@ from search.player import Player
 
 LARGEST_WEIGHT = 100  # in a written file; overall scale means nothing
 SIGNIFICANT_DIGITS = 5
+COMPARED_PLIES = 4
 
 
 def as_written(weight: float) -> float:
@@ -56,6 +58,21 @@ class WeightSpace:
         """The features' values in each position, and its phase."""
         values, progresses = self.engine.measure_used(rows, self._blank)
         return values, self._phase_at[progresses]
+
+    def contrasts(self) -> list[FloatArray]:
+        """For each phase, the covariance of the features among positions that a search compares.
+
+        What all of those share decides no move, however much it varies from game to game.
+        """
+        random, plies = stream(0, "contrasts"), np.full(len(self._sample), COMPARED_PLIES)
+        ends = [played_on(self.engine, self._sample, plies, random) for _ in range(2)]
+        (one, phase_of), (other, _) = map(self.measure, ends)
+        is_open = ~(self.engine.are_over(ends[0]) | self.engine.are_over(ends[1]))
+        found = []
+        for phase, spreads in enumerate(self.spreads):
+            differences = (one - other)[is_open & (phase_of == phase)] / spreads
+            found.append(differences.T @ differences / max(len(differences), 1))
+        return found
 
     def weights(self, point: FloatArray) -> Weights:
         rows = scaled_rows(point.reshape(self.shape) / self.spreads)

@@ -88,7 +88,15 @@ class RandomOpenings(Openings):
 
 def random_positions(engine: Engine, plies: IntArray, random: np.random.Generator) -> IntArray:
     """A position for each entry of `plies`, that many random moves from the start."""
-    rows = np.repeat(engine.pack([engine.game.start()]), len(plies), axis=0)
+    starts = np.repeat(engine.pack([engine.game.start()]), len(plies), axis=0)
+    return played_on(engine, starts, plies, random)
+
+
+def played_on(
+    engine: Engine, starts: IntArray, plies: IntArray, random: np.random.Generator
+) -> IntArray:
+    """Each position after its number of random moves, or at the end of its game."""
+    rows = starts.copy()
     engine.call(play_randomly, new_thread_data(), rows, plies, kernel_seeds(random, len(plies)))
     return rows
 
