@@ -16,6 +16,7 @@ from games.plain import PlainGame, name_of
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, MAX_MOVES, MAX_PROGRESS, Position
 from games.user import LONGEST_GAME, checked_margin
+from games.wide import field_words
 from plytune_base.errors import InputError, found_in
 from search.engine import Engine
 
@@ -99,9 +100,12 @@ def _check_bitboards(game: Game, position: Position) -> None:
     if getattr(position, "_fields", ())[:3] != ("own", "enemy", "side"):
         raise InputError("A position is a NamedTuple that begins with own, enemy and side.")
     require(game, position.own & position.enemy == 0, "No square may have both sides.", position)
-    fits = all(0 <= field < 2**64 for field in position)
+    lengths = field_words(type(position))
+    fits = all(
+        0 <= field < 2 ** (64 * words) for field, words in zip(position, lengths, strict=True)
+    )
     require(game, fits, "Every field must fit in 64 bits. Mask after a shift or a ~.", position)
-    found = game.rule(rules.generate_moves)(position, [0] * 4 * MAX_MOVES)
+    found = game.rule(rules.generate_moves)(position, rules.move_buffer())
     is_count = isinstance(found, int) and found <= MAX_MOVES
     require(game, is_count, f"generate_moves must return a count, up to {MAX_MOVES}.", position)
     is_over = game.rule(rules.is_over)(position)

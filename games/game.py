@@ -25,11 +25,13 @@ class Game(ABC):
 
     has_cells = True
     default_depth = 4  # less where a game has many moves
+    slowdown = 1  # how many times fewer games are played by default, if they are dear
     most_moves = 256  # in any one position, and no more than MAX_MOVES
     usual_plies = 100  # that a game of random moves lasts, or more
     is_built_in = True  # and so has a course, and can be shown in pictures
     rules_version = 1  # changes with behaviour, never with speed
     sizes: tuple[int, ...] = (8,)
+    default_size: int | None = None  # if it is not the largest
     side_names = ("Black", "White")
     relatives: tuple[str, ...] = ()  # games with the same features, whose weights can play here
     opening_margin: int | None = None  # the most that `baseline` may favour a side in an opening
@@ -45,7 +47,7 @@ class Game(ABC):
         if size is not None and size not in self.sizes:
             allowed = ", ".join(map(str, self.sizes))
             raise InputError(f"{self.name} has no size {size!r}. It is played at size {allowed}.")
-        self.size = int(size or self.sizes[-1])
+        self.size = int(size or self.default_size or self.sizes[-1])
 
     def __str__(self) -> str:
         return f"{self.name} {self.size}x{self.size}" if len(self.sizes) > 1 else self.name
@@ -124,14 +126,14 @@ class Game(ABC):
 
     def default_rule(self, slot: Slot) -> Slot:
         """The kernel for a slot that the game leaves unfilled."""
-        if slot is not rules.count_moves:
+        if slot not in (rules.count_moves, rules.generate_sensible_moves):
             return slot
         generate_moves = self.rule(rules.generate_moves)
 
         def count_moves(position: Position) -> int:
             return generate_moves(position, move_buffer())
 
-        return count_moves  # type: ignore[return-value]
+        return count_moves if slot is rules.count_moves else generate_moves  # type: ignore[return-value]
 
     def legal_moves(self, position: Position) -> list[Move]:
         moves = [0] * self.most_moves

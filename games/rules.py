@@ -7,7 +7,7 @@ is optional, and the body is its default.
 
 from typing import Any, Protocol
 
-MAX_MOVES = 256  # in any one position
+MAX_MOVES = 4096  # in any one position; a power of two
 MAX_PROGRESS = 64
 HISTORY_SIZE = 1024  # words in which `is_drawn` can keep the past
 CLOSING_MOVES, NOT_PLAYED = 6, 2**32  # see `play_out`
@@ -29,6 +29,11 @@ class IntBuffer(Protocol):
 def generate_moves(position: Position, moves: IntBuffer) -> int:
     """Write the legal moves in the game's own order and return how many; none if it is over."""
     raise NotImplementedError
+
+
+def generate_sensible_moves(position: Position, moves: IntBuffer) -> int:
+    """As `generate_moves`, less any that is surely no better than one that is kept."""
+    raise NotImplementedError  # `Game` fills it with `generate_moves`
 
 
 def play(position: Position, move: Move) -> Position:
@@ -161,6 +166,7 @@ def generate_idle_moves(position: Position, moves: IntBuffer) -> int:
 
 SLOTS = (
     generate_moves,
+    generate_sensible_moves,
     play,
     is_over,
     swap_sides,

@@ -5,8 +5,7 @@ shifts, `==` and truth, and the functions here and at the top of `games.bitboard
 bits or more becomes one, and so does a small integer that meets one.
 """
 
-from functools import cache
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 
 class Words(NamedTuple):
@@ -15,11 +14,16 @@ class Words(NamedTuple):
     length: int
 
 
-@cache
+def annotations_of(position_type: Any) -> list[Any]:
+    return [position_type.__annotations__.get(name, int) for name in position_type._fields]
+
+
+def words_in(annotation: Any) -> int:
+    return next((each.length for each in get_args(annotation) if isinstance(each, Words)), 1)
+
+
 def field_words(position_type: type) -> tuple[int, ...]:
-    """The words that each field of a position takes."""
-    notes = (get_args(each)[1:] for each in position_type.__annotations__.values())
-    return tuple(note[0].length if note else 1 for note in notes)
+    return tuple(map(words_in, annotations_of(position_type)))
 
 
 def bit(square: int) -> int:
@@ -27,6 +31,10 @@ def bit(square: int) -> int:
     return 1 << square
 
 
-def byte_of(squares: int, index: int) -> int:
-    """Eight squares of a set, from square `8 * index` on, as an ordinary integer."""
-    return squares >> 8 * index & 255
+def words_of(sets: tuple[int, ...], words: int = 1) -> tuple[int, ...]:
+    """The first word of each set, then the second of each, and so on, as signed integers.
+
+    Compiled code knows how many `words` a set has, and does not pass it.
+    """
+    parts = (each >> 64 * word for word in range(words) for each in sets)
+    return tuple((part + 2**63) % 2**64 - 2**63 for part in parts)

@@ -17,7 +17,6 @@ from features.plugins import install_games, library_with
 from features.weights import Weights
 from games import load_game
 from games.game import Game
-from games.plain import PlainGame
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from plytune_base.errors import InputError
 from search.compile.flexible_array import whole
@@ -25,6 +24,7 @@ from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker
 from search.compile.linking import PluginCode, linker_for, plugin_code
 from search.compile.packing import packed_player
+from search.compile.positions import Rows
 from search.compile.primitives import load_position
 from search.kernels.deepening import search
 from search.kernels.perft import perft
@@ -77,14 +77,18 @@ class Engine:
 
     @property
     def slowdown(self) -> int:
-        """1, unless the game or a feature runs as plain Python."""
-        is_slow = isinstance(self.game, PlainGame) or self.plugin_code.uncompilable
-        return SLOWDOWN if is_slow else 1
+        """1, unless the game is dear to play or runs as plain Python."""
+        return SLOWDOWN if self.runs_as_python else self.game.slowdown
+
+    @property
+    def runs_as_python(self) -> bool:
+        """Whether the game or a feature does, so that threads cannot play at once."""
+        return isinstance(self._linker, Interpreter) or bool(self.plugin_code.uncompilable)
 
     @property
     def usual_depth(self) -> int:
         """At which games are played by default."""
-        return min(self.game.default_depth, SLOW_DEPTH if self.slowdown > 1 else MAX_DEPTH)
+        return min(self.game.default_depth, SLOW_DEPTH if self.runs_as_python else MAX_DEPTH)
 
     @property
     def plugin_code(self) -> PluginCode:
@@ -174,21 +178,15 @@ class Engine:
 
     def pack(self, positions: Iterable[Position]) -> IntArray:
         """Positions as the rows that kernels read."""
-        if isinstance(self.game, PlainGame):
-            return self._interpreter.pack(list(positions))
-        rows = np.array(list(positions), np.uint64).view(np.int64)
-        return rows.reshape(-1, len(self.game.start()))
+        return self._rows.pack(list(positions))
 
     def unpack(self, rows: IntArray) -> list[Position]:
-        if isinstance(self.game, PlainGame):
-            return list(map(self._interpreter.load, rows))
-        position_type = type(self.game.start())
-        return [position_type(*row) for row in rows.view(np.uint64).tolist()]
+        return self._rows.unpack(rows)
 
-    @property
-    def _interpreter(self) -> Interpreter:
-        assert isinstance(self._linker, Interpreter)
-        return self._linker
+    @cached_property
+    def _rows(self) -> Rows | Interpreter:
+        linker = self._linker
+        return linker if isinstance(linker, Interpreter) else Rows(type(self.game.start()))
 
     def search(
         self,
@@ -220,7 +218,7 @@ class Engine:
         return SearchResult(move, score, depth, nodes, exact, move_scores)
 
     def threads_for(self, player: Player) -> list[ThreadData]:
-        if player.threads > 1 and self.slowdown > 1:
+        if player.threads > 1 and self.runs_as_python:
             raise InputError("Several threads cannot share a game or a feature in plain Python.")
         threads = list(whole(new_thread_data(player.threads)))
         for index, thread in enumerate(threads):

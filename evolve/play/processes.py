@@ -37,7 +37,7 @@ def play_batch(engine: Engine, batch: Batch) -> tuple[int, Played]:
 
 def compile_aside(arena: Arena) -> Callable[[], object]:
     """Have another core put the search in the cache. Returns what waits for it."""
-    if arena.jobs == 1 or arena.engine.slowdown > 1 or not arena.must_compile():
+    if arena.jobs == 1 or arena.engine.runs_as_python or not arena.must_compile():
         return lambda: None
     compiling = _processes(2)([joblib.delayed(_compile)(arena.engine)])  # one job would run here
     return lambda: list(compiling)

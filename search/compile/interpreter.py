@@ -50,6 +50,9 @@ class Interpreter:
             self.store(position, row)
         return rows
 
+    def unpack(self, rows: NDArray[np.int64]) -> list[Position]:
+        return list(map(self.load, rows))
+
     def load(self, row: Any) -> Position:
         text = row[TEXT:].tobytes().rstrip(b"\0").decode()
         return Position(self._game.decode(text), int(row[SIDE]), int(row[PLY]), int(row[PASSES]))
@@ -106,4 +109,5 @@ class _Thread(SimpleNamespace):
 def _as_object(record: Any) -> Any:
     if record.dtype == THREAD_DATA:
         return _Thread(record)
-    return SimpleNamespace(**{name: record[name].tolist() for name in record.dtype.names})
+    fields = {name: record[name].tolist() for name in record.dtype.names}
+    return SimpleNamespace(**fields, record=record)

@@ -17,7 +17,8 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 
-from search.compile import callbacks, flexible_array, inner, primitives, simd
+from games.wide import field_words
+from search.compile import callbacks, flexible_array, inner, positions, primitives, simd, wide
 from search.compile.cache import KernelCache
 
 Kernel = Callable[..., Any]
@@ -49,14 +50,21 @@ def allocating(kernel: AnyKernel) -> AnyKernel:
     return kernel
 
 
-def signed(value: Any) -> Any:
-    """A constant as compiled code holds it: integers of 64 bits wrap round to negative."""
+def signed(value: Any, words: int = 1) -> Any:
+    """A constant as compiled code holds it: integers of 64 bits wrap round to negative.
+
+    Where a set of squares has more `words`, they become wide instead.
+    """
+    if isinstance(value, CodeType):
+        return value.replace(co_consts=tuple(signed(each, words) for each in value.co_consts))
+    if words > 1:
+        return wide.widened(value, words)
     if type(value) is int and 2**63 <= value < 2**64:
         return value - 2**64
     if type(value) is tuple:
         return tuple(map(signed, value))
-    if isinstance(value, CodeType):
-        return value.replace(co_consts=signed(value.co_consts))
+    if isinstance(value, tuple) and hasattr(value, "_make"):
+        return value._make(map(signed, value))
     return value
 
 
@@ -71,7 +79,7 @@ class Linker:
         allocates: bool = False,
     ) -> None:
         self._slots, self._switched_on = slots, switched_on
-        self._position_type = position_type
+        self._position_type, self._words = position_type, field_words(position_type)[0]
         self._options = OPTIONS | {"_nrt": allocates}  # without it, no references are counted
         self._allocator = None if allocates else Linker(slots, position_type, allocates=True)
         self._linked: dict[Kernel, Any] = {
@@ -79,6 +87,7 @@ class Linker:
             **callbacks.INSTRUCTIONS,
             **simd.INSTRUCTIONS,
             **primitives.INSTRUCTIONS,
+            **wide.instructions(self._words),
             primitives.load_position: primitives.position_loader(position_type),
         }
         self._entries: dict[Kernel, Kernel] = {}
@@ -92,7 +101,7 @@ class Linker:
         if kernel not in self._entries:
             with _lock:
                 if kernel not in self._entries:
-                    self._entries[kernel] = self._load(kernel, tuple(map(numba.typeof, arguments)))
+                    self._entries[kernel] = self._load(kernel, _types_of(arguments))
 
     def address_of(self, kernel: Kernel, *arguments: Any) -> int:
         """Where other compiled code can call the kernel, for as long as this linker lives."""
@@ -101,7 +110,7 @@ class Linker:
         return int(compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name))
 
     def is_cached(self, kernel: Kernel, *arguments: Any) -> bool:
-        return self._cache(kernel, tuple(map(numba.typeof, arguments))).exists()
+        return self._cache(kernel, _types_of(arguments)).exists()
 
     def _cache(self, kernel: Kernel, signature: tuple[Any, ...]) -> KernelCache:
         return KernelCache(f"{kernel.__name__}-{self._fingerprint(kernel, signature)}")
@@ -122,7 +131,7 @@ class Linker:
 
     def _copy(self, kernel: Kernel) -> FunctionType:
         namespace = {"__name__": kernel.__module__}
-        code, defaults = signed(kernel.__code__), signed(kernel.__defaults__)
+        code, defaults = signed(kernel.__code__, self._words), signed(kernel.__defaults__)
         cells = tuple(CellType() for _ in code.co_freevars)
         copy = FunctionType(code, namespace, kernel.__name__, defaults, cells)
         # Symbols are global to the process, so two games' copies of a kernel need two names.
@@ -147,7 +156,7 @@ class Linker:
         if isinstance(value, Switch):
             return value in self._switched_on
         if not isinstance(value, FunctionType):
-            return signed(value)
+            return signed(value, self._words)
         kernel = self._slots.get(value, value)
         if kernel in _allocating and self._allocator:
             return self._allocator._link(kernel, attributes)
@@ -193,6 +202,13 @@ class Linker:
             yield repr(value)
 
 
+def _types_of(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    """A type may be given in place of a value."""
+    return tuple(
+        each if isinstance(each, numba.types.Type) else numba.typeof(each) for each in arguments
+    )
+
+
 @contextmanager
 def _numba_config(**settings: Any) -> Iterator[None]:
     """Change numba's settings for our kernels alone: the program may have its own."""
@@ -227,12 +243,7 @@ def _is_library(module: ModuleType) -> bool:
     return module.__name__.partition(".")[0] in {"numpy", *sys.stdlib_module_names}
 
 
+_OWN_MODULES = (callbacks, flexible_array, inner, positions, primitives, simd, wide)
 _OWN_SOURCE = hashlib.sha256(
-    b"".join(
-        Path(source).read_bytes()
-        for source in (
-            __file__,
-            *(m.__file__ or "" for m in (callbacks, flexible_array, inner, simd, primitives)),
-        )
-    )
+    b"".join(Path(m.__file__ or "").read_bytes() for m in (sys.modules[__name__], *_OWN_MODULES))
 ).hexdigest()

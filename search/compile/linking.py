@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numba import types
 
 from features.evaluator import library_kernels
 from features.library import Feature, Library
@@ -19,6 +20,7 @@ from plytune_base.errors import InputError
 from search.compile.callbacks import uncompiled
 from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker, allocating
+from search.compile.positions import compiled_type
 from search.kernels.structs import SELECTIVE
 
 
@@ -37,7 +39,7 @@ def linker_for(
 ) -> Linker | Interpreter:
     game, features = game_type(), list(library.features.values())  # sizes share their kernels
     if isinstance(game, PlainGame):
-        slots = _rule_slots(game) | library_kernels(features)
+        slots = _rule_slots(game) | library_kernels(features) | {planes: library.planes}
         return Interpreter(slots, game, [SELECTIVE] * selective)
     own = tuple(each for each in features if not each.plugin)
     return _linker(game_type, own, len(features) > len(own), library.planes, selective)
@@ -93,7 +95,7 @@ def _compile(linker: Linker, game: Game, feature: Feature) -> int:
         return np.int64(measure(position) - measure(swap_sides(position)))
 
     kernel = difference if feature.minus_opponent else single
-    return linker.address_of(kernel, (0,) * len(game.start()))
+    return linker.address_of(kernel, types.Tuple(compiled_type(position_type)))
 
 
 def _rule_slots(game: Game) -> dict[Kernel, Kernel]:

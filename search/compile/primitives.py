@@ -1,6 +1,7 @@
 """The few kernels that compile to something other than their Python source."""
 
 import ctypes
+import math
 import sys
 import time
 from collections.abc import Callable
@@ -13,7 +14,9 @@ from numba.extending import intrinsic
 
 from features.evaluator import value_at
 from games import bitboard
-from games.rules import IntBuffer, Position
+from games.rules import MAX_MOVES, IntBuffer, Position, move_buffer
+from search.compile.positions import WORD, compiled_type, flattened, load, store
+from search.compile.wide import Wide
 
 SALT = 0x243F_6A88_85A3_08D3  # the fraction of pi
 MULTIPLIER = 0x9E37_79B9_7F4A_7C15  # and of the golden ratio
@@ -25,8 +28,34 @@ def load_position(row: IntBuffer) -> Position:
 
 
 def store_position(position: Position, row: IntBuffer) -> None:
-    for field in range(len(position)):
-        row[field] = position[field]
+    """Slot: the reverse."""
+    raise NotImplementedError
+
+
+def _store_position(typing_context: Any, position: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(row)(context, builder, arguments[1]).data
+        store(builder, position, arguments[0], data)
+
+    return types.none(position, row), generate
+
+
+def hash_of(position: Position) -> int:
+    key = 0
+    for field in position:
+        for shift in range(0, max(field.bit_length(), 1), 64):
+            key = scrambled(key ^ field >> shift)
+    return key
+
+
+def _hash_of(typing_context: Any, position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        key = WORD(0)
+        for word in flattened(builder, position, arguments[0]):
+            key = _scramble(builder, builder.xor(key, word))
+        return key
+
+    return types.int64(position), generate
 
 
 def scrambled(word: int) -> int:
@@ -83,21 +112,43 @@ def _nanoseconds(typing_context: Any) -> Any:
 
 
 def _value_at(typing_context: Any, address: Any, position: Any) -> Any:
-    """Call a compiled function of the position's fields, and pass on whatever it raises."""
-    takes = [types.UniTuple(types.int64, len(position))]
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        convention = context.call_conv
-        kind = convention.get_function_type(types.int64, takes)
-        function = builder.inttoptr(arguments[0], kind.as_pointer())
-        status, value = convention.call_function(
-            builder, function, types.int64, takes, arguments[1:]
-        )
-        with if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return value
+        return call_at(context, builder, arguments[0], [types.Tuple(position)], arguments[1:])
 
     return types.int64(types.int64, position), generate
+
+
+def call_at(context: Any, builder: Any, address: Any, takes: list[Any], arguments: Any) -> Any:
+    """LLVM code that calls a kernel which was compiled apart, and passes on what it raises."""
+    convention = context.call_conv
+    kind = convention.get_function_type(types.int64, takes)
+    function = builder.inttoptr(address, kind.as_pointer())
+    status, value = convention.call_function(builder, function, types.int64, takes, arguments)
+    with if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return value
+
+
+def on_the_stack(shape: tuple[int, ...], item: Any) -> Any:
+    """An intrinsic for an array that lasts until its caller returns, and starts as anything."""
+    kind = types.Array(item, len(shape), "C")
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = alloca_once(builder, context.get_data_type(item), size=math.prod(shape))
+        return array_at(context, builder, kind, shape, data)
+
+    return intrinsic(lambda typing_context: (kind(), generate))
+
+
+def array_at(context: Any, builder: Any, kind: Any, shape: tuple[int, ...], data: Any) -> Any:
+    """LLVM code for an array in memory that it does not own."""
+    array = context.make_array(kind)(context, builder)
+    size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
+    strides = [WORD(size * math.prod(shape[axis + 1 :])) for axis in range(len(shape))]
+    data = builder.bitcast(data, array.data.type)
+    context.populate_array(array, data, list(map(WORD, shape)), strides, size, None)
+    return array._getvalue()
 
 
 def _call_c(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -105,14 +156,18 @@ def _call_c(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
     return builder.call(get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _instruction(emit: Callable[[Any, Any], Any]) -> Any:
-    """An intrinsic from bitboard to integer, given the LLVM code to emit for it."""
+def _instruction(emit: Callable[[Any, Any], Any], gives_a_set: bool = False) -> Any:
+    """An intrinsic on an integer or a set of squares, given the LLVM code to emit for it."""
 
     def typer(typing_context: Any, board: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            return emit(builder, arguments[0])
+            value = emit(builder, arguments[0])
+            return value if gives_a_set else builder.trunc(value, WORD)
 
-        return (types.int64(types.int64), generate) if isinstance(board, types.Integer) else None
+        kind = types.int64 if isinstance(board, types.Integer) else board
+        if not isinstance(kind, types.Integer | Wide):
+            return None
+        return (kind if gives_a_set else types.int64)(kind), generate
 
     return intrinsic(typer)
 
@@ -121,26 +176,29 @@ INSTRUCTIONS: dict[Callable[..., Any], Any] = {
     nanoseconds: intrinsic(_nanoseconds),
     prefetch: intrinsic(_prefetch),
     value_at: intrinsic(_value_at),
+    hash_of: intrinsic(_hash_of),
+    store_position: intrinsic(_store_position),
+    move_buffer: on_the_stack((MAX_MOVES,), types.int64),
     byte_at: _instruction(_byte_at),
     scrambled: _instruction(_scramble),
     bitboard.count: _instruction(lambda builder, board: builder.ctpop(board)),
     bitboard.lowest_square: _instruction(lambda builder, board: builder.cttz(board, false_bit)),
     # numba's own subtraction may assume no overflow, which is false for the last square alone.
     bitboard.without_lowest: _instruction(
-        lambda builder, board: builder.and_(board, builder.sub(board, board.type(1)))
+        lambda builder, board: builder.and_(board, builder.sub(board, board.type(1))),
+        gives_a_set=True,
     ),
 }
 
 
 def position_loader(position_type: type[tuple[int, ...]]) -> Any:
     """Fill `load_position` for one game's NamedTuple."""
-    fields = len(position_type._fields)  # type: ignore[attr-defined]
-    loaded = types.NamedUniTuple(types.int64, fields, position_type)
+    loaded = compiled_type(position_type)
 
     def typer(typing_context: Any, row: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             data = context.make_array(row)(context, builder, arguments[0]).data
-            return builder.load(builder.bitcast(data, context.get_value_type(loaded).as_pointer()))
+            return load(context, builder, loaded, data)
 
         return loaded(row), generate
 

@@ -4,6 +4,7 @@ from games.rules import (
     Move,
     Position,
     generate_moves,
+    generate_sensible_moves,
     history_matters,
     is_drawn,
     is_over,
@@ -12,7 +13,14 @@ from games.rules import (
     play,
 )
 from search.kernels.limits import must_stop
-from search.kernels.ordering import TOP_PRIORITY, note_best, pop_best, queued, reputation
+from search.kernels.ordering import (
+    TOP_PRIORITY,
+    as_priority,
+    note_best,
+    pop_best,
+    queued,
+    reputation,
+)
 from search.kernels.parallel import SHARED_DEPTH, is_shared, pop_unclaimed, set_claim
 from search.kernels.scores import INFINITY, KNOWN_WIN, evaluate, final_score
 from search.kernels.selective import (
@@ -51,11 +59,15 @@ def queue_moves(
 ) -> int:
     """Queue the moves, `guess` first and `tried` not at all, and return how many."""
     moves, queue = thread.moves[ply], thread.queues[ply]
+    if SELECTIVE and player.is_selective and ply > 0:
+        total = generate_sensible_moves(position, moves)
+    else:
+        total = generate_moves(position, moves)
     length = 0
-    for index in range(generate_moves(position, moves)):
+    for index in range(total):
         move = moves[index]
         if depth >= EVALUATED_ORDER_DEPTH:
-            priority = -evaluate(player, play(position, move))
+            priority = as_priority(-evaluate(player, play(position, move)))
         else:
             priority = reputation(thread, position, move)
         queue[length] = queued(TOP_PRIORITY if move == guess else priority, index)

@@ -18,6 +18,6 @@ def is_interrupted(thread: ThreadData) -> bool:
 def must_stop(thread: ThreadData) -> bool:
     """Look at the limits, if that is due, and say whether the search is interrupted."""
     if thread.nodes > thread.next_check:
-        thread.exhausted = thread.nodes > thread.node_limit or nanoseconds() > thread.deadline
+        thread.exhausted |= thread.nodes > thread.node_limit or nanoseconds() > thread.deadline
         thread.next_check = min(thread.nodes + NODES_BETWEEN_CHECKS, thread.node_limit)
     return is_interrupted(thread)

@@ -3,12 +3,16 @@
 from games.rules import MAX_MOVES, IntBuffer, Move, Position, urgency
 from search.kernels.structs import MOVE_KEY_MASK, ThreadData
 
-URGENCY_SHIFT = 48  # above any reading of `thread.clock`
+URGENCY_SHIFT = 46  # above any reading of `thread.clock`
 TOP_PRIORITY = 2**63 // MAX_MOVES - 1
 
 
 def queued(priority: int, index: int) -> int:
     return priority * MAX_MOVES + index
+
+
+def as_priority(score: int) -> int:
+    return max(1 - TOP_PRIORITY, min(score, TOP_PRIORITY - 1))
 
 
 def pop_best(queue: IntBuffer, length: int) -> int:

@@ -19,6 +19,7 @@ SELECTIVE = Switch("selective")
 
 MAX_DEPTH = 64
 MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
+MOVES_ROOM = MAX_MOVES + 40  # a power of two would put every ply's moves in the same cache lines
 MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
 CLAIM_MASK = 0x3FF  # a key's low bits give its place among the claims
 UNLIMITED = 2**62
@@ -50,10 +51,12 @@ def player_layout(feature_count: int) -> np.dtype[np.void]:
             ("errors", np.int64, (MAX_PHASES,)),  # this and the next are in whole points
             ("tempo", np.int64, (MAX_PHASES,)),
             ("width", np.int64),  # the columns up to the last feature in use
-            ("groups", np.int64),  # this and the next three are for `search.kernels.pattern_lookup`
+            ("groups", np.int64),  # this and the next five are for `search.kernels.pattern_lookup`
             ("lookups", np.int64),  # four for each quad in use
             ("entries_at", np.int64),
             ("phase_entries", np.int64),
+            ("group_words", np.int64),
+            ("is_sparse", np.int64),
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
             ("weights", np.int64, (MAX_PHASES, columns)),
             ("addresses", np.int64, (columns,)),  # of the code of plugins' features
@@ -96,8 +99,8 @@ THREAD_DATA = np.dtype(
         ("clock", np.int64),  # ticks whenever a move proves best
         ("last_best", np.int64, (2, MOVE_KEY_MASK + 1)),  # when each side's move last did
         ("history", np.int64, (HISTORY_SIZE,)),
-        ("moves", np.int64, (MAX_PLY, MAX_MOVES)),
-        ("queues", np.int64, (MAX_PLY, MAX_MOVES)),  # the moves yet to try
+        ("moves", np.int64, (MAX_PLY, MOVES_ROOM)),
+        ("queues", np.int64, (MAX_PLY, MOVES_ROOM)),  # the moves yet to try
         ("claims", np.int64, (CLAIM_MASK + 1,)),  # keys of the positions that threads are searching
         ("table", ENTRY, (TABLE_SIZE,)),
     ],

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from games.rules import Move, Position
 from search.compile.flexible_array import first_in_block
-from search.compile.primitives import prefetch, scrambled
+from search.compile.primitives import hash_of, prefetch, scrambled
 from search.kernels.structs import MAX_PLY, SELECTIVE, TABLE_SIZE, Entry, ThreadData
 
 NO_MOVE = -1
-LONG_MOVE = 2**31  # too long for an entry
+LONG_MOVE = 2**53  # too long for an entry
 AT_LEAST, AT_MOST, EXACT = 1, 2, 3  # what an entry's score says of the true one
 NODES_AN_ENTRY = 8  # most nodes are too near the leaves to be kept
 DEPTH_SHIFT, MOVE_SHIFT = 2, 10  # in an entry's details, which begin with its bound
@@ -40,10 +40,7 @@ def table_mask(nodes: int) -> int:
 
 
 def key_of(position: Position) -> int:
-    key = 0
-    for field in range(len(position)):
-        key = scrambled(key ^ position[field])
-    return key
+    return hash_of(position)
 
 
 def entry_at(thread: ThreadData, key: int) -> Entry:

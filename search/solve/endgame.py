@@ -11,6 +11,7 @@ from games.rules import (
     Position,
     final_margin,
     generate_moves,
+    generate_sensible_moves,
     likely_moves_left,
     margin_ceiling,
     moves_left,
@@ -25,7 +26,7 @@ from search.kernels.limits import is_interrupted, must_stop, set_limits
 from search.kernels.ordering import TOP_PRIORITY, pop_best, queued
 from search.kernels.parallel import SHARED_MOVES, is_shared, pop_unclaimed, set_claim
 from search.kernels.scores import evaluate
-from search.kernels.structs import UNLIMITED, PackedPlayer, ThreadData
+from search.kernels.structs import MAX_PLY, UNLIMITED, PackedPlayer, ThreadData
 from search.kernels.transposition import NO_MOVE, expect, key_of, recall, remember, settles
 
 SALT = 0x5A17  # keeps these entries, which hold margins, apart from the search's
@@ -76,7 +77,10 @@ def prove(
         best_move = known.move
 
     moves, queue = thread.moves[ply], thread.queues[ply]
-    total = generate_moves(position, moves)
+    total = generate_sensible_moves(position, moves)
+    if total and ply >= MAX_PLY - 2:  # the line is too long to follow
+        thread.exhausted = True
+        return 0
     if total == 0 or must_stop(thread):
         return final_margin(position)
 

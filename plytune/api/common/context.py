@@ -50,7 +50,7 @@ def context_for(engine: Engine, options: Playing) -> Iterator[Context]:
     if name and (begun := workspace.find(name)):  # it goes on with the champion that it knew
         engine.champion_number = begun.champion
     cluster = options.cluster if isinstance(options, OnCluster) else None
-    local = ProcessArena if engine.slowdown > 1 else Arena
+    local = ProcessArena if engine.runs_as_python else Arena
     with closing(
         ClusterArena(engine, cluster) if cluster else local(engine, options.jobs)
     ) as arena:
