@@ -83,7 +83,12 @@ class Engine:
     @property
     def runs_as_python(self) -> bool:
         """Whether the game or a feature does, so that threads cannot play at once."""
-        return isinstance(self._linker, Interpreter) or bool(self.plugin_code.uncompilable)
+        return self.is_interpreted or bool(self.plugin_code.uncompilable)
+
+    @property
+    def is_interpreted(self) -> bool:
+        """Whether the rules do, and so the search too."""
+        return isinstance(self._linker, Interpreter)
 
     @property
     def usual_depth(self) -> int:

@@ -18,7 +18,7 @@ CANDIDATES_PER_DRAW = 512
 BARREN_DRAWS = 4  # in a row, with nothing new, before the pool counts as used up
 MOST_OPENINGS = 2_000_000  # all are remembered, so this bounds the memory
 SAMPLE_POSITIONS = 8000
-SCREENING = Limit(depth=3)
+SCREENING_DEPTH = 3
 
 
 class Pool(IntEnum):
@@ -53,7 +53,8 @@ class RandomOpenings(Openings):
         self._random = stream(seed, "openings", pool.name)
         self._seen: set[bytes] = set()
         self._barren_draws = 0
-        screening = Limit(depth=1) if isinstance(engine.game, PlainGame) else SCREENING
+        is_dear = engine.is_interpreted or engine.game.default_depth < SCREENING_DEPTH
+        screening = Limit(depth=1 if is_dear else SCREENING_DEPTH)
         baseline = engine.built_in("baseline").with_default(screening)
         self._judge = engine.pack_player(baseline)
         self._margin = MAX_EVALUATION
@@ -113,13 +114,14 @@ def canonical_keys(game: Game, rows: IntArray) -> list[bytes]:
     """For each position, a key that it shares with its rotations and reflections alone."""
     if isinstance(game, PlainGame):  # how many passes led to it makes no difference
         rows = np.where(np.arange(rows.shape[1]) == PASSES, 0, rows)
-    boards = rows[:, :2].astype("<i8").view(np.uint8)
-    squares = np.unpackbits(boards, axis=1, bitorder="little").reshape(-1, 2, 64)
+    bits = len(game.symmetries[0])
+    boards = rows[:, : 2 * bits // 64].astype("<i8").view(np.uint8)
+    squares = np.unpackbits(boards, axis=1, bitorder="little").reshape(-1, 2, bits)
     images = [
         np.packbits(squares[:, :, symmetry], axis=2, bitorder="little")
         for symmetry in game.symmetries
     ]
-    others = rows[:, 2:].astype("<i8")
+    others = rows[:, 2 * bits // 64 :].astype("<i8")
     return [
         min(image[index].tobytes() for image in images) + others[index].tobytes()
         for index in range(len(rows))
