@@ -41,6 +41,7 @@ library = Library(
         "movable-mobility": {"movable_pieces": 1, "mobility": 1},
     },
     patterns={each.name: each for each in PATTERNS},
+    adapts_steps=False,
     planes=planes,
     search_options={"reductions": 0.6, "tablebase": 1, "idle_damping": 0.4},
 )

@@ -32,6 +32,7 @@ library = Library(
     },
     search_options=USUAL_SEARCH | {"extensions": 1},
     patterns={each.name: each for each in PATTERNS},
+    adapts_steps=False,
 )
 
 

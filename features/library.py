@@ -58,7 +58,9 @@ class Library:
     players: dict[str, dict[str, float]] = field(default_factory=dict)  # must have `baseline`
     search_options: dict[str, float] = field(default_factory=USUAL_SEARCH.copy)  # to tune from
     ignores_turn: bool = False  # every feature must negate when the sides swap
+    adapts_steps: bool = True  # each entry of its tables is learnt at a rate of its own
     core: tuple[str, ...] = CORE
+    spares: tuple[str, ...] = ()  # from the geometry, in a game with its own: `all` leaves them out
     plugins: tuple[Plugin, ...] = ()  # the users' files that added to it
     patterns: dict[str, Pattern] = field(default_factory=dict)  # features that need a table
     planes: Callable[[Position], tuple[int, ...]] = pattern.planes  # what they read
@@ -69,7 +71,9 @@ class Library:
 
     @property
     def groups(self) -> dict[str, tuple[str, ...]]:
-        return {"core": self.core, "all": tuple(self.features), "patterns": tuple(self.patterns)}
+        everything = tuple(name for name in self.features if name not in self.spares)
+        groups = {"core": self.core, "all": everything, "patterns": tuple(self.patterns)}
+        return groups | ({"geometry": self.spares} if self.spares else {})
 
     def describe(self, name: str) -> str:
         return (self.patterns.get(name) or self.features[name]).description

@@ -32,6 +32,7 @@ library = Library(
     },
     ignores_turn=True,
     patterns={each.name: each for each in PATTERNS},
+    adapts_steps=False,
     search_options=USUAL_SEARCH | {"solver": 20},
 )
 

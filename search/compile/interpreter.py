@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from games.plain import PlainGame, Position
+from games.wide import words_of
 from plytune_base.errors import InputError
 from search.compile.linker import Kernel, Switch, names_in
 from search.compile.primitives import load_position, store_position
+from search.kernels.pattern_lookup import linker_without_rules, table_sum
 from search.kernels.structs import THREAD_DATA, ThreadData
 from search.kernels.transposition import key_of
 
@@ -19,7 +21,7 @@ PLY, PASSES, SIDE, TEXT = range(4)  # places in a row. A position's text fills t
 
 
 class Interpreter:
-    """It fills the slots as a Linker does, and compiles nothing."""
+    """It fills the slots as a Linker does. Only the lookup of patterns is compiled."""
 
     def __init__(
         self, slots: Mapping[Kernel, Kernel], game: PlainGame, switched_on: Collection[Switch] = ()
@@ -29,6 +31,8 @@ class Interpreter:
             load_position: self.load,
             store_position: self.store,
             key_of: lambda position: zlib.crc32(game.format_position(position).encode()),
+            words_of: lambda sets: words_of(sets, game.geometry.words),
+            table_sum: _compiled_table_sum,
         }
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
@@ -80,6 +84,11 @@ class Interpreter:
             for name in namespace.keys() & names_in(kernel.__code__):
                 namespace[name] = self._link(namespace[name])
         return self._linked.get(kernel, kernel)
+
+
+def _compiled_table_sum(player: Any, board: tuple[int, ...], side: int, phase: int) -> Any:
+    linker = linker_without_rules(player.record.dtype, len(board))
+    return linker.call(table_sum, player.record, board, int(side), phase)
 
 
 def _is_ours(kernel: Kernel) -> bool:

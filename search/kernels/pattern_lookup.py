@@ -1,123 +1,179 @@
 """Pattern tables as compiled code reads them, from a packed player's flexible array.
 
-An index is a sum over squares, so it is also a sum over the rows of each plane, and what a row
-adds is looked up by its byte. Four placements of a pattern, a quad, share each such word, 16 bits
-apiece, and a group of four quads is added up in one vector register. Shapes are therefore data,
-and one small kernel serves them all on any board.
+The planes are read as 64-bit words. An index is a sum over squares, so it is also a sum over the
+bytes of those words, and what a byte adds is looked up. Four placements of a pattern, a quad, share
+each such word, 16 bits apiece, and a group of four quads is added up in one vector register. Shapes
+are therefore data, and one small kernel serves them all on any board.
 
-The array holds the groups and then, for each phase, the unfolded tables, each after a 0. A group
-has a word for each of its quads in:
+On a board of many words, tables by byte would take tens of megabytes, and most of the squares are
+empty. Such a board is sparse: a group adds a share for each piece that stands on its squares.
 
-    starts[side]              where each lane's part of the table begins; an idle lane reads the 0
-    table                     where the table is among a phase's entries
+The array holds the groups and then, for each phase, the unfolded tables, each part after a 0. A
+group has a word for each of its quads in:
+
+    starts[side]            where each lane's part of the table begins; an idle lane reads a 0
+    table[side]             where among a phase's entries those starts count from
     weights[phase]
-    shares[plane][row][byte]
+    shares[word][byte][value of the byte]
+                            or if sparse, for each word the group's squares, and shares[square]
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from features.evaluator import Evaluator
-from features.patterns.pattern import Pattern, planes
+from features.patterns.pattern import Pattern, Placement, planes
 from features.weights import MAX_PHASES
+from games.bitboard import lowest_square, without_lowest
 from games.rules import Position
+from games.user import Stones
+from games.wide import words_of
 from search.compile.flexible_array import WORDS, Words, add_words, new_struct, short_at, word_at
-from search.compile.linker import out_of_line
+from search.compile.linker import Linker, out_of_line
 from search.kernels.structs import PackedPlayer
 
 LANES, LANE_BITS, LANE_MASK = 4, 16, 0xFFFF
-TABLE_AT, WEIGHTS_AT = 2, 3
+TABLE_AT, WEIGHTS_AT = 2, 4
 SHARES_AT = WEIGHTS_AT + MAX_PHASES
-PLANE_BYTES = 8 * 256
+DENSE_SHARES, SPARSE_SHARES = 8 * 256, 1 + 64  # for each word of the board
+MOST_DENSE_WORDS = 4
+
+Board = Sequence[int]  # the words of the planes, in the order of `words_of`
 
 
-def group_at(group: int, boards: tuple[int, ...]) -> int:
-    return group * WORDS * (SHARES_AT + len(boards) * PLANE_BYTES)
-
-
-def read_group(packed: PackedPlayer, at: int, boards: tuple[int, ...], side: int) -> Words:
+def read_group(packed: PackedPlayer, at: int, board: Board, side: int) -> Words:
     """The indices of a group's placements: a word for each quad, and in it a lane each."""
     quads = add_words((0, 0, 0, 0), packed, at + WORDS * side)
-    for plane in range(len(boards)):
-        if boards[plane]:
-            for row in range(8):
-                byte = plane * PLANE_BYTES + 256 * row + (boards[plane] >> 8 * row & 255)
-                quads = add_words(quads, packed, at + WORDS * (SHARES_AT + byte))
+    for word in range(len(board)):
+        if not board[word]:
+            continue
+        if len(board) > MOST_DENSE_WORDS and packed.is_sparse:
+            shares = at + WORDS * (SHARES_AT + word * SPARSE_SHARES)
+            squares = board[word] & word_at(packed, shares)
+            while squares:
+                quads = add_words(quads, packed, shares + WORDS * (1 + lowest_square(squares)))
+                squares = without_lowest(squares)
+        else:
+            for byte in range(8):
+                share = word * DENSE_SHARES + 256 * byte + (board[word] >> 8 * byte & 255)
+                quads = add_words(quads, packed, at + WORDS * (SHARES_AT + share))
     return quads
 
 
-def entry_index(packed: PackedPlayer, at: int, quads: Words, quad: int, lane: int) -> int:
+def entry_index(
+    packed: PackedPlayer, at: int, side: int, quads: Words, quad: int, lane: int
+) -> int:
     """Where a lane's entry lies among a phase's."""
-    table = word_at(packed, at + WORDS * TABLE_AT + quad)
+    table = word_at(packed, at + WORDS * (TABLE_AT + side) + quad)
     return table + (quads[quad] >> LANE_BITS * lane & LANE_MASK)
+
+
+def table_sum(packed: PackedPlayer, board: Board, side: int, phase: int) -> int:
+    entries, total = packed.entries_at + phase * packed.phase_entries, 0
+    for group in range(packed.groups):
+        at = group * packed.group_words
+        quads = read_group(packed, at, board, side)
+        for quad in range(WORDS):
+            value = 0
+            for lane in range(LANES):
+                index = entry_index(packed, at, side, quads, quad, lane)
+                value += short_at(packed, entries + index)
+            total += word_at(packed, at + WORDS * (WEIGHTS_AT + phase) + quad) * value
+    return total
 
 
 @out_of_line
 def pattern_sum(packed: PackedPlayer, position: Position, phase: int) -> int:
-    boards, entries = planes(position), packed.entries_at + phase * packed.phase_entries
-    total = 0
-    for group in range(packed.groups):
-        at = group_at(group, boards)
-        quads = read_group(packed, at, boards, position.side)
-        for quad in range(WORDS):
-            value = 0
-            for lane in range(LANES):
-                value += short_at(packed, entries + entry_index(packed, at, quads, quad, lane))
-            total += word_at(packed, at + WORDS * (WEIGHTS_AT + phase) + quad) * value
-    return total
+    return table_sum(packed, words_of(planes(position)), position.side, phase)
+
+
+@cache
+def linker_without_rules(layout: np.dtype[np.void], words: int) -> Linker:
+    """For kernels that read such a player and so many words of a board, but no position."""
+    return Linker({}, Stones)
 
 
 def packed_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> PackedPlayer:
     """A record that is blank but for an evaluator's patterns."""
     phases, quads, entries = len(evaluator.whole_weights), [], list[NDArray[np.int16]]()
-    for name, tables in evaluator.tables.items():
-        pattern = evaluator.library.patterns[name]
-        quads.append(_quads(pattern, evaluator.game.size).copy())
-        quads[-1][:, TABLE_AT] = sum(each.shape[1] for each in entries)
-        weights = [phase[name] for phase in evaluator.whole_weights]
+    patterns, size = evaluator.library.patterns_among(evaluator.tables), evaluator.game.size
+    for pattern in patterns:
+        quads.append(_quads(pattern, size).copy())
+        quads[-1][:, TABLE_AT:WEIGHTS_AT] += sum(each.shape[1] for each in entries)
+        weights = [phase[pattern.name] for phase in evaluator.whole_weights]
         quads[-1][:, WEIGHTS_AT : WEIGHTS_AT + phases] = weights
-        entries += [np.zeros((phases, 1), np.int16), unfolded(pattern, tables)]
+        entries.append(unfolded(pattern, np.array(evaluator.tables[pattern.name], np.int16)))
     words, shorts = np.concatenate(quads), np.hstack(entries)
     filled = np.pad(words, [(0, -len(words) % WORDS), (0, 0)])
-    groups = filled.reshape(-1, WORDS, words.shape[1]).transpose(0, 2, 1)
+    groups = filled.reshape(-1, WORDS, words.shape[1]).transpose(0, 2, 1).copy()
+    if is_sparse := _is_sparse(patterns[0], size):
+        squares = groups[:, SHARES_AT::SPARSE_SHARES]
+        squares[:] = np.bitwise_or.reduce(squares, axis=2, keepdims=True)
     packed = new_struct(layout, groups.tobytes() + shorts.tobytes())
     packed["groups"], packed["lookups"] = len(groups), LANES * len(words)
-    packed["entries_at"], packed["phase_entries"] = (
-        groups.nbytes // shorts.itemsize,
-        shorts.shape[1],
-    )
+    packed["group_words"], packed["is_sparse"] = WORDS * words.shape[1], is_sparse
+    packed["entries_at"] = groups.nbytes // shorts.itemsize
+    packed["phase_entries"] = shorts.shape[1]
     return packed
 
 
-def unfolded(pattern: Pattern, tables: Sequence[Sequence[int]]) -> NDArray[np.int16]:
-    """An entry for every arrangement, a row a phase."""
+def unfolded(pattern: Pattern, tables: NDArray[Any]) -> NDArray[Any]:
+    """Stored tables, a row each, with an entry for every arrangement and a 0 before each part."""
     places, signs = _unfolding(pattern)
-    return np.array(tables, np.int16)[:, places] * signs
+    return tables[:, places] * signs
 
 
 @cache
 def _unfolding(pattern: Pattern) -> tuple[NDArray[np.int64], NDArray[np.int16]]:
-    numbers = np.array(pattern.numbers)
+    parts = np.reshape(pattern.numbers, (-1, pattern.arrangements))
+    numbers = np.pad(parts, [(0, 0), (1, 0)]).ravel()
     return np.abs(numbers) - 1, np.sign(numbers).astype(np.int16)
+
+
+def _is_sparse(pattern: Pattern, size: int) -> bool:
+    return len(pattern.digits) * pattern.board(size).words > MOST_DENSE_WORDS
+
+
+def _fours(pattern: Pattern, size: int) -> Iterator[list[Placement]]:
+    """The placements of each quad: four, unless their parts lie too far apart for a lane."""
+    most_parts = (LANE_MASK + 1) // (pattern.arrangements + 1)
+    placements = list(pattern.placements(size))
+    if _is_sparse(pattern, size):  # neighbours together, so that few groups see each piece
+        placements.sort(key=lambda each: (each.starts, min(each.squares)))
+    quad: list[Placement] = []
+    for placement in placements:
+        spans = np.ptp([each.starts for each in (*quad, placement)], axis=0)
+        if len(quad) == LANES or spans.max() // pattern.arrangements >= most_parts:
+            yield quad
+            quad = []
+        quad.append(placement)
+    if quad:
+        yield quad
 
 
 @cache
 def _quads(pattern: Pattern, size: int) -> NDArray[np.int64]:
-    """A row for each of a pattern's quads, with its starts and its shares."""
-    placements = pattern.placements(size)
-    count = -(-len(placements) // LANES)
-    headers = np.zeros((count, SHARES_AT), np.uint64)
-    by_square = np.zeros((count, len(pattern.digits), 64), np.uint64)
-    for number, placement in enumerate(placements):
-        quad, lane = divmod(number, LANES)
-        starts = [1 + start << LANE_BITS * lane for start in placement.starts]
-        headers[quad, :TABLE_AT] += np.array(starts, np.uint64)
-        for k, square in enumerate(placement.squares):
-            shares = [digit * pattern.base**k << LANE_BITS * lane for digit in pattern.digits]
-            by_square[quad, :, square] += np.array(shares, np.uint64)
-    bits = (np.arange(256) >> np.arange(8)[:, None] & 1).astype(np.uint64)
-    by_byte = (by_square.reshape(-1, 8) @ bits).reshape(count, len(pattern.digits) * PLANE_BYTES)
-    return np.hstack([headers, by_byte]).view(np.int64)
+    """A row for each of a pattern's quads, with its starts, its tables and its shares."""
+    quads, words = list(_fours(pattern, size)), pattern.board(size).words
+    headers = np.zeros((len(quads), SHARES_AT), np.uint64)
+    by_square = np.zeros((len(quads), words, len(pattern.digits), 64), np.uint64)
+    for header, shares, quad in zip(headers, by_square, quads, strict=True):
+        starts = np.array([each.starts for each in quad], np.uint64)
+        zeros = starts + starts // pattern.arrangements  # the one before each lane's part
+        header[TABLE_AT:WEIGHTS_AT] = zeros.min(axis=0)
+        for lane, placement in enumerate(quad):
+            header[:TABLE_AT] += 1 + zeros[lane] - zeros.min(axis=0) << LANE_BITS * lane
+            for k, square in enumerate(placement.squares):
+                digits = np.array(pattern.digits, np.uint64) * pattern.base**k
+                shares[square // 64, :, square % 64] += digits << LANE_BITS * lane
+    if _is_sparse(pattern, size):
+        squares = np.packbits(by_square != 0, axis=-1, bitorder="little").view("<u8")
+        table = np.concatenate([squares, by_square], axis=-1)
+    else:
+        bits = (np.arange(256) >> np.arange(8)[:, None] & 1).astype(np.uint64)
+        table = by_square.reshape(*by_square.shape[:-1], 8, 8) @ bits
+    return np.hstack([headers, table.reshape(len(quads), np.prod(table.shape[1:]))]).view(np.int64)
