@@ -1,0 +1,1 @@
+"""The features, patterns and baseline that come with a board's geometry."""
