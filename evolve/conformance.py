@@ -99,7 +99,8 @@ def _check_state(game: PlainGame, position: Position) -> None:
 def _check_bitboards(game: Game, position: Position) -> None:
     if getattr(position, "_fields", ())[:3] != ("own", "enemy", "side"):
         raise InputError("A position is a NamedTuple that begins with own, enemy and side.")
-    require(game, position.own & position.enemy == 0, "No square may have both sides.", position)
+    are_apart = game.geometry.counts or position.own & position.enemy == 0
+    require(game, are_apart, "No square may have both sides.", position)
     lengths = field_words(type(position))
     fits = all(
         0 <= field < 2 ** (64 * words) for field, words in zip(position, lengths, strict=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple
 
-from games import GAMES, USER_GAMES, grid, rules
+from games import USER_GAMES, grid, rules
 from games.bitboard import count
 from games.game import IDENTITY, Game, Slot
 from games.geometry import Geometry, Symmetry
@@ -17,6 +17,8 @@ from plytune_base.errors import InputError
 
 LONGEST_GAME = 500  # moves, after which it is drawn
 SAMPLE_GAMES = 20
+# Courses are written for these. A game of any other built-in's name takes its place.
+COURSE_GAMES = ("konane", "othello", "checkers", "checkers-classroom")
 WANTED_OPENINGS = 100_000  # sequences of moves, many of which lead to the same position
 
 
@@ -42,7 +44,7 @@ class UserGame(Game):
             return
         if not isinstance(cls.name, str) or not re.fullmatch(r"[a-z][a-z0-9-]*", cls.name):
             raise InputError(f"Name the game in lower case, as in connect-four, not {cls.name!r}.")
-        if cls.name in GAMES:
+        if cls.name in COURSE_GAMES:
             raise InputError(f"The name {cls.name!r} is taken by a built-in game. Choose another.")
         USER_GAMES[cls.name] = cls
 

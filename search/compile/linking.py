@@ -95,7 +95,7 @@ def _compile(linker: Linker, game: Game, feature: Feature) -> int:
         return np.int64(measure(position) - measure(swap_sides(position)))
 
     kernel = difference if feature.minus_opponent else single
-    return linker.address_of(kernel, types.Tuple(compiled_type(position_type)))
+    return linker.address_of(kernel, types.Tuple(tuple(compiled_type(position_type))))
 
 
 def _rule_slots(game: Game) -> dict[Kernel, Kernel]:

@@ -114,7 +114,8 @@ def _nanoseconds(typing_context: Any) -> Any:
 def _value_at(typing_context: Any, address: Any, position: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return call_at(context, builder, arguments[0], [types.Tuple(position)], arguments[1:])
+        takes = [types.Tuple(tuple(position))]
+        return call_at(context, builder, arguments[0], takes, arguments[1:])
 
     return types.int64(types.int64, position), generate
 
