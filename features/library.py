@@ -2,8 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, Self, TypeVar
 
 from features.patterns import pattern
 from features.patterns.pattern import Pattern
@@ -16,6 +16,7 @@ from plytune_base.errors import InputError, tidy, unknown
 Measure = TypeVar("Measure", bound=Callable[[Any], int])
 
 CORE = ("mobility", "corners", "piece_count", "stability", "edge_control")
+SPARES = "geometry"  # the name of their group
 USUAL_SEARCH = {"probcut": 1.0, "probcut_growth": 0.08, "probcut_slope": 0.2, "reductions": 0.6}
 
 
@@ -71,9 +72,24 @@ class Library:
 
     @property
     def groups(self) -> dict[str, tuple[str, ...]]:
-        everything = tuple(name for name in self.features if name not in self.spares)
-        groups = {"core": self.core, "all": everything, "patterns": tuple(self.patterns)}
-        return groups | ({"geometry": self.spares} if self.spares else {})
+        spares = tuple(name for name in self.features if name in self.spares)
+        others = tuple(name for name in self.features if name not in spares)
+        groups = {"core": self.core, "all": others, "patterns": tuple(self.patterns)}
+        return groups | ({SPARES: spares} if spares else {})
+
+    def is_taken(self, name: str) -> bool:
+        """A user's feature may take the name of a spare one, and its place."""
+        return name in (*self.names, "core", "all", "patterns") and name not in self.spares
+
+    def with_feature(self, feature: Feature) -> Self:
+        """It comes last, as a feature that is compiled apart must."""
+        name = feature.name
+        return replace(
+            self,
+            features={k: v for k, v in self.features.items() if k != name} | {name: feature},
+            patterns={k: v for k, v in self.patterns.items() if k != name},
+            spares=tuple(each for each in self.spares if each != name),
+        )
 
     def describe(self, name: str) -> str:
         return (self.patterns.get(name) or self.features[name]).description

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from features import LIBRARIES
 from features.boards import as_measure
+from features.geometric.library import generic_library
 from features.library import Feature, Library
 from features.plugin_code import (
     NAMES_BY_PLUGIN,
@@ -91,7 +92,6 @@ def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
         return LIBRARIES[game]
     install_games(plugins)
     library = LIBRARIES.get(game) or _new_library(game, plugins)
-    features = dict(library.features)
     for plugin in plugins:
         if sum(other.file_name == plugin.file_name for other in plugins) > 1:
             raise complaint(plugin, None, "two plugins have this file name. Rename one.")
@@ -99,16 +99,16 @@ def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
             with serving(dict(plugin.data)):
                 _try_features(run_plugin(plugin))
         for each in _features_of(plugin, game):
-            if each.name in (*features, *library.patterns, *library.groups):
+            if library.is_taken(each.name):
                 raise fault(each, "is taken. Choose another name.")
             if not re.fullmatch(r"[a-z_][a-z0-9_]*", each.name):
                 raise fault(each, "must be named in lower-case ASCII.")
-            features[each.name] = each
-    return replace(library, features=features, plugins=plugins)
+            library = library.with_feature(each)
+    return replace(library, plugins=plugins)
 
 
 def plugins_for(game: str, plugins: tuple[Plugin, ...]) -> tuple[Plugin, ...]:
-    return tuple(plugin for plugin in plugins if _marked_in(plugin, game))
+    return tuple(each for each in plugins if _marked_in(each, game) or game in _games_in(each))
 
 
 def fault(feature: Feature, cause: str) -> InputError:
@@ -119,15 +119,23 @@ def fault(feature: Feature, cause: str) -> InputError:
 
 
 def _new_library(game: str, plugins: tuple[Plugin, ...]) -> Library:
-    """The core of a user's game is the features in the game's own file."""
+    """The core of a user's game is the features in its own file, or else those of its geometry."""
     if not (home := next((each for each in plugins if game in _games_in(each)), None)):
         raise InputError(f"{game} is a game of your own. Name its file with --plugin.")
-    core = tuple(each.name for each in _features_of(home, game))
-    baseline = _games_in(home)[game].baseline or {core[0]: 1}
-    if strays := [name for name in baseline if name not in core]:
+    game_type = _games_in(home)[game]
+    library = Library()
+    core = tuple(each.__name__ for each in _marked_in(home, game))
+    if not core or game_type().has_cells:
+        library = generic_library(game_type)
+    if core:
+        players = {"baseline": {core[0]: 1.0}}
+        library = replace(library, core=core, spares=library.names, players=players)
+    if not (baseline := game_type.baseline):
+        return library
+    if strays := [name for name in baseline if name not in (*core, *library.features)]:
         with found_in(home.file_name):
             raise InputError(f"The baseline names {strays[0]!r}, which is no feature of this file.")
-    return Library(players={"baseline": dict(baseline)}, core=core)
+    return replace(library, players={"baseline": dict(baseline)})
 
 
 def _games_in(plugin: Plugin) -> dict[str, type[UserGame]]:
@@ -166,7 +174,8 @@ def _try_features(names: dict[str, Any]) -> None:
 
 
 def _features_of(plugin: Plugin, game: str) -> list[Feature]:
-    if not (functions := _marked_in(plugin, game)):
+    functions = _marked_in(plugin, game)
+    if not functions and game not in _games_in(plugin):
         raise complaint(plugin, None, f'no function is marked @feature("{game}").')
     played, found = load_game(game), []
     for function in functions:

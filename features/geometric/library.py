@@ -1,6 +1,7 @@
 """The library of a game that has brought none, from its geometry and a few random games."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from features.geometric import measures
 from features.geometric.baseline import baseline_for
@@ -13,10 +14,12 @@ from games.user import UserGame
 RUNS = (2, 3)  # their lengths, where no line wins
 
 
-def generic_library(game: UserGame) -> Library:
+@cache
+def generic_library(game_type: type[UserGame]) -> Library:
     """Without pieces to look at, it has only `mobility`."""
+    game = game_type()
     mobility = Feature(measures.mobility_measure(game.rule(rules.count_moves)), True)
-    if not game.has_cells or game.geometry.counts:
+    if not (game.has_cells and _can_be_played(game)) or game.geometry.counts:
         players = {"baseline": {mobility.name: 1.0}}
         return Library({mobility.name: mobility}, players, core=(mobility.name,))
     captures = Captures.seen_in(game.sample_games, game.geometry)
@@ -29,6 +32,13 @@ def generic_library(game: UserGame) -> Library:
         patterns=patterns_for(lambda size: game.geometry, game.size),
         planes=game.rule(rules.pieces),
     )
+
+
+def _can_be_played(game: UserGame) -> bool:
+    try:
+        return bool(game.sample_games)
+    except Exception:  # the check of the game names the rule that is broken
+        return False
 
 
 def _measures(game: UserGame, captures: Captures) -> Iterator[measures.Measure]:
