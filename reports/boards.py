@@ -9,13 +9,12 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from experiments.studies.plots import COLOUR, as_png, tidy
+from experiments.studies.plots import AGAINST, COLOUR, as_png, tidy
 from features.evaluator import Evaluator
 from games import rules
 from games.bitboard import has, squares_of
 from games.game import Game
 from games.rules import Position
-from reports.plots import AGAINST
 
 SAMPLE_GAMES = 60
 LONGEST_GAME = 70  # plies

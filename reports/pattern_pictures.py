@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
-from experiments.studies.plots import COLOUR, as_png
+from experiments.studies.plots import AGAINST, COLOUR, as_png
 from features.evaluator import Evaluator
 from features.library import Library
 from features.patterns.pattern import Pattern, Squares
@@ -17,7 +17,6 @@ from games.bitboard import has
 from games.game import Game
 from games.rules import Position
 from reports.boards import sample_positions
-from reports.plots import AGAINST
 
 SHOWN = 3  # at each end
 GAP = 1.6  # squares between two boards

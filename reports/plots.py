@@ -10,12 +10,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
 
 from evolve.profile import Profile
-from experiments.studies.plots import COLOUR, as_png, elo_plot, tidy
+from experiments.studies.plots import AGAINST, COLOUR, as_png, elo_plot, tidy
 from reports.document import one_line
 from reports.evidence import Evidence
 from reports.logged import Row
-
-AGAINST = "#c4553b"
 
 
 def elo_bars(rows: Sequence[Row], title: str, axis_label: str) -> bytes:

@@ -27,6 +27,7 @@ from experiments.runs.database import (
 from experiments.runs.ownership import if_idle, place_of, remote_uri, user_name
 from experiments.runs.system_errors import is_unanswered, tolerating_system_errors
 from experiments.runs.workspace import Workspace, folder_name
+from games import USER_GAMES
 from plytune_base.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,11 +47,14 @@ ENVIRONMENT = {
 # These log each migration, each retry, and the traceback of an error that is raised anyway.
 CHATTY_LOGGERS = ("alembic", "urllib3.connectionpool", "mlflow.store.db.utils")
 KIND_TAG, PARENT_TAG = "plytune.kind", "mlflow.parentRunId"
+BUILT_IN_TAG = "plytune.built_in"  # whether the rules were plytune's own
 DESCRIPTION_TAG = "mlflow.note.content"
 # An experiment names its chart's axis. The children that are rows of its table have its id, their
-# row's number, and a rounded Elo for their bars. The first of them also has the plot.
+# row's number, and a rounded Elo for their bars.
 AXIS_TAG, ROW_TAG = "plytune.axis", "plytune.row_of"
-ROW_METRIC, BAR_METRIC, PLOT_KEY = "row", "elo_rounded", "intervals"
+ROW_METRIC, BAR_METRIC = "row", "elo_rounded"
+CONCLUDED_TAG = "plytune.concluded"  # when an experiment reached its result, in MLflow's time
+ANSWER_FILE = "answer.html"  # the artifact that its link opens
 DATABASE_SERVERS = ("postgresql", "mysql", "mssql")
 FLUSH_SECONDS, RETRY_SECONDS = 3, 120
 
@@ -92,7 +96,8 @@ class Tracker:
 
     def start(self, game: str, name: str, kind: str, tags: Mapping[str, str]) -> "TrackedRun":
         """A child joins its parent's experiment, and a job the one named for it or its game."""
-        start_in = partial(self._start_in, name=name, tags={KIND_TAG: kind, **tags})
+        tags = {KIND_TAG: kind, BUILT_IN_TAG: str(game not in USER_GAMES), **tags}
+        start_in = partial(self._start_in, name=name, tags=tags)
         if PARENT_TAG in tags:
             parent = self.client.get_run(tags[PARENT_TAG])
             return start_in(self.client.get_experiment(parent.info.experiment_id))
@@ -204,9 +209,8 @@ class TrackedRun:
     def log_metrics(self, metrics: Mapping[str, float], step: int = 0) -> None:
         from mlflow.entities import Metric
 
-        now = time.time_ns() // 10**6
         self._unsent += [
-            Metric(re.sub(r"[^\w./-]", "_", key), float(value), now, step)
+            Metric(re.sub(r"[^\w./-]", "_", key), float(value), now(), step)
             for key, value in metrics.items()
         ]
         if time.monotonic() > self._due_at:
@@ -225,15 +229,12 @@ class TrackedRun:
     def log_file(self, path: Path, folder: str | None = None) -> None:
         self._client.log_artifact(self.run_id, str(path), folder)
 
-    def log_image(self, key: str, path: Path, step: int) -> None:
-        """Unlike a file, it can stand among the charts."""
-        from mlflow import Image
-
-        self._client.log_image(self.run_id, Image(str(path)), key=key, step=step, synchronous=True)
+    def has(self, artifact: str) -> bool:
+        folder = artifact.rpartition("/")[0] or None
+        return artifact in [each.path for each in self._client.list_artifacts(self.run_id, folder)]
 
     def read_text(self, artifact: str) -> str | None:
-        folder = artifact.rpartition("/")[0] or None
-        if artifact not in [each.path for each in self._client.list_artifacts(self.run_id, folder)]:
+        if not self.has(artifact):
             return None
         with tempfile.TemporaryDirectory() as downloads:
             path = self._client.download_artifacts(self.run_id, artifact, downloads)
@@ -272,6 +273,11 @@ class TrackedRun:
     def _send_later(self, fault: str) -> None:
         logging.getLogger(__name__).warning("%s Meanwhile the run goes on.", fault)
         self._due_at = time.monotonic() + RETRY_SECONDS
+
+
+def now() -> int:
+    """As MLflow tells the time."""
+    return time.time_ns() // 10**6
 
 
 def _pages(search: Callable[..., Any]) -> list[Any]:

@@ -15,15 +15,18 @@ from experiments.runs.result import RunResult, as_html, curve_of, with_intervals
 from experiments.runs.run import Run
 from experiments.runs.sets import find_set
 from experiments.runs.tracking import (
+    ANSWER_FILE,
     AXIS_TAG,
     BAR_METRIC,
-    PLOT_KEY,
+    CONCLUDED_TAG,
     ROW_METRIC,
     ROW_TAG,
     TrackedRun,
+    now,
 )
-from experiments.studies.findings import FINDINGS
+from experiments.studies.findings import FINDINGS, RowFinding
 from experiments.studies.plots import elo_plot
+from experiments.ui.answer import answer_page
 from features.plugin_code import Plugin
 from features.weights import Weights
 from plytune_base.writing import write_bytes
@@ -83,15 +86,23 @@ def publish(
     title: str,
     axis_label: str,
     weights: Path | None = None,
-    **evidence: object,
+    summary: str | None = None,
+    **evidence: Any,
 ) -> ExperimentResult:
-    """`evidence` is what a write-up needs beside the rows."""
-    table = pd.DataFrame(rows)
-    run.keep("table.csv", to_csv(table))
+    """`evidence` is what a write-up needs beside the rows. `summary` replaces the rows' own."""
+    table, kept = pd.DataFrame(rows), run.folder / "table.csv"
+    before = kept.read_bytes() if kept.exists() else None
+    if run.keep(kept.name, to_csv(table)).read_bytes() != before:
+        run.tracked.set_tag(CONCLUDED_TAG, str(now()))
     run.keep_json("table.json", {"rows": rows, "notes": notes, **evidence})
     write_bytes(run.folder / "plot.png", elo_plot(table, title, axis_label))
     run.tracked.log_file(run.folder / "plot.png")
-    _show_findings(run, rows, axis_label)
+    own_summary, found = FINDINGS[run.record.kind](rows)
+    summary = summary or own_summary
+    _show_findings(run, summary, found, axis_label)
+    is_ranked = run.record.kind not in ("select", "depths") and "trials" not in evidence
+    found = sorted(found, key=lambda each: -each.row["elo"]) if is_ranked else found
+    run.tracked.log_text(ANSWER_FILE, answer_page(summary, found, axis_label, notes, evidence))
     return ExperimentResult(run.name, run.tracked.run_id, table, notes, weights)
 
 
@@ -111,9 +122,8 @@ def log_figures(child: TrackedRun, metrics: Mapping[str, float]) -> None:
     child.log_metrics(metrics, step=max(child.history("elo"), default=0))
 
 
-def _show_findings(run: Run, rows: list[dict[str, Any]], axis_label: str) -> None:
+def _show_findings(run: Run, summary: str, found: list[RowFinding], axis_label: str) -> None:
     tracker, run_id = run.tracked.tracker, run.tracked.run_id
-    summary, found = FINDINGS[run.record.kind](rows)
     plot = f"![Each row with its 95% interval](get-artifact?path=plot.png&run_uuid={run_id})"
     run.tracked.describe(summary, plot)
     run.tracked.set_tag(AXIS_TAG, axis_label)
@@ -127,8 +137,6 @@ def _show_findings(run: Run, rows: list[dict[str, Any]], axis_label: str) -> Non
         child.describe(finding.sentences, plot)
         child.log_metrics({BAR_METRIC: round(finding.row["elo"]), ROW_METRIC: number})
         child.flush()
-        if number == 1:
-            child.log_image(PLOT_KEY, run.folder / "plot.png", run.record.budget or 0)
     for name in run.children.keys() - by_child.keys():
         # It may have been a row on a smaller budget.
         TrackedRun(tracker, run.children[name]).set_tag(ROW_TAG, "")

@@ -14,7 +14,7 @@ from typing import Self
 from experiments.runs.history import find_run
 from experiments.runs.tracking import Tracker, trackers
 from experiments.runs.workspace import Workspace
-from experiments.ui.views import runs_link
+from experiments.ui.views import answer_link, charts_link
 from plytune_base.errors import InputError
 from plytune_base.platforms import detached_options, kill_tree
 
@@ -25,10 +25,13 @@ SERVER_SCRIPT = Path(__file__).with_name("dashboard_server.py")
 
 
 class Dashboard:
-    """A running MLflow UI at `url`. It stops with `stop`, a `with` block, or this process."""
+    """A running MLflow UI at `url`. It stops with `stop`, a `with` block, or this process.
 
-    def __init__(self, url: str, server: "subprocess.Popen[bytes] | None") -> None:
-        self.url, self._server = url, server
+    For an experiment, `url` shows its answer, and `charts_url` MLflow's own charts of its rows.
+    """
+
+    def __init__(self, url: str, charts_url: str, server: "subprocess.Popen[bytes] | None") -> None:
+        self.url, self.charts_url, self._server = url, charts_url, server
 
     def __enter__(self) -> Self:
         return self
@@ -50,9 +53,11 @@ class Dashboard:
 
 def open_dashboard(workspace: Workspace, name: str | None, port: int | None) -> Dashboard:
     tracker, run = (_latest_store(workspace), None) if name is None else find_run(workspace, name)
-    link = runs_link(tracker, run)
+    charts = charts_link(tracker, run)
+    answer = answer_link(tracker, run) or charts
     if tracker.is_served:
-        return Dashboard(tracker.uri.rstrip("/") + link, None)
+        address = tracker.uri.rstrip("/")
+        return Dashboard(address + answer, address + charts, None)
 
     port = _free_port(port)
     log = tracker.folder / "ui.log"
@@ -66,7 +71,8 @@ def open_dashboard(workspace: Workspace, name: str | None, port: int | None) -> 
             env={**os.environ, "MLFLOW_TRACKING_URI": tracker.uri},
             **detached_options(),
         )
-    dashboard = Dashboard(f"http://{HOST}:{port}{link}", server)
+    address = f"http://{HOST}:{port}"
+    dashboard = Dashboard(address + answer, address + charts, server)
     try:
         _await_server(server, tracker, port, log)
     except BaseException:

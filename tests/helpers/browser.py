@@ -9,7 +9,7 @@ FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
 )
-SCREEN = {"width": 1440, "height": 900, "deviceScaleFactor": 1, "mobile": False}
+SCREEN = {"width": 1366, "height": 768, "deviceScaleFactor": 1, "mobile": False}
 
 
 @contextmanager

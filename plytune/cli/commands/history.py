@@ -36,9 +36,12 @@ def runs(call: Call[RunsOptions]) -> None:
 @custom_command
 def ui(call: Call[UiOptions]) -> None:
     def show() -> Words:
-        print(f"The MLflow UI is at {dashboard.url}\nCtrl-C stops it.")
+        print(f"The MLflow UI is at {dashboard.url}")
+        if dashboard.charts_url != dashboard.url:
+            print(f"Charts to explore are at {dashboard.charts_url}")
+        print("Ctrl-C stops it.")
         return ["runs"]
 
     with suppress(KeyboardInterrupt), call.run(plytune.ui) as dashboard:
-        call.report({"url": dashboard.url}, show)
+        call.report({"url": dashboard.url, "charts_url": dashboard.charts_url}, show)
         dashboard.wait()

@@ -112,6 +112,9 @@ def test_another_program_on_the_port_is_not_taken_for_the_ui(workspace, monkeypa
 @pytest.mark.slow
 @pytest.mark.browser
 def test_the_link_shows_the_verdict_the_gap_and_the_bars_without_a_click(workspace, monkeypatch):
+    from selenium.webdriver.support.expected_conditions import (
+        frame_to_be_available_and_switch_to_it,
+    )
     from selenium.webdriver.support.wait import WebDriverWait
 
     monkeypatch.setenv("MLFLOW_TRACKING_URI", "sqlite:///workspace/mlflow.db")  # a relative path
@@ -125,15 +128,16 @@ def test_the_link_shows_the_verdict_the_gap_and_the_bars_without_a_click(workspa
     }).map(each => each.textContent)"""
     with plytune.ui("a/b", port=0) as served, chromium() as browser:
         assert urlsplit(served.url).hostname == dashboard.HOST
-        browser.get(served.url)
 
         def read(selector):
             return WebDriverWait(browser, 60).until(
                 lambda _: browser.execute_script(in_view, selector)
             )
 
+        browser.get(served.url)
+        WebDriverWait(browser, 60).until(frame_to_be_available_and_switch_to_it(("id", "html")))
+        assert " leads, at " in read("#verdict")[0]
+        assert read("img") and any(gap in cell for cell in read("td"))
+        browser.switch_to.default_content()
+        browser.get(served.charts_url)
         assert sorted(map(float, read(".barlayer .bartext"))) == sorted(map(round, rows["elo"]))
-        assert {"leads", loser.verdict, gap} <= set(read("[role=cell]"))
-        read(".scatterlayer .trace")  # MLflow may draw a curve twice, once as smoothed
-        curves = "return [...document.querySelectorAll('.js-plotly-plot')].at(1).data"
-        assert {each["name"] for each in browser.execute_script(curves)} == set(rows["name"])
