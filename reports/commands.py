@@ -37,8 +37,8 @@ def feature_option(run: Logged, features: Sequence[str]) -> str:
 
 
 def reproduction(evidence: Evidence) -> list[str]:
-    """A pipeline's one command stands for all of its stages."""
-    runs = (evidence.pipelines.get(run.run_id, run) for run in evidence.runs)
+    """A pipeline's one command stands for all of its stages. A sweep's write-up has its file."""
+    runs = (evidence.pipelines.get(run.run_id, run) for run in evidence.runs if run.kind != "sweep")
     return [*dict.fromkeys(spell(repeat_words(run, evidence), plugin_files(run)) for run in runs)]
 
 

@@ -20,6 +20,7 @@ from reports.claims import Worth, worths
 from reports.logged import Logged
 
 MAKERS = ("tune", "fit", "select", "ablate", "compare")  # the kinds of run that make weights
+STUDIES = ("compare", "select", "ablate", "sweep")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Evidence:
     depths: Logged | None = None
     discovery: Logged | None = None  # the search that found some of the features
     experiments: tuple[Logged, ...] = ()  # every ablation and comparison, of whatever features
+    earlier: tuple[Logged, ...] = ()  # the studies that ended before the source began, in order
     pipelines: dict[str, Logged] = field(default_factory=dict)  # by the run id of each stage
 
     @property
@@ -44,7 +46,8 @@ class Evidence:
     def runs(self) -> list[Logged]:
         """Each once, in an order in which they could be made."""
         tests = [each.run for name in self.own_features if (each := self.worth(name))]
-        return list({run.run_id: run for run in (*self._main_runs, *tests)}.values())
+        runs = {run.run_id: run for run in (*self.earlier, *self._main_runs, *tests)}
+        return sorted(runs.values(), key=lambda run: run.began)
 
     @property
     def _main_runs(self) -> list[Logged]:
@@ -65,13 +68,18 @@ class Evidence:
         """The one that made the weights."""
         return self.pipelines.get(self.source.run_id) if self.source else None
 
+    def led_to_it(self, run: Logged | None) -> bool:
+        """Whether a study's result was known when the features were settled."""
+        return bool(run and (run in (self.source, self.start, *self.earlier)))
+
     @property
     def is_selected(self) -> bool:
         """Whether the selection led to these features. If not, it is only a second opinion."""
-        if not self.selection:
+        if not (run := self.selection):
             return False
-        is_stage = self.pipeline and self.pipelines.get(self.selection.run_id) is self.pipeline
-        return bool(is_stage) or {*Choice.of(self.selection.rows).kept} == {*self.features}
+        if self.pipeline and self.pipelines.get(run.run_id) is self.pipeline:
+            return True
+        return self.led_to_it(run) and {*Choice.of(run.rows).kept} == {*self.features}
 
     @property
     def found(self) -> list[Finalist]:
@@ -128,7 +136,8 @@ def runs_around(subject: Logged) -> list[Logged]:
     related = stages | {
         run.info.run_id for run in runs_beside(tracker.workspace, subject.tags, found)
     }
-    return [Logged(tracker, run) for run in reversed(found) if run.info.run_id in related]
+    runs = [Logged(tracker, run) for run in reversed(found) if run.info.run_id in related]
+    return [subject if run.run_id == subject.run_id else run for run in runs]
 
 
 def gather(subject: Logged) -> Evidence:
@@ -154,10 +163,9 @@ def gather(subject: Logged) -> Evidence:
 
     def find_all(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Iterator[Logged]:
         for run in [subject, *runs]:
-            is_alike = run.setting == subject.setting or is_in_family(run)
-            if run.kind in kinds and run.is_finished and is_alike:
+            if run.kind in kinds and run.is_finished:
                 with suppress(InputError):  # one whose artifacts are lost is no evidence
-                    if is_related(run):
+                    if (run.setting == subject.setting or is_in_family(run)) and is_related(run):
                         yield run
 
     def find(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Logged | None:
@@ -175,13 +183,20 @@ def gather(subject: Logged) -> Evidence:
             f"The tune of the pipeline {subject.name!r} was deleted or changed afterwards. "
             "Report on the tune by its own name."
         )
-    start = None
-    if source and source.start:
-        began = source.start
-        start = find(
-            MAKERS,
-            lambda run: makes_weights(run) and run.run_id != maker and run.weights.weights == began,
-        )
+    if source and source.run_id in pipelines:  # then no other pipeline played a part
+        before = [run for run in runs if is_in_family(run) or run.run_id not in pipelines]
+    else:
+        before = runs
+    earlier = _studies_before(source, before) if source else ()
+    # A pipeline's own stages still come first, and then what led to the weights.
+    runs.sort(key=lambda run: (not is_in_family(run), run.kind != "ablate" and run not in earlier))
+
+    def began_them(run: Logged) -> bool:
+        assert source
+        is_before = run.began < source.began and "player" not in run.params
+        return is_before and run.weights.weights == source.start
+
+    start = find((*MAKERS, "sweep"), began_them) if source and source.start else None
 
     def chose_them(run: Logged) -> bool:
         return {*Choice.of(run.rows).kept} == features
@@ -220,5 +235,24 @@ def gather(subject: Logged) -> Evidence:
         depths=find(("depths",), lambda run: run.params["checksum"] == weights.checksum),
         discovery=next(discoveries, None),
         experiments=tuple(find_all(("ablate", "compare"), lambda run: bool(run.rows))),
+        earlier=earlier,
         pipelines=pipelines,
     )
+
+
+def _studies_before(source: Logged, runs: list[Logged]) -> tuple[Logged, ...]:
+    """The studies of its game and board that had reached their result when it began.
+
+    Their plugins may differ from its own, since an idea that fails is edited or thrown away. But
+    where a plugin holds the rules, another plugin may be another game.
+    """
+    found = []
+    for run in runs:
+        if run.kind in STUDIES and run.is_finished and run.concluded <= source.began:
+            has_same_rules = run.names("plugins") == source.names("plugins") or (
+                run.has_built_in_rules and source.has_built_in_rules
+            )
+            with suppress(InputError):
+                if has_same_rules and run.rows and run.size == source.size:
+                    found.append(run)
+    return tuple(sorted(found, key=lambda run: run.concluded))

@@ -12,7 +12,7 @@ from evolve.profile import Profile
 from evolve.tune.tuner import generations_in
 from experiments.discovery.job import RECORD_FILE, Record
 from experiments.runs.result import TRIALS_FILE
-from experiments.runs.tracking import KIND_TAG, TrackedRun, Tracker
+from experiments.runs.tracking import BUILT_IN_TAG, CONCLUDED_TAG, KIND_TAG, TrackedRun, Tracker
 from experiments.training.confirmation import TuneResult
 from experiments.training.job import KEPT_START_TAG
 from features.weights import Weights, parse_weights
@@ -23,6 +23,8 @@ from reports.file_names import file_name, player_names, without_folders
 
 Row = dict[str, Any]
 
+NEVER_REPLACED = ("konane", "othello", "checkers", "checkers-classroom")  # before there was a tag
+
 
 class Logged:
     def __init__(self, tracker: Tracker, run: Any) -> None:
@@ -31,6 +33,8 @@ class Logged:
         self.run_id: str = run.info.run_id
         self.kind: str = run.data.tags[KIND_TAG]
         self.is_finished: bool = run.info.status == "FINISHED"
+        self.began: int = run.info.start_time
+        self.concluded = _concluded(run)
         self.typed: dict[str, str] = run.data.params  # with their folders, for the author's screen
         self.tags: dict[str, str] = run.data.tags
         self.metrics: dict[str, float] = run.data.metrics
@@ -98,7 +102,22 @@ class Logged:
     @property
     def setting(self) -> list[str | None]:
         """What two runs must share for one to be evidence about the other."""
-        return [self.typed.get(key) for key in ("game", "size", "plugins")]
+        return [self.typed.get("game"), self.size, self.typed.get("plugins")]
+
+    @property
+    def size(self) -> str | None:
+        """Of its board. A sweep may have several, and then this is None."""
+        if self.kind != "sweep" or "size" in self.typed or not self.is_finished:
+            return self.typed.get("size")
+        size, *others = {str(row["size"]) for row in self.rows}
+        return None if others else size
+
+    @property
+    def has_built_in_rules(self) -> bool:
+        """A plugin's game may have the name of a built-in one."""
+        if BUILT_IN_TAG in self.tags:
+            return self.tags[BUILT_IN_TAG] == "True"
+        return not self.names("plugins") or self.typed["game"] in NEVER_REPLACED
 
     @property
     def start(self) -> dict[str, Any] | None:
@@ -151,3 +170,11 @@ class Logged:
                 "Repeat that run's command, with its --name, to log it again."
             )
         return text
+
+
+def _concluded(run: Any) -> int:
+    """When an experiment reached its result. Its end time leaves out the pauses in its work."""
+    if CONCLUDED_TAG in run.data.tags:
+        return int(run.data.tags[CONCLUDED_TAG])
+    logged = (metric.timestamp for metric in run.data.to_proto().metrics)
+    return int(max(logged, default=run.info.end_time or run.info.start_time))

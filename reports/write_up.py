@@ -127,8 +127,8 @@ def _on_evaluator(evidence: Evidence) -> list[Section | None]:
     if not (source := evidence.source):  # a player was ablated that no run here has made
         return [evaluator.computation(evidence), tables(evidence), features.worth(evidence)]
     return [
-        summary(evidence, source),
         evaluator.computation(evidence),
+        summary(evidence, source),
         tables(evidence),
         choice.choice(evidence),
         features.worth(evidence),

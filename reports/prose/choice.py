@@ -9,38 +9,50 @@ from reports import plots
 from reports.document import Aside, Block, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged, Row
-from reports.prose import discovery
+from reports.prose import discovery, history
 from reports.prose.features import MOST_NAMED, unsettled
 from reports.prose.wording import agree, brief, cite, count, elo, join, number, quoted
 
 
 def choice(evidence: Evidence) -> Section:
-    blocks: list[Block | None] = []
-    if evidence.comparison:
-        blocks += _comparison(evidence.comparison)
-    if evidence.selection and evidence.is_selected:
-        blocks += _selection(evidence.selection, evidence)
+    """A study that arrived at these very features is told in full."""
+    comparison, selection = evidence.comparison, evidence.selection
+    in_full: dict[Logged, list[Block | None]] = {}
+    if comparison and evidence.led_to_it(comparison):
+        in_full[comparison] = _comparison(comparison)
+    if selection and evidence.is_selected:
+        in_full[selection] = _selection(selection, evidence)
+    blocks: list[Block | None] = [history.overview(evidence)]
+    for run in dict.fromkeys([*evidence.earlier, *in_full]):
+        blocks += in_full.get(run) or [history.in_brief(run, evidence)]
     if evidence.discovery:
         blocks.append(discovery.in_brief(evidence.discovery, evidence.found))
-    blocks = blocks or [_unchosen(evidence)]
-    if evidence.selection and not evidence.is_selected:
-        blocks.append(_second_opinion(evidence.selection))
-    return Section("Which features were considered", *blocks)
+    elif not (in_full or any(history.won_sweep(run, evidence) for run in evidence.earlier)):
+        blocks.append(_unchosen(evidence))
+    blocks += [history.studies_table(evidence), *history.ideas_left_out(evidence)]
+    if selection and selection not in (*in_full, *evidence.earlier):
+        blocks.append(_later_selection(selection))
+    if comparison and comparison not in in_full:
+        check = f"a comparison ({cite(comparison)}) {history.outcome(comparison)}"
+        blocks.append(Paragraph(f"Afterwards, as a check, {check}."))
+    return Section("How the features were found", *blocks)
 
 
 def _unchosen(evidence: Evidence) -> Paragraph:
     library = own_library(evidence.game.name).features
-    unused = [name for name in library if name not in evidence.features]
+    tried = (*evidence.features, *history.tried(evidence))
+    unused = [name for name in library if name not in tried]
     return Paragraph(
-        "No selection or comparison cited here arrived at this set of features, so it is not known "
-        "to be the best or the smallest that would do.",
-        Aside(f"Of the library's features, it leaves out {join(unused, 18)}.") if unused else None,
+        "No selection or comparison made beforehand arrived at this set of features.",
+        "It is not known to be the best or the smallest that would do.",
+        Aside(f"The library's {join(unused, 18)} had not been tried.") if unused else None,
     )
 
 
-def _second_opinion(run: Logged) -> Paragraph:
+def _later_selection(run: Logged) -> Paragraph:
+    candidates = join(run.names("features"), 12)
     return Paragraph(
-        f"A separate selection ({cite(run)}) began with {join(run.names('features'), 12)}.",
+        f"Afterwards, as a check, a selection ({cite(run)}) began with {candidates}.",
         *_outcome(run, Choice.of(run.rows)),
     )
 

@@ -9,6 +9,7 @@ from features.plugins import own_library
 from games import rules
 from games.game import Game
 from reports import plots
+from reports.claims import headline
 from reports.document import Aside, Detail, Figure, Listing, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.prose.wording import agree, brief, count, duration, join, number, weight
@@ -32,7 +33,8 @@ def computation(evidence: Evidence) -> Section:
         for noun, amount in (("feature", len(scalars)), ("table", tables))
         if amount
     ]
-    terms = f"a weighted sum of {join(kinds)}"
+    is_short = not (starts[1:] or tables or rest)
+    terms = _formula(evidence) if is_short else f"a weighted sum of {join(kinds)}"
     phases = ""
     if starts[1:]:
         changes = join((f"{start:.0f}%" for start in starts[1:]), MOST_PHASES_SPELT)
@@ -41,12 +43,13 @@ def computation(evidence: Evidence) -> Section:
             f"{changes} of a full-length game."
         )
     order = ", most influential first" if evidence.source and features[1:] else ""
+    is_weak = evidence.source and headline(evidence.source)[0].sign < 0
     plot = partial(plots.weights_by_phase, evidence)
     return Section(
         "What the evaluator computes",
         Paragraph(
-            "A position's score, for the side to move, is "
-            f"{terms if features[1:] else 'one feature times its weight'}.",
+            f"A position's score, for the side to move, is {terms}.",
+            "It is weaker than the baseline, as the summary shows." if is_weak else None,
             phases,
             _differences(evidence),
             Detail(
@@ -186,6 +189,15 @@ def duplicates(evidence: Evidence) -> list[str]:
 
 def _scalars(evidence: Evidence) -> list[str]:
     return [name for name in evidence.features if name not in evidence.weights.tables]
+
+
+def _formula(evidence: Evidence) -> str:
+    weights = evidence.weights.in_phase(0)
+    terms = (
+        f"{'-' if weights[name] < 0 else '+'} {weight(weights[name]).lstrip('+-')} * {name}"
+        for name in evidence.features
+    )
+    return " ".join(terms).removeprefix("+ ")
 
 
 def _differences(evidence: Evidence) -> str:

@@ -40,6 +40,9 @@ def commands_for(evidence: Evidence) -> list[Paragraph | Commands]:
             f"The file {UNKNOWN_START} stands for the weights in the tune's param named start."
             if any(f"--start {UNKNOWN_START}" in line for line in lines)
             else None,
+            "A sweep's file is in that sweep's own report."
+            if any(run.kind == "sweep" for run in evidence.runs)
+            else None,
         ),
         Commands(lines),
     ]

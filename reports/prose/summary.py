@@ -17,11 +17,11 @@ def summary(evidence: Evidence, source: Logged) -> Section:
     own = [_own_feature(evidence, name) for name in evidence.own_features[:MOST_OWN_FEATURES]]
     gain, finding = _gain(evidence, source), _finding(source)
     finding += f" The baseline {baseline(evidence.game)}."
-    sentences = [*own, _makeup(evidence), finding, gain]
+    sentences = [*own, _origin(evidence), finding, gain]
     if headline(source)[0].sign < 0:
-        sentences = [finding, *own, _makeup(evidence), gain]
+        sentences = [finding, *own, _origin(evidence), gain]
     elif source.start is not None and not evidence.pipeline:
-        sentences = [*own, gain, _makeup(evidence), finding]
+        sentences = [*own, gain, _origin(evidence), finding]
     return Section("Summary", Paragraph(*sentences, READING_ELO))
 
 
@@ -68,18 +68,18 @@ def _gain(evidence: Evidence, source: Logged) -> str | None:
     )
 
 
-def _makeup(evidence: Evidence) -> str:
+def _origin(evidence: Evidence) -> str | None:
     tables = len(evidence.weights.tables)
     scalars = len(evidence.features) - tables - len(evidence.found)
     parts = [count(scalars, "feature")] * bool(scalars)
     parts += [count(tables, "learnt table")] * bool(tables)
     parts += [f"{count(len(evidence.found), 'feature')} found by search"] * bool(evidence.found)
     origin = ""
-    if run := evidence.comparison:
+    if (run := evidence.comparison) and evidence.led_to_it(run):
         is_clear = all(row["verdict"] != "not separated" for row in run.rows)
         origin = f", the set that came first in a comparison of {number(len(run.rows))}"
         origin += "" if is_clear else ", though not clearly"
     elif evidence.selection and evidence.is_selected and not tables:
         candidates = len(evidence.selection.names("features"))
         origin = f", which a selection chose from {number(candidates)}" * (candidates > scalars)
-    return f"The evaluator uses {join(parts)}{origin}."
+    return f"The evaluator uses {join(parts)}{origin}." if origin or evidence.found else None

@@ -179,7 +179,7 @@ def test_summary_body_and_table_give_one_verdict(ablation, value, verdict, summa
 
     with stored_as("ablate", "table.json", measured):
         text, report = written("ablate")
-    opening, rest = text.split("WHAT THE EVALUATOR COMPUTES")
+    opening, rest = text.split("HOW THE FEATURES WERE FOUND")
     assert f"{summary}: it adds {value:+d} Elo" in opening
     assert body in rest
     assert f"| {cell or verdict} |" in report
@@ -223,7 +223,8 @@ def test_a_losing_player_is_called_so_first(selection):
     metrics = subject("select").metrics
     figure = "{elo:+.0f} Elo ({elo_low:+.0f} to {elo_high:+.0f})".format(**metrics)
     opening = f"SUMMARY At depth 1 the evaluator is weaker than the baseline, at {figure}"
-    assert opening in written("select")[0]
+    assert opening in (text := written("select")[0])
+    assert "It is weaker than the baseline" in text[:300]
     exported = invoke(["export", "konane", "select", "--size", 6, "--out", "weak.py"])
     for shown in (selection, exported):
         assert f"weaker than baseline at depth 1: {figure}. Try" in shown.splitlines()[0]
