@@ -9,6 +9,7 @@ from features.geometric.captures import Captures
 from features.library import Feature, Library
 from features.patterns.layout import patterns_for
 from games import rules
+from games.geometry import Geometry
 from games.user import UserGame
 
 RUNS = (2, 3)  # their lengths, where no line wins
@@ -23,7 +24,8 @@ def generic_library(game_type: type[UserGame]) -> Library:
         players = {"baseline": {mobility.name: 1.0}}
         return Library({mobility.name: mobility}, players, core=(mobility.name,))
     captures = Captures.seen_in(game.sample_games, game.geometry)
-    found = [mobility, *(Feature(each, True) for each in _measures(game, captures))]
+    on_the_board = board_measures(game.geometry, captures, game.rule(rules.pieces))
+    found = [mobility, *(Feature(each, True) for each in on_the_board)]
     core = tuple(each.name for each in found if _tells_moves_apart(each, game))
     return Library(
         features={each.name: each for each in found},
@@ -41,8 +43,9 @@ def _can_be_played(game: UserGame) -> bool:
         return False
 
 
-def _measures(game: UserGame, captures: Captures) -> Iterator[measures.Measure]:
-    geometry, pieces = game.geometry, game.rule(rules.pieces)
+def board_measures(
+    geometry: Geometry, captures: Captures, pieces: measures.Pieces
+) -> Iterator[measures.Measure]:
     yield from measures.place_measures(geometry)
     yield measures.stability_measure(geometry, captures)
     if geometry.forward:

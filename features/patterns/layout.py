@@ -35,10 +35,10 @@ def patterns_for(board: Callable[[int], Geometry], full_size: int) -> dict[str, 
         images = _images(picture, geometry)
         if images and (images, parts) not in seen:
             seen.add((images, parts))
-            tables = "for each place" if Parts.PLACE in parts else "that all places share"
+            scores = "by place" if Parts.PLACE in parts else "alike in every place"
             patterns[name] = Pattern(
                 name,
-                f"The pieces on {squares}, with a table {tables}.",
+                f"A table of the pieces on {squares}, scored {scores}.",
                 picture,
                 digits=tuple(range(1, base)),
                 offsets=everywhere,
@@ -62,7 +62,7 @@ def _lines(length: int) -> Iterator[Shape]:
         "antidiagonal": "/".join(reversed(steps)),
     }
     for direction, picture in pictures.items():
-        yield f"{direction}_{length}", f"each run of {length} squares along a {direction}", picture
+        yield f"{direction}_{length}", f"{length} squares running along each {direction}", picture
 
 
 def _blocks(geometry: Geometry, arrangements: int, prefix: str) -> Iterator[Shape]:

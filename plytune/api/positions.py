@@ -39,14 +39,15 @@ def perft(options: PerftOptions) -> PerftResult:
 
 @takes(FeaturesOptions)
 def features(options: FeaturesOptions) -> Table:
-    """Each feature's `name`, `description` and `value` for the side to move."""
+    """Each feature's `name`, `description`, `value` for the mover, and weight in `baseline`."""
     played, root = read_board(options.game, options.position, options.size)
     engine = open_engine(options.game, played.size, options.plugin)
+    baseline = engine.library.players["baseline"]
     rows = [
-        (feature.name, feature.description, feature.value(played, root))
-        for feature in engine.library.features.values()
+        (name, feature.description, feature.value(played, root), float(baseline.get(name, 0)))
+        for name, feature in engine.library.features.items()
     ]
-    return Table(pd.DataFrame(rows, columns=["name", "description", "value"]))
+    return Table(pd.DataFrame(rows, columns=["name", "description", "value", "baseline"]))
 
 
 @takes(CheckOptions)

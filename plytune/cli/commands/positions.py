@@ -21,6 +21,9 @@ from plytune.options.positions import (
 def features(options: FeaturesOptions, result: "plytune.Table") -> Words:
     rows = result.rows[["name", "value", "description"]].values
     print_table(["Feature", "Value", "Description"], rows)
+    weights = result.rows[["name", "baseline"]].values
+    terms = " + ".join(f"{weight:g} * {name}" for name, weight in weights if weight)
+    print(f"\nbaseline = {terms.replace('+ -', '- ')}")
     return "tune", options.game, "--features", "all"
 
 
