@@ -4,16 +4,17 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 from scipy.stats import t as student
 
-from evolve.play.arena import Arena, Pairing, RefereedGames
+from evolve.play.arena import Arena, Pairing, Played, RefereedGames
 from evolve.play.match import interval_verdict
 from evolve.play.openings import Openings
 from evolve.progress import Advance
 from evolve.stats.bradley_terry import joint_ratings
-from evolve.stats.elo import ERROR_RATE, format_elo
+from evolve.stats.elo import ERROR_RATE, PAIR_SCORES, FloatArray, format_elo
 from evolve.stats.faults import NO_VERDICT, caveat, standing_verdict, with_caveat
 from search.engine import IntArray
 from search.player import Player
@@ -61,17 +62,33 @@ class League:
     repeats_openings: bool
     caveat: str = ""
     if_forgiven: list[list[float]] = field(default_factory=list)  # `elos`, for each one at fault
+    fault_costs: dict[int, float] = field(default_factory=dict)  # to the score of each of them
 
-    def difference(self, group: int, other: int) -> Estimate:
-        """How much stronger one group's typical tune is than another's."""
+    @classmethod
+    def of(
+        cls, groups: list[list[int]], results: Mapping[Meeting, IntArray], dealt: int, distinct: int
+    ) -> Self:
+        """From each meeting's pentanomial. Of the openings `dealt`, so many were `distinct`."""
+        elos, covariance = _ratings(results, sum(map(len, groups)))
+        # Like players repeat a game on a reused opening, so each counts only once.
+        covariance *= dealt / distinct
+        games = 2 * int(sum(pairs.sum() for pairs in results.values()))
+        return cls(groups, elos.tolist(), covariance.tolist(), games, dealt > distinct)
+
+    def difference(self, group: int, other: int, risk_share: float = 1) -> Estimate:
+        """How much stronger one group's typical tune is than another's.
+
+        If this is one of several looks at the games, it may take only a share of the 5% risk.
+        """
         as_played, *forgiven = (
-            replace(self, elos=elos)._difference(group, other)
+            replace(self, elos=elos)._difference(group, other, risk_share)
             for elos in (self.elos, *self.if_forgiven)
         )
-        verdict = standing_verdict(as_played.verdict, (each.verdict for each in forgiven))
+        costs = (self.fault_costs.get(each, 0) for each in self.groups[group] + self.groups[other])
+        verdict = standing_verdict(as_played.verdict, (each.verdict for each in forgiven), costs)
         return replace(as_played, caveat=self.caveat, has_verdict=verdict != NO_VERDICT)
 
-    def _difference(self, group: int, other: int) -> Estimate:
+    def _difference(self, group: int, other: int, risk_share: float) -> Estimate:
         contrast = np.zeros(len(self.elos))
         contrast[self.groups[group]] += 1 / len(self.groups[group])
         contrast[self.groups[other]] -= 1 / len(self.groups[other])
@@ -81,8 +98,8 @@ class League:
         game_variance = contrast @ self.covariance @ contrast
         error = math.sqrt(game_variance + self._tuning_luck(group) + self._tuning_luck(other))
         freedom = sum(len(members) - 1 for members in self.groups) or math.inf
-        margin = float(student.ppf(1 - ERROR_RATE / 2, freedom)) * error
-        p_value = 2 * float(student.sf(abs(elo) / error, freedom))
+        margin = float(student.ppf(1 - risk_share * ERROR_RATE / 2, freedom)) * error
+        p_value = min(2 * float(student.sf(abs(elo) / error, freedom)) / risk_share, 1)
         return Estimate(elo, elo - margin, elo + margin, p_value)
 
     def _tuning_luck(self, group: int) -> float:
@@ -124,22 +141,33 @@ def play_league(
     faults = _Faults()
     for (a, b), pairs in meetings.items():
         last = dealt + min(pairs, distinct)
-        while dealt < last:
-            rows = openings.reusing(dealt, min(dealt + PAIRS_PER_ROUND, last))
-            [played] = arena.play([Pairing(players[a], players[b], rows)])
+        for played in play_meeting(arena, players[a], players[b], openings, dealt, last):
             results[a, b] += played.pentanomial
             if isinstance(played, RefereedGames):
                 faults.add((a, b), played)
-            dealt += len(rows)
+        dealt = last
         advance(2 * pairs)
 
-    elos, covariance = joint_ratings({k: v.tolist() for k, v in results.items()}, len(players))
-    # Like players repeat a game on a reused opening, so each counts only once.
-    covariance *= dealt / distinct
     members = [[i for i, of in enumerate(group_of) if of == group] for group in range(len(groups))]
-    league = League(members, elos.tolist(), covariance.tolist(), 2 * dealt, dealt > distinct)
-    forgiven = [joint_ratings(each, len(players))[0].tolist() for each in faults.forgiven(results)]
-    return replace(league, caveat=caveat(faults.forfeits, faults.late_moves), if_forgiven=forgiven)
+    return replace(
+        League.of(members, results, dealt, distinct),
+        caveat=caveat(faults.forfeits, faults.late_moves),
+        if_forgiven=[_ratings(each, len(players))[0].tolist() for each in faults.forgiven(results)],
+        fault_costs=faults.costs(results),
+    )
+
+
+def play_meeting(
+    arena: Arena, player: Player, opponent: Player, openings: Openings, first: int, last: int
+) -> Iterator[Played]:
+    """The games on the openings from number `first` up to `last`, a round at a time."""
+    for start in range(first, last, PAIRS_PER_ROUND):
+        rows = openings.reusing(start, min(start + PAIRS_PER_ROUND, last))
+        yield from arena.play([Pairing(player, opponent, rows)])
+
+
+def _ratings(results: Mapping[Meeting, IntArray], players: int) -> tuple[FloatArray, FloatArray]:
+    return joint_ratings({meeting: pairs.tolist() for meeting, pairs in results.items()}, players)
 
 
 class _Faults:
@@ -156,9 +184,17 @@ class _Faults:
                 changes = self._changes.setdefault(player, {})
                 changes[meeting] = changes.get(meeting, 0) + change
 
-    def forgiven(self, results: Mapping[Meeting, IntArray]) -> Iterator[dict[Meeting, list[int]]]:
+    def forgiven(self, results: Mapping[Meeting, IntArray]) -> Iterator[dict[Meeting, IntArray]]:
         for changes in self._changes.values():
-            yield {key: (pairs + changes.get(key, 0)).tolist() for key, pairs in results.items()}
+            yield {key: pairs + changes.get(key, 0) for key, pairs in results.items()}
+
+    def costs(self, results: Mapping[Meeting, IntArray]) -> dict[int, float]:
+        """The share of all its possible points that each player's faults cost it."""
+        return {
+            player: float(sum(abs(change @ PAIR_SCORES) for change in changes.values()))
+            / sum(pairs.sum() for meeting, pairs in results.items() if player in meeting)
+            for player, changes in self._changes.items()
+        }
 
 
 def league_games(groups: int, largest: int, games_each: int) -> int:

@@ -14,7 +14,7 @@ from evolve.play.selfplay import NODES, OPPONENT_NODES
 from evolve.progress import SILENT, Progress
 from evolve.seeds import derive_seed
 from evolve.stats.elo import Z_95, Rating, anytime_z, rate
-from evolve.stats.faults import NO_VERDICT, caveat, is_swamped, standing_verdict, with_caveat
+from evolve.stats.faults import caveat, standing_verdict, with_caveat
 from evolve.stats.sprt import SPRT_BOUND, Sprt
 from plytune_base.errors import InputError
 from search.engine import IntArray
@@ -57,9 +57,8 @@ class MatchResult(Rating):
 
     def judge(self, rule: Callable[[Rating], str]) -> str:
         """The verdict by another rule, or `no verdict` if faults may have decided it."""
-        if is_swamped(self.score, (each.score for each in self.if_forgiven)):
-            return NO_VERDICT
-        return standing_verdict(rule(self), map(rule, self.if_forgiven))
+        costs = (each.score - self.score for each in self.if_forgiven)
+        return standing_verdict(rule(self), map(rule, self.if_forgiven), costs)
 
     def _repr_html_(self) -> str:
         import pandas as pd
@@ -193,7 +192,7 @@ class _Tally:
         ratings = [rate(each, anytime_z(worth / 2) if sprt else Z_95) for each in evidence]
         llrs = [sprt.llr(each) if sprt else None for each in evidence]
         as_played, *if_forgiven = map(_verdict, ratings, llrs)
-        is_void = is_swamped(ratings[0].score, (each.score for each in ratings[1:]))
+        costs = (each.score - ratings[0].score for each in ratings[1:])
         losses, draws, wins = self._by_result.tolist()
         notes = []
         if copies := self._repeats.copies:
@@ -214,7 +213,7 @@ class _Tally:
             pentanomial=self.pentanomial.tolist(),
             nodes=self._nodes,
             seconds=seconds,
-            verdict=NO_VERDICT if is_void else standing_verdict(as_played, if_forgiven),
+            verdict=standing_verdict(as_played, if_forgiven, costs),
             llr=llrs[0],
             notes=notes,
             identical=self._repeats.pairs_agree and is_even,

@@ -22,11 +22,14 @@ def with_caveat(figure: str, caveat: str | None) -> str:
     return f"{figure} [{caveat}]" if caveat else figure
 
 
-def standing_verdict(as_played: str, if_forgiven: Iterable[str]) -> str:
-    """`if_forgiven` has the verdict with each player in turn given its faulty games as wins."""
-    return as_played if all(each == as_played for each in if_forgiven) else NO_VERDICT
+def standing_verdict(
+    as_played: str, if_forgiven: Iterable[str], costs: Iterable[float] = ()
+) -> str:
+    """`if_forgiven` has the verdict with each player in turn given its faulty games as wins.
 
-
-def is_swamped(score: float, if_forgiven: Iterable[float]) -> bool:
-    """Whether faults cost a player half of all the points, which voids even `inconclusive`."""
-    return any(abs(each - score) >= 0.5 for each in if_forgiven)
+    `costs` has how far that moves each one's score. Half of all the points voids any verdict,
+    even `inconclusive`.
+    """
+    is_swamped = any(abs(cost) >= 0.5 for cost in costs)
+    is_firm = all(each == as_played for each in if_forgiven)
+    return as_played if is_firm and not is_swamped else NO_VERDICT

@@ -90,6 +90,14 @@ def test_a_league_follows_the_same_rule(every, verdict):
     assert str(gap).endswith(f"[rests on {60 // every} forfeits]")
 
 
+def test_a_tiny_league_of_forfeits_has_no_verdict_even_between_two_that_forfeit():
+    arena = RefereedArena(ENGINE, 1, Conditions())
+    groups = [[flaky(STRONG, Penalty.FORFEIT, 1)], [flaky(WEAK, Penalty.FORFEIT, 1)], [WEAK]]
+    openings = RandomOpenings(ENGINE, Pool.EVIDENCE, 0)
+    league = play_league(arena, groups, openings, 2, lambda games: None)
+    assert [league.difference(0, other).verdict for other in (1, 2)] == ["no verdict"] * 2
+
+
 def test_a_sequential_test_ends_without_accepting_what_forfeits_show():
     void = match(STRONG, flaky(STRONG, Penalty.FORFEIT, 1), 400, Sprt(0, 100))
     assert void.verdict == "no verdict" and void.games < 100 and not void.notes
