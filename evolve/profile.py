@@ -1,7 +1,9 @@
 """What an evaluator and each of its features cost, and how well they predict winning."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from scipy.special import expit
@@ -11,6 +13,7 @@ from evolve.fit.samples import Samples, self_play_samples
 from evolve.play.arena import Arena
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed, stream
+from evolve.speed import compiled_searches, node_nanoseconds, plies_lost, plies_per_doubling
 from evolve.stats.elo import FloatArray
 from features.weights import Weights
 from search.engine import Engine, IntArray
@@ -23,6 +26,7 @@ STAGES = ("early", "middle", "late")  # thirds of a full-length game
 CALIBRATION_BINS = 10
 DUPLICATE_CORRELATION = 0.7
 TIMINGS = 7
+MOST_OF_A_NODE = 0.9  # that one feature is taken to cost: the two are timed apart
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class FeatureProfile:
     nanoseconds: float  # for one evaluation, when it is the only feature
     correlations: dict[str, float]  # with the mover's result, by stage
     duplicates: dict[str, float]  # the features that it moves with, and how closely
+    plies: float | None = None  # the most depth that those nanoseconds cost a timed search
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Profile:
     accuracy: dict[str, float]  # by stage: how often it favours the side that goes on to win
     calibration: list[CalibrationBin]
     features: list[FeatureProfile]
+    node_nanoseconds: float | None = None  # for a whole node of the search
 
 
 def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
@@ -62,6 +68,7 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
         for rows in np.split(openings.reusing(0, 2 * pairs), 2)
     )
     values, stages = _measure(engine, judging.rows, weights)
+    duplicates = duplicates_among(values)
     predicted = _chances(engine, player, calibrating, judging)
     in_stage = {
         name: chosen for stage, name in enumerate(STAGES) if (chosen := stages == stage).sum() > 1
@@ -73,24 +80,23 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
         return _time_evaluation(engine, judging.rows, of)
 
     def profile_feature(name: str) -> FeatureProfile:
-        likeness = {other: _correlation(values[name], values[other]) for other in values}
+        cost = max(nanoseconds(weights.only(name)) - overhead, 0)
         return FeatureProfile(
             name=name,
             description=engine.library.describe(name),
             spread=float(values[name].std()),
-            nanoseconds=max(nanoseconds(weights.only(name)) - overhead, 0),
+            nanoseconds=cost,
             correlations={
                 stage: _correlation(values[name][chosen], judging.scores[chosen])
                 for stage, chosen in in_stage.items()
             },
-            duplicates={
-                other: correlation
-                for other, correlation in likeness.items()
-                if other != name and abs(correlation) >= DUPLICATE_CORRELATION
-            },
+            duplicates=duplicates[name],
+            plies=plies_lost(1 / (1 - min(cost / node, MOST_OF_A_NODE)), per_doubling),
         )
 
     overhead = nanoseconds(Weights(game=weights.game, weights={next(iter(engine.columns)): 0}))
+    [node] = node_nanoseconds(compiled_searches(engine, weights))
+    per_doubling = plies_per_doubling(engine, weights)
     return Profile(
         games=2 * pairs,
         positions=len(judging.rows),
@@ -109,7 +115,17 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
             for chosen in (bins == each for each in np.unique(bins))
         ],
         features=[profile_feature(name) for name in values],
+        node_nanoseconds=node,
     )
+
+
+def duplicates_among(values: Mapping[str, FloatArray]) -> dict[str, dict[str, float]]:
+    """For each feature, the others whose values move with its own, and their correlations."""
+    duplicates: dict[str, dict[str, float]] = {name: {} for name in values}
+    for name, other in combinations(values, 2):
+        if abs(correlation := _correlation(values[name], values[other])) >= DUPLICATE_CORRELATION:
+            duplicates[name][other] = duplicates[other][name] = correlation
+    return duplicates
 
 
 def _measure(

@@ -23,6 +23,8 @@ class Flag:
 
 
 CHECK_GAMES = "evolve.play.match:check_games"
+COMPILED, EXPORTED = "compiled", "exported"  # the players whose speed a study can go by
+TIMED_GAMES = 2000  # to rate a set at equal time, where a game costs many of those at depth 2
 
 # In the order in which a suggested or a repeated command has them.
 FLAGS = {
@@ -50,6 +52,19 @@ FLAGS = {
     "depths": Flag("Depths, joined by commas.", is_logged=True),
     "nodes": Flag("Nodes a move.", is_carried=True),
     "time": Flag("Seconds a move.", is_carried=True),
+    "equal_time": Flag(
+        "Rate the sets at so many seconds a move, in place of equal depth.",
+        "SECONDS",
+        check="experiments.studies.judging:check_equal_time",
+        is_carried=True,
+        is_logged=True,
+    ),
+    "speed": Flag(
+        f"Whose search is timed: the {COMPILED} player's or the {EXPORTED} one's.",
+        is_carried=True,
+        is_logged=True,
+    ),
+    "rating_games": Flag("Games to rate each set.", check=CHECK_GAMES, is_logged=True),
     "sampler": Flag("cmaes, spsa, tpe or random.", is_logged=True),
     "repeats": Flag("Independent tunes of each set.", is_logged=True),
     "margin": Flag("The most Elo that may be lost.", is_logged=True),

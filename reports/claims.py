@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import permutations
 
-from experiments.studies.findings import INCONCLUSIVE, SUGGESTIVE, reading
+from experiments.options import COMPILED
+from experiments.studies.findings import (
+    INCONCLUSIVE,
+    STAND_IN,
+    SUGGESTIVE,
+    is_group,
+    reading,
+    terms_in_words,
+)
 from plytune_base.errors import WARNING
 from reports.logged import Logged, Row
 from reports.prose.wording import Elo, elo, number, quoted
@@ -25,6 +33,7 @@ class Worth:
     @property
     def effect(self) -> str:
         effects = {"helps": "helped", "hurts": "did harm", INCONCLUSIVE: "had no measurable effect"}
+        effects[STAND_IN] = "can be spared only because it has a stand-in"
         return effects.get(self.verdict, f"has a result that is only {SUGGESTIVE}")
 
     @property
@@ -33,11 +42,12 @@ class Worth:
 
 
 def worths(run: Logged) -> list[Worth]:
-    """All that an ablation or a comparison measured, the greatest first."""
+    """All that an ablation or a comparison measured of single features, the greatest first."""
     if run.kind == "compare":
         found = list(_between_sets(run))
     else:
-        found = [Worth(row["name"], elo(row), reading(row), run) for row in run.rows]
+        singles = (row for row in run.rows if not is_group(row))
+        found = [Worth(row["name"], elo(row), reading(row), run) for row in singles]
     return sorted(found, key=lambda each: -each.rating.value)
 
 
@@ -47,6 +57,16 @@ def headline(source: Logged) -> tuple[Elo, int]:
         first = source.result.confirmations[0]
         return elo(first.match), first.depth
     return elo(source.metrics), source.number("depth")
+
+
+def judged_at(run: Logged) -> str:
+    """How a study's rating games were limited, as in "at depth 2"."""
+    seconds = float(run.params.get("equal_time", 0))
+    return f"at {terms_in_words(run.number('depth'), seconds, speed_of(run))}"
+
+
+def speed_of(run: Logged) -> str:
+    return run.params.get("speed", COMPILED)
 
 
 def whose_strength(source: Logged) -> str:

@@ -7,6 +7,7 @@ from experiments.runs.run import Context, open_run
 from experiments.runs.sets import squeezed
 from experiments.studies.ablation import verdict
 from experiments.studies.feature_sets import SetTuner, check_repeats, reservations
+from experiments.studies.judging import BY_DEPTH, Terms
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import keep_profile
 from experiments.training.weakness import weakness
@@ -14,7 +15,12 @@ from plytune_base.errors import InputError
 
 
 def compare(
-    context: Context, given: Sequence[str], config: TuneConfig, repeats: int, name: str | None
+    context: Context,
+    given: Sequence[str],
+    config: TuneConfig,
+    repeats: int,
+    name: str | None,
+    terms: Terms = BY_DEPTH,
 ) -> ExperimentResult:
     """Each row has a set's Elo against `baseline`, and its gap to the set that came first."""
     if len(given) < 2:
@@ -26,10 +32,10 @@ def compare(
         features = context.engine.library.select(text)
         sets[f"{label} ({number})" if label in sets else label] = features
 
-    settings = {**config.settings(), "sets": list(sets), "repeats": repeats}
+    settings = {**config.settings(), "sets": list(sets), "repeats": repeats, **terms.settings()}
     with open_run(context, "compare", name, settings, config.games) as run:
-        tuner = SetTuner(context, run, config)
-        rated = tuner.rate("the sets", sets, repeats)
+        tuner = SetTuner(context, run, config, terms)
+        rated = tuner.rate("the sets", sets, repeats, tuner.judge.games(config.games))
         leader = max(sets, key=lambda each: rated.versus(each).elo)
         # Any two could have come out on top and bottom.
         comparisons = len(sets) * (len(sets) - 1) // 2
@@ -50,6 +56,7 @@ def compare(
                     **gap.columns("gap"),
                     "verdict": "leads" if label == leader else standing,
                     "settled": rated.is_settled(label),
+                    **tuner.judge.costs(rated.tunes[label][0].weights),
                 }
             )
         weights = rated.tunes[leader][0].weights
@@ -59,9 +66,9 @@ def compare(
         return publish(
             run,
             rows,
-            [*weakness(rated.versus(leader), tuner.limit), *reservations(rated)],
+            [*weakness(rated.versus(leader), str(tuner.judge)), *reservations(rated)],
             title=f"Feature sets in {context.engine.game}",
-            axis_label=f"Elo against baseline at depth {config.depth}",
+            axis_label=f"Elo against baseline at {tuner.judge}",
             weights=tuner.keep_weights(weights),
             gaps={one: {other: judged(one, other) for other in sets} for one in sets},
         )

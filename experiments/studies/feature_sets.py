@@ -16,6 +16,7 @@ from evolve.tune.config import TuneConfig, WeightTuner
 from experiments.runs.run import Context, Run
 from experiments.runs.sets import tune_step
 from experiments.runs.tracking import TrackedRun
+from experiments.studies.judging import BY_DEPTH, Judge, Terms
 from experiments.studies.results import log_figures
 from experiments.training.confirmation import stamped
 from features.weights import Weights
@@ -58,40 +59,49 @@ class RatedSets:
 class SetTuner:
     """Tunes within a run, which remembers each finished tune."""
 
-    def __init__(self, context: Context, run: Run, config: TuneConfig) -> None:
+    def __init__(
+        self, context: Context, run: Run, config: TuneConfig, terms: Terms = BY_DEPTH
+    ) -> None:
         self.context, self.run, self.config = context, run, config
-        self.limit = Limit(config.depth)
-        self.baseline = context.engine.built_in("baseline").with_default(self.limit)
+        self.judge = Judge(context, run, config.depth, terms)
 
     def tune(self, features: tuple[str, ...], seed: int) -> Tuned:
-        config = replace(self.config, features=features, seed=seed)
-        step = tune_step(config.games, seed, features)
-        return self.run.remember(step, Tuned, lambda: tune_and_check(self.context, config))
+        def tuned() -> Tuned:
+            if features:
+                config = replace(self.config, features=features, seed=seed)
+                return tune_and_check(self.context, config)
+            engine = self.context.engine
+            blind = Weights.from_rows(engine.game, list(engine.columns)[:1], [[0]])
+            return Tuned(blind, is_settled=True)
 
-    def rate(
-        self, label: str, sets: FeatureSets, repeats: int, games: int | None = None
-    ) -> RatedSets:
+        return self.run.remember(tune_step(self.config.games, seed, features), Tuned, tuned)
+
+    def tunes(self, name: str, features: tuple[str, ...], repeats: int) -> list[Tuned]:
+        """A set's first so many. With no features there is nothing to tune, and so only one."""
+        seeds = (derive_seed(self.config.seed, name, n) for n in range(repeats if features else 1))
+        with self.child(name, features):
+            return [self.tune(features, seed) for seed in seeds]
+
+    def rate(self, label: str, sets: FeatureSets, repeats: int, games: int) -> RatedSets:
         """Tune each set several times, and play all the results and `baseline` in one league.
 
-        `games` sets the league's length, which by default follows from a tune's budget.
+        Each tune plays a third of `games`.
         """
-        progress, seed = self.context.progress, self.config.seed
-        tunes: dict[str, list[Tuned]] = {name: [] for name in sets}
-        with progress.task(f"Tuning {label}", len(sets) * repeats) as advance:
+        progress, tunes = self.context.progress, {}
+        with progress.task(f"Tuning {label}", len(sets)) as advance:
             for name, features in sets.items():
                 progress.status(name)
-                with self.child(name, features):
-                    for repeat in range(repeats):
-                        tunes[name].append(self.tune(features, derive_seed(seed, name, repeat)))
-                        advance(1)
+                tunes[name] = self.tunes(name, features, repeats)
+                advance(1)
         step = f"league-{self.config.games}-{derive_seed(0, label):08x}"
-        play = partial(self._play, label, tunes, games or self.config.games)
-        rated = RatedSets(tunes, self.run.remember(step, League, play))
+        play = partial(self._play, label, tunes, games)
+        return self.log(sets, RatedSets(tunes, self.run.remember(step, League, play)))
+
+    def log(self, sets: FeatureSets, rated: RatedSets) -> RatedSets:
         for name, features in sets.items():
             with self.child(name, features) as child:
-                log_set(
-                    self.run, child, name, self.config, rated.versus(name).columns(), tunes[name]
-                )
+                elo = rated.versus(name).columns()
+                log_set(self.run, child, name, self.config, elo, rated.tunes[name])
         return rated
 
     def child(self, name: str, features: Sequence[str]) -> AbstractContextManager[TrackedRun]:
@@ -103,18 +113,20 @@ class SetTuner:
         """Make these the weights that the run's name stands for."""
         facts = {key: getattr(self.config, key) for key in ("games", "depth", "seed")}
         if match := against_baseline:
-            facts["against_baseline"] = f"{match} over {match.games} games at {self.limit}"
+            facts["against_baseline"] = f"{match} over {match.games} games at {self.judge}"
         return self.run.keep(
             "weights.json", stamped(self.context, self.run, weights, facts).to_json()
         )
 
     def player(self, weights: Weights) -> Player:
-        return Player("tuned", weights, limit=self.limit)
+        return self.judge.player(weights)
+
+    def players(self, tunes: Sequence[Tuned]) -> list[Player]:
+        return [self.player(tuned.weights) for tuned in tunes]
 
     def _play(self, label: str, tunes: Mapping[str, list[Tuned]], games: int) -> League:
         engine, config = self.context.engine, self.config
-        groups = [[self.player(tuned.weights) for tuned in group] for group in tunes.values()]
-        groups.append([self.baseline])
+        groups = [*map(self.players, tunes.values()), [self.judge.baseline]]
         seed = derive_seed(config.seed, "league", label, games)
         openings, games_each = RandomOpenings(engine, Pool.EVIDENCE, seed), games // 3
         total = league_games(len(groups), len(groups[0]), games_each)

@@ -9,10 +9,11 @@ from typing import Any, Self
 
 from evolve.stats.elo import format_elo
 from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT, with_caveat
+from experiments.options import COMPILED
 
 Row = dict[str, Any]
 
-INCONCLUSIVE, SUGGESTIVE = "no measurable effect", "suggestive"
+INCONCLUSIVE, SUGGESTIVE, STAND_IN = "no measurable effect", "suggestive", "has a stand-in"
 MOST_NAMED = 3
 # MLflow lists tags in lower case last, which leaves the first screen to the verdict and the gap.
 AGAINST_BASELINE, VERDICT = "against baseline", "Verdict"
@@ -30,8 +31,40 @@ Findings = tuple[str, list[RowFinding]]
 
 def reading(row: Mapping[str, Any]) -> str:
     """A feature's verdict for people, who would be misled to read "no effect" beside +1 to +86."""
-    misses_zero = row["elo_low"] > 0 or row["elo_high"] < 0
-    return SUGGESTIVE if row["verdict"] == INCONCLUSIVE and misses_zero else str(row["verdict"])
+    if is_needed_group(row):
+        return f"one of these {'two ' * (len(row['left_out']) == 2)}is needed"
+    if row["verdict"] != INCONCLUSIVE:
+        return str(row["verdict"])
+    if row["elo_low"] > 0 or row["elo_high"] < 0:
+        return SUGGESTIVE
+    return STAND_IN if row.get("stand_ins") else INCONCLUSIVE
+
+
+def is_group(row: Mapping[str, Any]) -> bool:
+    """Whether an ablation's row leaves out several features at once."""
+    return len(row.get("left_out", ())) > 1
+
+
+def is_needed_group(row: Mapping[str, Any]) -> bool:
+    return is_group(row) and row["verdict"] == "helps"
+
+
+def either(features: Sequence[str]) -> str:
+    """The name of the row that leaves them out."""
+    return " or ".join(filter(None, [", ".join(features[:-1]), features[-1]]))
+
+
+def needed_groups(rows: Sequence[Row]) -> list[str]:
+    """A sentence for each group of features that cannot all be spared."""
+    return [
+        f"{reading(row).capitalize()}: {row['name']}. Together they add {_elo(row)}."
+        for row in filter(is_needed_group, rows)
+    ]
+
+
+def terms_in_words(depth: int, seconds: float | None, speed: str = COMPILED) -> str:
+    """What follows "at", to say how a study's games were limited."""
+    return f"{seconds:g} s a move for the {speed} player" if seconds else f"depth {depth}"
 
 
 @dataclass(frozen=True)
@@ -93,10 +126,15 @@ def _ablate(rows: list[Row]) -> Findings:
     ]
     if not (judged := [row for row in rows if row["verdict"] != NO_VERDICT]):
         return f"There is {NO_VERDICT}: {WHY_NO_VERDICT}.", found
-    best = max(judged, key=lambda row: row["elo"])
-    helping, hurting = _judged(rows, "helps"), _judged(rows, "hurts")
+    singles = [row for row in judged if not is_group(row)]
+    best = max(singles, key=lambda row: row["elo"])
+    helping, hurting = _judged(singles, "helps"), _judged(rows, "hurts")
     harm = f"; shown to hurt: {_names(hurting)}" if hurting else ""
     shown = f"Shown to help: {_names(helping) or 'none'}{harm}."
+    if groups := [row for row in _judged(rows, "helps") if is_group(row)]:
+        members = _listed(groups[0]["left_out"], 2 * MOST_NAMED)
+        needed = f"{reading(groups[0]).capitalize()}, at {_elo(groups[0])} together: {members}."
+        return f"{needed} {shown.replace('help', 'help by itself', 1)}", found
     return f"{_names([best])} adds the most, at {_elo(best)}. {shown}", found
 
 

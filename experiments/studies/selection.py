@@ -23,6 +23,7 @@ from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, Run, open_run
 from experiments.studies.feature_sets import SetTuner, Tuned, log_set
 from experiments.studies.findings import Choice
+from experiments.studies.judging import BY_DEPTH, Terms
 from experiments.studies.luck import TUNES, lower_bound, with_tuning_luck
 from experiments.studies.results import ExperimentResult, publish
 from experiments.training.confirmation import elo_metrics, keep_profile
@@ -52,13 +53,15 @@ def select(
     margin: float,
     name: str | None,
     brief: BriefSelection | None = None,
+    terms: Terms = BY_DEPTH,
 ) -> ExperimentResult:
     """The rows are the sets in the order tried, each rated against the full set."""
     if not 0 < margin <= MAX_MARGIN:
         raise InputError(f"The margin must be above 0 and at most {MAX_MARGIN} Elo, not {margin}.")
     settings = {**config.settings(), "margin": float(margin), **(asdict(brief) if brief else {})}
+    settings |= terms.settings()
     with open_run(context, "select", name, settings, config.games) as run:
-        selection = Selection(context, run, config, margin, brief)
+        selection = Selection(context, run, config, margin, brief, terms)
         rows, notes = selection.settled() or selection.choose()
         chosen = tuple(rows[-1]["features"])
         weights, strength = selection.tune(chosen).weights, selection.against_baseline(chosen)
@@ -68,9 +71,9 @@ def select(
         return publish(
             run,
             rows,
-            [*dict.fromkeys([*weakness(strength, selection.tuner.limit), *notes])],
+            [*dict.fromkeys([*weakness(strength, str(selection.judge)), *notes])],
             title=f"Smaller feature sets in {context.engine.game}",
-            axis_label=f"Elo against the full set at depth {config.depth}",
+            axis_label=f"Elo against the full set at {selection.judge}",
             weights=selection.tuner.keep_weights(weights, strength),
         )
 
@@ -83,10 +86,12 @@ class Selection:
         config: TuneConfig,
         margin: float,
         brief: BriefSelection | None,
+        terms: Terms = BY_DEPTH,
     ) -> None:
         self.context, self.run, self.config, self.margin = context, run, config, margin
-        self.brief, self.games = brief, brief.match_games if brief else config.games
-        self.tuner = SetTuner(context, run, config)
+        self.tuner = SetTuner(context, run, config, terms)
+        self.judge, self.brief = self.tuner.judge, brief
+        self.games = brief.match_games if brief else self.judge.games(config.games)
         self.rows: list[dict[str, Any]] = []
 
     def tune(self, features: Features, repeat: int = 0) -> Tuned:
@@ -110,8 +115,10 @@ class Selection:
         self.run.tracked.set_tag("inconclusive", ",".join(doubtful))
         notes = [f"Chosen: {','.join(chosen)}"]
         if doubtful:
+            terms = self.judge.terms
+            more = "--rating-games" if terms.equal_time or terms.rating_games else "--games"
             notes.append(
-                f"Inconclusive, so kept: {', '.join(doubtful)}. Raise --games to settle it."
+                f"Inconclusive, so kept: {', '.join(doubtful)}. Raise {more} to settle it."
             )
         if not self.tune(self.config.features).is_settled:
             notes.append("The full set's tune has not settled, so it may be underrated.")
@@ -162,7 +169,7 @@ class Selection:
         return full
 
     def against_baseline(self, features: Features) -> MatchResult:
-        return self._match("baseline", features, self.tuner.baseline, Pool.EVIDENCE, None)
+        return self._match("baseline", features, self.judge.baseline, Pool.EVIDENCE, None)
 
     def trial(self, features: Features, sprt: Sprt | None) -> tuple[MatchResult, Rating]:
         """One tune's match with the full set's, and what that shows of the two sets."""
@@ -193,7 +200,7 @@ class Selection:
         return self._league("luck", Pool.TUNING, [[each] for each in self._tunes(full)], full)
 
     def _tunes(self, features: Features) -> list[Player]:
-        return [self.tuner.player(self.tune(features, repeat).weights) for repeat in range(TUNES)]
+        return self.tuner.players([self.tune(features, repeat) for repeat in range(TUNES)])
 
     def _league(
         self, purpose: str, pool: Pool, groups: list[list[Player]], features: Features
@@ -204,7 +211,7 @@ class Selection:
         openings = RandomOpenings(self.context.engine, pool, seed)
         arena = self.context.arena
         play = partial(play_league, arena, groups, openings, games_each, lambda games: None)
-        return self.run.remember(f"{purpose}-{self.games}-{seed:08x}", League, play)
+        return self.run.remember(self._step(purpose, seed), League, play)
 
     def _match(
         self, purpose: str, features: Features, opponent: Player, pool: Pool, sprt: Sprt | None
@@ -214,7 +221,11 @@ class Selection:
         player = self.tuner.player(self.tune(features).weights)
         openings = RandomOpenings(context.engine, pool, seed)
         play = partial(play_match, context.arena, player, opponent, openings, games, sprt=sprt)
-        return self.run.remember(f"{purpose}-{games}-{seed:08x}", MatchResult, play)
+        return self.run.remember(self._step(purpose, seed), MatchResult, play)
+
+    def _step(self, purpose: str, seed: int) -> str:
+        """Its games are played again once a larger budget has given other tunes."""
+        return f"{purpose}-{self.games if self.brief else self.config.games}-{seed:08x}"
 
     def _samples(self) -> Samples:
         engine, seed = self.context.engine, derive_seed(self.config.seed, "select")
@@ -236,6 +247,7 @@ class Selection:
         verdict: str,
         tunes: int = 1,
     ) -> None:
+        full = self.tune(self.config.features).weights
         row = {
             "name": name,
             "features": list(features),
@@ -243,6 +255,7 @@ class Selection:
             "verdict": verdict,
             "dropped": list(dropped),
             "games": games,
+            **self.judge.costs(self.tune(features).weights, full),
         }
         self._log_row(row, [self.tune(features, repeat) for repeat in range(tunes)])
         self.rows.append(row)

@@ -32,5 +32,5 @@ def open_program(
 
 def refuse_with_program(**options: object) -> None:
     """Raise InputError if any of these options was given."""
-    if given := [f"--{name}" for name, value in options.items() if value]:
+    if given := [f"--{name.replace('_', '-')}" for name, value in options.items() if value]:
         raise InputError(f"{' and '.join(given)} cannot go with --program. Give one or the other.")

@@ -12,10 +12,12 @@ from evolve.players.resolver import PlayerSpec
 from evolve.plugin_check import check_plugins
 from evolve.progress import describe_length
 from evolve.tune.config import TuneConfig
+from experiments.options import COMPILED, EXPORTED
 from experiments.programs.ablation import ablate_program
 from experiments.programs.course_program import CourseProgram
 from experiments.runs.workspace import check_name
 from experiments.studies import ablation, comparison, depth_study, selection, sweeps
+from experiments.studies.judging import Terms
 from experiments.studies.results import ExperimentResult
 from experiments.studies.sweep_file import plan_cells, read_sweep
 from plytune.api.common.arguments import read_numbers
@@ -33,11 +35,13 @@ from plytune.options.studies import (
     AblateOptions,
     CompareOptions,
     DepthsOptions,
+    JudgedStudyOptions,
     SelectOptions,
     StudyOptions,
     SweepOptions,
 )
-from plytune_base.errors import InputError, found_in
+from plytune_base.errors import InputError, found_in, unknown
+from reports.export.timing import exported_searches
 from search.engine import Engine
 
 
@@ -47,7 +51,8 @@ def compare(options: CompareOptions) -> ExperimentResult:
     texts = list(map(str, options.sets))
     with open_context(options) as context:
         config = tune_config(context.engine, ",".join(texts) or "core", options)
-        return comparison.compare(context, texts, config, options.repeats, options.name)
+        terms = _terms(context.engine, options)
+        return comparison.compare(context, texts, config, options.repeats, options.name, terms)
 
 
 @takes(AblateOptions)
@@ -63,7 +68,8 @@ def ablate(options: AblateOptions) -> ExperimentResult:
         return _ablate_player(options, options.player)
     with open_context(options) as context:
         config = tune_config(context.engine, options.features, options)
-        return ablation.ablate(context, config, options.repeats, options.name)
+        terms = _terms(context.engine, options)
+        return ablation.ablate(context, config, options.repeats, options.name, terms=terms)
 
 
 @takes(SelectOptions)
@@ -71,7 +77,8 @@ def select(options: SelectOptions) -> ExperimentResult:
     """Find the smallest set shown to lose less than `margin` Elo. It is the last row."""
     with open_context(options) as context:
         config = tune_config(context.engine, options.features, options)
-        return selection.select(context, config, options.margin, options.name)
+        terms = _terms(context.engine, options)
+        return selection.select(context, config, options.margin, options.name, terms=terms)
 
 
 @takes(DepthsOptions)
@@ -130,15 +137,27 @@ def tune_config(engine: Engine, features: str | Sequence[str], options: StudyOpt
     )
 
 
+def _terms(engine: Engine, options: JudgedStudyOptions) -> Terms:
+    terms = Terms(options.equal_time, options.rating_games)
+    if options.speed == COMPILED:
+        return terms
+    if options.speed != EXPORTED:
+        raise unknown("speed", options.speed, (COMPILED, EXPORTED))
+    return replace(terms, speed=EXPORTED, searches=exported_searches(engine))
+
+
 def _ablate_player(options: AblateOptions, spec: PlayerSpec) -> ExperimentResult:
     if options.features != "core" or options.phases > 1:
         raise InputError("--player has its own features and phases. Drop --features and --phases.")
+    if options.rating_games:
+        raise InputError("--player tunes nothing, so its --games rate it. Drop --rating-games.")
     resolver = resolver_for(options)
     with open_context(options) as context:
         player = resolver.resolve(spec, context.engine, Ability.WEIGHTS)
         games = options.games or context.engine.scaled(PLAYER_ABLATION_GAMES)
         conditions = (options.depth, games, options.seed, options.name)
-        result = ablation.ablate_player(context, player, *conditions)
+        terms = _terms(context.engine, options)
+        result = ablation.ablate_player(context, player, *conditions, terms)
     return replace(result, notes=[*resolver.notes, *result.notes])
 
 
@@ -148,6 +167,9 @@ def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:
         phases=options.phases > 1,
         player=options.player,
         cluster=options.cluster,
+        equal_time=options.equal_time,
+        speed=options.speed != COMPILED,
+        rating_games=options.rating_games,
     )
     resolver = resolver_for(options)
     with open_context(options, resolver.game_for(spec)) as context:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import KW_ONLY
 from typing import Annotated
 
-from experiments.options import Flag
+from experiments.options import COMPILED, TIMED_GAMES, Flag
 from plytune.options.shared import (
     EVALUATOR_HELP,
     MATCH_GAMES,
@@ -33,7 +33,17 @@ class StudyOptions(RunOptions):
     sampler: SamplerSpec = "cmaes"
 
 
-class RepeatedStudyOptions(StudyOptions):
+class JudgedStudyOptions(StudyOptions):
+    """And how the sets are rated."""
+
+    equal_time: float | None = None
+    speed: str = COMPILED
+    rating_games: Annotated[
+        int | None, f"By default they grow with --games, up to {TIMED_GAMES:,} at equal time."
+    ] = None
+
+
+class RepeatedStudyOptions(JudgedStudyOptions):
     repeats: int = 3
 
 
@@ -52,7 +62,7 @@ class AblateOptions(RepeatedStudyOptions):
     features: FeatureSet = "core"
     player: Annotated[
         PlayerSpec | None,
-        f"An evaluator, to play without each feature for {PLAYER_ABLATION_GAMES:,} --games.",
+        f"An evaluator, to play without each feature for about {PLAYER_ABLATION_GAMES:,} --games.",
     ] = None
     program: Annotated[
         PathLike | None,
@@ -60,7 +70,7 @@ class AblateOptions(RepeatedStudyOptions):
     ] = None
 
 
-class SelectOptions(StudyOptions):
+class SelectOptions(JudgedStudyOptions):
     """Find the smallest feature set that is shown to be as good."""
 
     features: FeatureSet = "core"

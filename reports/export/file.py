@@ -77,6 +77,14 @@ def player_source(
     return text
 
 
+def search_source(game: Game, library: Library, weights: Weights) -> str:
+    """Only the player's fast search and its evaluator, with `search_from` to begin one."""
+    form = FORMS[game.name]()
+    assert form.search
+    tuned = evaluator.evaluator_scope(weights, game, library, "")
+    return _assemble(game, tuned, Form(form.player, {form.search: ("search_from",)}))
+
+
 def evaluator_source(
     game: Game, library: Library, weights: Weights, *, name: str, notes: Sequence[str] = ()
 ) -> str:

@@ -21,6 +21,8 @@ class Form:
     """Settings of its own that are True or False, each with the comment above it."""
     ending: str = ""
     """The file's last lines, as they are. They may read the settings."""
+    search: ModuleType | None = None
+    """Its `search_from(position, size)` gives a new `Search`, and the position as that holds it."""
 
 
 FORMS: dict[str, Callable[[], Form]] = {}

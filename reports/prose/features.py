@@ -3,9 +3,17 @@
 from functools import partial
 
 from evolve.tune.tuner import games_played
-from experiments.studies.findings import INCONCLUSIVE, SUGGESTIVE, reading
+from experiments.options import COMPILED
+from experiments.studies.findings import (
+    INCONCLUSIVE,
+    STAND_IN,
+    SUGGESTIVE,
+    is_group,
+    is_needed_group,
+    reading,
+)
 from reports import plots
-from reports.claims import Worth, worths
+from reports.claims import Worth, judged_at, speed_of, worths
 from reports.document import Aside, Detail, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged, Row
@@ -22,14 +30,17 @@ def worth(evidence: Evidence) -> Section | None:
             return None
         return Section(title, Paragraph(*_correlations(evidence), *duplicates(evidence)))
     rows = sorted(run.rows, key=lambda row: -row["elo"])
-    has_alone, is_retuned = "alone" in rows[0], "repeats" in run.params
+    singles = [row for row in rows if not is_group(row)]
+    has_alone, is_retuned = "alone" in singles[0], "repeats" in run.params
+    plies, speed = depth_costs(evidence)
     rest = "retuned" if is_retuned else "reweighted"
     return Section(
         title,
         Paragraph(
             *_test_of(run, evidence),
-            *ablation_findings(worths(run)),
-            _best_alone(rows) if has_alone else None,
+            *_needed_groups(rows),
+            *ablation_findings(worths(run), len(rows)),
+            _best_alone(singles) if has_alone else None,
             unsettled(rows, run) if is_retuned else None,
         ),
         None if evidence.weights.tables else Paragraph(*duplicates(evidence)),
@@ -41,22 +52,48 @@ def worth(evidence: Evidence) -> Section | None:
             partial(plots.elo_bars, rows, "What each feature adds", f"Elo over the rest, {rest}"),
         ),
         Table(
-            f"Elo, with plain 95% intervals. The verdicts allow for {count(len(rows), 'test')}.",
-            ["Feature", "Adds", "Verdict", *["Alone, against baseline"] * has_alone],
+            f"Elo, with 95% intervals{' that allow for stopping early' * ('games' in rows[0])}. "
+            f"The verdicts also allow for {count(len(rows), 'test')}."
+            + f" The cost is the depth that the {speed} player gives up on a clock."
+            * bool(plies),
+            [
+                *("Feature", "Adds", "Verdict"),
+                *["Alone, against baseline"] * has_alone,
+                *["Cost in plies"] * bool(plies),
+            ],
             [
                 [row["name"], elo(row).cell, reading(row)]
-                + ([elo(row, "alone").cell] if has_alone else [])
+                + [elo(row, "alone").cell if "alone" in row else ""] * has_alone
+                + [f"{plies[row['name']]:z.2f}" if row["name"] in plies else ""] * bool(plies)
                 for row in rows
             ],
         ),
     )
 
 
-def ablation_findings(found: list[Worth]) -> list[str | None]:
-    helps, hurts, borderline, spanning = (
+def depth_costs(evidence: Evidence) -> tuple[dict[str, float], str]:
+    """The plies that each feature costs a search on a clock, and which player's search it is."""
+    if (run := evidence.ablation) and "node_nanoseconds" in run.rows[0]:
+        return {row["name"]: row["plies"] for row in run.rows}, speed_of(run)
+    profiles = evidence.profiles.values()
+    return {each.name: each.plies for each in profiles if each.plies is not None}, COMPILED
+
+
+def _needed_groups(rows: list[Row]) -> list[str]:
+    return [
+        f"One of {join(row['left_out'], 8)} is needed: they stand in for each other, and "
+        f"together they add {elo(row)}."
+        for row in filter(is_needed_group, rows)
+    ]
+
+
+def ablation_findings(found: list[Worth], tests: int) -> list[str | None]:
+    helps, hurts, borderline, replaceable, spanning = (
         [each for each in found if each.verdict == verdict]
-        for verdict in ("helps", "hurts", SUGGESTIVE, INCONCLUSIVE)
+        for verdict in ("helps", "hurts", SUGGESTIVE, STAND_IN, INCONCLUSIVE)
     )
+
+    has_groups = tests > len(found)
 
     def figures(of: list[Worth]) -> str:
         return join((f"{each.name} at {each.rating}" for each in of), MOST_NAMED)
@@ -65,10 +102,13 @@ def ablation_findings(found: list[Worth]) -> list[str | None]:
         f"{agree(helps, 'One feature clearly earns its', 'The features that clearly earn their')} "
         f"place{agree(helps, ':', ' are')} {figures(helps)}."
         if helps
-        else "It showed none of them to be needed.",
+        else f"It showed {'no single feature' if has_groups else 'none of them'} to be needed.",
+        f"The rest can make up for {agree(replaceable, '', 'any one of ')}{figures(replaceable)}."
+        if replaceable
+        else None,
         f"The set is clearly better without {figures(hurts)}." if hurts else None,
         f"The evidence for {figures(borderline)} is only {SUGGESTIVE}: among "
-        f"{count(len(found), 'test')}, an interval can miss zero so narrowly by chance."
+        f"{count(tests, 'test')}, an interval can miss zero so narrowly by chance."
         if borderline
         else None,
         f"There is {INCONCLUSIVE} for {join((each.name for each in spanning), 8)}: "
@@ -77,26 +117,33 @@ def ablation_findings(found: list[Worth]) -> list[str | None]:
         if spanning
         else None,
         Detail("Features that stand in for each other can each be spared, but not all at once.")
-        if spanning[1:]
+        if spanning[1:] and not has_groups
         else None,
     ]
 
 
 def _test_of(run: Logged, evidence: Evidence) -> list[str | None]:
-    games = f"{run.metrics['rating_games']:,.0f} fresh games at depth {run.params['depth']}"
+    games = f"{run.metrics['rating_games']:,.0f} fresh games {judged_at(run)}"
+    singles = [row for row in run.rows if not is_group(row)]
+    groups = ", and each group of similar ones" * (len(singles) < len(run.rows))
+    is_sequential = "games" in run.rows[0]
+    sequence = Aside("Those still undecided got more of the games.") if is_sequential else None
     if "repeats" not in run.params:
         return [
-            f"An ablation ({cite(run)}) left out each in turn, reweighted the rest to make up for "
-            f"it, and played the whole evaluator against the results, in {games}.",
+            f"An ablation ({cite(run)}) left out each in turn{groups}, reweighted the rest to make "
+            f"up for it, and played the whole evaluator against the results, in {games}.",
+            sequence,
             Aside("The tables were not learnt again, so it may overstate what one feature adds.")
             if evidence.weights.tables
             else None,
         ]
-    is_partial = len(run.rows) < len(evidence.features)
-    which = f"each of the {number(len(run.rows))} main features" if is_partial else "each feature"
+    is_partial = len(singles) < len(evidence.features)
+    which = f"each of the {number(len(singles))} main features" if is_partial else "each feature"
     return [
-        f"An ablation ({cite(run)}) left out {which} in turn, retuned the rest "
-        f"{number(run.number('repeats'))} times, and rated the results in {games}.",
+        f"An ablation ({cite(run)}) left out {which} in turn{groups}, retuned the rest "
+        f"{'up to ' * is_sequential}{number(run.number('repeats'))} times, and rated the results "
+        f"in {games}.",
+        sequence,
         f"Its tunes had {count(run.number('phases'), 'phase')}, unlike this evaluator."
         if run.number("phases") != len(evidence.weights.starts)
         else None,

@@ -24,6 +24,7 @@ def compare(options: CompareOptions, result: "plytune.ExperimentResult") -> Word
         for r in result.rows.itertuples()
     ]
     print_table(["Set", "Against baseline", "Against the leader", "Verdict"], rows)
+    _describe_speed(result, "Set", "Plies lost to baseline")
     return "ui", result.name
 
 
@@ -35,8 +36,9 @@ def ablate(options: AblateOptions, result: "plytune.ExperimentResult") -> Words:
         print_table(["Term", "Line", "Adds", "Verdict"], cells)
         return "tune", options.game, "--program", options.program
     if options.player:
-        cells = [[row.name, elo_cell(row), _verdict(row)] for row in rows]
-        print_table(["Feature", "Adds", "Verdict"], cells)
+        cells = [[row.name, elo_cell(row), _verdict(row), row.games] for row in rows]
+        print_table(["Feature", "Adds", "Verdict", "Games"], cells)
+        _describe_speed(result, "Feature", "Plies it costs")
         return "ui", result.name
     _describe_ablation(rows)
     return "select", options.game
@@ -49,6 +51,7 @@ def select(options: SelectOptions, result: "plytune.ExperimentResult") -> Words:
         for row in result.rows.itertuples()
     ]
     print_table(["Features left", "Against the full set", "Games", "Verdict"], rows)
+    _describe_speed(result, "Features left", "Plies lost to the full set")
     chosen = ",".join(result.rows["features"].iloc[-1])
     return "tune", options.game, "--features", chosen, "--start", result.name
 
@@ -103,21 +106,30 @@ def _verdict(row: Any) -> str:
 
 def _describe_ablation(rows: list[Any]) -> None:
     print_table(
-        ["Feature", "Adds", "Verdict", "Alone, v baseline"],
-        [[row.name, elo_cell(row), _verdict(row), elo_cell(row, "alone")] for row in rows],
+        ["Feature", "Adds", "Verdict", "Games"],
+        [[row.name, elo_cell(row), _verdict(row), row.games] for row in rows],
     )
-    print("\nCost, and correlation with winning in each third of the game:")
+    print("\nStrength alone, cost, and correlation with winning in each third of the game:")
     print_table(
-        ["Feature", "ns", "Early", "Middle", "Late", "Duplicates"],
+        ["Feature", "Alone, v baseline", "ns", "Plies", "Early", "Middle", "Late", "Duplicates"],
         [
             [
                 row.name,
+                elo_cell(row, "alone"),
                 f"{row.nanoseconds:.1f}",
+                figure_cell(row.plies, "z.2f"),
                 figure_cell(row.correlation_early, "+.2f"),
                 figure_cell(row.correlation_middle, "+.2f"),
                 figure_cell(row.correlation_late, "+.2f"),
                 ", ".join(row.duplicates),
             ]
             for row in rows
+            if len(row.left_out) == 1
         ],
     )
+
+
+def _describe_speed(result: "plytune.ExperimentResult", *headings: str) -> None:
+    if "node_nanoseconds" in result.rows:
+        print()
+        print_table(headings, [[row.name, f"{row.plies:z.2f}"] for row in result.rows.itertuples()])

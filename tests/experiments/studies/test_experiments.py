@@ -59,6 +59,8 @@ def test_ablate_finds_what_helps_and_what_is_a_copy(workspace):
     features = "mobility,mobility_again,landing_squares,noise"
     rows = plytune.ablate("konane", features=features, games=1000, **SMALL).rows.set_index("name")
     assert "helps" not in rows.loc[["mobility", "mobility_again", "noise"], "verdict"].tolist()
+    assert rows["verdict"].iloc[-1] == "helps"
+    assert {"mobility", "mobility_again"} <= {*rows["left_out"].iloc[-1]}
     assert "mobility_again" in rows.loc["mobility", "duplicates"]
     assert rows.loc["noise", "duplicates"] == []
     assert (

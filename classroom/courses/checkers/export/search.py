@@ -73,3 +73,7 @@ def continued(played: list[Position], position: Position) -> list[Position]:
                 is_draw = is_drawn(after, CheckersSearch(game).past, length)
                 return [position] if is_draw else game
     return [position]
+
+
+def search_from(position: Position, size: int) -> tuple[Search, Any]:
+    return CheckersSearch([position]), position

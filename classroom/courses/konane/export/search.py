@@ -117,3 +117,7 @@ class KonaneSearch(Search):
         if len(self.solved) < TABLE_SIZE:
             self.solved[position] = winner
         return winner
+
+
+def search_from(position: Position, size: int) -> tuple[Search, Any]:
+    return KonaneSearch(size), position.own | position.enemy | position.side * WHITE_TO_MOVE

@@ -1,7 +1,7 @@
 """What an exported othelloPlayers.py is made of."""
 
 from classroom.courses.othello import COURSE
-from classroom.courses.othello.export import plain, player
+from classroom.courses.othello.export import plain, player, search
 from evolve.players.worker.imports import private_kit_module
 from reports.export.forms import Form
 
@@ -20,4 +20,5 @@ FORM = Form(
     plain,
     switches={"RETURN_CALL_COUNT": _TRIPLE},
     ending=_OTHER_NAMES,
+    search=search,
 )

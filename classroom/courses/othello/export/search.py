@@ -102,3 +102,7 @@ class OthelloSearch(Search):
         if len(self.solved) < TABLE_SIZE:
             self.solved[position] = low, high, guess
         return best, guess
+
+
+def search_from(position: Position, size: int) -> tuple[Search, Any]:
+    return OthelloSearch(), position

@@ -1,0 +1,86 @@
+"""What a node of the search costs with an evaluator, and how much depth that cost takes away."""
+
+import math
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from evolve.play.openings import random_positions
+from evolve.play.selfplay import search_each
+from evolve.seeds import stream
+from features.weights import Weights
+from search.engine import Engine, IntArray, new_thread_data
+from search.player import Limit, Player
+
+Search = Callable[[], int]  # searches one position afresh, and returns the number of nodes
+Searches = Callable[[Engine, Weights], list[Search]]  # one for each of the `timed_positions`
+
+POSITIONS = 24
+TIMED_SHARE = 0.7  # of a game; later searches mostly see its end, and evaluate little
+TIMED_NODES = 5000  # under a millisecond
+TIMINGS = 5
+FEW_NODES, DOUBLINGS = 300, 5
+
+# Processor time leaves out other programs' turns, but on Windows it ticks only every 16 ms.
+_clock = time.perf_counter_ns if sys.platform == "win32" else time.thread_time_ns
+
+
+def timed_positions(engine: Engine) -> IntArray:
+    """The same every time, spread over the game."""
+    plies = np.linspace(0, TIMED_SHARE * engine.game.usual_plies, POSITIONS).astype(np.int64)
+    rows = random_positions(engine, plies, stream(0, "timed"))
+    return rows[~engine.are_over(rows)]
+
+
+def compiled_searches(engine: Engine, weights: Weights) -> list[Search]:
+    search = _searcher(engine, weights, TIMED_NODES)
+    return [partial(lambda row: search(row)[0], row) for row in timed_positions(engine)]
+
+
+def node_nanoseconds(*evaluators: Sequence[Search]) -> list[float]:
+    """The time of a node, for each evaluator's searches.
+
+    The evaluators take turns at each position, and only the fastest try counts, so that a busy
+    machine disturbs their ratios little.
+    """
+    fastest = np.full((len(evaluators), len(evaluators[0])), math.inf)
+    nodes = np.zeros_like(fastest)
+    for _ in range(TIMINGS):
+        for position, searches in enumerate(zip(*evaluators, strict=True)):
+            for evaluator, search in enumerate(searches):
+                place, started = (evaluator, position), _clock()
+                nodes[place] = search()
+                taken = _clock() - started
+                fastest[place] = min(fastest[place], taken / nodes[place])
+    return list(map(float, np.average(fastest, axis=1, weights=nodes)))
+
+
+def plies_per_doubling(engine: Engine, weights: Weights) -> float:
+    """How much deeper the search gets with twice the nodes, where it cannot yet see the end."""
+    short, long = (_searcher(engine, weights, FEW_NODES << each) for each in (0, DOUBLINGS))
+    outcomes = [(short(row), long(row)) for row in timed_positions(engine)]
+    gains = [deep - shallow for (_, shallow, _), (_, deep, is_exact) in outcomes if not is_exact]
+    return float(np.mean(gains or [0])) / DOUBLINGS
+
+
+def plies_lost(slowing: float, per_doubling: float) -> float:
+    """The depth that a search on a clock gives up if its nodes take so many times as long."""
+    return per_doubling * math.log2(slowing)
+
+
+def _searcher(
+    engine: Engine, weights: Weights, nodes: int
+) -> Callable[[IntArray], tuple[int, int, bool]]:
+    """It gives a position's nodes, the depth reached, and whether the search saw the end."""
+    limit = Limit(nodes=max(nodes // engine.slowdown**2, 1))  # Python is some 100 times as slow
+    packed = engine.pack_player(Player("timed", weights, limit=limit))
+    thread, score = new_thread_data(), np.zeros(1, np.int64)
+
+    def search(row: IntArray) -> tuple[int, int, bool]:
+        engine.call(search_each, thread, packed, row[None], score)
+        return int(thread["nodes"]), int(thread["depth_reached"]), bool(thread["exact"])
+
+    return search
