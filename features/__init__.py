@@ -1,6 +1,6 @@
 """Feature extractors, their libraries, and the linear evaluator with its file."""
 
-from features import checkers, konane, othello
+from features import checkers, connect_four, gomoku, kalah, konane, othello
 from features.library import Library
 
 LIBRARIES: dict[str, Library] = {
@@ -8,4 +8,7 @@ LIBRARIES: dict[str, Library] = {
     "othello": othello.library,
     "checkers": checkers.library,
     "checkers-classroom": checkers.library,
+    "connect-four": connect_four.library,
+    "gomoku": gomoku.library,
+    "kalah": kalah.library,
 }

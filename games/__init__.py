@@ -1,13 +1,17 @@
 """Rules and notation. A game is a small immutable position and a few pure functions."""
 
 from games.checkers import Checkers, ClassroomCheckers
+from games.connect_four import ConnectFour
 from games.game import Game
+from games.gomoku import Gomoku
+from games.kalah import Kalah
 from games.konane import Konane
 from games.othello import Othello
 from plytune_base.errors import tidy, unknown
 
 GAMES: dict[str, type[Game]] = {
-    game.name: game for game in (Konane, Othello, Checkers, ClassroomCheckers)
+    game.name: game
+    for game in (Konane, Othello, Checkers, ClassroomCheckers, ConnectFour, Gomoku, Kalah)
 }
 USER_GAMES: dict[str, type[Game]] = {}  # those that plugins have defined in this process
 

@@ -1,7 +1,7 @@
 """A game as the rest of plytune sees it: rule kernels, notation and a few facts."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 from types import ModuleType
 from typing import Any, TypeVar
@@ -12,7 +12,9 @@ from games.rules import Move, Position, move_buffer
 from plytune_base.errors import InputError
 
 Slot = TypeVar("Slot", bound=Callable[..., Any])
+Labels = Sequence[str]
 
+MOST_LISTED = 40  # legal moves in a message
 IDENTITY: Symmetry = tuple(range(64))
 
 
@@ -28,7 +30,7 @@ class Game(ABC):
     slowdown = 1  # how many times fewer games are played by default, if they are dear
     most_moves = 256  # in any one position, and no more than MAX_MOVES
     usual_plies = 100  # that a game of random moves lasts, or more
-    is_built_in = True  # and so has a course, and can be shown in pictures
+    is_built_in = True  # and not defined by a plugin
     rules_version = 1  # changes with behaviour, never with speed
     sizes: tuple[int, ...] = (8,)
     default_size: int | None = None  # if it is not the largest
@@ -40,7 +42,7 @@ class Game(ABC):
 
     square_colours = ("#9a7047", "#916840")  # where row + column is even, and where it is odd
     piece_colours = ("#26272c", "#f1ece0")  # by side
-    axes: tuple[str, str] | None = ("01234567", "01234567")  # labels of rows and of columns
+    axes: tuple[Labels, Labels] | None = ("01234567", "01234567")  # of rows and of columns
     has_home_rows = False  # if so, the first player's are at the bottom
 
     def __init__(self, size: int | None = None) -> None:
@@ -89,8 +91,8 @@ class Game(ABC):
         rows = [" ".join(row) for row in self.rows(position)]
         if self.axes:
             row_labels, column_labels = (labels[: self.size] for labels in self.axes)
-            labelled = [f"{label}  {row}" for label, row in zip(row_labels, rows, strict=True)]
-            return "\n".join(["   " + " ".join(column_labels), *labelled])
+            lines = zip(["", *row_labels], [" ".join(column_labels), *rows], strict=True)
+            return "\n".join(f"{label:>{len(row_labels[-1])}}  {row}" for label, row in lines)
         for row in range(self.size):
             labels = (self.square_label(8 * row + column) for column in range(self.size))
             rows[row] = f"   {rows[row]}     {''.join(f'{label:>2}' for label in labels)}".rstrip()
@@ -154,6 +156,7 @@ class Game(ABC):
         legal = {self.format_move(move): move for move in self.legal_moves(position)}
         wanted = "".join(text.lower().split())
         if wanted not in legal:
-            options = f"The legal moves are {' '.join(legal)}." if legal else "The game is over."
+            names = [*legal] if len(legal) <= MOST_LISTED else [*[*legal][:3], "and so on"]
+            options = f"The legal moves are {' '.join(names)}." if legal else "The game is over."
             raise InputError(f"{text!r} is not a legal move. {options}")
         return legal[wanted]

@@ -16,9 +16,9 @@ def by_turn(first: int, second: int, side: int) -> tuple[int, int, int]:
     return (second, first, side) if side else (first, second, side)
 
 
-def squares_marked(rows: list[str], symbols: str) -> int:
+def squares_marked(rows: list[str], symbols: str, stride: int = 8) -> int:
     return sum(
-        1 << 8 * row + column
+        1 << stride * row + column
         for row, line in enumerate(rows)
         for column, symbol in enumerate(line)
         if symbol in symbols
@@ -42,7 +42,9 @@ def format_stones(position: Position, size: int) -> str:
     return f"{'/'.join(stone_rows(position, size))} {'BW'[position.side]}"
 
 
-def parse_stones(text: str, size: int, width: int | None = None) -> tuple[int, int, int]:
+def parse_stones(
+    text: str, size: int, width: int | None = None, stride: int = 8
+) -> tuple[int, int, int]:
     """Black's stones, White's and the side to move, from text such as `.WBW/WBWB/BWBW/WBWB W`."""
     words = "/".join(row.strip() for row in text.upper().split("/")).split()
     if len(words) != 2 or words[1] not in ("B", "W"):
@@ -55,7 +57,8 @@ def parse_stones(text: str, size: int, width: int | None = None) -> tuple[int, i
     for row in rows:
         if len(row) != (width or size) or set(row) - set("BW."):
             raise InputError(f"The row {row!r} must be {width or size} squares, each B, W or '.'.")
-    return squares_marked(rows, "B"), squares_marked(rows, "W"), "BW".index(words[1])
+    black, white = (squares_marked(rows, colour, stride) for colour in "BW")
+    return black, white, "BW".index(words[1])
 
 
 def square_symmetries(size: int) -> tuple[Symmetry, ...]:

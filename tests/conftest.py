@@ -5,10 +5,10 @@ from unittest.mock import patch
 import environment  # noqa: F401  # before numba
 import pytest
 from kept_database import kept_database
-from support import blank_plots, small_fixed_budgets
+from support import COURSE_GAMES, blank_plots, small_fixed_budgets
 
 from experiments.runs.tracking import ENVIRONMENT
-from games import GAMES, load_game
+from games import load_game
 from search.engine import Engine
 
 os.environ.pop("MLFLOW_TRACKING_URI", None)
@@ -26,7 +26,7 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.nodeid.split("/")[:2], reverse=True)
 
 
-@pytest.fixture(params=list(GAMES))
+@pytest.fixture(params=COURSE_GAMES)
 def engine(request):
     return Engine(load_game(request.param))
 

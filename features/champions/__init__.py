@@ -15,6 +15,8 @@ def champion_files(game: Game, number: int | None = None) -> dict[str, Path]:
     With `number`, the plain name stands for the champion of that number.
     """
     folder, board = Path(__file__).parent, str(game).replace(" ", "-")
+    if not (folder / f"{board}.json").exists():  # one champion plays on every size
+        board = game.name
     earlier = {path.suffixes[0][1:]: path for path in sorted(folder.glob(f"{board}.*.json"))}
     files = {CHAMPION: earlier.get(f"{CHAMPION}-{number}", folder / f"{board}.json"), **earlier}
     return {name: path for name, path in files.items() if path.exists()}

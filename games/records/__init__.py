@@ -5,9 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.checkers import Checkers
+from games.connect_four import ConnectFour
 from games.game import Game
+from games.gomoku import Gomoku
+from games.kalah import Kalah
+from games.konane import Konane
 from games.othello import Othello
-from games.records.notation import AnyWords, Notation
+from games.records.notation import AnyWords, Digits, KalahNotation, Notation, Squares
 from games.records.othello import OthelloNotation
 from games.records.pdn import Pdn
 from games.records.record import GameRecord
@@ -16,7 +20,14 @@ from plytune_base.reading import decode, read_bytes
 
 __all__ = ["GameRecord", "Records", "notation_of", "read_games"]
 
-_NOTATIONS: dict[type[Game], type[Notation]] = {Othello: OthelloNotation, Checkers: Pdn}
+_NOTATIONS: dict[type[Game], type[Notation]] = {
+    Konane: Notation,
+    Othello: OthelloNotation,
+    Checkers: Pdn,
+    ConnectFour: Digits,
+    Gomoku: Squares,
+    Kalah: KalahNotation,
+}
 _APPEARANCES = {
     r"PK\x03|\x1f": "an archive or a workbook, to be unpacked or saved as CSV",
     r"(?s).{0,200}[\x00-\x08]": "binary data",
@@ -35,7 +46,7 @@ class Records(NamedTuple):
 
 def notation_of(game: Game) -> Notation:
     own = (notation for kind, notation in _NOTATIONS.items() if isinstance(game, kind))
-    return next(own, Notation if game.is_built_in else AnyWords)(game)
+    return next(own, AnyWords)(game)
 
 
 def read_games(game: Game, path: Path) -> Records:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from games import kalah
 from games.game import Game
 from games.records.record import RESULTS, GameRecord, final_result, result_of_margin
 from games.records.scanner import DASH, GAP, PASSING, WrittenGame, scan
@@ -24,7 +25,7 @@ _MARGIN = re.compile(r": ?([+-]?[0-9]{1,2}(?:\.[0-9]+)?)(?: [0-9]+)?")
 class Notation:
     move_pattern = rf"[0-9]{GAP},{GAP}[0-9](?:{GAP}{DASH}{GAP}[0-9]{GAP},{GAP}[0-9])?"
     result_pattern = rf"[012]{GAP}{DASH}{GAP}[012]"
-    board_pattern = r"(?:[BW.]{4,8}/){3,7}[BW.]{4,8}[ \t]+[BW]\b"  # one that moves may follow
+    board_pattern = r"(?:[BW.]{4,19}/){3,18}[BW.]{4,19}[ \t]+[BW]\b"  # one that moves may follow
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -89,7 +90,10 @@ class Notation:
         return [m for m in self.game.legal_moves(position) if self.game.format_move(m) == "pass"]
 
     def read_move(self, position: Position, text: str) -> list[Move]:
-        """The move, after any that the notation leaves unwritten."""
+        """The move, after a forced pass that was left unwritten."""
+        passes = self._passes(position)
+        if passes and passes == self.game.legal_moves(position):
+            return [*passes, self.game.parse_move(self.game.play(position, *passes), text)]
         return [self.game.parse_move(position, text)]
 
     def settle_results(self, records: list[GameRecord], notes: list[str]) -> list[GameRecord]:
@@ -151,6 +155,22 @@ def _read_result(text: str) -> float | None:
 def _format_tag(key: str, value: str) -> str:
     escaped = re.sub(r'["\\\]]', r"\\\g<0>", " ".join(value.split()))
     return f'[{key} "{escaped}"]'
+
+
+class Squares(Notation):
+    """A move is a letter and a number, as in gomoku."""
+
+    move_pattern = r"[a-z][0-9][0-9]?(?![0-9])"
+
+
+class Digits(Notation):
+    """A move is one digit, as in Connect Four, and a game is often written as `4453`."""
+
+    move_pattern = rf"(?![0-9]+{GAP}\.)[0-9]"
+
+
+class KalahNotation(Digits):
+    board_pattern = kalah.POSITION
 
 
 class AnyWords(Notation):

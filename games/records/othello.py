@@ -11,7 +11,6 @@ from games.records.notation import Notation
 from games.records.record import GameRecord, final_result
 from games.records.retrace import line_to
 from games.records.scanner import DASH, GAP, PASSING, WrittenGame
-from games.rules import Move, Position
 
 TRANSCRIPTS_SUFFIX = ".txt"
 
@@ -35,11 +34,6 @@ class OthelloNotation(Notation):
 
     def games_in_text(self, text: str) -> Iterator[WrittenGame]:
         return ggf.decode(text) if ggf.BEGINNING.search(text) else super().games_in_text(text)
-
-    def read_move(self, position: Position, text: str) -> list[Move]:
-        if self.game.legal_moves(position) == [PASS]:
-            return [PASS, *super().read_move(self.game.play(position, PASS), text)]
-        return super().read_move(position, text)
 
     def after(self, opening: GameRecord, record: GameRecord) -> GameRecord:
         if opening.start != START:

@@ -1,11 +1,10 @@
 """The champions that ship in the package."""
 
 import pytest
-from support import EVERY_BOARD
+from support import COURSE_GAMES, EVERY_BOARD
 
 import plytune
 from features.champions import champion_files
-from games import GAMES
 from search.engine import Engine
 
 
@@ -19,7 +18,7 @@ def test_every_board_has_its_own_champion_just_as_fit_wrote_it(game):
     assert not {"/", "\\"} & set("".join(map(str, weights.provenance.values())))
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", COURSE_GAMES)
 def test_a_games_champions_are_small_and_far_stronger_than_baseline(name):
     files = [f for game in EVERY_BOARD if game.name == name for f in champion_files(game).values()]
     earlier = [file for file in files if ".champion-" in file.name]

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import slow_patterns
 from export_support import PYTHONS, exported_scores, unfinished
-from support import EVERY_BOARD, blank_plots, random_player, random_positions, sampled
+from support import COURSE_GAMES, EVERY_BOARD, blank_plots, random_player, random_positions, sampled
 
 import plytune
 from evolve.fit.pattern_tables import learn_by_self_play
@@ -18,7 +18,7 @@ from evolve.tune.config import TuneConfig
 from experiments.runs.workspace import Workspace
 from features.evaluator import Evaluator
 from features.weights import Weights
-from games import GAMES, load_game
+from games import load_game
 from plytune_base.errors import InputError
 from reports import write_up
 from search.engine import Engine, new_thread_data
@@ -116,7 +116,7 @@ def test_bad_tables_are_refused(weights, tables, message, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("game", sampled(GAMES, 4))
+@pytest.mark.parametrize("game", sampled(COURSE_GAMES, 4))
 def test_learning_is_the_same_on_any_number_of_jobs_and_improves(game):
     engine = Engine(load_game(game))
     features = engine.library.select("patterns,piece_count")

@@ -11,13 +11,13 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
-from environment import ROOT
+from environment import COURSE_GAMES, ROOT
 from kept_database import kept_database
 
 from evolve.play.arena import Arena, Pairing
 from evolve.play.openings import Pool, RandomOpenings
 from features.plugin_code import read_plugin
-from games import GAMES, load_game
+from games import load_game
 from search.engine import Engine
 from search.player import Limit
 
@@ -65,6 +65,6 @@ if __name__ == "__main__":
         compile_game(sys.argv[1])
     else:
         with ThreadPoolExecutor(2) as pool:
-            compiled = pool.map(compile_in_a_process, GAMES)
+            compiled = pool.map(compile_in_a_process, COURSE_GAMES)
             prepare_libraries()
             list(compiled)

@@ -25,7 +25,9 @@ from search.player import Limit, Player
 load_commands()
 
 DATA = ROOT / "tests" / "data"
-EVERY_BOARD = [load_game(name, size) for name, game in GAMES.items() for size in game.sizes]
+# A game's search is slow to compile, so the other games have tests of their own, mostly uncompiled.
+COURSE_GAMES = ("konane", "othello", "checkers", "checkers-classroom")
+EVERY_BOARD = [load_game(name, size) for name in COURSE_GAMES for size in GAMES[name].sizes]
 PLANTED = ROOT / "scripts" / "planted_features.py"
 BURIED = ROOT / "examples" / "plugins" / "konane_features.py"
 COMMAND = [sys.executable, "-m", "plytune"]
