@@ -112,10 +112,10 @@ def piece_count(position: Position) -> int:
     return count(position.own)
 
 
-@library.single
+@library.difference
 def centre(position: Position) -> int:
-    """The distances of the stones from the edge, added up. Own minus opponent's."""
-    return position.centrality
+    """The distances of the stones from the edge, added up."""
+    return position.own_centrality
 
 
 @library.single

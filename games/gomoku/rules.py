@@ -33,7 +33,8 @@ class Position(NamedTuple):
     enemy_lines: Tally
     own_open: Tally
     enemy_open: Tally
-    centrality: int  # the distances of the mover's stones from the edge, less those of the other's
+    own_centrality: int  # the distances of its stones from the edge, added up
+    enemy_centrality: int
 
 
 def holding(tally: Tally, stones: int) -> int:
@@ -97,7 +98,8 @@ def play(position: Position, move: int) -> Position:
         position.own_lines - tally_lines(own, empty) + tally_lines(own | LANE_MIDDLES, left),
         position.enemy_open - tally_open(enemy, empty) + tally_open(enemy, left),
         position.own_open - tally_open(own, empty) + tally_open(own | LANE_MIDDLES, left),
-        -position.centrality - distance_from_edge(position.board, move),
+        position.enemy_centrality,
+        position.own_centrality + distance_from_edge(position.board, move),
     )
 
 
@@ -111,7 +113,8 @@ def swap_sides(position: Position) -> Position:
         position.own_lines,
         position.enemy_open,
         position.own_open,
-        -position.centrality,
+        position.enemy_centrality,
+        position.own_centrality,
     )
 
 
@@ -119,7 +122,7 @@ def set_up(own: Stones, enemy: Stones, side: int, size: int) -> Position:
     """The position with these stones. It is for plain Python alone."""
     board = sum((1 << size) - 1 << STRIDE * row for row in range(size))
     lines = sum(count(runs_of(FIVE, 0, board, step)[0]) for step in STEPS)
-    position = Position(0, 0, side, board, lines, lines, 0, 0, 0)
+    position = Position(0, 0, side, board, lines, lines, 0, 0, 0, 0)
     for stones in (own, enemy):
         while stones:
             position = swap_sides(play(position, lowest_square(stones)))

@@ -53,6 +53,9 @@ class Kalah(Game):
     def cells(self, position: Position) -> Cells:
         return rules.cells(position)
 
+    def with_cells(self, position: Position, cells: Cells) -> Position:
+        return rules.from_cells(cells, position.side, position.sower)
+
     def rows(self, position: Position) -> list[str]:
         north, south = ([f"{seeds:2}" for seeds in row] for row in self.cells(position))
         return [" ".join(north[:-1]), " ".join(["  ", *south[1:]])]

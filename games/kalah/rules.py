@@ -4,6 +4,7 @@ A move is the number of a pit. The search wants the sides to alternate, so when 
 the other passes in between.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.rules import IntBuffer
@@ -26,7 +27,7 @@ def seeds_in(row: int, place: int) -> int:
     return row >> 8 * (place - 1) & 255
 
 
-def packed(seeds: list[int]) -> int:
+def packed(seeds: Sequence[int]) -> int:
     return int.from_bytes(bytes(seeds), "little")
 
 
@@ -41,6 +42,11 @@ def cells(position: Position) -> list[list[int]]:
     south.insert(0, 0)
     north.insert(0, 0)
     return [north[::-1], south]
+
+
+def from_cells(rows: Sequence[Sequence[int]], side: int, sower: int) -> Position:
+    south, north = packed(rows[1][1:]), packed(rows[0][-2::-1])
+    return Position(north, south, side, sower) if side else Position(south, north, side, sower)
 
 
 def total_of(row: int) -> int:

@@ -110,7 +110,7 @@ def gomoku(game, position):
 
     last = game.size - 1
     centre = sum(
-        min(row, column, last - row, last - column) * {own: 1, enemy: -1, ".": 0}[rows[row][column]]
+        min(row, column, last - row, last - column) * (rows[row][column] == own)
         for row, column in product(range(game.size), repeat=2)
     )
     has_four, faces_four = lines(own, 4) > 0, lines(enemy, 4) > 0
