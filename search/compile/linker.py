@@ -17,6 +17,7 @@ from typing import Any, TypeVar
 import numba
 import numpy as np
 
+from games.rules import move_buffer
 from games.wide import field_words
 from search.compile import callbacks, flexible_array, inner, positions, primitives, simd, wide
 from search.compile.cache import KernelCache
@@ -77,10 +78,13 @@ class Linker:
         position_type: type,
         switched_on: Collection[Switch] = (),
         allocates: bool = False,
+        is_checked: bool = False,
     ) -> None:
+        """If it `is_checked`, a bad index or a division by zero raises an error, as in Python."""
         self._slots, self._switched_on = slots, switched_on
         self._position_type, self._words = position_type, field_words(position_type)[0]
         self._options = OPTIONS | {"_nrt": allocates}  # without it, no references are counted
+        self._options |= {"boundscheck": True, "error_model": "python"} if is_checked else {}
         self._allocator = None if allocates else Linker(slots, position_type, allocates=True)
         self._linked: dict[Kernel, Any] = {
             **flexible_array.INSTRUCTIONS,
@@ -163,7 +167,9 @@ class Linker:
         if kernel not in self._linked:
             copy = self._copy(kernel)
             is_recursive = kernel.__name__ in kernel.__code__.co_names
-            is_inlined = not is_recursive and kernel not in _out_of_line and bool(self._allocator)
+            has_large_frame = move_buffer.__name__ in kernel.__code__.co_names
+            is_apart = is_recursive or has_large_frame or kernel in _out_of_line
+            is_inlined = not is_apart and bool(self._allocator)
             self._linked[kernel] = inner.InnerKernel(copy, **self._options, forceinline=is_inlined)
             self._link_names(kernel, copy)
         return self._linked[kernel]

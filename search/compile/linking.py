@@ -20,7 +20,7 @@ from plytune_base.errors import InputError
 from search.compile.callbacks import uncompiled
 from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker, allocating
-from search.compile.positions import compiled_type
+from search.compile.positions import Rows, compiled_type
 from search.kernels.structs import SELECTIVE
 
 
@@ -75,10 +75,13 @@ def plugin_code(game_type: type[Game], library: Library) -> PluginCode:
         except Exception as error:  # numba refuses much that a board of rows and columns invites
             blamed = blame_compiler_error(Library(plugins=(feature.plugin,)), error, "")
             reasons[feature.name] = str(blamed).strip()
-        measure = uncompiled(
-            feature.measure, f"{game.name} {feature.plugin.code_name} {feature.name}"
+        rows, name = (
+            Rows(type(game.start())),
+            f"{game.name} {feature.plugin.code_name} {feature.name}",
         )
-        return _compile(linker, game, replace(feature, measure=measure))
+        words = rows.pack([game.start()]).size
+        measure = uncompiled(lambda packed: feature.measure(*rows.unpack(packed)), name, words)
+        return _compile(linker, game, replace(feature, measure=allocating(measure)))
 
     return PluginCode(tuple(map(address_of, library.features.values())), reasons, linker)
 

@@ -24,6 +24,8 @@ class Rows:
         self._position_type, self._words = position_type, field_words(position_type)
 
     def pack(self, positions: Iterable[Position]) -> NDArray[np.int64]:
+        if max(self._words) == 1:  # many times quicker
+            return np.array(list(positions), np.uint64).view(np.int64).reshape(-1, len(self._words))
         fields = np.array(list(positions), object).reshape(-1, len(self._words))
         columns = [
             fields[:, field] >> 64 * word & 2**64 - 1
@@ -33,6 +35,8 @@ class Rows:
         return np.stack(columns, axis=1).astype(np.uint64).view(np.int64)
 
     def unpack(self, rows: NDArray[np.int64]) -> list[Position]:
+        if max(self._words) == 1:
+            return [self._position_type(*row) for row in rows.view(np.uint64).tolist()]
         columns = iter(rows.view(np.uint64).astype(object).T)
         fields = [sum(next(columns) << 64 * word for word in range(n)) for n in self._words]
         return list(map(self._position_type, *fields))

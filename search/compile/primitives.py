@@ -11,6 +11,7 @@ from llvmlite import ir
 from numba import types
 from numba.core.cgutils import alloca_once, false_bit, get_or_insert_function, if_unlikely
 from numba.extending import intrinsic
+from numba.np.arrayobj import populate_array
 
 from features.evaluator import value_at
 from games import bitboard
@@ -120,12 +121,19 @@ def _value_at(typing_context: Any, address: Any, position: Any) -> Any:
     return types.int64(types.int64, position), generate
 
 
-def call_at(context: Any, builder: Any, address: Any, takes: list[Any], arguments: Any) -> Any:
+def call_at(
+    context: Any,
+    builder: Any,
+    address: Any,
+    takes: list[Any],
+    arguments: Any,
+    gives: Any = types.int64,
+) -> Any:
     """LLVM code that calls a kernel which was compiled apart, and passes on what it raises."""
     convention = context.call_conv
-    kind = convention.get_function_type(types.int64, takes)
+    kind = convention.get_function_type(gives, takes)
     function = builder.inttoptr(address, kind.as_pointer())
-    status, value = convention.call_function(builder, function, types.int64, takes, arguments)
+    status, value = convention.call_function(builder, function, gives, takes, arguments)
     with if_unlikely(builder, status.is_error):
         convention.return_status_propagate(builder, status)
     return value
@@ -148,7 +156,7 @@ def array_at(context: Any, builder: Any, kind: Any, shape: tuple[int, ...], data
     size = context.get_abi_sizeof(context.get_data_type(kind.dtype))
     strides = [WORD(size * math.prod(shape[axis + 1 :])) for axis in range(len(shape))]
     data = builder.bitcast(data, array.data.type)
-    context.populate_array(array, data, list(map(WORD, shape)), strides, size, None)
+    populate_array(array, data, list(map(WORD, shape)), strides, size, None)
     return array._getvalue()
 
 
