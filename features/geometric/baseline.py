@@ -8,7 +8,7 @@ from games.bitboard import count
 from games.user import UserGame
 
 LINE_GROWTH = 4  # each piece makes an open line worth so many times more
-RACE = {"piece_count": 100, "advance": 10, "centre": 1}
+RACE = {"piece_count": 100, "advance": 10, "home_row": 30}
 FLIPS = {"corners": 25, "mobility": 4, "stability": 1}
 CAPTURES = {"piece_count": 40, "mobility": 4, "centre": 1}
 MOSTLY = 0.8
