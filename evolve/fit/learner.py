@@ -25,7 +25,7 @@ POINTS = 256  # in a written table, for each unit of log-odds
 FIRST_RATE, LAST_RATE = 1.0, 0.01  # shared among a position's lookups
 FEWEST_LOOKUPS = 32  # to share the rate among
 SCALAR_RATE = 0.1  # beside a table entry's: a scalar weight is nudged by every position
-ADAPTIVE_RATE = 0.5  # shared among the square root of the lookups
+ADAPTIVE_RATE = 0.3  # shared among the square root of the lookups
 ADAPTIVE_SCALAR_RATE = 2.0
 GAMES_AT_A_TIME = 50  # whose positions are written out together
 
