@@ -143,6 +143,8 @@ def explain(plugins: Sequence[Plugin], error: BaseException) -> InputError | Non
     if isinstance(error, SyntaxError) and (file := file_called(error.filename, plugins)):
         return complaint(file, error.lineno, f"{error.msg}.")
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    if notes := getattr(error, "__notes__", None):
+        cause = " ".join([cause.rstrip(".") + ".", *notes])
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         if file := file_called(frame.filename, plugins):
             return complaint(file, frame.lineno, cause)

@@ -23,7 +23,7 @@ from features.plugin_code import (
     run_plugin,
 )
 from features.plugin_data import serving, watching
-from games import USER_GAMES, load_game
+from games import GAMES, SPIEL, USER_GAMES, load_game
 from games.plain import GAME, PlainGame
 from games.user import BitboardGame, UserGame
 from plytune_base.errors import InputError, found_in
@@ -80,18 +80,24 @@ def install_games(plugins: Sequence[Plugin]) -> None:
                 game.kernels = run_plugin(plugin)
 
 
+def restore_built_in_games() -> None:
+    """A plugin's game keeps a built-in's name only for as long as the plugin is given."""
+    for name in GAMES:
+        USER_GAMES.pop(name, None)
+
+
 def own_library(game: str) -> Library:
     """The features that come with a game."""
-    return LIBRARIES.get(game) or library_with(game, (_DEFINED_BY[game],))
+    return library_with(game, (_DEFINED_BY[game],) if game in USER_GAMES else ())
 
 
 @cache
 def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
     """A game's library, and the features that the plugins define for it. This runs their code."""
-    if game in LIBRARIES and not plugins:
-        return LIBRARIES[game]
     install_games(plugins)
-    library = LIBRARIES.get(game) or _new_library(game, plugins)
+    library = _first_library(game, plugins)
+    if not plugins:
+        return library
     for plugin in plugins:
         if sum(other.file_name == plugin.file_name for other in plugins) > 1:
             raise complaint(plugin, None, "two plugins have this file name. Rename one.")
@@ -118,10 +124,18 @@ def fault(feature: Feature, cause: str) -> InputError:
     return complaint(file, code.co_firstlineno, f"{feature.name} {cause}")
 
 
-def _new_library(game: str, plugins: tuple[Plugin, ...]) -> Library:
+def _first_library(game: str, plugins: tuple[Plugin, ...]) -> Library:
+    if home := next((each for each in reversed(plugins) if game in _games_in(each)), None):
+        return _new_library(game, home)
+    if game in LIBRARIES:
+        return LIBRARIES[game]
+    if game.startswith(SPIEL):
+        return generic_library(type(load_game(game)))
+    raise InputError(f"{game} is a game of your own. Name its file with --plugin.")
+
+
+def _new_library(game: str, home: Plugin) -> Library:
     """The core of a user's game is the features in its own file, or else those of its geometry."""
-    if not (home := next((each for each in plugins if game in _games_in(each)), None)):
-        raise InputError(f"{game} is a game of your own. Name its file with --plugin.")
     game_type = _games_in(home)[game]
     library = Library()
     core = tuple(each.__name__ for each in _marked_in(home, game))
@@ -182,7 +196,7 @@ def _features_of(plugin: Plugin, game: str) -> list[Feature]:
         each = Feature(function, getattr(function, MARK)[1], plugin)
         if (arguments := _arguments_of(function)) == 2:
             each = replace(each, measure=as_measure(function, played), on_board=function)
-        elif isinstance(played, PlainGame):
+        elif isinstance(played, PlainGame) and not played.has_cells:
             raise fault(each, "must take two arguments, the position and a side.")
         elif arguments != 1:
             raise fault(each, "must take one argument, the position, or two: a board and a side.")

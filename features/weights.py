@@ -15,8 +15,9 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from features.library import Library
 from features.patterns.pattern import MAX_ENTRY
 from features.search_options import Number, SearchOptions, parse_search_options
-from games import load_game
+from games import GAMES, load_game
 from games.game import Game
+from games.user import COURSE_GAMES, UserGame
 from plytune_base.errors import InputError, found_in, unknown
 from plytune_base.parsing import Whole, known_fields, parse_json, validated, with_tidy_keys
 from plytune_base.reading import read_text
@@ -152,10 +153,27 @@ class Weights(BaseModel):
             for name, weight in self.in_phase(phase).items()
         }
 
+    @property
+    def is_for_a_namesake(self) -> bool:
+        """Whether they are for a plugin's game that takes the place of a built-in one."""
+        is_replaceable = self.game in GAMES and self.game not in COURSE_GAMES
+        return is_replaceable and self.rules_version == UserGame.rules_version
+
     def check_fits(self, game: Game, library: Library) -> list[str]:
         """Raise InputError unless these weights can play `game`. Returns any reservations."""
         if self.game not in (game.name, *game.relatives):
             raise InputError(f"These weights are for {self.game}, not {game.name}.")
+        if self.is_for_a_namesake and game.is_built_in:
+            raise InputError(
+                f"These weights are for a plugin's {game.name}, not the built-in one. Give its "
+                "file with --plugin."
+            )
+        is_for_a_built_in = self.game in GAMES and self.rules_version and not self.is_for_a_namesake
+        if is_for_a_built_in and not game.is_built_in:
+            raise InputError(
+                f"These weights are for the built-in {game.name}, not the plugin's. Leave out the "
+                "--plugin that defines it."
+            )
         for name in [*self.weights, *self.tables]:
             if name not in library.names:
                 error = unknown(f"{game.name} feature", name, library.names)

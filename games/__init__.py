@@ -14,10 +14,15 @@ GAMES: dict[str, type[Game]] = {
     for game in (Konane, Othello, Checkers, ClassroomCheckers, ConnectFour, Gomoku, Kalah)
 }
 USER_GAMES: dict[str, type[Game]] = {}  # those that plugins have defined in this process
+SPIEL = "spiel:"  # begins the name of one of OpenSpiel's games
 
 
 def load_game(name: str, size: int | None = None) -> Game:
     """The game of that name, on its largest board unless a size is given."""
+    if tidy(name).startswith(SPIEL):
+        from games.spiel import spiel_game  # which builds on this module
+
+        return spiel_game(tidy(name).removeprefix(SPIEL))(size)
     known = GAMES | USER_GAMES
     if tidy(name) not in known:
         raise unknown("game", name, known, advice="A game of your own needs its --plugin.")

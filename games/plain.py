@@ -3,107 +3,128 @@
 The search wants the sides to alternate, so when one moves again the other passes in between.
 """
 
-import ast
-import dataclasses
-import re
-import zlib
-from collections.abc import Callable, Mapping, Sequence
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self
 
+from games import rules
 from games.game import Slot
+from games.move_codes import PASS, code_of, name_of, name_with, without_numpy
 from games.rules import MAX_MOVES, MAX_PROGRESS, IntBuffer, Move
+from games.states import State, arrays_of, as_literal, fields_of, from_literal, replaced
 from games.user import LONGEST_GAME, UserGame, checked_margin
 from plytune_base.errors import InputError
 
-State = Any  # an instance of the user's class
-StateClass = TypeVar("StateClass", bound=type)
-
 GAME = "plytune_game"  # the attribute by which a class knows its game
-PASS = 0
-METHODS = ("moves", "play", "outcome")
-_NAMES = {PASS: "pass"}  # of every move that this process has met
+START = "start"  # the text of the position before any move, where positions are written as moves
+REMEMBERED_LINES = 4096
+
+Trail = tuple["Trail", Move] | None  # the moves before the last, and the last
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Position:
     state: State
     side: int  # it differs from the state's when the side to move has to pass
-    ply: int = field(default=0, compare=False)
-    passes: int = field(default=0, compare=False)  # the plies that were no move of the game's
-    moves: Sequence[Any] | None = field(default=None, compare=False, repr=False)
-    by_code: dict[Move, Any] | None = field(default=None, compare=False, repr=False)
+    ply: int = 0
+    passes: int = 0  # the plies that were no move of the game's
+    trail: Trail = field(default=None, repr=False)
+    moves: Sequence[Any] | None = field(default=None, repr=False)  # this and the rest are caches
+    by_code: dict[Move, Any] | None = field(default=None, repr=False)
+    pieces: tuple[int, ...] | None = field(default=None, repr=False)
+
+    @property
+    def game(self) -> Any:
+        return getattr(self.state, GAME)()
+
+    @property
+    def own(self) -> int:
+        return self._held_by(0)
+
+    @property
+    def enemy(self) -> int:
+        return self._held_by(1)
+
+    def _held_by(self, place: int) -> int:
+        return sum(self.game.pieces(self)[place : 2 * len(self.game.geometry.kinds) : 2])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Position) and self._key == other._key
 
     def __hash__(self) -> int:
-        return hash((repr(self.state), self.side))  # a state may hold lists
+        return hash(self._key)
 
-
-def game(
-    name: str,
-    *,
-    baseline: Mapping[str, float] | None = None,
-    sides: tuple[str, str] = ("First", "Second"),
-) -> Callable[[StateClass], StateClass]:
-    """Make a NamedTuple or a dataclass into a game. Its default values are the start.
-
-    It needs a field `side`, which is 0 or 1, and the methods `moves`, `play` and `outcome`.
-    `baseline` has the weights of the player that others are rated against.
-    """
-    if not isinstance(name, str):
-        raise InputError('Name the game in the decorator, as in @game("kalah").')
-
-    def register(state_class: StateClass) -> StateClass:
-        if not (dataclasses.is_dataclass(state_class) or hasattr(state_class, "_fields")):
-            raise InputError(f"Make {state_class.__name__} a NamedTuple or a dataclass.")
-        if missing := [each for each in METHODS if not hasattr(state_class, each)]:
-            raise InputError(f"{state_class.__name__} needs a method {missing[0]}.")
-        try:
-            start = state_class()
-        except TypeError:
-            raise InputError("Give every field its value at the start, as a default.") from None
-        if getattr(start, "side", None) not in (0, 1):
-            raise InputError(f"{state_class.__name__} needs a field side, which is 0 or 1.")
-        members = {"name": name, "state_class": state_class, "side_names": tuple(sides)}
-        members["baseline"] = baseline and dict(baseline)
-        setattr(state_class, GAME, type(state_class.__name__, (PlainGame,), members))
-        return state_class
-
-    return register
+    @property
+    def _key(self) -> tuple[str, int]:
+        """A state may hold lists, arrays, or objects that cannot be compared."""
+        return self.game.encode(self), self.side
 
 
 class PlainGame(UserGame):
     state_class: ClassVar[Any]
     full_length = 3 * MAX_PROGRESS // 4  # which leaves room for games longer than usual
 
+    def __new__(cls, size: int | None = None) -> Self:
+        """There is one of each game, so that it is measured once."""
+        if "_only" not in vars(cls):
+            cls._only = super().__new__(cls)  # type: ignore[attr-defined]
+        return cls._only  # type: ignore[attr-defined, no-any-return]
+
     def rule(self, slot: Slot) -> Slot:
-        return getattr(self, f"_{slot.__name__}", slot)
+        return _RULES.get(slot.__name__) or self._own_rules.get(slot, slot)  # type: ignore[return-value]
+
+    @cached_property
+    def _own_rules(self) -> dict[Callable[..., Any], Callable[..., Any]]:
+        full_length, usual_plies = self.full_length, self.usual_plies
+
+        def progress(position: Position) -> int:
+            return min(position.ply * full_length // usual_plies, MAX_PROGRESS)
+
+        counter = count_moves if self.knows_waiting_moves else count_moves_in_turn
+        return {rules.progress: progress, rules.count_moves: counter}
+
+    @cached_property
+    def knows_waiting_moves(self) -> bool:
+        """Whether a state with its `side` changed can list that side's moves."""
+        try:
+            for position in self.sample_games[0]:
+                count_moves(swap_sides(position))
+        except Exception:
+            return False
+        return True
 
     def start(self) -> Position:
         state = self.state_class()
+        if arrays := arrays_of(state):  # a NamedTuple's default is shared
+            state = replaced(state, **{name: each.copy() for name, each in arrays.items()})
         return Position(state, state.side)
+
+    def legal_moves(self, position: Position) -> list[Move]:
+        return list(by_code(position))
 
     def random_game(self, chooser: Random, most_plies: int = 150) -> list[Position]:
         line = super().random_game(chooser, 2 * most_plies)
         return [each for each in line if each.ply - each.passes <= most_plies]
 
     def parse_position(self, text: str) -> Position:
-        fields = text.strip().removesuffix(" pass")
+        written = text.strip().removesuffix(" pass")
         try:
-            state = self.decode(fields)
-            position = Position(state, state.side ^ (fields != text.strip()))
+            position = self.read(written)
+            position = swap_sides(position) if written != text.strip() else position
             self.legal_moves(position)
         except Exception:
-            example = self.format_position(self.start())
-            raise InputError(f"A position is its fields in order, as in {example}.") from None
+            example = self.format_position(self.sample_games[0][:3][-1])
+            raise InputError(f"A position is {self.position_form}, as in {example}.") from None
         return position
 
     def format_position(self, position: Position) -> str:
-        return self.encode(position.state) + " pass" * _must_pass(position)
+        return self.write(position) + " pass" * must_pass(position)
 
     def format_move(self, move: Move) -> str:
-        return _NAMES[move]
+        return name_with(move)
 
     def rows(self, position: Position) -> list[str]:
         return str(position.state).splitlines()
@@ -111,76 +132,137 @@ class PlainGame(UserGame):
     def draw(self, position: Position) -> str:
         return str(position.state)
 
-    def encode(self, state: State) -> str:
-        if isinstance(state, tuple):
-            return repr(tuple(state))
-        return repr(tuple(getattr(state, each.name) for each in dataclasses.fields(state)))
+    @property
+    def position_form(self) -> str:
+        return "its fields in order" if self.has_literal_fields else "the moves that lead to it"
 
-    def decode(self, text: str) -> State:
-        return self.state_class(*ast.literal_eval(text))
+    def write(self, position: Position) -> str:
+        """Its state, for people."""
+        return self.encode(position)
+
+    def read(self, text: str) -> Position:
+        return self.decode(text)
+
+    def encode(self, position: Position) -> str:
+        """Its state, for storing."""
+        if self.has_literal_fields:
+            return as_literal(position.state)
+        names, trail = [], position.trail
+        while trail:
+            trail, move = trail
+            names.append(name_with(move))
+        return " ".join(reversed(names)) or START
+
+    def decode(self, text: str) -> Position:
+        if not self.has_literal_fields:
+            replayed = self._replay([name for name in text.lower().split() if name != START])
+            return Position(replayed.state, replayed.state.side, trail=replayed.trail)
+        state = from_literal(text, self.start().state)
+        return Position(state, state.side)
+
+    @cached_property
+    def has_literal_fields(self) -> bool:
+        """If not, as when one holds a library's object, a position is known by its moves."""
+        start = self.start().state
+        try:
+            again = from_literal(as_literal(start), start)
+        except (ValueError, SyntaxError, TypeError):
+            return False
+        kinds = (
+            [type(without_numpy(v)) for v in fields_of(each).values()] for each in (start, again)
+        )
+        return operator.eq(*kinds)
+
+    def _replay(self, names: list[str]) -> Position:
+        """Positions are mostly read in the order of their games, so the one before is kept."""
+        known = self._replayed.get(tuple(names[:-1]))
+        position = known or self.start()
+        for name in names[-1:] if known else names:
+            [move] = [each for each in moves_of(position) if name_of(each) == name]
+            after = position.state.play(move)
+            position = Position(after, after.side, trail=(position.trail, code_of(move)))
+        if len(self._replayed) > REMEMBERED_LINES:
+            self._replayed.clear()
+        self._replayed[tuple(names)] = position
+        return position
+
+    @cached_property
+    def _replayed(self) -> dict[tuple[str, ...], Position]:
+        return {}
 
     @cached_property
     def longest_text(self) -> int:
         """The room, in bytes, that a stored position has."""
-        states = (position.state for line in self.sample_games for position in line)
-        return 2 * max(len(self.encode(state).encode()) for state in states) + 64
-
-    def _generate_moves(self, position: Position, moves: IntBuffer) -> int:
-        by_code = _by_code(position)
-        if len(by_code) > MAX_MOVES:
-            raise InputError(f"A position has {len(by_code)} moves. The limit is {MAX_MOVES}.")
-        for index, code in enumerate(by_code):
-            moves[index] = code
-        return len(by_code)
-
-    def _play(self, position: Position, move: Move) -> Position:
-        state, is_pass = position.state, _must_pass(position)
-        after = state if is_pass else state.play(_by_code(position)[move])
-        return Position(after, 1 - position.side, position.ply + 1, position.passes + is_pass)
-
-    def _is_over(self, position: Position) -> bool:
-        return not _moves(position)
-
-    def _swap_sides(self, position: Position) -> Position:
-        return Position(position.state, 1 - position.side, position.ply, position.passes)
-
-    def _progress(self, position: Position) -> int:
-        return min(position.ply * self.full_length // self.usual_plies, MAX_PROGRESS)
-
-    def _final_margin(self, position: Position) -> int:
-        margin = checked_margin(position.state.outcome())
-        return -margin if position.side else margin
-
-    def _is_drawn(self, position: Position, history: IntBuffer, ply: int) -> bool:
-        return position.ply - position.passes >= LONGEST_GAME
+        positions = [position for line in self.sample_games for position in line]
+        if not self.has_literal_fields:  # good players may make a game last far longer
+            names = (name_with(move) for each in positions for move in by_code(each))
+            return (LONGEST_GAME + 1) * (max(map(len, names)) + 2)
+        return 2 * max(len(self.encode(each).encode()) for each in positions) + 64
 
 
-def name_of(move: object) -> str:
-    """A move as one word: (3, 4) is 3,4."""
-    return re.sub(r"""[\s()\[\]'"]""", "", str(move)).lower()
-
-
-def _must_pass(position: Position) -> bool:
+def must_pass(position: Position) -> bool:
     return bool(position.side != position.state.side)
 
 
-def _moves(position: Position) -> Sequence[Any]:
+def moves_of(position: Position) -> Sequence[Any]:
     if position.moves is None:
         position.moves = list(position.state.moves())
     return position.moves
 
 
-def _by_code(position: Position) -> dict[Move, Any]:
+def by_code(position: Position) -> dict[Move, Any]:
     if position.by_code is None:
-        moves = _moves(position)
-        is_waiting = moves and _must_pass(position)
-        position.by_code = {PASS: None} if is_waiting else {_code(str(m)): m for m in moves}
+        if len(moves := moves_of(position)) > MAX_MOVES:
+            raise InputError(f"A position has {len(moves):,} moves. The limit is {MAX_MOVES:,}.")
+        is_waiting = moves and must_pass(position)
+        position.by_code = {PASS: None} if is_waiting else {code_of(each): each for each in moves}
     return position.by_code
 
 
-@cache
-def _code(text: str) -> Move:
-    """A move's number comes from its name, so that every process gives it the same one."""
-    code = zlib.crc32((name := name_of(text)).encode()) >> 1 or 1
-    _NAMES[code] = name
-    return code
+def generate_moves(position: Position, moves: IntBuffer) -> int:
+    for index, code in enumerate(codes := by_code(position)):
+        moves[index] = code
+    return len(codes)
+
+
+def count_moves(position: Position) -> int:
+    if must_pass(position):
+        return len(list(replaced(position.state, side=position.side).moves()))
+    return len(moves_of(position))
+
+
+def count_moves_in_turn(position: Position) -> int:
+    return 0 if must_pass(position) else len(moves_of(position))
+
+
+def play(position: Position, move: Move) -> Position:
+    side, ply, passes = 1 - position.side, position.ply + 1, position.passes
+    if must_pass(position):
+        return Position(position.state, side, ply, passes + 1, position.trail, position.moves)
+    after = position.state.play(by_code(position)[move])
+    return Position(after, side, ply, passes, (position.trail, move))
+
+
+def is_over(position: Position) -> bool:
+    return not moves_of(position)
+
+
+def swap_sides(position: Position) -> Position:
+    swapped = Position(position.state, 1 - position.side, position.ply, position.passes)
+    swapped.trail, swapped.moves, swapped.pieces = position.trail, position.moves, position.pieces
+    return swapped
+
+
+def final_margin(position: Position) -> int:
+    margin = checked_margin(position.state.outcome())
+    return -margin if position.side else margin
+
+
+def is_drawn(position: Position, history: IntBuffer, ply: int) -> bool:
+    return position.ply - position.passes >= LONGEST_GAME
+
+
+_RULES: dict[str, Callable[..., Any]] = {
+    each.__name__: each
+    for each in (generate_moves, play, is_over, swap_sides, final_margin, is_drawn)
+} | {rules.generate_sensible_moves.__name__: generate_moves}

@@ -8,7 +8,7 @@ from functools import cached_property
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple
 
-from games import USER_GAMES, grid, rules
+from games import SPIEL, USER_GAMES, grid, rules
 from games.bitboard import count
 from games.game import IDENTITY, Game, Slot
 from games.geometry import Geometry, Symmetry
@@ -36,11 +36,13 @@ class UserGame(Game):
 
     baseline: ClassVar[dict[str, float] | None] = None  # by default, its first feature alone
     is_built_in = False
+    rules_version = 1  # a built-in game that a plugin may replace has a higher one
     has_cells = False
+    most_moves = rules.MAX_MOVES
     axes = None
 
     def __init_subclass__(cls) -> None:
-        if "name" not in vars(cls):
+        if "name" not in vars(cls) or str(cls.name).startswith(SPIEL):
             return
         if not isinstance(cls.name, str) or not re.fullmatch(r"[a-z][a-z0-9-]*", cls.name):
             raise InputError(f"Name the game in lower case, as in connect-four, not {cls.name!r}.")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from features.champions import champion_files, load_champion
 from features.evaluator import Evaluator, measure_all
 from features.plugin_code import Plugin
-from features.plugins import install_games, library_with
+from features.plugins import install_games, library_with, restore_built_in_games
 from features.weights import Weights
 from games import load_game
 from games.game import Game
@@ -42,7 +42,6 @@ IntArray = NDArray[np.int64]
 
 STOP_POLL_SECONDS = 0.02
 SLOWDOWN = 10  # how many times fewer games are played, by default, where Python plays them
-SLOW_DEPTH = 2
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,7 @@ class Engine:
     @property
     def usual_depth(self) -> int:
         """At which games are played by default."""
-        return min(self.game.default_depth, SLOW_DEPTH if self.runs_as_python else MAX_DEPTH)
+        return max(self.game.default_depth // (2 if self.runs_as_python else 1), 1)
 
     @property
     def plugin_code(self) -> PluginCode:
@@ -187,6 +186,10 @@ class Engine:
 
     def unpack(self, rows: IntArray) -> list[Position]:
         return self._rows.unpack(rows)
+
+    def without_passes(self, rows: IntArray) -> IntArray:
+        """Rows of a plain game, with only what tells one position from another at the same ply."""
+        return np.where(np.isin(np.arange(rows.shape[1]), self._rows.incidentals), 0, rows)
 
     @cached_property
     def _rows(self) -> Rows | Interpreter:
@@ -307,9 +310,14 @@ def _tablebase(game_type: type[Game]) -> Values:
     return load_tablebase(game, Engine(game).call)
 
 
-@cache
 def _rebuilt(game: str, size: int, plugins: tuple[Plugin, ...]) -> Engine:
+    restore_built_in_games()  # a worker may have served another job
     install_games(plugins)
+    return _engine_for(game, size, plugins)
+
+
+@cache
+def _engine_for(game: str, size: int, plugins: tuple[Plugin, ...]) -> Engine:
     return Engine(load_game(game, size), plugins)
 
 

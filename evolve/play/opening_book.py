@@ -18,7 +18,7 @@ class OpeningBook(Openings):
     def __init__(self, engine: Engine, lines: dict[Position, GameRecord]) -> None:
         self.lines = lines  # how the file reaches each opening
         rows, first_of_each = engine.pack(lines), dict[bytes, int]()
-        for index, key in enumerate(canonical_keys(engine.game, rows)):
+        for index, key in enumerate(canonical_keys(engine, rows)):
             first_of_each.setdefault(key, index)
         super().__init__(rows[list(first_of_each.values())])
 

@@ -8,9 +8,8 @@ import numpy as np
 from evolve.play.selfplay import play_randomly, search_each
 from evolve.seeds import kernel_seeds, stream
 from features.evaluator import MAX_EVALUATION, Evaluator
-from games.game import Game
-from games.plain import PlainGame
-from search.compile.interpreter import PASSES
+from games.plain import PlainGame, Position
+from games.plain_board import PlainBoardGame
 from search.engine import Engine, IntArray, new_thread_data
 from search.player import Limit
 
@@ -77,7 +76,7 @@ class RandomOpenings(Openings):
         plies = np.full(CANDIDATES_PER_DRAW, game.opening_plies)
         rows = random_positions(self._engine, plies, self._random)
         fresh = []
-        for index, key in enumerate(canonical_keys(game, rows)):
+        for index, key in enumerate(canonical_keys(self._engine, rows)):
             if zlib.crc32(key) % len(Pool) == self._pool and key not in self._seen:
                 self._seen.add(key)
                 fresh.append(index)
@@ -110,10 +109,13 @@ def sample_positions(engine: Engine) -> IntArray:
     return rows[~engine.are_over(rows)]
 
 
-def canonical_keys(game: Game, rows: IntArray) -> list[bytes]:
+def canonical_keys(engine: Engine, rows: IntArray) -> list[bytes]:
     """For each position, a key that it shares with its rotations and reflections alone."""
+    game = engine.game
+    if isinstance(game, PlainBoardGame):
+        return [_smallest_image(game, each) for each in engine.unpack(rows)]
     if isinstance(game, PlainGame):  # how many passes led to it makes no difference
-        rows = np.where(np.arange(rows.shape[1]) == PASSES, 0, rows)
+        rows = engine.without_passes(rows)
     bits = len(game.symmetries[0])
     boards = rows[:, : 2 * bits // 64].astype("<i8").view(np.uint8)
     squares = np.unpackbits(boards, axis=1, bitorder="little").reshape(-1, 2, bits)
@@ -126,3 +128,9 @@ def canonical_keys(game: Game, rows: IntArray) -> list[bytes]:
         min(image[index].tobytes() for image in images) + others[index].tobytes()
         for index in range(len(rows))
     ]
+
+
+def _smallest_image(game: PlainBoardGame, position: Position) -> bytes:
+    codes = game.codes_of(position.state)
+    images = ([codes[square] for square in each[: len(codes)]] for each in game.geometry.symmetries)
+    return repr((min(images), position.side, position.state.side)).encode()

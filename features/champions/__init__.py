@@ -14,6 +14,8 @@ def champion_files(game: Game, number: int | None = None) -> dict[str, Path]:
 
     With `number`, the plain name stands for the champion of that number.
     """
+    if not game.is_built_in:  # though it may have the name of one that is
+        return {}
     folder, board = Path(__file__).parent, str(game).replace(" ", "-")
     if not (folder / f"{board}.json").exists():  # one champion plays on every size
         board = game.name

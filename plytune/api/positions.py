@@ -53,5 +53,6 @@ def features(options: FeaturesOptions) -> Table:
 @takes(CheckOptions)
 def check(options: CheckOptions) -> Table:
     """Each rule's `name`, whether the game `passed`, and a `detail`, up to the first it breaks."""
-    engine = Engine(load_game(options.game, options.size), read_plugins(options.plugin))
-    return Table(pd.DataFrame(map(vars, check_game(engine, CHECK_GAMES))))
+    plugins = read_plugins(options.plugin)
+    findings = check_game(load_game(options.game, options.size), plugins, CHECK_GAMES)
+    return Table(pd.DataFrame(map(vars, findings)))

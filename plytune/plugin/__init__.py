@@ -24,12 +24,13 @@ from games.bitboard import (  # noqa: E402
     up,
     without_lowest,
 )
-from games.plain import game  # noqa: E402
+from games.decorator import game  # noqa: E402
+from games.plain_board import pieces  # noqa: E402
 from games.squares import at, column, row, square  # noqa: E402
 from games.user import BitboardGame, Stones  # noqa: E402
 
 __all__ = [
     "BitboardGame", "Stones", "around", "at", "beside", "column", "corners_of", "count",
     "diagonal_to", "down", "edges_of", "feature", "game", "left", "lowest_square", "middle_of",
-    "right", "row", "square", "up", "without_lowest",
+    "pieces", "right", "row", "square", "up", "without_lowest",
 ]  # fmt: skip

@@ -23,6 +23,8 @@ PLY, PASSES, SIDE, TEXT = range(4)  # places in a row. A position's text fills t
 class Interpreter:
     """It fills the slots as a Linker does. Only the lookup of patterns is compiled."""
 
+    incidentals = (PASSES,)
+
     def __init__(
         self, slots: Mapping[Kernel, Kernel], game: PlainGame, switched_on: Collection[Switch] = ()
     ) -> None:
@@ -30,7 +32,7 @@ class Interpreter:
         self._linked: dict[Kernel, Kernel] = {
             load_position: self.load,
             store_position: self.store,
-            key_of: lambda position: zlib.crc32(game.format_position(position).encode()),
+            key_of: lambda position: zlib.crc32(game.encode(position).encode(), position.side),
             words_of: lambda sets: words_of(sets, game.geometry.words),
             table_sum: _compiled_table_sum,
         }
@@ -59,10 +61,12 @@ class Interpreter:
 
     def load(self, row: Any) -> Position:
         text = row[TEXT:].tobytes().rstrip(b"\0").decode()
-        return Position(self._game.decode(text), int(row[SIDE]), int(row[PLY]), int(row[PASSES]))
+        position = self._game.decode(text)
+        position.ply, position.passes, position.side = row[:TEXT].tolist()
+        return position
 
     def store(self, position: Position, row: Any) -> None:
-        text, room = self._game.encode(position.state).encode(), 8 * (len(row) - TEXT)
+        text, room = self._game.encode(position).encode(), 8 * (len(row) - TEXT)
         if len(text) > room:
             raise InputError(
                 f"A position of {self._game} is over twice as long as any in a random game. Keep "

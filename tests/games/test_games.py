@@ -11,7 +11,6 @@ from games import grid, load_game, rules
 from games.checkers import notation
 from games.checkers.board import Position
 from plytune_base.errors import InputError
-from search.engine import Engine
 
 # Othello by Aart Bik; English draughts by Bik and Fierz; the course's rules from its scaffold.
 PERFT = {
@@ -33,7 +32,7 @@ def after(game, position, *names):
 
 @pytest.mark.parametrize("game", EVERY_BOARD, ids=str)
 def test_conformance(game):
-    findings = check_game(Engine(game), 12)
+    findings = check_game(game, (), 12)
     assert all(each.passed for each in findings), findings[-1]
 
 

@@ -178,7 +178,7 @@ def test_check_names_the_rule_that_is_broken(tmp_path, example, old, new, rule, 
 )
 def test_a_misdeclared_game_is_refused(tmp_path, old, new, cause):
     with pytest.raises(plytune.InputError, match=cause):
-        plytune.check("kalah", plugin=edited(tmp_path, KALAH, old, new))
+        open_engine("kalah", None, edited(tmp_path, KALAH, old, new))
 
 
 @pytest.mark.parametrize(

@@ -24,12 +24,12 @@ QUICK_CHECK_GAMES = 4  # of a user's game, before each job
 
 def open_engine(game: str, size: int | None, plugin: Plugins) -> Engine:
     plugins = read_plugins(plugin)
-    engine = Engine(load_game(game, size), plugins)
-    if engine.game.is_built_in:
-        check_plugins(engine)
-    elif not (last := check_game(engine, QUICK_CHECK_GAMES)[-1]).passed:
-        raise InputError(f"{engine.game} fails the check {last.name}. {last.detail}")
-    return engine
+    played = load_game(game, size)
+    if played.is_built_in:
+        check_plugins(Engine(played, plugins))
+    elif not (last := check_game(played, plugins, QUICK_CHECK_GAMES)[-1]).passed:
+        raise InputError(f"{played} fails the check {last.name}. {last.detail}")
+    return Engine(played, plugins)
 
 
 def progress_for(options: WithProgress) -> Progress:

@@ -80,7 +80,7 @@ class Objects:
             return value.name
         wanted = "a player: a name, a path, a result, a Weights or a dict"
         weights = _checked(name, value, RunResult | SetResult, wanted).evaluator
-        library = LIBRARIES.get(weights.game)
+        library = None if weights.is_for_a_namesake else LIBRARIES.get(weights.game)
         if not (library and set(weights.weights) <= set(library.names)):
             self._brought += value._plugins
         return weights

@@ -6,7 +6,7 @@ from typing import Any
 
 from experiments.runs.plugin_copies import read_with_copied_data
 from features.plugin_code import Plugin
-from features.plugins import install_games, with_its_data
+from features.plugins import install_games, restore_built_in_games, with_its_data
 
 
 def read_plugins(plugin: Any) -> tuple[Plugin, ...]:
@@ -14,6 +14,7 @@ def read_plugins(plugin: Any) -> tuple[Plugin, ...]:
     given = [plugin] if isinstance(plugin, str | os.PathLike) else plugin or []
     found = (each if isinstance(each, Plugin) else _read(each) for each in given)
     plugins = tuple(dict.fromkeys(found))
+    restore_built_in_games()
     install_games(plugins)
     return plugins
 
