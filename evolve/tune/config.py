@@ -11,9 +11,10 @@ from evolve.fit.regression import fit_in_rounds
 from evolve.play.arena import Arena
 from evolve.play.match import check_games
 from evolve.stats.elo import FloatArray
-from evolve.tune.methods import SamplerSpec, sampler_name
+from evolve.tune.methods import Method, SamplerSpec, SizedSpsa, sampler_name
 from evolve.tune.samplers import TRIALS_PER_GENERATION
 from evolve.tune.space import Number, ParameterSpace, Point
+from evolve.tune.starts import MOST_DOUBT, USUAL_DOUBT, Start, best_start, step_sizes
 from evolve.tune.tuner import Problem, Tuner, games_played, generations_in
 from evolve.weight_space import WeightSpace
 from features.weights import Weights, check_phases
@@ -26,6 +27,7 @@ TABLE_GAMES = 20_000  # fixed too, to learn patterns that the start has no table
 # search ends worse than they were, and the more so the more weights there are to drift.
 NARROW_REACH, WIDE_REACH = 1.0, 4.0
 FEW_WEIGHTS = 12
+STEPS_IN_A_REACH = 6  # at least, where steps are sized
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class TuneConfig:
     seed: int = 0
     start: Weights | None = None  # by default, a regression
     slowdown: int = 1  # divides the games of the regression, and of each generation
+    is_staged: bool = False  # whether starts are raced, and SPSA's steps are sized by the start
+    stops_early: bool = False  # whether `games` is only the most that may be played
 
     def __post_init__(self) -> None:
         Limit(self.depth)
@@ -71,6 +75,7 @@ class TuneConfig:
             start = {**self.start.model_dump(include={"weights"}), "checksum": self.start.checksum}
         fixed = {key: getattr(self, key) for key in ("features", "phases", "depth", "seed")}
         fixed |= {"slowdown": self.slowdown} if self.slowdown > 1 else {}
+        fixed |= {"staged": True} if self.is_staged else {}
         return {**fixed, "sampler": sampler_name(self.sampler), "start": start}
 
     def space(self, arena: Arena) -> WeightSpace:
@@ -91,11 +96,19 @@ class TuneConfig:
         *_, fitted = fit_in_rounds(arena, space, games, min(self.depth, FIT_DEPTH), self.seed)
         return space.normalised(fitted).round(4)
 
+    def find_start(self, arena: Arena, space: WeightSpace) -> Start:
+        point = self.start_point(arena, space)
+        if self.start or not self.is_staged:
+            return Start(point.tolist())
+        return best_start(arena, space, point, self.depth, self.seed)
+
     def run(self, arena: Arena) -> "WeightTuner":
-        """Tune to the end of the budget, keeping no record."""
+        """Tune to the end, keeping no record."""
         space = self.space(arena)
-        tuner = WeightTuner(arena, self, space, self.start_point(arena, space))
-        for _ in range(self.generations):
+        tuner = WeightTuner(arena, self, space, self.find_start(arena, space))
+        while tuner.generations < self.generations and not (
+            self.stops_early and tuner.has_settled()
+        ):
             tuner.play_generation()
         return tuner
 
@@ -108,23 +121,32 @@ class WeightTuner(Tuner):
         arena: Arena,
         config: TuneConfig,
         space: WeightSpace,
-        start: FloatArray,
+        start: Start,
         storage: BaseStorage | None = None,
         name: str = "tune",
     ) -> None:
-        self._weight_space, given = space, config.start
+        self._weight_space, given, centre = space, config.start, np.array(start.point)
         is_trained = not given or ("method" in given.provenance and config.holds_start)
-        narrow = NARROW_REACH * math.sqrt(min(FEW_WEIGHTS / start.size, 1))
-        reaches = _reaches(start, narrow if is_trained else WIDE_REACH)
+        narrow = NARROW_REACH * math.sqrt(min(FEW_WEIGHTS / centre.size, 1))
+        reaches = _reaches(centre, narrow if is_trained else WIDE_REACH)
+        method: SamplerSpec | Method = config.sampler
+        if config.is_staged and method == "spsa":
+            method = SizedSpsa(step_sizes(space, start, USUAL_DOUBT if is_trained else MOST_DOUBT))
+            reaches = np.maximum(reaches, STEPS_IN_A_REACH * np.linalg.norm(method.sizes, axis=0))
         problem = Problem(
-            ParameterSpace(list(map(Number, space.labels, start.ravel(), reaches))),
+            ParameterSpace(list(map(Number, space.labels, centre.ravel(), reaches))),
             lambda point: Player("trial", self.weights_at(point), limit=Limit(config.depth)),
             lambda point: self.weights_at(point).by_label(),
         )
         pairs = config.games_per_generation // (2 * TRIALS_PER_GENERATION)
-        sampler, seed = config.sampler, config.seed
         super().__init__(
-            arena, problem, sampler=sampler, seed=seed, pairs=pairs, storage=storage, name=name
+            arena,
+            problem,
+            sampler=method,
+            seed=config.seed,
+            pairs=pairs,
+            storage=storage,
+            name=name,
         )
 
     def weights(self, generations: int | None = None) -> Weights:

@@ -1,5 +1,6 @@
 """How a generation's trials are chosen, whom they play, and where their scores move the centre."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ from evolve.stats.elo import FloatArray
 from evolve.tune.samplers import TRIALS_PER_GENERATION, Nearby, Reseeded, noisy_cma_es
 from evolve.tune.space import ParameterSpace
 from plytune_base.errors import InputError, tidy, unknown
+from search.engine import IntArray
 
 SamplerSpec = str | BaseSampler
 
@@ -109,10 +111,9 @@ class Spsa(Method):
     def prepare(
         self, study: Study, space: ParameterSpace, generation: Generation, seed: int
     ) -> None:
-        share = self.FIRST_STEP / (1 + generation.number) ** self.STEP_DECAY
-        steps = np.maximum(share * space.reaches, space.least_steps)
-        signs = np.random.default_rng(seed).choice([-1, 1], (TRIALS_PER_GENERATION, len(steps)))
-        for trial in np.clip(generation.centre + signs * steps, *space.box):
+        shape = (TRIALS_PER_GENERATION, len(space.labels))
+        steps = self.steps(space, generation, np.random.default_rng(seed).choice([-1, 1], shape))
+        for trial in np.clip(generation.centre + steps, *space.box):
             study.enqueue_trial(dict(zip(space.labels, trial.tolist(), strict=True)))
 
     def opponent(self, generation: Generation, trial: FloatArray) -> FloatArray:
@@ -122,8 +123,28 @@ class Spsa(Method):
         self, space: ParameterSpace, generation: Generation, trials: FloatArray, scores: FloatArray
     ) -> FloatArray:
         pull = (2 * scores - 1) @ (trials - generation.centre) / len(trials)
-        rate = self.FIRST_RATE / np.sqrt(1 + generation.number / self.STEADY_GENERATIONS)
-        return space.clipped(generation.centre + rate * pull)
+        return space.clipped(generation.centre + self.rate(generation) * pull)
+
+    def steps(self, space: ParameterSpace, generation: Generation, signs: IntArray) -> FloatArray:
+        share = self.FIRST_STEP / (1 + generation.number) ** self.STEP_DECAY
+        return signs * np.maximum(share * space.reaches, space.least_steps)
+
+    def rate(self, generation: Generation) -> float:
+        return self.FIRST_RATE / math.sqrt(1 + generation.number / self.STEADY_GENERATIONS)
+
+
+@dataclass(frozen=True)
+class SizedSpsa(Spsa):
+    """Its steps matter equally in every direction, so one high rate suits them all."""
+
+    sizes: FloatArray  # turns signs into a step
+    FIRST_RATE, STEADY_GENERATIONS = 3.0, 5
+
+    def steps(self, space: ParameterSpace, generation: Generation, signs: IntArray) -> FloatArray:
+        return signs @ self.sizes
+
+    def rate(self, generation: Generation) -> float:
+        return self.FIRST_RATE / (1 + generation.number / self.STEADY_GENERATIONS)
 
 
 METHODS: dict[str, Method] = {
@@ -152,7 +173,9 @@ def sampler_name(sampler: SamplerSpec) -> str:
     return tidy(sampler)
 
 
-def method_for(sampler: SamplerSpec) -> Method:
+def method_for(sampler: SamplerSpec | Method) -> Method:
+    if isinstance(sampler, Method):
+        return sampler
     if isinstance(sampler, BaseSampler):
         kind = Scattering if isinstance(sampler, RandomSampler | QMCSampler) else Sampling
         return kind(Reseeded(sampler))

@@ -4,6 +4,7 @@ Every trial of a generation plays the same fresh openings, against an opponent t
 search. The answer is the mean of the later half of the centres: a best trial is mostly a lucky one.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -18,7 +19,7 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
 from evolve.stats.elo import FloatArray
 from evolve.tune.journal import CHECKPOINT, Unsaved
-from evolve.tune.methods import Generation, SamplerSpec, method_for
+from evolve.tune.methods import Generation, Method, SamplerSpec, method_for
 from evolve.tune.samplers import TRIALS_PER_GENERATION
 from evolve.tune.space import Number, ParameterSpace, Point
 from search.player import Player
@@ -26,6 +27,7 @@ from search.player import Player
 PAIRS_PER_TRIAL = 50  # unless the budget is small
 GAMES_PER_GENERATION = 2 * PAIRS_PER_TRIAL * TRIALS_PER_GENERATION
 WANTED_GENERATIONS = 25
+FEWEST_WATCHED = 4  # generations, by which to tell whether more would pay
 
 
 def generations_in(games: int, slowdown: int = 1) -> int:
@@ -59,7 +61,7 @@ class Tuner:
         arena: Arena,
         problem: Problem,
         *,
-        sampler: SamplerSpec,
+        sampler: SamplerSpec | Method,
         seed: int,
         pairs: int | None = None,
         storage: BaseStorage | None = None,
@@ -130,6 +132,21 @@ class Tuner:
         names = {each.name for each in free}
         return [space.labels[i] for i in np.flatnonzero(is_far) if space.labels[i] in names]
 
+    def has_settled(self) -> bool:
+        """Whether the latest generations pulled the centre no harder than luck alone would.
+
+        The more parameters there are, the longer a pull takes to show.
+        """
+        watched = max(round(2 * math.sqrt(len(self._box))), FEWEST_WATCHED)
+        if self.generations < watched:
+            return False
+        pulls: list[FloatArray] = []
+        for number in range(self.generations - watched, self.generations):
+            points, scores = self._results(number)
+            pulls.extend((scores[:, None] - 0.5) * (points - self._centres[number]))
+        by_luck = np.maximum(np.square(pulls).sum(axis=0), np.finfo(float).tiny)
+        return bool(np.mean(np.sum(pulls, axis=0) ** 2 / by_luck) <= 1)
+
     def trials(self) -> pd.DataFrame:
         """A row for each trial played: its score against its opponent, and its parameters."""
         rows = []
@@ -146,12 +163,16 @@ class Tuner:
         return mean
 
     def _move_centre(self) -> None:
-        first = 1 + self.generations * TRIALS_PER_GENERATION
+        generation = Generation(self.generations, self._centres[-1])
+        results = self._results(generation.number)
+        self._centres.append(self._method.next_centre(self._space, generation, *results))
+
+    def _results(self, generation: int) -> tuple[FloatArray, FloatArray]:
+        """The coordinates and the scores of its trials."""
+        first = 1 + generation * TRIALS_PER_GENERATION
         trials = self.study.get_trials(deepcopy=False)[first : first + TRIALS_PER_GENERATION]
         points = np.array([self._coordinates(trial.params) for trial in trials])
-        scores = np.array([trial.value or 0.0 for trial in trials])
-        generation = Generation(self.generations, self._centres[-1])
-        self._centres.append(self._method.next_centre(self._space, generation, points, scores))
+        return points, np.array([trial.value or 0.0 for trial in trials])
 
     def _coordinates(self, params: dict[str, float]) -> FloatArray:
         return np.array([params[label] for label in self._box])
