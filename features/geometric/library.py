@@ -20,7 +20,7 @@ def generic_library(game_type: type[UserGame]) -> Library:
     """Without pieces to look at, it has only `mobility`."""
     game = game_type()
     mobility = Feature(measures.mobility_measure(game.rule(rules.count_moves)), True)
-    if not (game.has_cells and _can_be_played(game)) or game.geometry.counts:
+    if not game.has_cells or game.geometry.counts:
         players = {"baseline": {mobility.name: 1.0}}
         return Library({mobility.name: mobility}, players, core=(mobility.name,))
     captures = Captures.seen_in(game.sample_games, game.geometry)
@@ -34,13 +34,6 @@ def generic_library(game_type: type[UserGame]) -> Library:
         patterns=patterns_for(lambda size: game.geometry, game.size),
         planes=game.rule(rules.pieces),
     )
-
-
-def _can_be_played(game: UserGame) -> bool:
-    try:
-        return bool(game.sample_games)
-    except Exception:  # the check of the game names the rule that is broken
-        return False
 
 
 def board_measures(
