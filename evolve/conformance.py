@@ -298,7 +298,9 @@ def _search(subject: Subject) -> str:
                 agrees = engine.perft(position, depth) == plain_perft(game, position, depth)
             rule = "The rules must give the same moves when compiled. Mask after a shift or a ~."
             require(game, agrees, rule, position)
-    return "it sees the same moves as plain Python"
+    if not engine.is_interpreted:
+        return "compiled, it sees the same moves as plain Python"
+    return f"it runs as plain Python. {engine.obstacle}".strip(". ")
 
 
 def _openings(subject: Subject) -> str:

@@ -28,6 +28,8 @@ UNSUPPORTED = (
 def check_plugins(engine: Engine) -> None:
     """Raise InputError unless each feature runs, and gives one answer compiled or not."""
     library = engine.library
+    if engine.obstacle:
+        _note_slow(engine, engine.obstacle, str(engine.game))
     if not (added := [each for each in library.features.values() if each.plugin]):
         return
     # Without its plugins a built-in game is compiled already, and a faulty feature cannot get in.
@@ -42,10 +44,7 @@ def check_plugins(engine: Engine) -> None:
             advice = "" if feature.on_board else " Use up, down, left and right, not shifts."
             raise fault(feature, f"gives other values when compiled or called again.{advice}")
     for name, reason in engine.plugin_code.uncompilable.items():
-        _note_once(
-            f"Note: {reason} So {name} runs as plain Python, which is slow, and the usual budgets "
-            f"are {engine.slowdown} times smaller."
-        )
+        _note_slow(engine, reason, name)
 
 
 @contextmanager
@@ -77,6 +76,13 @@ def _try(engine: Engine, feature: Feature, position: Position) -> int:
                 "told whose turn it is. Pass minus_opponent=True, and treat both sides alike.",
             )
     return value
+
+
+def _note_slow(engine: Engine, reason: str, name: str) -> None:
+    _note_once(
+        f"Note: {reason} So {name} runs as plain Python, which is slow, and the usual budgets "
+        f"are {engine.slowdown} times smaller."
+    )
 
 
 @cache

@@ -21,13 +21,15 @@ def game(
     baseline: Mapping[str, float] | None = None,
     sides: tuple[str, str] = ("First", "Second"),
     pieces: Sequence[Sequence[Hashable]] = (),
+    compiled: bool = True,
 ) -> Callable[[StateClass], StateClass]:
     """Make a NamedTuple or a dataclass into a game. Its default values are the start.
 
     It needs a field `side`, which is 0 or 1, and the methods `moves`, `play` and `outcome`. It may
     show its board as `cells`. `baseline` has the weights of the player that others are rated
     against. `pieces` has what `cells` gives for each kind of piece, as a pair for the two sides;
-    without it, that is worked out from random games.
+    without it, that is worked out from random games. A class with a numpy array is compiled if it
+    can be, unless `compiled` is False.
     """
     if not isinstance(name, str):
         raise InputError('Name the game in the decorator, as in @game("breakthrough").')
@@ -36,7 +38,10 @@ def game(
 
     def register(state_class: StateClass) -> StateClass:
         members = {"name": name, "side_names": tuple(sides), "named_pieces": pieces}
-        define(state_class, members | {"baseline": baseline and dict(baseline)})
+        define(
+            state_class,
+            members | {"baseline": baseline and dict(baseline), "may_compile": compiled},
+        )
         return state_class
 
     return register

@@ -65,6 +65,7 @@ class Position:
 
 class PlainGame(UserGame):
     state_class: ClassVar[Any]
+    may_compile = True
     full_length = 3 * MAX_PROGRESS // 4  # which leaves room for games longer than usual
 
     def __new__(cls, size: int | None = None) -> Self:

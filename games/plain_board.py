@@ -63,6 +63,9 @@ class PlainBoardGame(PlainGame):
     @cached_property
     def board_field(self) -> BoardField | None:
         states = [state for line in self._sample_turns for state, _ in line[::-FIELD_SAMPLES]]
+        every = [state for line in self._sample_turns for state, _ in line]
+        if not self._surveyed.counts:  # a rare piece must be among them
+            states += {code: each for each in every for code in set(self.codes_of(each))}.values()
         return find_board_field(states, list(map(self.codes_of, states)), *self.shape)
 
     def values_of(self, state: State) -> list[Any]:

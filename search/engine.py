@@ -22,9 +22,16 @@ from plytune_base.errors import InputError
 from search.compile.flexible_array import whole
 from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker
-from search.compile.linking import PluginCode, linker_for, plugin_code
+from search.compile.linking import (
+    Form,
+    PluginCode,
+    blaming_compiled_rules,
+    form_of,
+    linker_for,
+    plugin_code,
+    why_not_compiled,
+)
 from search.compile.packing import packed_player
-from search.compile.positions import Rows
 from search.compile.primitives import load_position
 from search.kernels.deepening import search
 from search.kernels.perft import perft
@@ -90,6 +97,12 @@ class Engine:
         return isinstance(self._linker, Interpreter)
 
     @property
+    def obstacle(self) -> str:
+        """What keeps rules that were meant to be compiled as plain Python, if anything."""
+        form = form_of(type(self.game))
+        return why_not_compiled(self.library.plugins, form) if isinstance(form, Exception) else ""
+
+    @property
     def usual_depth(self) -> int:
         """At which games are played by default."""
         return max(self.game.default_depth // (2 if self.runs_as_python else 1), 1)
@@ -104,7 +117,11 @@ class Engine:
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
         """Run any kernel, compiled for this game."""
-        return self._linker.call(kernel, *arguments)
+        if self.game.is_built_in or self.is_interpreted:
+            return self._linker.call(kernel, *arguments)
+        self._linker.prepare(kernel, *arguments)
+        with blaming_compiled_rules(self.game, self.library.plugins):
+            return self._linker.call(kernel, *arguments)
 
     def must_compile(self, kernel: Kernel, *arguments: Any) -> bool:
         """Whether `call` would have to wait for the compiler."""
@@ -192,9 +209,10 @@ class Engine:
         return np.where(np.isin(np.arange(rows.shape[1]), self._rows.incidentals), 0, rows)
 
     @cached_property
-    def _rows(self) -> Rows | Interpreter:
-        linker = self._linker
-        return linker if isinstance(linker, Interpreter) else Rows(type(self.game.start()))
+    def _rows(self) -> Any:
+        """What packs and unpacks positions."""
+        form = form_of(type(self.game))
+        return form.rows if isinstance(form, Form) else self._linker
 
     def search(
         self,

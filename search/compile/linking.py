@@ -1,9 +1,11 @@
 """Filling the search's slots with one game's rules and one library's features."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
@@ -11,16 +13,20 @@ from numba import types
 from features.evaluator import library_kernels
 from features.library import Feature, Library
 from features.patterns.pattern import planes
-from features.plugin_code import complaint
+from features.plugin_code import Plugin, blaming, complaint
 from games import rules
 from games.game import Game
 from games.plain import PlainGame
 from games.rules import swap_sides
+from games.states import arrays_of
 from plytune_base.errors import InputError
 from search.compile.callbacks import uncompiled
 from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker, allocating
-from search.compile.positions import Rows, compiled_type
+from search.compile.positions import Rows, compiled_type, length_of
+from search.compile.user_rules.comparison import compare
+from search.compile.user_rules.compiled import CompiledRules
+from search.compile.user_rules.layout import UncompilableError
 from search.kernels.structs import SELECTIVE
 
 
@@ -33,12 +39,35 @@ class PluginCode:
     linker: Linker | None = None  # which owns the code
 
 
+class Form(NamedTuple):
+    """A game as compiled code has it."""
+
+    slots: dict[Kernel, Kernel]
+    position_type: type
+    rows: Rows | CompiledRules
+
+
+@cache
+def form_of(game_type: type[Game]) -> Form | Exception | None:
+    """For a game that runs as plain Python, what kept it so; or None if it was never to compile."""
+    game = game_type()  # sizes share their kernels
+    if not isinstance(game, PlainGame):
+        return Form(_rule_slots(game), kind := type(game.start()), Rows(kind))
+    if not (game.may_compile and arrays_of(game.start().state)):
+        return None
+    try:
+        compare(game, compiled := CompiledRules(game))
+    except Exception as error:  # numba refuses much, and in many ways
+        return error
+    return Form(compiled.slots, compiled.position_type, compiled)
+
+
 @cache
 def linker_for(
     game_type: type[Game], library: Library, selective: bool = False
 ) -> Linker | Interpreter:
-    game, features = game_type(), list(library.features.values())  # sizes share their kernels
-    if isinstance(game, PlainGame):
+    game, features = game_type(), list(library.features.values())
+    if isinstance(game, PlainGame) and not isinstance(form_of(game_type), Form):
         slots = _rule_slots(game) | library_kernels(features) | {planes: library.planes}
         return Interpreter(slots, game, [SELECTIVE] * selective)
     own = tuple(each for each in features if not each.plugin)
@@ -53,42 +82,47 @@ def _linker(
     read_planes: Kernel,
     selective: bool,
 ) -> Linker:
-    game = game_type()
-    slots = _rule_slots(game) | library_kernels(features, has_more) | {planes: read_planes}
-    return Linker(slots, type(game.start()), [SELECTIVE] * selective)
+    form = form_of(game_type)
+    assert isinstance(form, Form)
+    slots = form.slots | library_kernels(features, has_more)
+    slots[planes] = form.slots.get(read_planes, read_planes)
+    return Linker(slots, form.position_type, [SELECTIVE] * selective)
 
 
 @cache
 def plugin_code(game_type: type[Game], library: Library) -> PluginCode:
-    if isinstance(game := game_type(), PlainGame):
+    if not isinstance(form := form_of(game_type), Form):
         return PluginCode((), {})
-    linker, reasons = Linker(_rule_slots(game), type(game.start())), {}
+    linker, rows, reasons = Linker(form.slots, form.position_type), form.rows, {}
+
+    def compiled(feature: Feature) -> int:
+        if feature.on_board and isinstance(rows, CompiledRules):
+            measure = rows.measure_of(feature.on_board)
+            return _compile(rows.linker, form, replace(feature, measure=measure))
+        if feature.on_board:
+            allocating(feature.measure)
+        return _compile(linker, form, feature)
 
     def address_of(feature: Feature) -> int:
         if not feature.plugin:
             return 0
-        if not feature.on_board:
-            return _compile(linker, game, feature)
         try:
-            allocating(feature.measure)
-            return _compile(linker, game, feature)
+            return compiled(feature)
         except Exception as error:  # numba refuses much that a board of rows and columns invites
-            blamed = blame_compiler_error(Library(plugins=(feature.plugin,)), error, "")
-            reasons[feature.name] = str(blamed).strip()
-        rows, name = (
-            Rows(type(game.start())),
-            f"{game.name} {feature.plugin.code_name} {feature.name}",
-        )
-        words = rows.pack([game.start()]).size
+            if not (feature.on_board or isinstance(rows, CompiledRules)):
+                raise
+            reasons[feature.name] = why_not_compiled((feature.plugin,), error)
+        name = f"{game_type.name} {feature.plugin.code_name} {feature.name}"
+        words = length_of(compiled_type(form.position_type))
         measure = uncompiled(lambda packed: feature.measure(*rows.unpack(packed)), name, words)
-        return _compile(linker, game, replace(feature, measure=allocating(measure)))
+        return _compile(linker, form, replace(feature, measure=allocating(measure)))
 
     return PluginCode(tuple(map(address_of, library.features.values())), reasons, linker)
 
 
-def _compile(linker: Linker, game: Game, feature: Feature) -> int:
+def _compile(linker: Linker, form: Form, feature: Feature) -> int:
     """Returns the address that `value_at` takes."""
-    position_type, measure = type(game.start()), feature.measure
+    position_type, measure = form.position_type, feature.measure
 
     def single(fields: tuple[int, ...]) -> Any:
         return np.int64(measure(position_type(*fields)))
@@ -103,6 +137,27 @@ def _compile(linker: Linker, game: Game, feature: Feature) -> int:
 
 def _rule_slots(game: Game) -> dict[Kernel, Kernel]:
     return {slot: game.rule(slot) for slot in rules.SLOTS}
+
+
+@contextmanager
+def blaming_compiled_rules(game: Game, plugins: tuple[Plugin, ...]) -> Iterator[None]:
+    """Compiled code has no traceback, so say how to get one."""
+    try:
+        with blaming(plugins):
+            yield
+    except Exception as error:
+        if isinstance(error, InputError) or not isinstance(game, PlainGame):
+            raise
+        raise InputError(
+            f"The compiled rules or features of {game} raised {error!r}, in a position that no "
+            "random game reached. To see the line, add compiled=False to @game and try again."
+        ) from None
+
+
+def why_not_compiled(plugins: tuple[Plugin, ...], error: Exception) -> str:
+    if isinstance(error, UncompilableError):
+        return str(error)
+    return str(blame_compiler_error(Library(plugins=plugins), error, "")).strip()
 
 
 def blame_compiler_error(library: Library, error: Exception, advice: str) -> InputError:

@@ -1,0 +1,164 @@
+"""Everyday Python that numba refuses, rewritten as Python that it takes and that means the same."""
+
+import ast
+from typing import Any
+
+RESULT = "_result"
+
+# What a call on a generator becomes: its start, what is done with each ITEM, and its end.
+_FOLDS = {
+    "any": ("pass", "if ITEM: return True", "return False"),
+    "all": ("pass", "if not ITEM: return False", "return True"),
+    "sum": ("_total = 0", "_total += ITEM", "return _total"),
+}
+_NUMPY_METHODS = ("trace", "diagonal")  # which numba has only as functions
+
+
+def code(template: str, place: ast.AST, **parts: Any) -> list[Any]:
+    """The template's statements, at that place in the file, with parts in place of their names."""
+
+    class Filler(ast.NodeTransformer):
+        def visit_Name(self, node: ast.Name) -> Any:
+            return parts.get(node.id, node)
+
+    module = ast.parse(template)
+    for node in ast.walk(module):
+        ast.copy_location(node, place)
+    return list(Filler().visit(module).body)
+
+
+def expression(template: str, place: ast.AST, **parts: Any) -> Any:
+    return code(template, place, **parts)[0].value
+
+
+def as_loops(comprehension: Any, body: list[ast.stmt]) -> list[ast.stmt]:
+    """The loops of a comprehension, round another body."""
+    for each in reversed(comprehension.generators):
+        for test in reversed(each.ifs):
+            body = [ast.copy_location(ast.If(test, body, []), test)]
+        body = [ast.copy_location(ast.For(each.target, each.iter, body, []), each.iter)]
+    return body
+
+
+def bound_in(tree: ast.AST) -> set[str]:
+    names = {each.arg for each in ast.walk(tree) if isinstance(each, ast.arg)}
+    names |= {each.name for each in ast.walk(tree) if isinstance(each, ast.FunctionDef)}
+    stored = (each for each in ast.walk(tree) if isinstance(each, ast.Name))
+    return names | {each.id for each in stored if isinstance(each.ctx, ast.Store)}
+
+
+def is_empty_list(node: ast.AST | None) -> bool:
+    return isinstance(node, ast.List) and not node.elts
+
+
+class Idioms(ast.NodeTransformer):
+    """Rewrites one function. Those that it splits off are left in `helpers`."""
+
+    def __init__(self, function: ast.FunctionDef, local_names: set[str]) -> None:
+        self.helpers: list[ast.FunctionDef] = []
+        self._function, self._locals = function, local_names
+
+    def rewrite(self) -> None:
+        function = self._function
+        if any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(function)):
+            _Collecting().generic_visit(function)
+            function.body[:0] = code(f"{RESULT} = []", function)
+            function.body += code(f"return {RESULT}", function)
+        self.generic_visit(function)
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        is_builtin = isinstance(node.func, ast.Name) and node.func.id not in self._locals
+        name, arguments = ast.unparse(node.func) if is_builtin else "", node.args
+        if name in _FOLDS and len(arguments) == 1 and not node.keywords:
+            if isinstance(items := arguments[0], ast.GeneratorExp | ast.ListComp):
+                return self._folded(name, items)
+            if name != "sum":
+                return self._folded(name, expression("(_item for _item in X)", node, X=items))
+        self.generic_visit(node)
+        if name == "tuple" and len(arguments) == 1:  # an array or a list is indexed alike
+            return node.args[0]
+        if name == "map" and len(arguments) == 2:
+            function, items = node.args
+            return self.visit(expression("[F(_item) for _item in X]", node, F=function, X=items))
+        if isinstance(method := node.func, ast.Attribute) and ast.unparse(method.value) not in (
+            "np",
+            "numpy",
+        ):
+            if method.attr == "tolist":
+                return expression("list(X)", node, X=method.value)
+            if method.attr in _NUMPY_METHODS:
+                node.func, node.args = (
+                    expression(f"_np.{method.attr}", node),
+                    [method.value, *node.args],
+                )
+        return node
+
+    def _folded(self, name: str, items: Any) -> Any:
+        """As a function with a loop, which stops as soon as Python would and makes no list."""
+        self.generic_visit(items)
+        used = {each.id for each in ast.walk(items) if isinstance(each, ast.Name)}
+        outer = {
+            each.id for each in ast.walk(items.generators[0].iter) if isinstance(each, ast.Name)
+        }
+        free = (used - bound_in(items)) | (outer - bound_in(items.generators[0].iter))
+        call = f"_{name}_{len(self.helpers)}({', '.join(sorted(free & self._locals))})"
+        start, step, end = _FOLDS[name]
+        [helper] = code(f"def {call}: {start}", items)
+        helper.body += as_loops(items, code(step, items, ITEM=items.elt)) + code(end, items)
+        self.helpers.append(helper)
+        return expression(call, items)
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp) -> Any:
+        self.generic_visit(node)
+        return ast.copy_location(ast.ListComp(node.elt, node.generators), node)
+
+    def visit_For(self, node: ast.For) -> Any:
+        node.iter = _without_list(node.iter)
+        return self.generic_visit(node)
+
+    def visit_comprehension(self, node: ast.comprehension) -> Any:
+        node.iter = _without_list(node.iter)
+        return self.generic_visit(node)
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        if isinstance(node.ops[-1], ast.In | ast.NotIn):
+            node.comparators[-1] = _without_list(node.comparators[-1])
+        return self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
+        plain = ast.Assign([node.target], node.value) if node.value else ast.Pass()
+        return self.generic_visit(ast.copy_location(plain, node))
+
+    def visit_Raise(self, node: ast.Raise) -> Any:
+        """Only a constant message compiles."""
+        if isinstance(node.exc, ast.Call):
+            words = ", ".join(map(ast.unparse, node.exc.args))
+            node.exc.args, node.exc.keywords = [expression(repr(words), node)], []
+        return node
+
+    def visit_Assert(self, node: ast.Assert) -> Any:
+        node.msg = None
+        return self.generic_visit(node)
+
+
+class _Collecting(ast.NodeTransformer):
+    """A generator as a function that fills a list."""
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        if isinstance(node.value, ast.Yield):
+            return code(f"{RESULT}.append(X)", node, X=node.value.value)
+        if isinstance(node.value, ast.YieldFrom):
+            return code(f"for _item in X: {RESULT}.append(_item)", node, X=node.value.value)
+        return node
+
+    def visit_Return(self, node: ast.Return) -> Any:
+        return code(f"return {RESULT}", node)
+
+
+def _without_list(node: Any) -> Any:
+    """A list of constants would be made afresh each time that it is looked through."""
+    if not isinstance(node, ast.List | ast.Set) or not node.elts:
+        return node
+    is_constant = not any(isinstance(each, ast.Name) for each in ast.walk(node))
+    is_kept = isinstance(node, ast.Set) or not is_constant
+    return node if is_kept else ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)
