@@ -9,7 +9,15 @@ from functools import partial
 
 from features.library import CORE, Library
 from features.patterns.pattern import Parts, Pattern, everywhere
-from games.bitboard import LEFT_COLUMN, corners_of, count, edges_of, up
+from games.bitboard import (
+    LEFT_COLUMN,
+    corners_of,
+    count,
+    edges_of,
+    lowest_square,
+    up,
+    without_lowest,
+)
 from games.connect_four import ConnectFour
 from games.connect_four.rules import (
     BOARD,
@@ -22,6 +30,8 @@ from games.connect_four.rules import (
     empty_squares,
     landing_squares,
     losing_squares,
+    margin_ceiling,
+    play,
     safe_landings,
     swap_sides,
     winning_squares,
@@ -158,6 +168,19 @@ def lasting_twos(position: Position) -> int:
 
 
 @library.difference
+def odd_threats(position: Position) -> int:
+    """Threats in odd rows that cannot be blocked yet, with no lasting enemy threat under them."""
+    return count(clear_threats(position) & ODD_ROWS)
+
+
+@library.difference
+def buried_twos(position: Position) -> int:
+    """Lines with two stones that need a square above a threat of either side."""
+    buried = above(winning_squares(position) | losing_squares(position))
+    return twos(position) - lines_holding(position.own, empty_squares(position) & ~buried, 2)
+
+
+@library.difference
 def zugzwang(position: Position) -> int:
     """1 if its threats would decide a game in which both sides only filled up the board."""
     own, enemy = clear_threats(position), clear_threats(swap_sides(position))
@@ -165,6 +188,35 @@ def zugzwang(position: Position) -> int:
     if position.side:
         return int(odd_lead > 1 or (odd_lead >= 0 and own & EVEN_ROWS != 0))
     return int(odd_lead > 0)
+
+
+@library.difference
+def late_zugzwang(position: Position) -> int:
+    """As zugzwang, times the stones on the board."""
+    return zugzwang(position) * count(position.own | position.enemy)
+
+
+@library.single
+def follow_up(position: Position) -> int:
+    """-1 if the opponent can draw by only following up, and -2 if it can win so."""
+    return margin_ceiling(position, 0) - 1
+
+
+@library.single
+def must_block(position: Position) -> int:
+    """1 if the opponent has a threat that it could play next."""
+    return wins_now(swap_sides(position))
+
+
+@library.single
+def wins_soon(position: Position) -> int:
+    """1 if the mover cannot make four yet, but has a move after which nothing can stop it."""
+    moves = 0 if wins_now(position) else safe_landings(position)
+    while moves:
+        if loses_next(play(position, lowest_square(moves))):
+            return 1
+        moves = without_lowest(moves)
+    return 0
 
 
 @library.single
@@ -176,7 +228,8 @@ def wins_now(position: Position) -> int:
 @library.single
 def loses_next(position: Position) -> int:
     """1 if the opponent can make four whatever the mover does."""
-    return int(safe_landings(position) == 0 and not wins_now(position))
+    has_move = empty_squares(position) != 0
+    return int(safe_landings(position) == 0 and has_move and not wins_now(position))
 
 
 @library.single

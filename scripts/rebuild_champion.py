@@ -32,7 +32,10 @@ FITS = {
     "konane-5x5": "konane --size 5 --features corner_13,diamond,all --phases 2 --depth 2 "
     "--games 60000",
     "konane-4x4": "konane --size 4 --features corner_13,all --phases 1 --depth 4 --games 20000",
+    "connect-four": "connect-four --features patterns,all --depth 4 --games 150000",
 }
+# For some, of a quicker `fit` from whose result that one starts.
+FIRST_FITS = {"connect-four": "connect-four --features patterns,all --depth 2 --games 400000"}
 # And for those that search selectively, of the `tune --search` that follows.
 SEARCH_TUNES = {
     "othello": "othello --nodes 10000 --games 3000",
@@ -55,6 +58,9 @@ def main() -> None:
     champion = arguments.champion
     out = ("--out", arguments.out or CHAMPIONS / f"{champion}.json", "--force")
     fit = f"fit {FITS[champion]} --confirm-games 400 --name {champion}-tables"
+    if champion in FIRST_FITS:
+        run(f"fit {FIRST_FITS[champion]} --confirm-games 400 --name {champion}-first")
+        fit += f" --start {champion}-first"
     if champion not in SEARCH_TUNES:
         return run(fit, *out)
     run(fit)

@@ -17,7 +17,7 @@ class ConnectFour(InARow):
     geometry = Geometry(HEIGHT, WIDTH, symmetries=(tuple(range(64)), _MIRROR), line=4)
     full_length = HEIGHT * WIDTH
     usual_plies = 36
-    opening_plies = 8
+    opening_plies = 6  # two more would leave many games decided before they began
     square_colours = ("#2f62b3", "#2d5fae")
     axes = (" " * HEIGHT, "1234567")
 

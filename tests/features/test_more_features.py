@@ -63,6 +63,9 @@ def connect_four(game, position):
     def can_win(at):
         return any(game.rule(rules.final_margin)(each) for each in children(at))
 
+    def must_lose(at):
+        return not can_win(at) and all(map(can_win, children(at))) and bool(children(at))
+
     def children(of):
         return [game.play(of, move) for move in game.legal_moves(of)]
 
@@ -87,9 +90,18 @@ def connect_four(game, position):
             for row, column in threats(own)
         ),
         "lasting_twos": sum(all(is_lasting(own, s) for s in gaps(each)) for each in lines(own, 2)),
-        "zugzwang": second_controls if position.side else odd[0] > odd[1],
+        "odd_threats": odd[position.side],
+        "buried_twos": sum(
+            any(lies_over(square, threats(own) | threats(enemy)) for square in gaps(each))
+            for each in lines(own, 2)
+        ),
+        "zugzwang": (zugzwang := second_controls if position.side else odd[0] > odd[1]),
+        "late_zugzwang": zugzwang * (42 - "".join(rows).count(".")),
+        "follow_up": game.rule(rules.margin_ceiling)(position, 0) - 1,  # which is tested apart
+        "must_block": bool(threats(enemy) & landings),
+        "wins_soon": not can_win(position) and any(must_lose(each) for each in children(position)),
         "wins_now": can_win(position),
-        "loses_next": not can_win(position) and all(map(can_win, children(position))),
+        "loses_next": must_lose(position),
     }
 
 
