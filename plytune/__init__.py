@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from experiments.discovery.job import DiscoveryResult
     from experiments.programs.tuning import ProgramResult
     from experiments.studies.results import ExperimentResult
-    from experiments.training.confirmation import Confirmation, TuneResult
+    from experiments.training.confirmation import Confirmation, Stage, TuneResult
     from experiments.ui.dashboard import Dashboard
     from features.weights import Weights
     from plytune.api.analysis import Analysis, analyze
@@ -48,10 +48,10 @@ __version__ = "0.2.0"
 __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "DiscoveryResult", "ExperimentResult",
     "ExportResult", "FilesResult", "GradeResult", "InputError", "MatchResult", "MovesResult",
-    "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "Table", "TournamentResult",
-    "TuneResult", "Weights", "ablate", "analyze", "bench", "check", "compare", "depths", "discover",
-    "engine", "export", "features", "fit", "grade", "kit", "match", "moves", "perft", "pipeline",
-    "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
+    "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "Stage", "Table",
+    "TournamentResult", "TuneResult", "Weights", "ablate", "analyze", "bench", "check", "compare",
+    "depths", "discover", "engine", "export", "features", "fit", "grade", "kit", "match", "moves",
+    "perft", "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip
 _HOMES = {
     "classroom.tournament.round_robin": "TournamentResult",
@@ -59,7 +59,7 @@ _HOMES = {
     "experiments.discovery.job": "DiscoveryResult",
     "experiments.programs.tuning": "ProgramResult",
     "experiments.studies.results": "ExperimentResult",
-    "experiments.training.confirmation": "Confirmation TuneResult",
+    "experiments.training.confirmation": "Confirmation Stage TuneResult",
     "experiments.ui.dashboard": "Dashboard",
     "features.weights": "Weights",
     "plytune.api.analysis": "Analysis analyze",

@@ -11,7 +11,7 @@ from evolve.fit.regression import fit_in_rounds
 from evolve.play.arena import Arena
 from evolve.play.match import check_games
 from evolve.stats.elo import FloatArray
-from evolve.tune.methods import Method, SamplerSpec, SizedSpsa, sampler_name
+from evolve.tune.methods import Method, SamplerSpec, TurningSpsa, sampler_name
 from evolve.tune.samplers import TRIALS_PER_GENERATION
 from evolve.tune.space import Number, ParameterSpace, Point
 from evolve.tune.starts import MOST_DOUBT, USUAL_DOUBT, Start, best_start, step_sizes
@@ -131,7 +131,8 @@ class WeightTuner(Tuner):
         reaches = _reaches(centre, narrow if is_trained else WIDE_REACH)
         method: SamplerSpec | Method = config.sampler
         if config.is_staged and method == "spsa":
-            method = SizedSpsa(step_sizes(space, start, USUAL_DOUBT if is_trained else MOST_DOUBT))
+            doubt = USUAL_DOUBT if is_trained else MOST_DOUBT
+            method = TurningSpsa(step_sizes(space, start, doubt))
             reaches = np.maximum(reaches, STEPS_IN_A_REACH * np.linalg.norm(method.sizes, axis=0))
         problem = Problem(
             ParameterSpace(list(map(Number, space.labels, centre.ravel(), reaches))),

@@ -147,6 +147,21 @@ class SizedSpsa(Spsa):
         return self.FIRST_RATE / (1 + generation.number / self.STEADY_GENERATIONS)
 
 
+class TurningSpsa(SizedSpsa):
+    """For weights, whose scale means nothing: its steps are at right angles to the centre.
+
+    Otherwise the longer of a trial and its mirror is less astray, and wins, and so the centre is
+    pulled outwards for ever.
+    """
+
+    def steps(self, space: ParameterSpace, generation: Generation, signs: IntArray) -> FloatArray:
+        outwards = np.linalg.solve(self.sizes, generation.centre)
+        if len(outwards) == 1 or not outwards.any():
+            return signs @ self.sizes
+        along = np.outer(signs @ outwards, outwards) / (outwards @ outwards)
+        return (signs - along) @ self.sizes
+
+
 METHODS: dict[str, Method] = {
     "cmaes": Sampling(noisy_cma_es),
     "tpe": Sampling(TPESampler),

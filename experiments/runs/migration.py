@@ -25,6 +25,8 @@ FORMAT_VERSION = 2
 UNNOTED_CHAMPIONS = {"othello": 2}  # before runs noted their champion's number. Others were 1.
 RACE_BAR = 0.1  # the likelihood of superiority below which a tune of weights kept its start
 RACE_SHARE, FEWEST_RACE_GAMES, MOST_RACE_GAMES = 5, 8, 400  # in the tune of a program
+# The defaults of a tune or a pipeline that was begun before starts were raced.
+EARLIER_DEPTH, EARLIER_SAMPLER, EARLIER_TUNE_GAMES = 3, "cmaes", 40_000
 RESULT_SUFFIXES = (".json", ".csv", ".py")
 
 

@@ -1,6 +1,6 @@
 """Checking new weights on games that played no part in choosing them, and publishing them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -43,16 +43,29 @@ class WeightChange:
 
 
 @dataclass(frozen=True)
+class Stage:
+    """A part of a job, and what it added to the part before, on games that chose nothing."""
+
+    name: str
+    games: int  # that it played
+    gain: MatchResult | None  # None if its result was not used
+    against: str  # in words
+
+
+@dataclass(frozen=True)
 class TuneResult(RunResult):
     name: str
     run_id: str
     weights: Path
     games: int  # played to choose the weights; confirmation is extra
-    validation: MatchResult  # against `baseline` at depth 4
+    validation: MatchResult  # against `baseline` at the game's usual depth
     confirmations: list[Confirmation]
     notes: list[str]
     parameters: list[WeightChange] = field(default_factory=list)  # if a start was given
     limit: str = ""  # at which it was tuned, in words
+    stages: list[Stage] = field(default_factory=list)
+    start: str = ""  # in words, if it won a race of `starts`
+    starts: list[str] = field(default_factory=list)
 
     def _repr_html_(self) -> str:
         weights = pd.DataFrame(map(vars, self.parameters))
@@ -73,8 +86,10 @@ class TuneResult(RunResult):
 
 
 def depths_to_confirm(context: Context, depth: int) -> list[Limit]:
-    """The courses' depth, then the tuning one. A plain game may be far too slow for the first."""
-    first = depth if isinstance(context.engine.game, PlainGame) else COURSE_DEPTH
+    """The game's own depth, then the tuning one. Python rules may be too slow for the first."""
+    engine = context.engine
+    is_slow = isinstance(engine.game, PlainGame) and engine.runs_as_python
+    first = depth if is_slow else engine.game.default_depth
     return [*map(Limit, dict.fromkeys((first, depth)))]
 
 
@@ -99,10 +114,12 @@ def confirm(
     notes: list[str],
     parameters: Sequence[WeightChange] = (),
     facts: Mapping[str, object] | None = None,
+    complete: Callable[[TuneResult], TuneResult] = lambda result: result,
 ) -> TuneResult:
     """Play `weights` against `baseline` and `start` at each limit, and log it all.
 
     The last limit is the one that they were made for, and the first gives the headline figure.
+    `complete` adds to the result before it is kept.
     """
     if _has_other_weights(run, weights, games):
         run.forget(f"confirm-{games}-")
@@ -151,10 +168,18 @@ def confirm(
     path = run.keep("weights.json", stamped(context, run, weights, facts | strengths).to_json())
     notes = [*warnings, *notes, *validation.notes, *disappointments]
     outcome = (games, validation, confirmations, notes, [*parameters])
-    result = TuneResult(run.name, run.tracked.run_id, path, *outcome, str(limits[-1]))
+    result = complete(TuneResult(run.name, run.tracked.run_id, path, *outcome, str(limits[-1])))
+    log_stages(run, result.stages, games)
     run.keep_json("result.json", replace(result, weights=Path(path.name)))
     keep_profile(context, run, weights, seed)
     return result
+
+
+def log_stages(run: Run, stages: Sequence[Stage], step: int) -> None:
+    for stage in stages:
+        if stage.gain:
+            prefix = f"added/{stage.name.lower().replace(' ', '_')}/"
+            run.tracked.log_metrics(elo_metrics(stage.gain, prefix), step)
 
 
 def stamped(context: Context, run: Run, weights: Weights, facts: Mapping[str, object]) -> Weights:

@@ -18,7 +18,7 @@ from evolve.tune.space import Point
 from evolve.tune.tuner import Problem, Tuner, pairs_per_trial
 from experiments.csv_text import to_csv
 from experiments.runs.result import STUDY_FILE, TRIALS_FILE
-from experiments.runs.run import Context, Run, open_run
+from experiments.runs.run import Context, Run, is_begun, open_run
 from experiments.training.clock import Clock
 from search.player import Player
 
@@ -66,11 +66,20 @@ class TuningJob(ABC, Generic[Result]):
     def hand_over(self, answer: Point, has_won: bool, games: int) -> Result:
         """Confirm the answer on fresh games and keep it, or the start if it lost the race."""
 
-    def tune(self, name: str | None) -> Result:
+    def is_begun(self, name: str | None) -> bool:
+        """Whether `tune` would go on with a stored run."""
+        return is_begun(self.context, "tune", name, *self._identity())
+
+    def _identity(self) -> tuple[dict[str, object], int | None]:
+        """The run's settings, and its budget."""
         plan = self.plan
         settings = {**self.settings(), "sampler": sampler_name(plan.sampler), "seed": plan.seed}
-        settings |= {"minutes": plan.minutes} if plan.minutes else {}
-        budget = None if plan.minutes else plan.games
+        if plan.minutes:
+            return settings | {"minutes": plan.minutes}, None
+        return settings, plan.games
+
+    def tune(self, name: str | None) -> Result:
+        plan, (settings, budget) = self.plan, self._identity()
         with open_run(self.context, "tune", name, settings, budget) as run:
             self.run, self.clock = run, Clock(run, plan.minutes, plan.started)
             self.tuner = self.begin(Journal(run.folder / STUDY_FILE))
@@ -78,7 +87,8 @@ class TuningJob(ABC, Generic[Result]):
             games = generations * self.games_per_generation
             run.keep(TRIALS_FILE, to_csv(self.tuner.trials()))
             run.tracked.set_tag("generations", str(generations))
-            run.tracked.set_tag("budget", str(budget or games))
+            is_whole = budget and budget < games + self.games_per_generation
+            run.tracked.set_tag("budget", str(budget if is_whole else games))
             if far := self.tuner.on_bounds(generations):
                 self.notes.append(
                     f"At the edge of the search: {', '.join(far)}. Tune the result again to let "
@@ -137,6 +147,10 @@ class TuningJob(ABC, Generic[Result]):
     def has_time_for_a_generation(self) -> bool:
         return self.clock.left > 0 or not self.tuner.generations
 
+    def has_settled(self) -> bool:
+        """Whether to leave the rest of a budget in games unplayed."""
+        return False
+
     def play_generation(self) -> None:
         self.tuner.play_generation()
 
@@ -158,9 +172,9 @@ class TuningJob(ABC, Generic[Result]):
             return tuner.generations * size if wanted else round(clock.spent)
 
         def goes_on(number: int) -> bool:
-            if wanted:
-                return number < wanted
-            return number < tuner.generations or self.has_time_for_a_generation()
+            if not wanted:
+                return number < tuner.generations or self.has_time_for_a_generation()
+            return number < wanted and (number < tuner.generations or not self.has_settled())
 
         def play() -> int:
             total, number = wanted * size if wanted else round(clock.allowed), 0
@@ -178,6 +192,11 @@ class TuningJob(ABC, Generic[Result]):
         earlier, playing_before = tuner.generations, self.arena.seconds_playing
         started = time.perf_counter()
         generations = play() if wanted else self.run.remember(f"generations-{wanted}", int, play)
+        if wanted and generations < wanted:
+            self.notes.append(
+                f"Tuning stopped after {generations * size:,} games, as more had ceased to pay. "
+                "With --games it plays as many as you say."
+            )
         if tuner.generations > earlier:
             seconds = time.perf_counter() - started
             share = (self.arena.seconds_playing - playing_before) / seconds

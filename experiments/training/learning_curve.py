@@ -28,6 +28,14 @@ class Curve:
     def add(self, step: int, weights: Weights) -> None:
         player = Player("tuned", weights, limit=self._limit)
         match = play_match(self._context.arena, player, self._baseline, self._openings, self._games)
-        metrics = {f"weight/{label}": value for label, value in weights.by_label().items()}
-        self._run.tracked.log_metrics(metrics | elo_metrics(match, "curve/"), step)
+        self._run.tracked.log_metrics(_metrics(weights) | elo_metrics(match, "curve/"), step)
         self._context.progress.status(f"{match} v baseline")
+        self._logged[step] = match.elo
+
+    def add_weights(self, step: int, weights: Weights) -> None:
+        """A step that gets no games."""
+        self._run.tracked.log_metrics(_metrics(weights), step)
+
+
+def _metrics(weights: Weights) -> dict[str, float]:
+    return {f"weight/{label}": value for label, value in weights.by_label().items()}

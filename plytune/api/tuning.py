@@ -12,6 +12,7 @@ from evolve.tune.methods import sampler_name
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import Program
 from experiments.programs.tuning import ProgramResult, ProgramTuning, listing
+from experiments.runs.migration import EARLIER_DEPTH, EARLIER_SAMPLER, EARLIER_TUNE_GAMES
 from experiments.runs.run import Context
 from experiments.training import fitting
 from experiments.training.clock import check_budget
@@ -24,7 +25,7 @@ from plytune.api.common.context import open_context
 from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
 from plytune.api.programs import open_program, refuse_with_program
-from plytune.options.shared import TUNE_DEPTH, PathLike
+from plytune.options.shared import PathLike
 from plytune.options.tuning import (
     CONFIRM_GAMES,
     FIT_GAMES,
@@ -49,7 +50,8 @@ from search.solve.tablebase import check_tablebase
 def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights needs no isinstance
     """Tune by self-play on a budget of `games` or `minutes`, then confirm on fresh openings.
 
-    `start` is a player, or `fit` for a quick regression, whose games are on top of the budget.
+    `start` is a player, or `fit` for the best of a few quick fits, whose games are on top of the
+    budget. With no budget given, it stops as soon as more games no longer pay.
     With `program`, its constants or parameters are tuned instead of weights, and the result is a
     ProgramResult. With `search`, the options of the start's selective search are, at `nodes` or
     `time` a move. `sampler` is a name, or any Optuna sampler.
@@ -118,16 +120,29 @@ def fit(options: FitOptions) -> TuneResult:
 
 def _weights_job(context: Context, options: TuneOptions, start: Weights | None) -> WeightTuning:
     engine, usual = context.engine, list(start.weights) if start else "core"
+    sampler = "spsa" if options.sampler is None else options.sampler
     config = TuneConfig(
         engine.library.select(usual if options.features is None else options.features),
         options.phases,
-        options.depth or TUNE_DEPTH,
+        options.depth or engine.usual_depth,
         options.games or engine.scaled(TUNE_GAMES),
-        "cmaes" if options.sampler is None else options.sampler,
+        sampler,
         options.seed,
         start,
         engine.slowdown,
+        is_staged=True,
     )
+    config = replace(config, stops_early=config.sampler == "spsa" and not options.games)
+    earlier = replace(
+        config,
+        depth=options.depth or EARLIER_DEPTH,
+        games=options.games or engine.scaled(EARLIER_TUNE_GAMES),
+        sampler=EARLIER_SAMPLER if options.sampler is None else sampler,
+        is_staged=False,
+        stops_early=False,
+    )
+    if WeightTuning(context, earlier, 0, options.minutes).is_begun(options.name):
+        config = earlier
     games = options.confirm_games or engine.scaled(CONFIRM_GAMES)
     return WeightTuning(context, config, games, options.minutes)
 

@@ -4,7 +4,6 @@ from typing import Annotated
 
 from experiments.options import Flag
 from plytune.options.shared import (
-    TUNE_DEPTH,
     Adjudicated,
     FeatureSet,
     Names,
@@ -16,7 +15,7 @@ from plytune.options.shared import (
 )
 
 REGRESSION = "fit"  # as a start
-FIT_GAMES, TUNE_GAMES, CONFIRM_GAMES = 20_000, 40_000, 2000
+FIT_GAMES, TUNE_GAMES, CONFIRM_GAMES = 20_000, 10_000, 2000
 PROGRAM_DEPTH, PROGRAM_MINUTES = 2, 4.0
 SEARCH_NODES, SEARCH_GAMES, SEARCH_CONFIRM_GAMES = 10_000, 4000, 400
 
@@ -30,7 +29,7 @@ class TuneOptions(TrainingOptions):
     """Tune weights, or your own program's numbers, by self-play, and then confirm them."""
 
     features: Annotated[FeatureSet | None, "By default the start's, or core."] = None
-    start: Annotated[PlayerSpec, "Or fit, for a quick regression."] = REGRESSION
+    start: Annotated[PlayerSpec, "Or fit, for the best of a few quick fits."] = REGRESSION
     search: Annotated[
         bool, "Tune the options of the start's selective search, and keep its weights."
     ] = False
@@ -47,19 +46,18 @@ class TuneOptions(TrainingOptions):
     list_only: Annotated[
         bool, Flag("Only show what would be tuned in the program.", name="--list")
     ] = False
-    depth: Annotated[int | None, f"By default {TUNE_DEPTH}, or {PROGRAM_DEPTH} for a program."] = (
-        None
-    )
+    depth: Annotated[
+        int | None, f"By default 4, less in a wide or slow game, or {PROGRAM_DEPTH} for a program."
+    ] = None
     games: Annotated[
-        int | None, f"The budget in games: {TUNE_GAMES:,}, or {SEARCH_GAMES:,} for --search."
+        int | None,
+        f"The budget: as many games as pay, up to {TUNE_GAMES:,}; {SEARCH_GAMES:,} for --search.",
     ] = None
     minutes: Annotated[
         float | None, f"The budget in minutes; by default {PROGRAM_MINUTES:g} for a program."
     ] = None
     confirm_games: Annotated[int | None, f"By default {CONFIRM_GAMES:,}, or what fits."] = None
-    sampler: Annotated[
-        SamplerSpec | None, "By default cmaes, or spsa for a program or --search."
-    ] = None
+    sampler: Annotated[SamplerSpec | None, "By default spsa."] = None
 
 
 class FitOptions(Adjudicated, TrainingOptions):

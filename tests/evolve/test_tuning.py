@@ -38,7 +38,7 @@ def test_a_tune_is_recorded_in_mlflow_and_optuna(workspace):
     [run] = tracker.search()
     assert (run.info.run_id, run.info.status) == (result.run_id, "FINISHED")
     assert tracker.client.get_experiment(run.info.experiment_id).name == "othello"
-    assert {"depth": "1", "sampler": "cmaes", "seed": "0"}.items() <= run.data.params.items()
+    assert {"depth": "1", "sampler": "spsa", "seed": "0"}.items() <= run.data.params.items()
     assert run.data.tags["code_version"].startswith(plytune.__version__)
     for key in ("elo", "elo_low", "elo_high"):
         assert run.data.metrics[key] == getattr(result.validation, key)
@@ -59,9 +59,11 @@ def test_a_tune_is_recorded_in_mlflow_and_optuna(workspace):
     assert plytune.runs().rows[["name", "games"]].values.tolist() == [["first", 3000]]
 
 
-@pytest.mark.parametrize("sampler", ["cmaes", "tpe", "random"])
+@pytest.mark.parametrize("sampler", ["cmaes", "tpe", "random", "spsa"])
 def test_every_sampler_turns_backward_weights_round(sampler):
-    config = TuneConfig(("mobility", "corners"), 1, 1, 10_000, sampler, start=BACKWARD)
+    config = TuneConfig(
+        ("mobility", "corners"), 1, 1, 10_000, sampler, start=BACKWARD, is_staged=True
+    )
     weights = config.run(Arena(Engine(load_game("othello")))).weights()
     assert weights.weights["corners"] > 0
     assert plytune.match("othello", weights, BACKWARD, depth=1, games=200).verdict == "stronger"
@@ -106,7 +108,9 @@ def test_it_says_so_when_the_result_is_no_better(workspace):
     result = plytune.tune("konane", **{**QUICK, "features": "mobility"})
     assert result.validation.elo == 0
     assert any("no better" in note and "than baseline" in note for note in result.notes)
-    assert any("than its starting weights" in note for note in result.notes)
+    assert not any("than its starting weights" in note for note in result.notes)
+    assert {each.against for each in result.confirmations} == {"baseline"}
+    assert [stage.gain for stage in result.stages] == [None]
 
 
 def test_a_result_that_loses_to_its_start_is_not_handed_over(workspace, monkeypatch):

@@ -1,5 +1,7 @@
 """The commands `tune` and `fit`."""
 
+from collections.abc import Sequence
+
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Words
@@ -50,12 +52,27 @@ def _describe(result: "plytune.TuneResult") -> None:
             ["Feature", *headings],
             [[name, *(f"{phase[name]:7.2f}" for phase in phases)] for name in weights.weights],
         )
+    if result.start:
+        print(f"\nThe start was {result.start}, the best of {len(result.starts)}.")
+    print_stages(result.stages)
     print()
     print_table(
         ["Against", "Depth", *MATCH_HEADINGS],
         [[each.against, each.depth, *_match_cells(each.match)] for each in result.confirmations],
     )
     print(f"\nWeights: {result.weights}")
+
+
+def print_stages(stages: "Sequence[plytune.Stage]") -> None:
+    if stages:
+        print()
+        print_table(
+            ["Stage", "Games", "Added, on fresh games", "To"],
+            [
+                [each.name, f"{each.games:,}", each.gain or "nothing, so not used", each.against]
+                for each in stages
+            ],
+        )
 
 
 def _describe_search(result: "plytune.TuneResult") -> None:
