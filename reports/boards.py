@@ -1,7 +1,8 @@
-"""Pictures of the board. The features run as plain Python here, so nothing is compiled."""
+"""Sample positions, and a picture of one with the terms of its score."""
 
 import random
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,17 +10,17 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from experiments.studies.plots import AGAINST, COLOUR, as_png, tidy
+from experiments.studies.plots import AGAINST, COLOUR, UNDECIDED, as_png, tidy
 from features.evaluator import Evaluator
 from games import rules
-from games.bitboard import has, squares_of
+from games.bitboard import has
 from games.game import Game
 from games.rules import Position
 
 SAMPLE_GAMES = 60
 LONGEST_GAME = 70  # plies
 STRIDE = 5  # plies between samples; odd, so that both sides are to move
-FEWEST_SIGHTINGS = 5  # of a piece on a square
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
 
 
 def sample_positions(game: Game) -> list[Position]:
@@ -48,70 +49,60 @@ def telling_position(evaluator: Evaluator, positions: Sequence[Position]) -> Pos
     return max(positions, key=interest)
 
 
-def square_worth(evaluator: Evaluator, positions: Sequence[Position]) -> dict[int, float]:
-    """The mean fall in the mover's score when its piece is lifted, with the phase held fixed."""
-    game = evaluator.game
-    falls: dict[int, list[float]] = {}
-    for position in positions:
-        if game.has_home_rows and position.side:
-            continue
-        phase, score = evaluator.phase(position), evaluator.score(position)
-        weights = evaluator.whole_weights[phase]
-        for square in squares_of(position.own & ~game.kings(position)):
-            lifted = position._replace(own=position.own ^ 1 << square)
-            rest = sum(w * evaluator.value(name, lifted, phase) for name, w in weights.items())
-            falls.setdefault(square, []).append((score - rest) * evaluator.unit)
-    return {s: float(np.mean(each)) for s, each in falls.items() if len(each) >= FEWEST_SIGHTINGS}
-
-
-def heat_map(evaluator: Evaluator, positions: Sequence[Position]) -> bytes:
-    game, worth = evaluator.game, square_worth(evaluator, positions)
-    grid = np.full((game.size, game.size), np.nan)
-    average = float(np.mean([*worth.values()] or [0]))
-    reach = max((abs(value - average) for value in worth.values()), default=0)
-    reach = max(reach, abs(average) / 100) or 1  # equal squares must not show rounding as colour
-    figure = Figure(figsize=(4.4, 4.6), layout="constrained")
-    axes = figure.subplots()
-    for square, points in worth.items():
-        row, column = divmod(square, 8)
-        grid[row, column] = value = points - average
-        colour = "white" if abs(value) > 0.6 * reach else "black"
-        label = f"{value:z.{0 if reach >= 10 else 1}f}"
-        axes.text(column, row, label, ha="center", va="center", color=colour, fontsize=9)
-    axes.imshow(grid, cmap="RdBu", vmin=-reach, vmax=reach)
-    _label_board(axes, game)
-    home = f" ({game.side_names[0]} moves up)" if game.has_home_rows else ""
-    axes.set_title(f"A piece's worth by square{home}")
-    axes.set_xlabel(f"Points above the average square's {average:+z.1f}")
-    return as_png(figure)
-
-
-def example(game: Game, position: Position, terms: Mapping[str, float]) -> bytes:
-    figure = Figure(figsize=(7, max(3.3, 0.8 + 0.22 * len(terms))), layout="constrained")
-    board, bars = figure.subplots(1, 2, width_ratios=(1.15, 1))
-    chequer = np.indices((game.size, game.size)).sum(axis=0) % 2
-    board.imshow(chequer, cmap=ListedColormap(list(game.square_colours)))
-    for side, pieces in ((position.side, position.own), (1 - position.side, position.enemy)):
-        for square in squares_of(pieces):
-            row, column = divmod(square, 8)
-            colour = game.piece_colours[side]
-            board.add_patch(Circle((column, row), 0.38, facecolor=colour, edgecolor="0.2"))
-            if has(game.kings(position), square):
-                board.plot(column, row, "*", color="goldenrod", markersize=10)
-    _label_board(board, game)
-    board.set_title(f"{game.side_names[position.side]} to move")
+def example(
+    game: Game, position: Position, terms: Mapping[str, float], positions: Sequence[Position]
+) -> bytes:
+    """The other `positions` show which cells of a game of seeds are pits."""
+    is_large = max(game.geometry.rows, game.geometry.columns) > 10
+    height = max(4.2 if is_large else 3.3, 0.8 + 0.22 * len(terms))
+    figure = Figure(figsize=(7, height), layout="constrained")
+    board, bars = figure.subplots(1, 2, width_ratios=(1.9 if is_large else 1.3, 1))
+    if game.geometry.counts:
+        _draw_pits(board, game, position, positions)
+    else:
+        _draw_pieces(board, game, position)
+    label_board(board, game)
+    mover = game.side_names[position.side]
+    board.set_title(f"{mover} to move", parse_math=False)
 
     colours = [COLOUR if points > 0 else AGAINST for points in terms.values()]
     bars.barh(list(terms), list(terms.values()), color=colours)
     bars.axvline(0, color="0.4", linewidth=0.8)
     bars.invert_yaxis()
-    bars.set_xlabel(f"Points for {game.side_names[position.side]}")
+    bars.set_xlabel(f"Points for {mover}", parse_math=False)
     tidy(bars, "x")
     return as_png(figure)
 
 
-def _label_board(axes: Axes, game: Game) -> None:
-    rows, columns = (labels[: game.size] for labels in game.axes or ("", ""))
-    axes.set_xticks(range(len(columns)), list(columns))
-    axes.set_yticks(range(len(rows)), list(rows))
+def label_board(axes: Axes, game: Game) -> None:
+    rows, columns = game.axes or ("", "")
+    rows, columns = rows[: game.geometry.rows], columns[: game.geometry.columns]
+    size = 10 if len(columns) <= 10 else 8
+    axes.set_xticks(range(len(columns)), list(columns), size=size)
+    axes.set_yticks(range(len(rows)), list(rows), size=size)
     axes.tick_params(length=0)
+
+
+def _draw_pieces(axes: Axes, game: Game, position: Position) -> None:
+    """Where pieces are of several kinds, each wears a crown or its symbol."""
+    geometry, cells = game.geometry, np.array(game.cells(position))
+    chequer = np.indices(cells.shape).sum(axis=0) % 2
+    axes.imshow(chequer, cmap=ListedColormap(list(game.square_colours)), vmin=0, vmax=1)
+    has_crowns, size = type(game).kings is not Game.kings, 80 / max(cells.shape)
+    for row, column in np.argwhere(cells).tolist():
+        side = geometry.owner(code := cells[row, column])
+        colour = UNDECIDED if side is None else game.piece_colours[side]
+        axes.add_patch(Circle((column, row), 0.38, facecolor=colour, edgecolor="0.2", lw=0.6))
+        if has(game.kings(position), geometry.square(row, column)):
+            axes.plot(column, row, "*", color="goldenrod", markersize=size)
+        elif side is None or (geometry.kinds[1:] and not has_crowns):
+            ink = "white" if side is None else game.piece_colours[1 - side]
+            axes.text(column, row, geometry.symbols[code], color=ink, size=size, **CENTRED)
+
+
+def _draw_pits(axes: Axes, game: Game, position: Position, positions: Sequence[Position]) -> None:
+    seeds, is_pit = np.array(game.cells(position)), np.any([*map(game.cells, positions)], axis=0)
+    axes.imshow(np.zeros(seeds.shape), cmap=ListedColormap([game.square_colours[0]]))
+    for row, column in np.argwhere(is_pit).tolist():
+        axes.add_patch(Circle((column, row), 0.42, facecolor=game.piece_colours[1], lw=0))
+        axes.text(column, row, str(seeds[row, column]), **CENTRED)

@@ -23,7 +23,7 @@ def command(run: Logged, verb: str, *arguments: object, **options: object) -> st
 
 def command_words(run: Logged, verb: str, *arguments: object, **options: object) -> Words:
     game = run.game
-    size = game.size if game.size != game.sizes[-1] else None
+    size = game.size if game.size != (game.default_size or game.sizes[-1]) else None
     return _words([verb, game.name, *arguments], {"size": size, **options})
 
 

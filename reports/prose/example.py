@@ -8,12 +8,13 @@ from features.plugin_code import Plugin
 from features.plugins import library_with
 from games.rules import Position
 from plytune_base.errors import InputError
-from reports import boards
+from reports import boards, heat_map
 from reports.document import Commands, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.prose.wording import join, weight
 
 TITLE = "The evaluator on the board"
+LONGEST_POSITION = 100  # characters that a caption can hold
 
 
 def evaluator_of(evidence: Evidence, plugins: tuple[Plugin, ...]) -> Evaluator | None:
@@ -39,19 +40,20 @@ def on_the_board(evidence: Evidence, evaluator: Evaluator) -> Section:
         for lead, sign in (("the largest term in its favour is", 1), ("the largest against it", -1))
         for name in [each for each in order if sign * terms[each] > 0][:1]
     ]
+    text = game.format_position(position)
     picture = Figure(
         "example",
-        f"The position {game.format_position(position)}, and the terms of its score.",
-        partial(boards.example, game, position, {name: terms[name] for name in order}),
+        f"The position{f' {text}' * (len(text) <= LONGEST_POSITION)}, and the terms of its score.",
+        partial(boards.example, game, position, {name: terms[name] for name in order}, positions),
     )
     return Section(
         TITLE,
-        *(_squares(evaluator, positions) if game.is_built_in else ()),
+        *(_squares(evaluator, positions) if game.has_cells else ()),
         Paragraph(
             f"In the position below, from a random game, {mover} is to move and scores "
             f"{weight(total)}" + (f": {join(sides)}." if sides else ".")
         ),
-        picture if game.is_built_in else Commands(game.draw(position).splitlines()),
+        picture if game.has_cells else Commands(game.draw(position).splitlines(), is_verbatim=True),
         Table(
             f"The score for {mover}, term by term.",
             ["Feature", "Value", "Weight", "Points"],
@@ -64,18 +66,25 @@ def on_the_board(evidence: Evidence, evaluator: Evaluator) -> Section:
 
 def _squares(evaluator: Evaluator, positions: Sequence[Position]) -> list[Paragraph | Figure]:
     game = evaluator.game
-    whose = f"{game.side_names[0]}'s men" if game.has_home_rows else "the mover's pieces"
+    if not (worths := heat_map.square_worth(evaluator, positions)):
+        return []
+    piece = "seed" if game.geometry.counts else "piece"
+    side = game.side_names[0] if heat_map.shows_first_side(game) else "the mover"
+    lifted = "one seed" if game.geometry.counts else f"{side}'s piece"
     return [
         Paragraph(
             f"The heat map applies the logged weights to {len(positions)} positions from random "
-            f"games. A square's worth is how far the score falls, on average, when one of "
-            f"{whose} is lifted from it."
+            f"games. The number on a square is how far {side}'s score falls, on average, when "
+            f"{lifted} is lifted from it.",
+            "Squares that the board's symmetries exchange share one average."
+            if heat_map.shared_symmetries(evaluator)[1:]
+            else None,
         ),
         Figure(
             "squares",
-            "What a piece is worth on each square, less the average. Blue is better than average "
-            "and red worse; a blank square was seldom or never occupied.",
-            partial(boards.heat_map, evaluator, positions),
+            f"What a {piece} is worth on each square, in points of the score. Blue is a gain and "
+            "red a loss; a blank square was seldom or never occupied.",
+            partial(heat_map.heat_map, game, worths),
         ),
     ]
 

@@ -6,7 +6,7 @@ from features.plugins import own_library
 from reports.claims import worths
 from reports.document import Aside, Figure, Listing, Paragraph, Section, Table
 from reports.evidence import Evidence
-from reports.pattern_pictures import best_and_worst
+from reports.pattern_pictures import WINDOW, best_and_worst
 from reports.prose.wording import agree, capital
 
 OPENING = "A table of "
@@ -18,7 +18,8 @@ def tables(evidence: Evidence) -> Section | None:
         return None
     measured = worths(evidence.ablation) if evidence.ablation else []
     adds = {each.name: f", and adds {each.rating}{each.caveat}" for each in measured}
-    sights = {each.name: each.description.removeprefix(OPENING).rstrip(".") for each in patterns}
+    sights = {each.name: _sight(each.description) for each in patterns}
+    is_large = max(game.geometry.rows, game.geometry.columns) > WINDOW
     entries = sum(each.length for each in patterns)
     return Section(
         "What the tables see",
@@ -49,7 +50,15 @@ def tables(evidence: Evidence) -> Section | None:
             "tables",
             "The arrangements that each table likes best and least in the middle of a game, among "
             "those seen in a sample of random games. The side to move has the blue pieces. The "
-            "numbers are points above or below the table's average.",
+            "numbers are points above or below the table's average."
+            + " Only the part of the board around each is shown." * is_large
+            + " A gold dot marks the second kind of piece." * (len(game.geometry.kinds) == 2),
             partial(best_and_worst, game, library, weights),
         ),
     )
+
+
+def _sight(description: str) -> str:
+    """The words that follow "sees"."""
+    words = description.removeprefix(OPENING).rstrip(".")
+    return words[:1].lower() + words[1:]

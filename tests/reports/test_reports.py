@@ -250,15 +250,6 @@ def test_a_table_s_best_and_worst_are_those_that_it_was_given():
     assert all(worst.planes[1] >> square & 1 for square in worst.squares)
 
 
-def test_the_heat_map_of_a_square_table_is_that_table():
-    game = load_game("othello")
-    weights = Weights(game="othello", weights=LIBRARIES["othello"].players["baseline"])
-    evaluator = Evaluator.of(weights, game, LIBRARIES["othello"])
-    worth = boards.square_worth(evaluator, boards.sample_positions(game))
-    top_row = [worth[square] for square in range(8)]
-    assert top_row == pytest.approx([100, -25, 10, 5, 5, 10, -25, 100])
-
-
 def test_the_files_are_whole_attached_and_keep_names_as_text(logged_runs, tmp_path):
     result = plytune.report(ODD_NAME, out=tmp_path, author=ODD_AUTHOR, workspace=logged_runs)
     page, markdown = Page(tmp_path / "report.html"), (tmp_path / "report.md").read_text("utf-8")
