@@ -51,12 +51,12 @@ def worths(run: Logged) -> list[Worth]:
     return sorted(found, key=lambda each: -each.rating.value)
 
 
-def headline(source: Logged) -> tuple[Elo, int]:
-    """The strength against `baseline`, and the depth that it was measured at."""
+def headline(source: Logged) -> tuple[Elo, str]:
+    """The strength against `baseline`, and its terms, as in "at depth 4"."""
     if source.kind in TRAININGS:
         first = source.result.confirmations[0]
-        return elo(first.match), first.depth
-    return elo(source.metrics), source.number("depth")
+        return elo(first.match), f"at depth {first.depth}"
+    return elo(source.metrics), judged_at(source)
 
 
 def judged_at(run: Logged) -> str:

@@ -28,10 +28,11 @@ def command_words(run: Logged, verb: str, *arguments: object, **options: object)
 
 
 def feature_option(run: Logged, features: Sequence[str]) -> str:
-    if set(features) == set(own_library(run.game.name).core):
+    groups = own_library(run.game.name).groups
+    if set(features) == set(groups["core"]):
         return "core"
-    is_all = set(features) == set(own_library(run.game.name).features) and not run.names("plugins")
-    if features == [*own_library(run.game.name).names] and not is_all:
+    is_all = set(features) == set(groups["all"]) and not run.names("plugins")
+    if features == [*groups["all"], *groups["patterns"]] and not is_all:
         return "all,patterns"
     return "all" if is_all else ",".join(features)
 

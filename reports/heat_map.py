@@ -38,11 +38,7 @@ def shared_symmetries(evaluator: Evaluator) -> Sequence[Symmetry]:
 
 def square_worth(evaluator: Evaluator, positions: Sequence[Position]) -> Worths:
     """The mean fall in the mover's score when its piece is lifted, with the phase held fixed."""
-    game, geometry, symmetries = (
-        evaluator.game,
-        evaluator.game.geometry,
-        shared_symmetries(evaluator),
-    )
+    game, symmetries = evaluator.game, shared_symmetries(evaluator)
     positions = [each for each in positions if not (each.side and shows_first_side(game))]
     sightings: dict[tuple[int, frozenset[int]], list[tuple[int, int]]] = {}
     for number, position in enumerate(positions):
@@ -54,13 +50,12 @@ def square_worth(evaluator: Evaluator, positions: Sequence[Position]) -> Worths:
     def score(number: int) -> int:
         return evaluator.score(positions[number])
 
-    most = (MOST_LIFTS_WITH_TABLES if evaluator.tables else MOST_LIFTS) / max(len(sightings), 1)
+    lifts = MOST_LIFTS_WITH_TABLES if evaluator.tables else MOST_LIFTS
+    most = max(lifts // max(len(sightings), 1), FEWEST_SIGHTINGS)
     chooser, worths = Random(0), Worths()
     for (kind, images), seen in sightings.items():
         falls = []
-        for number, square in chooser.sample(
-            seen, min(len(seen), max(int(most), FEWEST_SIGHTINGS))
-        ):
+        for number, square in chooser.sample(seen, min(len(seen), most)):
             with suppress(Exception):  # a user's rules may fail on a board that no game reaches
                 falls.append(score(number) - _score_without(evaluator, positions[number], square))
         if len(falls) >= FEWEST_SIGHTINGS:

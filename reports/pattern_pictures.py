@@ -12,7 +12,7 @@ from matplotlib.patches import Circle, Rectangle
 from experiments.studies.plots import AGAINST, COLOUR, UNDECIDED, as_png
 from features.evaluator import Evaluator
 from features.library import Library
-from features.patterns.pattern import Pattern, Squares, marked
+from features.patterns.pattern import Parts, Pattern, Squares, marked
 from features.weights import Weights
 from games.bitboard import has
 from games.game import Game
@@ -41,6 +41,7 @@ def sightings(
     seen = [
         Sighting(scale * entry, squares, planes)
         for position in positions
+        if not (position.side and Parts.SIDE in pattern.parts)  # so that ahead is one way
         for planes in [evaluator.library.planes(position)]
         for squares, entry in pattern.entries(table, planes, position.side, size)
     ]

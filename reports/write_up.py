@@ -18,6 +18,7 @@ from reports.pages import as_html, as_markdown
 from reports.plain_text import as_text
 from reports.prose import (
     choice,
+    cost,
     depth,
     discovery,
     evaluator,
@@ -134,7 +135,7 @@ def _on_evaluator(evidence: Evidence) -> list[Section | None]:
         features.worth(evidence),
         method.method(evidence, source),
         evaluator.end_states(evidence.game),
-        evaluator.cost_and_prediction(evidence),
+        cost.cost_and_prediction(evidence),
         strength.strength(evidence, source),
         depth.in_brief(evidence.depths) if evidence.depths else None,
     ]
@@ -145,5 +146,5 @@ def _on_depth(evidence: Evidence) -> list[Section | None]:
         *depth.discussion(evidence, evidence.subject),
         evaluator.computation(evidence),
         evaluator.end_states(evidence.game),
-        evaluator.cost_and_prediction(evidence),
+        cost.cost_and_prediction(evidence),
     ]

@@ -6,6 +6,7 @@ from functools import partial
 from experiments.studies.findings import Choice, leader_of
 from features.plugins import own_library
 from reports import plots
+from reports.claims import judged_at
 from reports.document import Aside, Block, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged, Row
@@ -39,7 +40,7 @@ def choice(evidence: Evidence) -> Section:
 
 
 def _unchosen(evidence: Evidence) -> Paragraph:
-    library = own_library(evidence.game.name).features
+    library = own_library(evidence.game.name).groups["all"]
     tried = (*evidence.features, *history.tried(evidence))
     unused = [name for name in library if name not in tried]
     return Paragraph(
@@ -69,7 +70,7 @@ def _selection(run: Logged, evidence: Evidence) -> list[Block | None]:
         Paragraph(
             f"A selection ({cite(run)}) began with {candidates}.",
             "Regression suggested which to drop, but games decided: each smaller set was retuned "
-            f"and played against the full one at depth {run.params['depth']}.",
+            f"and played against the full one {judged_at(run)}.",
             Aside(
                 f"Of {count(verdicts.total(), 'such trial')}, the verdict was "
                 f"{join(f'{quoted(each)} in {number(times)}' for each, times in verdicts.items())}."
@@ -130,7 +131,7 @@ def _comparison(run: Logged) -> list[Block | None]:
             f"{join((quoted(row['name']) for row in run.rows), 6)}.",
             f"Each was tuned {number(run.number('repeats'))} times, independently and on the same "
             f"budget, and all the results met in a league of {run.metrics['rating_games']:,.0f} "
-            f"fresh games at depth {run.params['depth']}.",
+            f"fresh games {judged_at(run)}.",
         ),
         Paragraph(
             f"The set {quoted(leader['name'])} came first.",
@@ -148,6 +149,7 @@ def _comparison(run: Logged) -> list[Block | None]:
             Aside(f"The leader's features are also those of {join(map(quoted, twins), 2)}.")
             if twins
             else None,
+            _depth_lost(run.rows),
             unsettled(run.rows, run),
         ),
         Figure(
@@ -165,3 +167,10 @@ def _comparison(run: Logged) -> list[Block | None]:
             ],
         ),
     ]
+
+
+def _depth_lost(rows: list[Row]) -> str | None:
+    """Only a comparison at equal time has measured it."""
+    lost = [f"{row['plies']:z.2f} for {quoted(row['name'])}" for row in rows if "plies" in row]
+    sentence = f"The plies lost to the baseline's quicker search were {join(lost, MOST_NAMED)}."
+    return Aside(sentence) if lost else None

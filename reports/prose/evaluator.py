@@ -12,13 +12,14 @@ from reports import plots
 from reports.claims import headline
 from reports.document import Aside, Detail, Figure, Listing, Paragraph, Section, Table
 from reports.evidence import Evidence
-from reports.prose.wording import agree, brief, count, duration, join, number, weight
+from reports.prose.wording import agree, brief, count, join, number, weight
 
 DIFFERENCE = " Own minus opponent's."
 MOST_LISTED = 8
 LONGEST_DESCRIPTION = 170
 MOST_PHASES_SPELT = 4
 MOST_EXPLAINED = 3
+MOST_BASELINE_WEIGHTS = 5  # more are a table, which is not spelt out
 FAINT_CORRELATION = 0.03
 FAINT_SHARE = 0.01  # of all the features' influence
 
@@ -108,58 +109,12 @@ def end_states(game: Game) -> Section:
     )
 
 
-def cost_and_prediction(evidence: Evidence) -> Section | None:
-    if not evidence.source:
-        return None
-    profile = evidence.source.profile
-    dearest = max(profile.features, key=lambda each: each.nanoseconds)
-    stands_out = profile.features[1:] and dearest.nanoseconds > profile.nanoseconds / 4
-    accuracy = profile.accuracy
-    shares = join(f"{share:.0%} of {stage}" for stage, share in accuracy.items())
-    error = sum(abs(b.predicted - b.actual) * b.positions for b in profile.calibration)
-    error /= profile.positions
-    poor = [stage for stage, share in accuracy.items() if share < 0.55]
-    return Section(
-        "Cost, and how well it predicts winning",
-        Paragraph(
-            f"One evaluation takes {duration(profile.nanoseconds * 1e-9)}"
-            + " in compiled code; the exported player is plain Python, and far slower"
-            * evidence.game.is_built_in
-            + ".",
-            Detail(
-                f"The dearest feature is {dearest.name}, at "
-                f"{duration(dearest.nanoseconds * 1e-9)} when timed by itself."
-            )
-            if stands_out
-            else None,
-            f"On {profile.positions:,} positions from {profile.games:,} fresh self-play games, "
-            f"the score picked the winner, if there was one, in {shares} positions."
-            if accuracy
-            else "Its self-play games were all drawn, so they cannot show how well it predicts.",
-            Aside(f"In the {join(poor)} game that is little or no better than tossing a coin.")
-            if poor
-            else None,
-            Aside(
-                "Turned into a chance of winning, by a curve fitted on other games, it was "
-                f"{'well calibrated' if error < 0.03 else 'only roughly calibrated'}: predicted "
-                f"and actual results differed by {100 * error:.1f} percentage points on average."
-            ),
-        ),
-        Figure(
-            "calibration",
-            "Predicted against actual results. Points on the diagonal are perfectly calibrated, "
-            "and larger points hold more positions. Early, middle and late are thirds of a game.",
-            partial(plots.calibration, profile),
-        ),
-    )
-
-
 def baseline(game: Game) -> str:
     """What the yardstick does, to follow "the baseline"."""
     weights = own_library(game.name).players["baseline"]
     if len(weights) == 1:
         return f"counts {join(weights)} alone"
-    if len(weights) == 2:
+    if len(weights) <= MOST_BASELINE_WEIGHTS:
         return "counts " + join(f"{name} at {value:g}" for name, value in weights.items())
     return f"has {count(len(weights), 'fixed weight')}"
 

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from experiments.studies.findings import Choice, leader_of
+from experiments.studies.findings import Choice, is_needed_group, leader_of
 from features.plugins import own_library
-from reports.claims import Worth, worths
+from reports.claims import Worth, judged_at, worths
 from reports.document import Aside, Block, Detail, Listing, Paragraph, Table
 from reports.evidence import Evidence
 from reports.logged import Logged, Row
@@ -129,8 +129,8 @@ def _compared(run: Logged) -> str:
     places = [f"clearly ahead of {join(weaker, 3)}"] * bool(weaker)
     places += [f"not clearly ahead of {join(level, 3, 'or')}"] * bool(level)
     return (
-        f"put {quoted(leader['name'])} first, at {elo(leader)} against the baseline: "
-        f"{join(places, last='but')}"
+        f"put {quoted(leader['name'])} first, at {elo(leader)} against the baseline "
+        f"{judged_at(run)}: {join(places, last='but')}"
     )
 
 
@@ -150,6 +150,8 @@ def _ablated(run: Logged) -> str:
         for verdict, words in (("helps", "helped"), ("hurts", "did harm"))
         if (names := [each.name for each in found if each.verdict == verdict])
     ]
+    for row in filter(is_needed_group, run.rows):
+        shown.append(f"one of {join(row['left_out'], 4)} is needed")
     finding = f"that {join(shown)}" if shown else "no single one to be needed"
     return f"left out each of {count(len(found), 'feature')} in turn, and showed {finding}"
 

@@ -7,7 +7,7 @@ from reports.evidence import Evidence
 from reports.logged import Logged
 from reports.prose.evaluator import baseline
 from reports.prose.method import start_of
-from reports.prose.wording import READING_ELO, cite, count, elo, join, number
+from reports.prose.wording import READING_ELO, capital, cite, count, elo, join, number
 
 WIDE_INTERVAL = 100  # Elo; a result that is inconclusive and this vague shows nothing
 MOST_OWN_FEATURES = 4
@@ -41,8 +41,8 @@ def _own_feature(evidence: Evidence, name: str) -> str:
 
 
 def _finding(source: Logged) -> str:
-    rating, depth = headline(source)
-    lead = f"At depth {depth} {whose_strength(source)}"
+    rating, terms = headline(source)
+    lead = f"{capital(terms)} {whose_strength(source)}"
     if rating.sign:
         verdict = "stronger" if rating.sign > 0 else "weaker"
         return f"{lead} is {verdict} than the baseline, at {rating}."
