@@ -20,6 +20,8 @@ from games.rules import Position
 SAMPLE_GAMES = 60
 LONGEST_GAME = 70  # plies
 STRIDE = 5  # plies between samples; odd, so that both sides are to move
+MOST_CANDIDATES = 200  # for the position that is shown
+GROOVE: dict[str, Any] = {"color": "black", "alpha": 0.2, "linewidth": 0.5}
 CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
 
 
@@ -46,7 +48,7 @@ def telling_position(evaluator: Evaluator, positions: Sequence[Position]) -> Pos
         active = sum(term != 0 for term in evaluator.terms(position).values())
         return active, -abs(game.rule(rules.progress)(position) - game.full_length / 2)
 
-    return max(positions, key=interest)
+    return max(positions[:: 1 + len(positions) // MOST_CANDIDATES], key=interest)
 
 
 def example(
@@ -69,9 +71,14 @@ def example(
     bars.barh(list(terms), list(terms.values()), color=colours)
     bars.axvline(0, color="0.4", linewidth=0.8)
     bars.invert_yaxis()
+    bars.locator_params(axis="x", nbins=4)
     bars.set_xlabel(f"Points for {mover}", parse_math=False)
     tidy(bars, "x")
     return as_png(figure)
+
+
+def has_crowns(game: Game) -> bool:
+    return type(game).kings is not Game.kings
 
 
 def label_board(axes: Axes, game: Game) -> None:
@@ -88,14 +95,16 @@ def _draw_pieces(axes: Axes, game: Game, position: Position) -> None:
     geometry, cells = game.geometry, np.array(game.cells(position))
     chequer = np.indices(cells.shape).sum(axis=0) % 2
     axes.imshow(chequer, cmap=ListedColormap(list(game.square_colours)), vmin=0, vmax=1)
-    has_crowns, size = type(game).kings is not Game.kings, 80 / max(cells.shape)
+    axes.hlines(np.arange(geometry.rows) + 0.5, -0.5, geometry.columns - 0.5, **GROOVE)
+    axes.vlines(np.arange(geometry.columns) + 0.5, -0.5, geometry.rows - 0.5, **GROOVE)
+    size = 80 / max(cells.shape)
     for row, column in np.argwhere(cells).tolist():
         side = geometry.owner(code := cells[row, column])
         colour = UNDECIDED if side is None else game.piece_colours[side]
         axes.add_patch(Circle((column, row), 0.38, facecolor=colour, edgecolor="0.2", lw=0.6))
         if has(game.kings(position), geometry.square(row, column)):
             axes.plot(column, row, "*", color="goldenrod", markersize=size)
-        elif side is None or (geometry.kinds[1:] and not has_crowns):
+        elif side is None or (geometry.kinds[1:] and not has_crowns(game)):
             ink = "white" if side is None else game.piece_colours[1 - side]
             axes.text(column, row, geometry.symbols[code], color=ink, size=size, **CENTRED)
 

@@ -16,7 +16,7 @@ from features.evaluator import Evaluator
 from games.game import Game
 from games.geometry import EMPTY, Symmetry
 from games.rules import Position
-from reports.boards import CENTRED, label_board
+from reports.boards import CENTRED, has_crowns, label_board
 
 MOST_LIFTS, MOST_LIFTS_WITH_TABLES = 6000, 1500  # tables are slow to read
 FEWEST_SIGHTINGS = 5  # of a piece on a square
@@ -95,10 +95,16 @@ def heat_map(game: Game, worths: Worths) -> bytes:
     for place, (kind, worth) in enumerate(worths.items(), start=1):
         axes = figure.add_subplot(down, across, place)
         _paint(axes, game, worth)
-        piece = "a seed" if geometry.counts else "a piece"
-        which = f" ({geometry.kinds[kind][0]})" if geometry.kinds[1:] else ""
-        axes.set_title(f"What {piece}{which} is worth{whose}", parse_math=False)
+        axes.set_title(f"What a {_piece_name(game, kind)} is worth{whose}", parse_math=False)
     return as_png(figure)
+
+
+def _piece_name(game: Game, kind: int) -> str:
+    if has_crowns(game):
+        return ("man", "king")[kind]
+    if kinds := game.geometry.kinds:
+        return f"piece ({kinds[kind][0]})" if kinds[1:] else "piece"
+    return "seed"
 
 
 def _paint(axes: Axes, game: Game, worth: Mapping[int, float]) -> None:

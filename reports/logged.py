@@ -16,14 +16,13 @@ from experiments.runs.tracking import BUILT_IN_TAG, CONCLUDED_TAG, KIND_TAG, Tra
 from experiments.training.confirmation import TuneResult
 from experiments.training.job import KEPT_START_TAG
 from features.weights import Weights, parse_weights
-from games import load_game
+from games import USER_GAMES, load_game
 from games.game import Game
+from games.user import COURSE_GAMES
 from plytune_base.errors import InputError
 from reports.file_names import file_name, player_names, without_folders
 
 Row = dict[str, Any]
-
-NEVER_REPLACED = ("konane", "othello", "checkers", "checkers-classroom")  # before there was a tag
 
 
 class Logged:
@@ -97,6 +96,11 @@ class Logged:
 
     @property
     def game(self) -> Game:
+        if not self.has_built_in_rules and self.params["game"] not in USER_GAMES:
+            raise InputError(
+                f"The run {self.name!r} played the {self.params['game']} of a plugin. Give that "
+                "file with --plugin."
+            )
         return load_game(self.params["game"], self.number("size"))
 
     @property
@@ -117,7 +121,7 @@ class Logged:
         """A plugin's game may have the name of a built-in one."""
         if BUILT_IN_TAG in self.tags:
             return self.tags[BUILT_IN_TAG] == "True"
-        return not self.names("plugins") or self.typed["game"] in NEVER_REPLACED
+        return not self.names("plugins") or self.typed["game"] in COURSE_GAMES
 
     @property
     def start(self) -> dict[str, Any] | None:

@@ -2,6 +2,7 @@
 
 from functools import partial
 from math import ceil, floor
+from random import Random
 from statistics import mean
 
 from evolve.profile import STAGES
@@ -19,6 +20,7 @@ MOST_LISTED = 8
 LONGEST_DESCRIPTION = 170
 MOST_PHASES_SPELT = 4
 MOST_EXPLAINED = 3
+SAMPLE_ENDINGS = 10
 MOST_BASELINE_WEIGHTS = 5  # more are a table, which is not spelt out
 FAINT_CORRELATION = 0.03
 FAINT_SHARE = 0.01  # of all the features' influence
@@ -87,8 +89,10 @@ def computation(evidence: Evidence) -> Section:
 
 
 def end_states(game: Game) -> Section:
-    has_margin = game.rule(rules.final_margin) is not rules.final_margin
-    has_draw_rule = game.rule(rules.is_drawn) is not rules.is_drawn
+    margin, is_over = game.rule(rules.final_margin), game.rule(rules.is_over)
+    ends = (game.random_game(Random(seed))[-1] for seed in range(SAMPLE_ENDINGS))
+    has_margin = any(abs(margin(end)) > 1 for end in ends if is_over(end))
+    can_draw = margin is not rules.final_margin or game.rule(rules.is_drawn) is not rules.is_drawn
     preference = (
         "A win by a larger margin ranks higher, and of equal wins the sooner does."
         if has_margin
@@ -99,7 +103,7 @@ def end_states(game: Game) -> Section:
         Paragraph(
             "Finished games bypass the features: a win scores above anything that the weighted "
             "sum can reach and a loss below it"
-            + (", and a draw scores zero." if has_margin or has_draw_rule else "."),
+            + (", and a draw scores zero." if can_draw else "."),
             preference,
             Detail("So no positional gain can tempt the search away from a win that it can see."),
             Aside("An unsettled position, as with a capture pending, is searched on, not scored.")

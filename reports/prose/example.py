@@ -41,10 +41,11 @@ def on_the_board(evidence: Evidence, evaluator: Evaluator) -> Section:
         for name in [each for each in order if sign * terms[each] > 0][:1]
     ]
     text = game.format_position(position)
+    active = {name: terms[name] for name in order if terms[name]}
     picture = Figure(
         "example",
         f"The position{f' {text}' * (len(text) <= LONGEST_POSITION)}, and the terms of its score.",
-        partial(boards.example, game, position, {name: terms[name] for name in order}, positions),
+        partial(boards.example, game, position, active, positions),
     )
     return Section(
         TITLE,

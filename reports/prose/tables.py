@@ -1,5 +1,6 @@
 """What an evaluator's learnt tables look at, and what they have learnt."""
 
+import re
 from functools import partial
 
 from features.plugins import own_library
@@ -9,7 +10,7 @@ from reports.evidence import Evidence
 from reports.pattern_pictures import WINDOW, best_and_worst
 from reports.prose.wording import agree, capital
 
-OPENING = "A table of "
+OPENING = re.compile("^A table (of|for) ")
 
 
 def tables(evidence: Evidence) -> Section | None:
@@ -18,7 +19,7 @@ def tables(evidence: Evidence) -> Section | None:
         return None
     measured = worths(evidence.ablation) if evidence.ablation else []
     adds = {each.name: f", and adds {each.rating}{each.caveat}" for each in measured}
-    sights = {each.name: _sight(each.description) for each in patterns}
+    sights = {each.name: OPENING.sub("", each.description).rstrip(".") for each in patterns}
     is_large = max(game.geometry.rows, game.geometry.columns) > WINDOW
     entries = sum(each.length for each in patterns)
     return Section(
@@ -56,9 +57,3 @@ def tables(evidence: Evidence) -> Section | None:
             partial(best_and_worst, game, library, weights),
         ),
     )
-
-
-def _sight(description: str) -> str:
-    """The words that follow "sees"."""
-    words = description.removeprefix(OPENING).rstrip(".")
-    return words[:1].lower() + words[1:]

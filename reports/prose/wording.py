@@ -2,11 +2,13 @@
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
+from string import capwords
 from typing import Any, NamedTuple
 
 from evolve.play.match import MatchResult
 from evolve.stats.elo import format_elo
 from evolve.stats.faults import NO_VERDICT, with_caveat
+from games import SPIEL
 from games.game import Game
 from reports.document import one_line
 from reports.logged import Logged
@@ -97,7 +99,7 @@ def cite(run: Logged) -> str:
 
 
 def game_name(game: Game) -> str:
-    return capital(str(game))
+    return str(game) if game.name.startswith(SPIEL) else capwords(str(game).replace("-", " "))
 
 
 def weight(value: float) -> str:

@@ -11,7 +11,14 @@ from unittest.mock import patch
 import pytest
 from manual import on_a_small_budget
 from mlflow import MlflowClient
-from support import BURIED, blank_plots, check_command_line, invoke, small_fixed_budgets
+from support import (
+    BURIED,
+    COURSE_GAMES,
+    blank_plots,
+    check_command_line,
+    invoke,
+    small_fixed_budgets,
+)
 
 import plytune
 import plytune.api.reporting  # which adds the write-up of a tournament
@@ -20,7 +27,7 @@ from features import LIBRARIES
 from features.evaluator import Evaluator
 from features.plugins import library_with
 from features.weights import Weights
-from games import GAMES, load_game
+from games import load_game
 from plytune import InputError
 from reports import boards, write_up
 from reports.document import Aside, Commands, Detail, Document, Paragraph, Section
@@ -63,7 +70,7 @@ def logged_runs(tmp_path_factory, empty_database):
     plytune.tournament("konane", ["first", "random"], size=4, depth=1, name="cup", **here)
     brief = {"depth": 1, "games": 40, "confirm_games": 2, **here}
     plytune.fit("konane", size=5, features="mobility", name=ODD_NAME, **brief)
-    for game in GAMES:
+    for game in COURSE_GAMES:
         plytune.fit(game, features="all", phases=12, name=game, **brief)
     return folder
 
@@ -129,7 +136,7 @@ class Page(HTMLParser):
         "sweep",
         "cup",
         ODD_NAME,
-        *GAMES,
+        *COURSE_GAMES,
     ],
 )
 def test_every_text_fills_one_or_two_pages_and_names_real_commands(logged_runs, name):
