@@ -28,6 +28,7 @@ class Feature:
     minus_opponent: bool  # the value is the mover's measure less the opponent's
     plugin: Plugin | None = None
     on_board: Callable[..., int] | None = None  # what `measure` calls, with a board and a side
+    reads_cells: bool = False  # and asks nothing of the rules, so it can be compiled without them
 
     @property
     def function(self) -> Callable[..., int]:

@@ -4,6 +4,7 @@ import io
 import json
 import math
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,12 @@ from evolve.weight_space import as_written
 from features.patterns.pattern import MAX_ENTRY
 from features.weights import MAX_PHASES, Weights
 from games.rules import MAX_MOVES, MAX_PROGRESS
+from games.user import Stones
 from plytune_base.writing import read_sealed, write_sealed
 from search.compile.flexible_array import WORDS
+from search.compile.linker import Linker
 from search.engine import Engine
-from search.kernels.pattern_lookup import LANES, linker_without_rules, unfolded
+from search.kernels.pattern_lookup import LANES, unfolded
 from search.player import Player
 
 POINTS = 256  # in a written table, for each unit of log-odds
@@ -28,6 +31,12 @@ SCALAR_RATE = 0.1  # beside a table entry's: a scalar weight is nudged by every 
 ADAPTIVE_RATE = 0.3  # shared among the square root of the lookups
 ADAPTIVE_SCALAR_RATE = 2.0
 GAMES_AT_A_TIME = 50  # whose positions are written out together
+
+
+@cache
+def _linker_without_rules(player_layout: np.dtype[np.void]) -> Linker:
+    """Learning reads no position, so all games with one layout of player share its code."""
+    return Linker({}, Stones)
 
 
 class Learner:
@@ -94,7 +103,7 @@ class Learner:
             played = (some.starts, some.moves, some.unsearched, some.lengths)
             engine.call(retrace, reader, *played, trail, legal_moves)
             results = (some.lengths, some.first_scores, some.searched, depth)
-            linker = linker_without_rules(reader.dtype, words)
+            linker = _linker_without_rules(reader.dtype)
             linker.call(learn_from_games, reader, self._model, rate, trail, *results)
 
     def weights(self) -> Weights:

@@ -25,7 +25,7 @@ def generic_library(game_type: type[UserGame]) -> Library:
         return Library({mobility.name: mobility}, players, core=(mobility.name,))
     captures = Captures.seen_in(game.sample_games, game.geometry)
     on_the_board = board_measures(game.geometry, captures, game.rule(rules.pieces))
-    found = [mobility, *(Feature(each, True) for each in on_the_board)]
+    found = [mobility, *(Feature(each, True, reads_cells=True) for each in on_the_board)]
     core = tuple(each.name for each in found if _tells_moves_apart(each, game))
     return Library(
         features={each.name: each for each in found},

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from features.library import Library
 from games.plain import PlainGame, Position
 from games.wide import words_of
 from plytune_base.errors import InputError
 from search.compile.linker import Kernel, Switch, names_in
+from search.compile.on_cells import EvaluatorOnCells
 from search.compile.primitives import load_position, store_position
-from search.kernels.pattern_lookup import linker_without_rules, table_sum
+from search.kernels.scores import evaluate
 from search.kernels.structs import THREAD_DATA, ThreadData
 from search.kernels.transposition import key_of
 
@@ -21,12 +23,16 @@ PLY, PASSES, SIDE, TEXT = range(4)  # places in a row. A position's text fills t
 
 
 class Interpreter:
-    """It fills the slots as a Linker does. Only the lookup of patterns is compiled."""
+    """It fills the slots as a Linker does. Only what reads the cells alone is compiled."""
 
     incidentals = (PASSES,)
 
     def __init__(
-        self, slots: Mapping[Kernel, Kernel], game: PlainGame, switched_on: Collection[Switch] = ()
+        self,
+        slots: Mapping[Kernel, Kernel],
+        game: PlainGame,
+        library: Library,
+        switched_on: Collection[Switch] = (),
     ) -> None:
         self._game, self._slots, self._switched_on = game, slots, switched_on
         self._linked: dict[Kernel, Kernel] = {
@@ -34,10 +40,13 @@ class Interpreter:
             store_position: self.store,
             key_of: lambda position: zlib.crc32(game.encode(position).encode(), position.side),
             words_of: lambda sets: words_of(sets, game.geometry.words),
-            table_sum: _compiled_table_sum,
         }
+        self._on_cells = EvaluatorOnCells(game, library) if library.patterns else None
+        if self._on_cells:
+            self._linked[evaluate] = self._on_cells
 
     def call(self, kernel: Kernel, *arguments: Any) -> Any:
+        self.prepare(kernel, *arguments)
         records = {id(each): _as_object(each) for each in arguments if isinstance(each, np.void)}
         given = [records.get(id(each), each) for each in arguments]
         try:
@@ -49,6 +58,9 @@ class Interpreter:
 
     def prepare(self, kernel: Kernel, *arguments: Any) -> None:
         self._link(kernel)
+        for each in arguments:
+            if self._on_cells and isinstance(each, np.void) and each.dtype != THREAD_DATA:
+                self._on_cells.prepare(each)
 
     def pack(self, positions: list[Position]) -> NDArray[np.int64]:
         rows = np.zeros((len(positions), TEXT + self._game.longest_text // 8), np.int64)
@@ -88,11 +100,6 @@ class Interpreter:
             for name in namespace.keys() & names_in(kernel.__code__):
                 namespace[name] = self._link(namespace[name])
         return self._linked.get(kernel, kernel)
-
-
-def _compiled_table_sum(player: Any, board: tuple[int, ...], side: int, phase: int) -> Any:
-    linker = linker_without_rules(player.record.dtype, len(board))
-    return linker.call(table_sum, player.record, board, int(side), phase)
 
 
 def _is_ours(kernel: Kernel) -> bool:

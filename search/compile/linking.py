@@ -69,7 +69,7 @@ def linker_for(
     game, features = game_type(), list(library.features.values())
     if isinstance(game, PlainGame) and not isinstance(form_of(game_type), Form):
         slots = _rule_slots(game) | library_kernels(features) | {planes: library.planes}
-        return Interpreter(slots, game, [SELECTIVE] * selective)
+        return Interpreter(slots, game, library, [SELECTIVE] * selective)
     own = tuple(each for each in features if not each.plugin)
     return _linker(game_type, own, len(features) > len(own), library.planes, selective)
 

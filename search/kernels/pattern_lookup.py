@@ -30,10 +30,9 @@ from features.patterns.pattern import Pattern, Placement, planes
 from features.weights import MAX_PHASES
 from games.bitboard import lowest_square, without_lowest
 from games.rules import Position
-from games.user import Stones
 from games.wide import words_of
 from search.compile.flexible_array import WORDS, Words, add_words, new_struct, short_at, word_at
-from search.compile.linker import Linker, out_of_line
+from search.compile.linker import out_of_line
 from search.kernels.structs import PackedPlayer
 
 LANES, LANE_BITS, LANE_MASK = 4, 16, 0xFFFF
@@ -89,12 +88,6 @@ def table_sum(packed: PackedPlayer, board: Board, side: int, phase: int) -> int:
 @out_of_line
 def pattern_sum(packed: PackedPlayer, position: Position, phase: int) -> int:
     return table_sum(packed, words_of(planes(position)), position.side, phase)
-
-
-@cache
-def linker_without_rules(layout: np.dtype[np.void], words: int) -> Linker:
-    """For kernels that read such a player and so many words of a board, but no position."""
-    return Linker({}, Stones)
 
 
 def packed_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> PackedPlayer:

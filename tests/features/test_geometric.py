@@ -23,7 +23,7 @@ from games.wide import Words, words_of
 from search.compile.linker import Linker
 from search.compile.positions import Rows
 from search.compile.primitives import load_position
-from search.kernels.pattern_lookup import linker_without_rules, packed_with_tables, table_sum
+from search.kernels.pattern_lookup import packed_with_tables, table_sum
 from search.kernels.structs import player_layout
 
 FORWARD = ((-1, 0), (1, 0))
@@ -171,6 +171,9 @@ def test_patterns_equal_those_read_from_the_cells(name):
             assert value == slow.value(tables[pattern.name], cells, kinds, side), pattern.name
 
 
+LOOKUP = Linker({}, Narrow)
+
+
 def assert_compiled_lookup_agrees(geometry, library, tables):
     weights = {name: 1 + number for number, name in enumerate(tables)}
     phases = {name: [[0] * len(table), table] for name, table in tables.items()}
@@ -181,9 +184,7 @@ def assert_compiled_lookup_agrees(geometry, library, tables):
         board = np.array(words_of(planes, geometry.words))
         values = (library.patterns[k].value(table, planes, side, 8) for k, table in tables.items())
         expected = sum(map(int.__mul__, weights.values(), values))
-        assert linker_without_rules(packed.dtype, 0).call(table_sum, packed, board, side, 1) == (
-            expected
-        )
+        assert LOOKUP.call(table_sum, packed, board, side, 1) == (expected)
 
 
 @pytest.mark.parametrize("name", SYMMETRIC)
