@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from experiments.discovery.job import DiscoveryResult
     from experiments.programs.tuning import ProgramResult
     from experiments.studies.results import ExperimentResult
+    from experiments.studies.sweep_effects import SweepResult
     from experiments.training.confirmation import Confirmation, Stage, TuneResult
     from experiments.ui.dashboard import Dashboard
     from features.weights import Weights
@@ -30,7 +31,8 @@ if TYPE_CHECKING:
     from plytune.api.playing import PlayResult, engine, play
     from plytune.api.positions import PerftResult, check, features, perft
     from plytune.api.reporting import PipelineResult, pipeline, report
-    from plytune.api.studies import ablate, compare, depths, select, sweep
+    from plytune.api.studies import ablate, compare, depths, select
+    from plytune.api.sweeps import sweep
     from plytune.api.tournaments import tournament
     from plytune.api.tuning import fit, tune
     from plytune_base.errors import InputError
@@ -48,7 +50,7 @@ __version__ = "0.2.0"
 __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "DiscoveryResult", "ExperimentResult",
     "ExportResult", "FilesResult", "GradeResult", "InputError", "MatchResult", "MovesResult",
-    "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "Stage", "Table",
+    "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "Stage", "SweepResult", "Table",
     "TournamentResult", "TuneResult", "Weights", "ablate", "analyze", "bench", "check", "compare",
     "depths", "discover", "engine", "export", "features", "fit", "grade", "kit", "match", "moves",
     "perft", "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
@@ -59,6 +61,7 @@ _HOMES = {
     "experiments.discovery.job": "DiscoveryResult",
     "experiments.programs.tuning": "ProgramResult",
     "experiments.studies.results": "ExperimentResult",
+    "experiments.studies.sweep_effects": "SweepResult",
     "experiments.training.confirmation": "Confirmation Stage TuneResult",
     "experiments.ui.dashboard": "Dashboard",
     "features.weights": "Weights",
@@ -74,7 +77,8 @@ _HOMES = {
     "plytune.api.playing": "PlayResult engine play",
     "plytune.api.positions": "PerftResult check features perft",
     "plytune.api.reporting": "PipelineResult pipeline report",
-    "plytune.api.studies": "ablate compare depths select sweep",
+    "plytune.api.studies": "ablate compare depths select",
+    "plytune.api.sweeps": "sweep",
     "plytune.api.tournaments": "tournament",
     "plytune.api.tuning": "fit tune",
     "plytune_base.errors": "InputError",

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from evolve.play.arena import Arena, Pairing, Played
 from evolve.play.selfplay import PLIES, UNSEARCHED
@@ -81,13 +82,17 @@ class SearchedGames(Games):
 
 
 def replay(engine: Engine, played: Games) -> Samples:
-    """The positions that a search could evaluate."""
+    """The positions that a search could evaluate. If searches scored them, those are the labels."""
     starts, moves, lengths = played.starts, played.moves, played.lengths
     rows = np.empty((lengths.sum(), starts.shape[1]), np.int64)
-    games = np.empty(len(rows), np.int64)
-    total = engine.call(_replay, starts, moves, lengths, rows, games)
-    scores, sides = played.first_scores[games[:total]], rows[:total, 2]
-    return Samples(rows[:total], np.where(sides == 0, scores, 1 - scores))
+    places = np.empty(len(rows), np.int64)
+    total = engine.call(_replay, starts, moves, lengths, rows, places)
+    rows, (games, plies) = rows[:total], np.divmod(places[:total], moves.shape[1])
+    if isinstance(played, SearchedGames):
+        log_odds = played.log_odds[games, plies]
+        return Samples(rows[~np.isnan(log_odds)], expit(log_odds[~np.isnan(log_odds)]))
+    scores = played.first_scores[games]
+    return Samples(rows, np.where(rows[:, 2] == 0, scores, 1 - scores))
 
 
 def self_play_samples(
@@ -112,7 +117,7 @@ def self_play_samples(
 
 
 def _replay(
-    starts: IntArray, moves: IntArray, lengths: IntBuffer, rows: IntArray, games: IntBuffer
+    starts: IntArray, moves: IntArray, lengths: IntBuffer, rows: IntArray, places: IntBuffer
 ) -> int:
     total = 0
     for game in range(len(starts)):
@@ -120,7 +125,7 @@ def _replay(
         for ply in range(lengths[game]):
             if not is_unsettled(position):
                 store_position(position, rows[total])
-                games[total] = game
+                places[total] = game * moves.shape[1] + ply
                 total += 1
             position = play(position, moves[game, ply])
     return total

@@ -1,19 +1,23 @@
-"""The `sweep` job: a tune for each cell of a grid, each confirmed against `baseline`."""
+"""The `sweep` job on a grid: a tune for each cell, each rated against `baseline`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import groupby
 from typing import Any
 
 from evolve.play.arena import Pairing
 from evolve.play.league import Estimate
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
-from evolve.seeds import derive_seed
+from evolve.seeds import derive_seed, stream
+from evolve.stats.effects import Levels, Observation, balanced_design, tunes_needed
 from evolve.tune.config import FIT_DEPTH, FIT_GAMES
 from experiments.runs.run import Context, Run, open_job
 from experiments.studies.feature_sets import SETTLING_GAMES, Tuned, log_set, tune_and_check
-from experiments.studies.results import ExperimentResult, publish
+from experiments.studies.findings import FINDINGS
+from experiments.studies.results import publish
+from experiments.studies.sweep_effects import Answer, SweepResult
 from experiments.studies.sweep_file import Cell, SweepFile
 from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
 from experiments.training.weakness import MORE_FEATURES, weakness
@@ -25,6 +29,10 @@ from search.player import Limit, Player
 MIXED_GAMES = "mixed"  # the MLflow experiment of a sweep over several games
 TIMED_PAIRS = {1: 400, 2: 256, 3: 64, 4: 16}
 CELL_OVERHEAD = 1.0  # seconds, for regression, Optuna and MLflow
+SHARED_SEEDS = (
+    "An earlier release began this sweep, and its cells share their luck, so they cannot show "
+    "the settings' effects. Run it under another --name for those."
+)
 
 
 @dataclass(frozen=True)
@@ -39,28 +47,36 @@ def sweep(
     cells: list[Cell],
     plugins: Sequence[Plugin],
     name: str | None,
-) -> ExperimentResult:
+) -> SweepResult:
     game, *other_games = {cell.engine.game.name for cell in cells}
     settings = grid.model_dump(exclude={"format_version", "name", "budget"})
     experiment = MIXED_GAMES if other_games else game
     with open_job(
         context.workspace, experiment, plugins, "sweep", name, settings, grid.budget
     ) as run:
-        rows = []
+        # Cells with one seed would share the luck of their regression and of their openings.
+        is_new = run.remember("own-seeds", bool, lambda: not _has_begun(run))
+        cells = [_reseeded(cell, cell.name) for cell in cells] if is_new else cells
+        rows, matches = [], {}
         with context.progress.task(f"Sweeping {run.name}", len(cells)) as advance:
             for number, cell in enumerate(cells, start=1):
                 context.progress.status(cell.name)
-                rows.append(_run_cell(context, run, number, cell, grid.confirm_games))
+                row, matches[cell.name] = _run_cell(context, run, number, cell, grid.confirm_games)
+                rows.append(row)
                 advance(1)
         notes = [f"{row['name']} failed: {row['error']}" for row in rows if row["error"]]
-        return publish(
+        answer = _answer(context, run, cells, matches, grid.confirm_games) if is_new else Answer()
+        result = publish(
             run,
             rows,
-            [*_warnings(rows), *notes],
+            [*_warnings(rows), *notes, *[SHARED_SEEDS] * (not is_new)],
             title=f"The sweep {run.name}",
             axis_label=f"Elo against baseline at depth {COURSE_DEPTH}",
             slowdowns=sorted({cell.config.slowdown for cell in cells}),
+            summary=answer.summary(FINDINGS["sweep"](rows)[0]),
+            **vars(answer),
         )
+        return answer.added_to(result)
 
 
 def estimate_seconds(context: Context, grid: SweepFile, cells: list[Cell]) -> float:
@@ -76,9 +92,10 @@ def estimate_seconds(context: Context, grid: SweepFile, cells: list[Cell]) -> fl
         arena.play([Pairing(player, player, rows)])
         return (arena.seconds_playing - before) / (2 * len(rows))
 
-    return CELL_OVERHEAD * len(cells) + sum(
+    tunes = [*cells, *(each for board in _boards(cells) for each in _repeats(board))]
+    return CELL_OVERHEAD * len(tunes) + sum(
         games * seconds_per_game(cell.engine, cell.config.features, depth)
-        for cell in cells
+        for cell in tunes
         for games, depth in (
             (FIT_GAMES, min(cell.config.depth, FIT_DEPTH)),
             (grid.budget + SETTLING_GAMES, cell.config.depth),
@@ -93,8 +110,62 @@ def describe_cell(cell: Cell) -> dict[str, Any]:
         "features": list(config.features),
         "game": game.name,
         "size": game.size,
-        **{key: getattr(config, key) for key in ("depth", "phases", "sampler", "seed")},
+        **{key: getattr(config, key) for key in ("depth", "phases", "sampler")},
+        "seed": cell.seed,
     }
+
+
+def _has_begun(run: Run) -> bool:
+    return bool(run.children) or any(run.folder.glob("steps/*"))
+
+
+def _reseeded(cell: Cell, *purpose: object) -> Cell:
+    seed = derive_seed(cell.config.seed, *purpose)
+    return replace(cell, config=replace(cell.config, seed=seed))
+
+
+def _boards(cells: list[Cell]) -> list[list[Cell]]:
+    """Each has its own baseline, and so its own effects."""
+    return [list(group) for _, group in groupby(cells, key=lambda cell: cell.engine)]
+
+
+def _levels(cells: list[Cell]) -> Levels:
+    return {key: [*dict.fromkeys(c.settings[key] for c in cells)] for key in cells[0].settings}
+
+
+def _repeats(cells: list[Cell]) -> list[Cell]:
+    """The cells to tune once more, where a board has too few to show the luck of tuning."""
+    levels = _levels(cells)
+    if (lacking := tunes_needed(levels) - len(cells)) <= 0:
+        return []
+    design = balanced_design(levels, lacking, stream(0, "repeats"))
+    again = (next(cell for cell in cells if cell.settings == each) for each in design)
+    return [_reseeded(cell, "repeat", number) for number, cell in enumerate(again)]
+
+
+def _answer(
+    context: Context,
+    run: Run,
+    cells: list[Cell],
+    matches: Mapping[str, MatchResult | None],
+    confirm_games: int,
+) -> Answer:
+    """A board with a failed cell has no effects yet."""
+    answer, boards = Answer(), _boards(cells)
+    for board in boards:
+        rated = [(cell, match) for cell in board if (match := matches[cell.name])]
+        if len(rated) < len(board):
+            continue
+        if repeats := _repeats(board):
+            with context.progress.task("Measuring the luck of tuning", len(repeats)) as advance:
+                for cell in repeats:
+                    step = f"repeat-{cell.config.seed}-{cell.config.games}"
+                    tune = partial(_tune_and_rate, context, cell, confirm_games)
+                    rated.append((cell, run.remember(step, Outcome, tune).match))
+                    advance(1)
+        observations = [Observation.of(cell.settings, match.pentanomial) for cell, match in rated]
+        answer.measure(_levels(board), observations, str(board[0].engine.game), len(boards))
+    return answer
 
 
 def _warnings(rows: list[dict[str, Any]]) -> list[str]:
@@ -110,7 +181,7 @@ def _warnings(rows: list[dict[str, Any]]) -> list[str]:
 
 def _run_cell(
     context: Context, run: Run, number: int, cell: Cell, confirm_games: int
-) -> dict[str, Any]:
+) -> tuple[dict[str, Any], MatchResult | None]:
     row = {"name": cell.name, **describe_cell(cell), "elo": None, "elo_low": None, "elo_high": None}
     step = f"cell-{number}-{cell.config.games}"
     try:
@@ -120,9 +191,11 @@ def _run_cell(
             elo = elo_metrics(outcome.match)
             log_set(run, child, cell.name, cell.config, elo, [outcome.tuned])
     except Exception as error:  # the other cells go on, and the same command tries this one again
-        return {**row, "settled": False, "file": None, "error": f"{type(error).__name__}: {error}"}
+        cause = f"{type(error).__name__}: {error}"
+        return {**row, "settled": False, "file": None, "error": cause}, None
     run.keep(file := f"cells/{number}.json", outcome.tuned.weights.to_json())
-    return {**row, **elo, "settled": outcome.tuned.is_settled, "file": file, "error": None}
+    row |= {**elo, "settled": outcome.tuned.is_settled, "file": file, "error": None}
+    return row, outcome.match
 
 
 def _tune_and_rate(context: Context, cell: Cell, confirm_games: int) -> Outcome:

@@ -1,8 +1,9 @@
-"""The write-up of a sweep."""
+"""The write-up of a sweep. That of a search is in `sweep_search`."""
 
+import json
+import re
 from collections.abc import Callable
 from functools import partial
-from statistics import mean
 
 from evolve.tune.config import FIT_GAMES
 from evolve.tune.tuner import games_played, generations_in
@@ -11,15 +12,16 @@ from experiments.training.confirmation import COURSE_DEPTH
 from features.weights import parse_weights
 from games import load_game
 from reports import plots
-from reports.commands import SWEEP_FILE, sweep_command, sweep_file
-from reports.document import Aside, Commands, Detail, Figure, Paragraph, Section, Table
+from reports.commands import plugin_files, spell
+from reports.document import Aside, Commands, Figure, Paragraph, Section, Table
 from reports.logged import Logged, Row
+from reports.prose import sweep_search
 from reports.prose.evaluator import baseline
 from reports.prose.method import a_generation, the_answer
+from reports.prose.sweep_effects import headline, what_mattered
 from reports.prose.wording import (
     READING_ELO,
     agree,
-    brief,
     capital,
     count,
     elo,
@@ -38,21 +40,32 @@ AXES = {
     "seed": "seed",
 }
 MOST_PLOTTED = 40
+SWEEP_FILE = "grid.toml"
 
 
 def sections(run: Logged) -> list[Section]:
+    found = sweep_search.sections(run) if "trials" in run.params else _on_grid(run)
+    return [*filter(None, found)]
+
+
+def _on_grid(run: Logged) -> list[Section | None]:
     rated = [row for row in run.rows if not row["error"]]
     boards: dict[str, list[Row]] = {}
     for row in sorted(rated, key=lambda row: -row["elo"]):
         boards.setdefault(game_name(load_game(row["game"], row["size"])), []).append(row)
-    varied = [axis for axis in AXES if any(len(_by(axis, rows)) > 1 for rows in boards.values())]
+    varied = [axis for axis in AXES if any(_varies(axis, rows) for rows in boards.values())]
     plotted = [row for rows in boards.values() for row in rows[: MOST_PLOTTED // len(boards)]]
     return [
         _summary(run, rated, list(boards), varied),
+        what_mattered(
+            run,
+            "The effects come from the cells' ratings. Where the cells were too few to show how "
+            "far tunes scatter, some were tuned again with other seeds.",
+        ),
         _method(run),
         Section(
             "Results",
-            *(_board(run, name, rows, varied) for name, rows in boards.items()),
+            *(_board(run, name, rows) for name, rows in boards.items()),
             _failures(run.rows),
             Figure(
                 "cells",
@@ -77,12 +90,28 @@ def sections(run: Logged) -> list[Section]:
 
 
 def reproduction(run: Logged) -> list[Paragraph | Commands]:
+    minutes = ["--minutes", run.params["minutes"]] if "minutes" in run.params else []
     return [
         Paragraph(f"Save this as {SWEEP_FILE}:"),
-        Commands(sweep_file(run)),
+        Commands(run.table.get("file") or _grid_file(run)),
         Paragraph("Then, in an empty workspace:"),
-        Commands([sweep_command(run)]),
+        Commands([spell(["sweep", SWEEP_FILE, *minutes, "--name", run.name], plugin_files(run))]),
     ]
+
+
+def _grid_file(run: Logged) -> list[str]:
+    # Params join lists with commas, so several feature sets can be told apart only in the rows.
+    sets = [found[1] for row in run.rows if (found := re.search("features ([^;]+)", row["name"]))]
+    grid = {
+        **{axis: run.names(axis) for axis in ("games", "samplers")},
+        **{axis: [*map(int, run.names(axis))] for axis in ("sizes", "depths", "phases", "seeds")},
+        "features": [*dict.fromkeys(sets)] or [re.sub(r"[][' ]", "", run.params["features"])],
+        "budget": run.budget,
+        "confirm_games": run.number("confirm_games"),
+    }
+    if all(row["size"] == load_game(row["game"]).size for row in run.rows):
+        del grid["sizes"]
+    return [f"{key} = {json.dumps(value)}" for key, value in grid.items()]
 
 
 def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]) -> Section:
@@ -104,6 +133,7 @@ def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]
             f"{' for ' * bool(boards)}{join(boards)}{varying}.",
             capital(f"{join(tally)}.") if tally else None,
             f"{capital(number(failed))} failed." if failed else None,
+            headline(run),
             READING_ELO,
             "An interval that spans zero is called inconclusive.",
         ),
@@ -159,7 +189,7 @@ def _method(run: Logged) -> Section:
     )
 
 
-def _board(run: Logged, name: str, rows: list[Row], varied: list[str]) -> Paragraph:
+def _board(run: Logged, name: str, rows: list[Row]) -> Paragraph:
     best, *others = rows
     rating = f"{elo(best)}{elo(best).caveat}" + ", which is below the baseline" * (
         elo(best).sign < 0
@@ -182,21 +212,11 @@ def _board(run: Logged, name: str, rows: list[Row], varied: list[str]) -> Paragr
         its_weights,
         Aside(f"The lowest rating was {elo(others[-1])}, for {quoted(others[-1]['name'])}."),
         separation,
-        *(_averages(axis, rows) for axis in varied if 1 < len(_by(axis, rows)) < len(rows)),
     )
 
 
-def _by(axis: str, rows: list[Row]) -> dict[str, list[float]]:
-    groups: dict[str, list[float]] = {}
-    for row in rows:
-        value = ",".join(row[axis]) if axis == "features" else str(row[axis])
-        groups.setdefault(brief(value), []).append(row["elo"])
-    return groups
-
-
-def _averages(axis: str, rows: list[Row]) -> str:
-    means = (f"{mean(elos):+.0f} Elo for {value}" for value, elos in _by(axis, rows).items())
-    return Detail(f"By {AXES[axis]}, the cells average {join(means, 4)}.")
+def _varies(axis: str, rows: list[Row]) -> bool:
+    return any(row[axis] != rows[0][axis] for row in rows)
 
 
 def _failures(rows: list[Row]) -> Paragraph | None:
@@ -214,12 +234,11 @@ def _limits(run: Logged, rated: list[Row], varied: list[str]) -> Section:
     return Section(
         "What the sweep does not show",
         Paragraph(
-            "Each interval covers the luck of the confirmation games, but not the luck of tuning: "
+            "A cell's interval covers the luck of its games, but not the luck of tuning: "
             "the same cell with another seed ends at other weights.",
             "Here the seeds vary, and the spread between them shows how large that luck is."
             if "seed" in varied
-            else "With one seed to a cell that luck is unmeasured, so a small gap between two "
-            "cells is no reason to prefer either.",
+            else "So a small gap between two cells is no reason to prefer either.",
             "The best of several noisy ratings also tends to flatter its cell."
             if rated[1:]
             else None,

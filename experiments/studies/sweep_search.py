@@ -1,0 +1,369 @@
+"""The `sweep` job as a search: trials, a race, a survey of effects, and a confirmed winner."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import pandas as pd
+
+from evolve.fit.quick_fit import Recipe
+from evolve.play.arena import Pairing
+from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
+from evolve.play.openings import Pool, RandomOpenings
+from evolve.seeds import derive_seed, stream
+from evolve.stats.effects import Observation, Settings, balanced_design
+from evolve.tune.journal import Journal
+from evolve.tune.polish import Polisher
+from experiments.csv_text import to_csv
+from experiments.runs.result import TRIALS_FILE
+from experiments.runs.run import Context, Run, open_run
+from experiments.studies import sweep_file
+from experiments.studies.results import log_child, publish
+from experiments.studies.sweep_effects import Answer, SweepResult
+from experiments.studies.sweep_file import MAX_CELLS, Range, SearchFile
+from experiments.studies.sweep_plan import FINALISTS, RACE_LENGTH, Pace, SearchPlan
+from experiments.studies.sweep_trials import Trials
+from experiments.training.clock import Clock
+from experiments.training.confirmation import stamped
+from experiments.training.weakness import weakness
+from features.champions import CHAMPION
+from features.weights import MAX_PHASES, Weights
+from search.player import Player
+
+TRIAL_SHARE = 0.01  # of the time, the most for one trial's match
+TABLE_SHARE = 0.85  # of the time that the winner's tables share with its polish
+POLISH_RACE_SHARE = 0.1
+SURVEY_OVERRUN = 2.5  # times its share, to reach the fewest fits that show every effect
+CLOSING_SECONDS = 3  # for plots and MLflow
+POLISH_FILE = "polish.log"
+TAUGHT = (
+    "The champion's scores were the teacher, so the winner owes part of its strength to the "
+    'champion. With teachers = "results" it learns from the results of games alone.'
+)
+NO_EFFECTS = "The time was too short to measure the effects. Raise --minutes, or offer less."
+
+
+@dataclass(frozen=True)
+class Shares:
+    """Of a budget in minutes. The winner's training gets what these stages leave."""
+
+    trials: float
+    race: float
+    survey: float
+    confirmation: float
+
+
+WHOLE_SEARCH = Shares(trials=0.15, race=0.05, survey=0.2, confirmation=0.05)
+STRUCTURE_ALONE = Shares(trials=0.6, race=0.15, survey=0, confirmation=0.1)
+
+
+def search(
+    context: Context,
+    plan: SearchPlan,
+    name: str | None,
+    minutes: float | None,
+    started: float,
+    shares: Shares = WHOLE_SEARCH,
+) -> SweepResult:
+    settings = plan.settings() | ({"minutes": minutes} if minutes else {})
+    with open_run(context, "sweep", name, settings, plan.budget) as run:
+        return _Search(context, run, plan, Clock(run, minutes, started), shares).play()
+
+
+def search_structure(
+    context: Context,
+    pool: Sequence[str],
+    *,
+    seconds: float,
+    seed: int,
+    name: str | None,
+    always: Sequence[str] = (),
+    phases: int | None = None,
+) -> SweepResult:
+    """Its `settings` has the features and phases whose quick fit played best. It has no effects."""
+    file = SearchFile(
+        games=[context.engine.game.name],
+        seeds=[seed],
+        trials=MAX_CELLS,
+        features=[sweep_file.Pool(pool=list(pool), always=list(always))],
+        phases=[phases or Range(low=1, high=MAX_PHASES)],
+        table_games=0,
+        polish_games=0,
+    )
+    plan = SearchPlan(file, context.engine)
+    return search(context, plan, name, seconds / 60, time.monotonic(), STRUCTURE_ALONE)
+
+
+@dataclass(frozen=True)
+class Finalist:
+    trial: int
+    recipe: Recipe
+    weights: Weights
+
+
+class _Search:
+    def __init__(
+        self, context: Context, run: Run, plan: SearchPlan, clock: Clock, shares: Shares
+    ) -> None:
+        self.context, self.run, self.plan = context, run, plan
+        self.clock, self.shares, self.is_timed = clock, shares, clock.allowed < math.inf
+        self.arena, self.space, self.seed = context.arena, plan.space, plan.seed
+        self.fitter, self.notes = plan.fitter(context.arena), list[str]()
+        self._surveyed = {"fits": 0, "games": 0}
+
+    def play(self) -> SweepResult:
+        trials = self._trials()
+        finalists = self.run.remember("finalists", list[Finalist], partial(self._race, trials))
+        answer = self._survey()
+        winner = self.run.remember("winner", Weights, partial(self._train, finalists[0]))
+        return self._confirm(winner, finalists, answer, trials.records())
+
+    @cached_property
+    def _opponent(self) -> Player:
+        """The first trial's like, from another lesson. Even matches show differences best."""
+        return self._fit(self.space.recipe({}), "opponent")
+
+    @cached_property
+    def _pace(self) -> Pace:
+        def measure() -> Pace:
+            return self.plan.measure_pace(self.arena, self.fitter, self._opponent)
+
+        return self.run.remember("pace", Pace, measure)
+
+    @cached_property
+    def _seconds(self) -> float:
+        """What there is to share out, once the first fits have shown the pace."""
+        return self.run.remember("seconds", float, lambda: self._pace.fit + self.clock.left)
+
+    def _affordable(self, games: int, share: float) -> int:
+        if not self.is_timed:
+            return games
+        return max(min(games, int(share * self._seconds / self._pace.game)), 2)
+
+    def _deadline(self, stage: str, share: float) -> Callable[[], bool]:
+        """Whether a stage that begins now still has time."""
+        if not self.is_timed:
+            return lambda: True
+        seconds = share * self._seconds
+        end = self.run.remember(f"{stage}-end", float, lambda: self.clock.spent + seconds)
+        return lambda: self.clock.spent < end
+
+    def _fit(self, recipe: Recipe, *lesson: object) -> Player:
+        """Trials share a lesson, and any other is named by its purpose."""
+        seed = derive_seed(self.seed, *lesson) if lesson else self.seed
+        return self._player(self.fitter.fit(recipe, seed))
+
+    def _player(self, weights: Weights) -> Player:
+        return Player("trial", weights, limit=self.plan.limit)
+
+    def _trials(self) -> Trials:
+        plan, progress = self.plan, self.context.progress
+        games = self._affordable(plan.trial_games, TRIAL_SHARE)
+        trials = Trials(
+            self.arena, self.run, self.space, self._fit, self._opponent, games, self.seed
+        )
+        has_time = self._deadline("trials", self.shares.trials)
+
+        def play() -> int:
+            with progress.task("Trials", plan.trials, len(trials.finished)) as advance:
+                while (done := len(trials.finished)) < plan.trials and (not done or has_time()):
+                    trials.play_trial()
+                    self.clock.note(done)
+                    advance(1)
+            return done
+
+        self.run.remember("trials", int, play)
+        return trials
+
+    def _race(self, trials: Trials) -> list[Finalist]:
+        """The finalists from the best, by new games: a best trial is partly a lucky one."""
+        recipes = {
+            each.number: self.space.recipe(each.params) for each in trials.finalists(FINALISTS)
+        }
+        finalists = [
+            Finalist(n, each, self.fitter.fit(each, self.seed)) for n, each in recipes.items()
+        ]
+        if not finalists[1:]:
+            return finalists
+        games = self._affordable(
+            RACE_LENGTH * self.plan.trial_games, 2 * self.shares.race / len(finalists)
+        )
+        players = [self._player(each.weights) for each in finalists]
+        elos = self._league("Racing the finalists", players, Pool.TUNING, games).elos
+        return [finalists[n] for n in sorted(range(len(elos)), key=lambda n: -elos[n])]
+
+    def _league(self, task: str, players: list[Player], pool: Pool, games_each: int) -> League:
+        openings = RandomOpenings(self.context.engine, pool, derive_seed(self.seed, task))
+        with self.context.progress.task(task, league_games(len(players), 1, games_each)) as advance:
+            return play_league(self.arena, [[p] for p in players], openings, games_each, advance)
+
+    def _survey(self) -> Answer:
+        """Trials cannot show effects: they share their luck, and their results steer and stop them.
+
+        So other fits do, each with settings dealt at random, and its own lesson and openings.
+        """
+        plan, answer, share = self.plan, Answer(), self.shares.survey
+        if not (share and plan.survey_fits):
+            return answer
+        fits, games = plan.survey_fits, plan.trial_games
+        if self.is_timed:  # a match much shorter than its fit would waste the fit
+            match = max(
+                share * self._seconds / plan.fewest_fits - self._pace.fit, self._pace.fit / 2
+            )
+            games = self._affordable(games, match / self._seconds)
+            each = self._pace.fit + games * self._pace.game
+            fits = min(fits, max(int(share * self._seconds / each), plan.fewest_fits))
+        has_time, pairs = self._deadline("survey", SURVEY_OVERRUN * share), (games + 1) // 2
+        openings = RandomOpenings(
+            self.context.engine, Pool.EVIDENCE, derive_seed(self.seed, "survey")
+        )
+        design = balanced_design(self.space.levels, fits, stream(self.seed, "survey"))
+
+        def match_of(number: int, settings: Settings) -> list[int]:
+            if not has_time():
+                return []
+            player = self._fit(self.space.recipe(settings), "survey", number)
+            rows = openings.reusing(number * pairs, (number + 1) * pairs)
+            [played] = self.arena.play([Pairing(player, self._opponent, rows)])
+            return list(played.pentanomial.tolist())
+
+        observations = []
+        with self.context.progress.task("Measuring the effects", fits) as advance:
+            for number, settings in enumerate(design):
+                play = partial(match_of, number, settings)
+                if not (pentanomial := self.run.remember(f"survey-{number}", list[int], play)):
+                    break
+                observations.append(Observation.of(settings, pentanomial))
+                self.clock.note(plan.trials + number)
+                advance(1)
+        answer.measure(self.space.levels, observations, str(self.context.engine.game))
+        self._surveyed = {"fits": len(observations), "games": 2 * pairs}
+        self.notes += [] if answer.effects else [NO_EFFECTS]
+        return answer
+
+    def _train(self, best: Finalist) -> Weights:
+        """Tables learn from many more games, and then every weight is polished by play."""
+        plan, weights = self.plan, best.weights
+        if weights.tables and plan.table_games > plan.budget:
+            share = TABLE_SHARE if plan.polish_games else 1
+            learn = partial(self._learn_tables, best, share)
+            weights = self.run.remember("tables", Weights, learn)
+            self.clock.note(2 * MAX_CELLS)
+        return self._polish(weights) if plan.polish_games else weights
+
+    def _share_done(self, given: int | None, games: int, share: float) -> Callable[[int], float]:
+        """After so many games. On a clock, a number of games binds only if the file gives it."""
+        if not self.is_timed:
+            return lambda played: played / games
+        began, kept = self.clock.spent, self._confirmation_games() * (FINALISTS + 2) / 2
+        seconds = share * (self.clock.left - kept * self._pace.game - CLOSING_SECONDS)
+        if seconds < self._pace.fit:
+            return lambda played: 1
+        return lambda played: max(
+            (self.clock.spent - began) / seconds, played / (given or math.inf)
+        )
+
+    def _learn_tables(self, best: Finalist, share: float) -> Weights:
+        done = self._share_done(self.plan.file.table_games, self.plan.table_games, share)
+        if done(0) >= 1:
+            return best.weights
+        with self.context.progress.task("Learning the winner's tables", 100) as advance:
+            return self.fitter.learn_at_length(best.recipe, _shown(done, advance))
+
+    def _polish(self, start: Weights) -> Weights:
+        """It must win a race to stand, since noise can carry good weights downhill."""
+        plan = self.plan
+        done = self._share_done(plan.file.polish_games, plan.polish_games, 1 - POLISH_RACE_SHARE)
+        seed, journal = derive_seed(self.seed, "polish"), Journal(self.run.folder / POLISH_FILE)
+        polisher = Polisher(self.arena, start, plan.limit, seed, journal)
+        with self.context.progress.task("Polishing the winner", 100) as advance:
+            shown = _shown(done, advance)
+            while shown(played := polisher.generations * polisher.games_per_generation) < 1:
+                polisher.play_generation()
+                self.clock.note(2 * MAX_CELLS + polisher.generations)
+        if not played:
+            return start
+        players = [*map(self._player, (polisher.weights(), start))]
+        new, old = self._league(
+            "Racing it", players, Pool.TUNING, int(POLISH_RACE_SHARE * played)
+        ).elos
+        return polisher.weights() if new > old else start
+
+    def _confirmation_games(self) -> int:
+        share = 2 * self.shares.confirmation / (FINALISTS + 2)
+        return self._affordable(self.plan.file.confirm_games, share)
+
+    def _confirm(
+        self,
+        winner: Weights,
+        finalists: list[Finalist],
+        answer: Answer,
+        trials: list[dict[str, Any]],
+    ) -> SweepResult:
+        run, game, limit, best = self.run, self.context.engine.game, self.plan.limit, finalists[0]
+        entries = {"winner": Finalist(best.trial, best.recipe, winner)}
+        for place, each in enumerate(finalists, start=1):
+            entries |= {f"finalist {place}": each} if each.weights != winner or place > 1 else {}
+        players = [self._player(each.weights) for each in entries.values()]
+        players.append(self.context.engine.built_in("baseline").with_default(limit))
+        games = self._confirmation_games()
+        play = partial(self._league, "Confirming", players, Pool.EVIDENCE, games)
+        league = run.remember("confirmation", League, play)
+
+        rows = []
+        for number, (name, each) in enumerate(entries.items()):
+            elo = league.difference(number, len(entries)).columns()
+            settings = asdict(each.recipe) | {"features": list(each.recipe.features)}
+            run.keep(file := f"finalists/{number}.json", each.weights.to_json())
+            log_child(run, name, settings, elo)
+            place = {"game": game.name, "size": game.size, "file": file, "error": None}
+            gap = league.difference(number, 0).columns("gap")
+            rows.append({"name": name, "trial": each.trial, **settings, **elo, **gap, **place})
+        for trial in trials:
+            log_child(run, f"trial {trial['number']}", trial["settings"], {"elo": trial["elo"]})
+        flat = (
+            {"trial": t["number"], "elo": t["elo"], "is_pruned": t["is_pruned"], **t["settings"]}
+            for t in trials
+        )
+        run.keep(TRIALS_FILE, to_csv(pd.DataFrame(flat)))
+
+        rating = league.difference(0, len(entries))
+        run.tracked.log_metrics(rating.columns(), step=self.plan.budget)
+        facts = {"teacher": best.recipe.teacher, "depth": limit.depth, "seed": self.seed}
+        facts["against_baseline"] = f"{rating} over a league of {league.games} games at {limit}"
+        notes = [*weakness(rating, limit), *self.notes]
+        notes += [TAUGHT] * (best.recipe.teacher == CHAMPION)
+        notes += [REUSED_OPENINGS] * league.repeats_openings
+        result = publish(
+            run,
+            rows,
+            notes,
+            title=f"The sweep {run.name}",
+            axis_label=f"Elo against baseline at {limit}",
+            weights=run.keep("weights.json", stamped(self.context, run, winner, facts).to_json()),
+            summary=answer.summary(f"The winner stands at {rating} against baseline."),
+            **vars(answer),
+            trials=trials,
+            against="a fit like the first trial's",
+            survey=self._surveyed,
+            confirmation_games=league.games,
+            file=self.plan.file_lines(),
+        )
+        return answer.added_to(result, **asdict(best.recipe))
+
+
+def _shown(done: Callable[[int], float], advance: Callable[[int], None]) -> Callable[[int], float]:
+    """The same function, which also moves a bar of 100 steps."""
+    percent = 0
+
+    def shown(games: int) -> float:
+        nonlocal percent
+        share = done(games)
+        advance((reached := int(100 * min(share, 1))) - percent)
+        percent = reached
+        return share
+
+    return shown
