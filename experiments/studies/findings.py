@@ -191,12 +191,14 @@ def _sweep(rows: list[Row]) -> Findings:
     close = [row for row in rated if row is not best and row["elo_high"] >= best["elo_low"]]
 
     def standing(row: Row) -> str:
+        if "trial" in row:  # of a search, which chose before these games
+            return "chosen" if row is rows[0] else "raced"
         return "highest" if row is best else "overlaps the highest" if row in close else "lower"
 
     found = [
         RowFinding(
             row,
-            f"This cell stands at {_elo(row)} against baseline. It was tuned once, so the "
+            f"It stands at {_elo(row)} against baseline. It was tuned once, so the "
             "interval leaves out the luck of tuning.",
             {VERDICT: standing(row), AGAINST_BASELINE: _elo(row)},
         )

@@ -2,28 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-
-import pandas as pd
 
 from evolve.players.abilities import Ability
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.resolver import PlayerSpec
-from evolve.plugin_check import check_plugins
-from evolve.progress import describe_length
 from evolve.tune.config import TuneConfig
 from experiments.options import COMPILED, EXPORTED
 from experiments.programs.ablation import ablate_program
 from experiments.programs.course_program import CourseProgram
-from experiments.runs.workspace import check_name
-from experiments.studies import ablation, comparison, depth_study, selection, sweeps
+from experiments.studies import ablation, comparison, depth_study, selection
 from experiments.studies.judging import Terms
 from experiments.studies.results import ExperimentResult
-from experiments.studies.sweep_file import plan_cells, read_sweep
 from plytune.api.common.arguments import read_numbers
-from plytune.api.common.context import context_for, open_context
+from plytune.api.common.context import open_context
 from plytune.api.common.players import resolver_for
-from plytune.api.common.plugins import read_plugins
 from plytune.api.common.signatures import takes
 from plytune.api.programs import open_program, refuse_with_program
 from plytune.options.shared import MATCH_GAMES, PathLike
@@ -38,9 +30,8 @@ from plytune.options.studies import (
     JudgedStudyOptions,
     SelectOptions,
     StudyOptions,
-    SweepOptions,
 )
-from plytune_base.errors import InputError, found_in, unknown
+from plytune_base.errors import InputError, unknown
 from reports.export.timing import exported_searches
 from search.engine import Engine
 
@@ -97,31 +88,6 @@ def depths(options: DepthsOptions) -> ExperimentResult:
             context, studied, chosen, games, options.seed, options.name
         )
     return replace(result, notes=[*resolver.notes, *result.notes])
-
-
-@takes(SweepOptions)
-def sweep(options: SweepOptions) -> ExperimentResult:
-    """Tune every cell of a TOML grid. `games` and `name` override the file's budget and name.
-
-    With `dry_run`, only check the file and estimate the time: the rows then have no Elo.
-    """
-    grid, plugins = read_sweep(Path(options.file)), read_plugins(options.plugin)
-    if options.games is not None:
-        grid = grid.model_copy(update={"budget": options.games})
-    with found_in(options.file):
-        cells = plan_cells(grid, plugins)
-    if not options.dry_run and (chosen := options.name or grid.name) is not None:
-        check_name(chosen)
-    for engine in dict.fromkeys(cell.engine for cell in cells):
-        check_plugins(engine)
-    with context_for(cells[0].engine, options) as context:
-        length = describe_length(sweeps.estimate_seconds(context, grid, cells))
-        estimate = f"The grid has {len(cells)} cells, and will take about {length}."
-        if options.dry_run:
-            rows = pd.DataFrame({"name": cell.name, **sweeps.describe_cell(cell)} for cell in cells)
-            return ExperimentResult(options.name or grid.name or "", "", rows, [estimate], None)
-        context.progress.say(estimate)
-        return sweeps.sweep(context, grid, cells, plugins, options.name or grid.name)
 
 
 def tune_config(engine: Engine, features: str | Sequence[str], options: StudyOptions) -> TuneConfig:

@@ -1,4 +1,4 @@
-"""The options of `compare`, `ablate`, `select`, `discover`, `depths` and `sweep`."""
+"""The options of `compare`, `ablate`, `select`, `discover` and `depths`."""
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY
@@ -9,13 +9,10 @@ from plytune.options.shared import (
     EVALUATOR_HELP,
     MATCH_GAMES,
     FeatureSet,
-    Named,
-    OnCluster,
     PathLike,
     PlayerSpec,
     RunOptions,
     SamplerSpec,
-    WithPlugins,
     Writing,
 )
 
@@ -102,12 +99,3 @@ class DepthsOptions(RunOptions, kw_only=False):
         int | None,
         f"Games a depth; by default {MATCH_GAMES:,}, or {FILE_DEPTH_GAMES} for a course file.",
     ] = None
-
-
-class SweepOptions(Named, WithPlugins, OnCluster, kw_only=False):
-    """Tune every cell of a grid of settings."""
-
-    file: Annotated[PathLike, "A TOML grid."]
-    _: KW_ONLY
-    games: Annotated[int | None, "Each cell's budget, in place of the file's."] = None
-    dry_run: Annotated[bool, "Only check it, and estimate."] = False

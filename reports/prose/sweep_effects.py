@@ -35,7 +35,7 @@ def what_mattered(run: Logged, *method: str) -> Section | None:
     return Section(
         "What mattered",
         Paragraph(
-            f"{agree(clear, 'The one clear effect was', 'The clear effects were')} {join(clear, 8)}."
+            f"The {agree(clear, 'one clear effect was', 'clear effects were')} {join(clear, 8)}."
             if clear
             else None,
             *(f"The settings {pair}" for pair in pairs[:3]),

@@ -39,9 +39,9 @@ def _summary(run: Logged) -> Section:
             READING_ELO,
         ),
         Paragraph(
-            f"The winner has {count(winner['phases'], 'phase')}, which are parts of the game with "
-            f"weights of their own, and {count(len(winner['features']), 'feature')}: "
-            f"{join(winner['features'], 12)}.",
+            f"The winner has {count(winner['phases'], 'phase')} and "
+            f"{count(len(winner['features']), 'feature')}: {join(winner['features'], 12)}.",
+            "A phase is a part of the game with weights of its own.",
             "It learnt from the results of games alone."
             if winner["teacher"] == RESULTS
             else "It learnt from the scores of plytune's champion, and owes part of its strength "

@@ -1,4 +1,4 @@
-"""The commands `compare`, `ablate`, `select`, `discover`, `depths` and `sweep`."""
+"""The commands `compare`, `ablate`, `select`, `discover` and `depths`."""
 
 import textwrap
 from typing import Any
@@ -13,7 +13,6 @@ from plytune.options.studies import (
     DepthsOptions,
     DiscoverOptions,
     SelectOptions,
-    SweepOptions,
 )
 
 
@@ -85,16 +84,6 @@ def depths(options: DepthsOptions, result: "plytune.ExperimentResult") -> Words:
         for row in result.rows.itertuples()
     ]
     print_table(["Depth", anchor, "Nodes/move", "unpruned", "ms/move", "unpruned"], rows)
-    return "ui", result.name
-
-
-@command
-def sweep(options: SweepOptions, result: "plytune.ExperimentResult") -> Words:
-    if options.dry_run:
-        print_table(["Cell"], [[name] for name in result.rows["name"]])
-        return "sweep", options.file
-    rows = [[row.name, elo_cell(row)] for row in result.rows.itertuples()]
-    print_table(["Cell", "Against baseline at depth 4"], rows)
     return "ui", result.name
 
 

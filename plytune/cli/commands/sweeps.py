@@ -33,7 +33,8 @@ def _show_finalists(result: "plytune.SweepResult") -> None:
     settings = dict(result.settings)
     features = ", ".join(settings.pop("features"))
     others = (f"{k} {v:.2g}" if isinstance(v, float) else f"{k} {v}" for k, v in settings.items())
-    print(textwrap.fill(f"The winner has {', '.join(others)}, and {features}.", TABLE_WIDTH))
+    print(textwrap.fill(f"The winner's features: {features}", TABLE_WIDTH))
+    print(f"Its settings: {', '.join(others)}")
     print(f"Weights: {result.weights}")
 
 

@@ -115,7 +115,12 @@ def test_a_failed_cell_does_not_stop_a_sweep_and_is_tried_again(workspace, monke
     assert "no room" in first.notes[0]
     assert plytune.runs(first.name).rows["status"].tolist() == ["failed", "finished"]
     second = plytune.sweep(DATA / "format1" / "sweep.toml")
-    assert tuned == ["cmaes", "tpe", "cmaes"]
+    assert tuned[:3] == ["cmaes", "tpe", "cmaes"]
+    assert sorted(tuned[3:]) == ["cmaes", "cmaes", "tpe", "tpe"]  # to measure the luck of tuning
+    assert (len(first.effects), second.effects["name"].tolist()) == (
+        0,
+        ["sampler tpe against cmaes"],
+    )
     assert second.rows["elo"].notna().all()
     assert plytune.runs(first.name).rows["status"].tolist() == ["finished", "finished"]
 
