@@ -30,6 +30,7 @@ FEWEST_LOOKUPS = 32  # to share the rate among
 SCALAR_RATE = 0.1  # beside a table entry's: a scalar weight is nudged by every position
 ADAPTIVE_RATE = 0.3  # shared among the square root of the lookups
 ADAPTIVE_SCALAR_RATE = 2.0
+HASTY_TABLES, HASTY_SCALARS = 0.5, 4.0  # times those two
 GAMES_AT_A_TIME = 50  # whose positions are written out together
 
 
@@ -44,6 +45,7 @@ class Learner:
 
     def __init__(self, engine: Engine, features: Sequence[str], phases: int) -> None:
         self._engine, self._features, self._phases = engine, features, phases
+        self._adaptive_rate = ADAPTIVE_RATE
         self._patterns = engine.library.patterns_among(features)
         ends = np.cumsum([1, *(each.length for each in self._patterns)])
         self._spans = dict(zip(self._patterns, map(slice, ends, ends[1:]), strict=True))
@@ -87,11 +89,22 @@ class Learner:
                     weight = start.in_phase(source)[pattern.name]
                     self._entries[span, phase] = np.array(tables[source]) * weight / POINTS
 
+    def make_haste(self) -> None:
+        """For too few games to fill the tables: begin as `baseline`, and trust the scalars more."""
+        engine = self._engine
+        baseline = engine.library.players["baseline"]
+        columns, weights = [engine.columns[name] for name in baseline], list(baseline.values())
+        spread = (engine.measure(sample_positions(engine))[0][:, columns] @ weights).std() or 1
+        is_in_use = self._model.rates[columns] > 0
+        self._weights[columns, -1] = is_in_use * weights / spread  # a usual lead is 1 in log-odds
+        self._adaptive_rate *= HASTY_TABLES
+        self._model.rates[:] *= HASTY_SCALARS
+
     def learn(self, games: Games, done: float, stride: float = 1.0, depth: int = 0) -> None:
         """The steps shrink as `done`, the share of the training that is behind, goes to 1."""
         engine, reader = self._engine, self._reader
         adapts = engine.library.adapts_steps
-        shares = math.sqrt(self._lookups) / ADAPTIVE_RATE if adapts else self._lookups
+        shares = math.sqrt(self._lookups) / self._adaptive_rate if adapts else self._lookups
         rate = stride * (FIRST_RATE + done * (LAST_RATE - FIRST_RATE)) / shares
         words = len(self._patterns[0].digits) * engine.game.geometry.words
         shape = (GAMES_AT_A_TIME, games.moves.shape[1])

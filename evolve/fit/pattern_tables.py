@@ -25,6 +25,7 @@ from features.evaluator import Evaluator
 from features.weights import Weights
 from search.player import Limit, Player
 
+SHORT_TRAINING = 10_000  # games
 LONG_TRAINING = 600_000  # games; beyond it, steps shrink with the square root of the budget
 SPARRING_ONE_IN = 5  # games
 STRIDE_FROM_A_START = 0.3  # of the usual step, which would shake good tables apart
@@ -72,6 +73,8 @@ def learn_by_self_play(
     if training.start:
         learner.start_from(training.start)
         stride *= STRIDE_FROM_A_START
+    elif games < SHORT_TRAINING and arena.engine.library.adapts_steps:
+        learner.make_haste()
 
     for round_number in range(ROUNDS):
         checkpoint = checkpoints and checkpoints / f"{games}-{round_number + 1}.bin"

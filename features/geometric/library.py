@@ -24,8 +24,7 @@ def generic_library(game_type: type[UserGame]) -> Library:
         players = {"baseline": {mobility.name: 1.0}}
         return Library({mobility.name: mobility}, players, core=(mobility.name,))
     captures = Captures.seen_in(game.sample_games, game.geometry)
-    on_the_board = board_measures(game.geometry, captures, game.rule(rules.pieces))
-    found = [mobility, *(Feature(each, True, reads_cells=True) for each in on_the_board)]
+    found = [mobility, *board_features(game.geometry, captures, game.rule(rules.pieces))]
     core = tuple(each.name for each in found if _tells_moves_apart(each, game))
     return Library(
         features={each.name: each for each in found},
@@ -36,7 +35,17 @@ def generic_library(game_type: type[UserGame]) -> Library:
     )
 
 
-def board_measures(
+def board_features(
+    geometry: Geometry, captures: Captures, pieces: measures.Pieces
+) -> Iterator[Feature]:
+    for measure in _differences(geometry, captures, pieces):
+        yield Feature(measure, minus_opponent=True, reads_cells=True)
+    if any(captures.takers_at) and not captures.by_placing:
+        measure = measures.free_captures_measure(geometry, captures)
+        yield Feature(measure, minus_opponent=False, reads_cells=True)
+
+
+def _differences(
     geometry: Geometry, captures: Captures, pieces: measures.Pieces
 ) -> Iterator[measures.Measure]:
     yield from measures.place_measures(geometry)

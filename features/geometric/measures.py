@@ -90,9 +90,7 @@ def place_measures(geometry: Geometry) -> Iterator[Measure]:
 
 def stability_measure(geometry: Geometry, captures: Captures) -> Measure:
     board, by_placing = geometry.board, captures.by_placing
-    (first_steps, first_targets), (second_steps, second_targets) = (
-        _steps(geometry, sorted(offsets), captures.exposed) for offsets in captures.takers_at
-    )
+    (first_steps, first_targets), (second_steps, second_targets) = _reaches(geometry, captures)
 
     def stability(position: Position) -> int:
         """Pieces that are out of the reach of a taker."""
@@ -105,6 +103,24 @@ def stability_measure(geometry: Geometry, captures: Captures) -> Measure:
     if any(captures.takers_at):
         return _named(stability, f"Pieces with no {where} a piece was taken in random games.")
     return _named(stability, "Pieces that cannot be taken: all, as far as random games show.")
+
+
+def free_captures_measure(geometry: Geometry, captures: Captures) -> Measure:
+    """It is for the side to move alone, which would take first."""
+    (first_steps, first_targets), (second_steps, second_targets) = _reaches(geometry, captures)
+
+    def free_captures(position: Position) -> int:
+        """Enemy pieces within the mover's reach, on squares where no enemy could take back."""
+        first, second = position.own, position.enemy
+        if position.side:
+            first, second = second, first
+        second_reaches = within_reach(second, first_steps, first_targets)
+        first_reaches = within_reach(first, second_steps, second_targets)
+        if position.side:
+            return count(first & second_reaches & ~first_reaches)
+        return count(second & first_reaches & ~second_reaches)
+
+    return free_captures
 
 
 def race_measures(geometry: Geometry, forward: tuple[Step, Step]) -> Iterator[Measure]:
@@ -196,6 +212,11 @@ def _rows_from_home(geometry: Geometry, forward: Step) -> Callable[[int, int], i
     down, right = forward
     home = min(down * (geometry.rows - 1), 0) + min(right * (geometry.columns - 1), 0)
     return lambda row, column: down * row + right * column - home
+
+
+def _reaches(geometry: Geometry, captures: Captures) -> list[tuple[Numbers, Numbers]]:
+    """By the victim's side, what `within_reach` needs."""
+    return [_steps(geometry, sorted(offsets), captures.exposed) for offsets in captures.takers_at]
 
 
 def _lines(geometry: Geometry, length: int) -> tuple[Numbers, Numbers]:

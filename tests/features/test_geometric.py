@@ -13,7 +13,7 @@ import slow_geometric
 
 from features.evaluator import Evaluator, library_kernels, measure_all
 from features.geometric.captures import Captures
-from features.geometric.library import board_measures
+from features.geometric.library import board_features
 from features.library import Feature, Library
 from features.patterns.layout import patterns_for
 from features.patterns.pattern import Parts, Pattern, everywhere
@@ -77,11 +77,12 @@ def position_of(geometry, cells, side):
 
 def measures_of(geometry):
     pieces = wide_pieces if geometry.neutral else rules.pieces
-    return list(board_measures(geometry, Captures(geometry.board, False, TAKERS_AT), pieces))
+    captures = Captures(geometry.board, False, TAKERS_AT)
+    return [each.measure for each in board_features(geometry, captures, pieces)]
 
 
 def expected_features(geometry, cells, side):
-    facts = (FORWARD, geometry.line, TAKERS_AT[side])
+    facts = (FORWARD, geometry.line, TAKERS_AT)
     return slow_geometric.features(cells, len(geometry.kinds), side, *facts)
 
 

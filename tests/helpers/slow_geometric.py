@@ -9,7 +9,7 @@ DIRECTIONS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
 def features(cells, kinds, side, forward, line, takers_at):
-    """One side's counts. `takers_at` has the offsets from which an enemy could take its pieces."""
+    """One side's counts. `takers_at` has, by side, the offsets from which its pieces are taken."""
     height, width = len(cells), len(cells[0])
     board = {(r, c): code for r, row in enumerate(cells) for c, code in enumerate(row)}
     own, enemy = (
@@ -18,6 +18,9 @@ def features(cells, kinds, side, forward, line, takers_at):
     )
     corners = set(product((0, height - 1), (0, width - 1)))
     gone = [{(1, 0): r, (-1, 0): height - 1 - r}[forward[side]] for r, _ in own]
+
+    def is_reached(square, takers, victim_side):
+        return any((square[0] + a, square[1] + b) in takers for a, b in takers_at[victim_side])
 
     def lines(length):
         for (r, c), (down, right) in product(board, DIRECTIONS):
@@ -30,7 +33,10 @@ def features(cells, kinds, side, forward, line, takers_at):
         "piece_count": len(own),
         "edge_control": sum(r in (0, height - 1) or c in (0, width - 1) for r, c in own - corners),
         "centre": sum(min(abs(r - a) + abs(c - b) for a, b in corners) for r, c in own),
-        "stability": sum(all((r + a, c + b) not in enemy for a, b in takers_at) for r, c in own),
+        "stability": sum(not is_reached(each, enemy, side) for each in own),
+        "free_captures": sum(
+            is_reached(each, own, 1 - side) and not is_reached(each, enemy, side) for each in enemy
+        ),
         "advance": sum(gone),
         "front_runner": max(gone, default=0),
         "home_row": gone.count(0),
