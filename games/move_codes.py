@@ -39,10 +39,11 @@ def numbers_in(move: object) -> tuple[int, ...]:
 
 
 def code_of(move: object) -> Move:
-    key = move if type(move) is int else (type(move), str(move))  # a move may be a list
-    if key not in _CODES:
-        _CODES[key] = _new_code(move)
-    return _CODES[key]
+    key = move if type(move) in (int, tuple, np.int64) else str(move), type(move)
+    try:
+        return _CODES.get(key) or _CODES.setdefault(key, _new_code(move))
+    except TypeError:  # a tuple that holds a list
+        return _new_code(move)
 
 
 def _new_code(move: object) -> Move:

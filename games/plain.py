@@ -24,6 +24,8 @@ REMEMBERED_LINES = 4096
 
 Trail = tuple["Trail", Move] | None  # the moves before the last, and the last
 
+_INSTANCES: dict[type, Any] = {}
+
 
 @dataclass(slots=True, eq=False)
 class Position:
@@ -39,6 +41,12 @@ class Position:
     @property
     def game(self) -> Any:
         return getattr(self.state, GAME)()
+
+    @property
+    def last_move(self) -> Move:
+        """Of the game's own, so never the pass that comes with an extra turn."""
+        assert self.trail
+        return self.trail[1]
 
     @property
     def own(self) -> int:
@@ -70,9 +78,7 @@ class PlainGame(UserGame):
 
     def __new__(cls, size: int | None = None) -> Self:
         """There is one of each game, so that it is measured once."""
-        if "_only" not in vars(cls):
-            cls._only = super().__new__(cls)  # type: ignore[attr-defined]
-        return cls._only  # type: ignore[attr-defined, no-any-return]
+        return _INSTANCES.setdefault(cls, super().__new__(cls))  # type: ignore[no-any-return]
 
     def rule(self, slot: Slot) -> Slot:
         return _RULES.get(slot.__name__) or self._own_rules.get(slot, slot)  # type: ignore[return-value]
@@ -172,7 +178,7 @@ class PlainGame(UserGame):
         kinds = (
             [type(without_numpy(v)) for v in fields_of(each).values()] for each in (start, again)
         )
-        return operator.eq(*kinds)
+        return bool(operator.eq(*kinds))
 
     def _replay(self, names: list[str]) -> Position:
         """Positions are mostly read in the order of their games, so the one before is kept."""

@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from itertools import chain, pairwise
+from random import Random
 from typing import Any, ClassVar
 
 from games import rules
@@ -17,12 +18,13 @@ from games.survey import survey
 from games.survey.board_field import BoardField, find_board_field
 from games.survey.kinds import Board, Unseen
 from games.survey.symmetries import Turn, with_symmetries
-from games.user import checked_margin
+from games.user import LONGEST_GAME, SAMPLE_GAMES, checked_margin
 from plytune_base.errors import InputError
 
 DEPTHS = ((40, 4), (400, 2))  # the default for a game with up to so many moves; beyond them, 1
 SLOWDOWNS = (1, 2, 5)
 USUAL_WORK = 5000  # plies times leaves under perfect pruning, in a game of Konane at depth 4
+FEWEST_GAMES, ENOUGH_MOVES = 6, 100_000  # in the sample
 FIELD_SAMPLES = 7  # one position in so many is enough to find the board's field
 
 
@@ -30,7 +32,16 @@ class PlainBoardGame(PlainGame):
     has_cells = True
     shape: ClassVar[tuple[int, int]]
     named_pieces: ClassVar[Sequence[Sequence[Hashable]]] = ()
-    cells_of: ClassVar[Callable[[State], Any]]  # the class's own `cells`, as a static method
+    cells_of: ClassVar[Any]  # the class's own `cells`, as a static method
+
+    @cached_property
+    def sample_games(self) -> list[list[Position]]:
+        """Fewer than usual, if they have very many moves."""
+        chooser, games, moves = Random(0), list[list[Position]](), 0
+        while len(games) < (SAMPLE_GAMES if moves < ENOUGH_MOVES else FEWEST_GAMES):
+            games.append(self.random_game(chooser, LONGEST_GAME))
+            moves += sum(len(moves_of(each)) for each in games[-1])
+        return games
 
     @cached_property
     def geometry(self) -> Geometry:  # type: ignore[override]
@@ -53,7 +64,7 @@ class PlainBoardGame(PlainGame):
         return [
             [(line[0].state, None)]
             + [
-                (after.state, by_code(before)[after.trail[1]])
+                (after.state, by_code(before)[after.last_move])
                 for before, after in pairwise(line)
                 if not must_pass(before)
             ]

@@ -19,6 +19,10 @@ LONGEST_GAME = 500  # moves, after which it is drawn
 SAMPLE_GAMES = 20
 # Courses are written for these. A game of any other built-in's name takes its place.
 COURSE_GAMES = ("konane", "othello", "checkers", "checkers-classroom")
+COLOURS = {
+    "black": "#26272c", "white": "#f1ece0", "red": "#c8372d", "yellow": "#f0c52e",
+    "blue": "#2f6fd0", "green": "#2f9e55",
+}  # fmt: skip
 WANTED_OPENINGS = 100_000  # sequences of moves, many of which lead to the same position
 
 
@@ -72,6 +76,12 @@ class UserGame(Game):
     @property
     def symmetries(self) -> tuple[Symmetry, ...]:
         return (IDENTITY,)
+
+    @cached_property
+    def piece_colours(self) -> tuple[str, ...]:  # type: ignore[override]
+        """Those that the sides are named after, if both are."""
+        named = tuple(COLOURS.get(side.lower(), "") for side in self.side_names)
+        return named if all(named) else Game.piece_colours
 
     def describe_end(self, position: Position) -> str:
         return "the game is played out"

@@ -23,16 +23,18 @@ from search.compile.flexible_array import whole
 from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker
 from search.compile.linking import (
-    Form,
     PluginCode,
     blaming_compiled_rules,
+    compiled_form,
     form_of,
     linker_for,
     plugin_code,
     why_not_compiled,
 )
 from search.compile.packing import packed_player
+from search.compile.positions import Rows
 from search.compile.primitives import load_position
+from search.compile.user_rules.compiled import CompiledRules
 from search.kernels.deepening import search
 from search.kernels.perft import perft
 from search.kernels.scores import evaluate, final_score
@@ -209,10 +211,11 @@ class Engine:
         return np.where(np.isin(np.arange(rows.shape[1]), self._rows.incidentals), 0, rows)
 
     @cached_property
-    def _rows(self) -> Any:
+    def _rows(self) -> Rows | CompiledRules | Interpreter:
         """What packs and unpacks positions."""
-        form = form_of(type(self.game))
-        return form.rows if isinstance(form, Form) else self._linker
+        if isinstance(linker := self._linker, Interpreter):
+            return linker
+        return compiled_form(type(self.game)).rows
 
     def search(
         self,

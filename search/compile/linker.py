@@ -117,7 +117,7 @@ class Linker:
         return self._cache(kernel, _types_of(arguments)).exists()
 
     def _cache(self, kernel: Kernel, signature: tuple[Any, ...]) -> KernelCache:
-        return KernelCache(f"{kernel.__name__}-{self._fingerprint(kernel, signature)}")
+        return KernelCache(f"{kernel.__name__}-{self.fingerprint(kernel, signature)}")
 
     def _load(self, kernel: Kernel, signature: tuple[Any, ...]) -> Kernel:
         """The kernel from the cache, or freshly compiled if it is missing or damaged there."""
@@ -139,7 +139,7 @@ class Linker:
         cells = tuple(CellType() for _ in code.co_freevars)
         copy = FunctionType(code, namespace, kernel.__name__, defaults, cells)
         # Symbols are global to the process, so two games' copies of a kernel need two names.
-        copy.__qualname__ = f"{kernel.__name__}_{self._fingerprint(kernel)}"
+        copy.__qualname__ = f"{kernel.__name__}_{self.fingerprint(kernel)}"
         return copy
 
     def _link_names(self, kernel: Kernel, copy: FunctionType) -> None:
@@ -169,12 +169,12 @@ class Linker:
             is_recursive = kernel.__name__ in kernel.__code__.co_names
             has_large_frame = move_buffer.__name__ in kernel.__code__.co_names
             is_apart = is_recursive or has_large_frame or kernel in _out_of_line
-            is_inlined = not is_apart and bool(self._allocator)
+            is_inlined = not is_apart and bool(self._allocator or self._options.get("boundscheck"))
             self._linked[kernel] = inner.InnerKernel(copy, **self._options, forceinline=is_inlined)
             self._link_names(kernel, copy)
         return self._linked[kernel]
 
-    def _fingerprint(self, kernel: Kernel, *extras: Any) -> str:
+    def fingerprint(self, kernel: Kernel, *extras: Any) -> str:
         """A hash of all the code and constants that a kernel reaches, so no edit goes unseen."""
         toolchain = [sys.version, numba.__version__, _OWN_SOURCE, self._options, *extras]
         toolchain += [self._position_type, self._position_type.__annotations__]

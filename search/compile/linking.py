@@ -1,6 +1,7 @@
 """Filling the search's slots with one game's rules and one library's features."""
 
 import re
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -62,6 +63,12 @@ def form_of(game_type: type[Game]) -> Form | Exception | None:
     return Form(compiled.slots, compiled.position_type, compiled)
 
 
+def compiled_form(game_type: type[Game]) -> Form:
+    form = form_of(game_type)
+    assert isinstance(form, Form)
+    return form
+
+
 @cache
 def linker_for(
     game_type: type[Game], library: Library, selective: bool = False
@@ -82,8 +89,7 @@ def _linker(
     read_planes: Kernel,
     selective: bool,
 ) -> Linker:
-    form = form_of(game_type)
-    assert isinstance(form, Form)
+    form = compiled_form(game_type)
     slots = form.slots | library_kernels(features, has_more)
     slots[planes] = form.slots.get(read_planes, read_planes)
     return Linker(slots, form.position_type, [SELECTIVE] * selective)
@@ -161,7 +167,10 @@ def why_not_compiled(plugins: tuple[Plugin, ...], error: Exception) -> str:
 
 
 def blame_compiler_error(library: Library, error: Exception, advice: str) -> InputError:
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    # An error that numba did not foresee names no line, but its frames know where they were.
+    steps = (frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__))
+    places = [str(getattr(step, "loc", "")) for step in steps]
+    text = re.sub(r"\x1b\[[0-9;]*m", "", " ".join([str(error), *reversed(places)]))
     for file in (file for plugin in library.plugins for file in plugin.files):
         if place := re.search(re.escape(file.code_name) + r'(?:", line | \()(\d+)', text):
             line = int(place[1])

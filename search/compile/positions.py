@@ -40,7 +40,9 @@ class Rows:
         if max(self._words) == 1:
             return [self._position_type(*row) for row in rows.view(np.uint64).tolist()]
         columns = iter(rows.view(np.uint64).astype(object).T)
-        fields = [sum(next(columns) << 64 * word for word in range(n)) for n in self._words]
+        fields: list[Any] = [
+            sum(next(columns) << 64 * word for word in range(n)) for n in self._words
+        ]
         return list(map(self._position_type, *fields))
 
 

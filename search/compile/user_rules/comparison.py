@@ -7,7 +7,8 @@ from itertools import islice, pairwise
 import numpy as np
 
 from games import rules
-from games.plain import PlainGame, Position
+from games.move_codes import PASS
+from games.plain import PlainGame, Position, must_pass
 from games.rules import MAX_MOVES, IntBuffer, Move, count_moves, generate_moves, play, swap_sides
 from plytune_base.cache import cache_folder, keep_in_cache
 from plytune_base.writing import read_sealed
@@ -46,8 +47,7 @@ def compare(game: PlainGame, compiled: CompiledRules) -> None:
 def _turns(game: PlainGame) -> Iterator[tuple[Position, Move, Position]]:
     for line in game.sample_games:
         for position, after in pairwise(line):
-            is_pass = after.passes > position.passes
-            yield position, game.legal_moves(position)[0] if is_pass else after.trail[1], after
+            yield position, PASS if must_pass(position) else after.last_move, after
     late_first = (each for line in game.sample_games for each in line[-2::-STRIDE])
     others = ((each, move) for each in late_first for move in game.legal_moves(each))
     yield from ((each, move, game.play(each, move)) for each, move in islice(others, OTHER_MOVES))

@@ -3,7 +3,7 @@
 import hashlib
 from collections import namedtuple
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from games.geometry import Geometry
 from games.plain import PlainGame, Position, by_code, moves_of, must_pass
 from games.plain_board import PlainBoardGame
 from games.rules import MAX_MOVES, IntBuffer
-from games.states import fields_of, replaced
+from games.states import State, fields_of, replaced
 from games.user import checked_margin
 from search.compile.linker import Kernel, Linker
 from search.compile.positions import compiled_type, length_of
@@ -46,6 +46,7 @@ class CompiledRules:
         self._load = intrinsics.state_loader(fields, state_type)
         self._store = intrinsics.state_storer(fields, state_type)
         self._translator = Translator(self._start, intrinsics.converter(state_type))
+        self._try(_use_rules)
 
         sets, self._side_at = len(geometry.symbols) - 1, 2 * geometry.words
         self.position_type = calls.packed_position(geometry.words, sets, fields.words)
@@ -61,12 +62,17 @@ class CompiledRules:
 
     def measure_of(self, function: Callable[[Any, int], int]) -> Kernel:
         """A user's feature of a state and a side, as a kernel for `linker`."""
+        self._try(lambda state: function(state, state.side))
         load, translated = self._load, self._translator.function(function)
 
         def measure(position: rules.Position) -> Any:
             return translated(load(position.words), position.side)
 
         return measure
+
+    def _try(self, use: Callable[[State], object]) -> None:
+        states = (each.state for line in self._game.sample_games for each in line)
+        self._translator.trials += [partial(use, state) for state in states]
 
     def pack(self, positions: Sequence[Position]) -> NDArray[np.int64]:
         rows = np.zeros((len(positions), length_of(compiled_type(self.position_type))), np.int64)
@@ -110,7 +116,7 @@ class CompiledRules:
             PLAY: self.linker.address_of(play, kind, types.int64),
             LIST: self.linker.address_of(list_moves, kind, types.int64[::1]),
         }
-        self.fingerprint = self.linker._fingerprint(play)
+        self.fingerprint = self.linker.fingerprint(play)
         number = int(hashlib.sha256(self.fingerprint.encode()).hexdigest(), 16)
         self._place = number % (len(ADDRESSES) // RULES_A_GAME) * RULES_A_GAME
         if _owners.setdefault(self._place, self.fingerprint) != self.fingerprint:
@@ -162,6 +168,11 @@ class CompiledRules:
             return make((*head, progress(make((*head, 0, *tail))), *tail))
 
         return play
+
+
+def _use_rules(state: State) -> object:
+    moves = list(state.moves())
+    return state.play(moves[0]) if moves else state.outcome()
 
 
 @cache

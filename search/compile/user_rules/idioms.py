@@ -11,7 +11,7 @@ _FOLDS = {
     "all": ("pass", "if not ITEM: return False", "return True"),
     "sum": ("_total = 0", "_total += ITEM", "return _total"),
 }
-_NUMPY_METHODS = ("trace", "diagonal")  # which numba has only as functions
+_NUMPY_TYPES = {"int": "int64", "float": "float64", "bool": "bool_"}
 
 
 def code(template: str, place: ast.AST, **parts: Any) -> list[Any]:
@@ -51,12 +51,26 @@ def is_empty_list(node: ast.AST | None) -> bool:
     return isinstance(node, ast.List) and not node.elts
 
 
+def empty_lists_in(function: ast.FunctionDef) -> set[str]:
+    """The variables that are given one."""
+    names = set()
+    for node in ast.walk(function):
+        if isinstance(node, ast.Assign | ast.AnnAssign):
+            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+            is_paired = isinstance(target, ast.Tuple) and isinstance(node.value, ast.Tuple)
+            sides: Any = (target, node.value)
+            pairs = zip(*(each.elts for each in sides), strict=False) if is_paired else [sides]
+            names |= {ast.unparse(name) for name, value in pairs if is_empty_list(value)}
+    return names
+
+
 class Idioms(ast.NodeTransformer):
     """Rewrites one function. Those that it splits off are left in `helpers`."""
 
     def __init__(self, function: ast.FunctionDef, local_names: set[str]) -> None:
         self.helpers: list[ast.FunctionDef] = []
         self._function, self._locals = function, local_names
+        self._lists = empty_lists_in(function)
 
     def rewrite(self) -> None:
         function = self._function
@@ -65,33 +79,68 @@ class Idioms(ast.NodeTransformer):
             function.body[:0] = code(f"{RESULT} = []", function)
             function.body += code(f"return {RESULT}", function)
         self.generic_visit(function)
+        for node in [each for tree in (function, *self.helpers) for each in ast.walk(tree)]:
+            self._unwrap_operands(node)
+
+    def _unwrap_operands(self, node: ast.AST) -> None:
+        """Any of them may come from a function that can return None, if only by ending."""
+        match node:
+            case ast.Subscript(slice=ast.Tuple() as indices):
+                indices.elts = [self._unwrapped("_index", each) for each in indices.elts]
+            case ast.Subscript():
+                node.slice = self._unwrapped("_index", node.slice)
+            case ast.If() | ast.IfExp() | ast.While():
+                node.test = self._unwrapped("_tested", node.test)
+            case ast.comprehension():
+                node.ifs = [self._unwrapped("_tested", each) for each in node.ifs]
+            case ast.BoolOp():
+                node.values = [self._unwrapped("_tested", each) for each in node.values]
+            case ast.UnaryOp(op=ast.Not()):
+                node.operand = self._unwrapped("_tested", node.operand)
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq()], comparators=[ast.Constant(None)]):
+                node.ops = [ast.Is() if isinstance(node.ops[0], ast.Eq) else ast.IsNot()]
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq()], comparators=[other]):
+                node.left = self._unwrapped("_compared", node.left)
+                node.comparators = [self._unwrapped("_compared", other)]
+
+    def _unwrapped(self, use: str, node: ast.expr) -> Any:
+        is_variable = (
+            isinstance(node, ast.Call | ast.Attribute) or ast.unparse(node) in self._locals
+        )
+        return expression(f"{use}(X)", node, X=node) if is_variable else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        if isinstance(node.op, ast.Add) and ast.unparse(node.target) in self._lists:
+            return self._extended(ast.unparse(node.target), node.value)
+        return self.generic_visit(node)
+
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        match node.value:
+            case ast.Call(ast.Attribute(ast.Name(id=name), "extend"), [items]):
+                return self._extended(name, items)
+        return self.generic_visit(node)
+
+    def _extended(self, name: str, items: ast.expr) -> Any:
+        """numba learns what a list holds only from `append`."""
+        loop = f"for _item in X: {name}.append(_item)"
+        return code(loop, items, X=self.visit(items))
 
     def visit_Call(self, node: ast.Call) -> Any:
-        is_builtin = isinstance(node.func, ast.Name) and node.func.id not in self._locals
-        name, arguments = ast.unparse(node.func) if is_builtin else "", node.args
-        if name in _FOLDS and len(arguments) == 1 and not node.keywords:
-            if isinstance(items := arguments[0], ast.GeneratorExp | ast.ListComp):
+        name = node.func.id if isinstance(node.func, ast.Name) else ""
+        match "" if name in self._locals else name, node.args:
+            case "any" | "all" | "sum", [ast.GeneratorExp() | ast.ListComp() as items]:
                 return self._folded(name, items)
-            if name != "sum":
+            case "any" | "all", [items]:
                 return self._folded(name, expression("(_item for _item in X)", node, X=items))
+            case "tuple", [items]:  # an array or a list is indexed alike
+                return self.visit(items)
+            case "map", [function, items]:
+                mapped = expression("[F(_item) for _item in X]", node, F=function, X=items)
+                return self.visit(mapped)
+            case "enumerate", _:
+                node.args, node.keywords = [*node.args, *(k.value for k in node.keywords)], []
         self.generic_visit(node)
-        if name == "tuple" and len(arguments) == 1:  # an array or a list is indexed alike
-            return node.args[0]
-        if name == "map" and len(arguments) == 2:
-            function, items = node.args
-            return self.visit(expression("[F(_item) for _item in X]", node, F=function, X=items))
-        if isinstance(method := node.func, ast.Attribute) and ast.unparse(method.value) not in (
-            "np",
-            "numpy",
-        ):
-            if method.attr == "tolist":
-                return expression("list(X)", node, X=method.value)
-            if method.attr in _NUMPY_METHODS:
-                node.func, node.args = (
-                    expression(f"_np.{method.attr}", node),
-                    [method.value, *node.args],
-                )
-        return node
+        return _method_call(node, node.func) if isinstance(node.func, ast.Attribute) else node
 
     def _folded(self, name: str, items: Any) -> Any:
         """As a function with a loop, which stops as soon as Python would and makes no list."""
@@ -153,6 +202,20 @@ class _Collecting(ast.NodeTransformer):
 
     def visit_Return(self, node: ast.Return) -> Any:
         return code(f"return {RESULT}", node)
+
+
+def _method_call(node: ast.Call, method: ast.Attribute) -> Any:
+    match method.attr, node.args:
+        case "tolist", []:
+            return expression("list(X)", node, X=method.value)
+        case "astype", [ast.Name(id=name)] if name in _NUMPY_TYPES:
+            node.args = [expression(f"_np.{_NUMPY_TYPES[name]}", node)]
+        case "trace" | "diagonal", _ if ast.unparse(method.value) not in ("np", "numpy"):
+            node.func, node.args = (
+                expression(f"_np.{method.attr}", node),
+                [method.value, *node.args],
+            )
+    return node
 
 
 def _without_list(node: Any) -> Any:

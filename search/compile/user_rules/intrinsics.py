@@ -150,3 +150,37 @@ def picker(places: Sequence[int]) -> Any:
         return picked(members), generate
 
     return _named(pick, places)
+
+
+def _unwrapper(default: int | None) -> Any:
+    """Gives a value as it is, and the default in place of None. Without one, None is an error."""
+
+    def unwrap(typing_context: Any, value: Any) -> Any:
+        kind = value.type if isinstance(value, types.Optional) else value
+        has_default = default is not None and kind != value
+        if has_default and not isinstance(kind, types.Number | types.Boolean):
+            return None if default else (types.boolean(value), is_present)
+        result = types.int64 if has_default and default and kind != types.float64 else kind
+
+        def generate(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+            if not has_default:
+                same = context.cast(builder, given[0], value, kind)
+                return impl_ret_borrowed(context, builder, kind, same)
+            held = context.cast(builder, builder.extract_value(given[0], 0), kind, result)
+            valid = is_present(context, builder, signature, given)
+            return builder.select(valid, held, context.get_constant(result, default))
+
+        return result(value), generate
+
+    def is_present(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return context.make_helper(builder, signature.args[0], value=given[0]).valid
+
+    return _named(unwrap, default)
+
+
+# numba cannot index with, test or compare a value that may be None, so each is first unwrapped.
+UNWRAPPERS = {
+    "_index": _unwrapper(None),
+    "_tested": _unwrapper(0),
+    "_compared": _unwrapper(-(2**62)),
+}

@@ -21,8 +21,9 @@ def as_writer(function: ast.FunctionDef) -> bool:
     if sum(isinstance(each, ast.FunctionDef) for each in ast.walk(function)) > 1:
         return False
     made = (each for each in function.body if isinstance(each, ast.Assign))
+    returned = (getattr(each.value, "id", "") for each in returns)
     lists = {ast.unparse(each.targets[0]) for each in made if is_empty_list(each.value)}
-    name = next((r.value.id for r in returns if getattr(r.value, "id", None) in lists), "")
+    name = next((each for each in returned if each in lists), "")
     if name and not _is_only_filled(function, name, returns):
         return False
     _Writer(name).generic_visit(function)

@@ -10,9 +10,10 @@ import copy
 import dataclasses
 import inspect
 import linecache
+import sys
 from collections.abc import Callable
 from functools import cached_property
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ import numpy as np
 from features.plugin_code import MODULE
 from games.states import State, arrays_of, fields_of
 from search.compile.user_rules.idioms import Idioms, bound_in, code, expression, is_empty_list
+from search.compile.user_rules.intrinsics import UNWRAPPERS
 from search.compile.user_rules.layout import UncompilableError
 from search.compile.user_rules.move_writer import as_writer
 
@@ -33,6 +35,7 @@ class Translator:
     def __init__(self, start: State, make: Any) -> None:
         """`make` turns a tuple of fields into a compiled state."""
         self.start, self.make = start, make
+        self.trials: list[Callable[[], object]] = []  # calls that exercise the user's code
         self._done: dict[Function, Function] = {}
 
     def function(self, original: Any) -> Any:
@@ -46,6 +49,24 @@ class Translator:
             self._done[original] = source.defined()
             source.link()
         return self._done[original]
+
+    def example_from(self, function: Function) -> Any:
+        """A member of a list that the function returns in one of the trials; or else 0."""
+        examples: list[Any] = []
+
+        def watch(frame: FrameType, event: str, value: Any) -> None:
+            if event == "return" and frame.f_code is function.__code__ and type(value) is list:
+                examples.extend(value[:1])
+
+        usual = sys.getprofile()
+        sys.setprofile(watch)
+        try:
+            for trial in self.trials:
+                if not examples:
+                    trial()
+        finally:
+            sys.setprofile(usual)
+        return examples[0] if examples else 0
 
     def side_setter(self) -> Function:
         """Gives a state with another side to move."""
@@ -80,22 +101,28 @@ class _Source(ast.NodeTransformer):
         self._self = self._parameters[0] if is_method and self._parameters else None
         cells = zip(original.__code__.co_freevars, original.__closure__ or (), strict=True)
         self._outer = original.__globals__ | {name: cell.cell_contents for name, cell in cells}
-        self.names: dict[str, Any] = {"__name__": MODULE, "_np": np, "_make": translator.make}
-        self._namespace: dict[str, Any] = {}
+        self.names: dict[str, Any] = {"_np": np, "_make": translator.make, **UNWRAPPERS}
+        self._namespace: dict[str, Any] = {"__name__": MODULE}
         self.generic_visit(self.tree)
         idioms = Idioms(self.tree, self._locals)
         idioms.rewrite()
         self._helpers = idioms.helpers
 
     def defined(self) -> Function:
-        _type_empty_lists(self.tree)
+        self._type_empty_lists()
         self.tree.name = name = f"{self.tree.name}_"  # a method may call a function of its name
         module = ast.fix_missing_locations(ast.Module([*self._helpers, self.tree], []))
         exec(compile(module, self._original.__code__.co_filename, "exec"), self._namespace)
-        self._namespace["__name__"] = MODULE
         function: FunctionType = self._namespace[name]
-        function.__module__, function.__defaults__ = MODULE, self._original.__defaults__
+        function.__defaults__ = self._original.__defaults__
         return function
+
+    def _type_empty_lists(self) -> None:
+        """numba cannot tell what `return []` is a list of, so it is shown an example."""
+        for node in ast.walk(self.tree):
+            if isinstance(node, ast.Return) and is_empty_list(node.value):
+                example = self._bound(self._translator.example_from(self._original), node)
+                node.value = expression("[X][:0]", node, X=example)
 
     def link(self) -> None:
         """Apart from `defined`, since functions may call each other."""
@@ -245,31 +272,6 @@ def _tree_of(function: FunctionType) -> Any:
                 argument.annotation = None
             return tree
     raise UncompilableError(f"The source of {where.co_name} cannot be found.")
-
-
-def _type_empty_lists(function: ast.FunctionDef) -> None:
-    """numba cannot tell what `return []` is a list of, but can for one branch of a choice."""
-    returns = [each for each in ast.walk(function) if isinstance(each, ast.Return)]
-    filled = (each.value for each in reversed(returns) if not is_empty_list(each.value))
-    if not any(is_empty_list(each.value) for each in returns) or not next(filled, None):
-        return
-    function.body = _with_one_exit(function.body) + code("return _returned", function)
-
-
-def _with_one_exit(body: list[ast.stmt]) -> list[ast.stmt]:
-    """Returns that are not in loops become assignments, with what follows each under an `else`."""
-    for index, statement in enumerate(body):
-        if isinstance(statement, ast.Return):
-            value = statement.value or expression("None", statement)
-            return [*body[:index], *code("_returned = X", statement, X=value)]
-        if isinstance(statement, ast.If) and any(
-            isinstance(each, ast.Return) for each in ast.walk(statement)
-        ):
-            rest = body[index + 1 :]
-            statement.body = _with_one_exit(statement.body + copy.deepcopy(rest))
-            statement.orelse = _with_one_exit(statement.orelse + rest)
-            return body[: index + 1]
-    return body
 
 
 def _as_constant(value: Any) -> Any:
