@@ -51,6 +51,7 @@ IntArray = NDArray[np.int64]
 
 STOP_POLL_SECONDS = 0.02
 SLOWDOWN = 10  # how many times fewer games are played, by default, where Python plays them
+DEAR_SLOWDOWN = 25  # and where they would be dear even if compiled
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,9 @@ class Engine:
     @property
     def slowdown(self) -> int:
         """1, unless the game is dear to play or runs as plain Python."""
-        return SLOWDOWN if self.runs_as_python else self.game.slowdown
+        if not self.runs_as_python:
+            return self.game.slowdown
+        return SLOWDOWN if self.game.slowdown == 1 else DEAR_SLOWDOWN
 
     @property
     def runs_as_python(self) -> bool:
