@@ -12,6 +12,7 @@ from experiments.pipeline.stages import STAGE_TAG, STAGES
 from experiments.runs.ownership import runs_beside
 from experiments.runs.tracking import KIND_TAG
 from experiments.studies.findings import Choice, leader_of
+from experiments.training.confirmation import Stage
 from features.plugins import own_library
 from features.weights import Weights
 from games.game import Game
@@ -67,6 +68,11 @@ class Evidence:
     def pipeline(self) -> Logged | None:
         """The one that made the weights."""
         return self.pipelines.get(self.source.run_id) if self.source else None
+
+    @property
+    def stages(self) -> list[Stage]:
+        """Those of the run that made the weights, if it measured what each added."""
+        return self.source.result.stages if self.source and self.source.kind == "tune" else []
 
     def led_to_it(self, run: Logged | None) -> bool:
         """Whether a study's result was known when the features were settled."""

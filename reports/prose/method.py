@@ -1,19 +1,22 @@
 """How the weights were found."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from evolve.fit.pattern_tables import SPARRING_ONE_IN
 from evolve.fit.regression import EXPLORATION, ROUNDS
 from evolve.tune.config import FIT_GAMES, TABLE_GAMES
 from evolve.tune.samplers import TRIALS_PER_GENERATION
+from evolve.tune.starts import BLEND, ON_RESULTS, ON_SCORES
 from evolve.tune.tuner import games_played
 from experiments.studies.plots import learning_curve
+from experiments.training.confirmation import Stage
 from experiments.training.learning_curve import GAMES_PER_POINT
 from reports.commands import built_in_start
-from reports.document import Aside, Figure, Paragraph, Section
+from reports.document import Aside, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged
-from reports.prose.wording import cite, count, number, quoted
+from reports.prose.wording import cite, count, elo, join, number, quoted
 
 TITLE = "How the weights were found"
 SAMPLERS = {"cmaes": "CMA-ES", "tpe": "TPE"}
@@ -22,11 +25,15 @@ SAMPLERS = {"cmaes": "CMA-ES", "tpe": "TPE"}
 def method(evidence: Evidence, source: Logged) -> Section:
     if source.kind == "fit":
         return _fit(source)
-    games = games_played(source.budget, source.slowdown)
+    is_tune = source.kind == "tune"
+    games = source.result.games if is_tune else games_played(source.budget, source.slowdown)
     text = Paragraph(
         f"Starting from {start_of(evidence)}, {tuner(source)} tuned the weights over {games:,} "
         f"games at depth {source.params['depth']} ({cite(source)}).",
-        "It scaled each table as a whole, in each phase." if evidence.weights.tables else None,
+        *(_starts(source) if is_tune else ()),
+        "The tune scaled each table as a whole, in each phase."
+        if evidence.weights.tables
+        else None,
         f"The tables had been learnt by temporal differences, from {TABLE_GAMES:,} self-play games."
         if evidence.weights.tables and source.start is None
         else None,
@@ -35,10 +42,47 @@ def method(evidence: Evidence, source: Logged) -> Section:
         if "repeats" in source.params
         else None,
     )
+    gains = _stages(evidence.stages)
     if (fit := evidence.start) and fit.kind == "fit" and fit.weights.tables and not fit.records:
-        return Section(TITLE, _temporal_differences(fit), text, _curve(fit, ROUNDS, "Round"))
-    curve = _curve(source, source.generations, "Generation") if source.kind == "tune" else None
-    return Section(TITLE, text, curve)
+        return Section(
+            TITLE, _temporal_differences(fit), text, *gains, _curve(fit, ROUNDS, "Round")
+        )
+    curve = _curve(source, source.generations, "Generation") if is_tune else None
+    return Section(TITLE, text, *gains, curve)
+
+
+def _starts(run: Logged) -> list[str]:
+    """A start that was taught by the champion is never left out for want of room."""
+    if not (starts := run.result.starts):
+        return []
+    race = Aside(f"That start won a race among {join(starts)}.")
+    if run.result.start not in (BLEND, ON_SCORES):
+        return [race]
+    teacher = "imitates the scores of plytune's champion, a strong built-in player"
+    if run.result.start == ON_SCORES:
+        return [f"That regression {teacher}.", race]
+    games = FIT_GAMES // run.slowdown
+    return [
+        f"One predicts the results of {games:,} self-play games, and the other {teacher}.",
+        race,
+    ]
+
+
+def _stages(stages: Sequence[Stage]) -> list[Paragraph | Table]:
+    if not stages:
+        return []
+    sentences = [
+        f"{each.name} added {elo(each.gain)} to {each.against}{elo(each.gain).caveat}."
+        if each.gain
+        else f"{each.name} found nothing better than {each.against}."
+        for each in stages
+    ]
+    rows = [
+        [each.name, f"{each.games:,}", elo(each.gain).cell if each.gain else "-", each.against]
+        for each in stages
+    ]
+    caption = "Each stage's gain in Elo, on fresh games. A dash marks a result that was not used."
+    return [Paragraph(*sentences), Table(caption, ["Stage", "Games", "Added", "To"], rows)]
 
 
 def tuner(run: Logged) -> str:
@@ -79,6 +123,10 @@ def the_answer(generations: int) -> str:
 def start_of(evidence: Evidence) -> str:
     source, earlier = evidence.source, evidence.start
     assert source
+    if source.kind == "tune" and source.result.start not in ("", ON_RESULTS):
+        return source.result.start
+    if source.start is None and source.kind != "tune" and "staged" in source.params:
+        return "the best of several quick fits"
     if source.start is None:
         return f"a logistic regression on {FIT_GAMES // source.slowdown:,} self-play games"
     if earlier:

@@ -171,6 +171,10 @@ def test_the_numbers_are_those_in_mlflow(logged_runs):
     match = result["validation"]
     assert f"won {match['wins']} and lost {match['losses']} of {match['games']} games" in text
     assert f"over {metrics['games']:,.0f} games at depth 1" in text
+    assert [stage["name"] for stage in result["stages"]] == ["Choosing a start", "Tuning by games"]
+    for stage in result["stages"]:
+        gain = stage["gain"] and f"added {round(stage['gain']['elo']):+d} Elo"
+        assert f"{stage['name']} {gain or 'found nothing better'}" in text
     assert f"{profile['positions']:,} positions" in text
     for stage, share in profile["accuracy"].items():
         assert f"{100 * share:.0f}% of {stage}" in text
