@@ -1,6 +1,5 @@
 """Commands for a run's game: those that made it, and any that would add to it."""
 
-import json
 import re
 from collections.abc import Iterable, Sequence
 
@@ -11,7 +10,7 @@ from reports.evidence import Evidence
 from reports.logged import Logged
 
 UNKNOWN_START = "start.json"
-SWEEP_FILE, FOUND_FILE = "grid.toml", "found.py"
+FOUND_FILE = "found.py"
 
 Words = list[object]  # of a command, without its plugins
 
@@ -53,23 +52,6 @@ def tournament_command(run: Logged) -> str:
     options = {key: settings[key] for key in ("depth", "time", "memory", "rounds", "seed")}
     flags = ["--heuristics-only"] if settings["heuristics_only"] else []
     return command(run, "tournament", *settings["players"], *flags, **options, name=run.name)
-
-
-def sweep_file(run: Logged) -> list[str]:
-    # Params join lists with commas, so several feature sets can be told apart only in the rows.
-    sets = [found[1] for row in run.rows if (found := re.search("features ([^;]+)", row["name"]))]
-    grid = {
-        **{axis: run.names(axis) for axis in ("games", "samplers")},
-        **{axis: [*map(int, run.names(axis))] for axis in ("sizes", "depths", "phases", "seeds")},
-        "features": [*dict.fromkeys(sets)] or [re.sub(r"[][' ]", "", run.params["features"])],
-        "budget": run.budget,
-        "confirm_games": run.number("confirm_games"),
-    }
-    return [f"{key} = {json.dumps(value)}" for key, value in grid.items()]
-
-
-def sweep_command(run: Logged) -> str:
-    return spell(["sweep", SWEEP_FILE, "--name", run.name], plugin_files(run))
 
 
 def repeat_words(run: Logged, evidence: Evidence | None = None, **changes: object) -> Words:

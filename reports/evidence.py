@@ -5,6 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pydantic import TypeAdapter
+
 from evolve.profile import FeatureProfile
 from experiments.discovery.job import PLUGIN_TAG
 from experiments.discovery.screening import Finalist
@@ -21,6 +23,7 @@ from reports.claims import Worth, worths
 from reports.logged import Logged
 
 MAKERS = ("tune", "fit", "select", "ablate", "compare")  # the kinds of run that make weights
+STAGES_FILE = "stages.json"
 STUDIES = ("compare", "select", "ablate", "sweep")
 
 
@@ -71,7 +74,9 @@ class Evidence:
 
     @property
     def stages(self) -> list[Stage]:
-        """Those of the run that made the weights, if it measured what each added."""
+        """Those of the job that made the weights, if it measured what each added."""
+        if self.pipeline and self.pipeline.tracked.has(STAGES_FILE):
+            return TypeAdapter(list[Stage]).validate_python(self.pipeline.read_json(STAGES_FILE))
         return self.source.result.stages if self.source and self.source.kind == "tune" else []
 
     def led_to_it(self, run: Logged | None) -> bool:

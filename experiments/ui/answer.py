@@ -37,7 +37,7 @@ def answer_page(
         which = "" if shown == effects else f": the clearest {len(shown)} of {len(effects)}"
         pictures[f"What each setting adds{which}"] = _bars(shown, "Elo added")
     if trials:
-        title = "The search: each line is one trial, from its settings to its score"
+        title = f"Each line is a trial: its settings, then its Elo against {evidence['against']}"
         pictures[title] = parallel_coordinates(trials, SCREEN_WIDTH)
     if shown != effects:
         pictures["The other settings"] = _bars(effects[len(shown) :], "Elo added")

@@ -110,12 +110,8 @@ def tried(evidence: Evidence) -> list[str]:
 def _worths(run: Logged) -> list[Worth]:
     """Of two measurements in one study, the more precise comes last."""
     if run.kind == "sweep":
-        pool = run.table["effects"] if "trials" in run.table else ()
-        return [
-            Worth(each["value"], elo(each), each["verdict"], run)
-            for each in pool
-            if each["setting"] == "features"
-        ]
+        pool = (each for each in run.table.get("effects", ()) if each["against"] == "without it")
+        return [Worth(each["value"], elo(each), each["verdict"], run) for each in pool]
     found = [] if run.kind == "select" else worths(run)
     return sorted(found, key=lambda each: each.rating.low - each.rating.high)
 

@@ -19,12 +19,15 @@ from reports.logged import Logged
 from reports.prose.wording import cite, count, elo, join, number, quoted
 
 TITLE = "How the weights were found"
+CHAMPION = "plytune's champion, a strong built-in player"
 SAMPLERS = {"cmaes": "CMA-ES", "tpe": "TPE"}
 
 
 def method(evidence: Evidence, source: Logged) -> Section:
+    gains = _stages(evidence.stages)
     if source.kind == "fit":
-        return _fit(source)
+        curve = None if source.records else _curve(source, ROUNDS, "Round")
+        return Section(TITLE, _fit(source), *gains, curve)
     is_tune = source.kind == "tune"
     games = source.result.games if is_tune else games_played(source.budget, source.slowdown)
     text = Paragraph(
@@ -42,11 +45,9 @@ def method(evidence: Evidence, source: Logged) -> Section:
         if "repeats" in source.params
         else None,
     )
-    gains = _stages(evidence.stages)
     if (fit := evidence.start) and fit.kind == "fit" and fit.weights.tables and not fit.records:
-        return Section(
-            TITLE, _temporal_differences(fit), text, *gains, _curve(fit, ROUNDS, "Round")
-        )
+        curve = _curve(fit, ROUNDS, "Round")
+        return Section(TITLE, _temporal_differences(fit), text, *gains, curve)
     curve = _curve(source, source.generations, "Generation") if is_tune else None
     return Section(TITLE, text, *gains, curve)
 
@@ -58,7 +59,7 @@ def _starts(run: Logged) -> list[str]:
     race = Aside(f"That start won a race among {join(starts)}.")
     if run.result.start not in (BLEND, ON_SCORES):
         return [race]
-    teacher = "imitates the scores of plytune's champion, a strong built-in player"
+    teacher = f"imitates the scores of {CHAMPION}"
     if run.result.start == ON_SCORES:
         return [f"That regression {teacher}.", race]
     games = FIT_GAMES // run.slowdown
@@ -141,14 +142,13 @@ def start_of(evidence: Evidence) -> str:
     return start if is_whole else f"the nearest that these features come to {start}"
 
 
-def _fit(run: Logged) -> Section:
+def _fit(run: Logged) -> Paragraph:
     if run.records:
         way = "temporal differences" if run.weights.tables else "logistic regression"
         games = f"{count(run.result.games, 'recorded game')} from {quoted(run.records)}"
         text = f"The weights were fitted by {way} ({cite(run)}) to predict who won {games}."
-        return Section(TITLE, Paragraph(text))
-    way_of = _temporal_differences if run.weights.tables else _regression
-    return Section(TITLE, way_of(run), _curve(run, ROUNDS, "Round"))
+        return Paragraph(text)
+    return _temporal_differences(run) if run.weights.tables else _regression(run)
 
 
 def _regression(run: Logged) -> Paragraph:
@@ -165,6 +165,11 @@ def _regression(run: Logged) -> Paragraph:
 
 
 def _temporal_differences(run: Logged) -> Paragraph:
+    if "teacher" in run.params:
+        return Paragraph(
+            f"The tables and weights were learnt ({cite(run)}) from the scores that {CHAMPION}, "
+            f"gave to the positions of {run.result.games:,} of its own games."
+        )
     return Paragraph(
         f"The tables and weights were learnt by temporal differences ({cite(run)}), from "
         f"{run.result.games:,} self-play games at depth {run.params['depth']}.",

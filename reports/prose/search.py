@@ -4,7 +4,7 @@ from reports.commands import UNKNOWN_START, command
 from reports.document import Commands, Listing, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged
-from reports.prose import evaluator, method
+from reports.prose import cost, evaluator, method
 from reports.prose.strength import confirmation_table, tally
 from reports.prose.wording import READING_ELO, capital, cite, count, elo
 
@@ -54,7 +54,7 @@ def sections(run: Logged) -> list[Section | None]:
             confirmation_table(run.result.confirmations),
         ),
         evaluator.computation(evidence),
-        evaluator.cost_and_prediction(evidence),
+        cost.cost_and_prediction(evidence),
     ]
 
 

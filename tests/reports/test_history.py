@@ -63,13 +63,14 @@ def document(tmp_path_factory, empty_database):
     compare(workspace, "other board", winning, size=5)
     compare(workspace, "other rules", winning, plugins=mine).set_tag(BUILT_IN_TAG, "False")
     compare(workspace, "extended", {"mobility": 0, CHOSEN: -20})
-    effect = {"setting": "features", "value": "safe_moves", "name": "with safe_moves"}
+    effect = {"against": "without it", "value": "safe_moves", "name": "with safe_moves"}
     study(
         workspace,
         "sweep",
         "searched",
         [{"name": "trial 1", "features": ["mobility", "edge_control"]} | rating(15)],
         effects=[effect | rating(-27) | {"verdict": "hurts"}],
+        against="the first",
         trials=[{"settings": {"a": n}, "elo": n, "is_pruned": False} for n in range(12)],
     )
     brief = {"size": 6, "depth": 1, "games": 40, "confirm_games": 2, "workspace": folder}

@@ -307,7 +307,7 @@ def test_a_plugin_runs_only_if_it_is_given(logged_runs, tmp_path, monkeypatch):
     assert "Counts <script>alert(\"é\")</script> and 'quotes' on a second line." in page.text
 
     paths = plytune.report("mine", out=tmp_path, plugin=plugin, workspace=logged_runs).paths
-    assert tmp_path / "squares.png" in paths
+    assert tmp_path / "example.png" in paths
     plugin.write_text(plugin.read_text("utf-8") + "# edited\n", "utf-8")
     with pytest.raises(InputError, match="did not use this version"):
         plytune.report("mine", out=tmp_path, plugin=plugin, workspace=logged_runs)
