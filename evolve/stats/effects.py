@@ -162,7 +162,9 @@ def _regress(
         np.array([each.variance for each in observations]),
     )
     errors = np.sqrt(np.max([shares**2 @ scatter for scatter in scatters], axis=0))
-    margins = student.ppf(1 - error_rate / 2, freedom) * errors
+    # An estimate that hangs on a few tunes, as that of a rare value does, has only their scatter.
+    counted = (shares**2).sum(axis=1) ** 2 / (shares**4).sum(axis=1)
+    margins = student.ppf(1 - error_rate / 2, np.minimum(freedom, counted)) * errors
     ends = np.column_stack([estimates, estimates - margins, estimates + margins]).round(6).tolist()
     return [Effect(term, *figures) for term, figures in zip(terms, ends[:-1], strict=True)]
 

@@ -77,9 +77,11 @@ def search_structure(
     context: Context,
     pool: Sequence[str],
     *,
-    seconds: float,
     seed: int,
     name: str | None,
+    seconds: float | None = None,
+    trials: int = MAX_CELLS,
+    match_depth: int | None = None,
     always: Sequence[str] = (),
     phases: int | None = None,
 ) -> SweepResult:
@@ -87,14 +89,15 @@ def search_structure(
     file = SearchFile(
         games=[context.engine.game.name],
         seeds=[seed],
-        trials=MAX_CELLS,
+        trials=trials,
+        match_depth=match_depth,
         features=[sweep_file.Pool(pool=list(pool), always=list(always))],
         phases=[phases or Range(low=1, high=MAX_PHASES)],
         table_games=0,
         polish_games=0,
     )
     plan = SearchPlan(file, context.engine)
-    return search(context, plan, name, seconds / 60, time.monotonic(), STRUCTURE_ALONE)
+    return search(context, plan, name, seconds and seconds / 60, time.monotonic(), STRUCTURE_ALONE)
 
 
 @dataclass(frozen=True)
