@@ -118,8 +118,7 @@ def _read_side(game: Game, side: str | None) -> tuple[int, ...]:
 
 def _show(session: Session, text: bool, output: TextIO) -> None:
     if not text:
-        is_drawn = session.game.is_built_in
-        obstacle = why_no_window() if is_drawn else "the window draws only the built-in games"
+        obstacle = why_no_window() if session.game.has_cells else "the game has no cells() to draw"
         if obstacle is None:
             from plytune.interactive.window import Window
 

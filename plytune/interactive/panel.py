@@ -3,11 +3,11 @@
 import textwrap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from math import ceil, sqrt
 
 from pygame import FRect, Vector2
 from pygame.typing import Point
 
-from games import grid
 from plytune.interactive.board_view import draw_piece
 from plytune.interactive.canvas import CARD, DISABLED, FAINT, GOLD, INK, RAISED, Canvas, mix
 from plytune.interactive.session import SIDES, Session, printable
@@ -41,6 +41,18 @@ def lay_out(rows: Sequence[Sequence[Button]]) -> list[Button]:
     return [button for row in rows for button in row]
 
 
+def lay_out_choices(buttons: list[Button]) -> list[Button]:
+    """Over the foot of the shares, and smaller if there are many."""
+    columns = max(ceil(sqrt(len(buttons) / 2)), min(len(buttons), 3), 1)
+    rows = ceil(len(buttons) / columns) or 1
+    pitch = Vector2((WIDTH - GAP) / columns, min(BUTTON_HEIGHT + GAP, SHARES.height / rows))
+    for number, button in enumerate(buttons):
+        row, column = divmod(number, columns)
+        corner = LEFT + GAP + column * pitch.x, SHARES.bottom - (rows - row) * pitch.y
+        button.area, button.is_chosen = FRect(corner, pitch - Vector2(GAP)), True
+    return buttons
+
+
 def draw_buttons(canvas: Canvas, buttons: Sequence[Button], pointer: Point) -> None:
     for button in buttons:
         is_pointed_at = button.is_enabled and button.area.collidepoint(pointer)
@@ -54,7 +66,9 @@ def draw_buttons(canvas: Canvas, buttons: Sequence[Button], pointer: Point) -> N
 
 def draw_players(canvas: Canvas, session: Session) -> None:
     canvas.text(session.title, 17, bold=True, width=WIDTH, midleft=(LEFT, 27))
-    for side, pieces in zip(SIDES, grid.by_colour(session.position), strict=True):
+    geometry = session.game.geometry
+    owners = [geometry.owner(code) for row in session.game.cells(session.position) for code in row]
+    for side in SIDES:
         card = PLAYERS.move(side * (WIDTH + GAP) / 2, 0)
         card.width = (WIDTH - GAP) / 2
         canvas.box(card, RAISED, radius=8)
@@ -62,8 +76,10 @@ def draw_players(canvas: Canvas, session: Session) -> None:
             canvas.box(card, GOLD, radius=8, outline=2)
         draw_piece(canvas, card.midleft + Vector2(24, -1), 14, session.game.piece_colours[side])
         left, right = card.left + 46, card.right - 10
-        canvas.text(session.game.side_names[side], 14, bold=True, midleft=(left, card.top + 19))
-        canvas.text(str(pieces.bit_count()), 14, midright=(right, card.top + 19))
+        name, top = printable(session.game.side_names[side]), card.top + 19
+        canvas.text(name, 14, bold=True, width=right - left - 24, midleft=(left, top))
+        if not geometry.counts:
+            canvas.text(str(owners.count(side)), 14, midright=(right, top))
         canvas.text(
             session.name(side), 12, FAINT, width=right - left, midleft=(left, card.top + 39)
         )

@@ -9,6 +9,8 @@ from evolve.play.referee.game import Answer, Penalty
 from evolve.players.external import ExternalPlayer
 from evolve.players.worker.limits import unenforced_limits
 from games import rules
+from games.kalah import Kalah
+from games.plain import PlainGame
 from games.records.record import final_result
 from games.rules import HISTORY_SIZE, Move, Position
 from plytune.interactive.computer import Computer
@@ -87,6 +89,10 @@ class Session:
     def describe_move(self, ply: int) -> str:
         side = self.game.side_names[self.positions[ply].side]
         if self._is_pass(self.moves[ply]):
+            if len(self.game.legal_moves(self.positions[ply])) > 1:
+                return f"{side} passes."
+            if isinstance(self.game, PlainGame | Kalah):  # whose extra turns are such passes
+                return f"{self.game.side_names[self.positions[ply + 1].side]} moves again."
             return f"{side} has no move, and passes."
         move = self.game.format_move(self.moves[ply])
         if ply in self.late:

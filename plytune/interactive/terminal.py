@@ -4,14 +4,13 @@ import sys
 from collections.abc import Callable
 from typing import TextIO
 
-from games import grid
-from games.bitboard import lowest_square
 from plytune.interactive.session import SIDES, Session, printable
 from plytune.interactive.shares import format_points, total
 from plytune_base.errors import InputError
 
 PLAYING_HELP = "Type a move, or: moves, hint, undo, shares, board, help, quit."
 REPLAY_HELP = "Enter shows the next move. Or type: back, start, end, shares, board, help, quit."
+MOST_MOVES_UNASKED = 40
 
 
 class Terminal:
@@ -48,13 +47,10 @@ class Terminal:
                 self._try_move(line)
 
     def _introduce(self, side: int) -> str:
-        start = self._game.start()
-        if not self._game.is_built_in:
-            return f"{self._game.side_names[side]}: {self._session.name(side)}."
-        square = lowest_square(grid.by_colour(start)[side] or 1)  # the board may start empty
-        alone = start._replace(own=1 << square, enemy=0, side=side)
-        symbol = self._game.rows(alone)[square >> 3][square & 7]
-        return f"{self._game.side_names[side]} ({symbol}): {self._session.name(side)}."
+        game = self._game
+        has_pieces = game.has_cells and not game.geometry.counts
+        symbol = f" ({game.geometry.values[1 + side]})" if has_pieces else ""
+        return f"{game.side_names[side]}{symbol}: {self._session.name(side)}."
 
     def _ask(self) -> str:
         session = self._session
@@ -109,10 +105,13 @@ class Terminal:
         if self._session.ending:
             self._say(self._session.describe_ending())
         elif self._session.awaits_person:
-            self._show_moves()
+            self._show_moves(MOST_MOVES_UNASKED)
 
-    def _show_moves(self) -> None:
-        self._say(f"Moves: {' '.join(map(self._game.format_move, self._session.legal_moves))}")
+    def _show_moves(self, most: int | None = None) -> None:
+        moves = self._session.legal_moves
+        shown = moves[:most]
+        rest = f" and {len(moves) - len(shown)} more. Type moves to see all." * (shown != moves)
+        self._say(f"Moves: {' '.join(map(self._game.format_move, shown))}{rest}")
 
     def _show_hint(self) -> None:
         self._session.wait()

@@ -5,13 +5,14 @@ from functools import partial
 
 import pygame
 
+from games.geometry import EMPTY
 from games.rules import Move
 from plytune.interactive import panel
-from plytune.interactive.board_view import BoardView
+from plytune.interactive.board_view import view_of
 from plytune.interactive.canvas import BACKGROUND, GOLD, SIZE, Canvas
-from plytune.interactive.clicks import MoveEntry
+from plytune.interactive.clicks import MoveEntry, Path, codes_of, paths_of, route_of
 from plytune.interactive.panel import Button
-from plytune.interactive.session import SIDES, Session
+from plytune.interactive.session import SIDES, Session, printable
 
 FRAMES_A_SECOND = 60
 HOP_SECONDS = 0.16
@@ -26,7 +27,7 @@ class Window:
         pygame.display.set_caption(f"plytune: {session.title}")
         pygame.key.set_repeat(400, 80)
         self.canvas = Canvas(pygame.display.set_mode(SIZE, pygame.RESIZABLE))
-        self.session, self.board = session, BoardView(session.game)
+        self.session, self.board = session, view_of(session.game)
         self.is_open, self.is_paused = True, session.is_recorded
         self._game, self._is_stepping = session.game, False
         self._scene: object = None  # as last drawn
@@ -75,7 +76,12 @@ class Window:
             Button(label, partial(self._seat, sides), is_chosen=sides == session.people)
             for label, sides in (colour_orders | {"Watch": frozenset[int]()}).items()
         ]
-        return panel.lay_out([[*(playing if session.people else stepping), new_game], adapters])
+        choices = [
+            Button(printable(self._game.format_move(move)), partial(self._play, move))
+            for move in self.entry.choices
+        ]
+        first_row = [*(playing if session.people else stepping), new_game]
+        return [*panel.lay_out([first_row, adapters]), *panel.lay_out_choices(choices)]
 
     def status(self) -> tuple[str, list[str]]:
         """A headline, and the lines under it."""
@@ -94,6 +100,8 @@ class Window:
             return task + "." * (int(3 * waited) % 4), details
         if self.entry.clicked and self.entry.move is not None:
             return "Jump on, or stop here", ["To stop, click the piece again."]
+        if self.entry.clicked and self.entry.choices:
+            return "Choose the move", ["Several use these squares. Each has a button below."]
         if session.hint is not None:
             details.append(f"Hint: {self._game.format_move(session.hint)}")
         return f"Your move, as {mover}" if session.awaits_person else f"{mover} to move", details
@@ -130,14 +138,20 @@ class Window:
 
     def _settle(self, slides: bool = False) -> None:
         """Start afresh from the session as it now stands."""
-        session = self.session
-        self.entry = MoveEntry(self._game, session.legal_moves if session.awaits_person else [])
-        self._last_path = self._game.path(session.moves[-1]) if session.moves else []
-        self._slide_seconds = HOP_SECONDS * len(self._last_path[1:]) if slides else 0
+        session, game = self.session, self._game
+        moves = session.legal_moves if session.awaits_person else []
+        self.entry = MoveEntry(game, session.position, moves)
+        self._last_path: Path = ()
+        self._route: Path = ()
+        if session.moves:
+            before, move = session.positions[-2], session.moves[-1]
+            self._last_path = paths_of(game, before, game.legal_moves(before))[move]
+            self._route = route_of(game, before, move, self._last_path) if slides else ()
+        self._slide_seconds = HOP_SECONDS * len(self._route[1:])
         self._changed_at, self._is_stepping = time.monotonic(), False
 
-    def _sliding_path(self) -> list[int]:
-        return self._last_path if time.monotonic() < self._changed_at + self._slide_seconds else []
+    def _sliding_path(self) -> Path:
+        return self._route if time.monotonic() < self._changed_at + self._slide_seconds else ()
 
     def _play(self, move: Move | None) -> None:
         if move is not None:
@@ -196,7 +210,8 @@ class Window:
             board.draw_pieces(canvas, session.positions[-2], path, hops)
             return
         board.draw_route(canvas, clicked, GOLD)
-        board.draw_pieces(canvas, session.position, clicked, len(clicked[1:]))
+        is_carried = clicked and codes_of(self._game, session.position)[clicked[0]] != EMPTY
+        board.draw_pieces(canvas, session.position, clicked if is_carried else (), len(clicked[1:]))
         board.draw_choices(canvas, session.position, self.entry)
         if session.hint is not None:
-            board.draw_hint(canvas, self._game.path(session.hint))
+            board.draw_hint(canvas, self.entry.paths[session.hint])

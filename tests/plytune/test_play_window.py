@@ -124,7 +124,7 @@ def test_every_legal_move_can_be_clicked_and_makes_itself(game):
     for position in random_positions(game, 150):
         moves = game.legal_moves(position)
         for move in filter(game.path, moves):
-            entry = MoveEntry(game, moves)
+            entry = MoveEntry(game, position, moves)
             *early, made = map(entry.click, game.path(move))
             assert early == [None] * len(early)
             assert (entry.click(game.path(move)[-1]) if made is None else made) == move
