@@ -9,25 +9,27 @@ from numpy.typing import NDArray
 
 from features.shapes.planes import Planes
 from features.shapes.shape import Condition, Offset, Shape, Turn
+from features.shapes.steps import staying_on
 from games import rules
-from games.bitboard import down, left, right, up
 from games.game import Game
 from games.rules import Position
 
-Boards = NDArray[np.uint64]  # a row for the mover and one for the opponent, a column a position
-Counts = NDArray[np.int8]  # the mover's less the opponent's
-
-STEPS_BACK: Any = ((down, up), (right, left))  # these kernels work on arrays as well
+Boards = NDArray[np.uint64]  # by word of the board, then mover or opponent, then position
+Counts = NDArray[np.int16]  # the mover's less the opponent's
 
 
 class Counter:
     def __init__(self, game: Game, planes: Planes, positions: Sequence[Position]) -> None:
-        self.planes = planes
+        self.planes, self._geometry = planes, game.geometry
         read, swap_sides = planes.reader(), game.rule(rules.swap_sides)
-        views = (positions, map(swap_sides, positions))
-        boards = np.array([list(map(read, view)) for view in views], np.uint64).transpose(2, 0, 1)
-        self._boards = dict(zip(planes.by_name, np.ascontiguousarray(boards), strict=True))
-        self._seen_from_subject = cache(self._moved_back)
+        views = [*positions, *map(swap_sides, positions)]
+        by_plane = map(self._packed, zip(*map(read, views), strict=True))
+        self._boards = {
+            name: boards.reshape(len(boards), 2, len(positions))
+            for name, boards in zip(planes.by_name, by_plane, strict=True)
+        }
+        self._sides = np.array([each.side for each in views]).reshape(2, -1)
+        self._seen_from_subject = cache(self._seen_by_either_side)
 
     def counts(self, shape: Shape) -> Counts:
         turns = shape.orientations(self.planes.turns).values()
@@ -45,12 +47,26 @@ class Counter:
             subjects = subjects & (squares if test.holds else ~squares)
         return subjects
 
+    def _packed(self, sets: Iterable[int]) -> Boards:
+        words = self._geometry.words
+        data = b"".join(squares.to_bytes(8 * words, "little") for squares in sets)
+        return np.ascontiguousarray(np.frombuffer(data, "<u8").reshape(-1, words).T)
+
+    def _seen_by_either_side(self, plane: str, offset: Offset) -> Boards:
+        first, second = (view.of(offset) for view in self.planes.views)
+        boards = self._moved_back(plane, first)
+        if second == first:
+            return boards
+        return np.where(self._sides, self._moved_back(plane, second), boards)
+
     def _moved_back(self, plane: str, offset: Offset) -> Boards:
-        boards: Boards = self._boards[plane]
-        for steps, ways in zip(offset, STEPS_BACK, strict=True):
-            for _ in range(abs(steps)):
-                boards = ways[steps > 0](boards)
-        return boards
+        boards, bits = self._boards[plane], self._geometry.square(*offset)
+        moved: NDArray[Any] = boards >> bits if bits > 0 else boards << -bits
+        if bits > 0:
+            moved[:-1] |= boards[1:] << 64 - bits
+        elif bits < 0:
+            moved[1:] |= boards[:-1] >> 64 + bits
+        return moved & self._packed([staying_on(self._geometry, *offset)])[:, np.newaxis]
 
 
 def tallies(orientations: Iterable[Boards]) -> tuple[Counts, Counts]:
@@ -61,6 +77,6 @@ def tallies(orientations: Iterable[Boards]) -> tuple[Counts, Counts]:
         anywhere |= boards
         matches += np.bitwise_count(boards)
     # Bytes are eight times as quick. A total may wrap round, but a difference under 128 is right.
-    own, enemy = np.stack([np.bitwise_count(anywhere), matches], axis=1)
-    subjects, each = (own - enemy).view(np.int8)
+    totals = np.stack([np.bitwise_count(anywhere), matches])
+    subjects, each = (totals[:, :, 0] - totals[:, :, 1]).view(np.int8).sum(axis=1, dtype=np.int16)
     return subjects, each

@@ -1,17 +1,18 @@
 """Shapes as an ordinary plugin."""
 
+import json
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
 
 from features.shapes import wording
 from features.shapes.planes import SHARED_HELPERS, Planes, planes_of
-from features.shapes.shape import BOARD, SUBJECT, Condition, Offset, Shape
+from features.shapes.shape import BOARD, SUBJECT, UNTURNED, Condition, Offset, Shape, Turn
 from games.game import Game
 
 WIDTH = 100
 INDENT = " " * 4
-MOVERS = ("beside", "count", "diagonal_to", "down", "feature", "left", "right", "up")
+MOVERS = ("beside", "diagonal_to", "down", "left", "right", "up")
 NEIGHBOURS = {
     "beside": {(-1, 0), (1, 0), (0, -1), (0, 1)},
     "diagonal_to": {(-1, -1), (-1, 1), (1, -1), (1, 1)},
@@ -24,17 +25,24 @@ def plugin_source(game: Game, shapes: Mapping[str, Shape]) -> str:
     constants = ""
     for name, code in reversed(planes.constants.items()):
         constants = f"{name} = {code}\n" * _mentions(constants + functions, name) + constants
+    if planes.layout:
+        constants += f"up, down, left, right = steps_on{planes.layout}\n"
     own_helpers = (*planes.helpers, *filter(None, [planes.viewpoint]))
     offered = {
-        "plytune.plugin": [*MOVERS, *(each.__name__ for each in SHARED_HELPERS)],
-        f"plytune.plugin.{planes.module}": [each.__name__ for each in own_helpers],
+        "plytune.plugin": [
+            *("count", "feature", "pieces", "steps_on"),
+            *(() if planes.layout else MOVERS),
+            *(each.__name__ for each in SHARED_HELPERS),
+        ],
+        f"plytune.plugin.{planes.module}": [each.__name__ for each in own_helpers if planes.module],
     }
     imports = "".join(
         _import(module, used)
         for module, names in offered.items()
         if (used := sorted(name for name in names if _calls(constants + functions, name)))
     )
-    title = f'"""Features for {game.name}, found by `plytune discover`. Ahead is up the board."""\n'
+    ahead = "up the board" if set(planes.views) == {UNTURNED} else "up in each diagram"
+    title = f'"""Features for {game.name}, found by `plytune discover`. Ahead is {ahead}."""\n'
     return "\n".join(filter(None, [title, imports, constants])) + f"\n\n{functions}"
 
 
@@ -50,8 +58,11 @@ def _function(game: Game, planes: Planes, name: str, shape: Shape) -> str:
     else:
         on_board = (tests for tests in shape.cells.values() if not wording.is_off_board(tests))
         lines += {f"{wording.cell_name(t, planes)} = {_squares(t, planes)}": 0 for t in on_board}
-        lines += _counting(shape, planes)
-    header = f'@feature("{game.name}", minus_opponent=True)\ndef {name}(position):\n'
+        first, second = (_counting(shape, planes, view) for view in planes.views)
+        if sorted(first) != sorted(second):
+            lines += ["if position.side:", *(INDENT + line for line in second)]
+        lines += first
+    header = f"@feature({json.dumps(game.name)}, minus_opponent=True)\ndef {name}(position):\n"
     return header + textwrap.indent("\n".join(lines), INDENT) + "\n"
 
 
@@ -61,16 +72,16 @@ def _squares(tests: Sequence[Condition], planes: Planes) -> str:
     return " & ".join("~" * (not holds) + code for holds, code in grouped)
 
 
-def _counting(shape: Shape, planes: Planes) -> list[str]:
+def _counting(shape: Shape, planes: Planes, view: Turn) -> list[str]:
     subject, *others = (wording.cell_name(tests, planes) for tests in shape.cells.values())
     ways = [
-        {offset: tests for offset, tests in each.cells.items() if offset != SUBJECT}
+        {view.of(offset): tests for offset, tests in each.cells.items() if offset != SUBJECT}
         for each in shape.orientations(planes.turns)
     ]
     offsets = {offset for way in ways for offset in way}
     helper = next((name for name, steps in NEIGHBOURS.items() if steps == offsets), None)
     is_on_board = all(test.plane != BOARD for test in shape.tests)
-    if helper and len(others) == 1 and is_on_board and not shape.counts_each:
+    if helper and len(others) == 1 and is_on_board and not (shape.counts_each or planes.layout):
         return [f"return count({subject} & {helper}({others[0]}))"]
     terms = [" & ".join(_seen_from_subject(*cell, planes) for cell in way.items()) for way in ways]
     if shape.counts_each or len(terms) == 1:

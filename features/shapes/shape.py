@@ -29,6 +29,9 @@ class Turn(NamedTuple):
             rows * self.down[1] + columns * self.right[1],
         )
 
+    def after(self, first: "Turn") -> "Turn":
+        return Turn(self.of(first.down), self.of(first.right))
+
 
 UNTURNED, MIRRORED = Turn((1, 0), (0, 1)), Turn((1, 0), (0, -1))
 EVERY_TURN = tuple(

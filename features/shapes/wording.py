@@ -5,7 +5,16 @@ from itertools import count
 from string import ascii_uppercase
 
 from features.shapes.planes import Planes
-from features.shapes.shape import BOARD, EVERY_TURN, SUBJECT, Condition, Offset, Shape
+from features.shapes.shape import (
+    BOARD,
+    EVERY_TURN,
+    MIRRORED,
+    SUBJECT,
+    UNTURNED,
+    Condition,
+    Offset,
+    Shape,
+)
 
 # By the longer and the shorter leg of the offset: the words in a name, and those in a sentence.
 RELATIONS = {
@@ -15,6 +24,7 @@ RELATIONS = {
     (2, 1): ("knight_from", "a knight's move from"),
     (2, 2): ("two_diagonal_from", "two diagonal steps from"),
 }
+WAYS = {EVERY_TURN: "rotation or reflection", (UNTURNED, MIRRORED): "mirror image"}
 STEPS = {1: "one", 2: "two"}
 LONGEST_NAME = 44
 
@@ -48,7 +58,8 @@ def is_off_board(tests: Sequence[Condition]) -> bool:
 
 def sentence(shape: Shape, planes: Planes) -> str:
     cells = shape.cells
-    subject = _phrase(cells.pop(SUBJECT), planes, is_plural=True).capitalize()
+    subject = _phrase(cells.pop(SUBJECT), planes, is_plural=True)
+    subject = subject[0].upper() + subject[1:]
     others = {offset: _with_article(_phrase(tests, planes)) for offset, tests in cells.items()}
     if not others:
         return f"{subject}."
@@ -62,7 +73,7 @@ def sentence(shape: Shape, planes: Planes) -> str:
     text = f"{subject}{',' * (' that ' in subject)} with {listed}."
     if len(shape.orientations(planes.turns)) == 1:
         return text
-    ways = "rotation or reflection" if planes.turns == EVERY_TURN else "mirror image"
+    ways = WAYS.get(planes.turns, "image under a symmetry of the board")
     return f"{text} {'Each' if shape.counts_each else 'Any'} {ways} counts" + (
         " separately." if shape.counts_each else "."
     )

@@ -9,6 +9,7 @@ from plytune.packages import check_for_clashes
 check_for_clashes()
 
 from features.plugins import feature  # noqa: E402
+from features.shapes.steps import steps_on  # noqa: E402
 from games.bitboard import (  # noqa: E402
     around,
     beside,
@@ -32,5 +33,5 @@ from games.user import BitboardGame, Stones  # noqa: E402
 __all__ = [
     "BitboardGame", "Stones", "around", "at", "beside", "column", "corners_of", "count",
     "diagonal_to", "down", "edges_of", "feature", "game", "left", "lowest_square", "middle_of",
-    "pieces", "right", "row", "square", "up", "without_lowest",
+    "pieces", "right", "row", "square", "steps_on", "up", "without_lowest",
 ]  # fmt: skip
