@@ -78,3 +78,12 @@ def as_measure(function: Callable[[Any, Any], int], game: Game) -> Callable[[Pos
         return function(board_of(position, height, width), sides[position.side])
 
     return on_the_board
+
+
+def rows_and_side(game: Game, position: Position) -> tuple[list[list[Any]], Any]:
+    """As a feature gets them. For a user's class, the rows hold what its `cells` gives."""
+    if not isinstance(game, PlainGame):
+        return as_measure(lambda *both: both, game)(position)  # type: ignore[return-value, arg-type]
+    rows, geometry = game.cells(position), game.geometry
+    values = [[code if geometry.counts else geometry.values[code] for code in row] for row in rows]
+    return values, position.side

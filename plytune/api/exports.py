@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from classroom.courses import Course
-from classroom.entries import course_of
+from classroom.entries import course_of, has_course
 from classroom.kit import author_header, kit_files
 from evolve.play.arena import Arena
 from evolve.players.abilities import Ability
@@ -23,7 +23,9 @@ from plytune.options.shared import OnBoard
 from plytune_base.errors import InputError, tidy
 from plytune_base.output_files import check_writable, is_in_ledger, write_file, write_files
 from plytune_base.reading import read_text
-from reports.export.file import evaluator_source, player_source
+from reports.export.file import evaluator_source, needs, player_source
+from reports.export.module.form import why_no_rows
+from reports.export.module.trial import packages_needed
 
 SHORTEST_TIME = 0.05
 TRIPLE = "RETURN_CALL_COUNT"  # the switch that --triple turns on
@@ -46,6 +48,7 @@ class FilesResult:
 def export(options: ExportOptions) -> ExportResult:
     """Write a player as one standard-library file, which replaces the student's file.
 
+    For a game with no course it is a module with `evaluate` and `choose_move`.
     `time` is the seconds for a move; with it, an Othello or checkers player ignores its depth.
     `triple` makes an Othello player return its count of heuristic calls after the row and column.
     `evaluator_only` writes no player, but one function to call from a search of your own.
@@ -91,20 +94,19 @@ def _course(options: OnBoard) -> Course:
 def _player_text(
     spec: PlayerSpec, options: PlayerFileOptions, evaluator_only: bool = False
 ) -> tuple[str, list[str]]:
-    course, seconds = _course(options), options.time
+    name, seconds = load_game(options.game, options.size).name, options.time
+    course = course_of(name) if has_course(name) else None
     if seconds is not None and not SHORTEST_TIME <= seconds < math.inf:
         raise InputError(f"--time must be at least {SHORTEST_TIME} seconds, not {seconds}.")
-    if options.triple and TRIPLE not in course.form().switches:
-        raise InputError(
-            f"Only an Othello scaffold takes a triple. Drop --triple for {course.name}."
-        )
-    engine = open_engine(course.game, options.size, options.plugin)
+    if options.triple and not (course and TRIPLE in course.form().switches):
+        raise InputError(f"Only an Othello scaffold takes a triple. Drop --triple for {name}.")
+    engine = open_engine(course.game if course else name, options.size, options.plugin)
     resolver = resolver_for(options, engine.game)
     player, notes = resolver.resolve(spec, engine, Ability.EXPORT), resolver.notes
     weights = player.weights
     assert weights
     if player.limit:
-        notes.append(f"{player.name}: the limit is not exported, as the course sets the depth.")
+        notes.append(f"{player.name}: the limit is not exported, as the caller sets the depth.")
     whole_player = partial(player_source, seconds=seconds, turned_on=[TRIPLE] * options.triple)
     write: Callable[..., str] = evaluator_source if evaluator_only else whole_player
     text = author_header(read_authors(options.author)) + write(
@@ -114,6 +116,10 @@ def _player_text(
         name=Path(player.name).name if Path(player.name).is_absolute() else player.name,
         notes=weights.check_fits(engine.game, engine.library),
     )
+    if not course and packages_needed(text):
+        notes.append(f"The file does not stand alone. {needs(text)}")
+    if not course and (reason := why_no_rows(engine.game)):
+        notes.append(f"In the file's functions, {reason}.")
     name = tidy(player.name).replace("_", "-")
     is_known = name in engine.built_in_names and name.startswith(STRONG_ENOUGH)
     return text, [*([] if is_known else weakness_of(weights, Arena(engine))), *notes]

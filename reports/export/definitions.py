@@ -3,7 +3,7 @@
 import ast
 import linecache
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,8 +13,9 @@ from typing import Any, Self
 from features.plugin_data import CODE_NAME
 from plytune_base.errors import InputError
 from reports.export import syntax
+from reports.export.constants import GAP, literal, replica
 
-OUR_PACKAGES = ("games", "features", "search", "reports")
+OUR_PACKAGES = ("games", "features", "search", "reports", "plytune", "plytune_base")
 MAIN_BLOCK = "__main__"  # stands for a module's `if __name__ == "__main__":`
 
 
@@ -59,24 +60,37 @@ class Definition:
     origin: str | None = None  # the standard module that it is, or that it comes from
     function: Any = None  # or the module
     links: list["Link"] = field(default_factory=list)
+    decorators: list[ast.expr] = field(default_factory=list)  # those that are kept
     original_name: str = ""  # set when names are chosen
+
+    @property
+    def line(self) -> int:
+        """Its place in its module. A constant that names nothing can come first."""
+        node = self.node or (self.links and self.scope.statement(self.original_name))
+        return int(getattr(node, "lineno", 0))
 
 
 @dataclass(frozen=True)
 class Link:
-    node: ast.expr
+    node: ast.expr | None  # None for a gap in a constant
     target: Definition
     local_names: frozenset[str]  # would hide the target, if it had one of these names
 
 
 class Collector:
-    """Follows names by their values, as the compiler does, so aliases and closures resolve."""
+    """Follows names by their values, as the compiler does, so aliases and closures resolve.
 
-    def __init__(self, scopes: list[Scope], swaps: Mapping[Callable[..., Any], Any]) -> None:
+    `swaps` gives what stands for a function or a module: another, or its namesake in a scope.
+    With `any_python`, a user's code need not be a kernel, and the file may import packages.
+    """
+
+    def __init__(
+        self, scopes: list[Scope], swaps: Mapping[Any, Any], any_python: bool = False
+    ) -> None:
         self._scopes = {id(scope.namespace): scope for scope in scopes}
         homes = {scope.module.partition(".")[0] for scope in scopes if scope.module}
         self._our_packages = {*OUR_PACKAGES, *homes}
-        self._swaps = swaps
+        self._swaps, self._any_python = swaps, any_python
         self._found: dict[object, Definition] = {}
         self._redirects: dict[tuple[Scope, str], Scope] = {}
         self.builtins: set[str] = set()
@@ -92,9 +106,8 @@ class Collector:
         """The definition of a top-level name, with all that it needs."""
         scope = self._redirects.get((scope, name), scope)
         value, statement = scope.namespace.get(name), scope.statement(name)
-        if isinstance(value, FunctionType) and value in self._swaps:
-            swap = self._swaps[value]
-            return self.add(swap, value.__name__) if isinstance(swap, Scope) else self._code(swap)
+        if isinstance(value, FunctionType | ModuleType) and value in self._swaps:
+            return self._value(scope, name, value, value)
         if isinstance(statement, ast.ImportFrom) and not isinstance(value, ModuleType):
             alias = next(each for each in statement.names if name in syntax.bound_names(each))
             origin = statement.module or ""
@@ -102,9 +115,12 @@ class Collector:
                 return self._keep(
                     (origin, alias.name), Definition(alias.name, scope, origin=origin)
                 )
-            is_ours = origin.partition(".")[0] in (*self._our_packages, "plytune")
+            is_ours = origin.partition(".")[0] in self._our_packages
             if is_ours and hasattr(sys.modules.get(origin), alias.name):  # not a plugin's namesake
-                return self.add(self._scope_of(vars(sys.modules[origin])), alias.name)
+                found = self.add(self._scope_of(vars(sys.modules[origin])), alias.name)
+                if alias.asname and scope.module:  # chosen to avoid a clash
+                    found.name = alias.asname
+                return found
         is_computed = scope.module and isinstance(statement, ast.Assign)
         is_code = isinstance(value, FunctionType | ModuleType) and not is_computed
         if not is_code and _can_quote(scope, statement, value):
@@ -112,22 +128,64 @@ class Collector:
         return self._value(scope, name, value, (scope, name))
 
     def _value(self, scope: Scope, name: str, value: Any, key: object) -> Definition:
-        if isinstance(value, ModuleType) and _is_standard(value.__name__):
+        value = getattr(value, "py_func", value)  # which numba would have compiled
+        if isinstance(value, FunctionType | ModuleType) and value in self._swaps:
+            if isinstance(swap := self._swaps[value], Scope):
+                return self.add(swap, value.__name__)
+            value = swap
+        if isinstance(value, ModuleType) and self._is_imported(value.__name__):
             return self._keep(value, Definition(name, scope, origin=value.__name__, function=value))
-        if callable(value) and _is_standard(home := getattr(value, "__module__", None) or ""):
-            return self._keep(
-                (home, value.__name__), Definition(value.__name__, scope, origin=home)
-            )
+        home = getattr(value, "__module__", None) or ""
+        if callable(value) and hasattr(value, "__name__") and self._is_imported(home):
+            key, name = (home, value.__name__), value.__name__
+            if (package := sys.modules.get(home)) in self._swaps:
+                return self._constant(key, name, scope, f"{GAP}.{name}", [package])
+            return self._keep(key, Definition(name, scope, origin=home))
         if isinstance(value, FunctionType):
             return self._code(value, name)
-        if isinstance(value, type) and value.__module__.partition(".")[0] in self._our_packages:
-            return self.add(self._scope_of(vars(sys.modules[value.__module__])), value.__name__)
-        if hasattr(value, "_fields") or (constant := syntax.literal(value)) is None:
-            raise InputError(
-                f"{scope.file_name}: {name!r} cannot be exported. An exported feature may use "
-                "numbers, plain tuples, its own functions and the standard library."
+        if isinstance(value, type) and (found := self._class(value, scope)):
+            return found
+        named: list[Any] = []
+        constant = literal(value)
+        if self._any_python and not (scope.module and constant) and not isinstance(value, type):
+            constant = replica(value, named)
+        if constant is not None:
+            return self._constant(key, name, scope, constant, named)
+        statement = scope.statement(name)
+        if self._any_python and isinstance(statement, ast.Assign | ast.AnnAssign):
+            return self._keep(key, Definition(name, scope, statement))
+        raise InputError(
+            f"{scope.file_name}: {name!r} cannot be exported. "
+            + (
+                "Give it its value in one assignment, in the file that uses it."
+                if self._any_python
+                else "An exported feature may use numbers, plain tuples, its own functions and "
+                "the standard library."
             )
-        return self._keep(key, Definition(name, scope, constant=constant))
+        )
+
+    def _constant(
+        self, key: object, name: str, scope: Scope, source: str, named: list[Any]
+    ) -> Definition:
+        if key not in self._found:
+            links = self._keep(key, Definition(name, scope, constant=source)).links
+            for each in named:
+                links.append(Link(None, self._value(scope, each.__name__, each, each), frozenset()))
+        return self._found[key]
+
+    def _class(self, value: type, user: Scope) -> Definition | None:
+        for home in map(self._scope_of, _homes_of(value, user)):
+            name, statement = value.__name__, home.statement(value.__name__)
+            if home.namespace.get(name) is value and not isinstance(
+                statement, ast.ImportFrom | None
+            ):
+                return self._keep((home, name), Definition(name, home, statement))
+        return None
+
+    def _is_imported(self, module: str) -> bool:
+        """Whether the file imports it, and does not copy from it."""
+        is_ours = module.partition(".")[0] in self._our_packages  # as a plugin's modules seem
+        return _is_standard(module) or (self._any_python and not is_ours)
 
     def _code(self, function: Any, alias: str = "") -> Definition:
         scope = self._scope_of(function.__globals__, function.__code__.co_filename)
@@ -161,6 +219,11 @@ class Collector:
             defaults = dict(zip(syntax.defaults_of(definition.node), values, strict=True))
         # A default was fixed when the function was made, and its names may have changed since.
         settled: set[ast.AST] = set()
+        for node in getattr(definition.node, "decorator_list", ()):
+            if not function and _is_needed(node, scope):
+                definition.decorators.append(node)
+            else:
+                settled.update(ast.walk(node))
         for node, value in defaults.items():
             if not isinstance(node, ast.Constant):
                 target = self._value(scope, f"{definition.name}_default", value, (function, node))
@@ -174,7 +237,7 @@ class Collector:
                 self.builtins.add(name)
                 continue
             value = cells[name].cell_contents if name in cells else scope.namespace[name]
-            while attributes and isinstance(value, ModuleType) and _can_copy(value):
+            while attributes and isinstance(value, ModuleType) and self._can_copy(value):
                 node = attributes.pop(0)
                 home, name, value = (
                     self._scope_of(vars(value)),
@@ -186,6 +249,10 @@ class Collector:
             else:
                 target = self.add(home, name)
             definition.links.append(Link(node, target, local_names))
+
+    def _can_copy(self, module: ModuleType) -> bool:
+        package = module.__name__.partition(".")[0]
+        return not self._is_imported(package) and package not in ("numpy", "numba")
 
     def _scope_of(self, namespace: dict[str, Any], path: str = "") -> Scope:
         if id(namespace) not in self._scopes:
@@ -209,28 +276,46 @@ def _is_standard(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
 
 
-def _can_copy(module: ModuleType) -> bool:
-    package = module.__name__.partition(".")[0]
-    return not _is_standard(package) and package not in ("numpy", "numba")
+def _homes_of(value: type, user: Scope) -> Iterator[dict[str, Any]]:
+    """Where a class may have been defined. A plugin's modules all go by one name."""
+    yield user.namespace
+    if module := sys.modules.get(value.__module__):
+        yield vars(module)
+    methods = (each for each in vars(value).values() if isinstance(each, FunctionType))
+    yield from (each.__globals__ for each in methods if CODE_NAME in each.__globals__)
+    for each in user.tree.body:
+        if isinstance(each, ast.ImportFrom) and not user.module:
+            load = user.namespace["__builtins__"]["__import__"]
+            yield vars(load(each.module or "", user.namespace, None, ["*"], each.level))
+
+
+def _is_needed(decorator: ast.expr, scope: Scope) -> bool:
+    """Not if it only tells plytune or numba about what it decorates."""
+    named = decorator.func if isinstance(decorator, ast.Call) else decorator
+    function = eval(ast.unparse(named), scope.namespace)
+    is_users = CODE_NAME in getattr(function, "__globals__", ())
+    return is_users or _is_standard(function.__module__)
 
 
 def _can_quote(scope: Scope, statement: ast.stmt | None, value: Any) -> bool:
     """Whether the statement can stand for the value. A user's must be plain arithmetic."""
-    if isinstance(statement, ast.ClassDef):
+    if isinstance(statement, ast.ClassDef | ast.FunctionDef):
         return True
+    if isinstance(statement, ast.Assign) and len(list(syntax.bound_names(statement))) > 1:
+        return False
     if scope.module:
         return not isinstance(statement, ast.Import | ast.ImportFrom | None)
     if not isinstance(statement, ast.Assign | ast.AnnAssign) or not statement.value:
         return False
     targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
-    if len(targets) > 1 or not isinstance(targets[0], ast.Name):
+    if not isinstance(targets[0], ast.Name):
         return False
     for node in ast.walk(statement.value):
         if isinstance(node, ast.Name):
             named = scope.namespace.get(node.id)
-            is_kernel = getattr(named, "__module__", "").startswith("games.")
+            is_kernel = (getattr(named, "__module__", None) or "").startswith("games.")
             if not (is_kernel or type(named) is int) or not scope.statement(node.id):
                 return False
         elif isinstance(node, ast.Attribute | ast.List | ast.Dict | ast.Set):
             return False
-    return syntax.literal(value) is not None
+    return literal(value) is not None

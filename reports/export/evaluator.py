@@ -5,6 +5,7 @@ They are written as a module of their own, which is then assembled like any othe
 
 import textwrap
 from bisect import bisect_left
+from collections.abc import Sequence
 from typing import Any
 
 from features.evaluator import Evaluator
@@ -15,16 +16,19 @@ from games.game import Game
 from reports.document import one_line
 from reports.export import tables
 from reports.export.definitions import Scope
+from reports.export.forms import Form
 from reports.export.players.support import in_points
 
 MODULE = "reports.export.tuned"
 TABLES = ("WEIGHTS", "PHASE_STARTS")  # shown at the top of the file
 
 
-def evaluator_scope(weights: Weights, game: Game, library: Library, settings: str) -> Scope:
+def evaluator_scope(
+    weights: Weights, game: Game, library: Library, form: Form, settings: str
+) -> Scope:
     """A module that fills the slots of `support`. `settings` is more source for it."""
     evaluator = Evaluator.of(weights, game, library)
-    phases = evaluator.whole_weights
+    phases, sizes = evaluator.whole_weights, (game.size,) if form.is_alone else game.sizes
     names = weighted_names(evaluator)
     features = [library.features[name] for name in names if name in library.features]
     patterns = library.patterns_among(names)
@@ -32,17 +36,19 @@ def evaluator_scope(weights: Weights, game: Game, library: Library, settings: st
         "in_points": in_points,
         **{f"measure_{feature.name}": feature.measure for feature in features},
         "planes": library.planes,
+        "MAX_MOVES": game.most_moves,
         **tables.HELPERS,
+        **form.values,
     }
     parts = [
         "from collections import defaultdict",
         _weights_table(evaluator, names),
-        _phase_table(weights, game, library),
+        _phase_table(weights, game, library, sizes),
         settings,
         f"POINT = {evaluator.unit!r}  # the weight that scores one point",
         _points_table(len(phases)),
         _feature_table(features),
-        tables.pattern_source(evaluator, patterns) if patterns else "PATTERNS = None",
+        tables.pattern_source(evaluator, patterns, sizes) if patterns else "PATTERNS = None",
     ]
     source, file_name = "\n\n".join(parts) + "\n", "<evaluator>"
     exec(compile(source, file_name, "exec"), namespace)
@@ -89,15 +95,16 @@ def phase_starts(weights: Weights, game: Game, library: Library) -> dict[int, tu
     """The progress at which each phase begins, by board size."""
 
     def starts(size: int) -> tuple[int, ...]:
-        phase_at = Evaluator.of(weights, load_game(game.name, size), library).phase_at
+        sized = game if size == game.size else load_game(game.name, size)
+        phase_at = Evaluator.of(weights, sized, library).phase_at
         return tuple(bisect_left(phase_at, phase) for phase in range(len(weights.starts)))
 
     return {size: starts(size) for size in game.sizes}
 
 
-def _phase_table(weights: Weights, game: Game, library: Library) -> str:
-    by_size = phase_starts(weights, game, library)
-    measure = (game.rule(rules.progress).__doc__ or "progress").lower().rstrip(".")
+def _phase_table(weights: Weights, game: Game, library: Library, sizes: Sequence[int]) -> str:
+    by_size = {k: v for k, v in phase_starts(weights, game, library).items() if k in sizes}
+    measure = one_line(game.rule(rules.progress).__doc__ or "progress").lower().rstrip(".")
     rows = "".join(f"    {size}: {starts},\n" for size, starts in by_size.items())
     table = f"{{\n{rows}}}" if weights.starts[1:] else by_size
     return f"# Where each phase begins, in {measure}, by board size.\nPHASE_STARTS = {table}"

@@ -1,10 +1,11 @@
 """The exported file, from its first line to its last."""
 
 import ast
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from evolve.players.host.scaffold import MOVE_SECONDS
 from features import LIBRARIES
+from features.evaluator import Evaluator
 from features.library import Library
 from features.weights import Weights
 from games import bitboard, rules
@@ -14,10 +15,12 @@ from reports.export import evaluator, layout
 from reports.export.definitions import Collector, Definition, Scope
 from reports.export.evaluator import comment
 from reports.export.forms import FORMS, Form
+from reports.export.module.form import how_to_call, module_form
+from reports.export.module.trial import fault_in, packages_needed
 from reports.export.plain.function import function_source
 from reports.export.players import support
 
-SETTINGS = ("TIME_LIMIT", "PLAYS_BY_THE_CLOCK")
+SETTINGS = ("TIME_LIMIT", "PLAYS_BY_THE_CLOCK", "DEPTH")
 SLOTS = ("FEATURES", "PATTERNS", "PHASE_STARTS", "POINTS", *SETTINGS)
 PROVENANCE = {
     "run": "Run",
@@ -29,8 +32,9 @@ PROVENANCE = {
     "code_version": "plytune version",
 }
 
-TOP, BOARDS, RULES, FEATURES, EVALUATION, RECORDING, SEARCH, PLAYER = SECTIONS = (
+TOP, ARRAYS, BOARDS, RULES, FEATURES, EVALUATION, RECORDING, SEARCH, PLAYER = SECTIONS = (
     "Weights and settings",
+    "Arrays. This stands in for numpy, and can be skipped",
     "Sets of squares, held in integers: bit 8 * row + column stands for a square",
     "Rules. In a Position, `own` is the side to move, and `side` is 0 if that side began",
     "Features. Each measures the side whose pieces are `own`",
@@ -39,8 +43,17 @@ TOP, BOARDS, RULES, FEATURES, EVALUATION, RECORDING, SEARCH, PLAYER = SECTIONS =
     "The fast search",
     "The player",
 )
-BOARD_MODULES = ("games.bitboard", "games.squares", "games.lines", "games.grid")
+BOARD_MODULES = ("games.bitboard", "games.squares", "games.lines", "games.grid", "games.wide")
+FEATURE_MODULES = ("connect_four", "geometric.measures", "shapes.pits", "shapes.steps")
+# Where a file may hold any board, and a user's own rules.
+TITLES_ALONE = {
+    BOARDS: "Sets of squares, held in integers with a bit for each square",
+    FEATURES: "Features, and the code of any plugin",
+}
 TEMPLATE_SECTIONS = {
+    "arrays": ARRAYS,
+    "states": RULES,
+    "spiel": RULES,
     "support": EVALUATION,
     "patterns": EVALUATION,
     "evaluation": EVALUATION,
@@ -62,26 +75,58 @@ def player_source(
 
     Given `seconds`, it plays by the clock. `turned_on` names switches of the form.
     """
-    form = FORMS[game.name]()
     settings = [
+        f"# Moves to look ahead, unless a depth or a time is given.\nDEPTH = {game.default_depth}",
         "# Seconds for a move. The search stops with time to spare.\n"
         f"TIME_LIMIT = {float(seconds or MOVE_SECONDS)!r}",
         "# Whether to search for TIME_LIMIT seconds, whatever depth is asked for.\n"
         f"PLAYS_BY_THE_CLOCK = {seconds is not None}",
-        *(f"# {why}\n{each} = {each in turned_on}" for each, why in form.switches.items()),
     ]
-    tuned = evaluator.evaluator_scope(weights, game, library, "\n\n".join(settings))
-    heading = f'"""{form.player.__doc__}"""\n\n' + _provenance(name, weights, notes)
-    text = heading + "\n" + _assemble(game, tuned, form) + form.ending
-    _check_syntax(text)
-    return text
+
+    def source(form: Form) -> str:
+        switches = (f"# {why}\n{key} = {key in turned_on}" for key, why in form.switches.items())
+        more = "\n\n".join([*settings, *switches])
+        tuned = evaluator.evaluator_scope(weights, game, library, form, more)
+        code = _assemble(game, tuned, form) + form.ending
+        usage = comment(f"{how_to_call(game)} {needs(code)}") + "#\n" if form.is_alone else ""
+        return f'"""{form.player.__doc__}"""\n\n{usage}{_provenance(name, weights, notes)}\n{code}'
+
+    if game.name in FORMS:
+        _check_syntax(text := source(FORMS[game.name]()))
+        return text
+    return _tried_module(source, Evaluator.of(weights, game, library))
+
+
+def needs(source: str) -> str:
+    packages = " and ".join(packages_needed(source))
+    return f"It needs Python, with {packages}." if packages else "It needs only Python."
+
+
+def _tried_module(source: Callable[[Form], str], tuned: Evaluator) -> str:
+    """Without numpy, if the user's code plays the same without it."""
+    game, fault = tuned.game, None
+    if not game.has_cells and tuned.whole_weights[1:]:
+        raise InputError(
+            f"The phases of {game} go by the moves played, which a position does not tell. Give "
+            "it a method cells(), or tune it with --phases 1."
+        )
+    if game.is_built_in and not tuned.library.plugins:
+        return source(module_form(game))
+    for with_numpy in (False, True):
+        text = source(module_form(game, with_numpy))
+        if not (fault := fault_in(text, tuned)):
+            return text
+    raise InputError(
+        f"The code of {game} does not work once it is copied into one file: {fault}. It may not "
+        "read files, import its own modules inside a function, or change its globals as it plays."
+    )
 
 
 def search_source(game: Game, library: Library, weights: Weights) -> str:
     """Only the player's fast search and its evaluator, with `search_from` to begin one."""
     form = FORMS[game.name]()
     assert form.search
-    tuned = evaluator.evaluator_scope(weights, game, library, "")
+    tuned = evaluator.evaluator_scope(weights, game, library, form, "")
     return _assemble(game, tuned, Form(form.player, {form.search: ("search_from",)}))
 
 
@@ -110,9 +155,11 @@ def _assemble(game: Game, tuned: Scope, form: Form) -> str:
     wanted[tuned] = tuple(name for name in SETTINGS if name in form.ending)
     helpers, stand_ins = Scope.of(support), Scope.of(form.stand_ins) if form.stand_ins else None
     swaps = {slot: game.rule(slot) for slot in rules.SLOTS} | {bitboard.count: helpers}
-    collector = Collector([helpers, *filter(None, [stand_ins]), *wanted], swaps)
+    slots, scopes = Scope.of(rules), [helpers, *filter(None, [stand_ins]), *wanted]
+    collector = Collector([slots, *scopes], swaps | dict(form.swaps), any_python=form.is_alone)
+    collector.redirect(slots, "MAX_MOVES", tuned)
     for scope in (helpers, *wanted):
-        for name in (*SLOTS, *form.switches):
+        for name in (*SLOTS, *form.switches, *form.values):
             collector.redirect(scope, name, tuned)
     roots = [collector.add(scope, name) for scope, names in wanted.items() for name in names]
     # Decorated only here, so that plytune itself never imports a scaffold that lies about.
@@ -121,7 +168,11 @@ def _assemble(game: Game, tuned: Scope, form: Form) -> str:
     roots += bases
     found = collector.definitions
     # The form's names must survive a clash, and then ours, so it is a user's that change.
-    by_priority = sorted(found, key=lambda each: (each not in roots, not each.scope.module))
+    # But a whole game of a user's is left as it was written.
+    roots += [each for each in found if each.scope is tuned and each.node]
+    by_priority = sorted(
+        found, key=lambda k: (k not in roots, bool(k.scope.module) == form.is_alone)
+    )
     layout.choose_names(by_priority, collector.builtins)
     decorators = {each: f"@{finder.name}\n" for each in bases if finder}
 
@@ -130,7 +181,8 @@ def _assemble(game: Game, tuned: Scope, form: Form) -> str:
     for section in SECTIONS:
         if members := [each for each in ordered if _section(each, form) == section]:
             rule = "# " + "-" * (layout.LINE_LENGTH - 2) + "\n"
-            parts.append(f"{rule}# {section}\n{rule}\n{layout.block(members, decorators)}")
+            title = TITLES_ALONE.get(section, section) if form.is_alone else section
+            parts.append(f"{rule}# {title}\n{rule}\n{layout.block(members, decorators)}")
     return "\n\n".join(parts)
 
 
@@ -140,13 +192,13 @@ def _section(definition: Definition, form: Form) -> str:
         return TOP if name in (*evaluator.TABLES, *SETTINGS, *form.switches) else EVALUATION
     if module == support.__name__ and name in ("count", "bit_count"):
         return BOARDS
-    if module is None or module.removeprefix("features.") in LIBRARIES:
+    if module is None or module.removeprefix("features.") in (*LIBRARIES, *FEATURE_MODULES):
         return FEATURES
     if module.startswith("games."):
         return BOARDS if module in BOARD_MODULES else RULES
     if module.startswith(("features.", "search.")):
         return EVALUATION
-    if module.startswith("reports.export.search.") or module.endswith(".export.search"):
+    if module.startswith("reports.export.search.") or module.endswith(".search"):
         return SEARCH
     return TEMPLATE_SECTIONS.get(module.rpartition(".")[2], PLAYER)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import ModuleType
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,12 @@ class Form:
     """The file's last lines, as they are. They may read the settings."""
     search: ModuleType | None = None
     """Its `search_from(position, size)` gives a new `Search`, and the position as that holds it."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    """What fills further slots of `support`."""
+    swaps: Mapping[Any, Any] = field(default_factory=dict)
+    """What takes the place of some functions, or of a module."""
+    is_alone: bool = False
+    """Whether it is for no course. It then plays one size, and may hold any Python of a user's."""
 
 
 FORMS: dict[str, Callable[[], Form]] = {}

@@ -8,6 +8,7 @@ from itertools import count
 from types import ModuleType
 
 from reports.export import syntax
+from reports.export.constants import GAP
 from reports.export.definitions import MAIN_BLOCK, Definition, Scope
 from reports.export.syntax import Edit, end_of, start_of
 
@@ -46,9 +47,7 @@ def in_reading_order(definitions: list[Definition]) -> list[Definition]:
 
     for each in definitions:
         place(each.scope)
-    return sorted(
-        definitions, key=lambda each: (scopes.index(each.scope), getattr(each.node, "lineno", 0))
-    )
+    return sorted(definitions, key=lambda each: (scopes.index(each.scope), each.line))
 
 
 def import_lines(definitions: Iterable[Definition]) -> list[str]:
@@ -80,7 +79,11 @@ def block(definitions: Iterable[Definition], decorators: dict[Definition, str]) 
 def _source(definition: Definition) -> str:
     node, lines, name = definition.node, definition.scope.lines, definition.name
     if node is None:
-        return f"{name} = {definition.constant}"
+        first, *rest = str(definition.constant).split(GAP)
+        filled = (
+            link.target.name + text for link, text in zip(definition.links, rest, strict=True)
+        )
+        return f"{name} = {first}{''.join(filled)}"
     edits = [*syntax.for_python_38(node, lines)]
     edits += [Edit(start_of(k.node), end_of(k.node), k.target.name) for k in definition.links]
     if isinstance(node, ast.Lambda):
@@ -88,6 +91,8 @@ def _source(definition: Definition) -> str:
     if name != MAIN_BLOCK:
         edits.append(_renaming(node, lines, name))
     text = syntax.edited(lines, start_of(node), end_of(node), edits)
+    marks = (syntax.edited(lines, start_of(k), end_of(k), edits) for k in definition.decorators)
+    text = "".join(f"@{each}\n" for each in marks) + text
     if node.col_offset:  # it was written inside something else
         return ast.unparse(ast.parse(text))
     rest = lines[node.end_lineno - 1][node.end_col_offset :].decode().rstrip()

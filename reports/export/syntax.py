@@ -1,6 +1,7 @@
 """Reading and editing Python source in place, so that its comments and layout survive."""
 
 import ast
+import builtins
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -65,7 +66,7 @@ def uses(node: ast.AST, local_names: frozenset[str] = frozenset()) -> Iterator[U
     outside: list[Any] = []  # the parts of a new scope that are evaluated before it
     if isinstance(node, (*FUNCTIONS, *COMPREHENSIONS)):
         if isinstance(node, FUNCTIONS):
-            outside = defaults_of(node)
+            outside = [*defaults_of(node), *getattr(node, "decorator_list", ())]
             inside: list[Any] = node.body if isinstance(node.body, list) else [node.body]
         else:
             first = node.generators[0]
@@ -86,13 +87,18 @@ def defaults_of(function: ast.FunctionDef | ast.Lambda) -> list[ast.expr]:
 
 
 def for_python_38(root: ast.AST, lines: list[bytes]) -> Iterator[Edit]:
-    """Drop annotations, except a class's fields, and spell out `int.bit_count`."""
+    """Drop annotations, or simplify those of a class's fields, and spell out `int.bit_count`."""
     fields = root.body if isinstance(root, ast.ClassDef) else []
     for node in ast.walk(root):
         if isinstance(node, ast.FunctionDef):
             yield from _plain_signature(node, lines)
-        elif isinstance(node, ast.AnnAssign) and node not in fields:
-            if node.value:
+        elif isinstance(node, ast.AnnAssign):
+            kind = ast.unparse(node.annotation)
+            if node in fields and "ClassVar" not in kind:
+                head = kind.partition("[")[0]
+                simple = head if hasattr(builtins, head) else "object"
+                yield Edit(start_of(node.annotation), end_of(node.annotation), simple)
+            elif node.value:
                 yield Edit(end_of(node.target), end_of(node.annotation))
             else:
                 yield Edit(start_of(node), end_of(node), "pass")
@@ -127,25 +133,7 @@ def edited(lines: list[bytes], start: Place, end: Place, edits: Iterable[Edit]) 
 
     pieces = []
     for edit in sorted(edits):
-        if edit.start >= start:  # otherwise it lies inside the last one
+        if start <= edit.start <= edit.end <= end:  # not outside, nor inside the last one
             pieces += [between(start, edit.start), edit.text]
             start = edit.end
     return "".join([*pieces, between(start, end)])
-
-
-def literal(value: Any) -> str | None:
-    """Source for a constant, or None if it has none. Arrays become tuples."""
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, tuple | list):
-        items = [literal(item) for item in value]
-        if None in items:
-            return None
-        return f"({', '.join(map(str, items))}{',' * (len(items) == 1)})"
-    if isinstance(value, bool | str | range | None):
-        return repr(value)
-    if isinstance(value, int):
-        return f"0x{value:019_X}" if value >= 2**24 else str(int(value))
-    if isinstance(value, float):
-        return repr(value) if value - value == 0 else f'float("{value}")'
-    return None

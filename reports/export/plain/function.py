@@ -21,8 +21,11 @@ FEATURE_DIGITS = 4  # no feature's value has more
 
 
 def plain_module(game: Game) -> ModuleType:
-    if not (module := FORMS[game.name]().plain):
-        raise InputError(f"An evaluator for {game.name} cannot be written as one function.")
+    if not (module := game.name in FORMS and FORMS[game.name]().plain):
+        raise InputError(
+            f"An evaluator for {game.name} cannot be written as one function. Drop "
+            "--evaluator-only, and call the whole file's evaluate."
+        )
     return module
 
 

@@ -25,7 +25,8 @@ def feature_value(name: str, position: Position) -> Any:
 def evaluate(position: Position, size: int = 8) -> Any:
     """The score of an unfinished game, for the side to move."""
     phase = phase_at(progress(position), size)
-    score = sum(POINTS[phase][name] * feature_value(name, position) for name in FEATURES)
+    points = POINTS[phase]
+    score = sum(points[name] * feature_value(name, position) for name in FEATURES if points[name])
     if PATTERNS:
         score += PATTERNS.scorer(size)(phase, position.side, *PATTERNS.planes(position))
     return score
@@ -42,7 +43,8 @@ def fast_evaluator(size: int, position_of: Callable[..., Position], **bits: int)
     position = position_of(*arguments)
     spelt = f"Position{tuple(position)}"
     program.record("if {}: return None", partial(is_over, position), f"is_over({spelt})")
-    program.write(f"phase = phases[{progress(position)}]; points = POINTS[phase]; score = 0")
+    program.record("phase = phases[{}]", partial(progress, position), f"progress({spelt})")
+    program.write("points = POINTS[phase]; score = 0")
     for name in FEATURES:
         if any(points[name] for points in POINTS):
             value, call = partial(feature_value, name, position), f"value({name!r}, {spelt})"
@@ -53,6 +55,7 @@ def fast_evaluator(size: int, position_of: Callable[..., Position], **bits: int)
     names = {
         "Position": type(position),
         "is_over": is_over,
+        "progress": progress,
         "value": feature_value,
         "phases": [phase_at(played, size) for played in range(MAX_PROGRESS + 1)],
         "POINTS": POINTS,

@@ -12,6 +12,21 @@ PHASE_STARTS: Any = None
 POINTS: Any = None
 TIME_LIMIT: Any = None
 PLAYS_BY_THE_CLOCK: Any = None
+DEPTH: Any = None
+
+# Slots for the `values` of a form. `reports.export.module.form` fills them for the game at hand.
+BOARD_FIELD: Any = None
+CELLS_OF: Any = None
+CODES: Any = None
+FORMAT_MOVE: Any = None
+GAME: Any = None
+KINDS: Any = None
+NO_ROWS: Any = None
+PIECE_FIELDS: Any = None
+SHAPE: Any = None
+SIDES: Any = None
+SIZE: Any = None
+START: Any = None
 
 
 def count(board: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The search that all three exported players share."""
+"""The search that all exported players share."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -40,6 +40,8 @@ class Search:
     With a depth limit it finds exactly the minimax move. Without one it looks less far along
     moves that seem bad, and solves the ending. A subclass supplies the game.
     """
+
+    stops_at_a_win = True
 
     def __init__(self) -> None:
         self.is_timed = False
@@ -90,7 +92,7 @@ class Search:
             return -self.alpha_beta(self.play(position, move), depth - 1, -beta, -alpha)
 
         self.deadline, deepening = deadline, Deepening(moves, score)
-        move = deepening.run(limit)
+        move = deepening.run(limit, is_timed or self.stops_at_a_win)
         self.depth, self.value = deepening.depth, deepening.value
         return move
 

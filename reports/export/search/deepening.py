@@ -44,7 +44,7 @@ class Deepening:
         self.depth = 0  # of the last pass that finished
         self.value = 0
 
-    def run(self, limit: int | None) -> Any:
+    def run(self, limit: int | None, stops_at_a_win: bool = True) -> Any:
         """The best move, once the limit is reached, the game is decided or the time is up."""
         last = min(limit or DEEPEST, DEEPEST)
         # A pass tells most about the one two plies deeper, whose leaves have the same mover.
@@ -52,7 +52,7 @@ class Deepening:
         try:
             for depth in depths:
                 self.search(depth)
-                if abs(self.value) > MAX_EVALUATION:
+                if stops_at_a_win and abs(self.value) > MAX_EVALUATION:
                     break
         except OutOfTime:
             pass
