@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from classroom.course import Course
-from classroom.courses import find_course
+from classroom.courses import COURSES, find_course
 from classroom.submissions.files import is_archive, is_code
 from classroom.submissions.reader import Submission, read_download
 from evolve.players.host.hosted_player import split_player_spec
+from evolve.players.host.program_files import contents
 from evolve.players.hosted_program import HostedProgram
+from evolve.players.modules.player import ModulePlayer
 from evolve.players.resolver import Entry, Kind, PlayerSpec, Resolver
 from features.weights import Weights
 from games.game import Game
@@ -20,12 +22,14 @@ from search.engine import Engine
 from search.player import Limit, Player
 
 
+def has_course(game: str) -> bool:
+    return any(game in (each.name, each.game) for each in COURSES.values())
+
+
 def course_of(game: str) -> Course:
-    """The course that plays a game. A game that someone has added has none."""
-    try:
-        return find_course(game)
-    except ValueError:
-        raise InputError(f"No course plays {game}, so it has no kit and no player files.") from None
+    if not has_course(game):
+        raise InputError(f"No course plays {game}, so it has no kit and no hand-ins to grade.")
+    return find_course(game)
 
 
 class CourseFile(Kind):
@@ -35,9 +39,11 @@ class CourseFile(Kind):
         return _is_hand_in(source) and os.path.isfile(split_player_spec(source)[0])  # noqa: PTH113
 
     def rules(self, source: str, game: Game) -> str:
-        return course_of(game.name).game
+        return course_of(game.name).game if has_course(game.name) else game.name
 
     def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
+        if not has_course(engine.game.name):
+            return _module(entry.source, engine.game)
         first, *others = read_download(course_of(engine.game.name), entry.source).submissions
         if others:
             raise InputError(
@@ -61,9 +67,6 @@ class MissingFile(Kind):
 
     def claims(self, source: str) -> bool:
         return _is_hand_in(source)
-
-    def rules(self, source: str, game: Game) -> str:
-        return course_of(game.name).game
 
     def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
         raise InputError(f"There is no player file {split_player_spec(entry.source)[0]}.")
@@ -93,9 +96,15 @@ def resolve_field(
             player = resolver.resolve(spec, engine)
             entries.append((player.name, player))
             continue
+        suffix = group.name.removeprefix(group.source)
+        if not has_course(engine.game.name):
+            for path in _modules_in(group.source, found.passed_over):
+                name = (path if has_several else path.relative_to(group.source)).as_posix()
+                module = _module(str(path), engine.game)
+                entries.append((name + suffix, replace(module, limit=group.limit)))
+            continue
         download = read_download(course_of(engine.game.name), group.source)
         found.passed_over |= download.passed_over
-        suffix = group.name.removeprefix(group.source)
         for each in download.submissions:
             name = each.name if each.is_named_by_service else each.shown or each.name
             if has_several and not each.is_named_by_service and name + suffix not in known_names:
@@ -120,6 +129,26 @@ def _as_class(spec: PlayerSpec, resolver: Resolver) -> Entry | None:
 def _is_hand_in(source: str) -> bool:
     name = split_player_spec(source)[0].name
     return is_code(name) or is_archive(name)
+
+
+def _module(source: str, game: Game) -> ModulePlayer:
+    path, member = split_player_spec(source)
+    if not game.has_cells:
+        raise InputError(f"A player's file is given a board, so give {game} a method cells().")
+    if path.suffix.lower() != ".py":
+        raise InputError(f"A player of {game} is one .py file with choose_move, not {source}.")
+    return ModulePlayer(source, path=path, member=member)
+
+
+def _modules_in(folder: str, passed_over: dict[str, str]) -> list[Path]:
+    """Those that have a player, in the folder and in its subfolders."""
+    if is_archive(folder):
+        raise InputError(f"Unpack {folder}: only a course's hand-ins are read from an archive.")
+    paths = sorted([*Path(folder).glob("[!.]*.py"), *Path(folder).glob("[!.]*/[!.]*.py")])
+    players = [each for each in paths if b"def choose_move" in contents(each)]
+    others = (each.relative_to(folder).as_posix() for each in paths if each not in players)
+    passed_over |= dict.fromkeys(others, "it has no choose_move")
+    return players
 
 
 def _hosted(found: Submission, name: str, limit: Limit | None, notes: list[str]) -> HostedProgram:

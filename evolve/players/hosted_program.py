@@ -13,6 +13,7 @@ from evolve.players.external import Conditions, ExternalPlayer
 from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import Fault, LoadError
 from evolve.players.host.program_files import ProgramFiles
+from evolve.players.host.scaffold import Scaffold, find_scaffold
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
@@ -20,21 +21,21 @@ from search.player import Limit
 
 
 @dataclass(frozen=True, kw_only=True)
-class HostedProgram(ExternalPlayer):
+class HostedFile(ExternalPlayer):
     is_fully_known = True
-    abilities = OF_SOURCE_CODE
 
     path: Path
     member: str | None = None  # the class or function, if the user chose one
     edits: tuple[tuple[Path, bytes], ...] = ()  # to run in place of those files' own text
 
-    def connect(self, game: Game, conditions: Conditions) -> Adapter:
-        return HostedAdapter(game, self, conditions)
+    def scaffold(self, game: Game) -> Scaffold:
+        raise NotImplementedError
 
     def host(self, game: Game, **conditions: Any) -> HostedPlayer:
         """Its process, which is not yet started."""
+        course, edits = self.scaffold(game), dict(self.edits)
         return HostedPlayer(
-            game.name, self.path, self.member, size=game.size, edits=dict(self.edits), **conditions
+            course, self.path, self.member, size=game.size, edits=edits, **conditions
         )
 
     def fingerprint(self) -> str:
@@ -42,8 +43,21 @@ class HostedProgram(ExternalPlayer):
         return f"{ProgramFiles.of(self.path).fingerprint()} {self.member}{edited}"
 
 
+@dataclass(frozen=True, kw_only=True)
+class HostedProgram(HostedFile):
+    """A course's file, whose source plytune can also read and tune."""
+
+    abilities = OF_SOURCE_CODE
+
+    def scaffold(self, game: Game) -> Scaffold:
+        return find_scaffold(game.name)
+
+    def connect(self, game: Game, conditions: Conditions) -> Adapter:
+        return HostedAdapter(game, self, conditions)
+
+
 class HostedAdapter(Adapter):
-    def __init__(self, game: Game, file: HostedProgram, conditions: Conditions) -> None:
+    def __init__(self, game: Game, file: HostedFile, conditions: Conditions) -> None:
         limit, seconds = file.limit or Limit(), file.seconds(conditions)
         if limit.nodes and not limit.depth:
             raise InputError(f"A course file counts no nodes. Give it a depth: {file.name}@4.")
@@ -66,14 +80,14 @@ class HostedAdapter(Adapter):
 
     def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
         game, position = self._game, positions[-1]
-        reply = self._host.choose(game.rows(position), position.side)
+        reply = self._host.choose(self._question(position), position.side)
         if reply.fault is Fault.LATE:
             penalty = Penalty.RANDOM_MOVE if self._is_timed else Penalty.STALL
             return Answer(penalty=penalty, reason=f"hung: {reply.reason}")
         if reply.fault:
             return Answer(penalty=Penalty.FORFEIT, reason=f"{reply.fault.value}: {reply.reason}")
         for move in game.legal_moves(position):
-            if game.rows(game.play(position, move)) == reply.rows:
+            if self._answer_for(position, move) == reply.rows:
                 return Answer(move)
         return Answer(penalty=Penalty.FORFEIT, reason=f"illegal move: it leads to {reply.rows}")
 
@@ -82,3 +96,9 @@ class HostedAdapter(Adapter):
 
     def close(self) -> None:
         self._host.close()
+
+    def _question(self, position: Position) -> list[str]:
+        return self._game.rows(position)
+
+    def _answer_for(self, position: Position, move: Move) -> list[str]:
+        return self._game.rows(self._game.play(position, move))

@@ -2,7 +2,7 @@
 
 import os
 
-from classroom.entries import course_of, resolve_field
+from classroom.entries import course_of, has_course, resolve_field
 from classroom.tournament.roster import earlier_names
 from classroom.tournament.round_robin import (
     TournamentResult,
@@ -38,7 +38,8 @@ def tournament(options: TournamentOptions) -> TournamentResult:
     )
     resolver = resolver_for(options)
     with open_context(options, resolver.game_for(*specs)) as context:
-        if options.heuristics_only and not course_of(context.engine.game.name).has_heuristic:
+        game = context.engine.game.name
+        if options.heuristics_only and not (has_course(game) and course_of(game).has_heuristic):
             raise InputError("--heuristics-only is for othello, whose files have a `heuristic`.")
         known = earlier_names(context.workspace, options.name)
         field = resolve_field(specs, resolver, context.engine, known)
