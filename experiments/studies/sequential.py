@@ -70,16 +70,18 @@ class Gauntlet:
         results[: len(self._results[name])] += self._results[name]
         self._results[name] = results
 
-    def league(self) -> League:
-        """The whole evaluator is its first group, and the rivals follow in the order first met."""
-        sizes = [len(self._whole), *map(len, self._results.values())]
+    def league(self, names: Sequence[str]) -> League:
+        """The whole evaluator is its first group, and these rivals follow."""
+        tables = [self._results[name] for name in names]
+        sizes = [len(self._whole), *map(len, tables)]
         groups = [[*range(end - n, end)] for n, end in zip(sizes, accumulate(sizes), strict=True)]
         results: dict[Meeting, IntArray] = {
             (whole, rival): pentanomials[tune, whole]
-            for members, pentanomials in zip(groups[1:], self._results.values(), strict=True)
+            for members, pentanomials in zip(groups[1:], tables, strict=True)
             for (tune, rival), whole in product(enumerate(members), groups[0])
         }
-        usage = [(n, len(self._openings[name].between(0, n))) for name, n in self._dealt.items()]
+        dealt = {name: self._dealt[name] for name in names}
+        usage = [(n, len(self._openings[name].between(0, n))) for name, n in dealt.items()]
         return League.of(groups, results, *max(usage, key=lambda each: each[0] / each[1]))
 
     def games(self, name: str) -> int:
@@ -103,20 +105,21 @@ def play_until_decided(
     `baseline` joins the first look, as its last group.
     """
     gaps, undecided, progress = dict[str, Gap](), list(rivals), gauntlet.context.progress
+    everyone = [*rivals, baseline.name] if baseline else [*rivals]
     for look, (games_share, risk_share) in enumerate(LOOKS):
         with progress.task(f"Leaving out, round {look + 1}", len(undecided)) as advance:
             for name in undecided:
                 progress.status(name)
                 gauntlet.play(name, rivals[name](look), games * games_share / len(undecided))
                 advance(1)
-        if baseline and look == 0:
-            gauntlet.play(baseline.name, [baseline], games * BASELINE_SHARE / len(rivals))
-        league = gauntlet.league()
         if look == 0:
-            first_look = league
-        for number, name in enumerate(rivals, start=1):
-            if name in undecided:
-                gaps[name] = Gap(league.difference(0, number, risk_share), gauntlet.games(name))
+            if baseline:
+                gauntlet.play(baseline.name, [baseline], games * BASELINE_SHARE / len(rivals))
+            first_look = gauntlet.league(everyone)
+        # Without the decided rivals, whose few games would blur the estimate of tuning's luck.
+        league = gauntlet.league(undecided)
+        for group, name in enumerate(undecided, start=1):
+            gaps[name] = Gap(league.difference(0, group, risk_share), gauntlet.games(name))
         if not (undecided := [name for name in undecided if not gaps[name].is_decided(len(gaps))]):
             break
-    return Outcome(gaps, first_look, league)
+    return Outcome(gaps, first_look, gauntlet.league(everyone))
