@@ -96,7 +96,7 @@ def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
 
     overhead = nanoseconds(Weights(game=weights.game, weights={next(iter(engine.columns)): 0}))
     [node] = node_nanoseconds(compiled_searches(engine, weights))
-    per_doubling = plies_per_doubling(engine, weights)
+    per_doubling = plies_per_doubling(engine, weights, compiled_searches)
     return Profile(
         games=2 * pairs,
         positions=len(judging.rows),

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,8 +16,21 @@ from features.weights import Weights
 from search.engine import Engine, IntArray, new_thread_data
 from search.player import Limit, Player
 
-Search = Callable[[], int]  # searches one position afresh, and returns the number of nodes
-Searches = Callable[[Engine, Weights], list[Search]]  # one for each of the `timed_positions`
+
+class Reach(NamedTuple):
+    nodes: int
+    depth: int
+    saw_the_end: bool
+
+
+Search = Callable[[], Reach]  # of one position, afresh
+
+
+class Searches(Protocol):
+    """One for each of the `timed_positions`. By default they are of a good length to time."""
+
+    def __call__(self, engine: Engine, weights: Weights, nodes: int = ...) -> list[Search]: ...
+
 
 POSITIONS = 24
 TIMED_SHARE = 0.7  # of a game; later searches mostly see its end, and evaluate little
@@ -35,9 +49,16 @@ def timed_positions(engine: Engine) -> IntArray:
     return rows[~engine.are_over(rows)]
 
 
-def compiled_searches(engine: Engine, weights: Weights) -> list[Search]:
-    search = _searcher(engine, weights, TIMED_NODES)
-    return [partial(lambda row: search(row)[0], row) for row in timed_positions(engine)]
+def compiled_searches(engine: Engine, weights: Weights, nodes: int = TIMED_NODES) -> list[Search]:
+    limit = Limit(nodes=max(nodes // engine.slowdown**2, 1))  # Python is some 100 times as slow
+    packed = engine.pack_player(Player("timed", weights, limit=limit))
+    thread, score = new_thread_data(), np.zeros(1, np.int64)
+
+    def search(row: IntArray) -> Reach:
+        engine.call(search_each, thread, packed, row, score)
+        return Reach(int(thread["nodes"]), int(thread["depth_reached"]), bool(thread["exact"]))
+
+    return [partial(search, row[None]) for row in timed_positions(engine)]
 
 
 def node_nanoseconds(*evaluators: Sequence[Search]) -> list[float]:
@@ -52,35 +73,22 @@ def node_nanoseconds(*evaluators: Sequence[Search]) -> list[float]:
         for position, searches in enumerate(zip(*evaluators, strict=True)):
             for evaluator, search in enumerate(searches):
                 place, started = (evaluator, position), _clock()
-                nodes[place] = search()
+                nodes[place] = search().nodes
                 taken = _clock() - started
                 fastest[place] = min(fastest[place], taken / nodes[place])
     return list(map(float, np.average(fastest, axis=1, weights=nodes)))
 
 
-def plies_per_doubling(engine: Engine, weights: Weights) -> float:
+def plies_per_doubling(engine: Engine, weights: Weights, searches: Searches) -> float:
     """How much deeper the search gets with twice the nodes, where it cannot yet see the end."""
-    short, long = (_searcher(engine, weights, FEW_NODES << each) for each in (0, DOUBLINGS))
-    outcomes = [(short(row), long(row)) for row in timed_positions(engine)]
-    gains = [deep - shallow for (_, shallow, _), (_, deep, is_exact) in outcomes if not is_exact]
+    short, long = (
+        [search() for search in searches(engine, weights, nodes)]
+        for nodes in (FEW_NODES, FEW_NODES << DOUBLINGS)
+    )
+    gains = [b.depth - a.depth for a, b in zip(short, long, strict=True) if not b.saw_the_end]
     return float(np.mean(gains or [0])) / DOUBLINGS
 
 
 def plies_lost(slowing: float, per_doubling: float) -> float:
     """The depth that a search on a clock gives up if its nodes take so many times as long."""
     return per_doubling * math.log2(slowing)
-
-
-def _searcher(
-    engine: Engine, weights: Weights, nodes: int
-) -> Callable[[IntArray], tuple[int, int, bool]]:
-    """It gives a position's nodes, the depth reached, and whether the search saw the end."""
-    limit = Limit(nodes=max(nodes // engine.slowdown**2, 1))  # Python is some 100 times as slow
-    packed = engine.pack_player(Player("timed", weights, limit=limit))
-    thread, score = new_thread_data(), np.zeros(1, np.int64)
-
-    def search(row: IntArray) -> tuple[int, int, bool]:
-        engine.call(search_each, thread, packed, row[None], score)
-        return int(thread["nodes"]), int(thread["depth_reached"]), bool(thread["exact"])
-
-    return search

@@ -88,12 +88,12 @@ class Judge:
         if not self.terms.is_timed:
             return {}
         own, others = map(self._node_nanoseconds, (weights, other or self._yardstick))
-        measure = partial(plies_per_doubling, self._engine, self._yardstick)
+        measure = partial(plies_per_doubling, self._engine, self._yardstick, self.terms.searches)
         per_doubling = self._run.remember("plies-per-doubling", float, measure)
         return {"node_nanoseconds": own, "plies": plies_lost(own / others, per_doubling)}
 
     def _node_nanoseconds(self, weights: Weights) -> float:
-        """It is the same for every tune of a set."""
+        """The first tune of a set is timed for all that use the same features."""
 
         def slowing() -> float:
             searches = self.terms.searches(self._engine, weights)

@@ -1,10 +1,10 @@
 """An exported player's search, run here so that a study can time it."""
 
-from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from evolve.speed import Search, Searches, timed_positions
+from evolve.speed import Reach, Search, Searches, timed_positions
+from features.evaluator import MAX_EVALUATION
 from features.weights import Weights
 from games.rules import Position
 from plytune_base.errors import InputError
@@ -24,17 +24,20 @@ def exported_searches(engine: Engine) -> Searches:
     return _searches
 
 
-def _searches(engine: Engine, weights: Weights) -> list[Search]:
+def _searches(engine: Engine, weights: Weights, nodes: int = TIMED_NODES) -> list[Search]:
     exported: dict[str, Any] = {"__name__": "exported"}
     exec(compile(search_source(engine.game, engine.library, weights), "<export>", "exec"), exported)
 
-    def nodes_from(position: Position) -> int:
+    def deepen(position: Position) -> Reach:
         search, root = exported["search_from"](position, engine.game.size)
-        search.is_timed, search.deadline = True, TIMED_NODES
+        search.is_timed, search.deadline = True, nodes
         exported["monotonic"] = lambda: search.nodes  # its clock, so that it stops at a count
-        with suppress(exported["OutOfTime"]):
-            for depth in range(1, DEEPEST):
-                search.alpha_beta(root, depth, -INFINITY, INFINITY)
-        return int(search.nodes)
+        for depth in range(1, DEEPEST):
+            try:
+                if abs(search.alpha_beta(root, depth, -INFINITY, INFINITY)) > MAX_EVALUATION:
+                    break
+            except exported["OutOfTime"]:
+                return Reach(search.nodes, depth - 1, saw_the_end=False)
+        return Reach(search.nodes, depth, saw_the_end=True)
 
-    return [partial(nodes_from, each) for each in engine.unpack(timed_positions(engine))]
+    return [partial(deepen, each) for each in engine.unpack(timed_positions(engine))]

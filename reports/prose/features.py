@@ -54,7 +54,7 @@ def worth(evidence: Evidence) -> Section | None:
         Table(
             f"Elo, with 95% intervals{' that allow for stopping early' * ('games' in rows[0])}. "
             f"The verdicts also allow for {count(len(rows), 'test')}."
-            + f" The cost is the depth that the {speed} player gives up on a clock."
+            + f" The cost is about the depth that the {speed} player gives up on a clock."
             * bool(plies),
             [
                 *("Feature", "Adds", "Verdict"),
@@ -103,7 +103,7 @@ def ablation_findings(found: list[Worth], tests: int) -> list[str | None]:
         f"place{agree(helps, ':', ' are')} {figures(helps)}."
         if helps
         else f"It showed {'no single feature' if has_groups else 'none of them'} to be needed.",
-        f"The rest can make up for {agree(replaceable, '', 'any one of ')}{figures(replaceable)}."
+        f"With a stand-in kept, no gain was shown for {figures(replaceable)}."
         if replaceable
         else None,
         f"The set is clearly better without {figures(hurts)}." if hurts else None,

@@ -23,14 +23,14 @@ def dear_corners(monkeypatch, workspace, small_budgets):
     def searches(engine, weights):
         def search():
             now[0] += 10_000 * (256 if "corners" in weights.weights else 1)
-            return 10
+            return speed.Reach(10, 1, False)
 
         timed.append(tuple(weights.weights))
         return [search]
 
     monkeypatch.setattr(speed, "_clock", lambda: now[0] + next(ticks))
     monkeypatch.setattr(studies, "exported_searches", lambda engine: searches)
-    monkeypatch.setattr(judging, "plies_per_doubling", lambda engine, weights: 0.5)
+    monkeypatch.setattr(judging, "plies_per_doubling", lambda *_: 0.5)
     return timed
 
 
@@ -64,7 +64,7 @@ def test_an_exported_search_runs_to_its_count_of_nodes(engine, monkeypatch):
     monkeypatch.setattr(speed, "POSITIONS", 2)
     weights = Weights(game=engine.game.name, weights={"mobility": 1})
     search = exported_searches(engine)(engine, weights)[0]
-    assert TIMED_NODES < search() == search() < 1.2 * TIMED_NODES
+    assert TIMED_NODES < search().nodes == search().nodes < 1.2 * TIMED_NODES
 
 
 @pytest.mark.parametrize(
