@@ -41,10 +41,7 @@ def commands_for(evidence: Evidence) -> list[Paragraph | Commands]:
             if any(f"--start {UNKNOWN_START}" in line for line in lines)
             else None,
             "A sweep's file is in that sweep's own report."
-            if any(
-                run.kind == "sweep" and run.run_id not in evidence.pipelines
-                for run in evidence.runs
-            )
+            if any(evidence.pipelines.get(run.run_id, run).kind == "sweep" for run in evidence.runs)
             else None,
         ),
         Commands(lines),
