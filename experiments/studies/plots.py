@@ -89,10 +89,15 @@ def learning_curve(points: Mapping[int, Sequence[float]], step_name: str) -> byt
     return as_png(figure)
 
 
-def parallel_coordinates(trials: Sequence[Mapping[str, Any]], width: float = WIDTH) -> bytes:
-    """A line for each trial, through its `settings` to its `elo`. The best few stand out."""
+def parallel_coordinates(
+    trials: Sequence[Mapping[str, Any]], width: float = WIDTH, winner: int | None = None
+) -> bytes:
+    """A line for each trial, through its `settings` to its `elo`.
+
+    The best few stand out, and above all the one whose `number` is the `winner`.
+    """
     rated = [each for each in trials if each["elo"] is not None]
-    rated.sort(key=lambda each: (not each["is_pruned"], each["elo"]))
+    rated.sort(key=lambda each: (each["number"] == winner, not each["is_pruned"], each["elo"]))
     settings = pd.DataFrame([each["settings"] for each in rated], dtype=object)
     columns = [*settings.items(), ("Elo", pd.Series([float(each["elo"]) for each in rated]))]
     figure = Figure(figsize=(width, 2.5 if width > WIDTH else 3.4), layout="constrained")
@@ -110,7 +115,8 @@ def parallel_coordinates(trials: Sequence[Mapping[str, Any]], width: float = WID
         line.set(color=COLOUR, alpha=0.9, linewidth=1.4)
     for line in lines[-1:]:
         line.set(color=BEST, alpha=1, linewidth=2.5)
-    names = ["best trial", f"best {len(leaders)}", f"all {len(lines)} trials"]
+    first = "the best trial" if winner is None else "the winner"
+    names = [first, "among the best", f"all {len(lines)} trials"]
     key = {"loc": "outside right center", "frameon": False, "fontsize": 9}
     figure.legend([*lines[-1:], *leaders[:1], *lines[:1]], names, **key)
     angle = min(2 * len(columns), 45)

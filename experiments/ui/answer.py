@@ -16,6 +16,7 @@ from experiments.studies.plots import SCREEN_WIDTH, elo_plot, parallel_coordinat
 from plytune_base.errors import WARNING
 
 MOST_EFFECTS = 8  # above a search's trials; all of them follow further down
+INTERACTING = {"helps": "more than their sum", "hurts": "less than their sum"}
 
 
 def answer_page(
@@ -26,8 +27,9 @@ def answer_page(
     evidence: Mapping[str, Any],
 ) -> str:
     """A sweep's `evidence` has its `effects` and `interactions`, and a search's its `trials`."""
-    effects = [*evidence.get("effects", ()), *evidence.get("interactions", ())]
-    effects = [{**each, "remark": each["verdict"]} for each in effects]
+    effects = [{**each, "remark": each["verdict"]} for each in evidence.get("effects", ())]
+    for each in evidence.get("interactions", ()):
+        effects.append({**each, "remark": INTERACTING.get(each["verdict"], each["verdict"])})
     effects.sort(key=lambda each: -max(each["elo_low"], -each["elo_high"]))  # the clearest first
     trials = [each for each in evidence.get("trials", ()) if each["elo"] is not None]
     rows = [{**each.row, "remark": each.tags.get(VERDICT, "")} for each in found]
@@ -38,7 +40,7 @@ def answer_page(
         pictures[f"What each setting adds{which}"] = _bars(shown, "Elo added")
     if trials:
         title = f"Each line is a trial: its settings, then its Elo against {evidence['against']}"
-        pictures[title] = parallel_coordinates(trials, SCREEN_WIDTH)
+        pictures[title] = parallel_coordinates(trials, SCREEN_WIDTH, rows[0]["trial"])
     if shown != effects:
         pictures["The other settings"] = _bars(effects[len(shown) :], "Elo added")
     if rows:
