@@ -172,11 +172,18 @@ def gather(subject: Logged) -> Evidence:
 
     runs.sort(key=lambda run: not is_in_family(run))
 
+    earlier: tuple[Logged, ...] = ()
+
+    def is_alike(run: Logged) -> bool:
+        """An earlier study may have had more plugins, with ideas that were then given up."""
+        had_more = run in earlier and {*subject.names("plugins")} <= {*run.names("plugins")}
+        return had_more or run.setting == subject.setting or is_in_family(run)
+
     def find_all(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Iterator[Logged]:
         for run in [subject, *runs]:
             if run.kind in kinds and run.is_finished:
                 with suppress(InputError):  # one whose artifacts are lost is no evidence
-                    if (run.setting == subject.setting or is_in_family(run)) and is_related(run):
+                    if is_alike(run) and is_related(run):
                         yield run
 
     def find(kinds: tuple[str, ...], is_related: Callable[[Logged], bool]) -> Logged | None:

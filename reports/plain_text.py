@@ -14,7 +14,7 @@ from reports.document import (
 )
 
 WIDTH = 80
-MOST_WORDS = 1000
+MOST_WORDS, MOST_LINES = 1000, 120
 INDENT = "    "
 GLUE = "\N{NO-BREAK SPACE}"
 
@@ -25,11 +25,15 @@ def as_text(document: Document) -> str:
     """Sentences are left out, the least needed first, until the rest fits."""
     sections = [section for section in document.sections if section.in_text]
     omitted: set[Place] = set()
-    while len((text := _lay_out(document, sections, omitted)).split()) > MOST_WORDS:
+    while not _fits(text := _lay_out(document, sections, omitted)):
         if not (place := _least_needed(sections, omitted)):
             break
         omitted.add(place)
     return text
+
+
+def _fits(text: str) -> bool:
+    return len(text.split()) <= MOST_WORDS and len(text.splitlines()) <= MOST_LINES
 
 
 def _least_needed(sections: list[Section], omitted: set[Place]) -> Place | None:

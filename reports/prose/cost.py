@@ -35,7 +35,7 @@ def cost_and_prediction(evidence: Evidence) -> Section | None:
                 f"The dearest feature is {dearest.name}, at "
                 f"{duration(dearest.nanoseconds * 1e-9)} when timed by itself."
             )
-            if stands_out
+            if stands_out and dearest.plies is None
             else None,
             f"On {profile.positions:,} positions from {profile.games:,} fresh self-play games, "
             f"the score picked the winner, if there was one, in {shares} positions."

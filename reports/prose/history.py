@@ -40,6 +40,8 @@ def in_brief(run: Logged, evidence: Evidence) -> Paragraph | None:
     sentence = f"{article} {NOUNS[run.kind]} ({cite(run)}{version}) {outcome(run)}."
     if won_sweep(run, evidence):
         return Paragraph(sentence, "Its best player had the features of this evaluator.")
+    if run.kind == "sweep" and (best := _best_cell(run)):
+        return Paragraph(Aside(f"{sentence} Its best player had {join(best['features'], 6)}."))
     return Paragraph(Aside(sentence))
 
 

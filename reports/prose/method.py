@@ -16,7 +16,7 @@ from reports.commands import built_in_start
 from reports.document import Aside, Figure, Paragraph, Section, Table
 from reports.evidence import Evidence
 from reports.logged import Logged
-from reports.prose.wording import cite, count, elo, join, number, quoted
+from reports.prose.wording import cite, count, elo, number, quoted
 
 TITLE = "How the weights were found"
 CHAMPION = "plytune's champion, a strong built-in player"
@@ -56,17 +56,14 @@ def _starts(run: Logged) -> list[str]:
     """A start that was taught by the champion is never left out for want of room."""
     if not (starts := run.result.starts):
         return []
-    race = Aside(f"That start won a race among {join(starts)}.")
+    race = Aside(f"That start won a race with {count(len(starts) - 1, 'other')}.")
     if run.result.start not in (BLEND, ON_SCORES):
         return [race]
     teacher = f"imitates the scores of {CHAMPION}"
     if run.result.start == ON_SCORES:
         return [f"That regression {teacher}.", race]
-    games = FIT_GAMES // run.slowdown
-    return [
-        f"One predicts the results of {games:,} self-play games, and the other {teacher}.",
-        race,
-    ]
+    results = f"the results of {FIT_GAMES // run.slowdown:,} self-play games"
+    return [f"One regression predicts {results}, and the other {teacher}.", race]
 
 
 def _stages(stages: Sequence[Stage]) -> list[Paragraph | Table]:

@@ -6,10 +6,12 @@ import pytest
 from support import BURIED, blank_plots, check_command_line, small_fixed_budgets
 
 import plytune
+from experiments.runs.history import find_run
 from experiments.runs.run import open_job
-from experiments.runs.tracking import BUILT_IN_TAG
+from experiments.runs.tracking import BUILT_IN_TAG, TrackedRun
 from experiments.runs.workspace import Workspace
 from experiments.studies.results import publish
+from experiments.ui.views import answer_link
 from plytune.api.common.plugins import read_plugins
 from reports import write_up
 from reports.document import Commands
@@ -51,7 +53,7 @@ def compare(workspace, name, elos, **options):
 @pytest.fixture(scope="module")
 @small_fixed_budgets()
 @blank_plots()
-def document(tmp_path_factory, empty_database):
+def logged_runs(tmp_path_factory, empty_database):
     folder = tmp_path_factory.mktemp("history")
     (folder / "mlflow.db").write_bytes(empty_database)
     workspace, mine = Workspace(folder), read_plugins([BURIED])
@@ -68,17 +70,24 @@ def document(tmp_path_factory, empty_database):
         workspace,
         "sweep",
         "searched",
-        [{"name": "trial 1", "features": ["mobility", "edge_control"]} | rating(15)],
+        [{"name": "best", "trial": 1, "features": ["mobility", "edge_control"]} | rating(15)],
         effects=[effect | rating(-27) | {"verdict": "hurts"}],
         against="the first",
-        trials=[{"settings": {"a": n}, "elo": n, "is_pruned": False} for n in range(12)],
+        trials=[{"number": n, "settings": {}, "elo": n, "is_pruned": False} for n in range(12)],
     )
     brief = {"size": 6, "depth": 1, "games": 40, "confirm_games": 2, "workspace": folder}
     plytune.fit("konane", features=CHOSEN, name="mine", **brief)
     compare(workspace, "repeated", {"mobility": 0, "mobility,stability": 44})
     compare(workspace, "extended", winning, budget=2)
     compare(workspace, "later", {"mobility": 0, "mobility,multi_jumps": -50})
-    return write_up.compose(write_up.find_subject(workspace, "mine"))
+    compare(workspace, "with a plugin", {CHOSEN: 0, f"{CHOSEN},buried": -30}, plugins=mine)
+    plytune.fit("konane", features=CHOSEN, name="second", **brief)
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def document(logged_runs):
+    return write_up.compose(write_up.find_subject(logged_runs, "mine"))
 
 
 def one_line(text):
@@ -114,3 +123,21 @@ def test_it_opens_with_the_evaluator_and_ends_with_real_commands(document):
     assert len(lines) == 5
     for line in lines:
         check_command_line(line)
+
+
+def test_a_long_history_fits_two_pages_and_credits_the_study_that_chose(logged_runs):
+    document = write_up.compose(write_up.find_subject(logged_runs, "second"))
+    text, report = as_text(document), as_markdown(document)
+    assert len(text.split()) <= 1000 and len(text.splitlines()) <= 120
+    assert 'A comparison (run "with a plugin") tried two sets' in one_line(text)
+    assert "came first in a comparison of two" in one_line(text)
+    assert "buried did harm: it adds -30 Elo" in one_line(text)
+    assert "| my idea | comparison |" in report and "Afterwards" not in report
+
+
+def test_an_experiment_s_link_opens_its_answer_and_a_fit_s_its_curves(logged_runs):
+    tracker, run = find_run(logged_runs, "searched")
+    page = answer_link(tracker, run).partition("?")[0]
+    assert page.endswith(f"{run.info.run_id}/artifacts/answer.html")
+    assert "Done." in TrackedRun(tracker, run.info.run_id).read_text("answer.html")
+    assert answer_link(*find_run(logged_runs, "mine")) is None
