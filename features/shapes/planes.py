@@ -101,6 +101,7 @@ def planes_of(game: Game) -> Planes:
 
 
 def _planes_on_cells(game: Game) -> Planes:
+    """A game on bitboards is taken as its author describes it, with no direction of play."""
     geometry, is_stones = game.geometry, isinstance(game, BitboardGame)
     is_8x8 = geometry.stride == 8 and geometry.words == 1
     board, regions, constants = "BOARD", dict(_REGIONS), _regions_of(geometry.board)
@@ -119,7 +120,8 @@ def _planes_on_cells(game: Game) -> Planes:
     empty = " ^ ".join([board, "position.own", "position.enemy", *neutral])
     largest = type(game)(max(game.sizes)).geometry if game.sizes[1:] else geometry
     views = (UNTURNED, UNTURNED) if is_stones else _views_of(geometry)
-    images = {_turn_of(each, geometry).after(views[0]) for each in game.symmetries}
+    symmetries = game.symmetries if is_stones else geometry.symmetries
+    images = {_turn_of(each, geometry).after(views[0]) for each in symmetries}
     return Planes(
         kinds | _pieces("stone" if is_stones or geometry.line else "piece", empty) | regions,
         "",

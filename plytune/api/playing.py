@@ -2,7 +2,7 @@
 
 import sys
 from contextlib import closing, redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TextIO
 
 import plytune
@@ -57,6 +57,8 @@ def play(options: PlayOptions) -> PlayResult:
     resolver = resolver_for(options, played)
     game = played.name if options.replay else resolver.game_for(options.player, options.watch)
     engine, notes = open_engine(game, played.size, options.plugin), resolver.notes
+    if not (limit.depth or limit.seconds):
+        limit = replace(limit, depth=engine.usual_depth)
 
     def resolve(spec: PlayerSpec | None) -> Player:
         usual = "champion" if "champion" in engine.built_in_names else "baseline"

@@ -12,7 +12,7 @@ from features.plugins import library_with
 from features.shapes import wording
 from features.shapes.planes import planes_of
 from features.shapes.plugin_source import plugin_source
-from features.shapes.shape import BOARD, SUBJECT, Condition, Shape
+from features.shapes.shape import BOARD, MIRRORED, SUBJECT, UNTURNED, Condition, Shape
 from features.weights import Weights
 from reports.export.file import player_source
 
@@ -69,4 +69,5 @@ def test_ahead_is_the_way_that_each_side_goes(name, ahead):
 
     expected = [free(game.cells(p), p.side) - free(game.cells(p), 1 - p.side) for p in positions]
     assert any(expected)
+    assert planes_of(game).turns == (UNTURNED, MIRRORED)
     assert Counter(game, planes_of(game), positions).counts(shape).tolist() == expected
