@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 import warnings
@@ -58,6 +59,9 @@ def _compile(engine: Engine) -> None:
 
 
 def _processes(jobs: int) -> joblib.Parallel:
+    # A command exits without Python's teardown, so loky's own process tidies up, and would say so.
+    if (tidying := "ignore:resource_tracker") not in sys.warnoptions:
+        sys.warnoptions.append(tidying)
     with joblib.parallel_config("loky", initializer=_end_with, initargs=(os.getpid(),)):
         return joblib.Parallel(jobs, return_as="generator", max_nbytes=None)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, pairwise, zip_longest
-from string import ascii_letters, punctuation
+from string import ascii_letters, digits
 from typing import Any, NamedTuple
 
 from games.geometry import Geometry
@@ -13,7 +13,7 @@ from plytune_base.errors import InputError
 MOST_VALUES = 24
 OWNER_SHARE = 0.9  # of the times that a piece arrives on a square, its owner has just moved
 USUAL_BLANKS = (0, ".", " ", "", None, "-", "_")
-PIECE_SYMBOLS, NEUTRAL_SYMBOLS = "XOxo" + ascii_letters, "#" + punctuation
+PIECE_SYMBOLS, NEUTRAL_SYMBOLS = "XOxo" + ascii_letters, "#*+=%&@$!?~^:;|" + digits
 
 
 class Board(NamedTuple):

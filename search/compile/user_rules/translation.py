@@ -13,7 +13,7 @@ import linecache
 import sys
 from collections.abc import Callable
 from functools import cached_property
-from types import FrameType, FunctionType, ModuleType
+from types import FrameType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,7 @@ class Translator:
         """Anything that is not the user's own function is returned as it is."""
         if hasattr(original, "cache_info") or hasattr(original, "py_func"):
             original = original.__wrapped__
-        if not isinstance(original, FunctionType) or original.__module__ != MODULE:
+        if not (isinstance(original, FunctionType | MethodType) and is_users(original)):
             return original
         if original not in self._done:
             source = _Source(self, original)
@@ -91,16 +91,18 @@ class Translator:
 class _Source(ast.NodeTransformer):
     """One function on its way."""
 
-    def __init__(self, translator: Translator, original: FunctionType) -> None:
+    def __init__(self, translator: Translator, original: Any) -> None:
         self._translator, self._original, self._start = translator, original, translator.start
         self._class, self._fields = type(self._start), fields_of(self._start)
         self.tree = _tree_of(original)
+        cells = zip(original.__code__.co_freevars, original.__closure__ or (), strict=True)
+        self._outer = original.__globals__ | {name: cell.cell_contents for name, cell in cells}
+        if is_bound := isinstance(original, MethodType):  # to an object that only holds rules
+            self._outer[self.tree.args.args.pop(0).arg] = original.__self__
         self._parameters = [each.arg for each in self.tree.args.args]
         self._locals = bound_in(self.tree) - ({self.tree.name} - {*original.__code__.co_varnames})
         is_method = original.__qualname__.startswith(f"{self._class.__name__}.")
-        self._self = self._parameters[0] if is_method and self._parameters else None
-        cells = zip(original.__code__.co_freevars, original.__closure__ or (), strict=True)
-        self._outer = original.__globals__ | {name: cell.cell_contents for name, cell in cells}
+        self._self = next(iter(self._parameters), None) if is_method and not is_bound else None
         self.names: dict[str, Any] = {"_np": np, "_make": translator.make, **UNWRAPPERS}
         self._namespace: dict[str, Any] = {"__name__": MODULE}
         self.generic_visit(self.tree)
@@ -138,12 +140,12 @@ class _Source(ast.NodeTransformer):
         match node:
             case ast.Name(id=name) if name not in self._locals:
                 return self._outer.get(name, getattr(builtins, name, _UNKNOWN))
-            case ast.Name(id="cls") | ast.Attribute(attr="__class__"):
+            case ast.Attribute(ast.Name(id=name), "__class__") if name == self._self:
                 return self._class
             case ast.Call(ast.Name(id="type"), [ast.Name(id=name)]) if name == self._self:
                 return self._class
             case ast.Attribute(value=owner, attr=name):
-                if isinstance(holder := self._value_of(owner), ModuleType | type):
+                if isinstance(holder := self._value_of(owner), ModuleType) or is_users(holder):
                     return getattr(holder, name, _UNKNOWN)
         return _UNKNOWN
 
@@ -164,15 +166,15 @@ class _Source(ast.NodeTransformer):
         return node
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
-        owner = self._value_of(node.value)
-        is_users = getattr(owner, "__module__", getattr(owner, "__name__", "")) == MODULE
-        if is_users and (value := self._value_of(node)) is not _UNKNOWN:
+        if is_users(self._value_of(node.value)) and (value := self._value_of(node)) is not _UNKNOWN:
             return self._bound(value, node)
         member = self._member(node)
         self.generic_visit(node)
         if isinstance(member, property | cached_property):
             getter = member.fget if isinstance(member, property) else member.func
             return expression("F(X)", node, F=self._bound(getter, node), X=node.value)
+        if isinstance(member, staticmethod | classmethod):
+            member = member.__get__(None, self._class)
         return node if member is _UNKNOWN else self._bound(member, node)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
@@ -255,6 +257,11 @@ class _Source(ast.NodeTransformer):
         return expression("_make(X)", place, X=ast.Tuple(fields, ast.Load()))
 
 
+def is_users(value: object) -> bool:
+    """Whether it is a module, a class or a function of a plugin's, or an object of such a class."""
+    return getattr(value, "__module__", getattr(value, "__name__", "")) == MODULE
+
+
 def _tree_of(function: FunctionType) -> Any:
     """Without its decorators, annotations and defaults, which have all been evaluated."""
     where = function.__code__
@@ -275,8 +282,6 @@ def _tree_of(function: FunctionType) -> Any:
 
 
 def _as_constant(value: Any) -> Any:
-    if isinstance(value, staticmethod):
-        return value.__func__
     if isinstance(value, set | frozenset):
         return tuple(sorted(value))
     if type(value) in (list, tuple, range):
