@@ -13,6 +13,7 @@ from evolve.play.openings import random_positions
 from evolve.play.selfplay import search_each
 from evolve.seeds import stream
 from features.weights import Weights
+from games.game import Game
 from search.engine import Engine, IntArray, new_thread_data
 from search.player import Limit, Player
 
@@ -27,7 +28,7 @@ Search = Callable[[], Reach]  # of one position, afresh
 
 
 class Searches(Protocol):
-    """One for each of the `timed_positions`. By default they are of a good length to time."""
+    """One for each of a fixed set of positions. By default they are of a good length to time."""
 
     def __call__(self, engine: Engine, weights: Weights, nodes: int = ...) -> list[Search]: ...
 
@@ -35,6 +36,7 @@ class Searches(Protocol):
 POSITIONS = 24
 TIMED_SHARE = 0.7  # of a game; later searches mostly see its end, and evaluate little
 TIMED_NODES = 5000  # under a millisecond
+PYTHON_SLOWING = 100  # roughly
 TIMINGS = 5
 FEW_NODES, DOUBLINGS = 300, 5
 
@@ -42,15 +44,18 @@ FEW_NODES, DOUBLINGS = 300, 5
 _clock = time.perf_counter_ns if sys.platform == "win32" else time.thread_time_ns
 
 
+def timed_plies(game: Game) -> IntArray:
+    return np.linspace(0, TIMED_SHARE * game.usual_plies, POSITIONS).astype(np.int64)
+
+
 def timed_positions(engine: Engine) -> IntArray:
     """The same every time, spread over the game."""
-    plies = np.linspace(0, TIMED_SHARE * engine.game.usual_plies, POSITIONS).astype(np.int64)
-    rows = random_positions(engine, plies, stream(0, "timed"))
+    rows = random_positions(engine, timed_plies(engine.game), stream(0, "timed"))
     return rows[~engine.are_over(rows)]
 
 
 def compiled_searches(engine: Engine, weights: Weights, nodes: int = TIMED_NODES) -> list[Search]:
-    limit = Limit(nodes=max(nodes // engine.slowdown**2, 1))  # Python is some 100 times as slow
+    limit = Limit(nodes=max(nodes // PYTHON_SLOWING, 1) if engine.runs_as_python else nodes)
     packed = engine.pack_player(Player("timed", weights, limit=limit))
     thread, score = new_thread_data(), np.zeros(1, np.int64)
 

@@ -42,8 +42,9 @@ def compare(options: CompareOptions) -> ExperimentResult:
     texts = list(map(str, options.sets))
     with open_context(options) as context:
         config = tune_config(context.engine, ",".join(texts) or "core", options)
-        terms = _terms(context.engine, options)
-        return comparison.compare(context, texts, config, options.repeats, options.name, terms)
+        return comparison.compare(
+            context, texts, config, options.repeats, options.name, _terms(options)
+        )
 
 
 @takes(AblateOptions)
@@ -59,8 +60,9 @@ def ablate(options: AblateOptions) -> ExperimentResult:
         return _ablate_player(options, options.player)
     with open_context(options) as context:
         config = tune_config(context.engine, options.features, options)
-        terms = _terms(context.engine, options)
-        return ablation.ablate(context, config, options.repeats, options.name, terms=terms)
+        return ablation.ablate(
+            context, config, options.repeats, options.name, terms=_terms(options)
+        )
 
 
 @takes(SelectOptions)
@@ -68,8 +70,9 @@ def select(options: SelectOptions) -> ExperimentResult:
     """Find the smallest set shown to lose less than `margin` Elo. It is the last row."""
     with open_context(options) as context:
         config = tune_config(context.engine, options.features, options)
-        terms = _terms(context.engine, options)
-        return selection.select(context, config, options.margin, options.name, terms=terms)
+        return selection.select(
+            context, config, options.margin, options.name, terms=_terms(options)
+        )
 
 
 @takes(DepthsOptions)
@@ -103,13 +106,13 @@ def tune_config(engine: Engine, features: str | Sequence[str], options: StudyOpt
     )
 
 
-def _terms(engine: Engine, options: JudgedStudyOptions) -> Terms:
+def _terms(options: JudgedStudyOptions) -> Terms:
     terms = Terms(options.equal_time, options.rating_games)
     if options.speed == COMPILED:
         return terms
     if options.speed != EXPORTED:
         raise unknown("speed", options.speed, (COMPILED, EXPORTED))
-    return replace(terms, speed=EXPORTED, searches=exported_searches(engine))
+    return replace(terms, speed=EXPORTED, searches=exported_searches)
 
 
 def _ablate_player(options: AblateOptions, spec: PlayerSpec) -> ExperimentResult:
@@ -122,8 +125,7 @@ def _ablate_player(options: AblateOptions, spec: PlayerSpec) -> ExperimentResult
         player = resolver.resolve(spec, context.engine, Ability.WEIGHTS)
         games = options.games or context.engine.scaled(PLAYER_ABLATION_GAMES)
         conditions = (options.depth, games, options.seed, options.name)
-        terms = _terms(context.engine, options)
-        result = ablation.ablate_player(context, player, *conditions, terms)
+        result = ablation.ablate_player(context, player, *conditions, _terms(options))
     return replace(result, notes=[*resolver.notes, *result.notes])
 
 

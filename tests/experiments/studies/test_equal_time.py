@@ -7,7 +7,6 @@ import pytest
 import plytune
 from evolve import speed
 from experiments.studies import judging
-from features.weights import Weights
 from plytune.api import studies
 from plytune_base.errors import InputError
 from reports.export.timing import TIMED_NODES, exported_searches
@@ -29,7 +28,7 @@ def dear_corners(monkeypatch, workspace, small_budgets):
         return [search]
 
     monkeypatch.setattr(speed, "_clock", lambda: now[0] + next(ticks))
-    monkeypatch.setattr(studies, "exported_searches", lambda engine: searches)
+    monkeypatch.setattr(studies, "exported_searches", searches)
     monkeypatch.setattr(judging, "plies_per_doubling", lambda *_: 0.5)
     return timed
 
@@ -59,11 +58,11 @@ def test_compare_and_select_prefer_the_quick_set(dear_corners):
     assert first["elo_low"] > 0 and first["plies"] == pytest.approx(-4, 0.001)
 
 
-@pytest.mark.parametrize("engine", ["konane", "othello", "checkers"], indirect=True)
+@pytest.mark.parametrize("engine", ["konane", "othello", "checkers", "kalah"], indirect=True)
 def test_an_exported_search_runs_to_its_count_of_nodes(engine, monkeypatch):
     monkeypatch.setattr(speed, "POSITIONS", 2)
-    weights = Weights(game=engine.game.name, weights={"mobility": 1})
-    search = exported_searches(engine)(engine, weights)[0]
+    weights = engine.built_in("baseline").weights
+    search = exported_searches(engine, weights)[0]
     assert TIMED_NODES < search().nodes == search().nodes < 1.2 * TIMED_NODES
 
 
