@@ -10,7 +10,7 @@ from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from experiments.studies.plots import AGAINST, COLOUR, UNDECIDED, as_png, tidy
+from experiments.studies.plots import AGAINST, CENTRED, COLOUR, UNDECIDED, as_png, tidy
 from features.evaluator import Evaluator
 from games import rules
 from games.bitboard import has
@@ -22,7 +22,6 @@ LONGEST_GAME = 70  # plies
 STRIDE = 5  # plies between samples; odd, so that both sides are to move
 MOST_CANDIDATES = 200  # for the position that is shown
 GROOVE: dict[str, Any] = {"color": "black", "alpha": 0.2, "linewidth": 0.5}
-CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
 
 
 def sample_positions(game: Game) -> list[Position]:

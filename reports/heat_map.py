@@ -11,12 +11,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from experiments.studies.plots import as_png
+from experiments.studies.plots import CENTRED, as_png
 from features.evaluator import Evaluator
 from games.game import Game
 from games.geometry import EMPTY, Symmetry
 from games.rules import Position
-from reports.boards import CENTRED, has_crowns, label_board
+from reports.boards import has_crowns, label_board
 
 MOST_LIFTS, MOST_LIFTS_WITH_TABLES = 6000, 1500  # tables are slow to read
 FEWEST_SIGHTINGS = 5  # of a piece on a square

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
-from experiments.studies.plots import AGAINST, COLOUR, UNDECIDED, as_png
+from experiments.studies.plots import AGAINST, CENTRED, COLOUR, UNDECIDED, as_png
 from features.evaluator import Evaluator
 from features.library import Library
 from features.patterns.pattern import Parts, Pattern, Squares, marked
@@ -18,7 +18,7 @@ from games.bitboard import has
 from games.game import Game
 from games.geometry import Geometry
 from games.rules import Position
-from reports.boards import CENTRED, sample_positions
+from reports.boards import sample_positions
 
 SHOWN = 3  # at each end
 GAP = 1.6  # squares between two boards

@@ -17,6 +17,8 @@ from evolve.stats.elo import format_elo
 COLOUR, AGAINST, UNDECIDED, BEST = "#1f6fb2", "#c4553b", "#7b8590", "#e8890c"
 LONGEST_LABEL = 48
 MOST_MARKS = 6  # an axis with more numbers than this gets a scale
+MOST_UPRIGHT = 6  # the names of more axes than this are slanted
+CENTRED: dict[str, Any] = {"ha": "center", "va": "center", "parse_math": False}
 WIDTH, SCREEN_WIDTH = 7, 10  # inches, for paper and for a wide, low window
 
 
@@ -108,8 +110,7 @@ def parallel_coordinates(
         paths.append(heights)
         axes.axvline(place, color="0.35", linewidth=0.8)
         for label, height in marks.items():
-            where = {"ha": "center", "va": "center", "bbox": plate, "parse_math": False}
-            axes.text(place, height, shortened(label, 24), size=9, **where)
+            axes.text(place, height, shortened(label, 24), size=9, bbox=plate, **CENTRED)
     lines = axes.plot(paths, color=UNDECIDED, alpha=0.25, linewidth=0.8)
     for line in (leaders := lines[-math.ceil(len(lines) / 10) :]):
         line.set(color=COLOUR, alpha=0.9, linewidth=1.4)
@@ -117,12 +118,12 @@ def parallel_coordinates(
         line.set(color=BEST, alpha=1, linewidth=2.5)
     first = "the best trial" if winner is None else "the winner"
     names = [first, "among the best", f"all {len(lines)} trials"]
-    key = {"loc": "outside right center", "frameon": False, "fontsize": 9}
-    figure.legend([*lines[-1:], *leaders[:1], *lines[:1]], names, **key)
-    angle = min(2 * len(columns), 45)
-    slant = {"rotation": angle, "ha": "right", "rotation_mode": "anchor"} if columns[6:] else {}
+    handles = [*lines[-1:], *leaders[:1], *lines[:1]]
+    figure.legend(handles, names, loc="outside right center", frameon=False, fontsize=9)
     labels = [shortened(str(name), 24) for name, _ in columns]
-    axes.set_xticks(range(len(columns)), labels, size=9, parse_math=False, **slant)
+    axes.set_xticks(range(len(columns)), labels, size=9, parse_math=False)
+    for text in axes.get_xticklabels() if len(columns) > MOST_UPRIGHT else ():
+        text.set(rotation=min(2 * len(columns), 45), ha="right", rotation_mode="anchor")
     axes.set(yticks=[], ylim=(-0.1, 1.1), frame_on=False)
     return as_png(figure)
 
