@@ -54,7 +54,7 @@ def true_effect() -> float:
 
 
 def main(seeds: int = 20) -> None:
-    truth, right, widths = true_effect(), 0, []
+    truth, right, clear, widths = true_effect(), 0, 0, []
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "planted.toml").write_text(FILE)
         for seed in range(seeds):
@@ -63,11 +63,13 @@ def main(seeds: int = 20) -> None:
             covers = planted.elo_low <= truth <= planted.elo_high
             credited = [row.name for row in idle if row.verdict != INCONCLUSIVE]
             credited += found.interactions["name"].tolist()
-            right += covers and planted.verdict == "helps" and not credited
+            right += covers and not credited
+            clear += planted.verdict == "helps"
             widths.append(planted.elo_high - planted.elo_low)
             figure = format_elo(planted.elo, planted.elo_low, planted.elo_high)
             print(seed, figure, *credited, sep="; ", flush=True)
-    print(f"Right in {right} of {seeds} seeds, with intervals {fmean(widths):.0f} Elo wide.")
+    print(f"It was covered, and nothing else was credited, in {right} of {seeds} seeds.")
+    print(f"It was shown to help in {clear}, and its intervals were {fmean(widths):.0f} Elo wide.")
 
 
 if __name__ == "__main__":

@@ -21,6 +21,8 @@ LESSON_GAMES, TRIAL_GAMES, TABLE_GAMES, POLISH_GAMES = 2000, 400, 200_000, 30_00
 FINALISTS = 4
 RACE_LENGTH = 5  # in trials' matches, for each finalist
 SPARE_FITS = 10  # in the survey, beyond the fewest that could show every effect
+MOST_SURVEY_FITS = 1000
+SURVEY_FIT_COST = 1.5  # in fits, with that of its opponent
 TIMED_PAIRS = 32
 
 
@@ -51,7 +53,8 @@ class SearchPlan:
             for given, usual in ((file.table_games, TABLE_GAMES), (file.polish_games, POLISH_GAMES))
         )
         self.fewest_fits = tunes_needed(self.space.levels) + SPARE_FITS
-        self.survey_fits = max(file.trials, self.fewest_fits) if self.space.varying else 0
+        fits = max(min(file.trials, MOST_SURVEY_FITS), self.fewest_fits)
+        self.survey_fits = fits if self.space.varying else 0
 
     def settings(self) -> dict[str, Any]:
         """The file's keys, with the defaults that it takes in this game."""
@@ -89,6 +92,7 @@ class SearchPlan:
         pace, fits = self.measure_pace(arena, fitter, opponent), self.trials / 2 + self.survey_fits
         games = (fits + FINALISTS * RACE_LENGTH / 2) * self.trial_games + self.polish_games
         games += (FINALISTS + 2) * self.file.confirm_games / 2
+        fits += (SURVEY_FIT_COST - 1) * self.survey_fits
         if self.engine.library.patterns_among(first.features):
             fits += self.table_games / self.budget
         return games * pace.game + fits * pace.fit

@@ -14,7 +14,7 @@ from evolve.play.arena import Pairing
 from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed, stream
-from evolve.stats.effects import Observation, Settings, balanced_design
+from evolve.stats.effects import Observation, Settings, balanced_design, tunes_needed
 from evolve.tune.journal import Journal
 from evolve.tune.polish import Polisher
 from experiments.csv_text import to_csv
@@ -24,7 +24,14 @@ from experiments.studies import sweep_file
 from experiments.studies.results import log_child, publish
 from experiments.studies.sweep_effects import Answer, SweepResult
 from experiments.studies.sweep_file import MAX_CELLS, Range, SearchFile
-from experiments.studies.sweep_plan import FINALISTS, RACE_LENGTH, Pace, SearchPlan
+from experiments.studies.sweep_plan import (
+    FINALISTS,
+    MOST_SURVEY_FITS,
+    RACE_LENGTH,
+    SURVEY_FIT_COST,
+    Pace,
+    SearchPlan,
+)
 from experiments.studies.sweep_trials import Trials
 from experiments.training.clock import Clock
 from experiments.training.confirmation import stamped
@@ -138,13 +145,13 @@ class _Search:
 
     @cached_property
     def _seconds(self) -> float:
-        """What there is to share out, once the first fits have shown the pace."""
-        return self.run.remember("seconds", float, lambda: self._pace.fit + self.clock.left)
+        """What there is to share out, after compiling."""
+        return self.run.remember("seconds", float, lambda: max(self.clock.left, 1))
 
     def _affordable(self, games: int, share: float) -> int:
         if not self.is_timed:
             return games
-        return max(min(games, int(share * self._seconds / self._pace.game)), 2)
+        return max(min(games, int(share / self._pace.game * self._seconds)), 2)
 
     def _deadline(self, stage: str, share: float) -> Callable[[], bool]:
         """Whether a stage that begins now still has time."""
@@ -211,14 +218,7 @@ class _Search:
         plan, answer, share = self.plan, Answer(), self.shares.survey
         if not (share and plan.survey_fits):
             return answer
-        fits, games = plan.survey_fits, plan.trial_games
-        if self.is_timed:  # a match much shorter than its fit would waste the fit
-            match = max(
-                share * self._seconds / plan.fewest_fits - self._pace.fit, self._pace.fit / 2
-            )
-            games = self._affordable(games, match / self._seconds)
-            each = self._pace.fit + games * self._pace.game
-            fits = min(fits, max(int(share * self._seconds / each), plan.fewest_fits))
+        fits, games = self._survey_size()
         has_time, pairs = self._deadline("survey", SURVEY_OVERRUN * share), (games + 1) // 2
         openings = RandomOpenings(
             self.context.engine, Pool.EVIDENCE, derive_seed(self.seed, "survey")
@@ -228,9 +228,11 @@ class _Search:
         def match_of(number: int, settings: Settings) -> list[int]:
             if not has_time():
                 return []
+            # One opponent for all would be luck that they share. The last lesson is at hand.
+            opponent = self._fit(self.space.recipe({}), "survey", number - 1)
             player = self._fit(self.space.recipe(settings), "survey", number)
             rows = openings.reusing(number * pairs, (number + 1) * pairs)
-            [played] = self.arena.play([Pairing(player, self._opponent, rows)])
+            [played] = self.arena.play([Pairing(player, opponent, rows)])
             return list(played.pentanomial.tolist())
 
         observations = []
@@ -246,6 +248,20 @@ class _Search:
         self._surveyed = {"fits": len(observations), "games": 2 * pairs}
         self.notes += [] if answer.effects else [NO_EFFECTS]
         return answer
+
+    def _survey_size(self) -> tuple[int, int]:
+        """Its fits, and the games of each. Too few to show anything are not begun."""
+        plan = self.plan
+        if not self.is_timed:
+            return plan.survey_fits, plan.trial_games
+        pace, seconds = self._pace, self.shares.survey * self._seconds
+        fitting = SURVEY_FIT_COST * pace.fit  # which a much shorter match would waste
+        match = max(seconds / plan.fewest_fits - fitting, fitting / 3)
+        games = self._affordable(plan.trial_games, match / self._seconds)
+        affordable = seconds / (fitting + games * pace.game)
+        if SURVEY_OVERRUN * affordable < tunes_needed(self.space.levels):
+            return 0, games
+        return min(max(int(affordable), plan.fewest_fits), MOST_SURVEY_FITS), games
 
     def _train(self, best: Finalist) -> Weights:
         """Tables learn from many more games, and then every weight is polished by play."""

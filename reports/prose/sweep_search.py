@@ -19,7 +19,7 @@ def sections(run: Logged) -> list[Section | None]:
             run,
             f"The effects come from {count(survey['fits'], 'further fit')} that had no part in the "
             "choice. Each had settings dealt at random and its own games to learn from, and "
-            f"played {survey['games']:,} games on openings of its own.",
+            f"played {survey['games']:,} games against an opponent and on openings of its own.",
         ),
         _method(run),
         _finalists(run),
@@ -70,7 +70,7 @@ def _method(run: Logged) -> Section:
         Figure(
             "trials",
             "Each line is a trial. Their ratings steered the search, so they are no evidence.",
-            partial(parallel_coordinates, trials),
+            partial(parallel_coordinates, trials, winner=run.rows[0]["trial"]),
         )
         if trials[1:]
         else None,

@@ -67,6 +67,7 @@ def test_trials_share_openings_and_are_pruned_but_the_survey_shares_nothing(sear
         len({each.tested.weights.checksum for each in survey}) > 15
     )  # one feature always gets 100
     assert len({each.openings.tobytes() for each in survey}) == 20
+    assert len({each.opponent.weights.checksum for each in survey}) == 20
 
 
 def test_a_search_that_is_stopped_again_and_again_ends_as_an_unbroken_one(
@@ -166,7 +167,7 @@ def test_a_grid_that_an_earlier_release_began_keeps_its_seeds(workspace, monkeyp
     assert len(set(seeds[2:])) == 2
 
 
-@pytest.mark.parametrize(("name", "settings"), [("search", 20), ("search_patterns", 7)])
+@pytest.mark.parametrize(("name", "settings"), [("search", 19), ("search_patterns", 7)])
 def test_the_example_searches_are_valid(name, settings):
     file = read_sweep(EXAMPLES / "sweeps" / f"{name}.toml")
     [engine] = engines_for(file, ()).values()
