@@ -10,7 +10,8 @@ from games.user import UserGame
 LINE_GROWTH = 4  # each piece makes an open line worth so many times more
 RACE = {"piece_count": 100, "advance": 10, "home_row": 30}
 FLIPS = {"corners": 25, "mobility": 4, "stability": 1}
-CAPTURES = {"piece_count": 40, "mobility": 4, "centre": 1}
+ROOM = {"piece_count": 40, "mobility": 4, "centre": 1}
+CAPTURES = ROOM | {"stability": 4, "lines_of_2": 4}
 MOSTLY = 0.8
 
 
@@ -25,7 +26,7 @@ def baseline_for(game: UserGame, captures: Captures, useful: Collection[str]) ->
     elif captures.by_placing and not captures.exposed & regions(geometry)[0]:
         weights = dict(FLIPS)
     else:
-        weights = dict(CAPTURES)
+        weights = dict(CAPTURES if captures.by_moving else ROOM)
     if "piece_count" in weights and _fewer_pieces_win(game):
         weights["piece_count"] *= -1
     kept = {name: float(weight) for name, weight in weights.items() if name in useful}

@@ -18,6 +18,10 @@ class Captures:
     by_placing: bool  # takers are put on empty squares, rather than moved
     takers_at: tuple[frozenset[Step], ...]  # by the victim's side, as seen from its square
 
+    @property
+    def by_moving(self) -> bool:
+        return any(self.takers_at) and not self.by_placing
+
     @classmethod
     def seen_in(cls, games: Iterable[Sequence[Position]], geometry: Geometry) -> Self:
         moved: list[tuple[int, int, int]] = []  # the victim's side, its square, and the taker's

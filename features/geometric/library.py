@@ -40,7 +40,7 @@ def board_features(
 ) -> Iterator[Feature]:
     for measure in _differences(geometry, captures, pieces):
         yield Feature(measure, minus_opponent=True, reads_cells=True)
-    if any(captures.takers_at) and not captures.by_placing:
+    if captures.by_moving:
         measure = measures.free_captures_measure(geometry, captures)
         yield Feature(measure, minus_opponent=False, reads_cells=True)
 
