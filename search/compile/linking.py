@@ -2,6 +2,7 @@
 
 import re
 import traceback
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -25,7 +26,7 @@ from search.compile.callbacks import uncompiled
 from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker, allocating
 from search.compile.positions import Rows, compiled_type, length_of
-from search.compile.user_rules.comparison import compare
+from search.compile.user_rules.comparison import compare, compare_feature
 from search.compile.user_rules.compiled import CompiledRules
 from search.compile.user_rules.layout import UncompilableError
 from search.kernels.structs import SELECTIVE
@@ -57,7 +58,8 @@ def form_of(game_type: type[Game]) -> Form | Exception | None:
     if not (game.may_compile and arrays_of(game.start().state)):
         return None
     try:
-        compare(game, compiled := CompiledRules(game))
+        with warnings.catch_warnings(action="ignore"):  # the user did not ask for numba
+            compare(compiled := CompiledRules(game))
     except Exception as error:  # numba refuses much, and in many ways
         return error
     return Form(compiled.slots, compiled.position_type, compiled)
@@ -104,7 +106,9 @@ def plugin_code(game_type: type[Game], library: Library) -> PluginCode:
     def compiled(feature: Feature) -> int:
         if feature.on_board and isinstance(rows, CompiledRules):
             measure = rows.measure_of(feature.on_board)
-            return _compile(rows.linker, form, replace(feature, measure=measure))
+            address = _compile(rows.linker, form, replace(feature, measure=measure))
+            compare_feature(rows, feature, address)
+            return address
         if feature.on_board:
             allocating(feature.measure)
         return _compile(linker, form, feature)
@@ -171,10 +175,11 @@ def blame_compiler_error(library: Library, error: Exception, advice: str) -> Inp
     steps = (frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__))
     places = [str(getattr(step, "loc", "")) for step in steps]
     text = re.sub(r"\x1b\[[0-9;]*m", "", " ".join([str(error), *reversed(places)]))
-    for file in (file for plugin in library.plugins for file in plugin.files):
-        if place := re.search(re.escape(file.code_name) + r'(?:", line | \()(\d+)', text):
-            line = int(place[1])
-            code = file.source.split("\n")[line - 1].strip()
-            return complaint(file, line, f"`{code}` does not compile. {advice}")
+    files = {file.code_name: file for plugin in library.plugins for file in plugin.files}
+    any_file = "|".join(map(re.escape, files))
+    if files and (place := re.search(rf'({any_file})(?:", line | \()(\d+)', text)):  # the innermost
+        file, line = files[place[1]], int(place[2])
+        code = file.source.split("\n")[line - 1].strip()
+        return complaint(file, line, f"`{code}` does not compile. {advice}")
     names = ", ".join(plugin.file_name for plugin in library.plugins)
     return InputError(f"Something in {names} does not compile. {advice}")

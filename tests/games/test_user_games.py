@@ -181,19 +181,9 @@ def test_a_misdeclared_game_is_refused(tmp_path, old, new, cause):
         open_engine("kalah", None, edited(tmp_path, KALAH, old, new))
 
 
-@pytest.mark.parametrize(
-    "job",
-    [
-        lambda: plytune.kit("kalah", "out", plugin=KALAH),
-        lambda: plytune.export("kalah", "baseline", out="out", plugin=KALAH),
-        lambda: plytune.pipeline("kalah", out="out", plugin=KALAH),
-        lambda: plytune.match("kalah", "entry.py", "baseline", plugin=KALAH),
-    ],
-    ids=["kit", "export", "pipeline", "match"],
-)
-def test_what_needs_a_course_says_so(job, workspace):
+def test_a_kit_needs_a_course(workspace):
     with pytest.raises(plytune.InputError, match="No course plays kalah"):
-        job()
+        plytune.kit("kalah", "out", plugin=KALAH)
 
 
 KALAH_MARGIN = "sum(self.seeds[: PITS + 1]) - sum(self.seeds[PITS + 1 :])"

@@ -6,6 +6,8 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from features.evaluator import value_at
+from features.library import Feature
 from games import rules
 from games.move_codes import PASS
 from games.plain import PlainGame, Position, must_pass
@@ -22,8 +24,9 @@ STRIDE = 13  # plies between the positions that they are taken from
 LONGEST_SHOWN = 300  # characters of a position
 
 
-def compare(game: PlainGame, compiled: CompiledRules) -> None:
+def compare(compiled: CompiledRules) -> None:
     """Raise UncompilableError at the first difference. Agreement is remembered."""
+    game = compiled.game
     source = game.state_class.play.__code__.co_filename  # which has a hash of the whole file
     name = hashlib.sha256(f"{compiled.fingerprint} {source}".encode()).hexdigest()[:16]
     if read_sealed(mark := cache_folder() / f"agreed-{name}.bin"):
@@ -42,6 +45,18 @@ def compare(game: PlainGame, compiled: CompiledRules) -> None:
         if not np.array_equal(row, expected):
             raise _difference(game, position, f"{game.format_move(move)} has another result")
     keep_in_cache(mark, name.encode())
+
+
+def compare_feature(compiled: CompiledRules, feature: Feature, address: int) -> None:
+    game = compiled.game
+    positions = [each for line in game.sample_games for each in line[-2::-STRIDE]]
+    for position, row in zip(positions, compiled.pack(positions), strict=True):
+        if compiled.linker.call(_value_in, row, address) != feature.value(game, position):
+            raise _difference(game, position, f"{feature.name} has another value")
+
+
+def _value_in(row: IntBuffer, address: int) -> int:
+    return value_at(address, load_position(row))
 
 
 def _turns(game: PlainGame) -> Iterator[tuple[Position, Move, Position]]:

@@ -36,7 +36,7 @@ class CompiledRules:
     """Making one raises UncompilableError, or whatever numba does, if that cannot be done."""
 
     def __init__(self, game: PlainGame) -> None:
-        self._game, self._start = game, game.start().state
+        self.game, self._start = game, game.start().state
         self._geometry = geometry = game.geometry if game.has_cells else NO_BOARD
         positions = [position for line in game.sample_games for position in line]
         names = tuple(fields_of(self._start))
@@ -71,7 +71,7 @@ class CompiledRules:
         return measure
 
     def _try(self, use: Callable[[State], object]) -> None:
-        states = (each.state for line in self._game.sample_games for each in line)
+        states = (each.state for line in self.game.sample_games for each in line)
         self._translator.trials += [partial(use, state) for state in states]
 
     def pack(self, positions: Sequence[Position]) -> NDArray[np.int64]:
@@ -84,7 +84,7 @@ class CompiledRules:
 
     def _head(self, position: Position) -> list[int]:
         """The words before the state's own."""
-        state, game, shifts = position.state, self._game, range(0, 64 * self._geometry.words, 64)
+        state, game, shifts = position.state, self.game, range(0, 64 * self._geometry.words, 64)
         pieces = () if self._geometry.counts else game.pieces(position)
         sides = (position.own, position.enemy) if pieces else (0, 0)
         outcome = PLAYING if moves_of(position) else checked_margin(state.outcome())
@@ -110,7 +110,7 @@ class CompiledRules:
         kind, write_moves = compiled_type(self.position_type), self._translator.move_writer(code_of)
         play, list_moves = self._play_rule(write_moves, move_with), self._list_rule(write_moves)
         slots = self.slots | self._seed_slots()
-        del slots[self._game.rule(rules.progress)]  # here it is worked out, not looked up
+        del slots[self.game.rule(rules.progress)]  # here it is worked out, not looked up
         self.linker = Linker(slots, self.position_type, allocates=True, is_checked=True)
         addresses = {
             PLAY: self.linker.address_of(play, kind, types.int64),
@@ -125,7 +125,7 @@ class CompiledRules:
             ADDRESSES[self._place + rule] = address
 
     def _seed_slots(self) -> dict[Kernel, Kernel]:
-        if not isinstance(game := self._game, PlainBoardGame) or not self._geometry.counts:
+        if not isinstance(game := self.game, PlainBoardGame) or not self._geometry.counts:
             return {}
         load, cells = self._load, cells_reader(game, self._translator)
 
@@ -145,7 +145,7 @@ class CompiledRules:
         return list_moves
 
     def _play_rule(self, write_moves: Kernel, move_with: Kernel) -> Kernel:
-        game, geometry, load, store = self._game, self._geometry, self._load, self._store
+        game, geometry, load, store = self.game, self._geometry, self._load, self._store
         play_move = self._translator.function(game.state_class.play)
         outcome_of = self._translator.function(game.state_class.outcome)
         find_pieces, exchange = pieces_finder(game, self._translator), self._exchange

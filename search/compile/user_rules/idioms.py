@@ -210,6 +210,8 @@ def _method_call(node: ast.Call, method: ast.Attribute) -> Any:
             return expression("list(X)", node, X=method.value)
         case "astype", [ast.Name(id=name)] if name in _NUMPY_TYPES:
             node.args = [expression(f"_np.{_NUMPY_TYPES[name]}", node)]
+        case "array", [ast.Name() | ast.Attribute() as source] if not node.keywords:
+            return expression("_np.asarray(X).copy()", node, X=source)  # it may be an array
         case "min" | "max", [ast.Call(ast.Attribute(attr="where" | "nonzero"), [_]) as places]:
             node.args = [expression("_np.concatenate(X)", node, X=places)]  # it is a tuple
         case "trace" | "diagonal", _ if ast.unparse(method.value) not in ("np", "numpy"):
