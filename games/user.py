@@ -10,7 +10,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from games import SPIEL, USER_GAMES, grid, rules
 from games.bitboard import count
-from games.game import IDENTITY, Game, Slot
+from games.game import Game, Slot
 from games.geometry import Geometry, Symmetry
 from games.rules import Move, Position
 from plytune_base.errors import InputError
@@ -75,7 +75,8 @@ class UserGame(Game):
 
     @property
     def symmetries(self) -> tuple[Symmetry, ...]:
-        return (IDENTITY,)
+        """Those of the geometry are not used for openings, which stored runs must deal again."""
+        return (Geometry(8, 8).identity,)
 
     @cached_property
     def piece_colours(self) -> tuple[str, ...]:  # type: ignore[override]

@@ -190,9 +190,8 @@ class _Source(ast.NodeTransformer):
         node.args = [self.visit(each) for each in node.args]
         changes = {str(each.arg): self.visit(each).value for each in node.keywords}
         if callee is self._class:
-            return self._made(
-                None, dict(zip(self._fields, node.args, strict=False)) | changes, node
-            )
+            in_order = dict(zip(self._fields, node.args, strict=False))
+            return self._made(None, in_order | changes, node)
         if callee is dataclasses.replace:
             return self._made(node.args[0], changes, node)
         if callee is copy.deepcopy or callee is copy.copy:
@@ -207,11 +206,9 @@ class _Source(ast.NodeTransformer):
 
     def visit_Assign(self, node: ast.Assign) -> Any:
         self.generic_visit(node)
-        return (
-            self._with_field(node.targets[0], node.value)
-            if len(node.targets) == 1 and self._is_field(node.targets[0])
-            else node
-        )
+        if len(node.targets) == 1 and self._is_field(node.targets[0]):
+            return self._with_field(node.targets[0], node.value)
+        return node
 
     def visit_AugAssign(self, node: Any) -> Any:
         self.generic_visit(node)
@@ -248,12 +245,11 @@ class _Source(ast.NodeTransformer):
             elif like:
                 field = expression(f"X.{name}", place, X=like)
             else:
-                field = expression(
-                    "X.copy()" if is_array else "X", place, X=self._bound(default, place)
-                )
-            fields.append(
-                expression("_np.ascontiguousarray(X)" if is_array else "X", place, X=field)
-            )
+                field = self._bound(default, place)
+                field = expression("X.copy()", place, X=field) if is_array else field
+            if is_array:
+                field = expression("_np.ascontiguousarray(X)", place, X=field)
+            fields.append(field)
         return expression("_make(X)", place, X=ast.Tuple(fields, ast.Load()))
 
 
