@@ -39,7 +39,8 @@ def in_brief(run: Logged, evidence: Evidence) -> Paragraph | None:
     version = f", with another version of {join(edited)}" if edited else ""
     sentence = f"{article} {NOUNS[run.kind]} ({cite(run)}{version}) {outcome(run)}."
     if won_sweep(run, evidence):
-        return Paragraph(sentence, "Its best player had the features of this evaluator.")
+        tables = ", leaving tables aside" if evidence.weights.tables else ""
+        return Paragraph(sentence, f"Its best player had the features of this evaluator{tables}.")
     if run.kind == "sweep" and (best := _best_cell(run)):
         return Paragraph(Aside(f"{sentence} Its best player had {join(best['features'], 6)}."))
     return Paragraph(Aside(sentence))
@@ -53,7 +54,8 @@ def outcome(run: Logged) -> str:
 
 def won_sweep(run: Logged, evidence: Evidence) -> bool:
     best = _best_cell(run) if run.kind == "sweep" else None
-    return bool(best and {*best["features"]} == {*evidence.features})
+    features = {*evidence.features}  # tables may have been learnt on top of the sweep's
+    return bool(best and {*best["features"]} in (features, features - {*evidence.weights.tables}))
 
 
 def studies_table(evidence: Evidence) -> Table | None:
@@ -160,7 +162,7 @@ def _swept(run: Logged) -> str:
     tries = count(len(run.table.get("trials") or run.rows), "combination")
     text = f"tried {tries} of settings, and its best stood at {elo(best)} against the baseline"
     if not (effects := run.table.get("effects")):
-        return f"{text}, with {quoted(best['name'])}"
+        return text if "trials" in run.table else f"{text}, with {quoted(best['name'])}"
     clear = [each for each in effects if elo(each).sign]
     clear.sort(key=lambda each: -abs(each["elo"]))
     mattered = join((f"{quoted(each['name'])} at {elo(each)}" for each in clear), 2)

@@ -90,7 +90,7 @@ def _against_other_kind(evidence: Evidence) -> str | None:
     rating = elo(run.metrics, f"{OTHER_KIND}elo")
     other = "plytune's champion, which has learnt tables,"
     if run.params.get("simple") == "False":
-        other = "the selection's evaluator, which has no tables,"
+        other = "the short evaluator of its first stage, which has no tables,"
     return f"Against {other} it stood at {rating}{rating.caveat}."
 
 
