@@ -18,6 +18,7 @@ from features.weights import Weights
 from games.game import Game
 from plytune_base.errors import InputError
 from plytune_base.names import distinct_names
+from reports.export.module.form import why_no_rows
 from search.engine import Engine
 from search.player import Limit, Player
 
@@ -133,8 +134,11 @@ def _is_hand_in(source: str) -> bool:
 
 def _module(source: str, game: Game) -> ModulePlayer:
     path, member = split_player_spec(source)
-    if not game.has_cells:
-        raise InputError(f"A player's file is given a board, so give {game} a method cells().")
+    if why_no_rows(game):
+        raise InputError(
+            f"{source} cannot play: a file is given the board's rows, which do not tell a whole "
+            f"position of {game}. Name a run or a weights file, or use engine:COMMAND."
+        )
     if path.suffix.lower() != ".py":
         raise InputError(f"A player of {game} is one .py file with choose_move, not {source}.")
     return ModulePlayer(source, path=path, member=member)

@@ -3,13 +3,15 @@
 import ast
 import linecache
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, Self
 
+from features.plugin_code import Plugin, run_plugin
 from features.plugin_data import CODE_NAME
 from plytune_base.errors import InputError
 from reports.export import syntax
@@ -85,12 +87,16 @@ class Collector:
     """
 
     def __init__(
-        self, scopes: list[Scope], swaps: Mapping[Any, Any], any_python: bool = False
+        self,
+        scopes: list[Scope],
+        swaps: Mapping[Any, Any],
+        plugins: Sequence[Plugin] = (),
+        any_python: bool = False,
     ) -> None:
         self._scopes = {id(scope.namespace): scope for scope in scopes}
         homes = {scope.module.partition(".")[0] for scope in scopes if scope.module}
         self._our_packages = {*OUR_PACKAGES, *homes}
-        self._swaps, self._any_python = swaps, any_python
+        self._swaps, self._plugins, self._any_python = swaps, plugins, any_python
         self._found: dict[object, Definition] = {}
         self._redirects: dict[tuple[Scope, str], Scope] = {}
         self.builtins: set[str] = set()
@@ -143,7 +149,7 @@ class Collector:
             return self._keep(key, Definition(name, scope, origin=home))
         if isinstance(value, FunctionType):
             return self._code(value, name)
-        if isinstance(value, type) and (found := self._class(value, scope)):
+        if isinstance(value, type) and (found := self._class(value)):
             return found
         named: list[Any] = []
         constant = literal(value)
@@ -173,8 +179,9 @@ class Collector:
                 links.append(Link(None, self._value(scope, each.__name__, each, each), frozenset()))
         return self._found[key]
 
-    def _class(self, value: type, user: Scope) -> Definition | None:
-        for home in map(self._scope_of, _homes_of(value, user)):
+    def _class(self, value: type) -> Definition | None:
+        usual = [vars(sys.modules[value.__module__])] if value.__module__ in sys.modules else []
+        for home in map(self._scope_of, chain(usual, *map(_modules_of, self._plugins))):
             name, statement = value.__name__, home.statement(value.__name__)
             if home.namespace.get(name) is value and not isinstance(
                 statement, ast.ImportFrom | None
@@ -276,17 +283,11 @@ def _is_standard(module: str) -> bool:
     return module.partition(".")[0] in sys.stdlib_module_names
 
 
-def _homes_of(value: type, user: Scope) -> Iterator[dict[str, Any]]:
-    """Where a class may have been defined. A plugin's modules all go by one name."""
-    yield user.namespace
-    if module := sys.modules.get(value.__module__):
-        yield vars(module)
-    methods = (each for each in vars(value).values() if isinstance(each, FunctionType))
-    yield from (each.__globals__ for each in methods if CODE_NAME in each.__globals__)
-    for each in user.tree.body:
-        if isinstance(each, ast.ImportFrom) and not user.module:
-            load = user.namespace["__builtins__"]["__import__"]
-            yield vars(load(each.module or "", user.namespace, None, ["*"], each.level))
+def _modules_of(plugin: Plugin) -> Iterator[dict[str, Any]]:
+    """Their namespaces. They all go by one name, so a class does not tell which it is from."""
+    yield (names := run_plugin(plugin))
+    for file in plugin.modules:
+        yield vars(names["__builtins__"]["__import__"](file.module_name, names, None, ["*"]))
 
 
 def _is_needed(decorator: ast.expr, scope: Scope) -> bool:

@@ -87,7 +87,7 @@ def player_source(
         switches = (f"# {why}\n{key} = {key in turned_on}" for key, why in form.switches.items())
         more = "\n\n".join([*settings, *switches])
         tuned = evaluator.evaluator_scope(weights, game, library, form, more)
-        code = _assemble(game, tuned, form) + form.ending
+        code = _assemble(game, library, tuned, form) + form.ending
         usage = comment(f"{how_to_call(game)} {needs(code)}") + "#\n" if form.is_alone else ""
         return f'"""{form.player.__doc__}"""\n\n{usage}{_provenance(name, weights, notes)}\n{code}'
 
@@ -127,7 +127,7 @@ def search_source(game: Game, library: Library, weights: Weights) -> str:
     form = FORMS[game.name]()
     assert form.search
     tuned = evaluator.evaluator_scope(weights, game, library, form, "")
-    return _assemble(game, tuned, Form(form.player, {form.search: ("search_from",)}))
+    return _assemble(game, library, tuned, Form(form.player, {form.search: ("search_from",)}))
 
 
 def evaluator_source(
@@ -150,13 +150,15 @@ def _provenance(name: str, weights: Weights, notes: Sequence[str]) -> str:
     return "".join(map(comment, lines))
 
 
-def _assemble(game: Game, tuned: Scope, form: Form) -> str:
+def _assemble(game: Game, library: Library, tuned: Scope, form: Form) -> str:
     wanted = {Scope.of(module): names for module, names in form.names.items()}
     wanted[tuned] = tuple(name for name in SETTINGS if name in form.ending)
     helpers, stand_ins = Scope.of(support), Scope.of(form.stand_ins) if form.stand_ins else None
     swaps = {slot: game.rule(slot) for slot in rules.SLOTS} | {bitboard.count: helpers}
     slots, scopes = Scope.of(rules), [helpers, *filter(None, [stand_ins]), *wanted]
-    collector = Collector([slots, *scopes], swaps | dict(form.swaps), any_python=form.is_alone)
+    collector = Collector(
+        [slots, *scopes], swaps | dict(form.swaps), library.plugins, form.is_alone
+    )
     collector.redirect(slots, "MAX_MOVES", tuned)
     for scope in (helpers, *wanted):
         for name in (*SLOTS, *form.switches, *form.values):

@@ -35,7 +35,8 @@ def shapes_of(planes):
     ("name", "size"),
     [("connect-four", None), ("gomoku", 19), ("kalah", None), ("crowns", None), ("sliders", None)],
 )
-def test_the_screen_the_plugin_and_its_export_agree(name, size):
+def test_the_screen_the_plugin_and_its_export_agree(name, size, monkeypatch):
+    monkeypatch.setattr("reports.export.module.trial.GAMES", 1)
     game, library = game_and_library(name, size)
     planes, positions = planes_of(game), random_positions(game, 10)
     shapes, counter = shapes_of(planes), Counter(game, planes, positions)

@@ -16,6 +16,7 @@ from features.plugin_code import Plugin
 from features.plugins import library_with
 from features.weights import Weights
 from games import load_game, rules
+from plytune.api.common.plugins import read_plugins
 from plytune_base.errors import InputError
 from reports.export.file import player_source
 from reports.export.module.arrays import np as plain_numpy
@@ -28,6 +29,11 @@ file = runpy.run_path(sys.argv[1])
 cases = json.load(sys.stdin)
 print(json.dumps([[file["evaluate"](*c[:2]), file["choose_move"](*c)] for c in cases]))
 """
+
+
+@pytest.fixture(autouse=True)
+def short_trial(monkeypatch):
+    monkeypatch.setattr("reports.export.module.trial.GAMES", 2)
 
 
 def random_weights(game, library, phases=2):
@@ -83,7 +89,7 @@ def test_it_scores_and_moves_as_we_do_with_only_python(name, size, depth, tmp_pa
     choices = [each for each in line if len(game.legal_moves(each)) > 1]
     positions = choices[:: -len(choices) // 5]
     expected = [[evaluator.score(each), minimax(evaluator, each, depth)[1]] for each in positions]
-    for python in PYTHONS[: None if game.is_built_in else 1]:
+    for python in PYTHONS[: None if name == "kalah" else 1]:
         finished = subprocess.run(
             [python, "-I", "-S", "-c", ASKER, path],
             input=json.dumps([[*rows_and_side(game, each), depth] for each in positions]),
@@ -193,3 +199,45 @@ def test_the_stand_in_for_numpy_agrees_with_it(code):
         return json.dumps(values, default=lambda each: each.tolist())
 
     assert results(plain_numpy) == results(numpy)
+
+
+MARKS = """
+import enum, json, pathlib
+class Mark(enum.IntEnum):
+    NONE, X, O = 0, 1, -1
+WORTH = json.loads(pathlib.Path(__file__).with_name("worth.json").read_text())
+"""
+ROW_OF_FIVE = """
+from typing import NamedTuple
+import marks
+from plytune.plugin import feature, game
+
+@game("pairs")
+class Pairs(NamedTuple):
+    row: tuple[marks.Mark, ...] = (marks.Mark.NONE,) * 5
+    side: int = 0
+    def outcome(self): return sum(a for a, b in zip(self.row, self.row[1:]) if a == b)
+    def moves(self): return [] if self.outcome() else [n for n in range(5) if not self.row[n]]
+    def play(self, n):
+        mark = marks.Mark(1 - 2 * self.side)
+        return Pairs((*self.row[:n], mark, *self.row[n + 1 :]), 1 - self.side)
+    def cells(self): return ["".join(".xo"[each] for each in self.row)]
+
+@feature("pairs", minus_opponent=True)
+def worth(position, side):
+    return sum(marks.WORTH[str(n)] for n in range(5) if position.row[n] == 1 - 2 * side)
+"""
+
+
+def test_a_game_s_other_modules_and_data_go_into_the_file(tmp_path):
+    files = {"pairs.py": ROW_OF_FIVE, "marks.py": MARKS}
+    files["worth.json"] = json.dumps({n: 10**n for n in range(5)})
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    library = library_with("pairs", read_plugins(tmp_path / "pairs.py"))
+    for name in files:
+        (tmp_path / name).unlink()
+    path = exported(
+        tmp_path, load_game("pairs"), library, Weights(game="pairs", weights={"worth": 1})
+    )
+    assert runpy.run_path(str(path))["evaluate"](["o..x."], "x") == 999

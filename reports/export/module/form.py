@@ -91,10 +91,8 @@ def _symbols(game: Game) -> dict[str, Any]:
 def _class_values(game: PlainGame) -> dict[str, Any]:
     values: dict[str, Any] = {"GAME": game.name.removeprefix(SPIEL), "START": game.start().state}
     values["PIECE_FIELDS"] = piece_fields(game)
-    if isinstance(game, PlainBoardGame):
-        values["CELLS_OF"] = game.cells_of
-        if field := game.board_field:
-            values["BOARD_FIELD"] = field.name, field.places, field.values
+    if isinstance(game, PlainBoardGame) and (field := game.board_field):
+        values["BOARD_FIELD"] = field.name, field.places, field.values
     return values
 
 
@@ -108,6 +106,8 @@ def _class_swaps(game: PlainGame) -> dict[Any, Any]:
     own[rules.is_drawn] = rules.is_drawn  # a board does not tell how long the game has lasted
     if isinstance(game, PlainBoardGame):
         swaps |= {game.seeds: states.seeds, plain_board.pieces: states.pieces}
+        if is_spiel(game) or not callable(getattr(game.state_class, "cells", None)):
+            swaps[states.cells_of] = game.cells_of
     else:
         own[rules.progress] = states.no_progress
     return swaps | own | {game.rule(slot): each for slot, each in own.items()}

@@ -9,7 +9,6 @@ from reports.export.module.rows import read_rows, side_number
 from reports.export.players.evaluation import evaluate as weighted_score
 from reports.export.players.support import (
     BOARD_FIELD,
-    CELLS_OF,
     CODES,
     KINDS,
     PIECE_FIELDS,
@@ -53,6 +52,10 @@ def start_position() -> Position:
     return Position(START, START.side)
 
 
+def cells_of(state: Any) -> Any:
+    return state.cells()
+
+
 def flat(board: Any) -> list[Any]:
     """The cells of an array, or of rows that are lists, tuples or strings."""
     if hasattr(board, "ravel"):
@@ -65,14 +68,14 @@ def flat(board: Any) -> list[Any]:
 
 
 def seeds(position: Position) -> list[Any]:
-    return flat(CELLS_OF(position.state))
+    return flat(cells_of(position.state))
 
 
 def pieces(position: Position) -> tuple[int, ...]:
     """Sets of squares: the mover's and the enemy's of each kind of piece, then the neutral ones."""
     if position.sets is None:
         sets = [0] * (1 + max(CODES.values()))
-        for square, cell in enumerate(flat(CELLS_OF(position.state))):
+        for square, cell in enumerate(flat(cells_of(position.state))):
             sets[CODES[cell]] |= 1 << square
         first = tuple(sets[1:])
         second = tuple(first[n ^ 1 if n < 2 * KINDS else n] for n in range(len(first)))

@@ -16,7 +16,6 @@ DEPTH: Any = None
 
 # Slots for the `values` of a form. `reports.export.module.form` fills them for the game at hand.
 BOARD_FIELD: Any = None
-CELLS_OF: Any = None
 CODES: Any = None
 FORMAT_MOVE: Any = None
 GAME: Any = None
