@@ -1,6 +1,6 @@
 """A move entered square by square. Where a game does not name the squares, its cells show them."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from games.game import Game
@@ -19,10 +19,10 @@ def codes_of(game: Game, position: Position) -> dict[int, int]:
 def paths_of(game: Game, position: Position, moves: Iterable[Move]) -> dict[Move, Path]:
     if type(game).path is not Game.path:
         return {move: tuple(game.path(move)) for move in moves}
+    if game.geometry.counts:
+        return _pits_sown(game, position, moves)
     geometry, before = game.geometry, codes_of(game, position)
     after = {move: codes_of(game, game.play(position, move)) for move in moves}
-    if geometry.counts:
-        return _pits_sown(geometry, before, after)
     return {move: _path_between(geometry, position.side, before, after[move]) for move in after}
 
 
@@ -61,18 +61,19 @@ def _path_between(
     return (*left[:1], *landed[:2], *blocked[:1]) or tuple(changed[:1])
 
 
-def _pits_sown(
-    geometry: Geometry, before: Mapping[int, int], after: Mapping[Move, Mapping[int, int]]
-) -> dict[Move, Path]:
-    """A capture empties a pit too, but most emptied pits are in the mover's row."""
-    emptied = {
-        move: [pit for pit in before if now[pit] < before[pit]] for move, now in after.items()
-    }
-    rows = Counter(geometry.place(pit)[0] for pits in emptied.values() for pit in pits)
-    return {
-        move: tuple(sorted(pits, key=lambda pit: -rows[geometry.place(pit)[0]])[:1])
-        for move, pits in emptied.items()
-    }
+def _pits_sown(game: Game, position: Position, moves: Iterable[Move]) -> dict[Move, Path]:
+    """A capture empties a pit too. The opening moves show which pits are the first mover's."""
+
+    def emptied(position: Position, move: Move) -> list[int]:
+        before, after = codes_of(game, position), codes_of(game, game.play(position, move))
+        return [pit for pit in before if after[pit] < before[pit]]
+
+    def is_opponents(pit: int) -> bool:
+        return bool((pit in first_pits) != (position.side == start.side))
+
+    start = game.start()
+    first_pits = {pit for move in game.legal_moves(start) for pit in emptied(start, move)}
+    return {move: tuple(sorted(emptied(position, move), key=is_opponents)[:1]) for move in moves}
 
 
 class MoveEntry:

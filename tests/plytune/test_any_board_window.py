@@ -62,7 +62,7 @@ def test_moves_on_the_same_squares_are_chosen_by_a_button(open_window):
 
 def test_a_pit_is_found_from_the_seeds_alone():
     game, _ = game_and_library("kalah")
-    for position in game.random_game(random.Random(0)):
+    for position in (each for seed in range(8) for each in game.random_game(random.Random(seed))):
         for move, path in paths_of(game, position, game.legal_moves(position)).items():
             name = game.format_move(move)
             pits = [] if name == "pass" else [(0, 7 - move) if position.side else (1, move)]
