@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.linalg import block_diag
 
-from evolve.fit.teacher import imitate, scored_by_champion
+from evolve.fit.quick_fit import Fitter, Recipe
 from evolve.play.arena import Arena
 from evolve.play.match import play_match
 from evolve.play.openings import Pool, RandomOpenings
@@ -13,10 +13,12 @@ from evolve.seeds import derive_seed
 from evolve.stats.elo import FloatArray
 from evolve.stats.sprt import Sprt
 from evolve.weight_space import WeightSpace
+from features.champions import CHAMPION
 from search.player import Limit, Player
 
 ON_RESULTS, ON_SCORES = "a regression on results", "a regression on the champion's scores"
 BLEND, BASELINE = "the mean of two regressions", "the baseline's weights"
+LESSON_GAMES = 3000  # of the champion
 RACE_GAMES = 800  # at most, for each challenger
 CLEAR_LEAD = 20  # Elo. Less than that is mostly luck in so few games.
 # A doubt is how far off a start may be, as a share of its own size.
@@ -40,8 +42,10 @@ def best_start(
 ) -> Start:
     """The first candidate is usually the best, and stands unless another clearly beats it."""
     engine, points = arena.engine, {ON_RESULTS: on_results}
-    if lesson := scored_by_champion(arena, seed):
-        on_scores = imitate(space, lesson)
+    if CHAMPION in engine.built_in_names:
+        fitter = Fitter(arena, space.features, engine.scaled(LESSON_GAMES), seed)
+        fitted = fitter.fit(Recipe(space.features, space.shape[0]), seed)
+        on_scores = space.nearest(Player(ON_SCORES, fitted))
         blend = space.normalised(on_results + on_scores).round(4)
         points = {BLEND: blend, ON_SCORES: on_scores, **points}
     points[BASELINE] = space.nearest(engine.built_in("baseline"))

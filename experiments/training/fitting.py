@@ -1,11 +1,18 @@
 """The `fit` job: weights by regression, or tables by temporal differences, then confirmation."""
 
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
+
 from evolve.fit.from_records import fit_to_games, read_decided_games
+from evolve.fit.lessons import Teacher
 from evolve.fit.pattern_tables import learn_by_self_play
+from evolve.fit.quick_fit import Recipe
 from evolve.fit.regression import ROUNDS, fit_in_rounds, pairs_per_round
+from evolve.fit.samples import Games
+from evolve.play.arena import Arena
 from evolve.play.match import check_epsilon
 from evolve.play.referee.arena import RefereedArena
 from evolve.players.external import ExternalPlayer
@@ -13,6 +20,7 @@ from evolve.weight_space import WeightSpace
 from experiments.runs.run import Context, open_run
 from experiments.training.confirmation import TuneResult, confirm, depths_to_confirm, with_search_of
 from experiments.training.learning_curve import Curve
+from features.champions import CHAMPION
 from features.weights import Weights
 from plytune_base.errors import InputError
 from search.player import Limit, Player
@@ -35,7 +43,10 @@ def fit(
     sparring: Player | None = None,
     start: Weights | None = None,
     adjudicates: bool = False,
+    is_taught: bool = False,
+    seconds: float | None = None,
 ) -> TuneResult:
+    """Tables learn from the champion if `is_taught`, and for `seconds` if those are given."""
     check_epsilon(epsilon or 0)
     has_patterns = bool(context.engine.library.patterns_among(features))
     for flag, given in ("--sparring", sparring), ("--start", start), ("--adjudicate", adjudicates):
@@ -62,11 +73,19 @@ def fit(
         settings["start"] = start.checksum
     if adjudicates:
         settings["adjudicates"] = True
+    if is_taught:
+        settings["teacher"] = CHAMPION
     settings["records"] = f"{records.name}:{recorded.digest}" if records and recorded else ""
     learnt_from = len(recorded.starts) if recorded else 2 * ROUNDS * pairs_per_round(games)
     with open_run(context, "fit", name, settings, learnt_from if recorded else games) as run:
         curve, checkpoints = Curve(context, run, depth, seed), run.folder / "checkpoints"
-        with context.progress.task(f"Fitting {run.name}", learnt_from) as advance:
+        with context.progress.task(f"Fitting {run.name}", learnt_from) as show:
+            played: list[int] = []  # since the last round ended
+
+            def advance(games: int) -> None:
+                played.append(games)
+                show(games)
+
             if recorded:
                 rounds = fit_to_games(context.engine, features, phases, recorded, seed)
             elif has_patterns:
@@ -75,6 +94,8 @@ def fit(
                     *self_play,
                     advance,
                     checkpoints,
+                    seconds,
+                    teacher=_champion_games(context.arena, depth) if is_taught else None,
                     epsilon=epsilon,
                     sparring=sparring,
                     start=start,
@@ -89,6 +110,10 @@ def fit(
                 if not (recorded or has_patterns):
                     advance(learnt_from // ROUNDS)
                 curve.add(number, weights)
+                if has_patterns and seconds is not None:
+                    before = learnt_from if number > 1 else 0
+                    learnt_from = before + run.remember(f"round-{number}", int, lambda: sum(played))
+                    played.clear()
         result = confirm(
             context,
             run,
@@ -102,3 +127,8 @@ def fit(
         )
     shutil.rmtree(checkpoints, ignore_errors=True)
     return result
+
+
+def _champion_games(arena: Arena, depth: int) -> Callable[[int, np.random.Generator], Games]:
+    teacher = Teacher.champion(arena)
+    return lambda pairs, random: teacher.play(arena, pairs, depth, Recipe.epsilon, random)

@@ -6,7 +6,6 @@ from typing import Annotated
 from experiments.options import Flag
 from plytune.options.shared import (
     EVALUATOR_HELP,
-    TUNE_DEPTH,
     FeatureSet,
     InWorkspace,
     OutFolder,
@@ -55,7 +54,7 @@ class ReportOptions(Signed, WithPlugins, InWorkspace, kw_only=False):
 
 
 class PipelineOptions(Signed, RunOptions):
-    """Do the whole job: a course kit with a tuned player, and its write-up."""
+    """Do the whole job: a strong player in one file, and its write-up."""
 
     out: OutFolder
     minutes: Annotated[
@@ -66,8 +65,8 @@ class PipelineOptions(Signed, RunOptions):
     features: Annotated[
         FeatureSet | None, "By default all,patterns. With no pattern, there are no tables."
     ] = None
-    phases: Annotated[int | None, "By default 6, or 3 with --simple."] = None
-    depth: Annotated[int, "It is the tune's."] = TUNE_DEPTH
+    phases: Annotated[int | None, "By default up to 6, or 3 with --simple."] = None
+    depth: Annotated[int | None, "At which features are chosen and tuned; by default 4."] = None
     games: Annotated[
-        int | None, "In place of --minutes: the tune's games, which scale the other stages'."
+        int | None, "In place of --minutes: it scales every stage, and 20,000 is usual."
     ] = None

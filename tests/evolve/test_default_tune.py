@@ -38,7 +38,7 @@ def stop_after(patch, generations):
 
 
 def test_a_backward_regression_loses_the_race_of_starts(othello, monkeypatch):
-    monkeypatch.setattr(starts, "scored_by_champion", lambda *_: None)
+    monkeypatch.setattr(starts, "CHAMPION", "no champion")
     space = WeightSpace(othello.engine, ["mobility", "corners"], 1)
     start = best_start(othello, space, np.array([[-0.7, -0.7]]), 1, 0)
     assert (start.name, list(start.tried)) == (starts.BASELINE, [starts.ON_RESULTS, start.name])

@@ -36,6 +36,8 @@ FIXED_BUDGETS = {
     "evolve.play.referee.arena.LEAST_BATCHES": 2,  # each starts its players' processes
     "evolve.tune.config.FIT_GAMES": 40,
     "evolve.tune.config.TABLE_GAMES": 40,
+    "evolve.tune.starts.LESSON_GAMES": 40,
+    "evolve.tune.starts.RACE_GAMES": 8,
     "evolve.tune.tuner.PAIRS_PER_TRIAL": 2,
     "evolve.profile.PAIRS": 20,
     "experiments.programs.tuning.PILOT_SECONDS": 0.1,

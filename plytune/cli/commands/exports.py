@@ -6,6 +6,7 @@ import plytune
 from classroom.courses import find_course
 from plytune.cli.app import command
 from plytune.cli.call import Words
+from plytune.cli.commands.tuning import print_stages
 from plytune.options.exports import ExportOptions, KitOptions, PipelineOptions, ReportOptions
 
 
@@ -34,12 +35,17 @@ def report(options: ReportOptions, result: "plytune.FilesResult") -> Words:
 def pipeline(options: PipelineOptions, result: "plytune.PipelineResult") -> Words:
     out, match = Path(options.out), result.validation
     print(f"{result.name} uses {', '.join(result.features)}.")
-    print(f"Against baseline at depth 4: {match.score:.1%} of {match.games:,} games, {match}.")
-    print(f"Hand in what is in {out / 'hand-in'}, and read {out / 'report.html'} first.")
-    print(f"{out / 'README.md'} says how to run the player.")
+    print_stages(result.stages)
+    print(f"\nAgainst {match.opponent}: {match.score:.1%} of {match.games:,} games, {match}.")
+    if result.player and result.player.parent == out.absolute():
+        print(f"The player is {out / result.player.name}. Read {out / 'report.html'} first.")
+    else:
+        print(f"Hand in what is in {out / 'hand-in'}, and read {out / 'report.html'} first.")
+        print(f"{out / 'README.md'} says how to run the player.")
     given = options.plugin if isinstance(options.plugin, list) else []
     plugins = [*given, out / result.plugin.name] if result.plugin else []
-    flags = ["--depth", 4, *(word for each in plugins for word in ("--plugin", each))]
+    flags = [word for each in plugins for word in ("--plugin", each)]
+    flags += ["--depth", match.opponent.rpartition("@")[2]]
     return "play", options.game, result.name, *flags
 
 

@@ -67,11 +67,8 @@ def print_stages(stages: "Sequence[plytune.Stage]") -> None:
     if stages:
         print()
         print_table(
-            ["Stage", "Games", "Added, on fresh games", "To"],
-            [
-                [each.name, f"{each.games:,}", each.gain or "nothing, so not used", each.against]
-                for each in stages
-            ],
+            ["Stage", "Added, on fresh games", "To"],
+            [[each.name, each.gain or "nothing, so not used", each.against] for each in stages],
         )
 
 
