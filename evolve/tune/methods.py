@@ -154,6 +154,8 @@ class TurningSpsa(SizedSpsa):
     pulled outwards for ever.
     """
 
+    FIRST_RATE = 3.5
+
     def steps(self, space: ParameterSpace, generation: Generation, signs: IntArray) -> FloatArray:
         outwards = np.linalg.solve(self.sizes, generation.centre)
         if len(outwards) == 1 or not outwards.any():

@@ -18,12 +18,13 @@ from search.player import Limit, Player
 
 ON_RESULTS, ON_SCORES = "a regression on results", "a regression on the champion's scores"
 BLEND, BASELINE = "the mean of two regressions", "the baseline's weights"
-LESSON_GAMES = 3000  # of the champion
+LESSON_GAMES, LESSON_GAMES_A_WEIGHT = 3000, 200  # of the champion: the first is the most
 RACE_GAMES = 800  # at most, for each challenger
 CLEAR_LEAD = 20  # Elo. Less than that is mostly luck in so few games.
 # A doubt is how far off a start may be, as a share of its own size.
 LEAST_DOUBT, USUAL_DOUBT, MOST_DOUBT = 0.15, 0.25, 0.35
-STEP = 1.5  # in doubts. Shorter steps are lost in the luck of the games.
+# A step is one doubt long for five weights. More need longer ones, or each would be lost in luck.
+USUAL_WEIGHTS, STEP_GROWTH = 5, 0.15
 IDLE_CONTRAST = 0.1  # beside the mean: limits the step of a weight that hardly changes a move
 
 Rows = list[list[float]]  # a point of a WeightSpace, as a run stores it
@@ -43,7 +44,8 @@ def best_start(
     """The first candidate is usually the best, and stands unless another clearly beats it."""
     engine, points = arena.engine, {ON_RESULTS: on_results}
     if CHAMPION in engine.built_in_names:
-        fitter = Fitter(arena, space.features, engine.scaled(LESSON_GAMES), seed)
+        games = min(LESSON_GAMES_A_WEIGHT * on_results.size, LESSON_GAMES)
+        fitter = Fitter(arena, space.features, engine.scaled(games), seed)
         fitted = fitter.fit(Recipe(space.features, space.shape[0]), seed)
         on_scores = space.nearest(Player(ON_SCORES, fitted))
         blend = space.normalised(on_results + on_scores).round(4)
@@ -83,7 +85,7 @@ def step_sizes(space: WeightSpace, start: Start, doubt: float = USUAL_DOUBT) -> 
         length = max(lengths[phase], lengths.max() / 5) or 1
         variances, axes = np.linalg.eigh(metric)
         blocks.append(doubt * length * (axes / np.sqrt(features * variances)) @ axes.T)
-    return np.round(STEP * block_diag(*blocks), 6)
+    return np.round((point.size / USUAL_WEIGHTS) ** STEP_GROWTH * block_diag(*blocks), 6)
 
 
 def _regular(contrasts: FloatArray) -> FloatArray:

@@ -7,7 +7,7 @@ from typing import Any
 
 from evolve.players.abilities import Ability
 from evolve.players.resolver import PlayerSpec, Resolver
-from evolve.tune.config import TuneConfig
+from evolve.tune.config import FEW_WEIGHTS, TuneConfig
 from evolve.tune.methods import sampler_name
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import Program
@@ -121,11 +121,13 @@ def fit(options: FitOptions) -> TuneResult:
 def _weights_job(context: Context, options: TuneOptions, start: Weights | None) -> WeightTuning:
     engine, usual = context.engine, list(start.weights) if start else "core"
     sampler = "spsa" if options.sampler is None else options.sampler
+    features = engine.library.select(usual if options.features is None else options.features)
+    most = TUNE_GAMES if len(features) * options.phases <= FEW_WEIGHTS else 2 * TUNE_GAMES
     config = TuneConfig(
-        engine.library.select(usual if options.features is None else options.features),
+        features,
         options.phases,
         options.depth or engine.usual_depth,
-        options.games or engine.scaled(TUNE_GAMES),
+        options.games or engine.scaled(most),
         sampler,
         options.seed,
         start,

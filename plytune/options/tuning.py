@@ -51,7 +51,7 @@ class TuneOptions(TrainingOptions):
     ] = None
     games: Annotated[
         int | None,
-        f"The budget: as many games as pay, up to {TUNE_GAMES:,}; {SEARCH_GAMES:,} for --search.",
+        f"The budget in games: by default as many as pay, or {SEARCH_GAMES:,} for --search.",
     ] = None
     minutes: Annotated[
         float | None, f"The budget in minutes; by default {PROGRAM_MINUTES:g} for a program."
