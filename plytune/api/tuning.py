@@ -29,6 +29,7 @@ from plytune.options.shared import PathLike
 from plytune.options.tuning import (
     CONFIRM_GAMES,
     FIT_GAMES,
+    LARGE_TUNE_GAMES,
     PROGRAM_DEPTH,
     PROGRAM_MINUTES,
     REGRESSION,
@@ -122,7 +123,7 @@ def _weights_job(context: Context, options: TuneOptions, start: Weights | None) 
     engine, usual = context.engine, list(start.weights) if start else "core"
     sampler = "spsa" if options.sampler is None else options.sampler
     features = engine.library.select(usual if options.features is None else options.features)
-    most = TUNE_GAMES if len(features) * options.phases <= FEW_WEIGHTS else 2 * TUNE_GAMES
+    most = TUNE_GAMES if len(features) * options.phases <= FEW_WEIGHTS else LARGE_TUNE_GAMES
     config = TuneConfig(
         features,
         options.phases,

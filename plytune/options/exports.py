@@ -26,7 +26,7 @@ class PlayerFileOptions(Signed, WithPlayers):
 
 
 class ExportOptions(PlayerFileOptions, kw_only=False):
-    """Write a player as one file that runs in its course's scaffold."""
+    """Write a player as one file, for its course's scaffold or else as a module."""
 
     player: Annotated[PlayerSpec, EVALUATOR_HELP]
     _: KW_ONLY

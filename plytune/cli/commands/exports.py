@@ -54,7 +54,8 @@ def _try_out(game: str, player: object) -> Words:
 
 
 def _course_game(game: str) -> str:
-    from classroom.entries import course_of
+    from classroom.entries import course_of, has_course
     from games import load_game
 
-    return course_of(load_game(game).name).game
+    name = load_game(game).name
+    return course_of(name).game if has_course(name) else name
