@@ -65,16 +65,26 @@ class Budget:
     def is_timed(self) -> bool:
         return not self._games
 
-    def seconds(self, step: str, share: float) -> float:
+    def seconds(self, step: str, share: float, kept: float = 0) -> float:
+        """`kept` are seconds that later work will need, however few games it plays."""
+
         def spare() -> float:
-            return max(share * (self._clock.left - CLOSING_SECONDS) - STAGE_SECONDS, 0)
+            return max(share * (self._clock.left - CLOSING_SECONDS - kept) - STAGE_SECONDS, 0)
 
         return self._run.remember(f"seconds-{step}", float, spare)
 
-    def games(self, step: str, usual: int, share: float, pace: Callable[[], float]) -> int:
+    def games(
+        self, step: str, usual: int, share: float, pace: Callable[[], float], kept: float = 0
+    ) -> int:
         """`pace` measures the seconds for each game."""
-        if self._games:
-            return usual * self._games // USUAL_GAMES
-        return self._run.remember(
-            f"games-{step}", int, lambda: int(self.seconds(step, share) / pace())
-        )
+
+        def affordable() -> int:
+            seconds_a_game = pace()
+            return int(self.seconds(step, share, kept) / seconds_a_game)
+
+        if self.is_timed:
+            return self._run.remember(f"games-{step}", int, affordable)
+        return self.scaled(usual)
+
+    def scaled(self, usual: int) -> int:
+        return usual * (self._games or USUAL_GAMES) // USUAL_GAMES

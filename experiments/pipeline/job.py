@@ -27,7 +27,6 @@ from experiments.pipeline.stages import (
 )
 from experiments.runs.run import Context, Run, open_run
 from experiments.runs.workspace import MAX_NAME_LENGTH
-from experiments.studies.ablation import SAMPLE_PAIRS
 from experiments.studies.sweep_search import search_structure
 from experiments.training.confirmation import Stage, TuneResult
 from experiments.training.fitting import fit
@@ -38,14 +37,16 @@ from plytune_base.errors import InputError
 from search.player import Player
 
 # Each stage's usual games, and its share of the time that is left when it begins.
-CONFIRMATION = 2000, 0.05
+CONFIRMATION = 2000, 0.07
 STRUCTURE = 16_000, 0.15
 DISCOVERY = 10_000, 0.03  # for each of its matches
-TABLES = 500_000, 0.7
+TABLES = 500_000, 0.8
 TUNE = 20_000, 0.45
-ABLATION = 20_000, 0.4
-DEPTH_STUDY = 2000, 1.0
-LAST_SHARE = 0.9  # for the learning, if games are too slow for any study to follow
+ABLATION = 20_000, 0.5
+DEPTH_GAMES = 1000  # and the study of depths has all the time that is left
+LAST_SHARE = 0.95  # for the learning, if games are too slow for any study to follow
+# What the studies take beside their games.
+STUDY_SECONDS, DEPTH_STUDY_SECONDS, SECONDS_A_FEATURE = 9.0, 3.0, 0.2
 
 # A stage that could not play so many games is left out.
 FEWEST_STRUCTURE_GAMES, FEWEST_TUNE_GAMES, FEWEST_STUDY_GAMES = 1500, 2000, 1000
@@ -53,7 +54,7 @@ DISCOVERY_SECONDS = 160  # at least: it screens shapes, and compiles twice with 
 GAMES_A_TRIAL, GAMES_A_PHASE = 400, 20_000
 MOST_DEPTH_GAMES = 40_000
 TABLE_RACE = Sprt(-30, 30)
-NO_STUDIES = "Games were too slow for an ablation and a study of depths. Raise --minutes for them."
+NO_STUDIES = "There was no time for an ablation or a study of depths. Raise --minutes for them."
 TAUGHT = (
     "The tables were learnt from the champion's games and scores, so they owe their strength to "
     "the champion. `fit` learns tables by self-play alone."
@@ -131,7 +132,7 @@ class _Pipeline(Stages):
         if not self.budget.is_timed:
             return True
         games = self.budget.games("studies", 0, 0.15, lambda: self._pace.at(self.set_depth))
-        return games >= FEWEST_STUDY_GAMES or self.clock.allowed < 60
+        return games >= FEWEST_STUDY_GAMES
 
     def _choose_features(self) -> Player | None:
         """A short evaluator, if there is a choice and the time to make it."""
@@ -191,7 +192,7 @@ class _Pipeline(Stages):
 
     def _learn_weights(self, short: Player | None, has_studies: bool) -> TuneResult:
         engine, start = self.context.engine, short and short.weights
-        games = self.budget.games("tune", *TUNE, lambda: self._pace.at(self.depth))
+        games = self.budget.games("tune", *TUNE, lambda: self._pace.at(self.depth), STUDY_SECONDS)
         if self.budget.is_timed and games < FEWEST_TUNE_GAMES and not start:
             fitted = self._fit(self.plain, has_studies)
             self.gains.append(Stage("Regression", fitted.games, fitted.validation, "the baseline"))
@@ -218,9 +219,10 @@ class _Pipeline(Stages):
         is_taught = self.has_champion and bool(engine.library.patterns_among(features))
         depth = 1 if is_taught else self.set_depth  # self-play at depth 1 never learns to defend
         usual, share = TABLES[0], TABLES[1] if has_studies else LAST_SHARE
+        kept = STUDY_SECONDS * has_studies
 
         def learn() -> TuneResult:
-            games = budget.games("fit", usual, share, lambda: self._pace.at(depth))
+            games = budget.games("fit", usual, share, lambda: self._pace.at(depth), kept)
             seconds = None
             if budget.is_timed:
                 seconds = max(budget.seconds("fit", share) - self._seconds_to_confirm(depth), 0)
@@ -254,26 +256,25 @@ class _Pipeline(Stages):
 
     def _study(self, player: Player) -> None:
         assert player.weights
-        engine, budget = self.context.engine, self.budget
-        pace, features = Pace(self.context.arena, player.weights), len(player.weights.weights)
+        budget, features = self.budget, len(player.weights.weights)
+        pace = Pace(self.context.arena, player.weights)
         if features > 1:
-            games = budget.games("ablate", *ABLATION, lambda: pace.at(self.set_depth))
-            games -= 2 * engine.scaled(SAMPLE_PAIRS) * budget.is_timed
+            kept = DEPTH_STUDY_SECONDS + SECONDS_A_FEATURE * features
+            games = budget.games("ablate", *ABLATION, lambda: pace.at(self.set_depth), kept)
             self.ablate(player, max(games // features, FEWEST_GAMES))
-
-        def plan() -> tuple[tuple[int, ...], int]:
-            """The deepest three that there is time for, and the games of each."""
-            deepest, depths = engine.usual_depth, range(1, engine.usual_depth + 1)
-            if not budget.is_timed:
-                return tuple(depths[-3:]), budget.games("depths", *DEPTH_STUDY, float) // 2
-            seconds = budget.seconds("depths", DEPTH_STUDY[1])
-            while deepest > 2 and pace.of_depth_costs(deepest) > max(seconds / 2, 3):
-                deepest -= 1
-            chosen = tuple(depths[:deepest][-3:])
-            seconds -= sum(map(pace.of_depth_costs, chosen))
-            # Each depth, and the baseline, makes half of the moves in as many games.
-            a_game = (sum(map(pace.at, chosen)) + pace.at(chosen[0])) / 2
-            return chosen, min(int(seconds / a_game), MOST_DEPTH_GAMES)
-
-        depths, games = self.run.remember("depths", tuple[tuple[int, ...], int], plan)
+        kind = tuple[tuple[int, ...], int]
+        depths, games = self.run.remember("depths", kind, lambda: self._plan_depths(pace))
         self.study_depths(player, depths, max(games, FEWEST_GAMES))
+
+    def _plan_depths(self, pace: Pace) -> tuple[tuple[int, ...], int]:
+        """The deepest three that there is time for, and the games of each."""
+        depths = tuple(range(1, max(self.context.engine.usual_depth, 2) + 1))
+        if not self.budget.is_timed:
+            return depths[-3:], self.budget.scaled(DEPTH_GAMES)
+        most = max(self.clock.left / 4, DEPTH_STUDY_SECONDS)
+        depths = tuple(each for each in depths if each <= 2 or pace.of_depth_costs(each) < most)
+        chosen = depths[-3:]
+        # Each depth, and the baseline, makes half of the moves in as many games.
+        a_game = (sum(map(pace.at, chosen)) + pace.at(chosen[0])) / 2
+        seconds = self.budget.seconds("depths", 1, sum(map(pace.of_depth_costs, chosen)))
+        return chosen, min(int(seconds / a_game), MOST_DEPTH_GAMES)

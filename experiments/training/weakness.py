@@ -38,7 +38,7 @@ def weakness_of(weights: Weights, arena: Arena) -> list[str]:
     if recorded and is_this_game and facts.get("checksum") == weights.checksum:
         figure, high, at = recorded.groups()
         return [_warning(figure, at, MORE_FEATURES)] if int(high) < 0 else []
-    limit = Limit()
+    limit = Limit(engine.usual_depth)
     players = Player("it", weights, limit=limit), engine.built_in("baseline").with_default(limit)
     for games in map(engine.scaled, (SCREENING_GAMES, DECIDING_GAMES)):
         openings = RandomOpenings(engine, Pool.EVIDENCE, derive_seed(0, "weakness", games))

@@ -9,7 +9,7 @@ from evolve.play.arena import Arena
 from evolve.tune import starts
 from evolve.tune.config import TuneConfig, WeightTuner
 from evolve.tune.starts import Start, best_start, step_sizes
-from evolve.tune.tuner import Tuner
+from evolve.tune.tuner import FEWEST_WATCHED, Tuner
 from evolve.weight_space import WeightSpace
 from experiments.runs.workspace import Workspace
 from experiments.training.tuning import WeightTuning
@@ -55,12 +55,12 @@ def test_features_that_stand_in_for_each_other_step_far_against_each_other():
 def test_a_tune_has_not_settled_while_it_still_gains(othello):
     config = TuneConfig(("mobility", "corners", "piece_count"), 1, 1, 1, "spsa", is_staged=True)
     space = config.space(othello)
-    tuner = WeightTuner(othello, config, space, Start([[0.1, 0.1, 1.0]]))
+    tuner = WeightTuner(othello, config, space, Start([[0.3, 0.8, 0.4]]))
     verdicts = []
     while not any(verdicts) and tuner.generations < 30:
         tuner.play_generation()
         verdicts.append(tuner.has_settled())
-    assert 5 < len(verdicts) < 30
+    assert FEWEST_WATCHED < len(verdicts) < 30
 
 
 def test_a_default_tune_stops_early_resumes_and_tells_its_stages(workspace, monkeypatch):

@@ -3,14 +3,15 @@
 import ast
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support import BURIED, blank_plots, small_fixed_budgets
 
 import plytune
-from evolve.tune.config import TuneConfig
-from experiments.pipeline import stages
-from experiments.pipeline.budget import WITH_TABLES, Pace
+from experiments.pipeline import job, stages
+from experiments.pipeline.budget import CLOSING_SECONDS, Budget
+from experiments.runs.run import open_job
 from experiments.runs.workspace import Workspace
 from plytune import InputError
 
@@ -36,7 +37,7 @@ def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_p
     result = plytune.pipeline("konane", out=out, author=AUTHOR, **SMALL)
     runs = plytune.runs().rows
     assert result.name == "konane-pipeline-1"
-    assert list(runs["kind"]) == ["pipeline", "select", "fit", "tune", "ablate", "depths"]
+    assert list(runs["kind"]) == ["pipeline", "fit", "ablate", "depths"]
     assert set(runs["status"]) == {"finished"}
     assert steps
     assert steps == {path: path.stat().st_mtime_ns for path in steps}
@@ -44,12 +45,12 @@ def test_it_resumes_and_may_be_repeated_but_spares_edited_files(workspace, tmp_p
     player, text = (
         (out / name).read_text("utf-8") for name in ("minimax.py", "evalDescription.txt")
     )
-    assert f"{result.name}-tune" in player
+    assert f"{result.name}-fit" in player
     assert "import os" not in ast.unparse(ast.parse(player)).splitlines()
     assert text.startswith('Author: Zoë <script>""" import os\n')
     assert 450 <= len(text.split()) <= 1000
     assert str(result.validation) in " ".join(text.split())
-    assert all(f'"{result.name}-{stage}"' in text for stage in stages.STAGES if stage != "search")
+    assert all(f'"{result.name}-{stage}"' in text for stage in ("fit", "ablate", "depths"))
     assert "plytune pipeline konane --size 5" in (out / "report.md").read_text("utf-8")
     assert plytune.match("konane", out / "minimax.py", "first", size=5, depth=1, games=2).games == 2
 
@@ -96,13 +97,13 @@ def test_bad_input_is_refused_before_any_game(workspace, tmp_path, options):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("small_budgets")
-def test_a_simple_one_with_one_feature_and_a_run_of_the_first_release(workspace, tmp_path):
+def test_a_run_of_the_first_release_keeps_its_own_stages(workspace, tmp_path, monkeypatch):
     options = {**SMALL, "features": "mobility", "name": "old", "out": tmp_path / "out"}
-    result = plytune.pipeline("konane", **options)
-    assert result.features == ["mobility"]
-    assert {"fit", "ablate"}.isdisjoint(plytune.runs().rows["kind"])
+    with monkeypatch.context() as patch:
+        patch.setattr(job, "as_begun", lambda context, request, name: request)
+        result = plytune.pipeline("konane", **options)
+    assert list(plytune.runs().rows["kind"]) == ["pipeline", "select", "tune", "depths"]
     assert "against champion" in result.notes[-1]
-    assert len((tmp_path / "out" / "evalDescription.txt").read_text().split()) >= 450
 
     record = Workspace().record("old")
     del record.settings["simple"]
@@ -111,23 +112,37 @@ def test_a_simple_one_with_one_feature_and_a_run_of_the_first_release(workspace,
     assert plytune.pipeline("konane", **options).validation == result.validation
 
 
+@pytest.mark.slow
+@pytest.mark.usefixtures("small_budgets")
+def test_a_game_with_no_course_gets_a_player_that_plays_as_its_run_does(workspace):
+    options = {"features": "core", "phases": 1, "depth": 1, "games": 40, "jobs": 1}
+    result = plytune.pipeline("connect-four", out="out", **options)
+    assert result.player == Path("out/player.py").absolute()
+    assert [stage.name for stage in result.stages] == ["Choosing a start", "Tuning by games"]
+    assert "Connect Four" in Path("out/report.md").read_text("utf-8")
+    assert plytune.match("connect-four", result.name, result.player, depth=2, games=2).identical
+
+
 @pytest.mark.thorough
 @pytest.mark.usefixtures("small_budgets")
-def test_the_summary_leads_with_the_users_feature_on_a_budget_in_minutes(workspace, monkeypatch):
-    monkeypatch.setattr(Pace, "games_for", lambda *_: 40)
-    options = {**SMALL, "features": "mobility,buried,diamond", "games": None, "minutes": 0.01}
+def test_a_budget_in_minutes_that_has_run_out_still_ends_with_a_player(workspace):
+    options = {**SMALL, "features": "mobility,buried,diamond", "games": None, "minutes": 0.001}
     result = plytune.pipeline("konane", out="out", plugin=BURIED, **options)
-    text = " ".join(result.player.with_name("evalDescription.txt").read_text().split())
-    assert re.search(r"SUMMARY The added feature buried [\w ]+: it adds [-+]\d+ Elo", text)
+    assert result.features == ["mobility", "buried", "diamond"]
+    assert job.NO_STUDIES in result.notes
+    again = plytune.pipeline("konane", out="out", plugin=BURIED, name=result.name, **options)
+    assert again.validation == result.validation
 
 
-def test_a_slower_machine_gets_a_smaller_budget_that_still_fits():
-    config = TuneConfig(("mobility", "corners"), 6, 3, 1)
-    fast, slow = (Pace(2e-4 * times, 2e-3 * times, 1e-4 * times) for times in (1, 4))
-    budgets = [pace.games_for(180, WITH_TABLES, config) for pace in (fast, slow)]
-    assert budgets[0] > 2 * budgets[1]
-    seconds = [slow.of_all(WITH_TABLES.scaled_to(budgets[1] + more), config) for more in (0, 1000)]
-    assert seconds[0] <= 180 < seconds[1]
+def test_a_stage_is_sized_by_the_time_left_and_keeps_its_size(workspace):
+    clock = SimpleNamespace(left=100 + CLOSING_SECONDS)
+    with open_job(Workspace(), "konane", [], "pipeline", "p", {}, None) as run:
+        budget = Budget(run, clock, None)
+        fast, slow = (budget.games(f"{pace}", 0, 0.5, lambda pace=pace: pace) for pace in (0.1, 1))
+        assert 450 < fast <= 500 and 45 < slow <= 50
+        clock.left -= 80
+        assert budget.games("0.1", 0, 0.5, lambda: 0.1) == fast
+        assert 50 < budget.games("late", 0, 0.5, lambda: 0.1) <= 100
 
 
 @pytest.mark.thorough

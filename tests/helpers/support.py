@@ -34,6 +34,7 @@ COMMAND = [sys.executable, "-m", "plytune"]
 FIXED_BUDGETS = {
     "evolve.fit.search_errors.POSITIONS": 300,
     "evolve.play.referee.arena.LEAST_BATCHES": 2,  # each starts its players' processes
+    "evolve.speed.TIMINGS": 1,
     "evolve.tune.config.FIT_GAMES": 40,
     "evolve.tune.config.TABLE_GAMES": 40,
     "evolve.tune.starts.LESSON_GAMES": 40,
