@@ -12,8 +12,12 @@ from plytune.options.exports import ExportOptions, KitOptions, PipelineOptions, 
 
 @command
 def export(options: ExportOptions, result: "plytune.ExportResult") -> Words:
+    from games import load_game
+    from reports.export.module.form import why_no_rows
+
     print(f"Wrote {result.path}")
-    return _try_out(options.game, options.player if options.evaluator_only else result.path)
+    cannot_play = options.evaluator_only or why_no_rows(load_game(options.game))
+    return _try_out(options.game, options.player if cannot_play else result.path)
 
 
 @command
