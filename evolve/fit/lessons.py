@@ -66,7 +66,7 @@ class Teacher:
         games = Games.of(starts, played)
         if self.log_odds_a_point is None:
             return games
-        scores = np.concatenate(played.scores)
+        scores = np.concatenate(played.scores).astype(float)
         log_odds = np.where(abs(scores) < KNOWN_WIN, self.log_odds_a_point, SURE) * scores
         log_odds = np.where(games.unsearched, np.nan, log_odds.clip(-SURE, SURE))
         # What follows an unsearched move is not trusted, so each score is now a label by itself.

@@ -1,36 +1,31 @@
 """The `sweep` job as a search: trials, a race, a survey of effects, and a confirmed winner."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
 from typing import Any
 
-import pandas as pd
-
 from evolve.fit.quick_fit import Recipe
 from evolve.play.arena import Pairing
 from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed, stream
-from evolve.stats.effects import Observation, Settings, balanced_design, tunes_needed
+from evolve.stats.effects import Observation, Settings, balanced_design
 from evolve.tune.journal import Journal
 from evolve.tune.polish import Polisher
-from experiments.csv_text import to_csv
-from experiments.runs.result import TRIALS_FILE
 from experiments.runs.run import Context, Run, open_run
 from experiments.studies import sweep_file
 from experiments.studies.results import log_child, publish
 from experiments.studies.sweep_effects import Answer, SweepResult
 from experiments.studies.sweep_file import MAX_CELLS, Range, SearchFile
-from experiments.studies.sweep_plan import (
-    FINALISTS,
-    MOST_SURVEY_FITS,
-    RACE_LENGTH,
-    SURVEY_FIT_COST,
-    Pace,
-    SearchPlan,
+from experiments.studies.sweep_plan import FINALISTS, Pace, SearchPlan
+from experiments.studies.sweep_schedule import (
+    STRUCTURE_ALONE,
+    SURVEY_OVERRUN,
+    WHOLE_SEARCH,
+    Schedule,
+    Shares,
 )
 from experiments.studies.sweep_trials import Trials
 from experiments.training.clock import Clock
@@ -40,31 +35,14 @@ from features.champions import CHAMPION
 from features.weights import MAX_PHASES, Weights
 from search.player import Player
 
-TRIAL_SHARE = 0.01  # of the time, the most for one trial's match
 TABLE_SHARE = 0.85  # of the time that the winner's tables share with its polish
 POLISH_RACE_SHARE = 0.1
-SURVEY_OVERRUN = 2.5  # times its share, to reach the fewest fits that show every effect
-CLOSING_SECONDS = 3  # for plots and MLflow
 POLISH_FILE = "polish.log"
 TAUGHT = (
     "The champion's scores were the teacher, so the winner owes part of its strength to the "
     'champion. With teachers = "results" it learns from the results of games alone.'
 )
 NO_EFFECTS = "The time was too short to measure the effects. Raise --minutes, or offer less."
-
-
-@dataclass(frozen=True)
-class Shares:
-    """Of a budget in minutes. The winner's training gets what these stages leave."""
-
-    trials: float
-    race: float
-    survey: float
-    confirmation: float
-
-
-WHOLE_SEARCH = Shares(trials=0.15, race=0.05, survey=0.2, confirmation=0.05)
-STRUCTURE_ALONE = Shares(trials=0.6, race=0.15, survey=0, confirmation=0.1)
 
 
 def search(
@@ -119,47 +97,25 @@ class _Search:
         self, context: Context, run: Run, plan: SearchPlan, clock: Clock, shares: Shares
     ) -> None:
         self.context, self.run, self.plan = context, run, plan
-        self.clock, self.shares, self.is_timed = clock, shares, clock.allowed < math.inf
         self.arena, self.space, self.seed = context.arena, plan.space, plan.seed
         self.fitter, self.notes = plan.fitter(context.arena), list[str]()
         self._surveyed = {"fits": 0, "games": 0}
+        self.schedule = Schedule(run, plan, clock, shares, self._measure_pace)
 
     def play(self) -> SweepResult:
         trials = self._trials()
         finalists = self.run.remember("finalists", list[Finalist], partial(self._race, trials))
         answer = self._survey()
         winner = self.run.remember("winner", Weights, partial(self._train, finalists[0]))
-        return self._confirm(winner, finalists, answer, trials.records())
+        return self._confirm(winner, finalists, answer, trials.log())
 
     @cached_property
     def _opponent(self) -> Player:
         """The first trial's like, from another lesson. Even matches show differences best."""
         return self._fit(self.space.recipe({}), "opponent")
 
-    @cached_property
-    def _pace(self) -> Pace:
-        def measure() -> Pace:
-            return self.plan.measure_pace(self.arena, self.fitter, self._opponent)
-
-        return self.run.remember("pace", Pace, measure)
-
-    @cached_property
-    def _seconds(self) -> float:
-        """What there is to share out, after compiling."""
-        return self.run.remember("seconds", float, lambda: max(self.clock.left, 1))
-
-    def _affordable(self, games: int, share: float) -> int:
-        if not self.is_timed:
-            return games
-        return max(min(games, int(share / self._pace.game * self._seconds)), 2)
-
-    def _deadline(self, stage: str, share: float) -> Callable[[], bool]:
-        """Whether a stage that begins now still has time."""
-        if not self.is_timed:
-            return lambda: True
-        seconds = share * self._seconds
-        end = self.run.remember(f"{stage}-end", float, lambda: self.clock.spent + seconds)
-        return lambda: self.clock.spent < end
+    def _measure_pace(self) -> Pace:
+        return self.plan.measure_pace(self.arena, self.fitter, self._opponent)
 
     def _fit(self, recipe: Recipe, *lesson: object) -> Player:
         """Trials share a lesson, and any other is named by its purpose."""
@@ -170,18 +126,16 @@ class _Search:
         return Player("trial", weights, limit=self.plan.limit)
 
     def _trials(self) -> Trials:
-        plan, progress = self.plan, self.context.progress
-        games = self._affordable(plan.trial_games, TRIAL_SHARE)
-        trials = Trials(
-            self.arena, self.run, self.space, self._fit, self._opponent, games, self.seed
-        )
-        has_time = self._deadline("trials", self.shares.trials)
+        plan, progress, schedule = self.plan, self.context.progress, self.schedule
+        match = (self._opponent, schedule.trial_games(), self.seed)
+        trials = Trials(self.arena, self.run, self.space, self._fit, *match)
+        has_time = schedule.deadline("trials", schedule.shares.trials)
 
         def play() -> int:
             with progress.task("Trials", plan.trials, len(trials.finished)) as advance:
                 while (done := len(trials.finished)) < plan.trials and (not done or has_time()):
                     trials.play_trial()
-                    self.clock.note(done)
+                    schedule.note()
                     advance(1)
             return done
 
@@ -198,11 +152,8 @@ class _Search:
         ]
         if not finalists[1:]:
             return finalists
-        games = self._affordable(
-            RACE_LENGTH * self.plan.trial_games, 2 * self.shares.race / len(finalists)
-        )
         players = [self._player(each.weights) for each in finalists]
-        elos = self._league("Racing the finalists", players, Pool.TUNING, games).elos
+        elos = self._league("Racing", players, Pool.TUNING, self.schedule.race_games()).elos
         return [finalists[n] for n in sorted(range(len(elos)), key=lambda n: -elos[n])]
 
     def _league(self, task: str, players: list[Player], pool: Pool, games_each: int) -> League:
@@ -215,11 +166,11 @@ class _Search:
 
         So other fits do, each with settings dealt at random, and its own lesson and openings.
         """
-        plan, answer, share = self.plan, Answer(), self.shares.survey
-        if not (share and plan.survey_fits):
+        answer, share = Answer(), self.schedule.shares.survey
+        if not (share and self.plan.survey_fits):
             return answer
-        fits, games = self._survey_size()
-        has_time, pairs = self._deadline("survey", SURVEY_OVERRUN * share), (games + 1) // 2
+        fits, games = self.schedule.survey_size()
+        has_time, pairs = self.schedule.deadline("survey", SURVEY_OVERRUN * share), (games + 1) // 2
         openings = RandomOpenings(
             self.context.engine, Pool.EVIDENCE, derive_seed(self.seed, "survey")
         )
@@ -242,26 +193,12 @@ class _Search:
                 if not (pentanomial := self.run.remember(f"survey-{number}", list[int], play)):
                     break
                 observations.append(Observation.of(settings, pentanomial))
-                self.clock.note(plan.trials + number)
+                self.schedule.note()
                 advance(1)
         answer.measure(self.space.levels, observations, str(self.context.engine.game))
         self._surveyed = {"fits": len(observations), "games": 2 * pairs}
         self.notes += [] if answer.effects else [NO_EFFECTS]
         return answer
-
-    def _survey_size(self) -> tuple[int, int]:
-        """Its fits, and the games of each. Too few to show anything are not begun."""
-        plan = self.plan
-        if not self.is_timed:
-            return plan.survey_fits, plan.trial_games
-        pace, seconds = self._pace, self.shares.survey * self._seconds
-        fitting = SURVEY_FIT_COST * pace.fit  # which a much shorter match would waste
-        match = max(seconds / plan.fewest_fits - fitting, fitting / 3)
-        games = self._affordable(plan.trial_games, match / self._seconds)
-        affordable = seconds / (fitting + games * pace.game)
-        if SURVEY_OVERRUN * affordable < tunes_needed(self.space.levels):
-            return 0, games
-        return min(max(int(affordable), plan.fewest_fits), MOST_SURVEY_FITS), games
 
     def _train(self, best: Finalist) -> Weights:
         """Tables learn from many more games, and then every weight is polished by play."""
@@ -270,23 +207,13 @@ class _Search:
             share = TABLE_SHARE if plan.polish_games else 1
             learn = partial(self._learn_tables, best, share)
             weights = self.run.remember("tables", Weights, learn)
-            self.clock.note(2 * MAX_CELLS)
+            self.schedule.note()
         return self._polish(weights) if plan.polish_games else weights
 
-    def _share_done(self, given: int | None, games: int, share: float) -> Callable[[int], float]:
-        """After so many games. On a clock, a number of games binds only if the file gives it."""
-        if not self.is_timed:
-            return lambda played: played / games
-        began, kept = self.clock.spent, self._confirmation_games() * (FINALISTS + 2) / 2
-        seconds = share * (self.clock.left - kept * self._pace.game - CLOSING_SECONDS)
-        if seconds < self._pace.fit:
-            return lambda played: 1
-        return lambda played: max(
-            (self.clock.spent - began) / seconds, played / (given or math.inf)
-        )
-
     def _learn_tables(self, best: Finalist, share: float) -> Weights:
-        done = self._share_done(self.plan.file.table_games, self.plan.table_games, share)
+        done = self.schedule.training(
+            self.plan.table_games, bool(self.plan.file.table_games), share
+        )
         if done(0) >= 1:
             return best.weights
         with self.context.progress.task("Learning the winner's tables", 100) as advance:
@@ -294,26 +221,21 @@ class _Search:
 
     def _polish(self, start: Weights) -> Weights:
         """It must win a race to stand, since noise can carry good weights downhill."""
-        plan = self.plan
-        done = self._share_done(plan.file.polish_games, plan.polish_games, 1 - POLISH_RACE_SHARE)
+        plan, share = self.plan, 1 - POLISH_RACE_SHARE
+        done = self.schedule.training(plan.polish_games, bool(plan.file.polish_games), share)
         seed, journal = derive_seed(self.seed, "polish"), Journal(self.run.folder / POLISH_FILE)
         polisher = Polisher(self.arena, start, plan.limit, seed, journal)
         with self.context.progress.task("Polishing the winner", 100) as advance:
             shown = _shown(done, advance)
             while shown(played := polisher.generations * polisher.games_per_generation) < 1:
                 polisher.play_generation()
-                self.clock.note(2 * MAX_CELLS + polisher.generations)
+                self.schedule.note()
         if not played:
             return start
         players = [*map(self._player, (polisher.weights(), start))]
-        new, old = self._league(
-            "Racing it", players, Pool.TUNING, int(POLISH_RACE_SHARE * played)
-        ).elos
+        games = int(POLISH_RACE_SHARE * played)
+        new, old = self._league("Racing it", players, Pool.TUNING, games).elos
         return polisher.weights() if new > old else start
-
-    def _confirmation_games(self) -> int:
-        share = 2 * self.shares.confirmation / (FINALISTS + 2)
-        return self._affordable(self.plan.file.confirm_games, share)
 
     def _confirm(
         self,
@@ -328,7 +250,7 @@ class _Search:
             entries |= {f"finalist {place}": each} if each.weights != winner or place > 1 else {}
         players = [self._player(each.weights) for each in entries.values()]
         players.append(self.context.engine.built_in("baseline").with_default(limit))
-        games = self._confirmation_games()
+        games = self.schedule.confirmation_games()
         play = partial(self._league, "Confirming", players, Pool.EVIDENCE, games)
         league = run.remember("confirmation", League, play)
 
@@ -338,16 +260,9 @@ class _Search:
             settings = asdict(each.recipe) | {"features": list(each.recipe.features)}
             run.keep(file := f"finalists/{number}.json", each.weights.to_json())
             log_child(run, name, settings, elo)
-            place = {"game": game.name, "size": game.size, "file": file, "error": None}
+            kept = {"game": game.name, "size": game.size, "file": file, "error": None}
             gap = league.difference(number, 0).columns("gap")
-            rows.append({"name": name, "trial": each.trial, **settings, **elo, **gap, **place})
-        for trial in trials:
-            log_child(run, f"trial {trial['number']}", trial["settings"], {"elo": trial["elo"]})
-        flat = (
-            {"trial": t["number"], "elo": t["elo"], "is_pruned": t["is_pruned"], **t["settings"]}
-            for t in trials
-        )
-        run.keep(TRIALS_FILE, to_csv(pd.DataFrame(flat)))
+            rows.append({"name": name, "trial": each.trial, **settings, **elo, **gap, **kept})
 
         rating = league.difference(0, len(entries))
         run.tracked.log_metrics(rating.columns(), step=self.plan.budget)

@@ -43,7 +43,8 @@ class SearchSpace:
     """Its settings are named as a Recipe's fields are. The first trial is the richest evaluator."""
 
     def __init__(self, file: SearchFile, engine: Engine) -> None:
-        self._library, self._always = engine.library, ()
+        self._library = engine.library
+        self._always: tuple[str, ...] = ()
         with found_in("'features'"):
             settings = self._feature_settings(file.features)
         has_champion = CHAMPION in engine.built_in_names

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import optuna
+import pandas as pd
 from optuna.pruners import SuccessiveHalvingPruner
 from optuna.samplers import TPESampler
 from optuna.trial import FrozenTrial, TrialState
@@ -16,8 +17,10 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed, stream
 from evolve.stats.effects import Observation, balanced_design
 from evolve.tune.journal import CHECKPOINT, Journal
-from experiments.runs.result import STUDY_FILE
+from experiments.csv_text import to_csv
+from experiments.runs.result import STUDY_FILE, TRIALS_FILE
 from experiments.runs.run import Run
+from experiments.studies.results import log_child
 from experiments.studies.sweep_space import SearchSpace
 from search.engine import IntArray
 from search.player import Player
@@ -40,7 +43,7 @@ class Trials:
         seed: int,
     ) -> None:
         self._arena, self._space, self._fit, self._opponent = arena, space, fit, opponent
-        self._seed, pairs = seed, max(games // (2 * RUNGS[-1]), 1)
+        self._run, self._seed, pairs = run, seed, max(games // (2 * RUNGS[-1]), 1)
         openings = RandomOpenings(arena.engine, Pool.TUNING, derive_seed(seed, "trials"))
         ends = [rung * pairs for rung in RUNGS]
         self._openings = dict(zip(RUNGS, map(openings.reusing, [0, *ends], ends), strict=False))
@@ -94,13 +97,14 @@ class Trials:
             distinct.setdefault(self._space.recipe(trial.params), trial)
         return list(distinct.values())[:most]
 
-    def records(self) -> list[dict[str, Any]]:
-        return [
-            {
-                "number": trial.number,
-                "settings": {name: trial.params[name] for name in self._space.varying},
-                "elo": trial.value,
-                "is_pruned": trial.state == TrialState.PRUNED,
-            }
-            for trial in self.finished
-        ]
+    def log(self) -> list[dict[str, Any]]:
+        """Give each trial a child run and a row of a table. Returns them as a write-up has them."""
+        records, rows = [], []
+        for trial in self.finished:
+            settings = {name: trial.params[name] for name in self._space.varying}
+            outcome = {"elo": trial.value, "is_pruned": trial.state == TrialState.PRUNED}
+            records.append({"number": trial.number, "settings": settings, **outcome})
+            rows.append({"trial": trial.number, **outcome, **settings})
+            log_child(self._run, f"trial {trial.number}", settings, {"elo": trial.value or 0.0})
+        self._run.keep(TRIALS_FILE, to_csv(pd.DataFrame(rows)))
+        return records
