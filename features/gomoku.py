@@ -1,6 +1,6 @@
 """Gomoku features. Each measures the side whose stones are `own`, mostly by its counts of lines."""
 
-from features.library import Library
+from features.library import USUAL_SEARCH, Library
 from features.patterns.layout import patterns_for
 from features.patterns.pattern import Parts
 from games.bitboard import count
@@ -24,6 +24,7 @@ library = Library(
         *("mobility", "corners", "edge_control"),
         *("ones", "twos", "threes", "fours", "open_twos", "open_threes", "open_fours"),
     ),
+    search_options=USUAL_SEARCH | {"extensions": 1},
     patterns={  # those whose tables fit a board of any size
         name: pattern
         for name, pattern in patterns_for(geometry_of, LONGEST_SIDE).items()

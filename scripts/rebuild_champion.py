@@ -33,6 +33,8 @@ FITS = {
     "--games 60000",
     "konane-4x4": "konane --size 4 --features corner_13,all --phases 1 --depth 4 --games 20000",
     "connect-four": "connect-four --features patterns,all --depth 4 --games 150000",
+    "gomoku": "gomoku --features all --depth 2 --games 4000",
+    "kalah": "kalah --features all --phases 4 --depth 4 --games 30000",
 }
 # For some, of a quicker `fit` from whose result that one starts.
 FIRST_FITS = {"connect-four": "connect-four --features patterns,all --depth 2 --games 400000"}

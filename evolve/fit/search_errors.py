@@ -31,7 +31,8 @@ def measure_errors(arena: Arena, weights: Weights, seed: int) -> SearchOptions:
     most, random = max(POSITIONS // engine.slowdown**2, 1), stream(seed, "errors")
     rows = self_play_samples(arena, player, openings, EXPLORATION, most, random).rows
     found = np.zeros((3, len(rows)), np.int64)
-    for depth, scores in zip((SHALLOW, SHALLOW + 1, DEEP), found, strict=True):
+    deepest = min(DEEP, max(engine.game.default_depth, SHALLOW) + 2)
+    for depth, scores in zip((SHALLOW, SHALLOW + 1, deepest), found, strict=True):
         packed = engine.pack_player(replace(player, limit=Limit(depth)))
         engine.call_cancellable(search_each, new_thread_data(), packed, rows, scores)
 

@@ -17,7 +17,6 @@ STEPS = (1, STRIDE - 1, STRIDE, STRIDE + 1)  # from a square to the next in each
 REACH = 6  # the squares to each side of a stone that can bear on what it does to the counts
 LANE_BITS = 16
 LANE_MIDDLES = sum(1 << LANE_BITS * lane + REACH for lane in range(len(STEPS)))
-THROUGH_MIDDLES = sum(LANE_MIDDLES >> back for back in range(FIVE))  # where such lines begin
 COUNT_BITS = 10  # the largest board has 1,020 lines
 
 Stones = Annotated[int, Words(6)]
@@ -191,20 +190,7 @@ def history_matters(position: Position, recent: int, depth: int) -> bool:
 
 
 def is_plainly_legal(position: Position, move: int) -> bool:
-    """Under a threat, the few sensible moves are better listed."""
-    is_calm = holding(position.enemy_lines | position.own_lines, 4) == 0
-    return is_calm and move >= 0 and has(empty_squares(position), move)
-
-
-def urgency(position: Position, move: int) -> int:
-    """By how full the lines through the square are, whichever side's."""
-    own, enemy, empty = surroundings(position, move)
-    worth = 0
-    for stones in (own, enemy):
-        _, ones, twos, threes, fours, _ = runs_of(FIVE, stones, empty, 1)
-        for lines, each in ((ones, 1), (twos, 5), (threes, 20), (fours, 120)):
-            worth += each * count(lines & THROUGH_MIDDLES)
-    return min(worth // 8, 15)
+    return move >= 0 and has(empty_squares(position), move)
 
 
 def moves_left(position: Position) -> int:

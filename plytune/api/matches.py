@@ -51,6 +51,9 @@ def match(options: MatchOptions) -> MatchResult:
     with open_context(options, resolver.game_for(options.a, options.b)) as context:
         engine, notes = context.engine, resolver.notes
         games = options.games or (games if test else engine.scaled(games))
+        is_unlimited = not (limit.depth or limit.nodes or limit.seconds)
+        if is_unlimited and engine.game.default_depth < limit.max_depth:
+            limit = replace(limit, depth=engine.game.default_depth)
         first, second = (
             resolver.resolve(spec, engine).with_default(limit) for spec in (options.a, options.b)
         )
