@@ -34,7 +34,7 @@ FITS = {
     "konane-4x4": "konane --size 4 --features corner_13,all --phases 1 --depth 4 --games 20000",
     "connect-four": "connect-four --features patterns,all --depth 4 --games 150000",
     "gomoku": "gomoku --features all --depth 2 --games 4000",
-    "kalah": "kalah --features all --phases 4 --depth 4 --games 30000",
+    "kalah": "kalah --features all --phases 4 --depth 4 --games 20000 --epsilon 0.03",
 }
 # For some, of a quicker `fit` from whose result that one starts.
 FIRST_FITS = {"connect-four": "connect-four --features patterns,all --depth 2 --games 400000"}
@@ -43,6 +43,7 @@ SEARCH_TUNES = {
     "othello": "othello --nodes 10000 --games 3000",
     "checkers": "checkers --nodes 5000 --games 1000",
     "konane-8x8": "konane --nodes 10000 --games 2000",
+    "kalah": "kalah --nodes 3000 --games 600",
 }
 
 
