@@ -85,14 +85,14 @@ def replay(engine: Engine, played: Games) -> Samples:
     """The positions that a search could evaluate. If searches scored them, those are the labels."""
     starts, moves, lengths = played.starts, played.moves, played.lengths
     rows = np.empty((lengths.sum(), starts.shape[1]), np.int64)
-    places = np.empty(len(rows), np.int64)
-    total = engine.call(_replay, starts, moves, lengths, rows, places)
+    places, sides = np.empty((2, len(rows)), np.int64)
+    total = engine.call(_replay, starts, moves, lengths, rows, places, sides)
     rows, (games, plies) = rows[:total], np.divmod(places[:total], moves.shape[1])
     if isinstance(played, SearchedGames):
         log_odds = played.log_odds[games, plies]
         return Samples(rows[~np.isnan(log_odds)], expit(log_odds[~np.isnan(log_odds)]))
     scores = played.first_scores[games]
-    return Samples(rows, np.where(rows[:, 2] == 0, scores, 1 - scores))
+    return Samples(rows, np.where(sides[:total] == 0, scores, 1 - scores))
 
 
 def self_play_samples(
@@ -117,7 +117,12 @@ def self_play_samples(
 
 
 def _replay(
-    starts: IntArray, moves: IntArray, lengths: IntBuffer, rows: IntArray, places: IntBuffer
+    starts: IntArray,
+    moves: IntArray,
+    lengths: IntBuffer,
+    rows: IntArray,
+    places: IntBuffer,
+    sides: IntBuffer,
 ) -> int:
     total = 0
     for game in range(len(starts)):
@@ -126,6 +131,7 @@ def _replay(
             if not is_unsettled(position):
                 store_position(position, rows[total])
                 places[total] = game * moves.shape[1] + ply
+                sides[total] = position.side
                 total += 1
             position = play(position, moves[game, ply])
     return total
