@@ -28,7 +28,9 @@ TIMED_GAMES = 2000  # to rate a set at equal time, where a game costs many of th
 
 # In the order in which a suggested or a repeated command has them.
 FLAGS = {
-    "size": Flag("Konane's board size, from 4 to 8 (the default).", is_carried=True),
+    "size": Flag(
+        "The board's size: 4 to 8 in Konane (8), or 7 to 19 in gomoku (15).", is_carried=True
+    ),
     "plugin": Flag(
         "A file with your own features or game. Repeatable.", "FILE", repeats=True, is_carried=True
     ),

@@ -7,7 +7,7 @@ those are *its rows*.
 
 from functools import partial
 
-from features.library import CORE, Library
+from features.library import CORE, USUAL_SEARCH, Library
 from features.patterns.pattern import Parts, Pattern, everywhere
 from games.bitboard import (
     LEFT_COLUMN,
@@ -64,6 +64,7 @@ library = Library(
         "tutorial": {"own_centre": 3, "own_twos": 2, "own_threes": 1, "threes": 4},
     },
     core=(*CORE, "centre", "twos", "threes"),
+    search_options=USUAL_SEARCH | {"extensions": 1, "solver": 30},
     patterns={each.name: each for each in PATTERNS},
 )
 

@@ -15,7 +15,6 @@ Slot = TypeVar("Slot", bound=Callable[..., Any])
 Labels = Sequence[str]
 
 MOST_LISTED = 40  # legal moves in a message
-IDENTITY: Symmetry = tuple(range(64))
 
 
 class Game(ABC):

@@ -1,7 +1,6 @@
 """Square boards of black and white stones: their text form and their symmetries."""
 
 from games.bitboard import has
-from games.geometry import Geometry, Symmetry
 from games.rules import Position
 from plytune_base.errors import InputError
 
@@ -59,8 +58,3 @@ def parse_stones(
             raise InputError(f"The row {row!r} must be {width or size} squares, each B, W or '.'.")
     black, white = (squares_marked(rows, colour, stride) for colour in "BW")
     return black, white, "BW".index(words[1])
-
-
-def square_symmetries(size: int) -> tuple[Symmetry, ...]:
-    """The eight rotations and reflections of a board that lies in the top left corner."""
-    return Geometry(size, size).rigid_maps()

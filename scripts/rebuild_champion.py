@@ -43,6 +43,8 @@ SEARCH_TUNES = {
     "othello": "othello --nodes 10000 --games 3000",
     "checkers": "checkers --nodes 5000 --games 1000",
     "konane-8x8": "konane --nodes 10000 --games 2000",
+    "connect-four": "connect-four --nodes 3000 --games 600",
+    "gomoku": "gomoku --nodes 3000 --games 120",
     "kalah": "kalah --nodes 3000 --games 600",
 }
 

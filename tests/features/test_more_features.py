@@ -4,10 +4,16 @@ import random
 import re
 from itertools import product
 
+import numpy as np
 import pytest
 
+from evolve.fit.samples import Games, replay
 from features import LIBRARIES
+from features.champions import champion_files
 from games import load_game, rules
+from search.engine import Engine
+
+NAMES = ("connect-four", "gomoku", "kalah")
 
 
 def straight_lines(rows):
@@ -196,3 +202,46 @@ def test_gomoku_counts_the_lines_of_the_largest_board_up_to_its_edges():
     assert {name: each.measure(position) for name, each in features.items()} == gomoku(
         game, position
     )
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_compiled_games_replay_with_the_same_positions_features_and_winner(name):
+    game, chooser, moves = load_game(name), random.Random(3), []
+    engine, line = Engine(game), [game.start()]
+    while legal := game.legal_moves(line[-1]):
+        moves.append(chooser.choice(legal))
+        line.append(game.play(line[-1], moves[-1]))
+    line.pop()
+    unsearched, first_wins = np.zeros((1, len(moves)), np.uint8), np.ones(1)
+    played = Games(
+        engine.pack(line[:1]), np.array([moves]), unsearched, np.array([len(moves)]), first_wins
+    )
+    samples = replay(engine, played)
+    assert engine.unpack(samples.rows) == line
+    assert samples.scores.tolist() == [1 - position.side for position in line]
+    features = engine.library.features.values()
+    expected = [[each.value(game, position) for each in features] for position in line]
+    assert engine.measure(samples.rows)[0].tolist() == expected
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_champion_is_small_and_just_as_its_run_wrote_it(name):
+    game = load_game(name)
+    weights = Engine(game).built_in("champion").weights
+    assert weights.check_fits(game, LIBRARIES[name]) == []
+    assert weights.provenance["checksum"] == weights.checksum
+    assert champion_files(game)["champion"].stat().st_size < 1_000_000
+    assert champion_files(load_game(name, game.sizes[0])) == champion_files(game)
+
+
+def test_the_tutorial_player_scores_windows_and_the_centre_column():
+    game, points = load_game("connect-four"), {(3, 0): 5, (2, 0): 2, (0, 3): -4}
+    features, weights = LIBRARIES[game.name].features, LIBRARIES[game.name].players["tutorial"]
+    for position in game.random_game(random.Random(2))[:-1]:
+        rows, own, enemy = game.rows(position), "BW"[position.side], "WB"[position.side]
+        fours = [text(rows, each) for each in windows(rows, 4)]
+        expected = sum(points.get((each.count(own), each.count(enemy)), 0) for each in fours)
+        expected += 3 * sum(row[3] == own for row in rows)
+        assert (
+            sum(w * features[name].value(game, position) for name, w in weights.items()) == expected
+        )
