@@ -32,19 +32,17 @@ FITS = {
     "konane-5x5": "konane --size 5 --features corner_13,diamond,all --phases 2 --depth 2 "
     "--games 60000",
     "konane-4x4": "konane --size 4 --features corner_13,all --phases 1 --depth 4 --games 20000",
-    "connect-four": "connect-four --features patterns,all --depth 3 --games 100000",
-    "gomoku": "gomoku --features all --depth 1 --games 20000 --epsilon 0.03",
+    "connect-four": "connect-four --features patterns,all --depth 2 --games 400000",
+    "gomoku": "gomoku --features all --depth 1 --games 12000 --epsilon 0.03",
     "kalah": "kalah --features all --phases 4 --depth 4 --games 20000 --epsilon 0.03",
 }
-# For some, of a quicker `fit` from whose result that one starts.
-FIRST_FITS = {"connect-four": "connect-four --features patterns,all --depth 2 --games 400000"}
 # And for those that search selectively, of the `tune --search` that follows.
 SEARCH_TUNES = {
     "othello": "othello --nodes 10000 --games 3000",
     "checkers": "checkers --nodes 5000 --games 1000",
     "konane-8x8": "konane --nodes 10000 --games 2000",
     "connect-four": "connect-four --nodes 3000 --games 600",
-    "gomoku": "gomoku --nodes 3000 --games 120",
+    "gomoku": "gomoku --nodes 3000 --games 100",
     "kalah": "kalah --nodes 3000 --games 600",
 }
 
@@ -63,9 +61,6 @@ def main() -> None:
     champion = arguments.champion
     out = ("--out", arguments.out or CHAMPIONS / f"{champion}.json", "--force")
     fit = f"fit {FITS[champion]} --confirm-games 400 --name {champion}-tables"
-    if champion in FIRST_FITS:
-        run(f"fit {FIRST_FITS[champion]} --confirm-games 400 --name {champion}-first")
-        fit += f" --start {champion}-first"
     if champion not in SEARCH_TUNES:
         return run(fit, *out)
     run(fit)
