@@ -66,7 +66,8 @@ class Counter:
             moved[:-1] |= boards[1:] << 64 - bits
         elif bits < 0:
             moved[1:] |= boards[:-1] >> 64 + bits
-        return moved & self._packed([staying_on(self._geometry, *offset)])[:, np.newaxis]
+        moved &= self._packed([staying_on(self._geometry, *offset)])[:, np.newaxis]
+        return moved
 
 
 def tallies(orientations: Iterable[Boards]) -> tuple[Counts, Counts]:

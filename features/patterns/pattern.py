@@ -31,7 +31,7 @@ def square_board(size: int) -> Geometry:
 
 def everywhere(size: int) -> Iterable[tuple[int, int]]:
     """The offsets of a shape that lies wherever it fits."""
-    return product(range(LONGEST_SIDE), repeat=2)
+    return product(range(LONGEST_SIDE), range(LONGEST_SIDE))
 
 
 def marked(picture: str) -> list[tuple[int, int]]:

@@ -117,7 +117,8 @@ def packed_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> Packe
 def unfolded(pattern: Pattern, tables: NDArray[Any]) -> NDArray[Any]:
     """Stored tables, a row each, with an entry for every arrangement and a 0 before each part."""
     places, signs = _unfolding(pattern)
-    return tables[:, places] * signs
+    entries: NDArray[Any] = tables[:, places] * signs
+    return entries
 
 
 @cache

@@ -63,7 +63,7 @@ def flat(board: Any) -> list[Any]:
     if isinstance(board, str):
         return list(board.replace("\n", ""))
     rows = list(board)
-    has_rows = isinstance(rows[0], (list, tuple, str)) or getattr(rows[0], "ndim", 0)
+    has_rows = isinstance(rows[0], (list, tuple, str)) or getattr(rows[0], "ndim", 0) > 0
     return [cell for row in rows for cell in row] if has_rows else rows
 
 
