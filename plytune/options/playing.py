@@ -35,7 +35,7 @@ class MatchOptions(Adjudicated, WithSearch, GamesOptions, OnCluster, kw_only=Fal
     a: Annotated[PlayerSpec, PLAYER_HELP]
     b: Annotated[PlayerSpec, PLAYER_HELP]
     _: KW_ONLY
-    depth: Annotated[int | None, "By default 4."] = None
+    depth: Annotated[int | None, "By default 4, or less in a game with many moves."] = None
     nodes: int | None = None
     time: float | None = None
     games: Annotated[int | None, GAMES_HELP] = None
@@ -58,7 +58,7 @@ class PlayOptions(WithSearch, Seeded, WithPlayers, kw_only=False):
     side: Annotated[str | None, SIDE_HELP] = None
     watch: Annotated[PlayerSpec | None, "Watch PLAYER move first against this one."] = None
     position: str | None = None
-    depth: Annotated[int | None, "By default 4, unless --time is given."] = None
+    depth: Annotated[int | None, "Without --time, by default 4, or less in a slow game."] = None
     time: Annotated[float | None, "Only the computer is timed."] = None
     replay: Annotated[str | None, "Step through a game of this tournament."] = None
     number: Annotated[int | None, "The game to replay, from 1 (the default)."] = None
