@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from evolve.profile import FeatureProfile
 from experiments.discovery.job import PLUGIN_TAG
 from experiments.discovery.screening import Finalist
-from experiments.pipeline.stages import STAGE_TAG, STAGES
+from experiments.pipeline.stages import STAGE_TAG, STAGES, STAGES_FILE
 from experiments.runs.ownership import runs_beside
 from experiments.runs.tracking import KIND_TAG
 from experiments.studies.findings import Choice, leader_of
@@ -23,7 +23,6 @@ from reports.claims import Worth, worths
 from reports.logged import Logged
 
 MAKERS = ("tune", "fit", "select", "ablate", "compare")  # the kinds of run that make weights
-STAGES_FILE = "stages.json"
 STUDIES = ("compare", "select", "ablate", "sweep")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from evolve.fit.pattern_tables import Learner
+from evolve.fit.learner import Learner
 from evolve.fit.regression import MOST_POSITIONS, ROUNDS, regress
 from evolve.fit.samples import PAIRS_PER_ROUND, Games, Samples, replay
 from evolve.play.selfplay import MARKED_PLIES

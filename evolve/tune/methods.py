@@ -127,7 +127,8 @@ class Spsa(Method):
 
     def steps(self, space: ParameterSpace, generation: Generation, signs: IntArray) -> FloatArray:
         share = self.FIRST_STEP / (1 + generation.number) ** self.STEP_DECAY
-        return signs * np.maximum(share * space.reaches, space.least_steps)
+        sizes: FloatArray = np.maximum(share * space.reaches, space.least_steps)
+        return signs * sizes
 
     def rate(self, generation: Generation) -> float:
         return self.FIRST_RATE / math.sqrt(1 + generation.number / self.STEADY_GENERATIONS)

@@ -85,7 +85,8 @@ def step_sizes(space: WeightSpace, start: Start, doubt: float = USUAL_DOUBT) -> 
         length = max(lengths[phase], lengths.max() / 5) or 1
         variances, axes = np.linalg.eigh(metric)
         blocks.append(doubt * length * (axes / np.sqrt(features * variances)) @ axes.T)
-    return np.round((point.size / USUAL_WEIGHTS) ** STEP_GROWTH * block_diag(*blocks), 6)
+    sizes: FloatArray = (point.size / USUAL_WEIGHTS) ** STEP_GROWTH * block_diag(*blocks)
+    return sizes.round(6)
 
 
 def _regular(contrasts: FloatArray) -> FloatArray:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from evolve.fit.regression import ROUNDS
 from evolve.play.match import MatchResult
@@ -79,6 +80,11 @@ def run_pipeline(
         WeightSpace(context.engine, context.engine.library.core, 1)  # compiles the small kernels
         wait_for_compiler()
         yield run, (EarlierStages if earlier else _Pipeline)(context, run, request).play()
+
+
+class _DepthPlan(NamedTuple):
+    depths: tuple[int, ...]
+    games: int
 
 
 class _Pipeline(Stages):
@@ -191,7 +197,7 @@ class _Pipeline(Stages):
         return fitted, gain
 
     def _learn_weights(self, short: Player | None, has_studies: bool) -> TuneResult:
-        engine, start = self.context.engine, short and short.weights
+        engine, start = self.context.engine, short.weights if short else None
         games = self.budget.games("tune", *TUNE, lambda: self._pace.at(self.depth), STUDY_SECONDS)
         if self.budget.is_timed and games < FEWEST_TUNE_GAMES and not start:
             fitted = self._fit(self.plain, has_studies)
@@ -262,19 +268,18 @@ class _Pipeline(Stages):
             kept = DEPTH_STUDY_SECONDS + SECONDS_A_FEATURE * features
             games = budget.games("ablate", *ABLATION, lambda: pace.at(self.set_depth), kept)
             self.ablate(player, max(games // features, FEWEST_GAMES))
-        kind = tuple[tuple[int, ...], int]
-        depths, games = self.run.remember("depths", kind, lambda: self._plan_depths(pace))
-        self.study_depths(player, depths, max(games, FEWEST_GAMES))
+        plan = self.run.remember("depths", _DepthPlan, lambda: self._plan_depths(pace))
+        self.study_depths(player, plan.depths, max(plan.games, FEWEST_GAMES))
 
-    def _plan_depths(self, pace: Pace) -> tuple[tuple[int, ...], int]:
+    def _plan_depths(self, pace: Pace) -> _DepthPlan:
         """The deepest three that there is time for, and the games of each."""
         depths = tuple(range(1, max(self.context.engine.usual_depth, 2) + 1))
         if not self.budget.is_timed:
-            return depths[-3:], self.budget.scaled(DEPTH_GAMES)
+            return _DepthPlan(depths[-3:], self.budget.scaled(DEPTH_GAMES))
         most = max(self.clock.left / 4, DEPTH_STUDY_SECONDS)
         depths = tuple(each for each in depths if each <= 2 or pace.of_depth_costs(each) < most)
         chosen = depths[-3:]
         # Each depth, and the baseline, makes half of the moves in as many games.
         a_game = (sum(map(pace.at, chosen)) + pace.at(chosen[0])) / 2
         seconds = self.budget.seconds("depths", 1, sum(map(pace.of_depth_costs, chosen)))
-        return chosen, min(int(seconds / a_game), MOST_DEPTH_GAMES)
+        return _DepthPlan(chosen, min(int(seconds / a_game), MOST_DEPTH_GAMES))

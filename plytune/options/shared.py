@@ -30,7 +30,11 @@ OutFolder = Annotated[PathLike, Flag("The folder to write to.", "DIR")]
 
 
 class OnBoard(Options, kw_only=False):
-    game: Annotated[str, "konane, othello, checkers, checkers-classroom or a plugin's."]
+    game: Annotated[
+        str,
+        "konane, othello, checkers, checkers-classroom, connect-four, gomoku, kalah, spiel:NAME "
+        "or a plugin's.",
+    ]
     size: int | None = field(default=None, kw_only=True)
 
 
