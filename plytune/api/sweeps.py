@@ -13,7 +13,7 @@ from experiments.studies import sweeps
 from experiments.studies.sweep_effects import SweepResult
 from experiments.studies.sweep_file import SearchFile, engines_for, plan_cells, read_sweep
 from experiments.studies.sweep_plan import SearchPlan
-from experiments.studies.sweep_search import search
+from experiments.studies.sweep_search import run_search
 from experiments.training.clock import check_budget
 from plytune.api.common.context import context_for
 from plytune.api.common.plugins import read_plugins
@@ -70,4 +70,4 @@ def _search(file: SearchFile, options: SweepOptions, started: float) -> SweepRes
             rows = pd.DataFrame({"name": plan.file_lines()})
             return SweepResult(file.name or "", "", rows, [estimate], None)
         context.progress.say(estimate)
-        return search(context, plan, file.name, options.minutes, started)
+        return run_search(context, plan, file.name, options.minutes, started)

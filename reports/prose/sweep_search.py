@@ -3,12 +3,14 @@
 from functools import partial
 
 from evolve.fit.lessons import RESULTS
-from experiments.studies.plots import parallel_coordinates
+from experiments.studies.plots import WIDTH, parallel_coordinates
 from reports.document import Aside, Figure, Paragraph, Section, Table
 from reports.logged import Logged
 from reports.prose.evaluator import baseline
 from reports.prose.sweep_effects import headline, what_mattered
 from reports.prose.wording import READING_ELO, count, elo, game_name, join
+
+INCHES_AN_AXIS = 0.75  # so that their labels do not meet
 
 
 def sections(run: Logged) -> list[Section | None]:
@@ -54,6 +56,7 @@ def _summary(run: Logged) -> Section:
 def _method(run: Logged) -> Section:
     trials = run.table["trials"]
     pruned = sum(trial["is_pruned"] for trial in trials)
+    width = max(WIDTH, INCHES_AN_AXIS * len(trials[0]["settings"]))
     return Section(
         "How the search went",
         Paragraph(
@@ -70,7 +73,7 @@ def _method(run: Logged) -> Section:
         Figure(
             "trials",
             "Each line is a trial. Their ratings steered the search, so they are no evidence.",
-            partial(parallel_coordinates, trials, winner=run.rows[0]["trial"]),
+            partial(parallel_coordinates, trials, width, run.rows[0]["trial"]),
         )
         if trials[1:]
         else None,
