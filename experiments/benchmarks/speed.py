@@ -50,7 +50,8 @@ def measure_speed(game: Game, jobs: int | None, progress: Progress) -> dict[str,
         "one": lambda: one_core.play([pairing])[0].half_points.size,
         "all": lambda: all_cores.play([longer])[0].half_points.size,
     }
-    deep = replace(pairing.tested, limit=Limit(DEEP))
+    deep_depth = DEEP * engine.usual_depth // DEPTH
+    deep = replace(pairing.tested, limit=Limit(deep_depth))
     openings = engine.unpack(pairing.openings[:POSITIONS])
     contestants["deep"] = lambda: len([engine.search(each, deep) for each in openings])
     if game.name in ENDGAME_MOVES:
@@ -69,7 +70,7 @@ def measure_speed(game: Game, jobs: int | None, progress: Progress) -> dict[str,
         "game": game.name,
         "games_per_second": best["one"],
         "nodes_per_second": best["one"] * nodes / (2 * PAIRS),
-        "deep_depth": DEEP,
+        "deep_depth": deep_depth,
         "seconds_to_depth": 1 / best["deep"],
         "solver_nodes_per_second": best.get("solver"),
         "jobs": all_cores.jobs,
@@ -81,8 +82,9 @@ def measure_speed(game: Game, jobs: int | None, progress: Progress) -> dict[str,
 
 
 def self_play(engine: Engine) -> Pairing:
-    weights = Weights.from_rows(engine.game, CORE, [CORE_WEIGHTS[engine.game.name]])
-    player = Player("core", weights, limit=Limit(DEPTH))
+    player = engine.built_in("baseline").with_default(Limit(engine.usual_depth))
+    if row := CORE_WEIGHTS.get(engine.game.name):
+        player = Player("core", Weights.from_rows(engine.game, CORE, [row]), limit=Limit(DEPTH))
     return Pairing(player, player, RandomOpenings(engine, Pool.EVIDENCE, 0).between(0, PAIRS))
 
 

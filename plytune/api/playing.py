@@ -57,7 +57,7 @@ def play(options: PlayOptions) -> PlayResult:
     resolver = resolver_for(options, played)
     game = played.name if options.replay else resolver.game_for(options.player, options.watch)
     engine, notes = open_engine(game, played.size, options.plugin), resolver.notes
-    if not (limit.depth or limit.seconds):
+    if not (limit.depth or limit.seconds or engine.game.is_built_in):  # those answer at once
         limit = replace(limit, depth=engine.usual_depth)
 
     def resolve(spec: PlayerSpec | None) -> Player:

@@ -224,7 +224,7 @@ def test_compiled_games_replay_with_the_same_positions_features_and_winner(name)
     assert engine.measure(samples.rows)[0].tolist() == expected
 
 
-@pytest.mark.parametrize("name", NAMES[2:])
+@pytest.mark.parametrize("name", NAMES)
 def test_the_champion_is_small_and_just_as_its_run_wrote_it(name):
     game = load_game(name)
     weights = Engine(game).built_in("champion").weights
