@@ -14,7 +14,7 @@ from plytune.cli import COMMANDS
 # Left to `make thorough`, to keep `make test` short.
 LONGEST = (
     *("experiments", "features", "games", "grading"),
-    *("patterns", "search", "tournaments", "tuning-a-program"),
+    *("patterns", "search", "sweeps", "tournaments", "tuning-a-program"),
 )
 
 
