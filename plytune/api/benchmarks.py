@@ -24,9 +24,9 @@ class BenchResult:
 
 @takes(BenchOptions)
 def bench(options: BenchOptions) -> BenchResult:
-    """Time self-play beside OpenSpiel, a deep search and the solver, in one game or all.
+    """Time self-play beside OpenSpiel, a deep search and the solver, in one game or the courses'.
 
-    With `tuner`, race the default tuner against the obvious use of Optuna instead; only then do
+    With `tuner`, race plytune's CMA-ES against the obvious use of Optuna instead; only then do
     `features`, `depth` and `seed` apply.
     """
     games = [load_game(name) for name in ([options.game] if options.game else CORE_WEIGHTS)]

@@ -9,7 +9,7 @@ from plytune.options.shared import TUNE_DEPTH, FeatureSet, OnCores, Seeded
 class BenchOptions(Seeded, OnCores, kw_only=False):
     """Time self-play, deep search and the solver, and print the node-count signature."""
 
-    game: Annotated[str | None, "One game; by default all."] = None
+    game: Annotated[str | None, "One game; by default the courses' four."] = None
     _: KW_ONLY
     tuner: Annotated[bool, "Race the tuner against plain TPE, on three seeds, instead."] = False
     features: FeatureSet = "core"
