@@ -35,17 +35,18 @@ class Pace:
         return float(games * self._arena.jobs * self.at(1) * (1 + leaves))
 
     def _measure(self, depth: int) -> float:
-        arena, player = self._arena, Player("timed", self._weights, limit=Limit(depth))
+        arena = self._arena
 
-        def seconds_for(pairs: int) -> float:
+        def seconds_for(pairs: int, depth: int = depth) -> float:
+            player = Player("timed", self._weights, limit=Limit(depth))
             pairing = Pairing(player, player, self._openings.reusing(0, pairs))
             before = arena.seconds_playing
             arena.play([pairing])
             return arena.seconds_playing - before
 
+        if not arena.seconds_playing and arena.engine.runs_as_python:  # start every process first
+            seconds_for(arena.jobs * arena.engine.scaled(PAIRS_PER_BATCH[1]), 1)
         pairs = arena.jobs * arena.engine.scaled(PAIRS_PER_BATCH.get(depth, 1))
-        if not arena.seconds_playing and arena.engine.runs_as_python:
-            seconds_for(pairs)  # which starts the processes
         while (seconds := seconds_for(pairs)) < TIMING_SECONDS:
             pairs *= 4
         return seconds / (2 * pairs)
