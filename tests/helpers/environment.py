@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+COURSE_GAMES = ("konane", "othello", "checkers", "checkers-classroom")
 
 # Level 1 compiles a third sooner. A cached kernel does not record its level, so a cache that
 # someone else chose keeps numba's own.

@@ -11,7 +11,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import pytest
-from environment import ROOT
+from environment import COURSE_GAMES, ROOT
 from PIL import Image
 from typer.main import get_group
 from typer.testing import CliRunner
@@ -26,7 +26,6 @@ load_commands()
 
 DATA = ROOT / "tests" / "data"
 # A game's search is slow to compile, so the other games have tests of their own, mostly uncompiled.
-COURSE_GAMES = ("konane", "othello", "checkers", "checkers-classroom")
 EVERY_BOARD = [load_game(name, size) for name in COURSE_GAMES for size in GAMES[name].sizes]
 PLANTED = ROOT / "scripts" / "planted_features.py"
 BURIED = ROOT / "examples" / "plugins" / "konane_features.py"
