@@ -18,7 +18,7 @@ SPIEL = "spiel:"  # begins the name of one of OpenSpiel's games
 
 
 def load_game(name: str, size: int | None = None) -> Game:
-    """The game of that name, on its largest board unless a size is given."""
+    """The game of that name, on its usual board unless a size is given."""
     if tidy(name).startswith(SPIEL):
         from games.spiel import spiel_game  # which builds on this module
 
