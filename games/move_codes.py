@@ -32,10 +32,18 @@ def without_numpy(value: Any) -> Any:
 
 def numbers_in(move: object) -> tuple[int, ...]:
     """Those of a move that can be packed, and otherwise none."""
-    plain = without_numpy(move)
-    numbers = tuple(plain) if type(plain) in (tuple, list) and len(plain) > 1 else (plain,)
+    numbers = _parts(without_numpy(move))
     are_whole = len(numbers) <= MOST_NUMBERS and all(type(each) is int for each in numbers)
     return numbers if are_whole and all(fits(each, len(numbers)) for each in numbers) else ()
+
+
+def has_members(move: Any) -> bool:
+    return type(move) in (tuple, list) and len(move) > 1
+
+
+def _parts(move: Any) -> tuple[Any, ...]:
+    """((1, 2), (3, 4)) has four."""
+    return sum(map(_parts, move), ()) if has_members(move) else (move,)
 
 
 def code_of(move: object) -> Move:

@@ -24,14 +24,15 @@ COLOURS = {
     "blue": "#2f6fd0", "green": "#2f9e55",
 }  # fmt: skip
 WANTED_OPENINGS = 100_000  # sequences of moves, many of which lead to the same position
+MARGIN_LIMIT = 10**6
+RESULT_RULE = "The result is a whole number: above 0, below 0, or 0 for a draw."
 
 
-def checked_margin(margin: object) -> int:
+def checked_margin(margin: Any) -> int:
     """The result of a finished game. True and False would turn one side's wins into draws."""
-    if isinstance(margin, bool) or not isinstance(margin, Integral) or abs(int(margin)) >= 10**6:
-        raise InputError(
-            f"The result is a whole number: above 0, below 0, or 0 for a draw. It was {margin!r}."
-        )
+    is_whole = isinstance(margin, Integral) and not isinstance(margin, bool)
+    if not is_whole or abs(int(margin)) >= MARGIN_LIMIT:
+        raise InputError(f"{RESULT_RULE} It was {margin!r}.")
     return int(margin)
 
 

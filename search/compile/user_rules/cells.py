@@ -30,7 +30,13 @@ def cells_reader(game: PlainBoardGame, translator: Translator) -> Kernel:
                 raise InputError(MISSHAPEN)
             return board
 
-        return by_method
+        def by_symbols(state: State) -> Any:
+            board = [ord(symbol) for row in cells(state) for symbol in row]
+            if len(board) != size:
+                raise InputError(MISSHAPEN)
+            return np.array(board)
+
+        return by_symbols if _has_symbols(game) else by_method
     index, places = list(fields_of(game.start().state)).index(field.name), np.array(field.places)
 
     def as_it_lies(state: State) -> Any:
@@ -50,8 +56,12 @@ def pieces_finder(game: PlainGame, translator: Translator) -> Kernel:
     codes, board = range(len(geometry.symbols)), geometry.board
     given = [field.values.get(code) for code in codes] if field else geometry.values
     values: Any = tuple(None if type(each) is Unseen else each for each in given)
+    if not field and _has_symbols(game):
+        values = tuple(each and ord(each) for each in values)
     if not all(isinstance(each, int | float | None) for each in values):
-        raise UncompilableError("cells must give numbers, unless one array holds the whole board.")
+        raise UncompilableError(
+            "cells must give numbers or single characters, unless one array holds the whole board."
+        )
     find_sets = intrinsics.set_finder(len(geometry.squares), geometry.words, values)
     join, without_empty = intrinsics.joiner(codes, geometry.words), intrinsics.picker(codes[1:])
 
@@ -62,6 +72,11 @@ def pieces_finder(game: PlainGame, translator: Translator) -> Kernel:
         return without_empty(sets)
 
     return find_pieces
+
+
+def _has_symbols(game: PlainBoardGame) -> bool:
+    seen = [each for each in game.geometry.values if type(each) is not Unseen]
+    return bool(seen) and all(isinstance(each, str) and len(each) == 1 for each in seen)
 
 
 def _array_field(game: PlainBoardGame) -> BoardField | None:

@@ -16,7 +16,8 @@ from games.plain import PlainGame, Position, by_code, moves_of, must_pass
 from games.plain_board import PlainBoardGame
 from games.rules import MAX_MOVES, IntBuffer
 from games.states import State, fields_of, replaced
-from games.user import checked_margin
+from games.user import MARGIN_LIMIT, RESULT_RULE, checked_margin
+from plytune_base.errors import InputError
 from search.compile.linker import Kernel, Linker
 from search.compile.positions import compiled_type, length_of
 from search.compile.user_rules import calls, intrinsics
@@ -28,6 +29,7 @@ from search.compile.user_rules.moves import move_kernels
 from search.compile.user_rules.translation import Translator
 
 NO_BOARD = Geometry(1, 1, kinds=(), counts=True)
+BAD_RESULT = f"{RESULT_RULE} In a position that no random game reached, outcome gave another."
 
 _owners: dict[int, str] = {}  # the fingerprint of the rules at each place in ADDRESSES
 
@@ -58,7 +60,8 @@ class CompiledRules:
         self.slots[plain_board.pieces] = filled[rules.pieces]
 
         turns = (each for each in positions if not must_pass(each))
-        self._install(*move_kernels({k: v for p in turns for k, v in by_code(p).items()}.values()))
+        moves = {code: move for each in turns for code, move in by_code(each).items()}.values()
+        self._install(*move_kernels(moves, self._translator.function(game.state_class.play)))
 
     def measure_of(self, function: Callable[[Any, int], int]) -> Kernel:
         """A user's feature of a state and a side, as a kernel for `linker`."""
@@ -105,10 +108,10 @@ class CompiledRules:
             positions.append(Position(state, side, facts.ply, facts.passes))
         return positions
 
-    def _install(self, code_of: Kernel, move_with: Kernel) -> None:
+    def _install(self, code_of: Kernel, play_code: Kernel) -> None:
         """Compile the two rules, and put them where the search will look."""
         kind, write_moves = compiled_type(self.position_type), self._translator.move_writer(code_of)
-        play, list_moves = self._play_rule(write_moves, move_with), self._list_rule(write_moves)
+        play, list_moves = self._play_rule(write_moves, play_code), self._list_rule(write_moves)
         slots = self.slots | self._seed_slots()
         del slots[self.game.rule(rules.progress)]  # here it is worked out, not looked up
         self.linker = Linker(slots, self.position_type, allocates=True, is_checked=True)
@@ -144,10 +147,9 @@ class CompiledRules:
 
         return list_moves
 
-    def _play_rule(self, write_moves: Kernel, move_with: Kernel) -> Kernel:
+    def _play_rule(self, write_moves: Kernel, play_code: Kernel) -> Kernel:
         game, geometry, load, store = self.game, self._geometry, self._load, self._store
-        play_move = self._translator.function(game.state_class.play)
-        outcome_of = self._translator.function(game.state_class.outcome)
+        outcome_of = _checked(self._translator.function(game.state_class.outcome))
         find_pieces, exchange = pieces_finder(game, self._translator), self._exchange
         owned = range(2 * len(geometry.kinds))
         own, enemy = (intrinsics.joiner(owned[first::2], geometry.words) for first in (0, 1))
@@ -159,15 +161,29 @@ class CompiledRules:
         def play(position: rules.Position, move: int) -> Any:
             state, passes = load(position.words), position.passes + 1
             if position.mover == position.side:
-                state, passes = play_move(state, move_with(move)), position.passes
+                state, passes = play_code(state, move), position.passes
+            pieces, words, side = find_pieces(state), store(state), 1 - position.side
+            # Last, since stopping at the first move may leave one that was tried on the board.
             outcome = PLAYING if write_moves(state, no_room(), 1) else outcome_of(state)
-            pieces, side = find_pieces(state), 1 - position.side
             pieces = exchange(pieces) if side else pieces
             head = own(pieces), enemy(pieces), side, state.side, position.ply + 1, passes
-            tail = outcome, position.rules, pieces, store(state)
+            tail = outcome, position.rules, pieces, words
             return make((*head, progress(make((*head, 0, *tail))), *tail))
 
         return play
+
+
+def _checked(outcome: Kernel) -> Kernel:
+    """As `checked_margin`, for the endings that no random game has reached."""
+    not_none = intrinsics.UNWRAPPERS["_index"]
+
+    def margin_of(state: State) -> int:
+        margin = not_none(outcome(state))
+        if margin != int(margin) or abs(margin) >= MARGIN_LIMIT:
+            raise InputError(BAD_RESULT)
+        return int(margin)
+
+    return margin_of
 
 
 def _use_rules(state: State) -> object:

@@ -66,9 +66,18 @@ def converter(kind: Any) -> Any:
             made = context.make_tuple(builder, kind, [context.cast(builder, *p) for p in parts])
             return impl_ret_borrowed(context, builder, kind, made)
 
-        return kind(fields), generate
+        return None if _is_lossy(fields, kind) else (kind(fields), generate)
 
     return _named(convert, kind, kind.fields)
+
+
+def _is_lossy(given: Any, wanted: Any) -> bool:
+    """numba would silently cut a fraction down to a whole number, or a number to a flag."""
+    given, wanted = (e.type if isinstance(e, types.Optional) else e for e in (given, wanted))
+    if isinstance(given, types.BaseTuple) and isinstance(wanted, types.BaseTuple):
+        return any(map(_is_lossy, given, wanted))
+    is_flag = isinstance(wanted, types.Boolean)
+    return isinstance(given, types.Number if is_flag else types.Float)
 
 
 def state_loader(fields: Group, kind: Any) -> Any:

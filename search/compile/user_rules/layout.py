@@ -20,8 +20,9 @@ from search.compile.primitives import array_at
 Row = NDArray[np.int64]
 
 LANES = 8  # cells that are converted at once
-SMALL = 63  # an array whose numbers have stayed within this, in random games, gets a byte for each
+SMALL = 15  # an array whose numbers have stayed within this, in random games, gets a byte for each
 LARGEST_ARRAY = 2048  # cells
+AS_PYTHON = "Add compiled=False to @game."
 
 
 class UncompilableError(Exception):
@@ -186,7 +187,7 @@ class Array:
     def _complaint(self) -> str:
         return (
             f"The field {self.name} has a shape or a number unlike any in random games, so the "
-            "compiled rules cannot hold it."
+            f"compiled rules cannot hold it. {AS_PYTHON}"
         )
 
     def read(self, row: Row) -> Any:

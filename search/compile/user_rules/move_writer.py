@@ -74,6 +74,12 @@ class _Writer(ast.NodeTransformer):
             return []
         if isinstance(moves, ast.ListComp):
             return as_loops(moves, code(WRITE, moves, MOVE=moves.elt))
+        match moves:
+            case ast.List([ast.expr() as move]) if not isinstance(move, ast.Starred):
+                return code(WRITE, moves, MOVE=move)
+            case ast.BoolOp(ast.Or(), [ast.Call(ast.Name("_tested"), [found]), otherwise]):
+                # As in `moves or [None]`, whose operands have been unwrapped.
+                moves = ast.copy_location(ast.IfExp(found, found, otherwise), moves)
         if isinstance(moves, ast.IfExp):
             body, other = (
                 self._written(each) or code("pass", moves) for each in (moves.body, moves.orelse)

@@ -1,50 +1,74 @@
-"""Kernels between a user's moves and their codes, for moves of one length."""
+"""Kernels between a user's moves and their codes, for moves of one form, and None for a pass."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from games.move_codes import fits, number_at, numbers_in, packed
+from games.move_codes import (
+    code_of,
+    fits,
+    has_members,
+    number_at,
+    numbers_in,
+    packed,
+    without_numpy,
+)
 from plytune_base.errors import InputError
 from search.compile.linker import Kernel
-from search.compile.user_rules.layout import UncompilableError
+from search.compile.user_rules.layout import AS_PYTHON, UncompilableError
 
-MISFIT = "A move is unlike any in random games, so the compiled rules cannot hold it."
+MISFIT = f"A move is unlike any in random games, so the compiled rules cannot hold it. {AS_PYTHON}"
 
-# numba makes a tuple only from a list of its members, so these are written out for each length.
+# numba makes a tuple only from a list of its members, so these are written out for each form.
+# Unpacking a move refuses one of another length.
 _KERNELS = """
 def code_of(move):
-    if {is_tuple} and len(move) != {length}:
-        raise InputError(MISFIT)
+    if move is None:
+        return {code_of_none}
+    {form} = move
     numbers = ({numbers},)
     for number in numbers:
         if not fits(number, {length}):
             raise InputError(MISFIT)
     return packed(numbers)
 
-def move_with(code):
-    return {move}
+def play_code(state, code):
+    if code == {code_of_none}:
+        {play_none}
+    {names} = {decoded}
+    return play(state, {form})
 """
 
 
-def move_kernels(samples: Iterable[Any]) -> tuple[Kernel, Kernel]:
-    """From a move to its code, and back."""
-    by_length = {len(numbers_in(move)): move for move in samples}
-    if len(by_length) != 1 or 0 in by_length:
-        shown = " and ".join(repr(each) for each in by_length.values())
+def move_kernels(samples: Iterable[Any], play: Kernel) -> tuple[Kernel, Kernel]:
+    """From a move to its code, and from a state and a code to the next state."""
+    moves = list(map(without_numpy, samples))
+    by_form = {_form(move) if numbers_in(move) else "": move for move in moves if move is not None}
+    if len(by_form) != 1 or "" in by_form:
+        shown = " and ".join(repr(each) for each in by_form.values())
         raise UncompilableError(
-            f"Moves must be whole numbers, or tuples of one length with up to six, unlike {shown}."
+            "Moves must be whole numbers, or tuples of one form that hold up to six, "
+            f"unlike {shown}."
         )
-    [length] = by_length
-    members = [f"move[{place}]" for place in range(length)] if length > 1 else ["move"]
+    [(form, move)] = by_form.items()
+    places = range(length := len(numbers_in(move)))
+    numbers = [f"number_{place}" for place in places]
     source = _KERNELS.format(
-        is_tuple=length > 1,
+        form=form.format(*numbers),
         length=length,
-        numbers=", ".join(f"np.int64({each})" for each in members),
-        move=", ".join(f"number_at(code, {place}, {length})" for place in range(length)),
+        numbers=", ".join(f"np.int64({each})" for each in numbers),
+        names=", ".join(numbers),
+        decoded=", ".join(f"number_at(code, {place}, {length})" for place in places),
+        code_of_none=code_of(None),
+        play_none="return play(state, None)" if None in moves else "raise InputError(MISFIT)",
     )
-    names: dict[str, Any] = {"np": np, "InputError": InputError, "MISFIT": MISFIT}
+    names: dict[str, Any] = {"np": np, "InputError": InputError, "MISFIT": MISFIT, "play": play}
     names |= {"__name__": __name__, "fits": fits, "packed": packed, "number_at": number_at}
     exec(source, names)
-    return names["code_of"], names["move_with"]
+    return names["code_of"], names["play_code"]
+
+
+def _form(move: Any) -> str:
+    """Its brackets, with {} for each number."""
+    return f"({', '.join(map(_form, move))})" if has_members(move) else "{}"

@@ -70,9 +70,10 @@ class Translator:
 
     def side_setter(self) -> Function:
         """Gives a state with another side to move."""
-        fields = ("side" if name == "side" else f"state.{name}" for name in fields_of(self.start))
-        names = {"__name__": __name__, "make": self.make}
-        return eval(f"lambda state, side: make(({', '.join(fields)},))", names)  # type: ignore[no-any-return]
+        names = fields_of(self.start)  # the side is given as a flag, which a number can hold too
+        fields = ("side == 1" if name == "side" else f"state.{name}" for name in names)
+        known = {"__name__": __name__, "make": self.make}
+        return eval(f"lambda state, side: make(({', '.join(fields)},))", known)  # type: ignore[no-any-return]
 
     def move_writer(self, code_of: Function) -> Function:
         """`moves` with the arguments that `as_writer` gives it."""
