@@ -1,4 +1,4 @@
-"""The default tuner against the obvious use of Optuna: TPE, a fixed opponent, the best trial."""
+"""Our way with CMA-ES against the obvious use of Optuna: TPE, a fixed opponent, the best trial."""
 
 from typing import Any
 
@@ -43,7 +43,7 @@ def race_tuners(
             advance(2 * PAIRS_PER_TRIAL)
             return arena.play([Pairing(player(params), baseline, rows)])[0].score
 
-        tuner = TuneConfig(features, 1, depth, BUDGET - FIT_GAMES, seed=seed).run(arena)
+        tuner = TuneConfig(features, 1, depth, BUDGET - FIT_GAMES, "cmaes", seed).run(arena)
         advance(BUDGET)
         sampler = optuna.samplers.TPESampler(seed=seed)
         study = optuna.create_study(direction="maximize", sampler=sampler)

@@ -28,11 +28,12 @@ from experiments.runs.run import Context, Run, open_run
 from experiments.studies.ablation import match_verdict
 from experiments.studies.feature_sets import SetTuner
 from experiments.studies.results import ExperimentResult, log_child, publish
-from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
+from experiments.training.confirmation import elo_metrics
 from experiments.training.weakness import weakness_of
 from features.plugin_code import Plugin
 from features.shapes.plugin_source import plugin_source
 from features.weights import Weights
+from games.game import Game
 from plytune_base.errors import InputError
 from search.engine import Engine
 from search.player import Limit, Player
@@ -70,7 +71,7 @@ class Record:
     positions: int
     validation: MatchResult | None
     notes: list[str]
-    depth: int = COURSE_DEPTH  # of the validation
+    depth: int = Game.default_depth  # of the validation
     played_program: bool = False  # if so, a row is of the user's file with that feature alone
 
 
@@ -80,7 +81,7 @@ class DiscoveryResult(ExperimentResult):
 
     path: Path | None  # the plugin
     validation: MatchResult | None  # against the start
-    depth: int = COURSE_DEPTH  # of the validation
+    depth: int = Game.default_depth  # of the validation
 
 
 def discover(context: Context, start: Start, plan: Plan, name: str | None) -> DiscoveryResult:
@@ -139,7 +140,7 @@ class _Games:
     @property
     def depth(self) -> int:
         """Of the validation."""
-        return COURSE_DEPTH
+        return self.plain_engine.usual_depth
 
     def play(self) -> DiscoveryResult:
         run, notes = self.run, [*self.start.notes, *self.found.notes]

@@ -56,6 +56,10 @@ GAMES_A_TRIAL, GAMES_A_PHASE = 400, 20_000
 MOST_DEPTH_GAMES = 40_000
 TABLE_RACE = Sprt(-30, 30)
 NO_STUDIES = "There was no time for an ablation or a study of depths. Raise --minutes for them."
+TAUGHT_START = (
+    "The tune began from a fit to the champion's scores, so the weights owe part of their strength "
+    "to the champion. `fit` learns by self-play alone."
+)
 TAUGHT = (
     "The tables were learnt from the champion's games and scores, so they owe their strength to "
     "the champion. `fit` learns tables by self-play alone."
@@ -93,6 +97,7 @@ class _Pipeline(Stages):
         engine = context.engine
         self.budget = Budget(run, self.clock, request.games)
         self.has_champion = CHAMPION in engine.built_in_names
+        self._is_short_taught = False
         self.set_depth = min(self.depth, SET_DEPTH)
         self.baseline = engine.built_in("baseline")
         # Where there is no time to choose among all of a game's features, its core will do.
@@ -173,6 +178,7 @@ class _Pipeline(Stages):
             name=self.begin("sweep"),
         )
         self.end("sweep", found.run_id)
+        self._is_short_taught = found.settings["teacher"] == CHAMPION
         assert found.weights
         return Weights.load(found.weights)
 
@@ -217,6 +223,7 @@ class _Pipeline(Stages):
         )
         tuned = self.tune(config, self.match_games)
         self.gains += tuned.stages
+        self.notes += [TAUGHT_START] * self._is_short_taught
         return tuned
 
     def _fit(self, features: tuple[str, ...], has_studies: bool) -> TuneResult:

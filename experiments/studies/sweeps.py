@@ -19,7 +19,7 @@ from experiments.studies.findings import FINDINGS
 from experiments.studies.results import publish
 from experiments.studies.sweep_effects import Answer, SweepResult
 from experiments.studies.sweep_file import Cell, SweepFile
-from experiments.training.confirmation import COURSE_DEPTH, elo_metrics
+from experiments.training.confirmation import elo_metrics
 from experiments.training.weakness import MORE_FEATURES, weakness
 from features.plugin_code import Plugin
 from features.weights import Weights
@@ -66,12 +66,15 @@ def sweep(
                 advance(1)
         notes = [f"{row['name']} failed: {row['error']}" for row in rows if row["error"]]
         answer = _answer(context, run, cells, matches, grid.confirm_games) if is_new else Answer()
+        depths = {cell.name: _rating_depth(cell) for cell in cells}
+        rated_at = " or ".join(map(str, sorted({*depths.values()})))
         result = publish(
             run,
             rows,
-            [*_warnings(rows), *notes, *[SHARED_SEEDS] * (not is_new)],
+            [*_warnings(rows, depths), *notes, *[SHARED_SEEDS] * (not is_new)],
             title=f"The sweep {run.name}",
-            axis_label=f"Elo against baseline at depth {COURSE_DEPTH}",
+            axis_label=f"Elo against baseline at depth {rated_at}",
+            rated_at=rated_at,
             slowdowns=sorted({cell.config.slowdown for cell in cells}),
             summary=answer.summary(FINDINGS["sweep"](rows)[0]),
             **vars(answer),
@@ -99,7 +102,7 @@ def estimate_seconds(context: Context, grid: SweepFile, cells: list[Cell]) -> fl
         for games, depth in (
             (FIT_GAMES, min(cell.config.depth, FIT_DEPTH)),
             (grid.budget + SETTLING_GAMES, cell.config.depth),
-            (grid.confirm_games, COURSE_DEPTH),
+            (grid.confirm_games, _rating_depth(cell)),
         )
     )
 
@@ -113,6 +116,10 @@ def describe_cell(cell: Cell) -> dict[str, Any]:
         **{key: getattr(config, key) for key in ("depth", "phases", "sampler")},
         "seed": cell.seed,
     }
+
+
+def _rating_depth(cell: Cell) -> int:
+    return cell.engine.game.default_depth
 
 
 def _has_begun(run: Run) -> bool:
@@ -168,14 +175,14 @@ def _answer(
     return answer
 
 
-def _warnings(rows: list[dict[str, Any]]) -> list[str]:
+def _warnings(rows: list[dict[str, Any]], depths: Mapping[str, int]) -> list[str]:
     """For each board on which even the best cell is weaker than `baseline`."""
     rated = sorted((row for row in rows if not row["error"]), key=lambda row: row["elo"])
     warnings = []
     for best in {(row["game"], row["size"]): row for row in rated}.values():
         rating = Estimate(best["elo"], best["elo_low"], best["elo_high"], p_value=0)
         advice = f"It is the best cell, {best['name']!r}. {MORE_FEATURES}"
-        warnings += weakness(rating, Limit(COURSE_DEPTH), advice)
+        warnings += weakness(rating, Limit(depths[best["name"]]), advice)
     return warnings
 
 
@@ -200,7 +207,7 @@ def _run_cell(
 
 def _tune_and_rate(context: Context, cell: Cell, confirm_games: int) -> Outcome:
     context = replace(context, arena=context.arena.with_engine(cell.engine))
-    tuned, limit = tune_and_check(context, cell.config), Limit(COURSE_DEPTH)
+    tuned, limit = tune_and_check(context, cell.config), Limit(_rating_depth(cell))
     player = Player(cell.name, tuned.weights, limit=limit)
     baseline = context.engine.built_in("baseline").with_default(limit)
     openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(cell.config.seed, "sweep"))

@@ -25,8 +25,6 @@ from games.plain import PlainGame
 from plytune_base.errors import InputError
 from search.player import Limit, Player
 
-COURSE_DEPTH = 4
-
 
 @dataclass(frozen=True)
 class Confirmation:

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from experiments.studies.findings import Choice, is_needed_group, leader_of
+from features.champions import CHAMPION
 from features.plugins import own_library
 from reports.claims import Worth, judged_at, worths
 from reports.document import Aside, Block, Detail, Listing, Paragraph, Table
@@ -40,7 +41,12 @@ def in_brief(run: Logged, evidence: Evidence) -> Paragraph | None:
     sentence = f"{article} {NOUNS[run.kind]} ({cite(run)}{version}) {outcome(run)}."
     if won_sweep(run, evidence):
         tables = ", leaving tables aside" if evidence.weights.tables else ""
-        return Paragraph(sentence, f"Its best player had the features of this evaluator{tables}.")
+        is_taught = run.rows[0].get("teacher") == CHAMPION and not evidence.weights.tables
+        return Paragraph(
+            sentence,
+            f"Its best player had the features of this evaluator{tables}.",
+            "It learnt from the scores of plytune's champion." if is_taught else None,
+        )
     if run.kind == "sweep" and (best := _best_cell(run)):
         return Paragraph(Aside(f"{sentence} Its best player had {join(best['features'], 6)}."))
     return Paragraph(Aside(sentence))

@@ -8,9 +8,9 @@ from functools import partial
 from evolve.tune.config import FIT_GAMES
 from evolve.tune.tuner import games_played, generations_in
 from experiments.studies.feature_sets import FEWEST_GENERATIONS
-from experiments.training.confirmation import COURSE_DEPTH
 from features.weights import parse_weights
 from games import load_game
+from games.game import Game
 from reports import plots
 from reports.commands import plugin_files, spell
 from reports.document import Aside, Commands, Figure, Paragraph, Section, Table
@@ -75,7 +75,7 @@ def _on_grid(run: Logged) -> list[Section | None]:
             if rated
             else None,
             Table(
-                f"Every cell, against its game's baseline at depth {COURSE_DEPTH}.",
+                f"Every cell, against its game's baseline at depth {_rated_at(run)}.",
                 ["Cell", "Elo", "Tune"],
                 [
                     [row["name"], "", f"failed: {row['error']}"]
@@ -140,6 +140,10 @@ def _summary(run: Logged, rated: list[Row], boards: list[str], varied: list[str]
     )
 
 
+def _rated_at(run: Logged) -> str:
+    return str(run.table.get("rated_at", Game.default_depth))
+
+
 def _method(run: Logged) -> Section:
     slowdowns = run.table.get("slowdowns", [1])  # a slow game has smaller generations
     features = dict.fromkeys(name for row in run.rows for name in row["features"])
@@ -164,9 +168,9 @@ def _method(run: Logged) -> Section:
         ),
         Paragraph(
             f"Every result then played up to {run.number('confirm_games'):,} games against its "
-            f"game's baseline at depth {COURSE_DEPTH}, whatever depth it was tuned at, on openings "
-            "that played no part in tuning. The cells had equal budgets in games, not in time: "
-            "deeper searches and more features take longer.",
+            f"game's baseline at depth {_rated_at(run)}, whatever depth it was tuned at, on "
+            "openings that played no part in tuning. The cells had equal budgets in games, "
+            "not in time: deeper searches and more features take longer.",
             *(
                 Aside(f"{capital(name)} has its own baseline, which {baseline(load_game(name))}.")
                 for name in run.names("games")
