@@ -26,7 +26,7 @@ from plytune_base.writing import write_text
 FORMAT_VERSION = 2
 WITHOUT_SEARCH = 1  # the version that is written if it will do, so that older releases can read it
 MAX_PHASES = 12
-MAX_VALUES = 4_000_000  # every checkers pattern in every phase makes 1.5 million
+MAX_VALUES = 5_000_000  # every Connect Four pattern in every phase makes 4.3 million
 MAX_KEYS_AND_LISTS = 200_000
 
 _FAIL_FAST = Field(fail_fast=True)  # or each bad entry of a list would get an error of its own
@@ -156,8 +156,9 @@ class Weights(BaseModel):
     @property
     def is_for_a_namesake(self) -> bool:
         """Whether they are for a plugin's game that takes the place of a built-in one."""
-        is_replaceable = self.game in GAMES and self.game not in COURSE_GAMES
-        return is_replaceable and self.rules_version == UserGame.rules_version
+        if self.game not in GAMES or self.game in COURSE_GAMES:
+            return False
+        return self.rules_version == UserGame.rules_version != GAMES[self.game].rules_version
 
     def check_fits(self, game: Game, library: Library) -> list[str]:
         """Raise InputError unless these weights can play `game`. Returns any reservations."""
@@ -215,6 +216,15 @@ class Weights(BaseModel):
 
     def save(self, path: str | PathLike[str]) -> None:
         write_text(Path(path), self.to_json())
+
+
+def check_table_room(entries: int, phases: int) -> None:
+    """Refuse to learn tables whose file could not be opened again."""
+    if entries * phases > MAX_VALUES - MAX_KEYS_AND_LISTS:
+        raise InputError(
+            f"These patterns have {entries:,} entries in each of {phases} phases, and a weights "
+            f"file holds at most {MAX_VALUES:,} values. Use fewer patterns or phases."
+        )
 
 
 def check_phases(phases: int) -> None:

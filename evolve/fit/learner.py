@@ -14,7 +14,7 @@ from evolve.fit.td_lambda import FACTS, Model, Trail, learn_from_games, retrace
 from evolve.play.openings import sample_positions
 from evolve.weight_space import as_written
 from features.patterns.pattern import MAX_ENTRY
-from features.weights import MAX_PHASES, Weights
+from features.weights import MAX_PHASES, Weights, check_table_room
 from games.rules import MAX_MOVES, MAX_PROGRESS
 from games.user import Stones
 from plytune_base.writing import read_sealed, write_sealed
@@ -48,6 +48,7 @@ class Learner:
         self._adaptive_rate = ADAPTIVE_RATE
         self._patterns = engine.library.patterns_among(features)
         ends = np.cumsum([1, *(each.length for each in self._patterns)])
+        check_table_room(int(ends[-1]), phases)
         self._spans = dict(zip(self._patterns, map(slice, ends, ends[1:]), strict=True))
         self._entries = np.zeros((ends[-1], phases + 1), np.float32)
         self._weights = np.zeros((len(engine.columns), MAX_PHASES + 1))

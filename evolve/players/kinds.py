@@ -23,7 +23,9 @@ PROTOCOLS = {each.prefix: each for each in (LineEngine, GtpEngine)}
 
 class BuiltIn(Kind):
     def __init__(self, game: Game) -> None:
-        self._names = [*POLICIES, *own_library(game.name).players, *champion_files(game)]
+        # Making a user's library would run rules that have not been checked yet.
+        evaluators = own_library(game.name).players if game.is_built_in else ["baseline"]
+        self._names = [*POLICIES, *evaluators, *champion_files(game)]
 
     def names(self) -> Iterable[str]:
         return self._names

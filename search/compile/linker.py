@@ -204,8 +204,10 @@ class Linker:
             yield f"{value.name} {value in self._switched_on}"
         elif isinstance(value, np.ndarray):
             yield repr((value.dtype, value.shape, value.tobytes()))
-        else:
-            yield repr(value)
+        else:  # a tuple may hold arrays, which numpy would shorten and round
+            with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+                text = repr(value)
+            yield text
 
 
 def _types_of(arguments: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -140,7 +140,7 @@ def test_finding_nothing_is_said_and_writes_no_plugin(small_search, monkeypatch)
         ("konane", {"out": "mine.py"}, "exists already"),
         ("konane", {"out": "mine.py", "program": "mine.py", "force": True}, "the program itself"),
         ("konane", {"program": "baseline"}, "Name a course file"),
-        ("kalah", {"plugin": ROOT / "examples" / "games" / "kalah.py"}, "on bitboards"),
+        ("kalah", {"plugin": ROOT / "examples" / "games" / "kalah.py"}, "a method cells"),
     ],
 )
 def test_bad_input_is_refused_before_any_work(workspace, game, options, says):

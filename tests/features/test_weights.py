@@ -5,6 +5,7 @@ from pydantic import ValidationError
 from support import DATA, random_player, random_positions
 
 import plytune
+from evolve.fit.learner import Learner
 from features import LIBRARIES
 from features.evaluator import MAX_EVALUATION, Evaluator
 from features.patterns.pattern import MAX_ENTRY
@@ -70,6 +71,12 @@ def test_the_largest_weights_open(tmp_path):
     data = {"game": "checkers", "weights": dict.fromkeys(tables, 1), "tables": tables}
     (tmp_path / "large.json").write_text(json.dumps(data))
     assert Weights.load(tmp_path / "large.json").tables == tables
+
+
+def test_tables_that_no_file_could_hold_are_not_learnt(monkeypatch):
+    monkeypatch.setattr("features.weights.MAX_VALUES", 300_000)
+    with pytest.raises(InputError, match="fewer patterns or phases"):
+        Learner(engine := Engine(load_game("othello")), tuple(engine.library.patterns), 12)
 
 
 def test_a_table_is_checked_no_further_than_its_first_bad_entry():

@@ -1,5 +1,6 @@
 """The cache of compiled kernels, tried on one that compiles in a moment."""
 
+import numpy as np
 import pytest
 
 from games.othello.rules import Position
@@ -24,6 +25,19 @@ def compiles(tmp_path, monkeypatch):
         return bool(notices)
 
     return run
+
+
+def test_an_edit_deep_inside_a_tuple_of_arrays_is_compiled(compiles):
+    def middle_of(tables):
+        def middle(index):
+            return tables[0][index]
+
+        return Linker({}, Position).call(middle, 1000)
+
+    assert [middle_of((np.arange(2000) * (np.arange(2000) == 1000) * n,)) for n in (1, 2)] == [
+        1000,
+        2000,
+    ]
 
 
 def wipe_machine_code(content):

@@ -2,12 +2,13 @@
 
 import math
 import sys
+import textwrap
 
 import plytune
 from plytune.cli import FAULT
 from plytune.cli.app import command, custom_command
 from plytune.cli.call import Call, Words
-from plytune.cli.output import figure_cell, print_table
+from plytune.cli.output import TABLE_WIDTH, figure_cell, print_table
 from plytune.options.positions import (
     AnalyzeOptions,
     CheckOptions,
@@ -23,7 +24,8 @@ def features(options: FeaturesOptions, result: "plytune.Table") -> Words:
     print_table(["Feature", "Value", "Description"], rows)
     weights = result.rows[["name", "baseline"]].values
     terms = " + ".join(f"{weight:g} * {name}" for name, weight in weights if weight)
-    print(f"\nbaseline = {terms.replace('+ -', '- ')}")
+    formula = f"baseline = {terms.replace('+ -', '- ')}"
+    print("\n" + textwrap.fill(formula, TABLE_WIDTH, subsequent_indent="    "))
     return "tune", options.game, "--features", "all"
 
 
