@@ -34,10 +34,10 @@ def test_an_edit_deep_inside_a_tuple_of_arrays_is_compiled(compiles):
 
         return Linker({}, Position).call(middle, 1000)
 
-    assert [middle_of((np.arange(2000) * (np.arange(2000) == 1000) * n,)) for n in (1, 2)] == [
-        1000,
-        2000,
-    ]
+    table = np.zeros(2000, np.int64)
+    assert middle_of((table.copy(),)) == 0
+    table[1000] = 7
+    assert middle_of((table,)) == 7
 
 
 def wipe_machine_code(content):
