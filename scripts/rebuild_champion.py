@@ -32,7 +32,7 @@ FITS = {
     "konane-5x5": "konane --size 5 --features corner_13,diamond,all --phases 2 --depth 2 "
     "--games 60000",
     "konane-4x4": "konane --size 4 --features corner_13,all --phases 1 --depth 4 --games 20000",
-    "connect-four": "connect-four --features patterns,all --depth 2 --games 400000",
+    "connect-four": "connect-four --features patterns,all --phases 2 --depth 2 --games 1200000",
     "gomoku": "gomoku --features all --depth 1 --games 12000 --epsilon 0.03",
     "kalah": "kalah --features all --phases 4 --depth 4 --games 20000 --epsilon 0.03",
 }
