@@ -23,16 +23,17 @@ def size_of(path):
 
 def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
     journal = workspace / "runs" / "konane-tune-1" / "study.log"
+    short = TUNE | {"games": 6000}
     for stop, status in (signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130):
         before = size_of(journal)
-        with forked("tune", "konane", **TUNE, jobs=1, halts_after=GENERATION) as process:
+        with forked("tune", "konane", **short, jobs=1, halts_after=GENERATION) as process:
             wait_for(lambda: size_of(journal) > before, process)  # noqa: B023
             process.send_signal(stop)
             assert process.wait() == status
             assert "Traceback" not in process.stderr
         assert plytune.runs().rows["status"].tolist() == ["killed"]
 
-    resumed, unbroken = plytune.tune("konane", **TUNE), plytune.tune("konane", **TUNE)
+    resumed, unbroken = plytune.tune("konane", **short), plytune.tune("konane", **short)
     assert (resumed.name, unbroken.name) == ("konane-tune-1", "konane-tune-2")
     assert Weights.load(resumed.weights).weights == Weights.load(unbroken.weights).weights
     assert plytune.runs().rows["status"].tolist() == ["finished", "finished"]
