@@ -152,7 +152,8 @@ class _Pipeline(Stages):
         games = budget.games("structure", *STRUCTURE, lambda: self._pace.at(self.depth))
         if games < FEWEST_STRUCTURE_GAMES or len(self.scalars) < 2:
             return None
-        if request.discovers and budget.seconds("to-discover", 1) > DISCOVERY_SECONDS:
+        has_time = not budget.is_timed or budget.seconds("to-discover", 1) > DISCOVERY_SECONDS
+        if request.discovers and has_time:
             games = budget.games("discovery", *DISCOVERY, lambda: self._pace.at(self.set_depth))
             config = TuneConfig(self.scalars, phases, self.set_depth, games // 2, seed=self.seed)
             stage, weights = "search", self.discover(config, games, self.match_games)
