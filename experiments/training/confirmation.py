@@ -32,6 +32,11 @@ class Confirmation:
     depth: int  # 0 if the limit was one of nodes or time
     match: MatchResult
 
+    @property
+    def is_against_itself(self) -> bool:
+        """Whether the start was kept, or as good as kept."""
+        return self.against == "start" and self.match.identical
+
 
 @dataclass(frozen=True)
 class WeightChange:
@@ -147,11 +152,12 @@ def confirm(
         )
         prefix = f"{against}_depth{depth}_" if depth else f"{against}_"
         run.tracked.log_metrics(elo_metrics(match, prefix), step=games)
+        confirmation = Confirmation(against, depth, match)
         if against == "baseline" and (warning := weakness(match, limit)):
             warnings.extend(warning)
-        elif match.verdict != "stronger":
+        elif match.verdict != "stronger" and not confirmation.is_against_itself:
             disappointments.append(_disappointment(against, limit, match))
-        return Confirmation(against, depth, match)
+        return confirmation
 
     warnings, disappointments = list[str](), list[str]()
     confirmations = [play(against, limit) for against in opponents for limit in limits]

@@ -117,20 +117,22 @@ class WeightTuning(TuningJob[TuneResult]):
             self.context,
             self.run,
             with_search_of(config.start, weights, self.arena, config.seed),
-            start=replace(self.start, limit=None) if has_won else None,
+            start=replace(self.start, limit=None),
             limits=depths_to_confirm(self.context, config.depth),
             seed=config.seed,
             games=games,
             confirmation_games=self.plan.confirmation_games,
             notes=self.notes,
             parameters=_beside_start(self._space, given, weights) if given else [],
-            complete=self._with_stages,
+            complete=lambda result: self._with_stages(result, has_won),
         )
 
-    def _with_stages(self, result: TuneResult) -> TuneResult:
+    def _with_stages(self, result: TuneResult, has_won: bool) -> TuneResult:
         first = self._first
         gains = [each.match for each in result.confirmations if each.against == "start"]
-        stages = [Stage("Tuning by games", result.games, gains[-1] if gains else None, "the start")]
+        stages = [
+            Stage("Tuning by games", result.games, gains[-1] if has_won else None, "the start")
+        ]
         if first.tried:
             stages.insert(0, Stage("Choosing a start", first.games, self._start_gain(), ON_RESULTS))
         return replace(result, stages=stages, start=first.name, starts=list(first.tried))

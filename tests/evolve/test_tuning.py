@@ -120,6 +120,7 @@ def test_a_result_that_loses_to_its_start_is_not_handed_over(workspace, monkeypa
     result = plytune.tune("othello", **{**QUICK, "features": "mobility,corners", "start": start})
     assert numbers(result) == pytest.approx(start.weights, rel=1e-4)
     assert any("did not win a race" in note for note in result.notes)
+    assert {each.against for each in result.confirmations} == {"baseline", "start"}
     plytune.report(result.name, out="report")
     assert "so those were kept" in " ".join(Path("report/evalDescription.txt").read_text().split())
 

@@ -55,10 +55,11 @@ def _describe(result: "plytune.TuneResult") -> None:
     if result.start:
         print(f"\nThe start was {result.start}, the best of {len(result.starts)}.")
     print_stages(result.stages)
+    shown = [each for each in result.confirmations if not each.is_against_itself]
     print()
     print_table(
         ["Against", "Depth", *MATCH_HEADINGS],
-        [[each.against, each.depth, *_match_cells(each.match)] for each in result.confirmations],
+        [[each.against, each.depth, *_match_cells(each.match)] for each in shown],
     )
     print(f"\nWeights: {result.weights}")
 
