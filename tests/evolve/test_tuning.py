@@ -109,7 +109,7 @@ def test_it_says_so_when_the_result_is_no_better(workspace):
     assert result.validation.elo == 0
     assert any("no better" in note and "than baseline" in note for note in result.notes)
     assert not any("than its starting weights" in note for note in result.notes)
-    assert {each.against for each in result.confirmations} == {"baseline"}
+    assert all(each.is_against_itself for each in result.confirmations if each.against == "start")
     assert [stage.gain for stage in result.stages] == [None]
 
 

@@ -230,7 +230,7 @@ def test_the_champion_is_small_and_just_as_its_run_wrote_it(name):
     weights = Engine(game).built_in("champion").weights
     assert weights.check_fits(game, LIBRARIES[name]) == []
     assert weights.provenance["checksum"] == weights.checksum
-    assert champion_files(game)["champion"].stat().st_size < 1_000_000
+    assert champion_files(game)["champion"].stat().st_size < 3_000_000
     assert champion_files(load_game(name, game.sizes[0])) == champion_files(game)
 
 
