@@ -1,6 +1,6 @@
 """Feature extractors, their libraries, and the linear evaluator with its file."""
 
-from features import checkers, connect_four, gomoku, kalah, konane, othello
+from features import checkers, chess, connect_four, gomoku, kalah, konane, othello
 from features.library import Library
 
 LIBRARIES: dict[str, Library] = {
@@ -11,4 +11,5 @@ LIBRARIES: dict[str, Library] = {
     "connect-four": connect_four.library,
     "gomoku": gomoku.library,
     "kalah": kalah.library,
+    "chess": chess.library,
 }

@@ -1,6 +1,7 @@
 """Rules and notation. A game is a small immutable position and a few pure functions."""
 
 from games.checkers import Checkers, ClassroomCheckers
+from games.chess import Chess
 from games.connect_four import ConnectFour
 from games.game import Game
 from games.gomoku import Gomoku
@@ -11,7 +12,7 @@ from plytune_base.errors import tidy, unknown
 
 GAMES: dict[str, type[Game]] = {
     game.name: game
-    for game in (Konane, Othello, Checkers, ClassroomCheckers, ConnectFour, Gomoku, Kalah)
+    for game in (Konane, Othello, Checkers, ClassroomCheckers, ConnectFour, Gomoku, Kalah, Chess)
 }
 USER_GAMES: dict[str, type[Game]] = {}  # those that plugins have defined in this process
 SPIEL = "spiel:"  # begins the name of one of OpenSpiel's games

@@ -25,6 +25,7 @@ class Game(ABC):
     geometry: Geometry  # if it `has_cells`
 
     has_cells = True
+    may_compile = True  # if not, its rules and the search run as plain Python
     default_depth = 4  # less where a game has many moves
     slowdown = 1  # how many times fewer games are played by default, if they are dear
     most_moves = 256  # in any one position, and no more than MAX_MOVES
@@ -117,6 +118,10 @@ class Game(ABC):
     def describe_end(self, position: Position) -> str:
         """What decided a game that is over."""
         return f"{self.side_names[position.side]} cannot move"
+
+    def describe_draw(self, position: Position) -> str:
+        """What ended a game in which `is_drawn` holds."""
+        return "a draw rule ends the game"
 
     def rule(self, slot: Slot) -> Slot:
         """The kernel with which this game fills a slot of `games.rules`."""

@@ -116,8 +116,10 @@ class Pattern:
         colourings = [(1, tuple(range(self.base)))] + [(-1, (0, 2, 1))] * self.negates
         folds = []
         for order, moved in ways:
-            parts = tuple(part * self.arrangements for part in moved)
             for sign, values in colourings:
+                parts = tuple(part * self.arrangements for part in moved)
+                if sign < 0 and Parts.SIDE in self.parts:  # the other side sees those colours
+                    parts = parts[len(parts) // 2 :] + parts[: len(parts) // 2]
                 digits = (tuple(value * self.base**k for value in values) for k in order)
                 folds.append((sign, (*digits, parts)))
         return tuple(folds)

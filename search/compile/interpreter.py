@@ -9,11 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from features.library import Library
+from games.game import Game
 from games.plain import PlainGame, Position
 from games.wide import words_of
 from plytune_base.errors import InputError
 from search.compile.linker import Kernel, Switch, names_in
 from search.compile.on_cells import EvaluatorOnCells
+from search.compile.positions import Rows
 from search.compile.primitives import load_position, store_position
 from search.kernels.scores import evaluate
 from search.kernels.structs import THREAD_DATA, ThreadData
@@ -22,45 +24,13 @@ from search.kernels.transposition import key_of
 PLY, PASSES, SIDE, TEXT = range(4)  # places in a row. A position's text fills the rest of it.
 
 
-class Interpreter:
-    """It fills the slots as a Linker does. Only what reads the cells alone is compiled."""
+class TextRows:
+    """Positions to rows and back, for a game that is a user's class."""
 
     incidentals = (PASSES,)
 
-    def __init__(
-        self,
-        slots: Mapping[Kernel, Kernel],
-        game: PlainGame,
-        library: Library,
-        switched_on: Collection[Switch] = (),
-    ) -> None:
-        self._game, self._slots, self._switched_on = game, slots, switched_on
-        self._linked: dict[Kernel, Kernel] = {
-            load_position: self.load,
-            store_position: self.store,
-            key_of: lambda position: zlib.crc32(game.encode(position).encode(), position.side),
-            words_of: lambda sets: words_of(sets, game.geometry.words),
-        }
-        self._on_cells = EvaluatorOnCells(game, library) if library.patterns else None
-        if self._on_cells:
-            self._linked[evaluate] = self._on_cells
-
-    def call(self, kernel: Kernel, *arguments: Any) -> Any:
-        self.prepare(kernel, *arguments)
-        records = {id(each): _as_object(each) for each in arguments if isinstance(each, np.void)}
-        given = [records.get(id(each), each) for each in arguments]
-        try:
-            return self._link(kernel)(*given)
-        finally:
-            for each in records.values():
-                if isinstance(each, _Thread):
-                    each.write_back()
-
-    def prepare(self, kernel: Kernel, *arguments: Any) -> None:
-        self._link(kernel)
-        for each in arguments:
-            if self._on_cells and isinstance(each, np.void) and each.dtype != THREAD_DATA:
-                self._on_cells.prepare(each)
+    def __init__(self, game: PlainGame) -> None:
+        self._game = game
 
     def pack(self, positions: list[Position]) -> NDArray[np.int64]:
         rows = np.zeros((len(positions), TEXT + self._game.longest_text // 8), np.int64)
@@ -86,6 +56,50 @@ class Interpreter:
             )
         row[:TEXT] = position.ply, position.passes, position.side
         row[TEXT:] = np.frombuffer(text.ljust(room, b"\0"), np.int64)
+
+    def key_of(self, position: Position) -> int:
+        return zlib.crc32(self._game.encode(position).encode(), position.side)
+
+
+class Interpreter:
+    """It fills the slots as a Linker does. Only what reads the cells alone is compiled."""
+
+    def __init__(
+        self,
+        slots: Mapping[Kernel, Kernel],
+        game: Game,
+        library: Library,
+        switched_on: Collection[Switch] = (),
+    ) -> None:
+        self._slots, self._switched_on = slots, switched_on
+        rows = TextRows(game) if isinstance(game, PlainGame) else Rows(type(game.start()))
+        self.pack, self.unpack, self.incidentals = rows.pack, rows.unpack, rows.incidentals
+        self._linked: dict[Kernel, Kernel] = {
+            load_position: rows.load,
+            store_position: rows.store,
+            key_of: rows.key_of,
+            words_of: lambda sets: words_of(sets, game.geometry.words),
+        }
+        self._on_cells = EvaluatorOnCells(game, library) if library.patterns else None
+        if self._on_cells:
+            self._linked[evaluate] = self._on_cells
+
+    def call(self, kernel: Kernel, *arguments: Any) -> Any:
+        self.prepare(kernel, *arguments)
+        records = {id(each): _as_object(each) for each in arguments if isinstance(each, np.void)}
+        given = [records.get(id(each), each) for each in arguments]
+        try:
+            return self._link(kernel)(*given)
+        finally:
+            for each in records.values():
+                if isinstance(each, _Thread):
+                    each.write_back()
+
+    def prepare(self, kernel: Kernel, *arguments: Any) -> None:
+        self._link(kernel)
+        for each in arguments:
+            if self._on_cells and isinstance(each, np.void) and each.dtype != THREAD_DATA:
+                self._on_cells.prepare(each)
 
     def _link(self, value: Any) -> Any:
         """A copy of one of our kernels that calls the game's functions in place of the slots."""

@@ -53,9 +53,11 @@ class Form(NamedTuple):
 def form_of(game_type: type[Game]) -> Form | Exception | None:
     """For a game that runs as plain Python, what kept it so; or None if it was never to compile."""
     game = game_type()  # sizes share their kernels
+    if not game.may_compile:
+        return None
     if not isinstance(game, PlainGame):
         return Form(_rule_slots(game), kind := type(game.start()), Rows(kind))
-    if not (game.may_compile and arrays_of(game.start().state)):
+    if not arrays_of(game.start().state):
         return None
     try:
         with warnings.catch_warnings(action="ignore"):  # the user did not ask for numba
@@ -76,7 +78,7 @@ def linker_for(
     game_type: type[Game], library: Library, selective: bool = False
 ) -> Linker | Interpreter:
     game, features = game_type(), list(library.features.values())
-    if isinstance(game, PlainGame) and not isinstance(form_of(game_type), Form):
+    if not isinstance(form_of(game_type), Form):
         slots = _rule_slots(game) | library_kernels(features) | {planes: library.planes}
         return Interpreter(slots, game, library, [SELECTIVE] * selective)
     own = tuple(each for each in features if not each.plugin)

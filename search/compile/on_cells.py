@@ -25,6 +25,7 @@ class EvaluatorOnCells:
         self._game, self._owned = game, 2 * len(geometry.kinds)
         self._progress, self._pieces = game.rule(rules.progress), game.rule(rules.pieces)
         self._in_python = [(k, each) for k, each in enumerate(features) if not each.reads_cells]
+        self._has_compiled_features = len(self._in_python) < len(features)
         self._bytes, sets = 8 * geometry.words, len(geometry.symbols) - 1
         self._swapped = geometry.by_mover(range(sets), 1)
         board_type = _board_type(geometry.words, sets)
@@ -40,11 +41,13 @@ class EvaluatorOnCells:
 
     def prepare(self, packed: PackedPlayer) -> None:
         """Compile now, off any clock."""
-        self._linker.prepare(_evaluate_row, packed, self._row(self._game.start(), 0))
+        if self._has_compiled_features or packed["groups"]:
+            self._linker.prepare(_evaluate_row, packed, self._row(self._game.start(), 0))
 
     def __call__(self, player: Any, position: Position) -> int:
-        stage = self._progress(position)
-        score: int = self._linker.call(_evaluate_row, player.record, self._row(position, stage))
+        score, stage = 0, self._progress(position)
+        if self._has_compiled_features or player.groups:
+            score = self._linker.call(_evaluate_row, player.record, self._row(position, stage))
         weights = player.weights[player.phase_at[stage]]
         for column, feature in self._in_python:
             if weights[column]:

@@ -1,5 +1,6 @@
 """A position as compiled code holds it, and as a row of 64-bit words."""
 
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any, get_args, get_origin
@@ -44,6 +45,17 @@ class Rows:
             sum(next(columns) << 64 * word for word in range(n)) for n in self._words
         ]
         return list(map(self._position_type, *fields))
+
+    # These three fill the slots of those names, where the search runs as plain Python.
+
+    def load(self, row: NDArray[np.int64]) -> Position:
+        return self.unpack(row[None])[0]
+
+    def store(self, position: Position, row: NDArray[np.int64]) -> None:
+        row[:] = self.pack([position])[0]
+
+    def key_of(self, position: Position) -> int:
+        return zlib.crc32(repr(tuple(position)).encode())
 
 
 def compiled_type(position_type: type) -> Any:
