@@ -123,6 +123,17 @@ class Game(ABC):
         """What ended a game in which `is_drawn` holds."""
         return "a draw rule ends the game"
 
+    def ending(self, position: Position) -> str:
+        """The kind of end that a game has come to, in a few words that results count by."""
+        return "played to the end"
+
+    def counters(self, position: Position, plies: int) -> tuple[int, int]:
+        """The moves that each side has made, and the plies since one that resets a draw rule.
+
+        Unless a position holds them, they are counted from the opening, `plies` ago.
+        """
+        return plies // 2, plies
+
     def rule(self, slot: Slot) -> Slot:
         """The kernel with which this game fills a slot of `games.rules`."""
         for module in self.rule_modules:

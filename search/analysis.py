@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from features.evaluator import MAX_EVALUATION
 from games import rules
 from games.rules import HISTORY_SIZE, Move, Position
+from search.clock import MIN_SECONDS
 from search.engine import Engine
 from search.kernels.structs import MAX_PLY, ThreadData
-from search.player import MIN_SECONDS, Limit, Player
+from search.player import Limit, Player
 from search.solve.solver import Solver
 
 RANKING_SHARE = 0.75  # of a time limit; the rest is for following the best line

@@ -228,18 +228,21 @@ class Engine:
         stop: threading.Event | None = None,
         scores_every_move: bool = False,
         threads: Sequence[ThreadData] = (),
+        packed: PackedPlayer | None = None,
     ) -> SearchResult:
         """Search a position. `earlier` is the game so far, for the draw rules.
 
         Another thread may set `stop`. The result is then that of the deepest search to have
         ended, or the first legal move at depth 0. A selective search gains from being given the
-        same `threads` at each move of a game.
+        same `threads` at each move of a game. A caller that changes the budgets from move to move
+        gives its own `packed` player.
         """
         threads = threads or self.threads_for(player)
         threads[0]["scores_every_move"] = scores_every_move
         line = self.pack([*earlier, position])
         engine = self.selective if player.search_options else self
-        has_move = engine.call_together(_search_last, threads, self.packed(player), line, stop=stop)
+        packed = self.packed(player) if packed is None else packed
+        has_move = engine.call_together(_search_last, threads, packed, line, stop=stop)
         thread = threads[0] if scores_every_move else max(threads, key=_certainty)
         move = int(thread["best_move"]) if has_move else None
         score, depth = int(thread["best_score"]), int(thread["depth_reached"])

@@ -6,10 +6,10 @@ from typing import Self
 from features.search_options import SearchOptions
 from features.weights import Weights
 from plytune_base.errors import InputError
+from search.clock import MAX_SECONDS, MIN_SECONDS, TimeControl
 from search.kernels.structs import MAX_DEPTH, SEARCH, UNLIMITED
 
 DEFAULT_DEPTH = 4
-MIN_SECONDS, MAX_SECONDS = 0.001, 86_400
 MAX_THREADS = 64
 NANOSECONDS_A_NODE = 64
 THINKING_SHARE = 0.97  # of a time limit; the rest is for handing the move back
@@ -24,8 +24,11 @@ class Limit:
     seconds: float | None = None
     exact: bool = False  # no player may search selectively
     threads: int | None = None
+    clock: TimeControl | None = None  # `seconds` is then the first move's share of it
 
     def __post_init__(self) -> None:
+        if self.clock and self.seconds is None:
+            object.__setattr__(self, "seconds", self.clock.share())
         if self.depth is not None and not 1 <= self.depth <= MAX_DEPTH:
             raise InputError(f"The depth must be from 1 to {MAX_DEPTH}, not {self.depth}.")
         if self.nodes is not None and not 1 <= self.nodes < UNLIMITED // 2:
@@ -61,7 +64,10 @@ class Limit:
 
     def __str__(self) -> str:
         budgets = [f"{self.nodes:,} nodes"] if self.nodes else []
-        budgets += [f"{self.seconds:g} s a move"] if self.seconds else []
+        if self.seconds:
+            budgets.append(
+                f"a clock of {self.clock}" if self.clock else f"{self.seconds:g} s a move"
+            )
         depths = [f"depth {self.max_depth}"] if self.depth or not budgets else []
         return " and ".join(budgets + depths)
 
@@ -77,6 +83,10 @@ class Player:
     @property
     def threads(self) -> int:
         return (self.weights and self.limit and self.limit.threads) or 1
+
+    @property
+    def clock(self) -> TimeControl | None:
+        return self.limit.clock if self.limit else None
 
     @property
     def search_options(self) -> SearchOptions | None:

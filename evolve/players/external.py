@@ -9,15 +9,20 @@ from typing import ClassVar, Self
 
 import psutil
 
+from evolve.play.referee.adjudication import Adjudication
 from evolve.play.referee.game import Adapter, Answer, Penalty
 from evolve.players.abilities import Ability
 from evolve.tune.space import Point, Value
+from features.evaluator import Evaluator
 from games.game import Game
+from games.records.record import Thought
 from games.rules import Move, Position
 from plytune_base.errors import InputError
+from search.analysis import forced_end
+from search.clock import MIN_SECONDS, TIME_MARGIN, Clock
 from search.engine import Engine
 from search.kernels.structs import FIRST, RANDOM, ThreadData
-from search.player import MIN_SECONDS, Limit, Player
+from search.player import Limit, Player
 
 PATIENCE = 30.0  # seconds for a move where there is no clock
 MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that a search leaves
@@ -39,6 +44,8 @@ class Conditions:
     heuristics_only: bool = False
     patience: float | None = None  # seconds for a move where there is no clock, if not PATIENCE
     caps_engines_alike: bool = False  # `memory_mb` is for outside engines as well as course files
+    time_margin: float = TIME_MARGIN  # of a game clock
+    adjudication: Adjudication = Adjudication()  # noqa: RUF009  # it is frozen
 
     @property
     def engine_memory_mb(self) -> int:
@@ -111,9 +118,28 @@ class ExternalPlayer(Player):
 
 
 def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:
+    """A player with a game clock is free of the event's time for a move."""
+    conditions = replace(conditions, clock=None) if player.clock else conditions
     if isinstance(player, ExternalPlayer):
-        return player.connect(engine.game, conditions)
-    return CompiledAdapter(engine, player, conditions)
+        adapter = player.connect(engine.game, conditions)
+    else:
+        adapter = CompiledAdapter(engine, player, conditions)
+    if player.clock:
+        adapter.clock = Clock(engine.game, player.clock, conditions.time_margin)
+    return adapter
+
+
+def unit_of(engine: Engine, player: Player) -> float:
+    """What one of a compiled search's whole points is, in the player's own."""
+    return Evaluator.of(player.weights, engine.game, engine.library).unit if player.weights else 1
+
+
+def thought_of(score: int, unit: float, depth: int | None) -> Thought:
+    """A compiled search's."""
+    margin, plies = forced_end(score)
+    if margin:
+        return Thought(mate=plies if margin > 0 else -plies, depth=depth)
+    return Thought(score * unit, depth=depth)
 
 
 class CompiledAdapter(Adapter):
@@ -122,6 +148,8 @@ class CompiledAdapter(Adapter):
         self._player = replace(player, limit=conditions.within_clock(player.limit or Limit()))
         self._chance, self._stop = random.Random(), threading.Event()
         self._threads: list[ThreadData] = []
+        self._unit = unit_of(engine, player)
+        self._packed = engine.pack_player(self._player) if player.clock else None
 
     def begin(self, start: Position, side: int, seed: int) -> None:
         self._chance.seed(seed)
@@ -135,12 +163,17 @@ class CompiledAdapter(Adapter):
         if self._player.policy == FIRST or len(legal) == 1:
             return Answer(legal[0])
         started = time.perf_counter()
+        if self.clock and self._packed is not None:
+            self._packed["time_budget"] = Limit(seconds=self.clock.share(positions[-1])).nanoseconds
+        *earlier, position = positions
         found = self._engine.search(
-            positions[-1], self._player, positions[:-1], self._stop, threads=self._threads
+            position, self._player, earlier, self._stop, threads=self._threads, packed=self._packed
         )
         assert found.move is not None
         is_late = self._clock is not None and time.perf_counter() - started > self._clock
-        return Answer(found.move, found.nodes, Penalty.RANDOM_MOVE if is_late else None)
+        penalty = Penalty.RANDOM_MOVE if is_late else None
+        thought = thought_of(found.score, self._unit, found.depth)
+        return Answer(found.move, found.nodes, penalty, thought=thought)
 
     def interrupt(self) -> None:
         self._stop.set()

@@ -12,10 +12,15 @@ from features.library import Library
 from features.weights import Weights
 from games.game import Game
 from plytune_base.errors import InputError, found_in, tidy, unknown
+from search.clock import TimeControl
 from search.engine import Engine
 from search.player import Limit, Player
 
 PlayerSpec = str | os.PathLike[str] | Weights
+
+_NUMBER = r"-?(?:[0-9]*\.)?[0-9]+"
+_CLOCK = rf"(?P<base>{_NUMBER}) *s? *\+ *(?P<increment>{_NUMBER}) *s?"
+_TIME = re.compile(rf"(?:{_CLOCK}|(?P<seconds>{_NUMBER}) *s)(?: *x *(?P<threads>[0-9]{{1,9}}))?")
 
 
 @dataclass(frozen=True)
@@ -110,8 +115,8 @@ class Resolver:
         named, _, suffix = source.rpartition("@")
         if named and self._kind_of(named):
             return InputError(
-                f"{suffix!r} is not a limit. Write {named}@3 for a depth, or {named}@0.5s for a "
-                "time."
+                f"{suffix!r} is not a limit. Write {named}@3 for a depth, {named}@0.5s for a "
+                f"time a move, or {named}@10+0.1 for a game clock."
             )
         return unknown("player", source, (name for kind in self._kinds for name in kind.names()))
 
@@ -123,15 +128,30 @@ def abilities_of(player: Player) -> frozenset[Ability]:
 
 
 def split_limit(text: str) -> tuple[str, Limit | None]:
-    """`baseline@3`, `baseline@0.5s` or `baseline@0.5sx2` as the player and its own limit."""
+    """`baseline@3`, `@0.5s`, `@10+0.1` or `@0.5sx2` as the player and its own limit."""
     source, _, suffix = text.rpartition("@")
     if source and re.fullmatch(r"-?[0-9]{1,9}", tidy(suffix)):
         return source, Limit(depth=int(tidy(suffix)))
-    if source and (
-        time := re.fullmatch(r"(-?(?:[0-9]*\.)?[0-9]+) *s(?: *x *([0-9]{1,9}))?", tidy(suffix))
-    ):
-        return source, Limit(seconds=float(time[1]), threads=int(time[2]) if time[2] else None)
+    if source and (time := _TIME.fullmatch(tidy(suffix))):
+        threads = int(time["threads"]) if time["threads"] else None
+        if time["seconds"]:
+            return source, Limit(seconds=float(time["seconds"]), threads=threads)
+        return source, Limit(clock=_clock(time), threads=threads)
     return text, None
+
+
+def read_clock(text: str | None) -> TimeControl | None:
+    """That of `--clock`, where an increment of 0 may be left out."""
+    if text is None:
+        return None
+    written = tidy(str(text))
+    if not (found := re.fullmatch(_CLOCK, written if "+" in written else f"{written}+0")):
+        raise InputError(f"--clock takes seconds and an increment, as in 10+0.1, not {text!r}.")
+    return _clock(found)
+
+
+def _clock(written: re.Match[str]) -> TimeControl:
+    return TimeControl(float(written["base"]), float(written["increment"]))
 
 
 def _name_of(weights: Weights) -> str:

@@ -21,7 +21,8 @@ from experiments.runs.run import Context, Run
 from experiments.studies.findings import terms_in_words
 from features.weights import Weights
 from plytune_base.errors import InputError
-from search.player import MAX_SECONDS, Limit, Player
+from search.clock import MAX_SECONDS
+from search.player import Limit, Player
 
 SHORTEST_TIME = 0.00001  # about a hundred compiled nodes
 

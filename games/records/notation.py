@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from games import kalah
 from games.game import Game
-from games.records.record import RESULTS, GameRecord, final_result, result_of_margin
+from games.records.record import RESULTS, GameRecord, Thought, final_result, result_of_margin
 from games.records.scanner import DASH, GAP, PASSING, WrittenGame, scan
 from games.records.table import table_rows
 from games.rules import Move, Position
@@ -123,9 +123,11 @@ class Notation:
         result = self.format_result(record)
         players = dict(zip(COLOURS, record.players, strict=True))
         tags = {"Event": EVENT, **players, "Result": result, **self.setup_tags(record)}
+        tags |= record.tags
         words = ["1..."] if record.start.side else []
-        for ply, move in enumerate(self.written_moves(record), start=record.start.side):
+        for ply, (move, thought) in enumerate(self.written(record), start=record.start.side):
             words.append(move if ply % 2 else f"{ply // 2 + 1}. {move}")
+            words += [f"{{{comment}}}"] if (comment := thought.comment()) else []
         moves = textwrap.wrap(" ".join([*words, result]), 80, break_on_hyphens=False)
         return "\n".join([*(_format_tag(*tag) for tag in tags.items()), "", *moves, ""])
 
@@ -135,8 +137,10 @@ class Notation:
     def setup_tags(self, record: GameRecord) -> dict[str, str]:
         return {"FEN": self.game.format_position(record.start)}
 
-    def written_moves(self, record: GameRecord) -> list[str]:
-        return [self.game.format_move(move) for move in record.moves]
+    def written(self, record: GameRecord) -> list[tuple[str, Thought]]:
+        """The moves that a file shows."""
+        moves = map(self.game.format_move, record.moves)
+        return list(zip(moves, record.all_thoughts, strict=True))
 
 
 def _read_result(text: str) -> float | None:

@@ -8,7 +8,7 @@ from games.othello import START
 from games.othello.rules import PASS
 from games.records import ggf, wthor
 from games.records.notation import Notation
-from games.records.record import GameRecord, final_result
+from games.records.record import GameRecord, Thought, final_result
 from games.records.retrace import line_to
 from games.records.scanner import DASH, GAP, PASSING, WrittenGame
 
@@ -47,7 +47,7 @@ class OthelloNotation(Notation):
         if record.start != START:
             return b""
         if suffix == wthor.SUFFIX:
-            return wthor.encode_game(self.written_moves(record), self._score(record))
+            return wthor.encode_game(self._squares(record), self._score(record))
         return f"{self._transcript(record)}\n".encode()
 
     def join(self, parts: Sequence[bytes], suffix: str, notes: list[str]) -> bytes:
@@ -69,12 +69,15 @@ class OthelloNotation(Notation):
     def setup_tags(self, record: GameRecord) -> dict[str, str]:
         return {} if record.start == START else super().setup_tags(record)
 
-    def written_moves(self, record: GameRecord) -> list[str]:
-        return [self.game.format_move(move) for move in record.moves if move != PASS]
+    def written(self, record: GameRecord) -> list[tuple[str, Thought]]:
+        return [each for each in super().written(record) if each[0] != self.game.format_move(PASS)]
+
+    def _squares(self, record: GameRecord) -> list[str]:
+        return [move for move, _ in self.written(record)]
 
     def _transcript(self, record: GameRecord) -> str:
         result = "" if self._is_finished(record) else f" {self.format_result(record)}"
-        return "".join(self.written_moves(record)) + result
+        return "".join(self._squares(record)) + result
 
     def _is_finished(self, record: GameRecord) -> bool:
         return final_result(self.game, record.positions(self.game)[-1]) is not None

@@ -19,7 +19,7 @@ class Computer:
         self.adapter = connect(engine, player, Conditions(memory_mb=MEMORY_MB))
         self._has_process = isinstance(player, ExternalPlayer)
         self._thread = ThreadPoolExecutor(1)
-        self.ready = self._thread.submit(self.adapter.begin, start, side, seed)
+        self.ready = self._thread.submit(self.adapter.start_game, start, side, seed)
 
     def think(self, positions: Sequence[Position], moves: Sequence[Move]) -> Future[Answer]:
         return self._thread.submit(self._choose, list(positions), list(moves))
@@ -36,4 +36,4 @@ class Computer:
             self.ready.result()
         except InputError as error:
             return Answer(penalty=Penalty.FORFEIT, reason=str(error))
-        return self.adapter.choose(positions, moves)
+        return self.adapter.take_turn(positions, moves)

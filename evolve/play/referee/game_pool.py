@@ -84,12 +84,12 @@ class GamePool:
         Results do not depend on what else a core has played: a player is loaded afresh, unless
         its protocol has it forget earlier games.
         """
-        game, pairs = self.engine.game, []
+        game, adjudication, pairs = self.engine.game, self.conditions.adjudication, []
         with ExitStack() as stack:
             adapters = [stack.enter_context(self.connected(player)) for player in players]
             for start, pair_seeds in zip(openings, seeds, strict=True):
                 pair = [
-                    referee_game(game, by_side, start, seed, epsilon, self._stopped)
+                    referee_game(game, by_side, start, seed, epsilon, self._stopped, adjudication)
                     for by_side, seed in zip((adapters, adapters[::-1]), pair_seeds, strict=True)
                 ]
                 pairs.append(pair)

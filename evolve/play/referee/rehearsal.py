@@ -37,7 +37,7 @@ def rehearse(pool: GamePool, player: Player, is_timed: bool) -> Rehearsal:
         adapter.begin(positions[0], 0, 0)
         loading = time.perf_counter() - started
         for ply in [*removals, *[len(moves) // 3] * is_timed]:
-            adapter.begin(positions[0], positions[ply].side, 0)
+            adapter.start_game(positions[0], positions[ply].side, 0)
             started = time.perf_counter()
             answer = adapter.choose(positions[: ply + 1], moves[:ply])
             seconds = loading + (time.perf_counter() - started) * len(moves)

@@ -1,6 +1,7 @@
 """Outside Othello engines, spoken to in the Go Text Protocol."""
 
 import io
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -52,7 +53,7 @@ class GtpEngine(OutsideEngine):
 
     def with_default(self, limit: Limit) -> Self:
         """Its strength is set by its command line, whatever the others are allowed."""
-        return self
+        return super().with_default(limit) if limit.clock else self
 
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
         too_slow = Penalty.RANDOM_MOVE if conditions.clock else Penalty.STALL
@@ -121,8 +122,11 @@ class GtpAdapter(EngineAdapter):
         too_slow = Penalty.STALL  # until it is on the clock
         try:
             process = self._catch_up([*self._opening, *moves])
-            too_slow = self._too_slow
-            reply = _ask(process, f"genmove {COLOURS[position.side]}", self._seconds)
+            too_slow, colour, seconds = self._too_slow, COLOURS[position.side], self._seconds
+            if self.clock:  # an engine need not know the command, so a refusal is no fault
+                seconds = self.clock.deadline
+                _reply(process, f"time_left {colour} {int(self.clock.left)} 0", seconds)
+            reply = _ask(process, f"genmove {colour}", seconds)
             move = read_move(self._game, position, reply)
         except (EngineError, TimeoutError) as error:
             return self._fault(error, too_slow)
@@ -135,6 +139,8 @@ class GtpAdapter(EngineAdapter):
             _set_game(process)
             _ask(process, "boardsize 8", PATIENCE)
         _ask(process, "clear_board", PATIENCE)
+        if self.clock:
+            _reply(process, f"time_settings {math.ceil(self.clock.control.seconds)} 0 0", PATIENCE)
         self._told, self._known = 0, self._game.start()
         return process
 

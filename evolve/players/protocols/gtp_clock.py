@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from search.player import MAX_SECONDS, MIN_SECONDS, Limit
+from search.clock import MAX_SECONDS, MIN_SECONDS
+from search.player import Limit
 
 RESERVE_SECONDS = 0.6  # clients round the time left to whole seconds
 

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from evolve.play.referee.game import Answer, Penalty
@@ -22,12 +22,14 @@ from evolve.players.protocols.outside_engine import (
 )
 from evolve.tune.space import Point
 from games.game import Game
+from games.records.record import Thought
 from games.rules import Move, Position
 from plytune_base.errors import InputError, unknown
 from search.player import Limit, Player
 
 LONGEST_LINE = 4096  # bytes
 REPLIES = ("option", "ready", "bestmove", "error")
+_REPORTED = r" (nodes|score|depth) ([-+]?[0-9]{1,15}(?:\.[0-9]+)?)\b"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,8 +110,8 @@ class LineAdapter(EngineAdapter):
         self.declared: tuple[DeclaredParameter, ...] = ()  # once a game has begun
         self._game, self._settings = game, engine.settings()
         limit = conditions.within_clock(engine.limit or Limit())
-        self._go, self._patience = format_go(limit), conditions.seconds_to_hang
-        self._clock = conditions.clock or (limit.seconds and limit.seconds + GRACE_SECONDS)
+        self._limit, self._patience = limit, conditions.seconds_to_hang
+        self._move_seconds = conditions.clock or (limit.seconds and limit.seconds + GRACE_SECONDS)
         self._seed, self._position = 0, ""
         self._moves: list[str] = []
 
@@ -128,15 +130,22 @@ class LineAdapter(EngineAdapter):
         if len(legal) == 1:
             return Answer(legal[0])
         self._moves += [move_word(self._game, move) for move in moves[len(self._moves) :]]
-        question = [self._position, " ".join(["moves", *self._moves]), self._go]
+        limit, seconds = self._limit, self._move_seconds
+        if self.clock:
+            limit, seconds = (
+                replace(limit, seconds=self.clock.share(positions[-1])),
+                self.clock.deadline,
+            )
+        question = [self._position, " ".join(["moves", *self._moves]), format_go(limit)]
         too_slow = Penalty.STALL  # until it is on the clock
         try:
             process = self._process or self._new_game()
-            too_slow = Penalty.RANDOM_MOVE if self._clock else Penalty.STALL
-            *_, reply = _ask(process, question, "bestmove", self._clock or self._patience)
-            word = "".join(reply.split()[1:2])
-            nodes = re.search(r" nodes ([0-9]{1,15})\b", reply)
-            return Answer(read_move(self._game, positions[-1], word), int(nodes[1]) if nodes else 0)
+            too_slow = Penalty.RANDOM_MOVE if seconds else Penalty.STALL
+            *_, reply = _ask(process, question, "bestmove", seconds or self._patience)
+            move = read_move(self._game, positions[-1], "".join(reply.split()[1:2]))
+            said = {name: float(number) for name, number in re.findall(_REPORTED, reply)}
+            thought = Thought(said.get("score"), depth=int(said.get("depth", 0)) or None)
+            return Answer(move, max(int(said.get("nodes", 0)), 0), thought=thought)
         except (EngineError, TimeoutError) as error:
             return self._fault(error, too_slow)
 

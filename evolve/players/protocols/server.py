@@ -62,8 +62,8 @@ class ServedPlayer:
             self._connected = player
         seen, self._seen = self._seen, []
         if not seen or seen != positions[: len(seen)] or self._side != position.side:
-            self._adapter.begin(positions[0], position.side, self.chance.getrandbits(32))
-        answer = self._adapter.choose(positions, moves)
+            self._adapter.start_game(positions[0], position.side, self.chance.getrandbits(32))
+        answer = self._adapter.take_turn(positions, moves)
         if answer.penalty is None:
             # With its move, as an engine has played that on its own board.
             self._seen = [*positions, self.game.play(position, answer.move)]
