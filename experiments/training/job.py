@@ -79,48 +79,59 @@ class TuningJob(ABC, Generic[Result]):
         return settings, plan.games
 
     def tune(self, name: str | None) -> Result:
-        plan, (settings, budget) = self.plan, self._identity()
-        with open_run(self.context, "tune", name, settings, budget) as run:
-            self.run, self.clock = run, Clock(run, plan.minutes, plan.started)
-            self.tuner = self.begin(Journal(run.folder / STUDY_FILE))
-            generations = self._play_generations()
-            games = generations * self.games_per_generation
-            run.keep(TRIALS_FILE, to_csv(self.tuner.trials()))
-            run.tracked.set_tag("generations", str(generations))
-            is_whole = budget and budget < games + self.games_per_generation
-            run.tracked.set_tag("budget", str(budget if is_whole else games))
-            if far := self.tuner.on_bounds(generations):
-                self.notes.append(
-                    f"At the edge of the search: {', '.join(far)}. Tune the result again to let "
-                    "them go further."
-                )
+        with open_run(self.context, "tune", name, *self._identity()) as run:
+            return self.tune_in(run)
 
-            # An interrupted run may have gone past the budget that it is now finished on.
-            answer = self.tuner.answer(generations)
-            tuned = self.tuner.problem.player(answer)
-            has_won = self.wins_race(self.race_step(generations), tuned, self.start, games)
-            run.tracked.set_tag(KEPT_START_TAG, str(not has_won))
-            return self.hand_over(answer, has_won, games)
+    def tune_in(self, run: Run) -> Result:
+        """The job alone, which may be a stage of a larger run."""
+        plan = self.plan
+        self.run, self.clock = run, Clock(run, plan.minutes, plan.started)
+        self.tuner = self.begin(Journal(run.folder / STUDY_FILE))
+        generations = self._play_generations() if self.wants_generations() else 0
+        games, budget = generations * self.games_per_generation, 0 if plan.minutes else plan.games
+        run.keep(TRIALS_FILE, to_csv(self.tuner.trials()))
+        run.tracked.set_tag("generations", str(generations))
+        is_whole = budget and (budget < games + self.games_per_generation or not games)
+        run.tracked.set_tag("budget", str(budget if is_whole else games))
+        if far := self.tuner.on_bounds(generations):
+            self.notes.append(
+                f"At the edge of the search: {', '.join(far)}. Tune the result again to let "
+                "them go further."
+            )
+
+        # An interrupted run may have gone past the budget that it is now finished on.
+        answer = self.tuner.answer(generations)
+        tuned, step = self.tuner.problem.player(answer), self.race_step(generations)
+        has_won = bool(games) and self.wins_race(step, tuned, self.start, games)
+        run.tracked.set_tag(KEPT_START_TAG, str(not has_won))
+        return self.hand_over(answer, has_won, games)
 
     def wins_race(self, step: str, challenger: Player, holder: Player, games: int) -> bool:
         """Around a good start, noise can carry a search downhill. So what is new must win a match.
 
         Its games are from the tuning pool, and its figure is never shown.
         """
+        return self.is_won(
+            self.match(step, challenger, holder, Pool.TUNING, self.race_games(games))
+        )
+
+    def is_won(self, match: MatchResult) -> bool:
         bar = self.run.remember("race-bar", float, lambda: MORE_LIKELY_THAN_NOT)
-        race = self.match(step, challenger, holder, Pool.TUNING, self.race_games(games))
-        return race.judge(lambda rating: "won" if rating.los > bar else "lost") == "won"
+        return match.judge(lambda rating: "won" if rating.los > bar else "lost") == "won"
 
     def match(
         self, step: str, player: Player, opponent: Player, pool: Pool, games: int
     ) -> MatchResult:
+        return self.run.remember(
+            step, MatchResult, lambda: self.play(step, player, opponent, pool, games)
+        )
+
+    def play(
+        self, step: str, player: Player, opponent: Player, pool: Pool, games: int
+    ) -> MatchResult:
         openings = RandomOpenings(self.context.engine, pool, self.seed_of(step))
         progress = self.context.progress
-        return self.run.remember(
-            step,
-            MatchResult,
-            lambda: play_match(self.arena, player, opponent, openings, games, progress=progress),
-        )
+        return play_match(self.arena, player, opponent, openings, games, progress=progress)
 
     def race_step(self, generations: int) -> str:
         return f"race-{generations * self.games_per_generation}"
@@ -143,6 +154,10 @@ class TuningJob(ABC, Generic[Result]):
     @property
     def games_per_generation(self) -> int:
         return self.tuner.games_per_generation
+
+    def wants_generations(self) -> bool:
+        """Whether they would add enough to the start to be worth their games."""
+        return True
 
     def has_time_for_a_generation(self) -> bool:
         return self.clock.left > 0 or not self.tuner.generations
