@@ -38,7 +38,7 @@ COURSE = CheckersCourse(
     player_marks=("minimax", _ANY_SEARCH),
     fallback_depth=3,
     others=("checkers", "minimax"),
-    game_functions=("minimax", "read_window_events"),  # the second is in inert_pygame
+    game_functions=("minimax",),
     side_names=("Red", "White"),
     scoring="checks:scoring",
 )

@@ -11,12 +11,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from classroom.courses.checkers import inert_pygame
 from classroom.courses.checkers.board import CheckersBoards, own_board_classes
 from evolve.players.host.outcomes import Fault, LoadProblem
 from evolve.players.host.program_files import contents
 from evolve.players.host.protocol import Rows, Setup
 from evolve.players.host.scaffold import Scaffold, project_folder
+from plytune_base.loading.stand_ins import INERT, StandInFinder
+import sys
 from evolve.players.worker.adapter import CourseAdapter
 from evolve.players.worker.binding import bind, has_role
 from evolve.players.worker.diagnosis import BadAnswer
@@ -35,7 +36,7 @@ ODD_RULES = (
 class CheckersAdapter(CourseAdapter):
     def __init__(self, scaffold: Scaffold, setup: Setup) -> None:
         super().__init__(scaffold, setup)
-        inert_pygame.install()
+        sys.meta_path.insert(0, StandInFinder("pygame"))
         self.kit = private_kit_module(self.scaffold.kit_folder, "minimax.algorithm")
         self.rules = CheckersBoards(self.kit.Board)
 
@@ -120,8 +121,8 @@ class CheckersAdapter(CourseAdapter):
         """A search uses it only to draw, so the kit's may stand in for one that does not load."""
         package = self.boards.board_class.__module__.rpartition(".")[0]
         with suppress(Exception):
-            return importlib.import_module(f"{package}.game".lstrip(".")).Game(inert_pygame.INERT)
-        return self.kit.Game(inert_pygame.INERT)
+            return importlib.import_module(f"{package}.game".lstrip(".")).Game(INERT)
+        return self.kit.Game(INERT)
 
     def _compares_player_with_color(self) -> bool:
         """The course's `main.py` passes WHITE, so some write `if max_player == WHITE`."""

@@ -11,19 +11,26 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.machinery import all_suffixes
+from importlib.machinery import PathFinder
 from itertools import product
+import sys
+from plytune_base import PACKAGES
 from pathlib import Path
 
 from evolve.players.host.named_files import named_files, named_folders, quoted_texts
 from evolve.players.host.scaffold import SCAFFOLDS, project_folder
 
 MODULE_SUFFIXES = tuple(all_suffixes())
+MOST_FOLDERS_UP = 3
+MOST_NEIGHBOURS = 30  # a folder with more modules is no one program's
 
 _IMPORT = re.compile(
     r"(?m)(?:^|[;:\r])[ \t]*(?:from[ \t]*([\w.]+)[ \t]+)?import\b[ \t]*"
     r"(\([^)]*\)|(?:[\w., \t]|\\\r?\n)*)"
 )
 _IMPORTS_BY_NAME = re.compile(r"import_module|__import__|__all__")
+_DEFINED = re.compile(r"\bdef\s+(\w+)")
+_BOARD_CLASS = re.compile(r"(?ms)^class\s+\w*(?:Board|State|Game|Position)\b.*?(?=^\w|\Z)")
 _LOOKS_ABOVE = re.compile(
     r"""["']\.\.["'/]|\.parent\.parent|parents\[1|pardir|dirname\([\w.]*dirname"""
 )
@@ -48,6 +55,8 @@ class ProgramFiles:
     imported: tuple[Path, ...]  # `main`, and what its import statements lead to
     modules: tuple[Path, ...]  # those, and the ones that are loaded with no such statement
     data: tuple[Path, ...]
+    above: tuple[Path, ...] = ()  # the folders above `main` from which it imports, nearest first
+    companions: tuple[Path, ...] = ()  # modules that it does not load, which may make its boards
 
     @classmethod
     def of(
@@ -60,6 +69,7 @@ class ProgramFiles:
         main = file.resolve()
         sources: dict[Path, str] = {}
         roots = [main.parent, project_folder(main)]
+        above: set[Path] = set()
 
         def follow(modules: list[Path]) -> list[Path]:
             for module in modules:  # the list grows as it is read
@@ -69,6 +79,9 @@ class ProgramFiles:
                         roots.append(main.parent.parent)
                     if "sys.path" in source:
                         roots.extend(named_folders(module.parent, source))
+                    elif module.parent == main.parent:
+                        above.update(folders := _folders_above(module, source, suffixes, roots))
+                        roots.extend(folders)
                     found = imported_modules(module, source, suffixes, roots)
                     modules += [each for each in found if each not in modules]
             return modules
@@ -80,9 +93,22 @@ class ProgramFiles:
             data = named_files([*roots, *(m.parent for m in sources)], sources.values())
             if not follow([f for f in data if f.suffix == ".py" and f not in sources]):
                 break
-        return cls(
-            main, tuple(imported), tuple(sources), tuple(f for f in data if f not in sources)
-        )
+        modules, data = tuple(sources), [f for f in data if f not in sources]
+        folders = sorted(above, reverse=True)
+        companions = _companions(main, sources, [main.parent, *folders], source_of)
+        follow(companions)
+        others = (f for f in sources if f not in modules)
+        return cls(main, tuple(imported), modules, tuple(data), tuple(folders), tuple(others))
+
+    @property
+    def package(self) -> str:
+        """The dotted name of the package that `main` is imported from, if it is."""
+        for folder in self.above:
+            parts = self.main.parent.relative_to(folder).parts
+            names = (name for each in self.imported for name in _imported_names(_text(each)))
+            if any(name.startswith((".", f"{parts[0]}.")) for name in names):
+                return ".".join(parts)
+        return ""
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -91,7 +117,7 @@ class ProgramFiles:
     @property
     def root(self) -> Path:
         """The folder that a copy stands for. A file elsewhere is read where it is."""
-        root = project_folder(self.main)
+        root = min([project_folder(self.main), *self.above])
         above = (f for f in self.files if f.is_relative_to(root.parent))
         return root if all(f.is_relative_to(root) for f in above) else root.parent
 
@@ -115,7 +141,7 @@ class ProgramFiles:
     def copy_to(self, folder: Path) -> Path:
         """Make a copy that plays by itself, and return its `main`."""
         root = self.root
-        for file in self.files:
+        for file in (*self.files, *self.companions):
             if file.is_relative_to(root):
                 copy = folder / file.relative_to(root)
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -141,6 +167,66 @@ def imported_modules(
             yield from (each for each in found if each != file and os.path.isfile(each))  # noqa: PTH113
             if module != file and os.path.isfile(module):  # noqa: PTH113
                 break
+
+
+def _folders_above(
+    file: Path, source: str, suffixes: Sequence[str], roots: Sequence[Path]
+) -> list[Path]:
+    """Where a file in a package or a subfolder finds the modules that are not beside it."""
+
+    def holds(folder: Path, name: str) -> bool:
+        path = folder.joinpath(*name.split("."))
+        files = [f"{stem}{end}" for stem in (path, path / "__init__") for end in suffixes]
+        return any(map(os.path.isfile, files))
+
+    parents = [
+        folder
+        for folder in file.parents[1 : 1 + MOST_FOLDERS_UP]
+        if not holds(folder, "plytune_base")
+    ]
+    found: list[Path] = []
+    for name in _imported_names(source):
+        package, dots = name.partition(".")[0], len(name) - len(name.lstrip("."))
+        if dots:
+            found += parents[dots - 1 : dots]
+        elif not (package in sys.stdlib_module_names or any(holds(r, name) for r in roots)):
+            holders = [folder for folder in parents if holds(folder, name)][:1]
+            is_library = name == package and name not in PACKAGES and holders and _installed(name)
+            is_kit = name in _course_modules()
+            found += [] if is_library or is_kit else holders
+    return found
+
+
+def _installed(package: str) -> bool:
+    spec = PathFinder.find_spec(package)
+    return bool(spec and "-packages" in (spec.origin or ""))
+
+
+def _course_modules() -> set[str]:
+    files = (name for each in SCAFFOLDS.values() for name in each.scaffold_files)
+    return {name.removesuffix(".py").replace("/", ".") for name in files}
+
+
+def _companions(
+    main: Path, sources: dict[Path, str], folders: list[Path], source_of: Callable[[Path], str]
+) -> list[Path]:
+    """Modules nearby that import `main`, or have a class of board with methods that it calls."""
+    nearby = [file for folder in folders for file in sorted(folder.glob("[!.]*.py"))]
+    imports = set(_imported_names(sources[main]))
+    if len(nearby) > MOST_NEIGHBOURS or imports & (_course_modules() - {"main"}):
+        return []
+    lacking = set(re.findall(r"\.(\w+)\(", sources[main]))
+    lacking -= {name for source in sources.values() for name in _DEFINED.findall(source)}
+    lacking -= {*dir(list), *dir(dict), *dir(str), *dir(set)}
+
+    def belongs(file: Path) -> bool:
+        source = source_of(file)
+        classes = "".join(_BOARD_CLASS.findall(source))
+        return not lacking.isdisjoint(_DEFINED.findall(classes)) or main in imported_modules(
+            file, source, (".py",), folders
+        )
+
+    return [f for f in nearby if f not in sources and "test" not in f.stem and belongs(f)]
 
 
 def _imported_names(source: str) -> Iterator[str]:

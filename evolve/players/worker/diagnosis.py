@@ -10,7 +10,7 @@ from types import ModuleType
 
 from evolve.players.host.outcomes import Fault, LoadError, LoadProblem
 from evolve.players.host.protocol import CELL_MARK
-from evolve.players.worker.top_level import GameStarted
+from plytune_base.loading.top_level import GameStarted
 
 REASON_CHARACTERS = 300
 PYTHON_2_NAMES = ("xrange", "raw_input", "unicode", "basestring", "long", "cmp", "execfile")

@@ -3,14 +3,18 @@
 import importlib
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from evolve.players.host.scaffold import Scaffold
-from evolve.players.worker.top_level import run_without_games
+from plytune_base.loading.stand_ins import StandInFinder
+from plytune_base.loading.top_level import SKIPPED, run_without_games
+from evolve.players.host.program_files import ProgramFiles
+from contextlib import contextmanager
 from plytune_base import PACKAGES
 
 
@@ -28,7 +32,11 @@ def private_kit_module(kit: Path, name: str) -> ModuleType:
 
 
 class PlayerImports:
-    """An import hook for one player file. `notes` tells what it skipped or replaced."""
+    """An import hook for one player file. `notes` tells what it skipped or replaced.
+
+    A file that is written for no course also gets the folders above it from which it imports,
+    and stand-ins for its display.
+    """
 
     def __init__(self, file: Path, scaffold: Scaffold, edits: Mapping[str, str]) -> None:
         self.edits = edits
@@ -38,16 +46,27 @@ class PlayerImports:
         self.notes: list[str] = []
         self._in_package = scaffold.has_package(file.parent.name)
         self.folders = [file.parent.parent, file.parent] if self._in_package else [file.parent]
+        self.loaded: set[str] = set()  # the names of the player's own modules
+        self._hooks: list[Any] = [self]
+        self._package = ""
+        if not scaffold.game_functions:
+            program = ProgramFiles.of(file)
+            self.folders = [*reversed(program.above), file.parent]
+            self._hooks.append(StandInFinder())
+            self._package = program.package
 
     def import_player(self) -> ModuleType:
-        """Install the hook, then run the player's file."""
+        """Install the hook, then run the player's file. Another call runs its modules afresh."""
         for name in list(sys.modules):
-            if name.partition(".")[0] in PACKAGES:
+            if name.partition(".")[0] in PACKAGES or name in self.loaded:
                 del sys.modules[name]
-        sys.path[:0] = map(str, self.folders)
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        self.notes.clear()
+        if self not in sys.meta_path:
+            self._install()
         sys.argv = [str(self.file)]
         name = self.file.stem
+        if self._package and name.isidentifier():
+            return importlib.import_module(f"{self._package}.{name}")
         if self._in_package:
             name = f"{self.file.parent.name}.{name}"
         elif name in {*self.scaffold.rules, *sys.modules, *sys.stdlib_module_names} or "." in name:
@@ -57,6 +76,27 @@ class PlayerImports:
         loader.exec_module(module)
         return module
 
+    @contextmanager
+    def suspended(self) -> Iterator[None]:
+        """For importing a library, which must not get the player's namesakes of its modules."""
+        own = {name: sys.modules.pop(name) for name in self.loaded & set(sys.modules)}
+        sys.path[:] = [each for each in sys.path if Path(each) not in self.folders]
+        sys.meta_path[:] = [each for each in sys.meta_path if each not in self._hooks]
+        try:
+            yield
+        finally:
+            self._install()
+            sys.modules.update(own)
+
+    def _install(self) -> None:
+        sys.path[:0] = map(str, self._search_order())
+        place = sys.meta_path.index(PathFinder)
+        sys.meta_path[place:place] = self._hooks
+
+    def _search_order(self) -> list[Path]:
+        """Beside a file that is run as a script, or else from the top of its project."""
+        return self.folders if self._in_package or self._package else self.folders[::-1]
+
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
@@ -65,7 +105,9 @@ class PlayerImports:
         package = name.partition(".")[0]
         if path is not None and not any((folder / package).is_dir() for folder in self.folders):
             return None
-        spec = PathFinder.find_spec(name, path or list(map(str, self.folders)))
+        spec = PathFinder.find_spec(name, path or list(map(str, self._search_order())))
+        if spec and spec.loader is None and len(self._hooks) > 1:
+            self.loaded.add(name)  # a folder with no __init__.py keeps its modules as attributes
         if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):
             spec.loader = _OwnLoader(name, Path(spec.origin), self)
         if name in self.scaffold.others:
@@ -118,11 +160,17 @@ class _OwnLoader(SourceFileLoader):
         return spec
 
     def exec_module(self, module: ModuleType) -> None:
-        edited = self.imports.edits.get(str(self.file), "").encode("latin-1")
-        skipped = run_without_games(module, self.file, self.imports.scaffold.game_functions, edited)
-        if skipped:
+        imports, games = self.imports, self.imports.scaffold.game_functions
+        imports.loaded.add(self.name)
+        edited = imports.edits.get(str(self.file), "").encode("latin-1")
+        skipped = run_without_games(module, edited or self.file.read_bytes(), str(self.file), games)
+        if skipped and games:
             place = f"{self.file.name}:{skipped[0]}"
-            self.imports.notes.append(f"skipped the game or exit at the top level of {place}")
+            imports.notes.append(f"skipped the game or exit at the top level of {place}")
+        elif skipped:
+            why = vars(module)[SKIPPED][skipped[0]]
+            more = f", and {len(skipped) - 1} more after it" if skipped[1:] else ""
+            imports.notes.append(f"skipped line {skipped[0]} of {self.file.name} ({why}){more}")
 
 
 class _RulesLoader(_OwnLoader):
@@ -139,7 +187,8 @@ class _RulesLoader(_OwnLoader):
                 f"the kit replaces {self.file.name}, which fails with {type(error).__name__}"
             )
         kit_module = ModuleType(self.name)
-        run_without_games(kit_module, self.imports.kit / self.file.name, ())
+        kit_file = self.imports.kit / self.file.name
+        run_without_games(kit_module, kit_file.read_bytes(), str(kit_file))
         _add_missing(module, kit_module)
 
 
