@@ -4,6 +4,7 @@ import importlib
 import inspect
 import math
 import re
+import sys
 from collections.abc import Callable, Collection, Hashable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -16,12 +17,11 @@ from evolve.players.host.outcomes import Fault, LoadProblem
 from evolve.players.host.program_files import contents
 from evolve.players.host.protocol import Rows, Setup
 from evolve.players.host.scaffold import Scaffold, project_folder
-from plytune_base.loading.stand_ins import INERT, StandInFinder
-import sys
 from evolve.players.worker.adapter import CourseAdapter
 from evolve.players.worker.binding import bind, has_role
 from evolve.players.worker.diagnosis import BadAnswer
 from evolve.players.worker.imports import private_kit_module
+from plytune_base.loading.stand_ins import INERT, StandInFinder
 
 ROLES, WINDOW = ("board", "depth", "max_player", "game"), ("alpha", "beta")
 WHITE_AHEAD = ["." * 8] * 2 + [".w.w.w.w", "." * 8, "." * 8, "r......."] + ["." * 8] * 2

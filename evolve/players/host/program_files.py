@@ -7,18 +7,17 @@ import hashlib
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from importlib.machinery import all_suffixes
-from importlib.machinery import PathFinder
-from itertools import product
-import sys
-from plytune_base import PACKAGES
+from importlib.machinery import PathFinder, all_suffixes
+from itertools import chain, islice, product
 from pathlib import Path
 
 from evolve.players.host.named_files import named_files, named_folders, quoted_texts
 from evolve.players.host.scaffold import SCAFFOLDS, project_folder
+from plytune_base import PACKAGES
 
 MODULE_SUFFIXES = tuple(all_suffixes())
 MOST_FOLDERS_UP = 3
@@ -191,14 +190,14 @@ def _folders_above(
             found += parents[dots - 1 : dots]
         elif not (package in sys.stdlib_module_names or any(holds(r, name) for r in roots)):
             holders = [folder for folder in parents if holds(folder, name)][:1]
-            is_library = name == package and name not in PACKAGES and holders and _installed(name)
-            is_kit = name in _course_modules()
-            found += [] if is_library or is_kit else holders
+            if holders and not _is_installed(name) and name not in _course_modules():
+                found += holders
     return found
 
 
-def _installed(package: str) -> bool:
-    spec = PathFinder.find_spec(package)
+def _is_installed(name: str) -> bool:
+    """A project's folder may have the name of a package that it imports, as `chess` may."""
+    spec = None if "." in name or name in PACKAGES else PathFinder.find_spec(name)
     return bool(spec and "-packages" in (spec.origin or ""))
 
 
@@ -211,9 +210,10 @@ def _companions(
     main: Path, sources: dict[Path, str], folders: list[Path], source_of: Callable[[Path], str]
 ) -> list[Path]:
     """Modules nearby that import `main`, or have a class of board with methods that it calls."""
-    nearby = [file for folder in folders for file in sorted(folder.glob("[!.]*.py"))]
-    imports = set(_imported_names(sources[main]))
-    if len(nearby) > MOST_NEIGHBOURS or imports & (_course_modules() - {"main"}):
+    if not _course_modules().isdisjoint(_imported_names(sources[main])):
+        return []
+    nearby = sorted(islice(chain(*(f.glob("[!.]*.py") for f in folders)), MOST_NEIGHBOURS + 1))
+    if len(nearby) > MOST_NEIGHBOURS:
         return []
     lacking = set(re.findall(r"\.(\w+)\(", sources[main]))
     lacking -= {name for source in sources.values() for name in _DEFINED.findall(source)}

@@ -4,18 +4,18 @@ import importlib
 import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from evolve.players.host.program_files import ProgramFiles
 from evolve.players.host.scaffold import Scaffold
+from plytune_base import PACKAGES
 from plytune_base.loading.stand_ins import StandInFinder
 from plytune_base.loading.top_level import SKIPPED, run_without_games
-from evolve.players.host.program_files import ProgramFiles
-from contextlib import contextmanager
-from plytune_base import PACKAGES
 
 
 def private_kit_module(kit: Path, name: str) -> ModuleType:

@@ -1,0 +1,160 @@
+"""Calling a lone evaluator as its Reading says.
+
+A feed's place is a parameter, or else a global of the function's module, and then any attributes.
+Where its fact is `new/NAME`, the feeds under `PLACE.init` are the arguments for that class.
+"""
+
+import inspect
+import numbers
+import reprlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial, reduce
+from types import ModuleType
+from typing import Any
+
+from evolve.players.evaluators.facts import STEADY, Facts, Supplier, find_name, mover_in, value_of
+from evolve.players.evaluators.pieces import assign
+from evolve.players.evaluators.reading import CONSTRUCTOR, OWN, START, Reading
+from games.chess import Chess
+from games.game import Game
+from games.rules import Position
+from plytune_base.loading.top_level import GameStarted, quietly, stopping_games
+
+
+class Scorer:
+    """A callable `(position, side)` whose result is high when `side` stands well.
+
+    The result is the evaluator's own kind of number. Each call gets a fresh board.
+    """
+
+    def __init__(self, module: ModuleType, reading: Reading, game: Game) -> None:
+        self.reading, self._module, self._game = reading, module, game
+        self._feeds = dict(reading.feeds)
+        self._call = find_name(reading.name, module)
+        self.function = getattr(self._call, "__func__", self._call)
+        self.facts = Facts(module, reading, game, self._start_board)
+        self._mover = mover_in(game)
+        self._whose, self._is_cost = reading.score.lstrip("-"), reading.score.startswith("-")
+        self._wants_root = reading.wants_root
+        self._parameters = inspect.signature(self._call).parameters
+        self._arguments = self.suppliers_for(self._call)
+        self._globals = [
+            self._global_setter(place)
+            for place in self._feeds
+            if place.partition(".")[0] not in (*self._parameters, START)
+            and self._is_outermost(place)
+        ]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether all that it is told is in its arguments, and none of them is an object."""
+        makes_objects = any(fact.startswith("new/") for fact in self._feeds.values())
+        return not (makes_objects or self._globals or self._call is not self.function)
+
+    def __call__(self, position: Position, side: int) -> Any:
+        told = side if self._wants_root else self._mover(position)
+        score = self.raw(position, told)
+        return score if self.sign(position, side) > 0 else -score
+
+    def raw(self, position: Position, told: int) -> Any:
+        """What the function returns, when it is told of that side."""
+        for set_global in self._globals:
+            set_global(position, told)
+        score = self._call(*[supply(position, told) for supply in self._arguments])
+        if not isinstance(score, numbers.Real):
+            raise TypeError(f"{self.reading.name} returned {reprlib.repr(score)}, not a number")
+        return score
+
+    def on_board(self, board: Any, side: int) -> Any:
+        """In chess, with that very `chess.Board`, if the function takes one."""
+        assert isinstance(self._game, Chess)
+        is_own = self.reading.board == OWN
+        return self(board if is_own else self._game._boards.position_of(board), side)
+
+    def sign(self, position: Position, side: int) -> int:
+        if self._wants_root:
+            owner = side
+        else:
+            owner = self._mover(position) if self._whose == "mover" else self._whose == "second"
+        return 1 if (owner == side) != self._is_cost else -1
+
+    def arguments(self, position: Position, side: int) -> tuple[Any, ...]:
+        told = side if self._wants_root else self._mover(position)
+        return tuple(supply(position, told) for supply in self._arguments)
+
+    def suppliers_for(self, function: Callable[..., Any], prefix: str = "") -> list[Supplier]:
+        """For its parameters in order, as far as the last that is fed."""
+        parameters = list(inspect.signature(function).parameters.values())
+        while parameters and prefix + parameters[-1].name not in self._feeds:
+            parameters.pop()
+        return [
+            self.supplier(prefix + each.name)
+            if prefix + each.name in self._feeds
+            else partial(lambda default, *_: default, each.default)
+            for each in parameters
+        ]
+
+    def supplier(self, place: str) -> Supplier:
+        word, _, name = self._feeds[place].partition("/")
+        if word != "new":
+            return self.facts.supplier(self._feeds[place])
+        maker, prefix = find_name(name, self._module), f"{place}.{CONSTRUCTOR}."
+        given = [fact for each, fact in self._feeds.items() if each.startswith(prefix)]
+        is_steady = all(fact.partition("/")[0] in STEADY for fact in given)
+        arguments = self.suppliers_for(maker, prefix) if given else []
+        attributes = [
+            (each.removeprefix(f"{place}."), self.supplier(each))
+            for each in self._feeds
+            if each.startswith(f"{place}.") and not each.startswith(prefix)
+            if self._is_outermost(each, within=place)
+        ]
+        by_side: dict[int, Any] = {}
+
+        def supply(position: Position, side: int) -> Any:
+            if side not in by_side:
+                by_side[side] = make_quietly(maker, *(each(position, side) for each in arguments))
+            made = by_side[side]
+            if not is_steady:
+                made = maker(*(each(position, side) for each in arguments))
+            for path, value in attributes:
+                assign(made, path, value(position, side))
+            return made
+
+        return supply
+
+    def _is_outermost(self, place: str, within: str = "") -> bool:
+        """Whether no object that is made here, inside `within`, sees to that place."""
+        return not any(
+            place.startswith(f"{each}.") and len(each) > len(within) for each in self._feeds
+        )
+
+    def _global_setter(self, place: str) -> Callable[[Position, int], None]:
+        names, supply = inspect.unwrap(self.function).__globals__, self.supplier(place)
+        name, _, path = place.partition(".")
+        if path:
+            return lambda position, side: assign(names[name], path, supply(position, side))
+        return lambda position, side: names.__setitem__(name, supply(position, side))
+
+    def _start_board(self) -> Any:
+        """The feeds under START say how it is made, and in which attribute it lies."""
+        inside = {place: fact for place, fact in self._feeds.items() if place.startswith(START)}
+        prefix = f"{START}.{CONSTRUCTOR}."
+        sizes = {
+            p.removeprefix(prefix): f.partition("/")[2] for p, f in inside.items() if prefix in p
+        }
+        maker = find_name(inside[START].partition("/")[2], self._module)
+        made = make_quietly(maker, **{k: value_of(v, self._module) for k, v in sizes.items()})
+        path = next((place for place, fact in inside.items() if fact == "board"), START)
+        return reduce(getattr, path.split(".")[1:], made)
+
+
+def make_quietly(maker: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
+    """A constructor that goes on to open a window or to play is stopped there."""
+    with quietly(), stopping_games():
+        if not isinstance(maker, type) or maker.__new__ is not object.__new__:
+            return maker(*arguments, **named)
+        made: Any = object.__new__(maker)
+        with suppress(GameStarted):
+            made.__init__(*arguments, **named)
+        return made
