@@ -6,6 +6,8 @@ from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
+from plytune_base.loading.easyai import easyai_stand_in
+
 WINDOWS = {
     *("pygame", "pygame_gui", "pygame_menu", "pyglet", "arcade", "kivy", "wx", "curses"),
     *("tkinter", "Tkinter", "customtkinter", "turtle", "easygui", "PySimpleGUI", "PIL", "cv2"),
@@ -83,11 +85,11 @@ INERT = Inert()
 
 
 def stand_in(name: str) -> ModuleType | None:
-    """What replaces a module that opens windows, or that only displays and is not installed."""
+    """What replaces easyAI, a module that opens windows, or a missing one that only displays."""
     package = name.partition(".")[0]
     if package in WINDOWS or (package in _DISPLAYS and not PathFinder.find_spec(package)):
         return StandIn(name)
-    return None
+    return easyai_stand_in(name)
 
 
 def wait_for_window() -> None:
