@@ -7,6 +7,7 @@ from pathlib import Path
 
 from evolve.players.protocols.gtp import GtpEngine
 from evolve.players.protocols.line_protocol import LineEngine
+from evolve.players.protocols.uci import UciEngine
 from evolve.players.resolver import Entry, Kind
 from features.champions import champion_files
 from features.plugins import own_library
@@ -18,7 +19,7 @@ from search.kernels.structs import FIRST, RANDOM
 from search.player import Player
 
 POLICIES = {"random": RANDOM, "first": FIRST}
-PROTOCOLS = {each.prefix: each for each in (LineEngine, GtpEngine)}
+PROTOCOLS = {each.prefix: each for each in (LineEngine, GtpEngine, UciEngine)}
 
 
 class BuiltIn(Kind):

@@ -29,6 +29,7 @@ SamplerSpec = str | BaseSampler
 class Generation:
     number: int  # from 0
     centre: FloatArray  # where the generations before it have led
+    games: int = 0
 
 
 class Method(ABC):
@@ -101,7 +102,8 @@ class Spsa(Method):
     """Spall's simultaneous perturbation: a trial steps up or down each axis, and plays its mirror.
 
     The two are twice as far apart as a trial and the centre, so a game tells more. The steps are
-    far wider than is usual, since the tuner's answer averages their noise away.
+    far wider than is usual, since the tuner's answer averages their noise away. An axis may
+    bring its own step and rate, which mean what they do in fishtest, and do not decay.
     """
 
     shares_openings = False  # trials are never compared, and one drawn opening would waste all
@@ -123,11 +125,14 @@ class Spsa(Method):
         self, space: ParameterSpace, generation: Generation, trials: FloatArray, scores: FloatArray
     ) -> FloatArray:
         pull = (2 * scores - 1) @ (trials - generation.centre) / len(trials)
-        return space.clipped(generation.centre + self.rate(generation) * pull)
+        given = space.given_rates * generation.games
+        rates = np.where(given > 0, given, self.rate(generation))
+        return space.clipped(generation.centre + rates * pull)
 
     def steps(self, space: ParameterSpace, generation: Generation, signs: IntArray) -> FloatArray:
         share = self.FIRST_STEP / (1 + generation.number) ** self.STEP_DECAY
-        sizes: FloatArray = np.maximum(share * space.reaches, space.least_steps)
+        wanted = np.where(space.given_steps > 0, space.given_steps, share * space.reaches)
+        sizes: FloatArray = np.maximum(wanted, space.least_steps)
         return signs * sizes
 
     def rate(self, generation: Generation) -> float:

@@ -19,6 +19,8 @@ class Axis(NamedTuple):
     low: float = -math.inf
     high: float = math.inf
     least_step: float = 0.0  # that is sure to change the value, one way or the other
+    c_end: float = 0.0  # this and the next are SPSA's step and rate, if the user has set them
+    r_end: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class Number:
     low: float = -math.inf
     high: float = math.inf
     is_whole: bool = False
+    gains: tuple[float, float] = (0.0, 0.0)  # an axis's `c_end` and `r_end`
 
     @classmethod
     def between(cls, name: str, start: float, low: float, high: float, is_whole: bool) -> Self:
@@ -44,7 +47,8 @@ class Number:
     @property
     def axes(self) -> dict[str, Axis]:
         step = 0.6 * self.is_whole
-        return {self.name: Axis(self.start, max(self.reach, step), self.low, self.high, step)}
+        reach = max(self.reach, step)
+        return {self.name: Axis(self.start, reach, self.low, self.high, step, *self.gains)}
 
     def value(self, coordinates: Sequence[float]) -> float:
         value = min(max(coordinates[0], self.low), self.high)
@@ -79,7 +83,8 @@ class ParameterSpace:
         axes = {label: axis for each in parameters for label, axis in each.axes.items()}
         self.labels = list(axes)
         columns: FloatArray = np.array(list(axes.values()), float).T
-        self.start, self.reaches, self.lows, self.highs, self.least_steps = columns
+        self.start, self.reaches, self.lows, self.highs, self.least_steps = columns[:5]
+        self.given_steps, self.given_rates = columns[5:]
         self.box = (self.start - self.reaches, self.start + self.reaches)
         self._ends = np.cumsum([len(each.axes) for each in parameters])
 

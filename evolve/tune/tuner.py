@@ -163,7 +163,7 @@ class Tuner:
         return mean
 
     def _move_centre(self) -> None:
-        generation = Generation(self.generations, self._centres[-1])
+        generation = Generation(self.generations, self._centres[-1], self.games_per_generation)
         results = self._results(generation.number)
         self._centres.append(self._method.next_centre(self._space, generation, *results))
 

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from evolve.players.external import DeclaredParameter, ExternalPlayer
 from evolve.players.protocols.outside_engine import OutsideEngine
-from evolve.players.wanted import Range, Request
+from evolve.players.wanted import Range, Request, plain_name
 from evolve.tune.space import Choice, Number, Parameter, Point, Value
 from games.game import Game
 from plytune_base.errors import InputError, unknown
 
 Row = dict[str, object]
+
+_ADVICE = "Put a placeholder such as {margin} in its command, and give --param margin=0..100."
 
 
 class Program(ABC):
@@ -47,7 +49,7 @@ class Program(ABC):
 
 
 class EngineProgram(Program):
-    """Its parameters are those that are asked for, or else all that the engine declares."""
+    """Its parameters are those that are asked for, or else those that the engine offers."""
 
     player: OutsideEngine
 
@@ -57,18 +59,23 @@ class EngineProgram(Program):
             if name not in asked or not (asked[name].limits or asked[name].choices):
                 raise InputError(f"Give {{{name}}} its values, as in --param {name}=1..100.")
         filled = {name: _parameter(asked[name], None).start for name in engine.placeholders}
-        offered = {p.name: p for p in engine.with_parameters(filled).declared_parameters(game)}
-        for name in asked if offered else ():
-            if name not in offered and name not in filled:
-                raise unknown("parameter", name, [*filled, *offered])
-        asked = asked or {name: Request(name) for name in offered}
+        declared = engine.with_parameters(filled).declared_parameters(game)
+        offered = {each.name: each for each in declared if each.name not in filled}
+        if declared:
+            named = (replace(r, name=_own_name(r.name, [*filled, *offered])) for r in requests)
+            asked = {each.name: each for each in named}
+        asked = asked or {p.name: Request(p.name) for p in declared if engine.tunes_unasked(p)}
         if not asked:
-            raise InputError(
-                f"{engine.name} has nothing to tune. Put a placeholder such as {{margin}} in its "
-                "command, and give --param margin=0..100."
-            )
-        chosen = [_parameter(r, None if n in filled else offered.get(n)) for n, r in asked.items()]
+            advice = f"Name any of these with --param: {', '.join(offered)}."
+            raise InputError(f"{engine.name} has nothing to tune. {advice if offered else _ADVICE}")
+        chosen = [_parameter(request, offered.get(name)) for name, request in asked.items()]
+        for each in (each for each in chosen if each.name in offered):
+            for value in _extremes(each):
+                engine.check_value(offered[each.name], value)
         super().__init__(engine, requests, chosen)
+        self._spsa_lines = {name: each.spsa for name, each in asked.items() if each.spsa}
+        if not requests and (others := [name for name in offered if name not in asked]):
+            self.notes.append(f"Tuned only if --param names them: {', '.join(others)}.")
 
     def at(self, point: Point, name: str) -> OutsideEngine:
         return replace(self.player, name=name).with_parameters(self.written(point))
@@ -77,7 +84,26 @@ class EngineProgram(Program):
         return {each.name: _rounded(each, point[each.name]) for each in self.parameters}
 
     def command(self, point: Point) -> str:
-        return shlex.join(self.at(point, self.player.name).command())
+        return shlex.join(self.at(point, self.player.name).full_command())
+
+    def as_spsa_lines(self, point: Point) -> str:
+        """The answer in the form of the question, if that was all SPSA lines; or else nothing."""
+        if self._spsa_lines.keys() != point.keys():
+            return ""
+        return "".join(f"{line.with_value(point[n])}\n" for n, line in self._spsa_lines.items())
+
+
+def _extremes(parameter: Parameter) -> Sequence[Value]:
+    if isinstance(parameter, Choice):
+        return parameter.choices
+    return [parameter.value([end]) for end in (parameter.low, parameter.high)]
+
+
+def _own_name(name: str, known: Sequence[str]) -> str:
+    alike = [each for each in known if plain_name(each) == plain_name(name)]
+    if name not in known and len(alike) != 1:
+        raise unknown("parameter", name, known)
+    return name if name in known else alike[0]
 
 
 def _parameter(request: Request, declared: DeclaredParameter | None) -> Parameter:
@@ -94,7 +120,8 @@ def _parameter(request: Request, declared: DeclaredParameter | None) -> Paramete
     if request.start is None and isinstance(default, int | float):
         start = min(max(default, limits.low), limits.high)
     start = round(start) if is_whole else start
-    return Number.between(name, start, limits.low, limits.high, is_whole)
+    number = Number.between(name, start, limits.low, limits.high, is_whole)
+    return replace(number, gains=(line.c_end, line.r_end)) if (line := request.spsa) else number
 
 
 def _rounded(parameter: Parameter, value: Value) -> Value:

@@ -44,10 +44,6 @@ class LineEngine(OutsideEngine):
                 raise InputError(f"{self.name}: {name!r} needs a value of one line, not {value!r}.")
         return super().with_parameters(point)
 
-    def settings(self) -> Point:
-        in_command = self.placeholders
-        return {name: value for name, value in self.values if name not in in_command}
-
     def declared_parameters(self, game: Game) -> tuple[DeclaredParameter, ...]:
         with closing(self.connect(game, Conditions())) as adapter:
             adapter.begin(game.start(), 0, 0)

@@ -14,7 +14,7 @@ from typing import ClassVar, Self
 
 from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
 from evolve.players.abilities import OF_AN_ENGINE
-from evolve.players.external import Conditions, ExternalPlayer
+from evolve.players.external import Conditions, DeclaredParameter, ExternalPlayer
 from evolve.players.host.process import MEMORY_CHECK_SECONDS, GuardedProcess
 from evolve.tune.space import Point, Value
 from games.game import Game
@@ -24,6 +24,7 @@ from plytune_base.platforms import split_command
 from search.player import Limit
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([A-Za-z_]\w*)\}")  # ${NAME} is a shell's
+DEBIAN_GAMES = "/usr/games"  # where its packages put engines, which is often not on the PATH
 
 # It imports `limits` as a lone module, which starts several times faster than its package.
 _RUN_ENGINE = (
@@ -57,6 +58,22 @@ class OutsideEngine(ExternalPlayer):
 
     def with_parameters(self, point: Point) -> Self:
         return replace(self, values=tuple({**dict(self.values), **point}.items()))
+
+    def settings(self) -> Point:
+        """The values that have no placeholder, and so must be sent to it."""
+        in_command = self.placeholders
+        return {name: value for name, value in self.values if name not in in_command}
+
+    def tunes_unasked(self, parameter: DeclaredParameter) -> bool:
+        """Whether a tune takes this one when none is named."""
+        return True
+
+    def check_value(self, parameter: DeclaredParameter, value: Value) -> None:
+        """Raise InputError if the protocol allows no such value."""
+
+    def full_command(self) -> tuple[str, ...]:
+        """The words of a PLAYER, with as many of its values as they can hold."""
+        return self.command()
 
     def command(self) -> tuple[str, ...]:
         """The words that start it. Raises InputError if a placeholder has no value."""
@@ -97,7 +114,8 @@ def _placeholders_in(word: str) -> list[str]:
 
 
 def _which(program: str) -> str | None:
-    return shutil.which(os.path.expanduser(program))  # noqa: PTH111  # unlike Path's, keeps ./
+    program = os.path.expanduser(program)  # noqa: PTH111  # unlike Path's, it keeps ./
+    return shutil.which(program) or shutil.which(program, path=DEBIAN_GAMES)
 
 
 def _find_program(name: str, program: str) -> str:
@@ -147,6 +165,9 @@ class EngineProcess(GuardedProcess):
     def replies_to(self, lines: Sequence[str], seconds: float) -> Iterator[str]:
         """Send lines, and yield replies until EngineError or TimeoutError is raised."""
         self.send("\n".join(lines))
+        yield from self.replies(lines[-1], seconds)
+
+    def replies(self, question: str, seconds: float) -> Iterator[str]:
         deadline = time.perf_counter() + seconds
         while (left := deadline - time.perf_counter()) > 0:
             try:
@@ -157,9 +178,9 @@ class EngineProcess(GuardedProcess):
             self._check_memory(must_scan=not self._has_replied)  # by now its process exists
             self._has_replied = True
             if reply is None:
-                raise EngineError(f"died: the engine ended without answering `{lines[-1]}`")
+                raise EngineError(f"died: the engine ended without answering `{question}`")
             yield reply
-        raise TimeoutError(f"no answer to `{lines[-1]}` within {seconds:g} s")
+        raise TimeoutError(f"no answer to `{question}` within {seconds:g} s")
 
     def _check_memory(self, must_scan: bool) -> None:
         if self.is_over_cap(must_scan):
@@ -193,8 +214,11 @@ class EngineAdapter(Adapter):
             self._process = None
             process.stop()
 
+    def _new_process(self) -> EngineProcess:
+        return EngineProcess(self._command, self._read_replies, self._memory_mb)
+
     def _start(self) -> EngineProcess:
-        self._process = EngineProcess(self._command, self._read_replies, self._memory_mb)
+        self._process = self._new_process()
         if self._is_interrupted:
             self._process.interrupt()
         return self._process
