@@ -54,6 +54,16 @@ FLAGS = {
     "depths": Flag("Depths, joined by commas.", is_logged=True),
     "nodes": Flag("Nodes a move.", is_carried=True),
     "time": Flag("Seconds a move.", is_carried=True),
+    "clock": Flag(
+        "A game clock: seconds, and the increment for each move.", "10+0.1", is_carried=True
+    ),
+    "time_margin": Flag("By how long a game clock may be overrun.", "SECONDS"),
+    "resign": Flag(
+        "End a game by the loser's scores, as in movecount=3,score=600.", "RULE", is_carried=True
+    ),
+    "draw": Flag(
+        "End a level game, as in movenumber=34,movecount=8,score=20.", "RULE", is_carried=True
+    ),
     "equal_time": Flag(
         "Rate the sets at so many seconds a move, in place of equal depth.",
         "SECONDS",

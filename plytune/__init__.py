@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from classroom.tournament.round_robin import TournamentResult
     from evolve.play.match import MatchResult
     from experiments.discovery.job import DiscoveryResult
+    from experiments.matches.job import MatchRun
     from experiments.programs.tuning import ProgramResult
     from experiments.studies.results import ExperimentResult
     from experiments.studies.sweep_effects import SweepResult
@@ -49,7 +50,8 @@ else:
 __version__ = "0.2.0"
 __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "DiscoveryResult", "ExperimentResult",
-    "ExportResult", "FilesResult", "GradeResult", "InputError", "MatchResult", "MovesResult",
+    "ExportResult", "FilesResult", "GradeResult", "InputError", "MatchResult", "MatchRun",
+    "MovesResult",
     "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "Stage", "SweepResult", "Table",
     "TournamentResult", "TuneResult", "Weights", "ablate", "analyze", "bench", "check", "compare",
     "depths", "discover", "engine", "export", "features", "fit", "grade", "kit", "match", "moves",
@@ -59,6 +61,7 @@ _HOMES = {
     "classroom.tournament.round_robin": "TournamentResult",
     "evolve.play.match": "MatchResult",
     "experiments.discovery.job": "DiscoveryResult",
+    "experiments.matches.job": "MatchRun",
     "experiments.programs.tuning": "ProgramResult",
     "experiments.studies.results": "ExperimentResult",
     "experiments.studies.sweep_effects": "SweepResult",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from experiments.matches.job import book_name
 from experiments.options import FLAGS
 from features.plugins import own_library
 from plytune_base.platforms import join_command
@@ -50,7 +51,10 @@ def built_in_start(run: Logged) -> str | None:
 def tournament_command(run: Logged) -> str:
     settings = run.read_json("result.json")["settings"]
     options = {key: settings[key] for key in ("depth", "time", "memory", "rounds", "seed")}
-    flags = ["--heuristics-only"] if settings["heuristics_only"] else []
+    options |= {key: settings.get(key) for key in ("clock", "time_margin", "resign", "draw")}
+    options["openings"] = book_name(settings)
+    switches = (key for key in ("heuristics_only", "gauntlet", "exact") if settings.get(key))
+    flags = [f"--{key.replace('_', '-')}" for key in switches]
     return command(run, "tournament", *settings["players"], *flags, **options, name=run.name)
 
 

@@ -51,7 +51,7 @@ class Logged:
         if program := self.typed.get("program"):
             return {program: file_name(program)}
         return player_names(
-            [self.typed[key] for key in ("player", "sparring") if key in self.typed]
+            [self.typed[key] for key in ("player", "opponent", "sparring") if key in self.typed]
         )
 
     def number(self, param: str) -> int:

@@ -1,6 +1,6 @@
 """A write-up's charts, as PNG."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
 
 from evolve.profile import Profile
+from evolve.stats.sprt import SPRT_BOUND
 from experiments.studies.plots import AGAINST, COLOUR, as_png, elo_plot, tidy
 from reports.document import one_line
 from reports.evidence import Evidence
@@ -63,6 +64,27 @@ def calibration(profile: Profile) -> bytes:
         axis.set_major_formatter(PercentFormatter(1))
     tidy(curve, "both")
     tidy(stages, "y")
+    return as_png(figure)
+
+
+def match_path(path: Mapping[str, Mapping[int, float]]) -> bytes:
+    """Each of a match's figures, by the number of games. Only a sequential test has an `llr`."""
+    table = pd.DataFrame({key: each for key, each in path.items() if each}).sort_index()
+    figure = Figure(figsize=(7, 3.1), layout="constrained")
+    rating, *tests = figure.subplots(1, 1 + ("llr" in table), squeeze=False)[0]
+    rating.fill_between(table.index, table["elo_low"], table["elo_high"], color=COLOUR, alpha=0.2)
+    rating.plot(table["elo"], color=COLOUR, marker="o", markevery=[-1])
+    low, value, high = table[["elo_low", "elo", "elo_high"]].iloc[-1]
+    reach = 1.5 * (high - low)  # the first few intervals would dwarf the rest
+    rating.set(title="Elo", ylim=(min(value - reach, -reach / 9), max(value + reach, reach / 9)))
+    for test in tests:
+        test.plot(table["llr"], color=COLOUR, marker="o", markevery=[-1])
+        test.hlines([-SPRT_BOUND, SPRT_BOUND], 0, table.index[-1], AGAINST, "dashed")
+        test.set(title="Log-likelihood ratio")
+    for axes in (rating, *tests):
+        axes.axhline(0, color="0.4", linewidth=0.8)
+        axes.set_xlabel("Games")
+        tidy(axes, "y")
     return as_png(figure)
 
 

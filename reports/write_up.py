@@ -23,6 +23,7 @@ from reports.prose import (
     discovery,
     evaluator,
     features,
+    match,
     method,
     program,
     provenance,
@@ -44,7 +45,7 @@ EVALUATOR_FIGURES = (
 ARTIFACT_FOLDER = "report"
 REPRODUCING = "Reproducing it"
 # By kind of run, a module with `sections(run)` and `reproduction(run)`. Layers above add theirs.
-EVENTS: dict[str, ModuleType] = {"sweep": sweep}
+EVENTS: dict[str, ModuleType] = {"sweep": sweep, "match": match}
 
 
 def find_subject(workspace: Workspace, name: str) -> Logged:

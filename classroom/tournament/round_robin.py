@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from concurrent.futures import as_completed
 from dataclasses import asdict, dataclass, field
 from itertools import combinations
@@ -24,9 +25,11 @@ from classroom.tournament.standings import (
     winners_stand,
     without_walkovers,
 )
-from evolve.play.openings import Pool, RandomOpenings
-from evolve.play.referee.game_pool import GamePool, Pair, games_at_once
-from evolve.players.external import Conditions, ExternalPlayer, check_memory
+from evolve.play.openings import Openings, Pool, RandomOpenings
+from evolve.play.referee.game import Pair
+from evolve.play.referee.game_pool import GamePool, games_at_once
+from evolve.play.transcripts import Transcriber
+from evolve.players.external import Conditions, ExternalPlayer, check_memory, identity_of
 from evolve.players.worker.limits import unenforced_limits
 from evolve.progress import Progress, describe_length
 from evolve.seeds import derive_seed
@@ -37,8 +40,10 @@ from experiments.runs.run import Context, Run, open_run
 from experiments.studies.plots import elo_plot
 from games.rules import Position
 from plytune_base.errors import InputError
+from plytune_base.output_files import check_writable
+from search.clock import TimeControl
 from search.engine import Engine
-from search.player import Limit, Player
+from search.player import Limit
 
 MAX_ROUNDS = 100_000
 PLAYED_AGAIN = "played its games again, since an outside engine can change without a sign."
@@ -63,6 +68,18 @@ class TournamentSettings:
 
 
 @dataclass(frozen=True)
+class Arrangements:
+    """What an event may add to a course's settings."""
+
+    conditions: Conditions
+    clock: TimeControl | None
+    recorded: Mapping[str, object]  # those of the others that the run must be repeated with
+    is_gauntlet: bool
+    save: Path | None
+    book: Openings | None = None
+
+
+@dataclass(frozen=True)
 class TournamentResult(RunResult):
     """Ratings are centred on 0, and their intervals are for 95%."""
 
@@ -76,6 +93,7 @@ class TournamentResult(RunResult):
     notes: list[str]
     passed_over: pd.DataFrame = field(default_factory=pd.DataFrame)  # `file` and `reason`
     outcome: str = ""  # who won, in words
+    endings: dict[str, int] = field(default_factory=dict)  # how many games ended in each way
 
     def _repr_html_(self) -> str:
         tables = [with_intervals(self.standings), *[self.excluded] * (not self.excluded.empty)]
@@ -87,34 +105,41 @@ def play_tournament(
     context: Context,
     entries: Field,
     settings: TournamentSettings,
+    arrangements: Arrangements,
     name: str | None,
     notes: Sequence[str] = (),
 ) -> TournamentResult:
-    limit = Limit(settings.depth, seconds=settings.time, exact=settings.exact)
-    players = [player.with_default(limit) for player in entries.players]
-    conditions = Conditions(
-        settings.time, settings.memory, settings.heuristics_only, caps_engines_alike=True
+    conditions, clock = arrangements.conditions, arrangements.clock
+    limit = Limit(
+        settings.depth, None, None if clock else settings.time, settings.exact, clock=clock
     )
+    players = [player.with_default(limit) for player in entries.players]
     names = [player.name for player in players]
     check_nobody_left(context.workspace, name, [*names, *entries.excluded])
     # Who plays is no setting that must be repeated: a late entry joins the event.
     recorded = {**asdict(settings), "players": founders(context.workspace, name) or names}
     if not settings.exact:  # as in events that began before there was a choice
         del recorded["exact"]
+    recorded |= arrangements.recorded
     jobs = games_at_once(context.arena.jobs, players)
     with GamePool(context.engine, jobs, conditions) as pool:
         entrants, excluded = check_entries(pool, players)
     excluded = entries.excluded | excluded
     _check_quorum(entrants, excluded)
+    if arrangements.is_gauntlet:
+        if names[0] in excluded:
+            raise InputError(f"The gauntlet's first player cannot play: {excluded[names[0]]}")
+        recorded["gauntlet"] = names[0]
     for student, reason in excluded.items():
         context.progress.say(describe_exclusion(student, reason))
 
-    openings = _openings(context.engine, settings)
+    openings = _openings(context.engine, settings, arrangements.book)
     notes = [*notes, *_remarks(entrants, len(openings), settings.rounds)]
     meetings = [
         Meeting(players, number, start)
         for number, start in enumerate(openings, start=1)
         for players in combinations(range(len(entrants)), 2)
+        if players[0] == 0 or not arrangements.is_gauntlet
     ]
     with open_run(context, "tournament", name, recorded) as run:
         with GamePool(context.engine, jobs, conditions) as pool:
@@ -123,6 +148,13 @@ def play_tournament(
             results = event.play(meetings, context.progress)
         playing = [each.player.name for each in entrants]
         entries = Field(players, excluded, entries.passed_over)
+        if arrangements.save:
+            check_writable(arrangements.save, context.force)  # a file may have appeared meanwhile
+            transcriber = Transcriber(context.engine, arrangements.book, arrangements.save)
+            for meeting, pair in results:
+                for by_side, outcome in zip(meeting.colour_orders, pair, strict=True):
+                    transcriber.add(meeting.start, outcome, [entrants[i].player for i in by_side])
+            transcriber.save(2 * len(results), notes)
         return _publish(run, context.engine, playing, results, entries, notes)
 
 
@@ -135,7 +167,7 @@ class _Event:
 
     def __init__(self, run: Run, pool: GamePool, field: Sequence[Entrant], seed: int) -> None:
         self._run, self._pool, self._field, self._seed = run, pool, field, seed
-        self._identities = [_identity(each.player) for each in field]
+        self._identities = [identity_of(each.player) for each in field]
 
     def forget_unknown(self, meetings: Sequence[Meeting]) -> list[str]:
         """Drop the games of those who may have changed unseen, and return a note on each."""
@@ -182,18 +214,15 @@ class _Event:
         seeds = [derive_seed(self._seed, purpose, side) for side in range(2)]
         (pair,) = self._pool.play_pairs(players, [meeting.start], [seeds])
         for index, player in zip(meeting.players, players, strict=True):
-            if isinstance(player, ExternalPlayer) and _identity(player) != self._identities[index]:
+            if (
+                isinstance(player, ExternalPlayer)
+                and identity_of(player) != self._identities[index]
+            ):
                 raise InputError(
                     f"{player.name} changed during the tournament. Repeat the command: its games "
                     "will be played again, and the others are kept."
                 )
         return pair
-
-
-def _identity(player: Player) -> list[str | None]:
-    if isinstance(player, ExternalPlayer):
-        return [player.name, player.fingerprint()]
-    return [player.name, player.weights.checksum if player.weights else None]
 
 
 def _check_quorum(entrants: Sequence[Entrant], excluded: dict[str, str]) -> None:
@@ -205,8 +234,12 @@ def _check_quorum(entrants: Sequence[Entrant], excluded: dict[str, str]) -> None
         )
 
 
-def _openings(engine: Engine, settings: TournamentSettings) -> list[Position]:
-    """The starting position, and then distinct openings, so that no game is a repeat."""
+def _openings(
+    engine: Engine, settings: TournamentSettings, book: Openings | None
+) -> list[Position]:
+    """A book's, or the starting position and then distinct ones, so that no game is a repeat."""
+    if book is not None:
+        return engine.unpack(book.between(0, settings.rounds))
     if settings.rounds == 1:
         return [engine.game.start()]
     dealt = RandomOpenings(engine, Pool.EVIDENCE, settings.seed).between(0, settings.rounds - 1)
@@ -234,13 +267,18 @@ def _publish(
     notes: list[str],
 ) -> TournamentResult:
     counted, uncounted = without_walkovers(len(names), results)
-    standings = standings_table(names, results, counted)
-    crossed = cross_table(standings, counted)
+    is_gauntlet = "gauntlet" in run.record.settings
+    standings = standings_table(names, results, counted, is_gauntlet)
+    endings = dict(Counter(each.ending for _, pair in results for each in pair).most_common())
+    crossed = cross_table(standings, counted, is_gauntlet)
     for player, cause in forfeit_causes(results).items():
         every = " It finished no game, so its games give no one points." * (player in uncounted)
         notes.append(f"{names[player]} {cause}{every}")
     standings = standings.reset_index(drop=True)
     winners, outcome = _first_place(standings, winners_stand(counted))
+    if is_gauntlet:
+        own = standings.set_index("name").loc[names[0]]
+        outcome = f"{names[0]} took {own['points']:g} of {own['games']} points. {outcome}"
     excluded = pd.DataFrame(entries.excluded.items(), columns=["name", "reason"])
     passed_over = pd.DataFrame(entries.passed_over.items(), columns=["file", "reason"])
     everyone = pd.concat([standings.astype(object), excluded]) if len(excluded) else standings
@@ -259,6 +297,7 @@ def _publish(
         "passed_over": _plain(passed_over),
         "cross_table": _plain(crossed),
         "ratings": _plain(standings[["name", "elo", "elo_low", "elo_high"]]),
+        "endings": endings,
         "notes": notes,
     }
     files = {
@@ -282,6 +321,7 @@ def _publish(
         notes,
         passed_over,
         outcome,
+        endings,
     )
 
 

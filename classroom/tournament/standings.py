@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evolve.play.referee.game import Outcome
-from evolve.play.referee.game_pool import Pair
+from evolve.play.referee.game import Outcome, Pair
 from evolve.stats.bradley_terry import joint_ratings
 from evolve.stats.elo import Z_95
 from evolve.stats.faults import NO_VERDICT, caveat, standing_verdict
@@ -70,8 +69,13 @@ def _games(results: Results) -> Iterator[tuple[tuple[int, int], Outcome]]:
         yield from zip(meeting.colour_orders, pair, strict=True)
 
 
-def standings_table(names: Sequence[str], results: Results, counted: Results) -> pd.DataFrame:
-    """Best first, indexed by place in the field. Equal points share a rank."""
+def standings_table(
+    names: Sequence[str], results: Results, counted: Results, by_share: bool
+) -> pd.DataFrame:
+    """Best first, indexed by place in the field. Equal points share a rank.
+
+    Where players have unlike numbers of games, as in a gauntlet, rank them `by_share` of points.
+    """
     rows = [dict.fromkeys(COUNTS, 0) for _ in names]
     forfeits, late_moves = [0] * len(names), [0] * len(names)  # by either side, in a player's games
     meetings = {meeting.players for meeting, _ in counted}
@@ -89,7 +93,8 @@ def standings_table(names: Sequence[str], results: Results, counted: Results) ->
                 late_moves[player] += sum(map(len, outcome.late))
     counts = pd.DataFrame(rows)
     points = counts["wins"] + counts["draws"] / 2
-    rank = points.rank(method="min", ascending=False).astype(int)
+    merit = points / counts["games"].clip(lower=1) if by_share else points
+    rank = merit.rank(method="min", ascending=False).astype(int)
     leading = pd.DataFrame({"rank": rank, "name": names, "points": points})
     table = pd.concat([leading, counts, _ratings(counted)], axis=1)
     table["caveat"] = list(map(caveat, forfeits, late_moves))
@@ -98,6 +103,7 @@ def standings_table(names: Sequence[str], results: Results, counted: Results) ->
 
 def winners_stand(counted: Results) -> bool:
     """Whether first place would be the same, had any one player won the games of its faults."""
+    games = Counter(player for by_side, _ in _games(counted) for player in by_side)
 
     def leaders(forgiven: int | None) -> str:
         half_points: Counter[int] = Counter()
@@ -106,8 +112,8 @@ def winners_stand(counted: Results) -> bool:
             if forgiven in by_side and outcome.is_at_fault(by_side.index(forgiven)):
                 shares = [2 * (player == forgiven) for player in by_side]
             half_points.update(dict(zip(by_side, shares, strict=True)))
-        most = max(half_points.values())
-        return str(sorted(player for player in half_points if half_points[player] == most))
+        means = {player: half_points[player] / games[player] for player in games}
+        return str(sorted(player for player in means if means[player] == max(means.values())))
 
     at_fault = {
         player
@@ -118,13 +124,15 @@ def winners_stand(counted: Results) -> bool:
     return standing_verdict(leaders(None), map(leaders, at_fault)) != NO_VERDICT
 
 
-def cross_table(standings: pd.DataFrame, results: Results) -> pd.DataFrame:
+def cross_table(standings: pd.DataFrame, results: Results, is_gauntlet: bool) -> pd.DataFrame:
     """Each row's points against the players of rows 1, 2 and so on."""
     points = np.zeros((len(standings), len(standings)))
     for by_side, outcome in _games(results):
         points[by_side] += outcome.half_points_of(0) / 2
         points[by_side[::-1]] += outcome.half_points_of(1) / 2
     np.fill_diagonal(points, np.nan)
+    if is_gauntlet:
+        points[1:, 1:] = np.nan
     order = list(standings.index)
     numbers = [str(number + 1) for number in range(len(order))]
     table = pd.DataFrame(points[np.ix_(order, order)], columns=numbers)

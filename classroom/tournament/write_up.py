@@ -4,7 +4,10 @@ from functools import partial
 from statistics import mean
 from typing import Any
 
+from evolve.play.referee.adjudication import AGREED, RESIGNED
+from evolve.play.referee.game import ON_TIME
 from evolve.stats.faults import WHY_NO_VERDICT, caveat, with_caveat
+from experiments.matches.job import book_name
 from reports import plots
 from reports.commands import tournament_command
 from reports.document import Aside, Commands, Figure, Paragraph, Section, Table
@@ -15,6 +18,8 @@ from reports.prose.wording import (
     brief,
     capital,
     count,
+    describe_endings,
+    describe_refereeing,
     elo,
     game_name,
     join,
@@ -40,9 +45,11 @@ def sections(run: Logged) -> list[Section]:
         else f"There is no verdict on first place: {WHY_NO_VERDICT}. The most points went to"
     )
     rated = [row for row in standings if row["elo"] is not None]
+    event = f"{capital(count(len(standings), 'player'))} met in a round robin"
+    if runner := result["settings"].get("gauntlet"):
+        event = f"{quoted(runner)} met {count(len(standings) - 1, 'opponent')} in a gauntlet"
     summary = Paragraph(
-        f"{capital(count(len(standings), 'player'))} met in a round robin of "
-        f"{game_name(run.game)}, {count(len(games), 'game')} in all.",
+        f"{event} of {game_name(run.game)}, {count(len(games), 'game')} in all.",
         f"{outcome} {join(named, MOST_NAMED)}, with {_points(top['points'])} from "
         f"{count(top['games'], 'game')}{agree(leaders, '', ' each')}.",
     )
@@ -50,7 +57,7 @@ def sections(run: Logged) -> list[Section]:
         Section("Summary", summary),
         _rules(result["settings"], games),
         _standings(run, standings, games, result["cross_table"]),
-        _conduct(standings, result["excluded"], result["notes"]),
+        _conduct(standings, result["excluded"], result["notes"], result.get("endings", {})),
         _certainty(rated, bool(winners)),
     ]
 
@@ -77,17 +84,29 @@ def _rules(settings: dict[str, Any], games: list[Row]) -> Section:
         if settings["depth"]
         else f"No depth was set: each player had {seconds} for a move, to use as it saw fit."
     )
+    who, merit = "every two players meet", "points"
+    if "gauntlet" in settings:
+        who, merit = "the first player meets each of the others", "shares of their games' points"
+    openings = "There was one round, and every game began at the starting position."
+    if book := book_name(settings):
+        openings = (
+            f"The event had {count(rounds, 'round')}, and each began at the next opening in the "
+            f"file {quoted(book)}."
+        )
+    elif rounds > 1:
+        openings = (
+            f"There were {count(rounds, 'round')}: the first began at the starting position and "
+            "each other at a random opening, the same for all, so that no game repeats another."
+        )
     return Section(
         "How it was played",
         Paragraph(
-            "In a round, every two players meet twice, once with each colour, so that nobody "
-            "gains from moving first. A win earns one point and a draw half, and players with "
-            "equal points share a place.",
-            f"There were {count(rounds, 'round')}: the first began at the starting position and "
-            "each other at a random opening, the same for all, so that no game repeats another."
-            if rounds > 1
-            else "There was one round, and every game began at the starting position.",
-            limit,
+            f"In a round, {who} twice, once with each colour, so that nobody gains from moving "
+            f"first. A win earns one point and a draw half, and players with equal {merit} share "
+            "a place.",
+            openings,
+            None if "clock" in settings else limit,
+            *describe_refereeing(settings, settings["players"]),
             "Every heuristic ran in the same search, so only the heuristics were compared."
             if settings["heuristics_only"]
             else None,
@@ -131,7 +150,7 @@ def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: lis
                 f"In their own games, {quoted(first['name'])} scored {crossed[0]['2']:g} and "
                 f"{quoted(second['name'])} {crossed[1]['1']:g}."
             )
-            if standings[2:]
+            if standings[2:] and crossed[0]["2"] is not None
             else None,
             f"{run.game.side_names[0]}, who moves first, took {mean(first_mover):.0%} of the "
             f"points, and {count(drawn, 'game')} {'was' if drawn == 1 else 'were'} drawn.",
@@ -163,7 +182,9 @@ def _standings(run: Logged, standings: list[Row], games: list[Row], crossed: lis
     )
 
 
-def _conduct(standings: list[Row], excluded: list[Row], notes: list[str]) -> Section:
+def _conduct(
+    standings: list[Row], excluded: list[Row], notes: list[str], endings: dict[str, int]
+) -> Section:
     def offenders(column: str) -> str:
         guilty = sorted((row for row in standings if row[column]), key=lambda row: -row[column])
         return join((f"{quoted(row['name'])} ({row[column]})" for row in guilty), MOST_NAMED)
@@ -174,9 +195,15 @@ def _conduct(standings: list[Row], excluded: list[Row], notes: list[str]) -> Sec
         Paragraph(
             f"Moves came late from {late}, whose points therefore reflect speed as well as skill."
             if late
+            else None
+            if ON_TIME in endings
             else "Every move arrived in time.",
             f"Games were forfeited by {forfeits}." if forfeits else "No game was forfeited.",
-            None if late or forfeits else "So the results were all decided on the board.",
+            describe_endings(endings)
+            if endings.keys() & {ON_TIME, RESIGNED, AGREED}
+            else None
+            if late or forfeits
+            else "So the results were all decided on the board.",
             f"Excluded before play: {join((quoted(row['name']) for row in excluded), MOST_NAMED)}."
             if excluded
             else "Every entrant passed the trial before play, and nobody was excluded.",

@@ -11,6 +11,7 @@ from typing import Self
 
 import joblib
 import numpy as np
+from numpy.typing import NDArray
 
 from evolve.play.selfplay import HALF_POINTS, OUTCOME_COLUMNS, play_pairs
 from evolve.seeds import kernel_seeds, stream
@@ -36,6 +37,11 @@ class Pairing:
     epsilon: float = 0.0  # the chance that any one move is random
     recorded_plies: int = 0
     adjudicates: bool = False  # a game ends as soon as the tablebase knows its result
+    first: int = 0  # the openings before this one have been played already
+
+    @property
+    def players(self) -> tuple[Player, Player]:
+        return self.tested, self.opponent
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,7 @@ class RefereedGames(Played):
 
     forfeits: IntArray
     late_moves: IntArray
+    games: NDArray[np.object_]  # each one's `Outcome`, with no further axis
 
     @property
     def forgiven_pentanomials(self) -> IntArray:
@@ -151,6 +158,9 @@ class Arena:
         finally:
             self.seconds_playing += time.perf_counter() - started
 
+    def count_faults(self, players: Sequence[Player], played: Played) -> None:
+        """Take note of who failed in some games, as only refereed players can."""
+
     def with_engine(self, engine: Engine) -> Self:
         """The same cores or cluster, for an engine with other features."""
         other = copy.copy(self)
@@ -175,15 +185,15 @@ class Arena:
 
     def _batches(self, pairings: Sequence[Pairing]) -> Iterator[Batch]:
         # One for each player, however often it plays: packed with tables, it takes megabytes.
-        everyone = {id(each): each for pair in pairings for each in (pair.tested, pair.opponent)}
+        everyone = {id(each): each for pair in pairings for each in pair.players}
         packed = {key: whole(self.engine.pack_player(each)) for key, each in everyone.items()}
         for index, pairing in enumerate(pairings):
-            players = (pairing.tested, pairing.opponent)
+            players = pairing.players
             tested, opponent = (packed[id(each)] for each in players)
             seeds = kernel_seeds(stream(pairing.seed, "games"), len(pairing.openings), 2)
             depth = max((player.limit or Limit()).max_depth for player in players)
             size = self.engine.scaled(PAIRS_PER_BATCH.get(depth, 1))
-            for start in range(0, len(seeds), size):
+            for start in range(pairing.first, len(seeds), size):
                 share = (pairing.openings[start : start + size], seeds[start : start + size])
                 options = (float(pairing.epsilon), pairing.recorded_plies, pairing.adjudicates)
                 yield Batch(index, tested, opponent, share[0], share[1], *options)

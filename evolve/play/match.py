@@ -1,8 +1,9 @@
 """A match of colour-swapped pairs, of fixed length or stopped by a sequential test."""
 
-from collections.abc import Callable, Generator
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from html import escape
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from evolve.play.arena import Arena, Pairing, Played, RefereedGames
 from evolve.play.openings import Openings
 from evolve.play.repeats import COMPARED_PLIES, Repeats
+from evolve.play.scorebook import Scorebook
 from evolve.play.selfplay import NODES, OPPONENT_NODES
 from evolve.progress import SILENT, Progress
 from evolve.seeds import derive_seed
@@ -23,6 +25,7 @@ from search.player import Player
 PAIRS_PER_ROUND = 1024  # dealt at a time, so that a test that stops early deals few
 MAX_GAMES = 10**9
 RECORDED_PLIES = 2048  # of each game that is watched
+LOOKING_GROWTH = 1.02  # of the games, between two looks at the result so far
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class MatchResult(Rating):
     caveat: str = ""  # those two in words, to show beside the Elo
     # If there were any: had the first player won the games of its faults, and had the second.
     if_forgiven: list[Rating] = field(default_factory=list)
+    endings: dict[str, int] = field(default_factory=dict)  # of refereed games, commonest first
 
     def __str__(self) -> str:
         return with_caveat(super().__str__(), self.caveat)
@@ -93,17 +97,22 @@ def play_match(
     progress: Progress = SILENT,
     watch: Callable[[IntArray, Played], None] | None = None,
     if_stopped: Callable[[MatchResult, KeyboardInterrupt], None] | None = None,
+    until: Callable[[MatchResult], bool] | None = None,
+    scorebook: Scorebook | None = None,
 ) -> MatchResult:
     """Play up to `games` games. No opening is played twice unless random moves make it differ.
 
     `watch` is given each batch of games that counts, with their moves, after their openings.
     `if_stopped` is given the result so far, if there is one, before an interruption goes on.
+    `until` is given it from time to time, and may stop the match.
+    A `scorebook` gets each batch, and those that it holds already are not played again.
     """
     check_games(games)
     check_epsilon(epsilon)
     pairs = (games + 1) // 2
     deal = openings.reusing if epsilon else openings.between
-    recorded_plies = RECORDED_PLIES if watch else COMPARED_PLIES
+    recorded_plies = RECORDED_PLIES if watch or scorebook else COMPARED_PLIES
+    earlier = scorebook.earlier(recorded_plies) if scorebook else iter(())
 
     def batches() -> Generator[tuple[IntArray, Played]]:
         for start in range(0, pairs, PAIRS_PER_ROUND):
@@ -114,8 +123,8 @@ def play_match(
             pairing = Pairing(
                 player, opponent, rows, round_seed, epsilon, recorded_plies, adjudicates
             )
-            with closing(arena.play_in_order([pairing])) as in_order:
-                for _, played in in_order:
+            with closing(_batches_of(arena, pairing, earlier, scorebook)) as in_order:
+                for played in in_order:
                     yield rows[: len(played.outcomes)], played
                     rows = rows[len(played.outcomes) :]
             if len(rows):  # the arena has called the match off
@@ -126,7 +135,7 @@ def play_match(
     def result() -> MatchResult:
         return tally.result(player.name, opponent.name, arena.seconds_playing - seconds_before)
 
-    description = f"{player.name} v {opponent.name}"
+    description, next_look = f"{player.name} v {opponent.name}", 0.0
     try:
         with progress.task(description, 2 * pairs) as advance, closing(batches()) as results:
             for starts, played in results:
@@ -136,6 +145,10 @@ def play_match(
                 advance(played.half_points.size)
                 if tally.is_settled:
                     break
+                if until and tally.pentanomial.sum() >= next_look:
+                    next_look = LOOKING_GROWTH * tally.pentanomial.sum()
+                    if until(result()):
+                        break
     except KeyboardInterrupt as interruption:
         if if_stopped and tally.pentanomial.any():
             if_stopped(result(), interruption)
@@ -152,12 +165,30 @@ def play_match(
     return match
 
 
+def _batches_of(
+    arena: Arena, pairing: Pairing, earlier: Iterator[Played], scorebook: Scorebook | None
+) -> Generator[Played]:
+    """Those that were played earlier, and then the rest."""
+    first = 0
+    while first < len(pairing.openings) and (played := next(earlier, None)):
+        first += len(played.outcomes)
+        arena.count_faults(pairing.players, played)
+        yield played
+    if first < len(pairing.openings):
+        with closing(arena.play_in_order([replace(pairing, first=first)])) as in_order:
+            for _, played in in_order:
+                if scorebook:
+                    scorebook.add(played)
+                yield played
+
+
 class _Tally:
     def __init__(self, sprt: Sprt | None, repeats: Repeats) -> None:
         self._sprt, self._repeats, self._nodes = sprt, repeats, 0
         self.pentanomial, self._by_result = np.zeros(5, np.int64), np.zeros(3, np.int64)
         self._forgiven = np.zeros((2, 5), np.int64)
         self._forfeits = self._late_moves = 0
+        self._endings: Counter[str] = Counter()
 
     def add(self, openings: IntArray, played: Played) -> None:
         self._repeats.add(openings, played)
@@ -168,6 +199,7 @@ class _Tally:
             self._forgiven += played.forgiven_pentanomials
             self._forfeits += int(played.forfeits.sum())
             self._late_moves += int(played.late_moves.sum())
+            self._endings.update(outcome.ending for outcome in played.games.flat)
 
     @property
     def _evidence(self) -> list[list[float]]:
@@ -221,6 +253,7 @@ class _Tally:
             late_moves=self._late_moves,
             caveat=caveat(self._forfeits, self._late_moves),
             if_forgiven=ratings[1:],
+            endings=dict(self._endings.most_common()),
         )
 
 

@@ -129,6 +129,13 @@ def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:
     return adapter
 
 
+def identity_of(player: Player) -> list[str | None]:
+    """What tells whether stored games were this player's."""
+    if isinstance(player, ExternalPlayer):
+        return [player.name, player.fingerprint()]
+    return [player.name, player.weights.checksum if player.weights else None]
+
+
 def unit_of(engine: Engine, player: Player) -> float:
     """What one of a compiled search's whole points is, in the player's own."""
     return Evaluator.of(player.weights, engine.game, engine.library).unit if player.weights else 1

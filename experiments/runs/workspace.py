@@ -25,7 +25,7 @@ PRIVATE_KINDS = ("grade", "tournament")
 
 def is_private(kind: str, settings: Mapping[str, Any]) -> bool:
     """Whether a run holds people's names and marks, or a program. No shared store may get those."""
-    return kind in PRIVATE_KINDS or "program" in settings
+    return kind in PRIVATE_KINDS or not {"program", "programs"}.isdisjoint(settings)
 
 
 class RunRecord(BaseModel):

@@ -3,7 +3,7 @@
 import math
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 FILES_LISTED = 20
@@ -23,6 +23,12 @@ def print_table(headings: Sequence[object], rows: Sequence[Sequence[object]]) ->
             part = columns[:1]
         part.append(column)
     _print_columns(part, room)
+
+
+def print_endings(endings: Mapping[str, int]) -> None:
+    """Unless there was only the usual one."""
+    if endings.keys() - {"played to the end"}:
+        print(f"Endings: {'; '.join(f'{how} ({n:,})' for how, n in endings.items())}")
 
 
 def _breakable(cell: object) -> str:

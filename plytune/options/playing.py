@@ -10,9 +10,11 @@ from plytune.options.shared import (
     Adjudicated,
     Exact,
     GamesOptions,
+    Named,
     OnCluster,
     PathLike,
     PlayerSpec,
+    Refereed,
     Seeded,
     WithPlayers,
     WithSearch,
@@ -24,12 +26,15 @@ SAVE_HELP = "Write the games to this file, as PGN or PDN; in Othello also .txt o
 ANY_PLAYER = "A weights file, a run, a built-in, a course file, engine:COMMAND or gtp:COMMAND."
 PLAYER_HELP = (
     f"{ANY_PLAYER} "
-    "PLAYER@3 or PLAYER@0.5s gives it its own depth or time, and PLAYER@0.5sx2 two threads."
+    "PLAYER@3, PLAYER@0.5s or PLAYER@10+0.1 gives it its own depth, time a move or game clock, "
+    "and PLAYER@0.5sx2 two threads."
 )
 SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
 
 
-class MatchOptions(Adjudicated, WithSearch, GamesOptions, OnCluster, kw_only=False):
+class MatchOptions(
+    Named, Refereed, Adjudicated, WithSearch, GamesOptions, OnCluster, kw_only=False
+):
     """Rate A against B, over colour-swapped pairs of games."""
 
     a: Annotated[PlayerSpec, PLAYER_HELP]

@@ -94,6 +94,15 @@ class Adjudicated(Options):
     adjudicate: bool = False
 
 
+class Refereed(Options):
+    """How games are timed, and when they are ended early."""
+
+    clock: str | None = None
+    time_margin: float = 0.1
+    resign: str | None = None
+    draw: str | None = None
+
+
 class Writing(Options):
     force: Annotated[bool, "Overwrite files that plytune did not write."] = False
 

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from evolve.players.host.scaffold import MEMORY_MB, MOVE_SECONDS
 from experiments.options import Flag
+from plytune.options.playing import SAVE_HELP
 from plytune.options.shared import (
     Exact,
     GamesOptions,
@@ -15,16 +16,15 @@ from plytune.options.shared import (
     PathLike,
     Players,
     Playing,
+    Refereed,
     Seeded,
     Writing,
 )
 
-PLAYERS_HELP = (
-    "Course files, folders or zips of them, weights files, runs, built-ins or gtp:COMMAND."
-)
+PLAYERS_HELP = "Course files, folders or zips of them, weights files, runs, built-ins or engines."
 
 
-class TournamentOptions(Exact, Named, GamesOptions, kw_only=False):
+class TournamentOptions(Refereed, Exact, Named, GamesOptions, kw_only=False):
     """Referee a round robin, in which every two players meet with both colours."""
 
     players: Annotated[Players, Flag(PLAYERS_HELP, repeats=True)]
@@ -32,8 +32,14 @@ class TournamentOptions(Exact, Named, GamesOptions, kw_only=False):
     depth: Annotated[int | None, "Without it only time counts."] = None
     time: float = MOVE_SECONDS
     memory: int = MEMORY_MB
-    rounds: Annotated[int, "Rounds after the first use seeded openings."] = 1
+    rounds: Annotated[
+        int, "Each has an opening: the start and then seeded ones, or --openings'."
+    ] = 1
+    openings: PathLike | None = None
+    gauntlet: Annotated[bool, "Only the first player meets each of the others."] = False
     heuristics_only: Annotated[bool, "Play Othello files' heuristics under one search."] = False
+    save: Annotated[PathLike | None, Flag(SAVE_HELP, "FILE")] = None
+    force: Annotated[bool, "Let --save replace a file."] = False
 
 
 class GradeOptions(Writing, Named, Seeded, OnBoard, Playing, kw_only=False):

@@ -6,12 +6,14 @@ from string import capwords
 from typing import Any, NamedTuple
 
 from evolve.play.match import MatchResult
+from evolve.players.resolver import split_limit
 from evolve.stats.elo import format_elo
 from evolve.stats.faults import NO_VERDICT, with_caveat
 from games import SPIEL
 from games.game import Game
 from reports.document import one_line
 from reports.logged import Logged
+from search.clock import TIME_MARGIN
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 LONGEST_NAME = 60
@@ -100,6 +102,30 @@ def cite(run: Logged) -> str:
 
 def game_name(game: Game) -> str:
     return str(game) if game.name.startswith(SPIEL) else capwords(str(game).replace("-", " "))
+
+
+def describe_refereeing(settings: Mapping[str, Any], players: Sequence[str]) -> list[str]:
+    """Sentences on an event's clocks and adjudication, if it had any."""
+    clock, sentences = settings.get("clock"), []
+    if clock:
+        seconds, increment = clock.split("+")
+        sentences.append(
+            f"A player with no limit in its name had {seconds} s for a game, and {increment} s "
+            "more for each move."
+        )
+    if clock or any(limit and limit.clock for _, limit in map(split_limit, players)):
+        margin = float(settings.get("time_margin", TIME_MARGIN))
+        sentences.append(f"One that overran its clock by more than {margin:g} s lost the game.")
+    results = {"resign": "a win", "draw": "a draw"}
+    return sentences + [
+        f"A game was adjudicated {result} by the players' own scores, under the rule {rule}."
+        for name, result in results.items()
+        if (rule := settings.get(name))
+    ]
+
+
+def describe_endings(endings: Mapping[str, int]) -> str:
+    return f"The games ended so: {join(f'{how} ({games:,})' for how, games in endings.items())}."
 
 
 def weight(value: float) -> str:

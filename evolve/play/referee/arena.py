@@ -6,13 +6,11 @@ from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import Future
 from typing import Self
 
-import numpy as np
-
 from evolve.play.arena import Arena, Pairing, Played, RefereedGames
-from evolve.play.referee.game import CannotPlay, Outcome
-from evolve.play.referee.game_pool import GamePool, Pair
+from evolve.play.referee.batches import as_played
+from evolve.play.referee.game import CannotPlay, Outcome, Pair
+from evolve.play.referee.game_pool import GamePool
 from evolve.play.referee.rehearsal import rehearse
-from evolve.play.selfplay import HALF_POINTS, MARKED_PLIES, NODES, OPPONENT_NODES, PLIES, UNSEARCHED
 from evolve.players.external import Conditions
 from evolve.players.host.scaffold import MEMORY_MB
 from evolve.players.worker.limits import unenforced_limits
@@ -23,14 +21,16 @@ from search.player import Player
 
 LEAST_BATCHES, MOST_PAIRS_PER_BATCH = 32, 8  # a batch pays for loading its players
 REASONS_QUOTED = 3
+RECENT_PAIRS = 8
 HUNG_EARLIER = "not played: it hung in an earlier game"
 
 
 class RefereedArena(Arena):
     """It keeps count of faults, for `notes`.
 
-    Once a player hangs, the arena plays no more games. With `plays_on`, that player instead loses
-    the rest of that pairing unplayed, and the other pairings go on.
+    A hang takes long to tell, so after two within RECENT_PAIRS the arena plays no more games. With
+    `plays_on`, a player that hangs once loses the rest of that pairing unplayed, and the other
+    pairings go on.
     """
 
     def __init__(
@@ -65,16 +65,20 @@ class RefereedArena(Arena):
         if self._hung:
             return
         pairs = sum(len(pairing.openings) for pairing in pairings)
-        size = min(max(pairs // LEAST_BATCHES, 1), MOST_PAIRS_PER_BATCH)
+        players = [player for each in pairings for player in each.players]
+        is_slow = any(each.limit and each.limit.seconds for each in players)
+        size = 1 if is_slow else min(max(pairs // LEAST_BATCHES, 1), MOST_PAIRS_PER_BATCH)
         started = time.perf_counter()
         try:
             with GamePool(self.engine, self.jobs, self._conditions) as pool:
-                pool.warm_up(player for each in pairings for player in (each.tested, each.opponent))
+                pool.warm_up(players)
                 # All are queued at once, so that no core waits for the end of a pairing.
                 queued = [self._submit(pool, pairing, size) for pairing in pairings]
                 for index, (pairing, batches) in enumerate(zip(pairings, queued, strict=True)):
-                    for played in self._collect(pairing, batches):
-                        yield index, _as_played(played, pairing.recorded_plies)
+                    for batch in self._collect(pairing, batches):
+                        played = as_played(batch, pairing.recorded_plies)
+                        self.count_faults(pairing.players, played)
+                        yield index, played
                     if self._hung:
                         return
         finally:
@@ -93,69 +97,57 @@ class RefereedArena(Arena):
             notes.append(f"The match stopped because {self._hung} hung. @60s gives it more time.")
         return notes
 
-    def _submit(self, pool: GamePool, pairing: Pairing, size: int) -> list[Future[list[Pair]]]:
-        players, openings = (pairing.tested, pairing.opponent), self.engine.unpack(pairing.openings)
-        seeds = kernel_seeds(stream(pairing.seed, "games"), len(openings), 2).tolist()
-        hung_at: list[int] = []
-
-        def play(start: int) -> list[Pair]:
-            if any(earlier < start for earlier in hung_at):
-                return []  # `_collect` stops before it comes to these
-            share = slice(start, start + size)
-            pairs = pool.play_pairs(players, openings[share], seeds[share], pairing.epsilon)
-            if _who_hung(pairs[-1]) is not None:
-                hung_at.append(start)
-            return pairs
-
-        return [pool.submit(play, start) for start in range(0, len(openings), size)]
-
-    def _collect(self, pairing: Pairing, batches: list[Future[list[Pair]]]) -> Iterator[list[Pair]]:
-        """A pairing's games in order, up to the first hang, whatever was played beyond it."""
-        players, unplayed = (pairing.tested, pairing.opponent), len(pairing.openings)
-        for batch in batches:
-            pairs = batch.result()
-            unplayed -= len(pairs)
-            if (culprit := _who_hung(pairs[-1])) is not None:
-                if self._plays_on:
-                    lost = [Outcome().forfeit(side ^ culprit, HUNG_EARLIER) for side in (0, 1)]
-                    pairs += [lost] * unplayed
-                else:
-                    self._hung = players[culprit].name
-            self._count_faults(players, pairs)
-            yield pairs
-            if culprit is not None:
-                return
-
-    def _count_faults(self, players: Sequence[Player], pairs: list[Pair]) -> None:
-        for pair in pairs:
+    def count_faults(self, players: Sequence[Player], played: Played) -> None:
+        for pair in played.games if isinstance(played, RefereedGames) else ():
             for by_side, outcome in zip((players, players[::-1]), pair, strict=True):
                 for side, player in enumerate(by_side):
                     self._late_moves[player.name] += len(outcome.late[side])
                     if outcome.forfeited_by == side:
                         self._forfeits.setdefault(player.name, Counter())[outcome.reason] += 1
 
+    def _submit(self, pool: GamePool, pairing: Pairing, size: int) -> list[Future[list[Pair]]]:
+        players, openings = pairing.players, self.engine.unpack(pairing.openings)
+        seeds = kernel_seeds(stream(pairing.seed, "games"), len(openings), 2).tolist()
+        given_up_at: list[int] = []
 
-def _who_hung(pair: Pair) -> int | None:
-    """0 for the tested player, 1 for its opponent, or None."""
-    for tested_side, outcome in enumerate(pair):
-        if outcome.has_hung:
-            return int(outcome.forfeited_by != tested_side)
-    return None
+        def play(start: int) -> list[Pair]:
+            pairs: list[Pair] = []
+            stop = min(start + size, len(openings))
+            # `_collect` stops before it comes to any that are left out.
+            while start + len(pairs) < stop and all(start < each for each in given_up_at):
+                share = slice(start + len(pairs), stop)
+                pairs += pool.play_pairs(players, openings[share], seeds[share], pairing.epsilon)
+                if self._is_given_up(pairs):
+                    given_up_at.append(start)
+            return pairs
+
+        return [pool.submit(play, start) for start in range(pairing.first, len(openings), size)]
+
+    def _collect(self, pairing: Pairing, batches: list[Future[list[Pair]]]) -> Iterator[list[Pair]]:
+        """A pairing's games in order, until a player is given up, whatever was played beyond."""
+        so_far: list[Pair] = []
+        for batch in batches:
+            start = len(so_far)
+            for pair in batch.result():
+                so_far.append(pair)
+                if not self._is_given_up(so_far):
+                    continue
+                culprit = _who_hung(pair)
+                if self._plays_on:
+                    lost = [Outcome().forfeit(side ^ culprit, HUNG_EARLIER) for side in (0, 1)]
+                    so_far += [lost] * (len(pairing.openings) - pairing.first - len(so_far))
+                else:
+                    self._hung = pairing.players[culprit].name
+                yield so_far[start:]
+                return
+            yield so_far[start:]
+
+    def _is_given_up(self, pairs: Sequence[Pair]) -> bool:
+        """Whether the last of these pairs has one hang too many."""
+        hangs = [sum(outcome.has_hung for outcome in pair) for pair in pairs[-RECENT_PAIRS:]]
+        return hangs[-1] > 0 and (self._plays_on or sum(hangs) > 1)
 
 
-def _as_played(pairs: list[Pair], recorded_plies: int) -> RefereedGames:
-    blank = Played.blank(len(pairs), recorded_plies)
-    forfeits, late_moves = np.zeros((2, len(pairs), 2, 2), np.int64)
-    played = RefereedGames(**vars(blank), forfeits=forfeits, late_moves=late_moves)
-    for number, pair in enumerate(pairs):
-        for side, outcome in enumerate(pair):
-            row, moves = played.outcomes[number, side], outcome.moves[:recorded_plies]
-            row[HALF_POINTS], row[PLIES] = outcome.half_points_of(side), len(outcome.moves)
-            row[NODES], row[OPPONENT_NODES] = outcome.nodes[side], outcome.nodes[1 - side]
-            marks = np.isin(range(MARKED_PLIES), outcome.unsearched)
-            row[UNSEARCHED:] = np.packbits(marks, bitorder="little").view("<i8")
-            played.transcripts[number, side, : len(moves)] = moves
-            for player, its_side in enumerate((side, 1 - side)):
-                forfeits[number, side, player] = outcome.forfeited_by == its_side
-                late_moves[number, side, player] = len(outcome.late[its_side])
-    return played
+def _who_hung(pair: Pair) -> int:
+    """0 for the tested player, or 1 for its opponent."""
+    return next(int(each.forfeited_by != side) for side, each in enumerate(pair) if each.has_hung)

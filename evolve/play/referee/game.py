@@ -123,6 +123,9 @@ class Outcome:
         return self.end(2 * side, reason)
 
 
+Pair = list[Outcome]  # an opening's two games, by the side that the first-named player had
+
+
 def referee_game(
     game: Game,
     adapters: Sequence[Adapter],

@@ -8,14 +8,13 @@ from typing import Self, TypeVar
 
 import joblib
 
-from evolve.play.referee.game import Adapter, Outcome, Stopped, referee_game
+from evolve.play.referee.game import Adapter, Pair, Stopped, referee_game
 from evolve.players.external import Conditions, ExternalPlayer, connect
 from games.rules import Position
 from search.engine import Engine
 from search.player import Player
 
 Result = TypeVar("Result")
-Pair = list[Outcome]  # an opening's two games, by the side that the first-named player had
 
 
 def games_at_once(jobs: int, players: Iterable[Player]) -> int:

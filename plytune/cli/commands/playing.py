@@ -6,6 +6,7 @@ import plytune
 from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT
 from plytune.cli.app import command, custom_command
 from plytune.cli.call import Call, Words
+from plytune.cli.output import print_endings
 from plytune.options.playing import EngineOptions, MatchOptions, PlayOptions
 from plytune_base.errors import InputError
 
@@ -21,7 +22,7 @@ IDENTICAL = "They play identically: both games of every pair had the same moves.
 
 
 @command
-def match(options: MatchOptions, result: "plytune.MatchResult") -> Words:
+def match(options: MatchOptions, result: "plytune.MatchRun") -> Words:
     print(f"{result.player} v {result.opponent}: {result.games:,} games in {result.seconds:.1f} s")
     print(f"  won {result.wins}, drew {result.draws}, lost {result.losses}: {result.score:.1%}")
     print(f"  pairs scoring 0, 0.5, 1, 1.5 and 2: {result.pentanomial}")
@@ -29,7 +30,10 @@ def match(options: MatchOptions, result: "plytune.MatchResult") -> Words:
     print(f"  {result}{'' if result.verdict == NO_VERDICT else likelihood}")
     if result.llr is not None:
         print(f"  log-likelihood ratio {result.llr:.2f}; the interval allows for stopping early")
+    print_endings(result.endings)
     print(IDENTICAL if result.identical else VERDICTS[result.verdict].format(a=result.player))
+    if result.name:
+        return "report", result.name, "--out", "write-up"
     if result.verdict == "inconclusive" and not (options.sprt or result.identical):
         return "match", options.game, options.a, options.b, "--sprt", "0,20"
     if result.verdict == NO_VERDICT:  # once the program is mended

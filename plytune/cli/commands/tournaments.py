@@ -6,7 +6,7 @@ from textwrap import indent
 import plytune
 from plytune.cli.app import command
 from plytune.cli.call import Words
-from plytune.cli.output import elo_cell, figure_cell, print_passed_over, print_table
+from plytune.cli.output import elo_cell, figure_cell, print_endings, print_passed_over, print_table
 from plytune.options.tournaments import GradeOptions, TournamentOptions
 
 WIDEST_CROSS_TABLE = 16  # players; a larger one is left to its CSV file
@@ -33,6 +33,7 @@ def tournament(options: TournamentOptions, result: "plytune.TournamentResult") -
             ],
         )
     print(f"\n{result.outcome}")
+    print_endings(result.endings)
     for row in result.excluded.itertuples():
         print(describe_exclusion(row.name, row.reason))
     print_passed_over(result.passed_over)
