@@ -70,7 +70,7 @@ def _games(results: Results) -> Iterator[tuple[tuple[int, int], Outcome]]:
 
 
 def standings_table(
-    names: Sequence[str], results: Results, counted: Results, by_share: bool
+    names: Sequence[str], results: Results, counted: Results, by_share: bool = False
 ) -> pd.DataFrame:
     """Best first, indexed by place in the field. Equal points share a rank.
 

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import joblib
 import numpy as np
@@ -80,7 +80,7 @@ class RefereedGames(Played):
 
     forfeits: IntArray
     late_moves: IntArray
-    games: NDArray[np.object_]  # each one's `Outcome`, with no further axis
+    games: NDArray[Any]  # each one's `Outcome`, with no further axis
 
     @property
     def forgiven_pentanomials(self) -> IntArray:

@@ -1,7 +1,7 @@
 """A game that has been played."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from games import rules
 from games.game import Game
@@ -17,7 +17,7 @@ class Thought:
     score: float | None = None  # for the mover, in its own points; in chess, centipawns
     mate: int | None = None  # instead, the plies to a forced win, or minus those to a loss
     depth: int | None = None
-    seconds: float | None = None
+    seconds: float | None = field(default=None, compare=False)
 
     @property
     def worth(self) -> float:

@@ -25,4 +25,4 @@ def refereeing_settings(options: Refereed) -> dict[str, object]:
         "draw": Draw.read(options.draw),
     }
     margin = {} if options.time_margin == TIME_MARGIN else {"time_margin": options.time_margin}
-    return {name: str(rule) for name, rule in rules.items() if rule} | margin
+    return {**{name: str(rule) for name, rule in rules.items() if rule}, **margin}
