@@ -25,7 +25,7 @@ from games.wide import field_words
 from plytune_base.errors import InputError, found_in
 from search.engine import Engine
 
-WANTED_OPENINGS = 200
+OPENINGS_A_GAME = 5  # that are looked for, for each random game that is played
 REQUIRED = (rules.generate_moves, rules.play, rules.is_over)
 DOUBTED_GAMES = 200  # random ones, of which the second side should win at least one
 LONGEST_SHOWN = 1500  # characters of a position, in a message
@@ -44,12 +44,12 @@ class Subject:
     """A game under test. Its engine is made only once its rules are known to hold."""
 
     def __init__(self, game: Game, plugins: tuple[Plugin, ...], games: int) -> None:
-        self.game, self._plugins, self._games = game, plugins, games
+        self.game, self._plugins, self.games = game, plugins, games
 
     @cached_property
     def lines(self) -> list[list[Position]]:
         chooser = random.Random(1)
-        return [list(_random_game(self.game, chooser)) for _ in range(self._games)]
+        return [list(_random_game(self.game, chooser)) for _ in range(self.games)]
 
     @cached_property
     def engine(self) -> Engine:
@@ -304,11 +304,12 @@ def _search(subject: Subject) -> str:
 
 
 def _openings(subject: Subject) -> str:
+    wanted = OPENINGS_A_GAME * subject.games
     with compiling(engine := subject.engine):
-        found = min(len(RandomOpenings(engine, p, 0).between(0, WANTED_OPENINGS)) for p in Pool)
+        found = min(len(RandomOpenings(engine, p, 0).between(0, wanted)) for p in Pool)
     if not found:
         raise InputError("The game is too small: it has no undecided openings to play from.")
-    amount = f"{'at least ' * (found == WANTED_OPENINGS)}{found}"
+    amount = f"{'at least ' * (found == wanted)}{found}"
     return f"{amount} distinct ones, of {engine.game.opening_plies} random plies"
 
 

@@ -4,9 +4,10 @@ import ast
 import builtins
 import hashlib
 import linecache
+import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import chdir, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.util import resolve_name
@@ -14,6 +15,9 @@ from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+from plytune_base.loading.stand_ins import stand_in
+from plytune_base.loading.top_level import run_without_games
 
 from features.plugin_data import CODE_NAME, import_noted, opener, serving
 from plytune_base import PACKAGES
@@ -33,6 +37,7 @@ class Plugin:
     modules: tuple["Plugin", ...] = ()  # the files beside it that it imports, directly or not
     data: tuple[tuple[str, bytes], ...] = ()  # the other files that it reads, as it names them
     folder: str = field(default="", compare=False)  # where its `__file__` is
+    rules: str = ""  # its class that is a game in a framework's style, as `Board(width=5)`
 
     @property
     def files(self) -> tuple["Plugin", ...]:
@@ -42,6 +47,7 @@ class Plugin:
     def digest(self) -> str:
         texts = (each.source.encode() for each in self.files)
         parts = [*texts, *(content for _, content in self.data)]
+        parts += [self.rules.encode()] if self.rules else []
         return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
 
     @property
@@ -75,7 +81,8 @@ def run_plugin(plugin: Plugin) -> dict[str, Any]:
 def run_afresh(plugin: Plugin) -> dict[str, Any]:
     try:
         with serving(dict(plugin.data)):
-            return vars(_Importer(plugin).load(plugin.module_name))
+            importer = _RulesImporter if plugin.rules else _Importer
+            return vars(importer(plugin).load(plugin.module_name))
     except (Exception, SystemExit) as error:
         raise explain([plugin], error) or complaint(plugin, None, str(error)) from None
 
@@ -114,7 +121,10 @@ class _Importer:
             __package__=_package_of(file),
         )
         setattr(module, CODE_NAME, name)
-        exec(compile(file.source, name, "exec"), vars(module))
+        self._run(file, module)
+
+    def _run(self, file: Plugin, module: ModuleType) -> None:
+        exec(compile(file.source, file.code_name, "exec"), vars(module))
 
     def _import(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -127,6 +137,40 @@ class _Importer:
             if f"{whole}.{member}" in self._names and not hasattr(module, member):
                 self.load(f"{whole}.{member}")
         return module if fromlist else self.load(whole.partition(".")[0])
+
+
+class _RulesImporter(_Importer):
+    """For a program that was not written for plytune, and may play a game as it loads."""
+
+    def __init__(self, plugin: Plugin) -> None:
+        super().__init__(plugin)
+        self._builtins["print"] = lambda *arguments, **named: None
+        self._names.update(_lineage(plugin.module_name))
+        packages = sorted({name.rpartition(".")[0] for name in self._names})
+        # The folders from which it may have been run, or which it may add to `sys.path`.
+        self._roots = [*_lineage(_package_of(plugin))[::-1], *packages]
+
+    def _run(self, file: Plugin, module: ModuleType) -> None:
+        search_path = sys.path[:]
+        try:
+            with chdir(Path.cwd()):
+                run_without_games(module, file.source, file.code_name)
+        finally:
+            sys.path[:] = search_path
+
+    def _import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        package = name.partition(".")[0]
+        if level:
+            return super()._import(name, globals, locals, fromlist, level)
+        for root in self._roots if package not in sys.stdlib_module_names else ():
+            if (whole := f"{root}.{name}".lstrip(".")) in self._names:
+                module = super()._import(whole, fromlist=fromlist or ["*"])
+                return module if fromlist else self.load(f"{root}.{package}".lstrip("."))
+        if package in PACKAGES and package != "plytune":  # it means its own, which is missing
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        return stand_in(name if fromlist else package) or import_noted(name, fromlist)
 
 
 def complaint(plugin: Plugin, line: int | None, cause: str) -> InputError:

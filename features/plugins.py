@@ -18,12 +18,15 @@ from features.plugin_code import (
     NAMES_BY_PLUGIN,
     Plugin,
     complaint,
+    explain,
     file_called,
     run_afresh,
     run_plugin,
 )
 from features.plugin_data import serving, watching
 from games import GAMES, SPIEL, USER_GAMES, load_game
+from games.frameworks.game import framework_game
+from games.frameworks.trial import Unplayable
 from games.plain import GAME, PlainGame
 from games.user import BitboardGame, UserGame
 from plytune_base.errors import InputError, found_in
@@ -74,7 +77,7 @@ def feature_names(plugin: Plugin) -> list[str]:
 def install_games(plugins: Sequence[Plugin]) -> None:
     """Run the plugins, and have the name of each game in them stand for that game."""
     for plugin in plugins:
-        for name, game in _games_in(plugin).items():
+        for name, game in games_in(plugin).items():
             USER_GAMES[name], _DEFINED_BY[name] = game, plugin
             if issubclass(game, BitboardGame):
                 game.kernels = run_plugin(plugin)
@@ -114,7 +117,7 @@ def library_with(game: str, plugins: tuple[Plugin, ...]) -> Library:
 
 
 def plugins_for(game: str, plugins: tuple[Plugin, ...]) -> tuple[Plugin, ...]:
-    return tuple(each for each in plugins if _marked_in(each, game) or game in _games_in(each))
+    return tuple(each for each in plugins if _marked_in(each, game) or game in games_in(each))
 
 
 def fault(feature: Feature, cause: str) -> InputError:
@@ -125,7 +128,7 @@ def fault(feature: Feature, cause: str) -> InputError:
 
 
 def _first_library(game: str, plugins: tuple[Plugin, ...]) -> Library:
-    if home := next((each for each in reversed(plugins) if game in _games_in(each)), None):
+    if home := next((each for each in reversed(plugins) if game in games_in(each)), None):
         return _new_library(game, home)
     if game in LIBRARIES:
         return LIBRARIES[game]
@@ -136,7 +139,7 @@ def _first_library(game: str, plugins: tuple[Plugin, ...]) -> Library:
 
 def _new_library(game: str, home: Plugin) -> Library:
     """The core of a user's game is the features in its own file, or else those of its geometry."""
-    game_type = _games_in(home)[game]
+    game_type = games_in(home)[game]
     library = Library()
     core = tuple(each.__name__ for each in _marked_in(home, game))
     if not core or game_type().has_cells:
@@ -152,12 +155,29 @@ def _new_library(game: str, home: Plugin) -> Library:
     return replace(library, players={"baseline": dict(baseline)})
 
 
-def _games_in(plugin: Plugin) -> dict[str, type[UserGame]]:
+def games_in(plugin: Plugin) -> dict[str, type[UserGame]]:
+    if plugin.rules:
+        return {(game := _game_of_rules(plugin)).name: game}
     classes = (each for each in run_plugin(plugin).values() if isinstance(each, type))
     games: list[Any] = [getattr(each, GAME, each) for each in classes]
     return {
         each.name: each for each in games if issubclass(each, UserGame) and "name" in vars(each)
     }
+
+
+@cache
+def _game_of_rules(plugin: Plugin) -> type[UserGame]:
+    names = run_plugin(plugin)
+    try:
+        with serving(dict(plugin.data)):
+            return framework_game(names, plugin.rules)
+    except Unplayable as error:
+        code = getattr(error.method, "__code__", None)
+        file = code and file_called(code.co_filename, [plugin])
+        line = code.co_firstlineno if code and file else None
+        raise complaint(file or plugin, line, str(error)) from None
+    except (Exception, SystemExit) as error:
+        raise explain([plugin], error) or complaint(plugin, None, f"{error}.") from None
 
 
 def _marked(names: dict[str, Any]) -> list[FunctionType]:
@@ -189,7 +209,7 @@ def _try_features(names: dict[str, Any]) -> None:
 
 def _features_of(plugin: Plugin, game: str) -> list[Feature]:
     functions = _marked_in(plugin, game)
-    if not functions and game not in _games_in(plugin):
+    if not functions and game not in games_in(plugin):
         raise complaint(plugin, None, f'no function is marked @feature("{game}").')
     played, found = load_game(game), []
     for function in functions:

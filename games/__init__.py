@@ -15,6 +15,7 @@ GAMES: dict[str, type[Game]] = {
     for game in (Konane, Othello, Checkers, ClassroomCheckers, ConnectFour, Gomoku, Kalah, Chess)
 }
 USER_GAMES: dict[str, type[Game]] = {}  # those that plugins have defined in this process
+FILE_GAMES: dict[str, str] = {}  # the names of those that were given as FILE.py
 SPIEL = "spiel:"  # begins the name of one of OpenSpiel's games
 
 
@@ -24,7 +25,7 @@ def load_game(name: str, size: int | None = None) -> Game:
         from games.spiel import spiel_game  # which builds on this module
 
         return spiel_game(tidy(name).removeprefix(SPIEL))(size)
-    known = GAMES | USER_GAMES
+    known, name = GAMES | USER_GAMES, FILE_GAMES.get(name, name)
     if tidy(name) not in known:
         raise unknown("game", name, known, advice="A game of your own needs its --plugin.")
     return known[tidy(name)](size)

@@ -5,6 +5,7 @@ The search wants the sides to alternate, so when one moves again the other passe
 
 import operator
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -12,7 +13,7 @@ from typing import Any, ClassVar, Self
 
 from games import rules
 from games.game import Slot
-from games.move_codes import PASS, code_of, name_of, name_with, without_numpy
+from games.move_codes import PASS, code_of, name_with, without_numpy
 from games.rules import MAX_MOVES, MAX_PROGRESS, IntBuffer, Move
 from games.states import State, arrays_of, as_literal, fields_of, from_literal, replaced
 from games.user import LONGEST_GAME, UserGame, checked_margin
@@ -117,15 +118,19 @@ class PlainGame(UserGame):
         return [each for each in line if each.ply - each.passes <= most_plies]
 
     def parse_position(self, text: str) -> Position:
-        written = text.strip().removesuffix(" pass")
         try:
-            position = self.read(written)
-            position = swap_sides(position) if written != text.strip() else position
+            position = self._read_with_pass(text.strip())
             self.legal_moves(position)
         except Exception:
             example = self.format_position(self.sample_games[0][:3][-1])
             raise InputError(f"A position is {self.position_form}, as in {example}.") from None
         return position
+
+    def _read_with_pass(self, text: str) -> Position:
+        """A last `pass` is the game's own move, if it has one, or else comes with an extra turn."""
+        with suppress(Exception):
+            return self.read(text)
+        return swap_sides(self.read(text[: text.rindex(" pass", -len(" pass"))]))
 
     def format_position(self, position: Position) -> str:
         return self.write(position) + " pass" * must_pass(position)
@@ -160,6 +165,10 @@ class PlainGame(UserGame):
             names.append(name_with(move))
         return " ".join(reversed(names)) or START
 
+    def identity(self, position: Position) -> str:
+        """The same for one state however it was reached, where that can be known."""
+        return self.encode(position)
+
     def decode(self, text: str) -> Position:
         if not self.has_literal_fields:
             replayed = self._replay([name for name in text.lower().split() if name != START])
@@ -181,16 +190,17 @@ class PlainGame(UserGame):
         return bool(operator.eq(*kinds))
 
     def _replay(self, names: list[str]) -> Position:
-        """Positions are mostly read in the order of their games, so the one before is kept."""
-        known = self._replayed.get(tuple(names[:-1]))
-        position = known or self.start()
-        for name in names[-1:] if known else names:
-            [move] = [each for each in moves_of(position) if name_of(each) == name]
-            after = position.state.play(move)
-            position = Position(after, after.side, trail=(position.trail, code_of(move)))
-        if len(self._replayed) > REMEMBERED_LINES:
-            self._replayed.clear()
-        self._replayed[tuple(names)] = position
+        """Positions are mostly read in the order of their games, so earlier ones are kept."""
+        line, replayed = tuple(names), self._replayed
+        if len(replayed) > REMEMBERED_LINES:
+            replayed.clear()
+        kept = ((n, replayed.get(line[:n])) for n in range(len(line), 0, -1))
+        known, position = next(((n, each) for n, each in kept if each), (0, self.start()))
+        for length, name in enumerate(line[known:], known + 1):
+            [code] = [each for each in by_code(position) if name_with(each) == name]
+            after = position.state.play(by_code(position)[code])
+            position = Position(after, after.side, trail=(position.trail, code))
+            replayed[line[:length]] = position
         return position
 
     @cached_property

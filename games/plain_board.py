@@ -185,6 +185,9 @@ class PlainBoardGame(PlainGame):
     def draw(self, position: Position) -> str:
         if self.state_class.__str__ is not object.__str__:
             return str(position.state)
+        return self.drawn_cells(position)
+
+    def drawn_cells(self, position: Position) -> str:
         return (
             "\n".join(self.rows(position)) if self._surveyed.counts else Game.draw(self, position)
         )

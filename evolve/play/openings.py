@@ -8,12 +8,14 @@ import numpy as np
 from evolve.play.selfplay import play_randomly, search_each
 from evolve.seeds import kernel_seeds, stream
 from features.evaluator import MAX_EVALUATION, Evaluator
+from games.frameworks.game import FrameworkGame
 from games.plain import PlainGame, Position
 from games.plain_board import PlainBoardGame
 from search.engine import Engine, IntArray, new_thread_data
 from search.player import Limit
 
 CANDIDATES_PER_DRAW = 512
+SLOW_CANDIDATES = 48  # where a move may take milliseconds
 BARREN_DRAWS = 4  # in a row, with nothing new, before the pool counts as used up
 MOST_OPENINGS = 2_000_000  # all are remembered, so this bounds the memory
 SAMPLE_POSITIONS = 8000
@@ -73,7 +75,8 @@ class RandomOpenings(Openings):
 
     def _draw(self) -> IntArray:
         game = self._engine.game
-        plies = np.full(CANDIDATES_PER_DRAW, game.opening_plies)
+        is_slow = isinstance(game, FrameworkGame)
+        plies = np.full(SLOW_CANDIDATES if is_slow else CANDIDATES_PER_DRAW, game.opening_plies)
         rows = random_positions(self._engine, plies, self._random)
         fresh = []
         for index, key in enumerate(canonical_keys(self._engine, rows)):
@@ -114,6 +117,8 @@ def canonical_keys(engine: Engine, rows: IntArray) -> list[bytes]:
     game = engine.game
     if isinstance(game, PlainBoardGame):
         return [_smallest_image(game, each) for each in engine.unpack(rows)]
+    if isinstance(game, FrameworkGame):
+        return [repr((game.identity(each), each.side)).encode() for each in engine.unpack(rows)]
     if isinstance(game, PlainGame):  # how many passes led to it makes no difference
         rows = engine.without_passes(rows)
     bits = len(game.symmetries[0])

@@ -33,7 +33,7 @@ class DataList(BaseModel):
 
 
 def data_copies(plugin: Plugin) -> dict[str, bytes]:
-    """The files for a run's folder that `read_with_copied_data` needs."""
+    """The files for a run's folder that `with_copied_data` needs."""
     copies = {
         path: f"{plugin.file_name}.data/{number}-{Path(path).name}"
         for number, (path, _) in enumerate(plugin.data, 1)
@@ -43,9 +43,9 @@ def data_copies(plugin: Plugin) -> dict[str, bytes]:
     return files and files | {f"{FOLDER}/{plugin.file_name}.data.json": listing.encode()}
 
 
-def read_with_copied_data(path: Path) -> Plugin:
-    """Any plugin. A run's copy comes with the run's copies of its data."""
-    plugin, listing = read_plugin(path), path.with_name(f"{path.name}.data.json")
+def with_copied_data(plugin: Plugin, path: Path) -> Plugin:
+    """Any plugin that was read from there. A run's copy gets the run's copies of its data."""
+    listing = path.with_name(f"{path.name}.data.json")
     if not listing.exists():
         return plugin
     try:
@@ -131,7 +131,7 @@ def _copies(weights: Weights, workspace: Workspace) -> dict[Path, Plugin]:
     folder, used, copies = workspace.run_folder(record.name), record.settings["plugins"], {}
     for path in (folder / FOLDER / each.rpartition(":")[0] for each in used):
         with suppress(InputError):
-            if (copy := read_with_copied_data(path)).code_name in used:
+            if (copy := with_copied_data(read_plugin(path), path)).code_name in used:
                 copies[path] = copy
     made = folder.glob("found*.py") if record.kind == "discover" else ()
     return copies | {path: read_plugin(path) for path in made}

@@ -11,7 +11,7 @@ from features.inline import plugin_of
 from features.plugin_code import Plugin
 from features.plugins import with_its_data
 from features.weights import Weights, parse_weights
-from plytune.api.common.plugins import read_plugins
+from plytune.api.common.plugins import read_game_file, read_plugins
 from plytune.options.shared import FeatureSet, Names, PathLike, Players, PlayerSpec
 from plytune_base.errors import InputError, found_in
 
@@ -22,13 +22,16 @@ class Objects:
     """Converts one call's arguments, and collects the plugins that they bring with them."""
 
     def __init__(self, game: object) -> None:
-        self._game = str(game)
+        is_path = isinstance(game, os.PathLike)
+        self.game, self._rules = read_game_file(os.fspath(game) if is_path else str(game))
         self._brought: list[Plugin] = []
 
     def convert(self, name: str, kind: Any, value: Any) -> Any:
         """By `kind`, the type that is declared for the option."""
         if value is None:
             return None
+        if name == "game" and self._rules:
+            return self.game
         if kind == Players:
             return [self._player(name, each) for each in _several(name, value, os.PathLike)]
         if kind in PLAYER_TYPES:
@@ -57,14 +60,15 @@ class Objects:
                 self._plugin_of(each)
                 if callable(each)
                 else _checked("plugin", each, str | os.PathLike | Plugin, wanted)
-                for each in listed
-            ]
+                for each in [*self._rules, *listed]
+            ],
+            self.game,
         )
         taken = {each.file_name for each in named}
         return read_plugins([*named, *(p for p in self._brought if p.file_name not in taken)])
 
     def _plugin_of(self, function: Any) -> Plugin:
-        return with_its_data(plugin_of(function, self._game))
+        return with_its_data(plugin_of(function, self.game))
 
     def _player(self, name: str, value: Any) -> Any:
         if isinstance(value, str | os.PathLike | Weights):
@@ -73,7 +77,7 @@ class Objects:
             plain = _plain(value)
             with found_in(name):
                 whole = plain if "weights" in plain else {"weights": plain}
-                return parse_weights({"game": self._game, **whole})
+                return parse_weights({"game": self.game, **whole})
         from experiments.studies.results import SetResult  # slow, but not for one who has a result
 
         if isinstance(value, plytune.ProgramResult):

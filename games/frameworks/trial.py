@@ -1,0 +1,62 @@
+"""The random games that show whether a user's class is a game that plytune can play."""
+
+from random import Random
+from typing import Any, NoReturn
+
+from games.frameworks.state import FrameworkState
+from games.user import LONGEST_GAME, SAMPLE_GAMES
+from plytune_base.errors import InputError
+
+FEWEST_GAMES, ENOUGH_MOVES = 2, 150
+
+
+class Unplayable(InputError):
+    """`method` is the user's function that is the cause."""
+
+    def __init__(self, reason: str, method: Any) -> None:
+        super().__init__(reason)
+        self.method = method
+
+
+def trial_games(start: FrameworkState, fresh_start: FrameworkState) -> list[list[FrameworkState]]:
+    """They are the first of the game's sample, so what they work out is not lost."""
+    rules, chooser, games = start.rules, Random(0), list[list[FrameworkState]]()
+    name = rules.theirs.__name__
+
+    def refuse(reason: str, method: Any = None) -> NoReturn:
+        raise Unplayable(reason, method or getattr(rules.theirs, rules.marks[1]))
+
+    if rules.players[1] is None:
+        refuse(f"in {name} the second side never gets a move.")
+    while len(games) < SAMPLE_GAMES and not _are_enough(games):
+        games.append(line := [start])
+        while len(line) <= LONGEST_GAME and (moves := line[-1].moves()):
+            if (mover := rules.mover(line[-1].native)) not in rules.players:
+                refuse(f"{name} has a third player, {mover!r}. plytune plays games for two.")
+            line.append(line[-1].play(chooser.choice(moves)))
+    if not _is_repeated(games[0], fresh_start):
+        refuse(
+            f"in {name} the same moves led to two different games. It may have no chance, and "
+            "must keep all that changes in its state, not in its class or in a global."
+        )
+    if any(line[-1].is_over() for line in games) and not _has_a_winner(games):
+        judge = rules.judge()
+        refuse(f"by {judge.__name__}, nobody won any of {len(games)} random games.", judge)
+    return games
+
+
+def _has_a_winner(games: list[list[FrameworkState]]) -> bool:
+    return any(line[-1].is_over() and line[-1].outcome() for line in games)
+
+
+def _are_enough(games: list[list[FrameworkState]]) -> bool:
+    is_varied = len(games) >= FEWEST_GAMES and sum(map(len, games)) >= ENOUGH_MOVES
+    return is_varied and _has_a_winner(games)
+
+
+def _is_repeated(line: list[FrameworkState], again: FrameworkState) -> bool:
+    for state in line:
+        again = again.play(state.move) if state.parent else again
+        if (again.side, again.moves()) != (state.side, state.moves()):
+            return False
+    return not again.is_over() or again.outcome() == line[-1].outcome()
