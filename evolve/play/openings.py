@@ -9,7 +9,7 @@ from evolve.play.selfplay import play_randomly, search_each
 from evolve.seeds import kernel_seeds, stream
 from features.evaluator import MAX_EVALUATION, Evaluator
 from games.frameworks.game import FrameworkGame
-from games.plain import PlainGame, Position
+from games.plain import Position
 from games.plain_board import PlainBoardGame
 from search.engine import Engine, IntArray, new_thread_data
 from search.player import Limit
@@ -119,8 +119,7 @@ def canonical_keys(engine: Engine, rows: IntArray) -> list[bytes]:
         return [_smallest_image(game, each) for each in engine.unpack(rows)]
     if isinstance(game, FrameworkGame):
         return [repr((game.identity(each), each.side)).encode() for each in engine.unpack(rows)]
-    if isinstance(game, PlainGame):  # how many passes led to it makes no difference
-        rows = engine.without_passes(rows)
+    rows = engine.without_passes(rows)  # how it was reached makes no difference
     bits = len(game.symmetries[0])
     boards = rows[:, : 2 * bits // 64].astype("<i8").view(np.uint8)
     squares = np.unpackbits(boards, axis=1, bitorder="little").reshape(-1, 2, bits)

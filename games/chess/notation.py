@@ -11,6 +11,7 @@ from games.rules import Move
 from plytune_base.errors import InputError
 
 LARGEST_COUNTER = 10**6
+_EPD = re.compile(r"((?:\S+ ){4}(?:[0-9]+ ){0,2})[A-Za-z]\w* .*;.*")
 _FIGURINES = str.maketrans("♔♕♖♗♘♚♛♜♝♞", "KQRBNKQRBN", "♙♟!?")
 
 
@@ -18,11 +19,10 @@ def parse_fen(text: str) -> Position:
     """FEN, with or without its last fields; or EPD, of whose operations the counters are read."""
     if text.strip().lower() in ("start", "startpos"):
         return position_of(chess.Board())
-    fields = text.partition(";")[0].split()
-    counters = re.match(r"(?:-?[0-9]+(?: -?[0-9]+)?(?!\S))?", " ".join(fields[4:]))
-    assert counters
+    with_operations = _EPD.fullmatch(text := " ".join(text.split()))
+    fields = (with_operations[1] if with_operations else text.rstrip(";")).split()
     try:
-        board = chess.Board(" ".join([*fields[:4], counters[0]]))
+        board = chess.Board(" ".join(fields))
     except ValueError as error:
         raise InputError(
             f"A position is a FEN, such as {chess.STARTING_FEN}. Here: {error}."

@@ -23,6 +23,8 @@ class Position(NamedTuple):
     idle_plies: int  # since the last capture or pawn move
     move_number: int
 
+    incidentals = (11, 12)  # type: ignore[misc]  # the counters tell no two openings apart
+
 
 def pieces(position: Position) -> tuple[int, ...]:
     own, enemy, _, pawns, knights, bishops, rooks, queens, kings, *_ = position

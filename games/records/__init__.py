@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.checkers import Checkers
+from games.chess import Chess
 from games.connect_four import ConnectFour
 from games.game import Game
 from games.gomoku import Gomoku
@@ -14,6 +15,7 @@ from games.othello import Othello
 from games.records.notation import AnyWords, Digits, KalahNotation, Notation, Squares
 from games.records.othello import OthelloNotation
 from games.records.pdn import Pdn
+from games.records.pgn import Pgn
 from games.records.record import GameRecord
 from plytune_base.errors import InputError
 from plytune_base.reading import decode, read_bytes
@@ -27,6 +29,7 @@ _NOTATIONS: dict[type[Game], type[Notation]] = {
     ConnectFour: Digits,
     Gomoku: Squares,
     Kalah: KalahNotation,
+    Chess: Pgn,
 }
 _APPEARANCES = {
     r"PK\x03|\x1f": "an archive or a workbook, to be unpacked or saved as CSV",
@@ -56,7 +59,8 @@ def read_games(game: Game, path: Path) -> Records:
     in_file = notation.games_in(data, path.suffix.lower())
     for number, written in enumerate(in_file, start=1):
         try:
-            if not (record := notation.replay(written)).moves:
+            record = notation.replay(written)
+            if not record.moves and (record.result is None or record.start == game.start()):
                 raise InputError("It has no moves.")
             games.append(record)
         except InputError as error:

@@ -16,13 +16,13 @@ from plytune_base.errors import InputError, found_in
 from plytune_base.reading import decode
 
 EVENT = "plytune match"
-COLOURS = ("Black", "White")  # the tags that name the first and the second player
 
 _SCORES = re.compile(r"([0-9./]{1,9})[-:]([0-9./]{1,9})")
 _MARGIN = re.compile(r": ?([+-]?[0-9]{1,2}(?:\.[0-9]+)?)(?: [0-9]+)?")
 
 
 class Notation:
+    colours = ("Black", "White")  # the tags that name the first and the second player
     move_pattern = rf"[0-9]{GAP},{GAP}[0-9](?:{GAP}{DASH}{GAP}[0-9]{GAP},{GAP}[0-9])?"
     result_pattern = rf"[012]{GAP}{DASH}{GAP}[012]"
     board_pattern = r"(?:[BW.]{4,19}/){3,18}[BW.]{4,19}[ \t]+[BW]\b"  # one that moves may follow
@@ -35,7 +35,7 @@ class Notation:
         return self.games_in_text(decode(data))
 
     def games_in_text(self, text: str) -> Iterator[WrittenGame]:
-        rows = list(table_rows(text))
+        rows = list(table_rows(text, self.colours))
         for row, moves in rows:
             for written in self.scan(moves):
                 row.moves += written.moves
@@ -82,7 +82,7 @@ class Notation:
                     position = self.game.play(position, move)
         stated = (_read_result(text) for text in (written.tags.get("result", ""), written.result))
         result = next((each for each in stated if each is not None), None)
-        first, second = (written.tags.get(colour.lower(), "?") for colour in COLOURS)
+        first, second = (written.tags.get(colour.lower(), "?") for colour in self.colours)
         return GameRecord(start, tuple(moves), result, (first, second))
 
     def _passes(self, position: Position) -> list[Move]:
@@ -121,7 +121,7 @@ class Notation:
 
     def format(self, record: GameRecord) -> str:
         result = self.format_result(record)
-        players = dict(zip(COLOURS, record.players, strict=True))
+        players = dict(zip(self.colours, record.players, strict=True))
         tags = {"Event": EVENT, **players, "Result": result, **self.setup_tags(record)}
         tags |= record.tags
         words = ["1..."] if record.start.side else []

@@ -1,6 +1,8 @@
 """Openings and positions, which are the ends of games in any of a game's notations."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from typing import NamedTuple
 
 from games.game import Game
@@ -36,19 +38,23 @@ def parse_position(game: Game, text: str) -> Position:
     return opening.position(game)
 
 
-def parse_openings(game: Game, text: str) -> list[Opening]:
-    """One on each line, unless tags or move numbers show that a game takes several lines."""
-    notation, openings = notation_of(game), list[Opening]()
-    games = list(notation.games_in_text(text))
-    if any(set(written.tags) - {"fen"} for written in games):
-        return _replayed(notation, games)
+def parse_openings(game: Game, text: str) -> Iterable[Opening]:
+    """One on each line, unless tags or move numbers show that a game takes several lines.
+
+    Games with tags are read only as they are asked for, since such books can be huge.
+    """
+    notation, openings, games = notation_of(game), list[Opening](), list[WrittenGame]()
+    for written in (unread := notation.games_in_text(text)):
+        games.append(written)
+        if set(written.tags) - {"fen"}:
+            return _replayed(notation, chain(games, unread))
     for number, line in _listed_lines(text):
         try:
             openings.append(_only_opening(notation, line))
         except InputError as error:
             if any(number in written.lines and len(written.lines) > 1 for written in games):
                 with suppress(InputError):
-                    return _replayed(notation, games)
+                    return list(_replayed(notation, games))
             advice = "" if openings else " Begin a title or a comment with #."
             raise InputError(f"line {number}: {error}{advice}") from None
         openings[-1].written.place = f"line {number}"
@@ -62,12 +68,11 @@ def _listed_lines(text: str) -> list[tuple[int, str]]:
     return lines[1:] if lines and lines[0][1] == str(len(lines) - 1) else lines
 
 
-def _replayed(notation: Notation, games: list[WrittenGame]) -> list[Opening]:
-    openings = []
+def _replayed(notation: Notation, games: Iterable[WrittenGame]) -> Iterator[Opening]:
     for written in games:
         with found_in(written.place):
-            openings.append(Opening(written, notation.replay(written)))
-    return openings
+            record = notation.replay(written)
+        yield Opening(written, record)
 
 
 def _only_opening(notation: Notation, text: str) -> Opening:

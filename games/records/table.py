@@ -11,11 +11,11 @@ TITLE_LINES = 10  # the most that may stand above the header
 _MOVES = re.compile(r"(game[ _]?)?(moves|move[ _]?(list|text)|transcript|sequence)")
 _START = re.compile(r"fen|position")
 _RESULT = re.compile(r"((final|game)[ _]?)?(result|score|outcome|winner)")
-_WINNERS = {"black": "1-0", "white": "0-1", "draw": "1/2-1/2"}
 
 
-def table_rows(text: str) -> Iterator[tuple[WrittenGame, str]]:
+def table_rows(text: str, colours: tuple[str, str]) -> Iterator[tuple[WrittenGame, str]]:
     """Each row's tags and the text of its moves. Nothing, if the text has no header."""
+    winners = {colours[0].lower(): "1-0", colours[1].lower(): "0-1", "draw": "1/2-1/2"}
     lines = text.split("\n")
     for number, line in enumerate(lines[:TITLE_LINES], start=1):
         delimiter = max(",;\t", key=line.count)
@@ -25,20 +25,22 @@ def table_rows(text: str) -> Iterator[tuple[WrittenGame, str]]:
             try:
                 for cells in rows:
                     if "".join(cells).strip():
-                        yield _row(names, cells, delimiter, number + rows.line_num)
+                        yield _row(names, cells, delimiter, number + rows.line_num, winners)
             except csv.Error as error:
                 yield WrittenGame(f"line {number + rows.line_num}", problem=f"{error}."), ""
             return
 
 
-def _row(names: list[str], cells: list[str], delimiter: str, line: int) -> tuple[WrittenGame, str]:
+def _row(
+    names: list[str], cells: list[str], delimiter: str, line: int, winners: dict[str, str]
+) -> tuple[WrittenGame, str]:
     first = next(column for column, name in enumerate(names) if _MOVES.fullmatch(name))
     last = first + max(len(cells) - len(names), 0)  # moves may hold unquoted commas
     cells[first : last + 1] = [delimiter.join(cells[first : last + 1])]
     row = dict(zip(names, map(spelling, cells), strict=False))
     results = [cell for name, cell in row.items() if _RESULT.fullmatch(name) and cell]
     tags = {name: cell for name, cell in row.items() if name in ("black", "white")}
-    tags["result"] = _WINNERS.get(results[0].lower(), results[0]) if results else ""
+    tags["result"] = winners.get(results[0].lower(), results[0]) if results else ""
     if starts := [cell for name, cell in row.items() if _START.fullmatch(name) and cell]:
         tags["fen"] = starts[0]
     return WrittenGame(f"line {line}", tags), row.get(names[first], "")

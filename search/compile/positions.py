@@ -21,10 +21,10 @@ WORD = ir.IntType(64)
 class Rows:
     """Positions to rows and back, for a game whose position is a NamedTuple of integers."""
 
-    incidentals: tuple[int, ...] = ()  # places in a row that tell no two positions apart
-
     def __init__(self, position_type: type) -> None:
         self._position_type, self._words = position_type, field_words(position_type)
+        # Places in a row that tell no two positions apart.
+        self.incidentals: tuple[int, ...] = getattr(position_type, "incidentals", ())
 
     def pack(self, positions: Iterable[Position]) -> NDArray[np.int64]:
         if max(self._words) == 1:  # many times quicker
