@@ -32,7 +32,7 @@ def test_records(file, count):
      ("checkers", "numbered-openings.txt", 3), ("othello", "prefixed-openings.txt", 2)],
 )  # fmt: skip
 def test_openings(name, file, count):
-    assert len(parse_openings(load_game(name), (CASES / file).read_text())) == count
+    assert len([*parse_openings(load_game(name), (CASES / file).read_text())]) == count
 
 
 def test_positions():
