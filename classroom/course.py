@@ -1,5 +1,6 @@
 """What a course says of itself. Students' processes import this, so it names its heavy parts."""
 
+import ast
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, cast
@@ -34,6 +35,10 @@ class Course(Scaffold):
     def spell(self, path: Sequence[tuple[int, int]]) -> str:
         """A move as students' code writes it, from the row and column of each of its squares."""
         return str([*path[0], *path[-1]])
+
+    def plays_function(self, function: ast.FunctionDef, source: str) -> bool:
+        """Whether `FILE.py:FUNCTION` names a player of the course's, and not a lone evaluator."""
+        return False
 
     def kit_notes(self) -> list[str]:
         """What to tell someone who writes the kit on this system."""

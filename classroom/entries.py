@@ -7,8 +7,12 @@ from pathlib import Path
 
 from classroom.course import Course
 from classroom.courses import COURSES, find_course
+from classroom.lone_evaluators import names_lone_evaluator
 from classroom.submissions.files import is_archive, is_code
 from classroom.submissions.reader import Submission, read_download
+from classroom.submissions.sources import runnable
+from evolve.players import evaluators
+from evolve.players.evaluators.player import LoneEvaluator
 from evolve.players.host.hosted_player import split_player_spec
 from evolve.players.host.program_files import contents
 from evolve.players.hosted_program import HostedProgram
@@ -54,6 +58,26 @@ class CourseFile(Kind):
         if not first.path:
             raise InputError(f"{entry.source} cannot play: {first.problem}")
         return _hosted(first, entry.name, entry.limit, notes)
+
+
+class EvaluatorFile(Kind):
+    """`FILE.py:FUNCTION`, an evaluator alone. It plays whichever game is asked for."""
+
+    def __init__(self, game: str) -> None:
+        self._course = course_of(game) if has_course(game) else None
+
+    def claims(self, source: str) -> bool:
+        path, member = split_player_spec(source)
+        return os.path.isfile(path) and names_lone_evaluator(self._course, path, member)  # noqa: PTH113
+
+    def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
+        path, member = split_player_spec(entry.source)
+        function = (member or "").partition(",")[0].rpartition(".")[2]
+        made = runnable(replace(evaluators.COURSE, player_marks=(function,)), path)
+        found = LoneEvaluator(entry.name, path=made.path, member=member)
+        player, remarks = found.settled(engine.game)
+        notes += [f"{entry.name}: {note}" for note in (*made.notes, *remarks)]
+        return player
 
 
 class Folder(CourseFile):

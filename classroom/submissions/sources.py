@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from classroom.courses import Course
 from classroom.submissions.files import CODE_SUFFIXES
 from classroom.submissions.notebooks import notebook_modules, outside_colab
 from evolve.players.copies import ORIGINALS, scratch_folder
 from evolve.players.host.program_files import MODULE_SUFFIXES, ProgramFiles
-from evolve.players.host.scaffold import project_folder
+from evolve.players.host.scaffold import Scaffold, project_folder
 from evolve.players.python2.conversion import from_python_2, parse
 from plytune_base.errors import InputError
 from plytune_base.reading import decode, read_bytes
@@ -43,7 +42,7 @@ def program_files(file: Path) -> ProgramFiles:
     return ProgramFiles.of(file, source_of, tuple(dict.fromkeys(MODULE_SUFFIXES + CODE_SUFFIXES)))
 
 
-def runnable(course: Course, file: Path) -> Runnable:
+def runnable(course: Scaffold, file: Path) -> Runnable:
     """The file, or a converted copy with the modules and data that it needs. Nothing is run."""
     program = program_files(file)
     code = [m for m in program.modules if code_stem(m.name) and m.is_relative_to(program.root)]
@@ -63,7 +62,7 @@ def runnable(course: Course, file: Path) -> Runnable:
     return Runnable(main.with_name(_player_module(course, program.main)), notes)
 
 
-def _player_module(course: Course, file: Path) -> str:
+def _player_module(course: Scaffold, file: Path) -> str:
     """The file's own code, unless a notebook has a cell write the player to another file."""
     modules = _modules_in(file, read_bytes(file))
     return max(modules, key=lambda name: course.defines_player(modules[name]))

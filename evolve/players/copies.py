@@ -20,6 +20,12 @@ def scratch_folder() -> Path:
     return Path(tempfile.mkdtemp(dir=_scratch_root()))
 
 
+def shared_folder() -> Path:
+    """Where the processes of players leave what they compile, for as long as this one lasts."""
+    (folder := _scratch_root() / "compiled").mkdir(exist_ok=True)
+    return folder
+
+
 def as_handed_in(message: str) -> str:
     """A message about a copy, without the scratch folder that the copy is in."""
     return re.sub(rf"{re.escape(str(_scratch_root()))}[\\/]\w+[\\/]", "", message)

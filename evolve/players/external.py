@@ -97,6 +97,11 @@ class ExternalPlayer(Player):
         """The names in braces in its command. It cannot start until each has a value."""
         return ()
 
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """Notes on it that its games have brought to light."""
+        return ()
+
     def with_parameters(self, point: Point) -> Self:
         """The same player with these values, on top of any that it has. May raise InputError."""
         if point:

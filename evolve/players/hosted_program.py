@@ -1,16 +1,18 @@
 """A player that is a Python program, run in a process of its own against a scaffold."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
 from evolve.players.abilities import OF_SOURCE_CODE
 from evolve.players.copies import as_handed_in
 from evolve.players.external import Conditions, ExternalPlayer
 from evolve.players.host.hosted_player import HostedPlayer
+from evolve.players.host.kept import KeptProcesses
 from evolve.players.host.outcomes import Fault, LoadError
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.host.scaffold import Scaffold, find_scaffold
@@ -45,15 +47,38 @@ class HostedFile(ExternalPlayer):
 
 @dataclass(frozen=True, kw_only=True)
 class HostedProgram(HostedFile):
-    """A course's file, whose source plytune can also read and tune."""
+    """A course's file, or a lone evaluator, whose source plytune can also read and tune."""
 
     abilities = OF_SOURCE_CODE
+    has_own_search: ClassVar[bool] = True
+
+    kept: KeptProcesses = field(default_factory=KeptProcesses, compare=False, repr=False)
+
+    @contextmanager
+    def running(self, game: Game, **conditions: Any) -> Iterator[HostedPlayer]:
+        """A process that has loaded it, and that all its edited copies share. May raise."""
+        host = self.kept.take(self.host(game, **conditions))
+        try:
+            try:
+                host.run(dict(self.edits))
+            except LoadError as error:
+                raise CannotPlay(f"{self.name} cannot play. {as_handed_in(str(error))}") from None
+            yield host
+        finally:
+            self.kept.keep(host)
 
     def scaffold(self, game: Game) -> Scaffold:
         return find_scaffold(game.name)
 
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
         return HostedAdapter(game, self, conditions)
+
+
+def answer_to_fault(fault: Fault, reason: str, is_timed: bool) -> Answer:
+    if fault is not Fault.LATE:
+        return Answer(penalty=Penalty.FORFEIT, reason=f"{fault.value}: {reason}")
+    penalty = Penalty.RANDOM_MOVE if is_timed else Penalty.STALL
+    return Answer(penalty=penalty, reason=f"hung: {reason}")
 
 
 class HostedAdapter(Adapter):
@@ -80,12 +105,12 @@ class HostedAdapter(Adapter):
 
     def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:
         game, position = self._game, positions[-1]
-        reply = self._host.choose(self._question(position), position.side)
-        if reply.fault is Fault.LATE:
-            penalty = Penalty.RANDOM_MOVE if self._is_timed else Penalty.STALL
-            return Answer(penalty=penalty, reason=f"hung: {reply.reason}")
+        share = self.clock.share(position) if self.clock else None
+        if self.clock:
+            self._host.seconds = self.clock.deadline
+        reply = self._host.choose(self._question(position), position.side, share)
         if reply.fault:
-            return Answer(penalty=Penalty.FORFEIT, reason=f"{reply.fault.value}: {reply.reason}")
+            return answer_to_fault(reply.fault, reply.reason, self._is_timed)
         for move in game.legal_moves(position):
             if self._answer_for(position, move) == reply.rows:
                 return Answer(move)

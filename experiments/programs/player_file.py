@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from evolve.players.evaluators.player import LoneEvaluator, is_lone
 from evolve.players.external import ExternalPlayer
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.hosted_program import HostedProgram
@@ -44,7 +45,8 @@ class StoredFiles(BaseModel):
                 f"it back as it was, or tune again. The tuned file is in {folder / TUNED_FOLDER}."
             )
         edits = (((folder / f).resolve(), text.encode("latin-1")) for f, text in self.edits.items())
-        return HostedProgram(run, path=path, member=self.member, edits=tuple(edits))
+        kind = LoneEvaluator if is_lone(self.member) else HostedProgram
+        return kind(run, path=path, member=self.member, edits=tuple(edits))
 
 
 class StoredCommand(BaseModel):

@@ -9,8 +9,8 @@ import pandas as pd
 from evolve.players.abilities import Ability
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.protocols.server import ServedPlayer
-from experiments.programs.analysis import analyse_file, plies_to_end
-from experiments.programs.course_code import CourseCode
+from experiments.programs.analysis import analyse_file
+from experiments.programs.program_code import ProgramCode
 from features.evaluator import Evaluator
 from features.weights import Weights
 from games import load_game, rules
@@ -27,6 +27,7 @@ from plytune_base.errors import InputError
 from search.analysis import RankedMove, forced_end, rank_by_search, rank_by_solving
 from search.engine import Engine
 from search.kernels.scores import KNOWN_WIN
+from search.plain.alphabeta import plies_to_end
 from search.player import Limit, Player
 from search.solve.solver import Solver
 
@@ -118,9 +119,9 @@ def _by_program(engine: Engine, judge: Player, root: Position, notes: list[str])
     """A program whose evaluator cannot be put under our search gives only its own move."""
     game, limit = engine.game, judge.limit or Limit()
     if isinstance(judge, HostedProgram) and not limit.seconds:
-        code = CourseCode(game, judge)
-        if code.evaluator and code.evaluator.is_callable:
-            return _by_course_file(code, root, notes)
+        code = ProgramCode(game, judge)
+        if code.can_score:
+            return _by_evaluator(code, root, notes)
     with closing(ServedPlayer(engine, judge, seed=0)) as served:
         notes += [f"{judge.name}: {note}" for note in served.get_ready()]
         answer = served.answer([root], [], limit) if game.legal_moves(root) else None
@@ -145,7 +146,7 @@ def _by_program(engine: Engine, judge: Player, root: Position, notes: list[str])
     )
 
 
-def _by_course_file(code: CourseCode, root: Position, notes: list[str]) -> Analysis:
+def _by_evaluator(code: ProgramCode, root: Position, notes: list[str]) -> Analysis:
     game, found = code.game, analyse_file(code, root)
     rows = []
     for move, (score, _) in found.lines.items():

@@ -1,17 +1,26 @@
 """The checkers course."""
 
+import ast
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from classroom.course import Course
+from evolve.players.host.protocol import EVALUATOR_NAME
 from evolve.players.host.scaffold import project_folder
+from evolve.players.worker.binding import has_role
 
 _ANOTHER_GAME = r"\bdef\s+getMove\b|chooseMove"
 _ANY_SEARCH = r"\w+(?=\s*\([^)]*\b(?:alpha|max_player)\b)"  # whatever its author called it
 
 
 class CheckersCourse(Course):
+    def plays_function(self, function: ast.FunctionDef, source: str) -> bool:
+        """A search, which is told a depth."""
+        names = [each.arg for each in function.args.args]
+        is_told_depth = len(names) > 3 or any(has_role(name, "depth") for name in names)
+        return is_told_depth and not re.search(f"{EVALUATOR_NAME}|score", function.name)
+
     def unimported_files(self, main: Path, source: str) -> Iterable[Path]:
         """The board's package may be renamed, or its modules may lie beside the search."""
         root = project_folder(main)

@@ -1,11 +1,25 @@
 """The Othello course."""
 
+import ast
+import re
 from collections.abc import Sequence
 
 from classroom.course import Course
 
+_KIT_BOARD = (
+    r"[oO]thelloBoard|(?<!\bnp)(?<!numpy)\.array\b|\.scores\(\)|\._?legalMoves\(|\.makeMove\("
+)
+
 
 class OthelloCourse(Course):
+    def plays_function(self, function: ast.FunctionDef, source: str) -> bool:
+        """A heuristic of one board, unless it reads that board in a way that is not the kit's."""
+        needed = function.args.args[: len(function.args.args) - len(function.args.defaults)]
+        names = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+        if len(needed) != 1:
+            return False
+        return needed[0].arg not in names or re.search(_KIT_BOARD, source) is not None
+
     def spell(self, path: Sequence[tuple[int, int]]) -> str:
         return str(path[0])
 

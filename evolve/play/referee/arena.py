@@ -11,7 +11,7 @@ from evolve.play.referee.batches import as_played
 from evolve.play.referee.game import CannotPlay, Outcome, Pair
 from evolve.play.referee.game_pool import GamePool
 from evolve.play.referee.rehearsal import rehearse
-from evolve.players.external import Conditions
+from evolve.players.external import Conditions, ExternalPlayer
 from evolve.players.host.scaffold import MEMORY_MB
 from evolve.players.worker.limits import unenforced_limits
 from evolve.seeds import kernel_seeds, stream
@@ -78,6 +78,7 @@ class RefereedArena(Arena):
                     for batch in self._collect(pairing, batches):
                         played = as_played(batch, pairing.recorded_plies)
                         self.count_faults(pairing.players, played)
+                        self._keep_remarks(pairing.players)
                         yield index, played
                     if self._hung:
                         return
@@ -104,6 +105,11 @@ class RefereedArena(Arena):
                     self._late_moves[player.name] += len(outcome.late[side])
                     if outcome.forfeited_by == side:
                         self._forfeits.setdefault(player.name, Counter())[outcome.reason] += 1
+
+    def _keep_remarks(self, players: Sequence[Player]) -> None:
+        for player in players:
+            if isinstance(player, ExternalPlayer):
+                self._remarks += [each for each in player.remarks if each not in self._remarks]
 
     def _submit(self, pool: GamePool, pairing: Pairing, size: int) -> list[Future[list[Pair]]]:
         players, openings = pairing.players, self.engine.unpack(pairing.openings)

@@ -9,7 +9,6 @@ from evolve.play.referee.game import Penalty
 from evolve.play.referee.game_pool import GamePool
 from evolve.players.external import Conditions
 from evolve.players.host.outcomes import LoadError
-from evolve.players.host.scaffold import find_scaffold
 from evolve.players.hosted_program import HostedProgram
 from games.game import Game
 from games.rules import Move, Position
@@ -29,8 +28,9 @@ def rehearse(pool: GamePool, player: Player, is_timed: bool) -> Rehearsal:
     """Raises CannotPlay if it does not load. With `is_timed`, it also plays a typical move."""
     game = pool.engine.game
     positions, moves = _sample_game(game)
-    is_hosted = isinstance(player, HostedProgram)
-    removals = range(find_scaffold(game.name).opening_plies if is_hosted else 0)
+    removals = range(
+        player.scaffold(game).opening_plies if isinstance(player, HostedProgram) else 0
+    )
     notes, seconds = [], 0.0
     with pool.connected(player) as adapter:
         started = time.perf_counter()
@@ -56,7 +56,7 @@ def rehearse(pool: GamePool, player: Player, is_timed: bool) -> Rehearsal:
 
 def _searches_deeper(game: Game, file: HostedProgram, conditions: Conditions) -> bool:
     """Whether most boards that it scores at depth 1 are more than one move away."""
-    if not (file.limit and file.limit.depth) or conditions.heuristics_only:
+    if not (file.has_own_search and file.limit and file.limit.depth) or conditions.heuristics_only:
         return False
     positions, _ = _sample_game(game)
     root = max(positions[: len(positions) // 2], key=lambda each: len(game.legal_moves(each)))

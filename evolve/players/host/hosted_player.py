@@ -6,8 +6,8 @@ import re
 import signal
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -26,9 +26,9 @@ _UNSAFE_TO_CONTINUE = (Fault.LATE, Fault.OUT_OF_MEMORY, Fault.CRASHED, Fault.EXI
 
 
 def split_player_spec(spec: str) -> tuple[Path, str | None]:
-    """Read `path.py` or `path.py:Name` as (path, name)."""
+    """Read `path.py` or `path.py:Name` as (path, name). An evaluator's Reading is in its name."""
     path, _, name = spec.rpartition(":")
-    if path.lower().endswith(".py") and name.isidentifier():
+    if path.lower().endswith((".py", ".ipynb")) and re.fullmatch(r"[\w.]+(,.*)?", name):
         return Path(path), name
     return Path(spec), None
 
@@ -59,6 +59,7 @@ class HostedPlayer:
         heuristic_only: bool = False,
         load_seconds: float = 30.0,
         edits: Mapping[Path, bytes] | None = None,
+        game_text: str = "",
     ) -> None:
         self.course = course = find_scaffold(course) if isinstance(course, str) else course
         if size not in course.sizes:
@@ -75,11 +76,9 @@ class HostedPlayer:
         self.name = name = name or member
         self.players: tuple[str, ...] = ()
         self.notes: tuple[str, ...] = ()
-        edited = {
-            str(file.resolve()): data.decode("latin-1") for file, data in (edits or {}).items()
-        }
-        conditions = (size, depth, seconds, memory_mb, heuristic_only)
-        self._setup = Setup(course.package, str(self.path), name, *conditions, edited)
+        self.edits, self.seconds = dict(edits or {}), seconds
+        conditions = (size, depth, seconds, memory_mb, heuristic_only, _as_texts(self.edits))
+        self._setup = Setup(course.package, str(self.path), name, *conditions, game_text)
         self._load_seconds = load_seconds
         self._lock = threading.RLock()
         self._process: PlayerProcess | None = None
@@ -107,6 +106,26 @@ class HostedPlayer:
                 self.notes = (*loaded["notes"], *review.get("notes", ()))
                 self._is_open = True
 
+    def run(self, edits: Mapping[Path, bytes]) -> None:
+        """As `open`, with other edits. A process that is running loads the modules again."""
+        with self._lock:
+            if edits != self.edits:
+                self.edits, self._ready_as = dict(edits), None
+                self._setup = replace(self._setup, edits=_as_texts(edits))
+                request = {"reload": {"edits": self._setup.edits}}
+                if not self._process or "name" not in self._ask(request, self._load_seconds):
+                    self.close()  # a fresh process gives the verdict
+            self.open()
+
+    @property
+    def key(self) -> Hashable:
+        """One can stand in for another with the same key, once it has its edits and `seconds`."""
+        return tuple(vars(replace(self._setup, edits=None, seconds=None)).values())  # type: ignore[arg-type]
+
+    @property
+    def is_usable(self) -> bool:
+        return self._is_open and not self._is_interrupted
+
     def close(self) -> None:
         with self._lock:
             self._is_open = False
@@ -132,8 +151,10 @@ class HostedPlayer:
             self._ready_as = None
             self._get_ready(side)
 
-    def choose(self, rows: Sequence[str], side: int) -> Reply:
+    def choose(self, rows: Sequence[str], side: int, share: float | None = None) -> Reply:
         """Ask for the move of `side` (0 is the first player). No fault spoils the next call.
+
+        A player that keeps its own time is told to take `share` seconds, if not all of `seconds`.
 
         Where the game has passes, a side with no move passes unasked, so the same rows come back.
         Elsewhere such a side has lost, and asking it is a ValueError.
@@ -143,7 +164,7 @@ class HostedPlayer:
             self._check_call(side)
             if failure := self._get_ready(side):
                 return failure
-            answer = self._ask({"choose": {"rows": list(rows)}}, self._setup.seconds)
+            answer = self._ask({"choose": {"rows": list(rows), "share": share}}, self.seconds)
         if not answer.get("blocked"):
             return _reply(answer)
         if self.course.allows_passing:
@@ -156,7 +177,7 @@ class HostedPlayer:
             self._check_call(side)
             if failure := self._get_ready(side):
                 return {"fault": (failure.fault or Fault.CRASHED).value, "reason": failure.reason}
-            return self._ask({"probe": {"method": method, **arguments}}, self._setup.seconds)
+            return self._ask({"probe": {"method": method, **arguments}}, self.seconds)
 
     def _check_call(self, side: int) -> None:
         if not self._is_open:
@@ -196,12 +217,11 @@ class HostedPlayer:
         return answer
 
     def _last_seen(self) -> str:
-        """Where an edited file was when its time ran out, by the traceback that it printed."""
-        traceback = self.output.rpartition("Timeout (")[2]
-        for file in map(Path, self._setup.edits):
-            if found := re.search(rf'{re.escape(file.name)}", line (\d+)', traceback):
-                return f" ({file.name}:{found[1]})"
-        return ""
+        """Where it was when its time ran out, if it printed a traceback."""
+        _, has_printed, traceback = self.output.rpartition("Timeout (")
+        names = "|".join(re.escape(file.name) for file in self._files.modules)
+        found = re.search(rf'\b({names})", line (\d+)', traceback)
+        return f" ({found[1]}:{found[2]})" if has_printed and found else ""
 
     @cached_property
     def _files(self) -> ProgramFiles:
@@ -238,6 +258,10 @@ class HostedPlayer:
             self._process = None
 
 
+def _as_texts(edits: Mapping[Path, bytes]) -> dict[str, str]:
+    return {str(file.resolve()): data.decode("latin-1") for file, data in edits.items()}
+
+
 def _check_limits(**limits: float | None) -> None:
     for name, value in limits.items():
         if value is not None and not 0 < value < math.inf:
@@ -248,7 +272,7 @@ def _timed_answer(process: PlayerProcess, request: Message, limit: float | None)
     """The worker's answer, with lateness and a dead process turned into faults."""
     start = time.perf_counter()
     try:
-        answer = process.ask(request, None if limit is None else limit + GRACE_SECONDS)
+        answer = process.ask(request | {"patience": limit}, limit and limit + GRACE_SECONDS)
     except TimeoutError:
         answer = {}
     seconds = answer.setdefault("seconds", time.perf_counter() - start)

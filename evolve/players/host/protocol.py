@@ -1,8 +1,9 @@
 """What passes between the host and a player's process.
 
 The host writes one JSON line a request to the worker's stdin: first a `Setup`, then any of
-`{"review": {}}`, `{"begin": {side, seed}}`, `{"choose": {rows}}` and `{"probe": {method, ...}}`,
-which calls a method of the course's probe. Each request gets one answer.
+`{"review": {}}`, `{"begin": {side, seed}}`, `{"choose": {rows, share}}`, `{"reload": {edits}}`
+and `{"probe": {method, ...}}`, which calls a method of the scaffold's probe. Beside it, `patience`
+is how long the host will wait. Each request gets one answer.
 Answers share a pipe with whatever the player prints, so a move's output arrives before the move.
 """
 
@@ -39,3 +40,4 @@ class Setup:
     memory_mb: int | None
     heuristic_only: bool
     edits: dict[str, str]  # by path, bytes (as Latin-1) to run in place of a file's own
+    game: str = ""  # for a scaffold that plays any: see `evaluators.messages`

@@ -23,4 +23,5 @@ COURSE = ModuleScaffold(
     student_file="player.py",
     player_marks=("choose_move",),
     fallback_depth=4,
+    game_functions=("choose_move",),
 )

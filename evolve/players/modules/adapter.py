@@ -17,12 +17,10 @@ class ModuleAdapter(CourseAdapter):
     def find_player(self, module: ModuleType) -> None:
         name = self.setup.name or FUNCTION
         found = {name: getattr(module, name)} if callable(getattr(module, name, None)) else {}
-        function = self.pick(found, FUNCTION, self.lack_of("function", name))
-        limits = {"depth": self.setup.depth, "seconds": self.setup.seconds}
-        taken = inspect.signature(function).parameters
-        if self.setup.depth and "depth" not in taken:
+        self._choose = self.pick(found, FUNCTION, self.lack_of("function", name))
+        self._taken = inspect.signature(self._choose).parameters
+        if self.setup.depth and "depth" not in self._taken:
             self.notes.append(f"{name} takes no depth, so it chooses its own")
-        self._choose = partial(function, **{k: v for k, v in limits.items() if v and k in taken})
 
     def new_board(self, rows: Rows) -> Any:
         return ast.literal_eval(rows[0])
@@ -34,7 +32,9 @@ class ModuleAdapter(CourseAdapter):
         return {self.read_move(move): [move] for move in rows[2:]}
 
     def question(self, rows: Rows) -> Callable[[], object]:
-        return partial(self._choose, self.new_board(rows), ast.literal_eval(rows[1]))
+        limits = {"depth": self.setup.depth, "seconds": self.setup.seconds}
+        given = {name: limit for name, limit in limits.items() if limit and name in self._taken}
+        return partial(self._choose, self.new_board(rows), ast.literal_eval(rows[1]), **given)
 
     def read_move(self, answer: Any) -> Hashable:
         return "".join(str(answer).lower().split())

@@ -1,4 +1,4 @@
-"""One course's player interface, adapted to boards written as rows."""
+"""A program in its process, and one course's interface adapted to boards written as rows."""
 
 import inspect
 import numbers
@@ -7,6 +7,8 @@ import reprlib
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from types import ModuleType
@@ -19,10 +21,11 @@ from evolve.players.worker.binding import Binding, bind
 from evolve.players.worker.diagnosis import BadAnswer
 
 
-class CourseAdapter(ABC):
+class ProgramAdapter(ABC):
     """Built before the player's file runs, so that it can take the rules from the kit."""
 
-    move_maker: tuple[type, str]  # the class and the method by which a search makes a position
+    # The worker's way to import a large library once the program has been loaded.
+    library_imports: Callable[[], AbstractContextManager[None]]
 
     def __init__(self, scaffold: Scaffold, setup: Setup) -> None:
         self.setup = setup
@@ -30,7 +33,6 @@ class CourseAdapter(ABC):
         self.file = Path(setup.path)
         self.depth = setup.depth or self.scaffold.fallback_depth
         self.side = 0
-        self.board: Any = None  # the one in the last `question`
         self.name = ""
         self.players: list[str] = []
         self.notes: list[str] = []
@@ -46,6 +48,19 @@ class CourseAdapter(ABC):
     def begin(self, side: int) -> None:
         """Get ready for a game."""
         self.side = side
+
+
+class CourseAdapter(ProgramAdapter):
+    """For a program that chooses its own moves."""
+
+    move_maker: tuple[type, str]  # the class and the method by which a search makes a position
+    board: Any = None  # the one in the last `question`
+    player: Any = None  # if it is an object
+
+    def allow(self, seconds: float) -> None:
+        """Give the next moves so long."""
+        self.setup = replace(self.setup, seconds=seconds)
+        self.offer_clock(self.player)
 
     @abstractmethod
     def new_board(self, rows: Rows) -> Any:

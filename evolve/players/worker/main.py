@@ -8,12 +8,13 @@ import random
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 from evolve.players.host.protocol import Message, Rows, Setup, encode_answer
 from evolve.players.host.scaffold import Scaffold
-from evolve.players.worker.adapter import CourseAdapter
+from evolve.players.worker.adapter import CourseAdapter, ProgramAdapter
 from evolve.players.worker.diagnosis import (
     cell_of,
     explain_fault,
@@ -23,7 +24,7 @@ from evolve.players.worker.diagnosis import (
 from evolve.players.worker.imports import PlayerImports
 from evolve.players.worker.limits import cap_memory, guard
 from evolve.players.worker.probes.move import MoveProbe
-from evolve.players.worker.top_level import NoKeyboard
+from plytune_base.loading.top_level import NoKeyboard
 
 
 def main(host: int) -> None:
@@ -61,16 +62,17 @@ class Worker:
 
     def __init__(self, setup: Setup) -> None:
         scaffold: Scaffold = import_module(setup.package).COURSE
-        self.adapter: CourseAdapter = scaffold.part(scaffold.adapter)(scaffold, setup)
+        self.adapter: ProgramAdapter = scaffold.part(scaffold.adapter)(scaffold, setup)
         self.imports = PlayerImports(self.adapter.file, scaffold, setup.edits)
         os.chdir(self.imports.folders[0])
         self.lift_memory_cap = cap_memory(setup.memory_mb)
+        self.adapter.library_imports = self.library_imports
         self.seconds = 0.0
-        probe_class = scaffold.part(scaffold.probe) if scaffold.probe else MoveProbe
-        self.course_probe = probe_class(self.adapter)
+        self.probe_class: Any = scaffold.part(scaffold.probe) if scaffold.probe else MoveProbe
 
     def load(self) -> Message:
         adapter = self.adapter
+        self.course_probe = self.probe_class(adapter)
         try:
             random.seed(0)
             module = self.imports.import_player()
@@ -85,10 +87,19 @@ class Worker:
         notes = self.imports.notes + adapter.notes
         return {"name": adapter.name, "players": adapter.players, "notes": notes}
 
+    def library_imports(self) -> contextlib.AbstractContextManager[None]:
+        self.lift_memory_cap()  # a library maps far more than it uses, and the host still watches
+        return self.imports.suspended()
+
+    def reload(self, edits: dict[str, str]) -> Message:
+        self.adapter.setup, self.imports.edits = replace(self.adapter.setup, edits=edits), edits
+        self.adapter.notes = []
+        return self.load()
+
     def answer(self, request: Message) -> Message:
-        self.seconds, setup = 0.0, self.adapter.setup
-        if setup.edits and setup.seconds:  # new numbers may make it hang, so print where
-            faulthandler.dump_traceback_later(setup.seconds, file=2)
+        self.seconds, patience, setup = 0.0, request.pop("patience"), self.adapter.setup
+        if patience and (setup.edits or setup.game):  # a hang is then no slow search: print where
+            faulthandler.dump_traceback_later(patience, file=2)
         try:
             ((kind, arguments),) = request.items()
             answer: Message = getattr(self, kind)(**arguments)
@@ -112,7 +123,10 @@ class Worker:
         self.adapter.begin(side)
         return {}
 
-    def choose(self, rows: Rows) -> Message:
+    def choose(self, rows: Rows, share: float | None) -> Message:
+        assert isinstance(self.adapter, CourseAdapter)
+        if share:
+            self.adapter.allow(share)
         legal = self.adapter.legal_moves(rows)
         if not legal:
             return {"blocked": True}

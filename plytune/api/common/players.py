@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from functools import partial
 
-from classroom.entries import CourseFile, Folder, MissingFile
+from classroom.entries import CourseFile, EvaluatorFile, Folder, MissingFile
 from evolve.players.kinds import BuiltIn, Command, StoredWeights, WeightsFile
 from evolve.players.resolver import Entry, Kind, PlayerSpec, Resolver, split_limit
 from experiments.players import RunSet, RunWeights, RunWithoutPlayer
@@ -41,7 +41,7 @@ def own_kinds(workspace: Workspace) -> list[Kind]:
 def resolver_for(options: WithPlayers, game: Game | None = None) -> Resolver:
     """`game` stands in for the options' own, if a position or a course has decided it."""
     game, workspace = game or load_game(options.game, options.size), Workspace(options.workspace)
-    kinds = [_BuiltInBeforeRun(game, workspace), *own_kinds(workspace)]
+    kinds = [_BuiltInBeforeRun(game, workspace), EvaluatorFile(game.name), *own_kinds(workspace)]
     return Resolver(game, kinds, partial(check_same_features, workspace=workspace))
 
 

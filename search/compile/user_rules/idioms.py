@@ -1,6 +1,7 @@
 """Everyday Python that numba refuses, rewritten as Python that it takes and that means the same."""
 
 import ast
+from types import CodeType
 from typing import Any
 
 RESULT = "_result"
@@ -29,6 +30,24 @@ def code(template: str, place: ast.AST, **parts: Any) -> list[Any]:
 
 def expression(template: str, place: ast.AST, **parts: Any) -> Any:
     return code(template, place, **parts)[0].value
+
+
+def definition_of(where: CodeType, module: ast.Module) -> Any:
+    """A function, without its decorators, annotations and defaults, which have been evaluated."""
+    for node in ast.walk(module):
+        if isinstance(node, ast.Lambda) and where.co_name == "<lambda>":
+            [tree] = code("def anonymous(): return X", node, X=node.body)
+            tree.args = node.args
+        elif isinstance(node, ast.FunctionDef) and node.name == where.co_name:
+            tree = node
+        else:
+            continue
+        if min(each.lineno for each in (tree, *tree.decorator_list)) == where.co_firstlineno:
+            tree.decorator_list, tree.returns, tree.args.defaults = [], None, []
+            for argument in tree.args.args:
+                argument.annotation = None
+            return tree
+    return None
 
 
 def as_loops(comprehension: Any, body: list[ast.stmt]) -> list[ast.stmt]:
@@ -72,7 +91,8 @@ class Idioms(ast.NodeTransformer):
         self._function, self._locals = function, local_names
         self._lists = empty_lists_in(function)
 
-    def rewrite(self) -> None:
+    def rewrite(self, unwraps: bool = True) -> None:
+        """With `unwraps`, the result needs the functions of `intrinsics.UNWRAPPERS`."""
         function = self._function
         if any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(function)):
             _Collecting().generic_visit(function)
@@ -80,7 +100,8 @@ class Idioms(ast.NodeTransformer):
             function.body += code(f"return {RESULT}", function)
         self.generic_visit(function)
         for node in [each for tree in (function, *self.helpers) for each in ast.walk(tree)]:
-            self._unwrap_operands(node)
+            if unwraps:
+                self._unwrap_operands(node)
 
     def _unwrap_operands(self, node: ast.AST) -> None:
         """Any of them may come from a function that can return None, if only by ending."""

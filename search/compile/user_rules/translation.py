@@ -20,7 +20,14 @@ import numpy as np
 
 from features.plugin_code import MODULE
 from games.states import State, arrays_of, fields_of
-from search.compile.user_rules.idioms import Idioms, bound_in, code, expression, is_empty_list
+from search.compile.user_rules.idioms import (
+    Idioms,
+    bound_in,
+    code,
+    definition_of,
+    expression,
+    is_empty_list,
+)
 from search.compile.user_rules.intrinsics import UNWRAPPERS
 from search.compile.user_rules.layout import UncompilableError
 from search.compile.user_rules.move_writer import as_writer
@@ -260,21 +267,9 @@ def is_users(value: object) -> bool:
 
 
 def _tree_of(function: FunctionType) -> Any:
-    """Without its decorators, annotations and defaults, which have all been evaluated."""
     where = function.__code__
-    for node in ast.walk(ast.parse("".join(linecache.getlines(where.co_filename)))):
-        if isinstance(node, ast.Lambda) and where.co_name == "<lambda>":
-            [tree] = code("def anonymous(): return X", node, X=node.body)
-            tree.args = node.args
-        elif isinstance(node, ast.FunctionDef) and node.name == where.co_name:
-            tree = node
-        else:
-            continue
-        if min(each.lineno for each in (tree, *tree.decorator_list)) == where.co_firstlineno:
-            tree.decorator_list, tree.returns, tree.args.defaults = [], None, []
-            for argument in tree.args.args:
-                argument.annotation = None
-            return tree
+    if tree := definition_of(where, ast.parse("".join(linecache.getlines(where.co_filename)))):
+        return tree
     raise UncompilableError(f"The source of {where.co_name} cannot be found.")
 
 

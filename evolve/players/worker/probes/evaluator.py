@@ -22,6 +22,7 @@ from typing import Any
 
 from evolve.players.host.protocol import EVALUATOR_NAME, Message, Rows
 from evolve.players.worker.adapter import CourseAdapter
+from evolve.players.worker.scores import batch_of_scores
 
 WATCHED_CALLS = 4000  # of each search; some ignore the depth that they are given
 CALLS_CHECKED = 8
@@ -37,6 +38,7 @@ class Call:
     """A call of a function that was given a board."""
 
     code: CodeType
+    namespace: dict[str, Any]  # of its module, which may have been loaded more than once
     arguments: dict[str, Any]
     holder: str  # the argument that is the board or, with `attribute`, has it
     attribute: str | None
@@ -89,7 +91,7 @@ class EvaluatorProbe:
         if self._adapter.side not in self._samples:
             self._search(root, place, keep)
         score = self._samples.get(self._adapter.side, lambda rows: math.nan)
-        return {"scores": _scores(score, boards)}
+        return batch_of_scores(score, boards)
 
     def count(self, place: list[Any], root: Rows) -> Message:
         """How many positions one move's search evaluates."""
@@ -149,7 +151,9 @@ class EvaluatorProbe:
         return {
             "rows": self._adapter.judge(answer, self._adapter.legal_moves(root)),
             "scored": [(call.rows, float(call.result)) for call in scored],
-            "replayed": _scores(self._repeater(sample), boards) if sample else [],
+            "replayed": batch_of_scores(self._repeater(sample), boards, math.inf)["scores"]
+            if sample
+            else [],
             "is_whole": sum(passed_on) >= MOSTLY * len(passed_on),
         }
 
@@ -193,11 +197,11 @@ class EvaluatorProbe:
         arguments = {name: frame.f_locals[name] for name in names}
         for name, value in arguments.items():
             if rows := read(value):
-                return Call(code, arguments, name, None, rows)
+                return Call(code, frame.f_globals, arguments, name, None, rows)
         for name, value in arguments.items():  # a node of the search tree, perhaps
             for attribute, held in getattr(value, "__dict__", {}).items() if name != "self" else ():
                 if rows := read(held):
-                    return Call(code, arguments, name, attribute, rows)
+                    return Call(code, frame.f_globals, arguments, name, attribute, rows)
         return None
 
     def _may_score(self, code: CodeType) -> bool:
@@ -210,10 +214,11 @@ class EvaluatorProbe:
         ) or _has_evaluator_name(code)
 
     def _repeater(self, call: Call) -> Callable[[Rows], float]:
-        function = next(f for f in gc.get_referrers(call.code) if isinstance(f, FunctionType))
+        functions = (f for f in gc.get_referrers(call.code) if isinstance(f, FunctionType))
+        function = next(f for f in functions if f.__globals__ is call.namespace)
         count = call.code.co_argcount
 
-        def score(rows: Rows) -> float:
+        def score(rows: Rows) -> Any:
             given = board = self._adapter.new_board(rows)
             if call.attribute:
                 given = copy.copy(call.arguments[call.holder])
@@ -221,17 +226,9 @@ class EvaluatorProbe:
             arguments = list((call.arguments | {call.holder: given}).items())
             random.seed(0)  # some add noise, to break ties
             result = function(*dict(arguments[:count]).values(), **dict(arguments[count:]))
-            return math.nan if (found := _score_in(result)) is None else float(found)
+            return math.nan if (found := _score_in(result)) is None else found
 
         return score
-
-
-def _scores(score: Callable[[Rows], float], boards: list[Rows]) -> list[float]:
-    scores = [math.nan] * len(boards)
-    for index, rows in enumerate(boards):
-        with suppress(Exception):
-            scores[index] = score(rows)
-    return scores
 
 
 @contextmanager

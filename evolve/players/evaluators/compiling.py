@@ -1,0 +1,154 @@
+"""Compiling a lone evaluator once it has earned it, and checking the result against its Python.
+
+The two must agree exactly, so no game depends on when the change is made. All the processes of a
+command share one folder, where the first to be ready compiles and the others find the code.
+"""
+
+import ast
+import hashlib
+import math
+import random
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
+from functools import cached_property, lru_cache
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from evolve.players.evaluators.calling import Scorer
+from games.game import Game
+from games.rules import Position
+from search.compile.evaluators.functions import CallGraph, NotCompilable
+from search.compile.evaluators.template import ENTRY, Template, as_numbers, template_of
+from search.plain.alphabeta import Evaluate
+
+# It waits until searching has cost about as much as compiling will, or as loading the code will.
+SECONDS_TO_COMPILE, SECONDS_TO_LOAD = 3.0, 1.0
+LEAST_SECONDS_A_CALL = 30e-6  # below this, most of a search's time is not the evaluator's
+FIRST_CHECKS, LATER_CHECKS = 300, 20  # positions: for new code, and for new weights
+
+_parsed = lru_cache(maxsize=16)(ast.parse)
+
+
+class Compiler:
+    """One for the life of a process. `library_imports` is the state in which to run numba."""
+
+    def __init__(
+        self,
+        game: Game,
+        source_of: Callable[[str], bytes | None],
+        library_imports: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        self._game, self._source_of, self._library_imports = game, source_of, library_imports
+        self.seconds_searching = 0.0  # uncompiled
+        self.verdict = ""  # for a note
+        self._kernels: dict[str, Any] = {}  # by a template's text
+        self._scorer: Scorer | None = None
+        self._template: Template | None = None
+
+    def compiled(self, scorer: Scorer, folder: Path) -> Evaluate | None:
+        """None for as long as it stays Python."""
+        if not self._kernels and self.seconds_searching < SECONDS_TO_LOAD:
+            return None
+        try:
+            if scorer is not self._scorer:
+                self._scorer, self._template = scorer, self._template_for(scorer)
+            assert self._template
+            return self._checked(scorer, self._template, folder)
+        except NotCompilable as obstacle:
+            why = str(obstacle)
+        except Exception:  # numba's errors are of many kinds, and pages long
+            why = "numba cannot compile it"
+        if not self._kernels:
+            self.verdict, self.seconds_searching = f"ran as plain Python, since {why}", -math.inf
+        self._scorer = None
+        return None
+
+    def _template_for(self, scorer: Scorer) -> Template:
+        def module_of(file: str) -> ast.Module | None:
+            return _parsed(source) if (source := self._source_of(file)) else None
+
+        if not (scorer.is_plain and self._game.has_cells):
+            raise NotCompilable("it works on objects or globals")
+        if any(
+            np.asarray(as_numbers(each)).dtype.kind not in "iufb" for each in self._example(scorer)
+        ):
+            raise NotCompilable("its board is not made of numbers or letters")
+        if not self._kernels and self._seconds_a_call(scorer) < LEAST_SECONDS_A_CALL:
+            raise NotCompilable("it is too quick to gain by compiling")
+        return template_of(CallGraph(scorer.function, module_of))
+
+    def _checked(self, scorer: Scorer, template: Template, folder: Path) -> Evaluate | None:
+        weights = np.array(template.weights, float)
+        weights.flags.writeable = False
+        is_new = template.text not in self._kernels
+        kernel = self._kernels.get(template.text) or self._kernel(
+            template.text, folder, (weights, *map(as_numbers, self._example(scorer)))
+        )
+        if not kernel:
+            return None
+
+        def evaluate(position: Position, side: int) -> float:
+            arguments = map(as_numbers, scorer.arguments(position, side))
+            return scorer.sign(position, side) * kernel(weights, *arguments)  # type: ignore[no-any-return]
+
+        for position, side in self._trials[: FIRST_CHECKS if is_new else LATER_CHECKS]:
+            if _outcome(evaluate, position, side) != _outcome(scorer, position, side):
+                raise NotCompilable("its compiled form gave other scores")
+        self._kernels[template.text] = kernel
+        self.verdict = "was compiled, and gave the same scores as its Python where that was checked"
+        return evaluate
+
+    def _kernel(self, text: str, folder: Path, example: tuple[Any, ...]) -> Any:
+        """None if it is not yet worth it, or if another process is at it."""
+        file = folder / f"evaluator_{hashlib.sha256(text.encode()).hexdigest()[:16]}.py"
+        is_done = file.with_suffix(".done").exists()
+        if self.seconds_searching < (SECONDS_TO_LOAD if is_done else SECONDS_TO_COMPILE):
+            return None
+        if not is_done:
+            try:
+                with file.open("x", encoding="utf-8") as claimed:
+                    claimed.write(text)
+            except FileExistsError:
+                return None
+        self.seconds_searching = 0.0
+        spec = spec_from_file_location(file.stem, file)
+        assert spec and spec.loader
+        with self._library_imports(), warnings.catch_warnings(action="ignore"):
+            module = sys.modules[file.stem] = module_from_spec(spec)
+            spec.loader.exec_module(module)
+            kernel = getattr(module, ENTRY)
+            kernel(*example)
+        kernel.disable_compile()
+        file.with_suffix(".done").touch()
+        return kernel
+
+    def _example(self, scorer: Scorer) -> tuple[Any, ...]:
+        return scorer.arguments(self._game.start(), 0)
+
+    def _seconds_a_call(self, scorer: Scorer) -> float:
+        calls = [scorer.arguments(*each) for each in self._trials[:LATER_CHECKS]]
+        started = time.perf_counter()
+        for arguments in calls:
+            scorer.function(*arguments)
+        return (time.perf_counter() - started) / len(calls)
+
+    @cached_property
+    def _trials(self) -> list[tuple[Position, int]]:
+        chooser, positions = random.Random(0), list[Position]()
+        for _ in range(FIRST_CHECKS):
+            if len(positions) < FIRST_CHECKS:
+                positions += self._game.random_game(chooser)[:-1]
+        chooser.shuffle(positions)
+        return [(position, chooser.getrandbits(1)) for position in positions]
+
+
+def _outcome(evaluate: Evaluate, position: Position, side: int) -> float | None:
+    with suppress(Exception):
+        return evaluate(position, side)
+    return None

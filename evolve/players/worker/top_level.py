@@ -1,5 +1,0 @@
-"""Moved to plytune_base.loading."""
-
-from plytune_base.loading.top_level import NoKeyboard
-
-__all__ = ["NoKeyboard"]

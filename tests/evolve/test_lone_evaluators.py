@@ -1,0 +1,104 @@
+"""`FILE.py:FUNCTION` as a player, and as a program that is scored and edited."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+import plytune
+from classroom.courses import find_course
+from classroom.entries import EvaluatorFile
+from classroom.lone_evaluators import names_lone_evaluator
+from evolve.players.resolver import Entry
+from experiments.programs.program_code import ProgramCode
+from games import load_game
+from search.engine import Engine
+
+PIECES = """\
+from weights import OWN
+
+def evaluate(board, side):
+    cells = [cell.lower() for row in board for cell in row if cell != "."]
+    board.clear()
+    return OWN * cells.count(side.lower()) - len(cells)
+"""
+
+
+@pytest.fixture
+def mine(workspace):
+    Path("mine.py").write_text(PIECES)
+    Path("weights.py").write_text("OWN = 2\n")
+    return "mine.py:evaluate"
+
+
+def code_of(spec, game):
+    engine, kind = Engine(load_game(game)), EvaluatorFile(game)
+    return ProgramCode(engine.game, kind.player(Entry(kind, spec, spec, None), engine, []))
+
+
+def test_it_plays_english_checkers_as_the_same_weights_do(mine):
+    match = plytune.match("checkers", mine, "piece-count", games=4, depth=2, jobs=1)
+    assert match.wins == match.losses
+    assert not [note for note in match.notes if "course" in note or "forfeit" in note]
+
+
+def test_a_crash_gives_its_line(mine):
+    code = code_of(mine, "konane")
+    assert code.failure() is None
+    failure = code.failure(code.edited({code.sources[1].path: b"OWN = None"}))
+    assert "TypeError" in failure
+    assert "(mine.py:6)" in failure
+
+
+def test_scores_are_the_movers_and_other_text_keeps_the_process(mine):
+    code = code_of(mine, "othello")
+    positions = code.game.random_game(Random(0))
+    own, enemy = np.array([(p.own.bit_count(), p.enemy.bit_count()) for p in positions]).T
+    weights = code.sources[1].path
+    assert (code.scores(positions) == own - enemy).all()
+    tripled = code.edited({weights: b"OWN = 3"})
+    assert (code.scores(positions, tripled) == 2 * own - enemy).all()
+    assert (code.scores(positions, tripled, depth=1) == own - 2 * enemy).all()  # the other's view
+
+    def process(text):
+        edited = code.edited({weights: b"import os\nOWN = os.getpid()" + text})
+        return code.scores(positions[:1], edited)[0]
+
+    assert process(b"") == process(b" + 0")
+    assert np.isnan(code.scores(positions, code.edited({weights: b"OWN = ("}))).all()
+    assert (code.scores(positions) == own - enemy).all()
+
+
+@pytest.mark.parametrize("file", ["old.py", "cells.ipynb"])
+def test_python_2_and_notebooks_play_a_game_with_no_course(workspace, file):
+    text = "def evaluate(board, side):\n    return 7 / 2 * [row[3] for row in board].count(side)\n"
+    cell = {"cell_type": "code", "source": text.replace("/", "//")}
+    Path("old.py").write_text(text + "print 'loaded'\n")
+    Path("cells.ipynb").write_text(json.dumps({"cells": [cell], "nbformat": 4}))
+    code = code_of(f"{file}:evaluate", "connect-four")
+    value, [move] = next(iter(code.lines(code.game.start(), depth=1).values()))
+    assert (value, code.game.format_move(move)) == (3, "4")
+
+
+@pytest.mark.parametrize(
+    ("course", "name", "text", "is_lone"),
+    [
+        ("othello", "h", "def h(board): return board.array[1][1]", False),
+        ("othello", "h", "def h(board): return 0", False),
+        ("othello", "h", "def h(board): return np.array(board)[0][0]", True),
+        ("othello", "h", "def h(board, colour): return board[0][0] == colour", True),
+        ("othello", "h,score=first", "def h(board): return board.array[1][1]", True),
+        ("konane", "Timid", "class Timid:\n  def value(self, board): pass", False),
+        ("konane", "value", "class Timid:\n  def value(self, board): pass", True),
+        ("checkers", "ab", "def ab(position, depth, max_player, game): pass", False),
+        ("checkers", "evaluate", "def evaluate(board, side): pass", True),
+        (None, "choose_move", "def choose_move(board, side): pass", False),
+        (None, "careful", "def careful(board, side, depth): pass", False),
+        (None, "move_difference", "def move_difference(board, side): pass", True),
+    ],
+)
+def test_a_name_keeps_the_meaning_that_it_had(tmp_path, course, name, text, is_lone):
+    (file := tmp_path / "mine.py").write_text(text)
+    assert names_lone_evaluator(course and find_course(course), file, name) == is_lone
