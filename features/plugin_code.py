@@ -16,12 +16,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from plytune_base.loading.stand_ins import stand_in
-from plytune_base.loading.top_level import run_without_games
-
 from features.plugin_data import CODE_NAME, import_noted, opener, serving
+from games.frameworks.printing import print_to_page
 from plytune_base import PACKAGES
 from plytune_base.errors import InputError
+from plytune_base.loading.stand_ins import stand_in
+from plytune_base.loading.top_level import run_without_games
 from plytune_base.reading import read_text
 
 MODULE = "features.plugins"  # the `__name__` under which a plugin runs
@@ -144,7 +144,7 @@ class _RulesImporter(_Importer):
 
     def __init__(self, plugin: Plugin) -> None:
         super().__init__(plugin)
-        self._builtins["print"] = lambda *arguments, **named: None
+        self._builtins["print"] = print_to_page
         self._names.update(_lineage(plugin.module_name))
         packages = sorted({name.rpartition(".")[0] for name in self._names})
         # The folders from which it may have been run, or which it may add to `sys.path`.

@@ -25,7 +25,7 @@ class Board:
     path: Path
     squares: tuple[tuple[Any, ...], ...]  # as rows, from the top
 
-    def rows(self, native: Any) -> Rows:
+    def __call__(self, native: Any) -> Rows:
         held = _follow(native, self.path)
         if isinstance(held, dict):
             rows = [[held.get(key, EMPTY) for key in row] for row in self.squares]
@@ -62,13 +62,13 @@ def find_board(natives: Sequence[Any], second: Sequence[Any]) -> Callable[[Any],
     if _is_board(isolation_rows, natives):
         return isolation_rows
     found = (_board_at(path, natives) for path in _paths(natives[0], ()))
-    boards = [each for each in found if each and _is_board(each.rows, natives)]
+    boards = [each for each in found if each and _is_board(each, natives)]
 
     def likeness(board: Board) -> tuple[bool, int]:
         is_named = re.search(BOARD_NAME, "".join(map(str, board.path[-1:])))
         return bool(is_named), sum(map(len, board.squares))
 
-    return _upright(max(boards, key=likeness), natives[0], second).rows if boards else None
+    return _upright(max(boards, key=likeness), natives[0], second) if boards else None
 
 
 def _paths(value: Any, path: Path) -> Iterator[Path]:
@@ -126,8 +126,8 @@ def _upright(board: Board, start: Any, second: Sequence[Any]) -> Board:
     across = tuple(zip(*board.squares, strict=True))
     for squares in board.squares, board.squares[::-1], across, across[::-1]:
         turned = replace(board, squares=squares)
-        *above, bottom = turned.rows(start)
-        later = [turned.rows(each) for each in second]
+        *above, bottom = turned(start)
+        later = [turned(each) for each in second]
         if len(later) == len(bottom) and all(rows[:-1] == above for rows in later):
             return turned
     return board

@@ -33,7 +33,7 @@ def for_players(names: Iterable[str], players: list[Any]) -> dict[str, Any]:
     names = list(names) if players else []
     single = [each for each in names if re.fullmatch(ONE_PLAYER, each)]
     if len(single) == len(players):
-        return dict(zip(single, players, strict=True))
+        return {name: players[place] for place, name in enumerate(single)}
     both = (each for each in names if re.fullmatch(PLAYERS, each))
     return dict.fromkeys(list(both)[:1], players)
 

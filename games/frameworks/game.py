@@ -10,6 +10,7 @@ from games.frameworks.boards import find_board
 from games.frameworks.building import arguments_for, build, read_spelling
 from games.frameworks.classes import METHODS_WANTED, game_name, hyphenated
 from games.frameworks.objects import Player, attributes_of, contents, copied
+from games.frameworks.printing import own_drawing
 from games.frameworks.state import FrameworkState
 from games.frameworks.styles import Aima, EasyAi, Rules, style_with
 from games.frameworks.trial import Unplayable, trial_games
@@ -69,7 +70,7 @@ class FrameworkGame(PlainGame):
         return repr(contents(position.state.native))
 
     def draw(self, position: Position) -> str:
-        return "\n".join(self.rows(position))
+        return own_drawing(position.state) or "\n".join(self.rows(position))
 
     def rows(self, position: Position) -> list[str]:
         """With no board to draw, it shows what the state holds."""
@@ -102,7 +103,7 @@ class FrameworkBoardGame(FrameworkGame, PlainBoardGame):
         return PlainBoardGame.rows(self, position)
 
     def draw(self, position: Position) -> str:
-        return self.drawn_cells(position)
+        return own_drawing(position.state) or self.drawn_cells(position)
 
     def codes_of(self, state: State) -> Any:
         """Its author cannot name the pieces, so one that no random game showed counts as none."""

@@ -68,6 +68,10 @@ class Rules:
         """The method that `lead` relies on last."""
         raise NotImplementedError
 
+    def taken(self, native: Any, side: int) -> Any:
+        """A state that their own program has made, with that side to move, as one of ours."""
+        return native
+
     def side(self, native: Any) -> int:
         return int(self.mover(native) != self.players[0])
 
@@ -202,20 +206,19 @@ class EasyAi(Rules):
         return self._movers_lead(copied(native, {})) * (-1 if self.side(native) else 1)
 
     def _movers_lead(self, game: Any) -> Any:
-        """Authors differ on whom `win` is about, so `scoring` decides that."""
-        lose, win = (_test_of(game, names) for names in (LOSE, WIN))
+        """Authors differ on whom `win` is about, so `scoring` has a say."""
+        lose, win = _test_of(game, LOSE), _test_of(game, WIN)
         if lose and lose():
             return -1
-        if win and win():
-            return -1 if self._score(game) < 0 else 1
-        if lose and _test_of(self.turned(game), LOSE)():
-            return 1
-        if lose or (win and not _test_of(self.turned(game), WIN)()):
-            return 0
-        return self._score(game) or (-1 if win else 0)
-
-    def _score(self, game: Any) -> Any:
-        return (game.scoring() or 0) if hasattr(game, "scoring") else 0
+        has_won = win and win()
+        score = game.scoring() if hasattr(game, "scoring") else None
+        if has_won:
+            return -1 if (score or 0) < 0 else 1
+        if not (lose or win):
+            return score or 0
+        other = self.turned(game)
+        lead = bool(lose and _test_of(other, LOSE)()) - bool(win and _test_of(other, WIN)())
+        return lead if score is None or lead * score > 0 else 0
 
     def judge(self) -> Any:
         game = self.start
@@ -266,6 +269,10 @@ class Isolation(Rules):
             if "active" in name and isinstance(value, Rival):
                 setattr(board, name, waiter if value is mover else mover)
         return board
+
+    def taken(self, native: Any, side: int) -> Any:
+        theirs = native.active_player, native.inactive_player
+        return copied(native, {id(theirs[n]): self.players[n ^ side] for n in (0, 1)})
 
     def lead(self, native: Any) -> Any:
         first, second = (bool(native.is_winner(each)) for each in self.players)

@@ -54,6 +54,7 @@ TEMPLATE_SECTIONS = {
     "arrays": ARRAYS,
     "states": RULES,
     "spiel": RULES,
+    "frameworks": RULES,
     "support": EVALUATION,
     "patterns": EVALUATION,
     "evaluation": EVALUATION,

@@ -11,10 +11,12 @@ import pytest
 
 import plytune
 from evolve.play.openings import canonical_keys
+from features.evaluator import Evaluator
 from games import load_game, rules
 from games.frameworks.objects import contents, copied
 from plytune.api.common.plugins import read_game_file, read_plugins
 from plytune_base.errors import InputError
+from reports.export.file import player_source
 from search.engine import Engine
 
 AIMA_BASE = """
@@ -140,6 +142,9 @@ class Othello(TwoPlayerGame):
         self.player.points += int(move[5:])
     def is_over(self):
         return not self.left
+    def show(self):
+        for each in self.players:
+            print(each.name, each.points, sep=" has ")
     def scoring(self):
         return self.WORTH * (self.player.points - self.opponent.points)
 """
@@ -266,6 +271,7 @@ def test_passes_and_a_result_that_only_scoring_knows(game_of):
     assert game.name == "my-othello"
     blocked = game.parse_position("take5 take7 take9")
     assert [*map(game.format_move, game.legal_moves(blocked))] == ["pass"]
+    assert game.draw(blocked) == "Player 1 has 14\nPlayer 2 has 7"
     assert (
         game.parse_position("take5 take7 take9 pass take1 pass take2 pass take3").state.outcome()
         == 1
@@ -302,6 +308,22 @@ def test_isolation_is_found_beside_the_agent(game_of):
     assert adopted.native(position).active_player is adopted.players[1]
     end = game.random_game(random.Random(3))[-1]
     assert end.state.outcome() == (1 if end.side else -1)
+
+
+def test_an_exported_player_takes_the_program_s_own_board(game_of):
+    game = game_of(ISOLATION)
+    engine, theirs, player = Engine(game, tuple(game_of.plugins)), {}, {}
+    weights = engine.built_in("baseline").weights
+    exec(player_source(game, engine.library, weights, name="baseline"), player)
+    exec(ISOLATION["isolation/isolation.py"], theirs)
+    board = theirs["Board"](*(type("Agent", (), {})() for _ in range(2)))
+    for move in (0, 0), (2, 2), (1, 2):
+        board.apply_move(move)
+    assert player["legal_moves"](board, 1) == ["0,1", "0,3", "1,0"]
+    position = game.parse_position("0,0 2,2 1,2")
+    assert player["evaluate"](board, 1) == Evaluator.of(weights, game, engine.library).score(
+        position
+    )
 
 
 def test_a_run_goes_on_until_the_rules_are_edited(tmp_path):

@@ -8,6 +8,7 @@ import numpy as np
 
 from features.boards import rows_and_side
 from games import SPIEL, plain_board, rules
+from games.frameworks.game import FrameworkGame
 from games.game import Game
 from games.gomoku import Gomoku
 from games.kalah import Kalah
@@ -15,7 +16,7 @@ from games.kalah.rules import SEEDS
 from games.plain import PlainGame
 from games.plain_board import PlainBoardGame
 from reports.export.forms import Form
-from reports.export.module import arrays, bitboards, player, states
+from reports.export.module import arrays, bitboards, frameworks, player, states
 from reports.export.module.rebuilding import piece_fields, unseen_fields
 from search.compile.linker import names_in
 
@@ -26,7 +27,8 @@ OWN_OBJECT = "the game's own position, such as replay(moves) returns"
 def module_form(game: Game, with_numpy: bool = False) -> Form:
     """Unless `with_numpy`, a user's arrays are of a class in the file."""
     values: dict[str, Any] = {"SIZE": game.size, "NO_ROWS": why_no_rows(game), **_symbols(game)}
-    swaps: dict[Any, Any] = {} if with_numpy or is_spiel(game) else {np: arrays.np}
+    keeps_numpy = with_numpy or is_spiel(game) or isinstance(game, FrameworkGame)
+    swaps: dict[Any, Any] = {} if keeps_numpy else {np: arrays.np}
     if isinstance(game, PlainGame):
         values |= _class_values(game)
         swaps |= _class_swaps(game)
@@ -49,6 +51,8 @@ def why_no_rows(game: Game) -> str:
     """What the module tells a caller who gives it rows, if they are not enough."""
     if is_spiel(game):
         return "board must be OpenSpiel's own state of the game"
+    if isinstance(game, FrameworkGame):
+        return "board must be a state of your own game, as your own search has it"
     if not game.has_cells:
         return f"board must be {OWN_OBJECT}, as {game} has no cells"
     if unseen := unseen_fields(game):
@@ -89,6 +93,9 @@ def _symbols(game: Game) -> dict[str, Any]:
 
 
 def _class_values(game: PlainGame) -> dict[str, Any]:
+    if isinstance(game, FrameworkGame):
+        played = game.first_state.rules
+        return {"GAME": (type(played), played.theirs, game.arguments)}
     values: dict[str, Any] = {"GAME": game.name.removeprefix(SPIEL), "START": game.start().state}
     values["PIECE_FIELDS"] = piece_fields(game)
     if isinstance(game, PlainBoardGame) and (field := game.board_field):
@@ -100,6 +107,8 @@ def _class_swaps(game: PlainGame) -> dict[Any, Any]:
     swaps = _namesakes(bitboards, states)
     if is_spiel(game):
         swaps |= _namesakes(bitboards, import_module("reports.export.module.spiel"))
+    if isinstance(game, FrameworkGame):
+        swaps |= _namesakes(bitboards, frameworks)
     slots = (rules.play, rules.is_over, rules.swap_sides, rules.final_margin, rules.pieces)
     own: dict[Any, Any] = {slot: getattr(states, slot.__name__) for slot in slots}
     own[rules.count_moves] = getattr(states, game.rule(rules.count_moves).__name__)
