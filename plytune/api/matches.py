@@ -73,7 +73,7 @@ def match(options: MatchOptions) -> MatchRun:
         players = [
             resolver.resolve(spec, engine).with_default(limit) for spec in (options.a, options.b)
         ]
-        book = _book_for(engine, options, notes)
+        book = _book_for(engine, options, games, notes)
         arena = _arena_for(context, players, options, conditions)
         saver = _Saver(engine, players, book, options, notes)
         kept = None
@@ -132,9 +132,9 @@ def _settings(options: MatchOptions, test: Sprt | None) -> dict[str, object]:
     }
 
 
-def _book_for(engine: Engine, options: MatchOptions, notes: list[str]) -> Openings:
+def _book_for(engine: Engine, options: MatchOptions, games: int, notes: list[str]) -> Openings:
     if options.openings is not None:
-        return read_openings(engine, Path(options.openings), notes)
+        return read_openings(engine, Path(options.openings), notes, most=(games + 1) // 2)
     if options.epsilon:
         return Openings(engine.pack([engine.game.start()]))
     return RandomOpenings(engine, Pool.EVIDENCE, options.seed)

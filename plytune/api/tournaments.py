@@ -68,7 +68,7 @@ def tournament(options: TournamentOptions) -> TournamentResult:
         field = resolve_field(specs, resolver, context.engine, known)
         if options.openings is not None:
             path = Path(options.openings)
-            book = read_openings(context.engine, path, resolver.notes)
+            book = read_openings(context.engine, path, resolver.notes, most=options.rounds)
             recorded = {**arrangements.recorded, "openings": book_setting(path)}
             arrangements = replace(arrangements, book=book, recorded=recorded)
         return play_tournament(context, field, settings, arrangements, options.name, resolver.notes)
