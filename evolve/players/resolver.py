@@ -128,10 +128,12 @@ def abilities_of(player: Player) -> frozenset[Ability]:
 
 
 def split_limit(text: str) -> tuple[str, Limit | None]:
-    """`baseline@3`, `@0.5s`, `@10+0.1` or `@0.5sx2` as the player and its own limit."""
+    """`baseline@3`, `@5000n`, `@0.5s`, `@10+0.1` or `@0.5sx2` as the player and its own limit."""
     source, _, suffix = text.rpartition("@")
     if source and re.fullmatch(r"-?[0-9]{1,9}", tidy(suffix)):
         return source, Limit(depth=int(tidy(suffix)))
+    if source and (nodes := re.fullmatch(r"([0-9]{1,19}) *n(?:odes)?", tidy(suffix))):
+        return source, Limit(nodes=int(nodes[1]))
     if source and (time := _TIME.fullmatch(tidy(suffix))):
         threads = int(time["threads"]) if time["threads"] else None
         if time["seconds"]:

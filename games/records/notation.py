@@ -16,6 +16,7 @@ from plytune_base.errors import InputError, found_in
 from plytune_base.reading import decode
 
 EVENT = "plytune match"
+UNBROKEN = "\N{NO-BREAK SPACE}"
 
 _SCORES = re.compile(r"([0-9./]{1,9})[-:]([0-9./]{1,9})")
 _MARGIN = re.compile(r": ?([+-]?[0-9]{1,2}(?:\.[0-9]+)?)(?: [0-9]+)?")
@@ -127,8 +128,10 @@ class Notation:
         words = ["1..."] if record.start.side else []
         for ply, (move, thought) in enumerate(self.written(record), start=record.start.side):
             words.append(move if ply % 2 else f"{ply // 2 + 1}. {move}")
-            words += [f"{{{comment}}}"] if (comment := thought.comment()) else []
-        moves = textwrap.wrap(" ".join([*words, result]), 80, break_on_hyphens=False)
+            if comment := thought.comment():
+                words.append(f"{{{comment}}}".replace(" ", UNBROKEN))
+        lines = textwrap.wrap(" ".join([*words, result]), 80, break_on_hyphens=False)
+        moves = (line.replace(UNBROKEN, " ") for line in lines)
         return "\n".join([*(_format_tag(*tag) for tag in tags.items()), "", *moves, ""])
 
     def format_result(self, record: GameRecord) -> str:

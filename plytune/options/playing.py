@@ -26,8 +26,8 @@ SAVE_HELP = "Write the games to this file, as PGN or PDN; in Othello also .txt o
 ANY_PLAYER = "A weights file, a run, a built-in, a course file, engine:COMMAND or gtp:COMMAND."
 PLAYER_HELP = (
     f"{ANY_PLAYER} "
-    "PLAYER@3, PLAYER@0.5s or PLAYER@10+0.1 gives it its own depth, time a move or game clock, "
-    "and PLAYER@0.5sx2 two threads."
+    "PLAYER@3, @5000n, @0.5s or @10+0.1 gives it its own depth, nodes, time a move or game clock, "
+    "and @0.5sx2 two threads."
 )
 SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
 

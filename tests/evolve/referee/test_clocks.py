@@ -109,6 +109,7 @@ def test_clocks_as_people_type_them():
         assert split_limit(f"uci:a@b@{text}")[1].clock == read_clock(text) == TimeControl(10, 0.1)
     assert read_clock("60") == TimeControl(60)
     assert split_limit("champion@5+0x2")[1].threads == 2
+    assert split_limit("champion@5000n")[1].nodes == 5000
     for text in ("40/60+0.6", "0+1", "1+-1"):
         with pytest.raises(InputError, match=r"as in 10\+0.1"):
             read_clock(text)
