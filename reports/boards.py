@@ -22,6 +22,7 @@ LONGEST_GAME = 70  # plies
 STRIDE = 5  # plies between samples; odd, so that both sides are to move
 MOST_CANDIDATES = 200  # for the position that is shown
 GROOVE: dict[str, Any] = {"color": "black", "alpha": 0.2, "linewidth": 0.5}
+MARK: dict[str, Any] = {"linewidth": 3, "markersize": 11, "markeredgecolor": "white"}
 
 
 def sample_positions(game: Game) -> list[Position]:
@@ -58,11 +59,7 @@ def example(
     height = max(4.2 if is_large else 3.3, 0.8 + 0.22 * len(terms))
     figure = Figure(figsize=(7, height), layout="constrained")
     board, bars = figure.subplots(1, 2, width_ratios=(1.9 if is_large else 1.3, 1))
-    if game.geometry.counts:
-        _draw_pits(board, game, position, positions)
-    else:
-        _draw_pieces(board, game, position)
-    label_board(board, game)
+    _draw(board, game, position, positions)
     mover = game.side_names[position.side]
     board.set_title(f"{mover} to move", parse_math=False)
 
@@ -73,6 +70,28 @@ def example(
     bars.locator_params(axis="x", nbins=4)
     bars.set_xlabel(f"Points for {mover}", parse_math=False)
     tidy(bars, "x")
+    return as_png(figure)
+
+
+def diagrams(
+    game: Game, positions: Sequence[str], captions: Sequence[str], moves: Sequence[str] = ()
+) -> bytes:
+    """Boards side by side. `moves` are a bad one and a good one, to be marked on the first."""
+    side = 4.2 if max(game.geometry.rows, game.geometry.columns) > 10 else 3.3
+    height = side * game.geometry.rows / game.geometry.columns + 0.4
+    figure = Figure(figsize=(side * len(positions), height), layout="constrained")
+    boards = figure.subplots(1, len(positions), squeeze=False)[0]
+    others = sample_positions(game) if game.geometry.counts else []
+    for board, text, caption in zip(boards, positions, captions, strict=True):
+        _draw(board, game, game.parse_position(text), others)
+        board.set_title(caption, size=10, parse_math=False)
+    if game.is_built_in and not game.geometry.counts:  # whose moves have paths
+        for move, colour in zip(moves, (AGAINST, COLOUR), strict=False):
+            path = game.path(game.parse_move(game.parse_position(positions[0]), move))
+            rows, columns = np.reshape([*map(game.geometry.place, path)], (-1, 2)).T
+            boards[0].plot(columns, rows, "o-", color=colour, markevery=[-1], label=move, **MARK)
+        if moves:
+            figure.legend(loc="outside lower center", ncols=2, frameon=False)
     return as_png(figure)
 
 
@@ -87,6 +106,14 @@ def label_board(axes: Axes, game: Game) -> None:
     axes.set_xticks(range(len(columns)), list(columns), size=size)
     axes.set_yticks(range(len(rows)), list(rows), size=size)
     axes.tick_params(length=0)
+
+
+def _draw(axes: Axes, game: Game, position: Position, positions: Sequence[Position]) -> None:
+    if game.geometry.counts:
+        _draw_pits(axes, game, position, positions)
+    else:
+        _draw_pieces(axes, game, position)
+    label_board(axes, game)
 
 
 def _draw_pieces(axes: Axes, game: Game, position: Position) -> None:

@@ -5,8 +5,9 @@ else, each by one call of its evaluator, with no noise. Any other gets the benef
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from random import Random
 
 from evolve.play.trees import (
@@ -19,9 +20,13 @@ from evolve.play.trees import (
     random_nodes,
     small_cases,
 )
-from experiments.programs.course_code import CourseCode
-from experiments.programs.evaluator import Evaluator, Probe, probing
+from experiments.programs.evaluator import Evaluator, Probe
+from experiments.programs.program_code import ProgramCode
+from experiments.review.boards import Boards
+from experiments.review.findings import Bug, to_move
 from games.game import Game
+from games.rules import Position
+from plytune_base.errors import InputError
 
 DEPTH = 2  # the least at which alpha-beta prunes
 SEARCHES, MOST_LEAVES = 24, 40
@@ -59,24 +64,49 @@ class _Search:
         return _Mistake(self.case.root, self.chosen, best, was_cut_off=least == -math.inf)
 
 
-def find_search_bug(code: CourseCode) -> str | None:
-    """What is wrong, with a position that shows it."""
-    if not (evaluator := code.evaluator):
+def check_search(code: ProgramCode) -> None:
+    """Raise InputError if its search has a bug, since a gain might then be only the bug's."""
+    if bug := find_search_bug(code):
+        raise InputError(f"{bug} Mend that first, or any figure would only measure the bug.")
+
+
+def find_search_bug(code: ProgramCode) -> Bug | None:
+    if not (code.has_own_search and (evaluator := code.evaluator)):
         return None
     searches: list[_Search] = []
-    with probing(code.game, code.player, DEPTH) as probe:
+    with code.probing(None, DEPTH) as probe:
+        watch = partial(_watch, probe, evaluator)
         for number, case in enumerate(_cases(code.game)):
             if number == FIRST_LOOK and not searches:
                 return None
-            searches += filter(None, [_watch(probe, evaluator, case)])
-    for side in (0, 1):
-        own = [search for search in searches if search.case.root.side == side]
-        by_sign = ([m for search in own if (m := search.mistake(sign))] for sign in (1, -1))
-        # It may want scores high or low, so it is judged by whichever is kinder to it.
-        mistakes = min(by_sign, key=lambda ms: (sum(not m.was_cut_off for m in ms), len(ms)))
-        if mistakes:
-            return _describe(code, mistakes[0], all(each.was_cut_off for each in mistakes))
+            searches += filter(None, [watch(case)])
+        for side in (0, 1):
+            own = [search for search in searches if search.case.root.side == side]
+            found = {sign: [m for each in own if (m := each.mistake(sign))] for sign in (1, -1)}
+            # It may want scores high or low, so it is judged by whichever is kinder to it.
+            sign = min(
+                found, key=lambda s: (sum(not m.was_cut_off for m in found[s]), len(found[s]))
+            )
+            if mistakes := found[sign]:
+                smallest = _smallest(code.game, mistakes, sign, watch)
+                return _describe(code, smallest, all(each.was_cut_off for each in mistakes))
     return None
+
+
+def _smallest(
+    game: Game, mistakes: list[_Mistake], sign: int, watch: Callable[[Case], _Search | None]
+) -> _Mistake:
+    known = {each.root.position: each for each in mistakes}
+
+    def shows(position: Position) -> bool:
+        case = Case(Node(game, position), DEPTH)
+        goes_on = all(game.legal_moves(each.position) for each in case.root.within(DEPTH))
+        search = watch(case) if goes_on and _has_no_pass(case) else None
+        if search and (mistake := search.mistake(sign)):
+            known[position] = mistake
+        return position in known
+
+    return known[Boards(game).smallest(list(known), shows)]
 
 
 def _watch(probe: Probe, evaluator: Evaluator, case: Case) -> _Search | None:
@@ -95,23 +125,27 @@ def _watch(probe: Probe, evaluator: Evaluator, case: Case) -> _Search | None:
     return _Search(case, chosen, scores, visited) if chosen else None
 
 
-def _describe(code: CourseCode, mistake: _Mistake, is_tie_bug: bool) -> str:
-    game = code.game
+def _describe(code: ProgramCode, mistake: _Mistake, is_tie_bug: bool) -> Bug:
+    game, position = code.game, mistake.root.position
     chosen, better = (game.format_move(each.move or 0) for each in (mistake.chosen, mistake.better))
     cause = (
-        " It takes a move that alpha-beta has cut off for as good as the best, although its value "
+        "It takes a move that alpha-beta has cut off for as good as the best, although its value "
         "is only a bound. Where it picks a move, compare with > or <, not >= or <=."
+        if is_tie_bug
+        else "Print the value of each move there, and compare them with a minimax that does not "
+        "prune."
     )
-    return (
-        f"The search in {code.player.path.name} has a bug. At depth {DEPTH} in "
-        f'"{game.format_position(mistake.root.position)}" it plays {chosen}, but by its own '
-        f"evaluator {better} is better.{cause if is_tie_bug else ''}"
+    text = (
+        f"The search in {code.player.path.name} has a bug. At depth {DEPTH} it plays {chosen}, "
+        f"but by its own evaluator {better} is better. {cause}"
     )
+    return Bug.shown_by("search", text, game, {position: to_move(game, position)})
+
+
+def _has_no_pass(case: Case) -> bool:
+    return not any(node.must_pass for node in case.root.within(DEPTH))
 
 
 @cache
 def _cases(game: Game) -> list[Case]:
-    def has_no_pass(case: Case) -> bool:
-        return not any(node.must_pass for node in case.root.within(DEPTH))
-
-    return small_cases(random_nodes(game, Random(0)), DEPTH, SEARCHES, MOST_LEAVES, has_no_pass)
+    return small_cases(random_nodes(game, Random(0)), DEPTH, SEARCHES, MOST_LEAVES, _has_no_pass)

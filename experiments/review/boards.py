@@ -1,17 +1,23 @@
 """Positions made from others: mirrored, with the colours swapped, or with fewer pieces."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import islice
+from random import Random
 
+from experiments.programs.evaluator import random_games
 from games import rules
 from games.game import Game
 from games.geometry import EMPTY, Cells, Symmetry
-from games.rules import Position
+from games.records.record import final_result
+from games.rules import Move, Position
 
 Place = tuple[int, int]  # a row and a column
 
+GAMES, SAMPLES, CHANCES = 40, 200, 30
+FIRST_PLY, LAST_PLIES = 2, 6  # of a game; Konane's first two moves have rules of their own
 TRIED = 20  # positions, to tell whether the rules have a symmetry
 MOSTLY = 0.9  # of them must agree; the course's checkers has a quirk on one row
 
@@ -25,11 +31,30 @@ class View:
 
 
 class Boards:
-    """`samples` are ordinary positions with either side to move, and `ends` finished games."""
+    """The same random positions every time: `samples` have a choice, and `ends` a winner."""
 
-    def __init__(self, game: Game, samples: Sequence[Position], ends: Sequence[Position]) -> None:
-        self.game, self.samples, self.ends = game, samples, ends
-        self._latest = {int(each.side): each for each in sorted(samples, key=self._progress)}
+    def __init__(self, game: Game) -> None:
+        self.game, lines = game, random_games(game, GAMES)
+        middles = [position for line in lines for position in line[FIRST_PLY:]]
+        Random(0).shuffle(middles)
+        choices = (each for each in dict.fromkeys(middles) if len(game.legal_moves(each)) > 1)
+        self.samples = list(islice(choices, SAMPLES))
+        self._latest = {int(each.side): each for each in sorted(self.samples, key=self._progress)}
+
+    @cached_property
+    def chances(self) -> list[Position]:
+        """Positions in which a move wins at once."""
+        last = (each for line in random_games(self.game, GAMES) for each in line[-LAST_PLIES:])
+        return list(islice(filter(self.winning_moves, dict.fromkeys(last)), CHANCES))
+
+    @cached_property
+    def ends(self) -> list[Position]:
+        won = (self.game.play(each, self.winning_moves(each)[0]) for each in self.chances)
+        return list(dict.fromkeys(won))
+
+    def winning_moves(self, position: Position) -> list[Move]:
+        game, moves = self.game, self.game.legal_moves(position)
+        return [m for m in moves if final_result(game, game.play(position, m)) == 1 - position.side]
 
     def built(self, cells: Cells, side: int) -> Position | None:
         """The position with this board, if the game allows it and a user could type it."""
@@ -47,12 +72,13 @@ class Boards:
         return self.game.has_cells and self._is_true(View(self.game.geometry.identity, False))
 
     def edited(self, position: Position, changes: Mapping[Place, int]) -> Position | None:
-        """With other codes on some squares, unless that ends the game."""
+        """With other codes on some squares, unless that ends the game or changes how it ended."""
         cells = [list(row) for row in self.game.cells(position)]
         for (row, column), code in changes.items():
             cells[row][column] = code
         edited = self.built(cells, position.side)
-        return edited if edited and self.game.legal_moves(edited) else None
+        result = partial(final_result, self.game)
+        return edited if edited and result(edited) == result(position) else None
 
     @cached_property
     def mirrors(self) -> list[View]:

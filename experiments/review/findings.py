@@ -1,6 +1,6 @@
 """What a review finds. Positions and moves are in the game's notation."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -19,6 +19,9 @@ class Bug:
     def shown_by(cls, kind: str, text: str, game: Game, shown: Mapping[Position, str]) -> Self:
         """`shown` has each position's caption."""
         return cls(kind, text, [*map(game.format_position, shown)], [*shown.values()])
+
+    def __str__(self) -> str:
+        return " ".join([self.text, *(f'See "{each}".' for each in self.positions[:1])])
 
 
 @dataclass(frozen=True)
@@ -40,3 +43,19 @@ class Review:
     bugs: list[Bug]
     mistakes: list[Mistake]  # the worst first
     notes: list[str]
+
+
+def to_move(game: Game, position: Position) -> str:
+    return f"{game.side_names[position.side]} to move"
+
+
+def captioned(
+    game: Game,
+    positions: Sequence[Position],
+    score: Callable[[Sequence[Position]], Iterable[float]],
+) -> dict[Position, str]:
+    """Each with what it scores for the side to move."""
+    return {
+        each: f"{to_move(game, each)}, and scores {value + 0:.6g}"
+        for each, value in zip(positions, score(positions), strict=True)
+    }

@@ -83,9 +83,13 @@ def as_html(
     parts = [f"<p><b>{escape(title)}</b></p>"]
     parts += [each.to_html(index=False, na_rep="", float_format="{:.4g}".format) for each in tables]
     if png:
-        source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
-        parts.append(f'<img alt="A plot of the result" width="600" src="{source}">')
+        parts.append(as_image(png, "A plot of the result", 600))
     return "\n".join([*parts, *(f"<p>{escape(note)}</p>" for note in notes)])
+
+
+def as_image(png: bytes, description: str, width: int) -> str:
+    source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+    return f'<img alt="{escape(description)}" width="{width}" src="{source}">'
 
 
 def with_intervals(rows: "pd.DataFrame") -> "pd.DataFrame":

@@ -8,9 +8,9 @@ from evolve.players.wanted import read_request
 from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
-from experiments.programs.search_bugs import find_search_bug
+from experiments.programs.search_bugs import check_search
 from experiments.runs.run import Context
-from plytune_base.errors import WARNING, InputError
+from plytune_base.errors import InputError
 from search.player import Limit, Player
 
 
@@ -23,8 +23,7 @@ def open_program(
     if isinstance(player, HostedProgram):
         code = CourseCode(engine.game, player)
         code.check_plays()
-        if bug := find_search_bug(code):
-            code.notes.append(f"{WARNING}{bug} Every figure is of the program with that bug.")
+        check_search(code)
         return CourseProgram(code, requests, context.arena.jobs)
     assert isinstance(player, OutsideEngine)
     return EngineProgram(engine.game, player, requests)

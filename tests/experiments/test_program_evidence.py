@@ -33,7 +33,6 @@ from features.shapes.shape import SUBJECT, Condition, Shape
 from features.weights import Weights
 from games import load_game
 from plytune import InputError
-from plytune_base.errors import WARNING
 from reports.export.plain.addition import addition_source
 from reports.export.plain.shapes import board_function
 from search.engine import Engine
@@ -198,11 +197,11 @@ def test_a_search_that_takes_a_bound_for_a_tie_is_named_and_gets_no_figure():
     with pytest.raises(InputError, match=r"search in mine\.py has a bug.*only a bound"):
         plytune.discover("konane", program=saved(konane(score, compare=">=")), **SMALL)
     assert plytune.runs().rows.empty
-    listed = plytune.tune("konane", program="mine.py", list_only=True, **SMALL)
-    assert any(note.startswith(f"{WARNING}The search in mine.py") for note in listed.notes)
+    with pytest.raises(InputError, match=r"search in mine\.py has a bug.*Mend that first"):
+        plytune.tune("konane", program="mine.py", **SMALL)
     assert find_search_bug(code_of("konane", saved(konane(score)))) is None
     text = CHECKERS.format(score="board.white_left - board.red_left", leaf=PLAIN_LEAF)
-    assert "only a bound" in find_search_bug(code_of("checkers", saved(text, "minimax/a.py")))
+    assert "only a bound" in find_search_bug(code_of("checkers", saved(text, "minimax/a.py"))).text
 
 
 def test_a_find_plays_in_the_user_s_file_just_as_when_it_is_pasted_there():

@@ -5,21 +5,24 @@ import math
 import random
 import time
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from evolve.players.evaluators.calling import Scorer
 from evolve.players.evaluators.compiling import Compiler
+from evolve.players.evaluators.facts import Supplier
 from evolve.players.evaluators.finding import find_reading
 from evolve.players.evaluators.messages import read_game, read_position
 from evolve.players.evaluators.reading import Reading
 from evolve.players.host.protocol import Message, Setup
 from evolve.players.host.scaffold import Scaffold
 from evolve.players.worker.adapter import ProgramAdapter
+from evolve.players.worker.examination import examined
 from evolve.players.worker.scores import batch_of_scores
 from games.chess import Chess
+from games.game import Game
 from games.rules import Position
 from search.plain.alphabeta import AlphaBeta, Evaluate
 
@@ -44,7 +47,7 @@ class EvaluatorAdapter(ProgramAdapter):
         found = find_reading(module, self.name or self.setup.name or "", self.game)
         self.name, self.reading = found.member, Reading.parse(found.member)
         self.notes += filter(None, [found.note])
-        self.scorer = Scorer(module, self.reading, self.game)
+        self.module, self.scorer = module, Scorer(module, self.reading, self.game)
         self.compiled: Evaluate | None = None
         self.score = self.scorer.on_board if self._is_chess else self.scorer
 
@@ -67,6 +70,24 @@ class EvaluatorAdapter(ProgramAdapter):
         if file in self.setup.edits:
             return self.setup.edits[file].encode("latin-1")
         return Path(file).read_bytes() if Path(file).is_relative_to(Path.cwd()) else None
+
+
+class _WatchedScorer(Scorer):
+    """It keeps each board that it hands over, and how that looked then."""
+
+    def __init__(self, module: ModuleType, reading: Reading, game: Game) -> None:
+        self.given: list[tuple[Any, str]] = []
+        super().__init__(module, reading, game)
+
+    def supplier(self, place: str) -> Supplier:
+        supply = super().supplier(place)
+
+        def watched(position: Position, side: int) -> Any:
+            board = supply(position, side)
+            self.given.append((board, repr(board)))
+            return board
+
+        return watched if (place, "board") in self.reading.feeds else supply
 
 
 class EvaluatorRequests:
@@ -100,6 +121,22 @@ class EvaluatorRequests:
             return -adapter.scorer(position, position.side)
 
         return batch_of_scores(score, positions)
+
+    def examine(self, position: str, searcher: int) -> Message:
+        scorer, leaf = self._watched, self._adapter.read_position(position)
+
+        def call(seed: int) -> tuple[Any, bool]:
+            random.seed(seed)
+            scorer.given.clear()
+            score = scorer(leaf, searcher)
+            return score, any(repr(board) != before for board, before in scorer.given)
+
+        return examined(call)
+
+    @cached_property
+    def _watched(self) -> "_WatchedScorer":
+        adapter = self._adapter
+        return _WatchedScorer(adapter.module, adapter.reading, adapter.game)
 
     def search(
         self,

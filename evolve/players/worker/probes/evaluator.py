@@ -22,11 +22,14 @@ from typing import Any
 
 from evolve.players.host.protocol import EVALUATOR_NAME, Message, Rows
 from evolve.players.worker.adapter import CourseAdapter
+from evolve.players.worker.examination import examined
 from evolve.players.worker.scores import batch_of_scores
 
 WATCHED_CALLS = 4000  # of each search; some ignore the depth that they are given
 CALLS_CHECKED = 8
 MOSTLY = 0.9
+
+Repeat = Callable[[Any, int], Any]  # a call made again, with a board and a seed for `random`
 
 
 class _SeenEnough(BaseException):
@@ -52,7 +55,7 @@ class EvaluatorProbe:
 
     def __init__(self, adapter: CourseAdapter) -> None:
         self._adapter = adapter
-        self._samples: dict[int, Callable[[Rows], float]] = {}  # by the side that searched
+        self._samples: dict[int, Repeat] = {}  # by the side that searched
 
     def find(self, boards: list[Rows]) -> Message:
         """Which function scores the leaves, and whether a board is all that it needs."""
@@ -82,16 +85,17 @@ class EvaluatorProbe:
 
     def evaluate(self, place: list[Any], root: Rows, boards: list[Rows]) -> Message:
         """What boards would score as leaves of a search like the one from `root`, or NaN."""
+        repeat = self._sample(place, root)
+        return batch_of_scores(lambda rows: repeat(self._adapter.new_board(rows), 0), boards)
 
-        def keep(frame: FrameType) -> None:
-            if call := self._call_in(frame):
-                self._samples[self._adapter.side] = self._repeater(call)
-                raise _SeenEnough
+    def examine(self, place: list[Any], root: Rows, rows: Rows) -> Message:
+        repeat = self._sample(place, root)
 
-        if self._adapter.side not in self._samples:
-            self._search(root, place, keep)
-        score = self._samples.get(self._adapter.side, lambda rows: math.nan)
-        return batch_of_scores(score, boards)
+        def call(seed: int) -> tuple[Any, bool]:
+            board = self._adapter.new_board(rows)
+            return repeat(board, seed), self._adapter.read_board(board) != rows
+
+        return examined(call)
 
     def count(self, place: list[Any], root: Rows) -> Message:
         """How many positions one move's search evaluates."""
@@ -157,6 +161,16 @@ class EvaluatorProbe:
             "is_whole": sum(passed_on) >= MOSTLY * len(passed_on),
         }
 
+    def _sample(self, place: list[Any], root: Rows) -> Repeat:
+        def keep(frame: FrameType) -> None:
+            if call := self._call_in(frame):
+                self._samples[self._adapter.side] = self._on_any_board(call)
+                raise _SeenEnough
+
+        if self._adapter.side not in self._samples:
+            self._search(root, place, keep)
+        return self._samples.get(self._adapter.side, lambda board, seed: math.nan)
+
     def _search(self, root: Rows, place: list[Any], on_call: Callable[[FrameType], None]) -> None:
         def trace(frame: FrameType, event: str, arg: object) -> None:
             if _place(frame.f_code) == place:
@@ -214,17 +228,21 @@ class EvaluatorProbe:
         ) or _has_evaluator_name(code)
 
     def _repeater(self, call: Call) -> Callable[[Rows], float]:
+        repeat = self._on_any_board(call)
+        return lambda rows: repeat(self._adapter.new_board(rows), 0)
+
+    def _on_any_board(self, call: Call) -> Repeat:
         functions = (f for f in gc.get_referrers(call.code) if isinstance(f, FunctionType))
         function = next(f for f in functions if f.__globals__ is call.namespace)
         count = call.code.co_argcount
 
-        def score(rows: Rows) -> Any:
-            given = board = self._adapter.new_board(rows)
+        def score(board: Any, seed: int) -> Any:
+            given = board
             if call.attribute:
                 given = copy.copy(call.arguments[call.holder])
                 setattr(given, call.attribute, board)
             arguments = list((call.arguments | {call.holder: given}).items())
-            random.seed(0)  # some add noise, to break ties
+            random.seed(seed)  # some add noise, to break ties
             result = function(*dict(arguments[:count]).values(), **dict(arguments[count:]))
             return math.nan if (found := _score_in(result)) is None else found
 
