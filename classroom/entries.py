@@ -11,6 +11,7 @@ from classroom.lone_evaluators import names_lone_evaluator
 from classroom.submissions.files import is_archive, is_code
 from classroom.submissions.reader import Submission, read_download
 from classroom.submissions.sources import runnable
+from evolve.play.referee.game import CannotPlay
 from evolve.players import evaluators
 from evolve.players.evaluators.player import LoneEvaluator
 from evolve.players.host.hosted_player import split_player_spec
@@ -118,8 +119,11 @@ def resolve_field(
     found = Field()
     for spec, group in zip(specs, classes, strict=True):
         if not group:
-            player = resolver.resolve(spec, engine)
-            entries.append((player.name, player))
+            try:
+                player = resolver.resolve(spec, engine)
+                entries.append((player.name, player))
+            except CannotPlay as error:  # a lone evaluator is loaded as soon as it is named
+                entries.append((str(spec), str(error).removeprefix(f"{spec} cannot play. ")))
             continue
         suffix = group.name.removeprefix(group.source)
         if not has_course(engine.game.name):
@@ -161,10 +165,12 @@ def _module(source: str, game: Game) -> ModulePlayer:
     if why_no_rows(game):
         raise InputError(
             f"{source} cannot play: a file is given the board's rows, which do not tell a whole "
-            f"position of {game}. Name a run or a weights file, or use engine:COMMAND."
+            f"position of {game}. Name its evaluator, as in {path.name}:evaluate, or use "
+            "engine:COMMAND."
         )
     if path.suffix.lower() != ".py":
-        raise InputError(f"A player of {game} is one .py file with choose_move, not {source}.")
+        raise InputError(f"A player of {game} is one .py file with choose_move, or else an evaluator as in "
+ f"{path.name}:evaluate; not {source}.")
     return ModulePlayer(source, path=path, member=member)
 
 

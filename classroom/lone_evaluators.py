@@ -10,7 +10,7 @@ from pathlib import Path
 from classroom.course import Course
 from classroom.submissions.sources import program_files, source_of
 from evolve.players.evaluators.player import is_lone
-from evolve.players.host.protocol import EVALUATOR_NAME
+from evolve.players.host.protocol import EVALUATOR_WORDS
 from evolve.players.python2.conversion import from_python_2, parse
 
 _CHOOSER = r"(?i)^(choose|pick|select|play$)|(best|next|get|find|make|random|my)_?move$"
@@ -39,5 +39,5 @@ def _chooses_moves(function: ast.FunctionDef) -> bool:
     takes_limit = any(each.arg in ("depth", "seconds") for each in function.args.args)
     is_named_so = re.search(_CHOOSER, function.name)
     return bool(takes_limit or is_named_so) and not re.search(
-        f"{EVALUATOR_NAME}|score", function.name
+        EVALUATOR_WORDS, function.name.lower()
     )

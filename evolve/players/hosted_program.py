@@ -1,6 +1,7 @@
 """A player that is a Python program, run in a process of its own against a scaffold."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -9,12 +10,13 @@ from typing import Any, ClassVar
 
 from evolve.play.referee.game import Adapter, Answer, CannotPlay, Penalty
 from evolve.players.abilities import OF_SOURCE_CODE
-from evolve.players.copies import as_handed_in
+from evolve.players.copies import as_handed_in, original_of
 from evolve.players.external import Conditions, ExternalPlayer
 from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.kept import KeptProcesses
-from evolve.players.host.outcomes import Fault, LoadError
-from evolve.players.host.program_files import ProgramFiles
+from evolve.players.host.outcomes import Fault, LoadError, LoadProblem
+from evolve.players.host.program_files import ProgramFiles, contents
+from evolve.players.host.protocol import EVALUATOR_WORDS
 from evolve.players.host.scaffold import Scaffold, find_scaffold
 from games.game import Game
 from games.rules import Move, Position
@@ -40,6 +42,16 @@ class HostedFile(ExternalPlayer):
             course, self.path, self.member, size=game.size, edits=edits, **conditions
         )
 
+    def refusal(self, game: Game, error: LoadError) -> str:
+        """Why it does not load, and any evaluator of its own that could be named in its place."""
+        source = contents(self.path).decode("latin-1")
+        names = re.findall(rf"(?i)\bdef\s+(\w*(?:{EVALUATOR_WORDS})\w*)", source)
+        lacks_player = error.problem is LoadProblem.NO_PLAYER
+        if self.member or not names or (self.scaffold(game).defines_player(source) and not lacks_player):
+            return as_handed_in(str(error))
+        spellings = " or ".join(f"{original_of(self.path).name}:{n}" for n in dict.fromkeys(names))
+        return f"{as_handed_in(str(error))}. To play an evaluator alone, name it: {spellings}"
+
     def fingerprint(self) -> str:
         edited = "".join(f" {hashlib.sha256(text).hexdigest()}" for _, text in self.edits)
         return f"{ProgramFiles.of(self.path).fingerprint()} {self.member}{edited}"
@@ -62,7 +74,7 @@ class HostedProgram(HostedFile):
             try:
                 host.run(dict(self.edits))
             except LoadError as error:
-                raise CannotPlay(f"{self.name} cannot play. {as_handed_in(str(error))}") from None
+                raise CannotPlay(f"{self.name} cannot play. {self.refusal(game, error)}") from None
             yield host
         finally:
             self.kept.keep(host)
@@ -86,7 +98,7 @@ class HostedAdapter(Adapter):
         limit, seconds = file.limit or Limit(), file.seconds(conditions)
         if limit.nodes and not limit.depth:
             raise InputError(f"A course file counts no nodes. Give it a depth: {file.name}@4.")
-        self._game, self._is_timed = game, seconds is not None
+        self._game, self._file, self._is_timed = game, file, seconds is not None
         self._host = file.host(
             game,
             depth=limit.depth if limit.seconds else limit.max_depth,
@@ -99,7 +111,7 @@ class HostedAdapter(Adapter):
         try:
             self._host.open()
         except LoadError as error:
-            raise CannotPlay(as_handed_in(str(error))) from None
+            raise CannotPlay(self._file.refusal(self._game, error)) from None
         self.notes = self._host.notes
         self._host.new_game(side, seed)
 

@@ -7,7 +7,7 @@ game's order. A pass is a ply, and so is the pass that comes with an extra turn.
 import math
 import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -120,19 +120,22 @@ class AlphaBeta:
             return -self.static(child)
         return -self.best(child, self.ordered(child, depth, ply + 1), depth, ply + 1, -beta, -alpha)
 
-    def ordered(self, node: Any, depth: int, ply: int) -> list[Any]:
-        """Above the last ply, an evaluation of each move costs less than it saves."""
-        moves = sorted(self.moves(node), key=self._reputation.__getitem__, reverse=True)
-        if depth > 1 and len(moves) > 1:
-            moves.sort(key=lambda move: -self.glance(node, move, ply))
-        return moves
+    def likeliest_first(self, node: Any) -> list[Any]:
+        return sorted(self.moves(node), key=self._reputation.__getitem__, reverse=True)
 
-    def glance(self, node: Any, move: Any, ply: int) -> float:
-        """A guess at a move's value."""
-        return self.value_after(node, move, 0, ply, -math.inf, math.inf)
+    def ordered(self, node: Any, depth: int, ply: int) -> list[Any]:
+        """Above the last ply, a search of one ply costs less than it saves."""
+        moves = self.likeliest_first(node)
+        if depth <= 1 or len(moves) == 1:
+            return moves
+        values, best = {}, -math.inf
+        for move in moves:
+            values[move] = self.value_after(node, move, 0, ply, best, math.inf)
+            best = max(best, values[move])
+        return sorted(moves, key=values.__getitem__, reverse=True)
 
     def best(
-        self, node: Any, moves: Sequence[Any], depth: int, ply: int, alpha: float, beta: float
+        self, node: Any, moves: Iterable[Any], depth: int, ply: int, alpha: float, beta: float
     ) -> float:
         """The moves' minimax value if it lies inside (alpha, beta), and otherwise a bound."""
         best, chain = -math.inf, None

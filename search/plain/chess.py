@@ -1,7 +1,9 @@
 """The same search in chess: on one board of python-chess's, and on through the captures."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 import chess
@@ -70,10 +72,8 @@ class ChessSearch(AlphaBeta):
         node.pop()
         return value
 
-    def ordered(self, node: chess.Board, depth: int, ply: int) -> list[chess.Move]:
-        """Captures that seem to pay come first, unless the moves have been evaluated."""
-        moves = super().ordered(node, depth, ply)
-        return moves if depth > 1 else sorted(moves, key=lambda move: -_prize(node, move))
+    def likeliest_first(self, node: chess.Board) -> list[chess.Move]:
+        return sorted(super().likeliest_first(node), key=partial(_prize, node), reverse=True)
 
     def _value(self, board: chess.Board, depth: int, ply: int, alpha: float, beta: float) -> float:
         is_check = board.is_check()
@@ -102,15 +102,16 @@ class ChessSearch(AlphaBeta):
         return value
 
 
-def _captures(board: chess.Board, are_free: bool) -> list[chess.Move]:
+def _captures(board: chess.Board, are_free: bool) -> Iterator[chess.Move]:
     """The captures and promotions that seem to pay, the best first."""
     targets = chess.BB_ALL if are_free else chess.BB_SQUARES[board.peek().to_square]
-    moves = list(board.generate_legal_captures(chess.BB_ALL, targets))
+    moves = list(board.generate_pseudo_legal_captures(chess.BB_ALL, targets))
     seventh = chess.BB_RANK_7 if board.turn else chess.BB_RANK_2
     if are_free and (pawns := board.pawns & board.occupied_co[board.turn] & seventh):
-        moves += board.generate_legal_moves(pawns, chess.BB_ALL & ~board.occupied)
-    prizes = [(_prize(board, move), move) for move in moves]
-    return [move for prize, move in sorted(prizes, key=lambda each: -each[0]) if prize > 0]
+        moves += board.generate_pseudo_legal_moves(pawns, chess.BB_ALL & ~board.occupied)
+    prizes = [(prize, move) for move in moves if (prize := _prize(board, move))]
+    prizes.sort(key=itemgetter(0), reverse=True)
+    return (move for _, move in prizes if not board.is_into_check(move))  # the first may suffice
 
 
 def _prize(board: chess.Board, move: chess.Move) -> float:

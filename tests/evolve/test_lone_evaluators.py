@@ -102,3 +102,8 @@ def test_python_2_and_notebooks_play_a_game_with_no_course(workspace, file):
 def test_a_name_keeps_the_meaning_that_it_had(tmp_path, course, name, text, is_lone):
     (file := tmp_path / "mine.py").write_text(text)
     assert names_lone_evaluator(course and find_course(course), file, name) == is_lone
+
+
+def test_a_file_named_without_its_function_is_told_what_to_write(mine):
+    with pytest.raises(plytune.InputError, match=r"mine\.py:evaluate"):
+        plytune.match("konane", "mine.py", "random", games=2, jobs=1)

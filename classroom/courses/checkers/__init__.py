@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from classroom.course import Course
-from evolve.players.host.protocol import EVALUATOR_NAME
+from evolve.players.host.protocol import EVALUATOR_WORDS
 from evolve.players.host.scaffold import project_folder
 from evolve.players.worker.binding import has_role
 
@@ -19,7 +19,7 @@ class CheckersCourse(Course):
         """A search, which is told a depth."""
         names = [each.arg for each in function.args.args]
         is_told_depth = len(names) > 3 or any(has_role(name, "depth") for name in names)
-        return is_told_depth and not re.search(f"{EVALUATOR_NAME}|score", function.name)
+        return is_told_depth and not re.search(EVALUATOR_WORDS, function.name.lower())
 
     def unimported_files(self, main: Path, source: str) -> Iterable[Path]:
         """The board's package may be renamed, or its modules may lie beside the search."""

@@ -29,10 +29,15 @@ from search.plain.alphabeta import Evaluate
 
 # It waits until searching has cost about as much as compiling will, or as loading the code will.
 SECONDS_TO_COMPILE, SECONDS_TO_LOAD = 3.0, 1.0
+MOST_SECONDS_COMPILING = 12.0  # numba can take minutes to find that it cannot
 LEAST_SECONDS_A_CALL = 30e-6  # below this, most of a search's time is not the evaluator's
 FIRST_CHECKS, LATER_CHECKS = 300, 20  # positions: for new code, and for new weights
 
 _parsed = lru_cache(maxsize=16)(ast.parse)
+
+
+class _TooLong(BaseException):
+    """It passes through numba, which takes any Exception as a reason to try another way."""
 
 
 class Compiler:
@@ -60,7 +65,7 @@ class Compiler:
                 self._scorer, self._template = scorer, self._template_for(scorer)
             assert self._template
             return self._checked(scorer, self._template, folder)
-        except NotCompilable as obstacle:
+        except (NotCompilable, _TooLong) as obstacle:
             why = str(obstacle)
         except Exception:  # numba's errors are of many kinds, and pages long
             why = "numba cannot compile it"
@@ -123,7 +128,8 @@ class Compiler:
             module = sys.modules[file.stem] = module_from_spec(spec)
             spec.loader.exec_module(module)
             kernel = getattr(module, ENTRY)
-            kernel(*example)
+            with _compiling_briefly():
+                kernel(*example)
         kernel.disable_compile()
         file.with_suffix(".done").touch()
         return kernel
@@ -146,6 +152,22 @@ class Compiler:
                 positions += self._game.random_game(chooser)[:-1]
         chooser.shuffle(positions)
         return [(position, chooser.getrandbits(1)) for position in positions]
+
+
+def _compiling_briefly() -> AbstractContextManager[object]:
+    from numba.core.event import Listener, install_listener
+
+    deadline = time.process_time() + MOST_SECONDS_COMPILING
+
+    class Watch(Listener):  # type: ignore[misc]
+        def on_start(self, event: object) -> None:
+            if time.process_time() > deadline:
+                raise _TooLong("it takes too long to compile")
+
+        def on_end(self, event: object) -> None:
+            pass
+
+    return install_listener("numba:run_pass", Watch())  # type: ignore[no-any-return]
 
 
 def _outcome(evaluate: Evaluate, position: Position, side: int) -> float | None:

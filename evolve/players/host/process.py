@@ -26,6 +26,7 @@ from plytune_base import platforms
 OUTPUT_BYTES = 64 * 1024
 STOP_SECONDS = 5
 MEMORY_CHECK_SECONDS = 0.05
+LOOK_SECONDS = 0.01  # at least, between looks at memory: one costs as much as a quick move
 TREE_SCAN_SECONDS = 1.0  # between looks for processes that a player has started, which are slow
 
 _FIND_PACKAGE = "import sys; sys.path.insert(0, sys.argv[1]); "
@@ -45,7 +46,7 @@ class GuardedProcess(ABC):
     def __init__(self, code: str, arguments: Sequence[str] = ()) -> None:
         self.memory_cap = math.inf  # bytes
         self._tree: list[Any] = []
-        self._next_scan = 0.0
+        self._next_scan = self._next_look = 0.0
         self._scratch = Path(tempfile.mkdtemp(prefix="plytune-player-")).resolve()
         given = [str(Path(__file__).resolve().parents[3]), str(os.getpid()), *arguments]
         self._process = subprocess.Popen(
@@ -75,8 +76,9 @@ class GuardedProcess(ABC):
             self._requests.flush()
 
     def is_over_cap(self, must_scan: bool) -> bool:
-        if self.memory_cap == math.inf:
+        if self.memory_cap == math.inf or not (must_scan or time.perf_counter() >= self._next_look):
             return False
+        self._next_look = time.perf_counter() + LOOK_SECONDS
         if must_scan or time.perf_counter() >= self._next_scan:
             self._tree = platforms.process_tree(self._process.pid)
             self._next_scan = time.perf_counter() + TREE_SCAN_SECONDS

@@ -17,6 +17,7 @@ Rows = list[str]
 """A board as text, one string a row, top row first."""
 
 EVALUATOR_NAME = "(?i)eval|heur|util"  # what the name of an evaluator usually holds
+EVALUATOR_WORDS = "eval|heur|util|scor"  # the last is as often a count of discs
 CELL_MARK = "# %% cell "  # with its number, it heads each cell in a file made from a notebook
 
 _MARK = b"\0plytune-answer\0"

@@ -67,7 +67,7 @@ class Worker:
         os.chdir(self.imports.folders[0])
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.adapter.library_imports = self.library_imports
-        self.seconds = 0.0
+        self.seconds = self.alarm_at = 0.0
         self.probe_class: Any = scaffold.part(scaffold.probe) if scaffold.probe else MoveProbe
 
     def load(self) -> Message:
@@ -99,7 +99,7 @@ class Worker:
     def answer(self, request: Message) -> Message:
         self.seconds, patience, setup = 0.0, request.pop("patience"), self.adapter.setup
         if patience and (setup.edits or setup.game):  # a hang is then no slow search: print where
-            faulthandler.dump_traceback_later(patience, file=2)
+            self.watch_for_hang(patience)
         try:
             ((kind, arguments),) = request.items()
             answer: Message = getattr(self, kind)(**arguments)
@@ -108,8 +108,14 @@ class Worker:
                 self.lift_memory_cap()  # the host now replaces this process
             fault, reason = explain_fault(error, self.imports.folders)
             answer = {"fault": fault.value, "reason": reason}
-        faulthandler.cancel_dump_traceback_later()
         return answer | {"seconds": self.seconds}
+
+    def watch_for_hang(self, patience: float) -> None:
+        """Setting the alarm starts a thread, so one that is nearly right is left as it is."""
+        due = time.perf_counter() + patience
+        if not 0 <= due - self.alarm_at < patience / 10:
+            self.alarm_at = due
+            faulthandler.dump_traceback_later(patience, file=2)
 
     def review(self) -> Message:
         return {"notes": self.adapter.review()}

@@ -7,6 +7,7 @@ become their code points.
 
 import ast
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 from numbers import Real
 from types import BuiltinFunctionType, ModuleType
@@ -111,6 +112,13 @@ class _Rewriter(ast.NodeTransformer):
             f"{WEIGHTS}[{start}:{len(self._weights)}].reshape({table.shape}){copy}", node
         )
 
+    def visit_For(self, node: ast.For) -> Any:
+        if node.iter in self._graph.whole:
+            with suppress(ValueError):  # a list of directions would be made afresh for each loop
+                node.iter = ast.copy_location(ast.Constant(ast.literal_eval(node.iter)), node)
+                self._graph.whole.add(node.iter)
+        return self.generic_visit(node)
+
     def visit_BinOp(self, node: ast.BinOp) -> Any:
         if isinstance(node.op, ast.Mult) and isinstance(node.left, ast.List):  # as in [0] * 8
             node.left, node.right = self.generic_visit(node.left), self.visit(node.right)  # type: ignore[assignment]
@@ -150,12 +158,18 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> Any:
         if callee := self._graph.function(self._function.value_of(node.func)):
-            arguments = [ast.Name(WEIGHTS, ast.Load()), *map(self.visit, node.args)]
+            arguments = [ast.Name(WEIGHTS, ast.Load()), *map(self._argument, node.args)]
             return ast.copy_location(ast.Call(ast.Name(self.name_of(callee)), arguments, []), node)
         match node:
             case ast.Call(ast.Attribute(items, "count"), [wanted]):
                 return expression("_count(X, Y)", node, X=self.visit(items), Y=self.visit(wanted))
         return self.generic_visit(node)
+
+    def _argument(self, node: ast.expr) -> Any:
+        """numba would compile a function again for each literal that it is given."""
+        given = self.visit(node)
+        is_literal = isinstance(given, ast.Constant) and type(given.value) is int
+        return expression("_np.int64(X)", node, X=given) if is_literal else given
 
     def _term(self, node: ast.expr, sign: int) -> Any:
         """It is weighted at its left end, so that every product is rounded as it was."""
