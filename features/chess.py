@@ -1,6 +1,6 @@
 """Chess features. Each measures the side whose pieces are `own`."""
 
-from features.library import Library
+from features.library import CORE, Library
 from features.patterns.pattern import Parts, Pattern, everywhere
 from games.bitboard import BORDER, CORNERS, count, down, left, right, squares_of, up
 from games.chess import Chess
@@ -29,6 +29,7 @@ library = Library(
         "baseline": {"material": 100, "best_capture": 80, "centre": 10, "pawn_advance": 4},
         "material": {"material": 1},
     },
+    core=(*CORE, "material", "best_capture"),  # without these, the five play no real chess
     patterns={each.name: each for each in map(_square_table, range(len(NAMES)))},
     planes=pieces,
 )

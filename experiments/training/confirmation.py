@@ -91,7 +91,7 @@ class TuneResult(RunResult):
 def depths_to_confirm(context: Context, depth: int) -> list[Limit]:
     """The game's own depth, then the tuning one. Python rules may be too slow for the first."""
     engine = context.engine
-    is_slow = isinstance(engine.game, PlainGame) and engine.runs_as_python
+    is_slow = engine.runs_as_python if isinstance(engine.game, PlainGame) else engine.is_interpreted
     first = depth if is_slow else engine.game.default_depth
     return [*map(Limit, dict.fromkeys((first, depth)))]
 

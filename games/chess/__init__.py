@@ -19,6 +19,7 @@ class Chess(Game):
     may_compile = False
     full_length = 62  # see `rules.progress`
     default_depth = 2
+    learning_depth = 1
     slowdown = 5
     opening_plies = 6
     opening_margin = 50  # in hundredths of a pawn

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evolve.players.abilities import Ability
+from evolve.players.protocols.outside_engine import OutsideEngine
 from evolve.players.resolver import PlayerSpec, Resolver
 from evolve.tune.config import FEW_WEIGHTS, TuneConfig
 from evolve.tune.methods import sampler_name
@@ -45,6 +46,8 @@ from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable, is_in_ledger, write_file
 from search.player import Limit
 from search.solve.tablebase import check_tablebase
+
+LIMITS_ARE_FOR = "--nodes and --time are for --search, or for an engine."
 
 
 @takes(TuneOptions)
@@ -105,7 +108,7 @@ def fit(options: FitOptions) -> TuneResult:
             context,
             context.engine.library.select(options.features),
             phases=options.phases,
-            depth=options.depth,
+            depth=context.engine.game.learning_depth if options.depth is None else options.depth,
             games=options.games or context.engine.scaled(FIT_GAMES),
             seed=options.seed,
             name=options.name,
@@ -167,8 +170,8 @@ def _search_limit(options: TuneOptions) -> Limit | None:
     """What `--search` is tuned at, or None without it."""
     is_limited = (options.nodes, options.time) != (None, None)
     if not options.search:
-        if is_limited:
-            raise InputError("--nodes and --time are for --search. Weights are tuned at a --depth.")
+        if is_limited and options.program is None:
+            raise InputError(f"{LIMITS_ARE_FOR} Weights are tuned at a --depth.")
         return None
     foreign: dict[str, object] = {
         "program": options.program,
@@ -199,6 +202,10 @@ def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progr
     resolver = resolver_for(options)
     with open_context(options, resolver.game_for(spec)) as context:
         player = resolver.resolve(spec, context.engine, Ability.PARAMETERS)
+        if (options.nodes, options.time) != (None, None):
+            if not isinstance(player, OutsideEngine):
+                raise InputError(f"{LIMITS_ARE_FOR} A file is tuned at a --depth.")
+            player = player.with_default(Limit(options.depth, options.nodes, options.time))
         program = open_program(context, player, options.depth or PROGRAM_DEPTH, options.param)
         program.notes[:0] = resolver.notes
         if options.list_only:

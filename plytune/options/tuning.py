@@ -36,13 +36,20 @@ class TuneOptions(TrainingOptions):
     ] = False
     # Flags of their own, so that a suggested tune of weights is given neither.
     nodes: Annotated[
-        int | None, Flag(f"With --search, nodes a move; by default {SEARCH_NODES:,}.")
+        int | None,
+        Flag(f"Nodes a move, for an engine or --search; by default {SEARCH_NODES:,} there."),
     ] = None
-    time: Annotated[float | None, Flag("With --search, seconds a move instead.")] = None
-    program: Annotated[PathLike | None, "A course file, engine:COMMAND or gtp:COMMAND."] = None
+    time: Annotated[float | None, Flag("For an engine or --search, seconds a move instead.")] = None
+    program: Annotated[
+        PathLike | None, "A course file, FILE.py:FUNCTION, or an engine such as uci:COMMAND."
+    ] = None
     param: Annotated[
         Names,
-        Flag("A parameter of the program to tune. Repeatable.", "NAME[=LOW..HIGH]", repeats=True),
+        Flag(
+            "A parameter to tune, or a file of OpenBench's or fishtest's SPSA lines. Repeatable.",
+            "NAME[=LOW..HIGH]",
+            repeats=True,
+        ),
     ] = None
     list_only: Annotated[
         bool, Flag("Only show what would be tuned in the program.", name="--list")
@@ -66,7 +73,7 @@ class FitOptions(Adjudicated, TrainingOptions):
 
     features: FeatureSet = "core"
     confirm_games: Annotated[int | None, f"By default {CONFIRM_GAMES:,}."] = None
-    depth: int = 2
+    depth: Annotated[int | None, "By default 2, or 1 in chess."] = None
     games: Annotated[int | None, f"Self-play games to learn from; by default {FIT_GAMES:,}."] = None
     records: Annotated[PathLike | None, Flag("Games to learn from instead.", "FILE")] = None
     epsilon: Annotated[float | None, "The weights are learnt for such games."] = None
