@@ -53,7 +53,8 @@ class Plugin:
     @property
     def code_name(self) -> str:
         """The file name that its code carries in tracebacks and compiler messages."""
-        return f"{self.file_name}:{self.digest}"
+        arguments = [self.rules] if "(" in self.rules else []  # which a command must repeat
+        return ":".join([self.file_name, *arguments, self.digest])
 
     @property
     def module_name(self) -> str:

@@ -30,6 +30,7 @@ from games.frameworks.trial import Unplayable
 from games.plain import GAME, PlainGame
 from games.user import BitboardGame, UserGame
 from plytune_base.errors import InputError, found_in
+from plytune_base.loading.top_level import GameStarted, quietly
 
 Function = TypeVar("Function", bound=Callable[..., int])
 
@@ -169,13 +170,16 @@ def games_in(plugin: Plugin) -> dict[str, type[UserGame]]:
 def _game_of_rules(plugin: Plugin) -> type[UserGame]:
     names = run_plugin(plugin)
     try:
-        with serving(dict(plugin.data)):
+        with serving(dict(plugin.data)), quietly():
             return framework_game(names, plugin.rules)
     except Unplayable as error:
         code = getattr(error.method, "__code__", None)
         file = code and file_called(code.co_filename, [plugin])
         line = code.co_firstlineno if code and file else None
         raise complaint(file or plugin, line, str(error)) from None
+    except GameStarted as wait:
+        refusal = InputError(f"{wait}, which the rules of a game may not.")
+        raise explain([plugin], refusal.with_traceback(wait.__traceback__)) or refusal from None
     except (Exception, SystemExit) as error:
         raise explain([plugin], error) or complaint(plugin, None, f"{error}.") from None
 

@@ -3,6 +3,7 @@
 import ast
 import csv
 import json
+import re
 from functools import cached_property
 from typing import Any
 
@@ -58,7 +59,8 @@ class Logged:
         return int(self.typed[param])
 
     def names(self, param: str) -> list[str]:
-        return [name for name in self.params.get(param, "").split(",") if name]
+        """A plugin's may hold commas, as `mine.py:Board(5, 5):digest` does."""
+        return [name for name in re.split(r",(?![^:]*\):)", self.params.get(param, "")) if name]
 
     @property
     def records(self) -> str:

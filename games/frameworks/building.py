@@ -1,6 +1,7 @@
 """Making an instance of a user's class, from the arguments in `Class(size=4)` and its players."""
 
 import ast
+import random
 import re
 from collections.abc import Iterable
 from inspect import Parameter, Signature, signature
@@ -48,7 +49,13 @@ def arguments_for(theirs: type, spelling: Spelling, players: list[Any]) -> dict[
 
 
 def build(theirs: type, arguments: dict[str, Any], players: list[Any]) -> Any:
-    return theirs(**for_players(_parameters(theirs), players), **arguments)
+    """One that draws lots, as for who begins, must draw the same in every process."""
+    before = random.getstate()
+    random.seed(0)
+    try:
+        return theirs(**for_players(_parameters(theirs), players), **arguments)
+    finally:
+        random.setstate(before)
 
 
 def _parameters(theirs: type) -> dict[str, Parameter]:

@@ -88,7 +88,7 @@ class FrameworkGame(PlainGame):
         namesakes = [each for each in _classes_in(module) if each.__name__ == name]
         is_heir = owner and name in _lineage(owner)
         choices = [owner, *namesakes] if is_heir else [*namesakes, owner]
-        theirs = next((each for each in choices if style_of(each) is style), loaded.theirs)
+        theirs: Any = next((each for each in choices if style_of(each) is style), loaded.theirs)
         if theirs is not self.first_state.rules.theirs:
             rules = _rules_of(theirs, self.arguments, type(self))
             vars(self)["first_state"] = FrameworkState(rules, rules.start)

@@ -34,7 +34,7 @@ def is_plain(value: Any) -> bool:
 
 def copied(value: Any, memo: dict[int, Any]) -> Any:
     """What `deepcopy` gives, several times as fast, since it does not visit each number."""
-    kind = type(value)
+    kind: Any = type(value)
     if _is_shared(kind):
         return value
     if id(value) in memo:
@@ -55,7 +55,7 @@ def copied(value: Any, memo: dict[int, Any]) -> Any:
     else:
         return deepcopy(value, memo)
     for name, each in fields.items():
-        if not _is_shared(type(each)):
+        if type(each) is not int:  # the commonest, which saves a call
             fields[name] = copied(each, memo)
     return copy
 

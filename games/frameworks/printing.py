@@ -18,7 +18,8 @@ _TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*\w|\r")
 def print_to_page(*values: object, **options: Any) -> None:
     """Their `print`. Unlike redirecting stdout, it costs a search little and is safe in threads."""
     if (page := _PAGE.get()) is not None:
-        print(*values, **options | {"file": page})
+        options["file"] = page
+        print(*values, **options)
 
 
 def own_drawing(state: FrameworkState) -> str:

@@ -25,7 +25,7 @@ class FrameworkState:
         if self._is_over is None:
             self._is_over, self._listed = self.rules.ending(self.native)
             if self._has_passed and not self._is_over:  # then neither side may have a move
-                self._listed = list(self.rules.moves(self.native))
+                self._listed = self.rules.moves(self.native)
                 self._is_over = not self._listed
         return bool(self._is_over)
 

@@ -1,6 +1,6 @@
 """How each framework spells a game's rules. A `native` is one of its own states."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from games.frameworks.objects import Player, Rival, contents, copied
@@ -29,7 +29,7 @@ class Rules:
         """What stands for it is known only once it is to move. Until then it is None."""
         native = copied(self.start, {})
         for _ in range(LONGEST_TURN):
-            if self.ending(native)[0] or not (moves := list(self.moves(native))):
+            if self.ending(native)[0] or not (moves := self.moves(native)):
                 break
             before, after = contents(native), self.after(native, moves[0])
             self.changes_states |= contents(native) != before
@@ -43,7 +43,7 @@ class Rules:
     def mover(self, native: Any) -> Any:
         raise NotImplementedError
 
-    def moves(self, native: Any) -> Iterable[Any]:
+    def moves(self, native: Any) -> list[Any]:
         raise NotImplementedError
 
     def ending(self, native: Any) -> tuple[bool, Any]:
@@ -78,8 +78,8 @@ class Rules:
 
 class Aima(Rules):
     style = "aima"
-    marks = ("actions", "result", "utility")
-    drawings = ("display",)
+    marks: tuple[str, ...] = ("actions", "result", "utility")
+    drawings: tuple[str, ...] = ("display",)
 
     def begin(self, build: Build) -> Any:
         self.instance = game = build(self.theirs, [])
@@ -94,13 +94,13 @@ class Aima(Rules):
     def mover(self, native: Any) -> Any:
         return self._to_move(native) if self._to_move else native.to_move
 
-    def moves(self, native: Any) -> Iterable[Any]:
-        return self.instance.actions(native) or ()
+    def moves(self, native: Any) -> list[Any]:
+        return _as_list(self.instance.actions(native))
 
     def ending(self, native: Any) -> tuple[bool, Any]:
         if self._is_terminal:
             return bool(self._is_terminal(native)), None
-        moves = list(self.moves(native))
+        moves = self.moves(native)
         return not moves, moves
 
     def after(self, native: Any, move: Any) -> Any:
@@ -135,8 +135,8 @@ class AimaState(Aima):
         self._utility = kind.utility
         return build(self.theirs, [])
 
-    def moves(self, native: Any) -> Iterable[Any]:
-        return native.actions() or ()
+    def moves(self, native: Any) -> list[Any]:
+        return _as_list(native.actions())
 
     def after(self, native: Any, move: Any) -> Any:
         return (copied(native, {}) if self.changes_states else native).result(move)
@@ -177,8 +177,8 @@ class EasyAi(Rules):
     def mover(self, native: Any) -> Any:
         return getattr(native, self._turn)
 
-    def moves(self, native: Any) -> Iterable[Any]:
-        return native.possible_moves() or ()
+    def moves(self, native: Any) -> list[Any]:
+        return _as_list(native.possible_moves())
 
     def ending(self, native: Any) -> tuple[bool, Any]:
         is_over = bool(native.is_over())
@@ -250,8 +250,8 @@ class Isolation(Rules):
     def mover(self, native: Any) -> Any:
         return native.active_player
 
-    def moves(self, native: Any) -> Iterable[Any]:
-        return native.get_legal_moves() or ()
+    def moves(self, native: Any) -> list[Any]:
+        return _as_list(native.get_legal_moves())
 
     def ending(self, native: Any) -> tuple[bool, Any]:
         moves = self.moves(native)
@@ -283,6 +283,10 @@ class Isolation(Rules):
 
 
 STYLES = (AimaState, Aima, EasyAi, Isolation)
+
+
+def _as_list(moves: Any) -> list[Any]:
+    return [] if moves is None else list(moves)
 
 
 def first_of(owner: Any, names: tuple[str, ...], fits: Any = None) -> Any:

@@ -32,8 +32,8 @@ OutFolder = Annotated[PathLike, Flag("The folder to write to.", "DIR")]
 class OnBoard(Options, kw_only=False):
     game: Annotated[
         str,
-        "konane, othello, checkers, checkers-classroom, connect-four, gomoku, kalah, spiel:NAME "
-        "or a plugin's.",
+        "konane, othello, checkers, checkers-classroom, connect-four, gomoku, kalah, spiel:NAME, "
+        "a plugin's, or FILE.py[:Class] in the style of aima-python, easyAI or Isolation.",
     ]
     size: int | None = field(default=None, kw_only=True)
 

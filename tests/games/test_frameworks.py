@@ -1,5 +1,6 @@
 """Classes in the style of aima-python, easyAI and Isolation, each taken as a game."""
 
+import json
 import random
 import sys
 from copy import deepcopy
@@ -267,7 +268,8 @@ def test_extra_turns_on_a_state_that_is_changed_in_place(game_of):
 
 
 def test_passes_and_a_result_that_only_scoring_knows(game_of):
-    game = game_of(NEW_EASYAI)
+    cells = [{"cell_type": "code", "source": each} for each in ("!pip install easyAI", NEW_EASYAI)]
+    game = game_of({"mine.ipynb": json.dumps({"cells": cells})})
     assert game.name == "my-othello"
     blocked = game.parse_position("take5 take7 take9")
     assert [*map(game.format_move, game.legal_moves(blocked))] == ["pass"]
@@ -295,7 +297,10 @@ def test_an_evaluator_gets_states_of_its_own_edited_class(game_of):
 
 def test_isolation_is_found_beside_the_agent(game_of):
     game = game_of(ISOLATION)
-    assert [each.file_name for each in game_of.plugins[0].files] == ["isolation.py"]
+    assert [each.module_name for each in game_of.plugins[0].files] == [
+        "isolation.isolation",
+        "isolation",
+    ]
     assert [len(game.legal_moves(game.parse_position(each))) for each in ("start", "0,0")] == [
         12,
         11,
@@ -342,6 +347,7 @@ def test_a_run_goes_on_until_the_rules_are_edited(tmp_path):
     [
         ("x = 1", "", "mine.py has no class with the rules of a game"),
         ("def actions(:\n  print x", "", "mine.py, line 1: "),
+        (AIMA_PILES.replace("State(size)", "input()"), "", "line 13: it waits for keyboard input"),
         (AIMA_PILES, ":Pile", "no class Pile that is a game"),
         (AIMA_PILES, ":Piles(", "After the colon comes a class"),
         (AIMA_PILES, ":Piles(depth=2)", "line 12: Piles cannot be made: missing .* 'size'"),

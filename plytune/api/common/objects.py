@@ -22,8 +22,7 @@ class Objects:
     """Converts one call's arguments, and collects the plugins that they bring with them."""
 
     def __init__(self, game: object) -> None:
-        is_path = isinstance(game, os.PathLike)
-        self.game, self._rules = read_game_file(os.fspath(game) if is_path else str(game))
+        self.game, self._rules = read_game_file(str(game))
         self._brought: list[Plugin] = []
 
     def convert(self, name: str, kind: Any, value: Any) -> Any:

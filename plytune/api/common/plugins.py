@@ -10,7 +10,7 @@ from features.plugin_code import Plugin, read_plugin
 from features.plugins import games_in, install_games, restore_built_in_games, with_its_data
 from games import FILE_GAMES
 
-_FILE = re.compile(r"(?is)(.+?\.py)(?::(.*))?")
+_FILE = re.compile(r"(?is)(.+?\.(?:py|ipynb))(?::(.*))?")
 
 
 def read_plugins(plugin: Any, game: str = "") -> tuple[Plugin, ...]:

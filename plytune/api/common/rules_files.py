@@ -7,7 +7,9 @@ from functools import cache
 from os.path import commonpath
 from pathlib import Path
 
-from evolve.players.host.program_files import MOST_NEIGHBOURS, ProgramFiles
+from classroom.submissions.notebooks import outside_colab
+from classroom.submissions.sources import program_files, source_of
+from evolve.players.host.program_files import MOST_NEIGHBOURS
 from evolve.players.python2.conversion import from_python_2, parse
 from features.plugin_code import Plugin
 from games.frameworks.building import read_spelling
@@ -98,20 +100,25 @@ def _chosen(found: list[GameClass], path: Path, tree: ast.Module | None, game: s
 
 
 def _plugin(file: Path, written: str) -> Plugin:
-    files = _modules_of(file)
-    folders = (each.parents[each.name == "__init__.py"] for each in files)
-    root = Path(commonpath([*folders, *ProgramFiles.of(file).above]))
-    main, *modules = (Plugin(each.relative_to(root).as_posix(), _source_of(each)) for each in files)
+    """Its files are named from the project's folder, as a command that is run there names them."""
+    sources = {each: _source_of(each) for each in _modules_of(file)}
+    if (package := file.with_name("__init__.py")).is_file():
+        sources.setdefault(package, "")  # the rules do not need what it runs
+    folders = (each.parents[each.name == package.name] for each in sources)
+    root = Path(commonpath([*folders, *program_files(file).above]))
+    names = (each.relative_to(root).with_suffix(".py").as_posix() for each in sources)
+    main, *modules = map(Plugin, names, sources.values())
     spelled = ast.unparse(ast.parse(written))
     return Plugin(main.file_name, main.source, tuple(modules), (), str(root), spelled)
 
 
 def _modules_of(file: Path) -> list[Path]:
-    return [each for each in dict.fromkeys(ProgramFiles.of(file).imported) if each.suffix == ".py"]
+    imported = dict.fromkeys(program_files(file).imported)
+    return [each for each in imported if each == file or each.suffix in (".py", ".ipynb")]
 
 
 def _source_of(file: Path) -> str:
-    return _as_python_3(read_text(file))
+    return _as_python_3(outside_colab(source_of(file)))
 
 
 @cache
