@@ -20,12 +20,12 @@ from search.engine import Engine, IntArray
 from search.player import Limit, Player
 
 PAIRS = 500  # to calibrate the score on, and as many again to judge it on
-DEPTH = 2
 MOST_POSITIONS = 40_000
 STAGES = ("early", "middle", "late")  # thirds of a full-length game
 CALIBRATION_BINS = 10
 DUPLICATE_CORRELATION = 0.7
 TIMINGS = 7
+TIMED_IN_PYTHON = 200  # positions
 MOST_OF_A_NODE = 0.9  # that one feature is taken to cost: the two are timed apart
 
 
@@ -60,7 +60,8 @@ class Profile:
 
 def profile_evaluator(arena: Arena, weights: Weights, seed: int) -> Profile:
     """Measure on the evaluator's own games, from openings that no tuning uses."""
-    engine, player = arena.engine, Player("profiled", weights, limit=Limit(DEPTH))
+    engine = arena.engine
+    player = Player("profiled", weights, limit=Limit(engine.game.learning_depth))
     openings = RandomOpenings(engine, Pool.EVIDENCE, derive_seed(seed, "profile"))
     random, pairs = stream(seed, "profile"), engine.scaled(PAIRS)
     calibrating, judging = (
@@ -164,6 +165,7 @@ def _correlation(first: FloatArray, second: FloatArray) -> float:
 def _time_evaluation(engine: Engine, rows: IntArray, weights: Weights) -> float:
     """Nanoseconds a position, in the fastest of a few tries."""
     packed, seconds = engine.pack_player(Player("timed", weights)), []
+    rows = rows[:TIMED_IN_PYTHON] if engine.is_interpreted else rows
     for _ in range(TIMINGS):
         started = time.perf_counter()
         engine.evaluate_with(rows, packed)

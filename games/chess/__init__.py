@@ -80,3 +80,9 @@ class Chess(Game):
             return "insufficient material"
         is_idle = position.idle_plies >= self._rules.FIFTY_MOVES
         return "the fifty-move rule" if is_idle else "threefold repetition"
+
+    def ending(self, position: Position) -> str:
+        return self.describe_end(position)
+
+    def counters(self, position: Position, plies: int) -> tuple[int, int]:
+        return position.move_number - 1, position.idle_plies

@@ -15,7 +15,7 @@ from features.evaluator import Evaluator
 from features.weights import Weights
 from games import load_game, rules
 from games.game import Game
-from games.records.record import final_result
+from games.records.record import Thought, final_result
 from games.rules import Position
 from plytune.api.common.arguments import board_size, read_board
 from plytune.api.common.context import open_engine
@@ -61,7 +61,7 @@ def analyze(options: AnalyzeOptions) -> Analysis:
     """Rank the moves, find the best line, and split the player's evaluation by feature.
 
     The search goes to `depth` or for `time` seconds, or with `solve` to the end of the game.
-    An outside engine gives only its move, so its scores are NaN.
+    An outside engine gives its move, with a score that is NaN unless it reports one.
     """
     if options.solve and (options.depth, options.time) != (None, None):
         raise InputError("--solve searches to the end of the game. Leave out --depth and --time.")
@@ -128,21 +128,26 @@ def _by_program(engine: Engine, judge: Player, root: Position, notes: list[str])
     if answer and answer.penalty:
         raise InputError(f"{judge.name} gave no move: {answer.reason}")
     line = [game.format_move(answer.move)] if answer else []
+    thought = answer.thought if answer else Thought()
+    score, mate = thought.worth, thought.mate
+    outcome = _in_plies("wins" if mate > 0 else "loses", abs(mate)) if mate else ""
+    if math.isnan(score):
+        notes.append(f"{judge.name} cannot score a position here, so it gives only its move.")
     return Analysis(
         position=game.format_position(root),
         board=game.rows(root),
         side=game.side_names[root.side],
         move=line[0] if line else None,
-        score=math.nan,
-        outcome=None if line else _ending(game, root),
+        score=score,
+        outcome=outcome or None if line else _ending(game, root),
         exact=False,
-        depth=limit.max_depth if judge.limit and not limit.seconds else 0,
+        depth=thought.depth or (limit.max_depth if judge.limit and not limit.seconds else 0),
         nodes=answer.nodes if answer else 0,
         line=line,
-        moves=pd.DataFrame([(each, math.nan, "", False) for each in line], columns=MOVE_COLUMNS),
+        moves=pd.DataFrame([(each, score, outcome, False) for each in line], columns=MOVE_COLUMNS),
         evaluation=math.nan,
         features=pd.DataFrame(columns=FEATURE_COLUMNS),
-        notes=[*notes, f"{judge.name} cannot score a position here, so it gives only its move."],
+        notes=notes,
     )
 
 
@@ -202,7 +207,8 @@ def _outcome(game: Game, score: int, exact: bool) -> str:
     if margin == 0:
         return "draws" if exact else ""
     verb = "wins" if margin > 0 else "loses"
-    if game.rule(rules.final_margin) is not rules.final_margin:
+    has_margins = game.rule(rules.final_margin) is not rules.final_margin
+    if has_margins and game.rule(rules.largest_margin)(game.start()) > 1:
         return f"{verb} by {'' if exact else 'at least '}{abs(margin)}"
     return verb if exact else _in_plies(verb, plies)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.protocols.outside_engine import OutsideEngine
-from evolve.players.wanted import read_request
+from evolve.players.wanted import read_requests
 from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
@@ -18,7 +18,7 @@ def open_program(
     context: Context, player: Player, depth: int, params: str | Sequence[str] | None = None
 ) -> Program:
     texts = [params] if isinstance(params, str) else params or []
-    requests = [read_request(str(text)) for text in texts]
+    requests = read_requests(map(str, texts))
     engine, player = context.engine, player.with_default(Limit(depth))
     if isinstance(player, HostedProgram):
         code = CourseCode(engine.game, player)

@@ -45,6 +45,7 @@ def go():
     for number, move in enumerate(moves[:3], start=1):
         score = "mate 1" if board.gives_checkmate(move) else f"cp {40 - 10 * number}"
         say(f"info depth 2 multipv {number} score {score} nodes 70 pv {move.uci()}")
+    say("info depth 3 score cp 500 lowerbound nodes 75")
     say(f"info nodes 77 time 1\ninfo string score cp 999\nbestmove {moves[0].uci()} ponder z9z9")
 
 

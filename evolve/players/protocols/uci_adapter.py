@@ -18,6 +18,7 @@ from plytune_base.errors import InputError
 from search.player import Limit
 
 HANDSHAKE_SECONDS = 10.0
+MOST_NODES = 10**15  # so that a game's total fits in 64 bits
 
 
 class UciAdapter(EngineAdapter):
@@ -53,7 +54,7 @@ class UciAdapter(EngineAdapter):
                 raise EngineError("illegal move: it answered that it has none")
         except (EngineError, TimeoutError) as error:
             return self._fault(error, too_slow)
-        nodes = min(max(found.info.get("nodes", 0), 0), 10**15)
+        nodes = min(max(found.info.get("nodes", 0), 0), MOST_NODES)
         return Answer(our_move(found.move), nodes, thought=_thought(found.info))
 
     def move_scores(self, position: Position) -> dict[Move, float]:

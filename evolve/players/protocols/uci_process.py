@@ -19,9 +19,9 @@ Result = TypeVar("Result")
 
 LONGEST_LINE, MOST_LINES = 8192, 100_000  # bytes, and lines in answer to one command
 _HANDSHAKE = (b"id", b"option", b"uciok", b"readyok")
-_OF_BEST_LINE = (b"1", b"nodes")
 _REFUSAL = re.compile(r"\? |.*(unknown|illegal|invalid|error).*\buci\W*$", re.IGNORECASE)
 _VARIATION = re.compile(rb" multipv +([0-9]{1,3})\b")
+_NODES = re.compile(rb" nodes +[0-9]{1,15}\b")
 
 logging.getLogger("chess.engine").addHandler(logging.NullHandler())  # we report the faults
 
@@ -39,6 +39,29 @@ class Client(chess.engine.UciProtocol):
         self.send_line("ucinewgame")
         self.first_game = False
         await self.ping()
+
+
+class Reports:
+    """A search's `info` lines. Only the last are kept: parsing all would take the engines' time."""
+
+    def __init__(self) -> None:
+        self._exact: dict[int, bytes] = {}  # by variation
+        self._bounds: dict[int, bytes] = {}  # as in fastchess, these count for want of the others
+        self._nodes: list[bytes] = []
+
+    def add(self, line: bytes) -> None:
+        line = line.partition(b" string ")[0]
+        if nodes := _NODES.search(line):
+            self._nodes = [b"info" + nodes[0]]
+        if b" score " in line:
+            variation = _VARIATION.search(line)
+            kept = self._bounds if b"lowerbound" in line or b"upperbound" in line else self._exact
+            kept[int(variation[1]) if variation else 1] = line
+
+    def last(self) -> list[bytes]:
+        """The best variation follows the others, since the client keeps what it hears last."""
+        by_variation = sorted((self._bounds | self._exact).items(), reverse=True)
+        return [*(line for _, line in by_variation), *self._nodes]
 
 
 class UciProcess(EngineProcess):
@@ -86,8 +109,7 @@ class UciProcess(EngineProcess):
         yield from ()
 
     def _useful_lines(self, pipe: io.BufferedIOBase) -> Iterator[bytes]:
-        """Only a search's last reports are kept: parsing all would take time from the engines."""
-        reports: dict[bytes, bytes] = {}
+        reports = Reports()
         while piece := pipe.readline(LONGEST_LINE):
             self._lines_heard += 1
             if self._lines_heard > MOST_LINES:
@@ -95,18 +117,15 @@ class UciProcess(EngineProcess):
                 return
             line = piece.removeprefix(BOM_UTF8).strip()
             first, *rest = line.split(maxsplit=2) or [b""]
-            if first == b"bestmove":  # without its move to ponder on
-                kinds = sorted(reports, key=lambda kind: kind in _OF_BEST_LINE)  # the last stands
-                yield b"\n".join([*map(reports.pop, kinds), b" ".join([first, *rest[:1]]), b""])
+            if first == b"info":
+                reports.add(line)
+            elif first == b"bestmove":  # without its move to ponder on
+                yield b"\n".join([*reports.last(), b" ".join([first, *rest[:1]]), b""])
+                reports = Reports()
             elif first in _HANDSHAKE:
                 yield line.decode(errors="replace").encode() + b"\n"
-            elif first != b"info":
-                self.last_words = line.decode(errors="replace")[:80] or self.last_words
+            elif line:
+                self.last_words = line.decode(errors="replace")[:80]
                 if not self.client.initialized and _REFUSAL.match(self.last_words):
                     self._fault = "refused: it does not know the command `uci`"
                     return
-            elif rest[:1] != [b"string"] and (b" score " in line or b" nodes " in line):
-                variation = _VARIATION.search(line)
-                kind = (variation[1] if variation else b"1") if b" score " in line else b"nodes"
-                reports.pop(kind, None)  # so that they stay in order
-                reports[kind] = line

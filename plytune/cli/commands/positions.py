@@ -72,7 +72,7 @@ def analyze(options: AnalyzeOptions, result: "plytune.Analysis") -> Words:
             [[row.move, row.outcome or f"{row.score:+.6g}"] for row in result.moves.itertuples()],
         )
         print(f"Best line: {' '.join(result.line)}")
-    if not math.isnan(result.score):
+    if not math.isnan(result.evaluation):
         _describe_evaluation(result)
     return "features", options.game, result.position
 
