@@ -93,6 +93,7 @@ FLAGS = {
     "memory": Flag("MB for each course file or outside engine."),
     "position": Flag("A position; by default the starting one."),
     "start": Flag("A player to start from.", is_measured=False),  # afresh, with the given code
+    "teacher": Flag("The player whose scores a program learns from.", "PLAYER"),
     "sparring": Flag(
         "A player to meet in a fifth of the games that teach tables.", is_measured=False
     ),

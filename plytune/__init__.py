@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from evolve.play.match import MatchResult
     from experiments.discovery.job import DiscoveryResult
     from experiments.matches.job import MatchRun
-    from experiments.programs.tuning import ProgramResult
+    from experiments.programs.result import ProgramResult
     from experiments.studies.results import ExperimentResult
     from experiments.studies.sweep_effects import SweepResult
     from experiments.training.confirmation import Confirmation, Stage, TuneResult
@@ -62,7 +62,7 @@ _HOMES = {
     "evolve.play.match": "MatchResult",
     "experiments.discovery.job": "DiscoveryResult",
     "experiments.matches.job": "MatchRun",
-    "experiments.programs.tuning": "ProgramResult",
+    "experiments.programs.result": "ProgramResult",
     "experiments.studies.results": "ExperimentResult",
     "experiments.studies.sweep_effects": "SweepResult",
     "experiments.training.confirmation": "Confirmation Stage TuneResult",

@@ -77,6 +77,17 @@ class CourseProgram(Program):
         values = self.written(point)
         return replace(_edited(self.code, {c: values[c.name] for c in self.constants}), name=name)
 
+    def with_values(self, values: Sequence[float]) -> HostedProgram:
+        """The program with just these, unrounded, in the order of `constants`."""
+        return _edited(self.code, dict(zip(self.constants, values, strict=True)))
+
+    @property
+    def file_names(self) -> list[str]:
+        return list(self.tuned_files(self.start))
+
+    def tuned_files(self, point: Point) -> dict[str, bytes]:
+        return dict([self.tuned_file(point)])
+
     def written(self, point: Point) -> dict[str, float]:
         return {each.name: _written(each, float(point[each.name])) for each in self.constants}
 

@@ -91,15 +91,21 @@ class Probe:
         moves = game.legal_moves(position)
         return next((m for m in moves if game.rows(game.play(position, m)) == reply.rows), None)
 
-    def scores(self, evaluator: Evaluator, leaves: Sequence[Position]) -> FloatArray:
-        """What the evaluator returns for each, or NaN where it fails."""
+    def scores(
+        self, evaluator: Evaluator, leaves: Sequence[Position], slopes: FloatArray | None = None
+    ) -> FloatArray:
+        """What it returns for each, or NaN where it fails. Any slopes are written to `slopes`."""
         scores = np.full(len(leaves), np.nan)
         for side in (0, 1):
             own = [i for i, leaf in enumerate(leaves) if _searcher(leaf, self.depth) == side]
             while own:
                 batch = [leaves[index] for index in own[:BOARDS_PER_BATCH]]
-                if not (answered := self._evaluate(evaluator, side, batch).get("scores")):
+                answer = self._evaluate(evaluator, side, batch)
+                if not (answered := answer.get("scores")):
                     return scores
+                if slopes is not None:
+                    rows, columns, values = np.reshape(answer["slopes"], (-1, 3)).T
+                    slopes[np.array(own)[rows.astype(int)], columns.astype(int)] = values
                 scores[own[: len(answered)]], own = answered, own[len(answered) :]
         return scores
 

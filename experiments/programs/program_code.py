@@ -113,6 +113,17 @@ class ProgramCode:
         except CannotPlay:
             return np.full(len(positions), np.nan)
 
+    def slopes(
+        self, positions: Sequence[Position], player: HostedProgram, count: int
+    ) -> FloatArray:
+        """Those of `scores`, where so many constants carry them. They are 0 if that fails."""
+        depth, slopes = shallow(self.depth), np.zeros((len(positions), count))
+        signs = movers_signs(self.signs(depth), depth, positions)
+        with suppress(CannotPlay), self.probing(player, depth) as probe:
+            probe.scores(self._evaluator_in(player), positions, slopes)
+        slopes *= signs[:, None]
+        return slopes
+
     def moves(
         self,
         positions: Sequence[Position],

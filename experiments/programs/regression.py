@@ -1,38 +1,29 @@
-"""A course file's constants by regression, which costs about as much as twenty of its games.
+"""A program's constants, fitted to a lesson, which costs about as much as twenty of its games.
 
-Our champion's search scores the moves of some positions. The constants are then chosen so that
-the file's evaluator tells those moves apart in the same way. Each Gauss-Newton step learns every
-constant's slope by nudging it, so one step is exact for an evaluator that is linear in them.
+Each Gauss-Newton step treats the evaluator as linear in its constants, as most are.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+import time
+from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import lsq_linear
+from numpy.typing import NDArray
+from scipy.special import stdtrit
 
-from evolve.fit.samples import self_play_samples
-from evolve.play.arena import Arena
-from evolve.play.openings import Pool, RandomOpenings
-from evolve.seeds import derive_seed, stream
-from evolve.stats.elo import FloatArray
+from evolve.stats.elo import ERROR_RATE, FloatArray
 from evolve.tune.space import ParameterSpace
 from experiments.programs.course_program import CourseProgram
-from experiments.programs.evaluator import movers_signs, probing, shallow
-from experiments.programs.survey import in_parallel, scores_of
-from features.champions import CHAMPION
-from features.evaluator import MAX_EVALUATION
-from games.rules import Position
-from search.player import Limit
+from experiments.programs.estimate import FEWEST_GAMES, estimate
+from experiments.programs.lesson import Lesson
+from experiments.programs.slopes import CHECKED, slopes
 
-PARENTS, MOVES_EACH = 500, 5  # positions, and the most of each one's moves that are compared
-SAMPLE_PAIRS, EXPLORATION = 100, 0.15
-TEACHER = Limit(depth=2)
+POSITIONS_A_CONSTANT, FEWEST_POSITIONS, MOST_POSITIONS = 400, 6000, 50_000  # that are wanted
+MOST_SLOPES = 20_000_000  # positions times constants, which bounds the memory
+TIMED_POSITIONS, USUAL_PASSES = 500, 1.5
+LEVEL = 0.3  # see `Lesson.gaps`. Gaps alone, at 0, give weaker players
 MOST_STEPS, LEAST_GAIN = 4, 0.005  # in correlation, for another step to be worth its time
-NUDGE = 0.1  # of a constant's reach
-RIDGE = 0.003  # keeps near its start whatever the positions leave open, such as the scale
-LEAST_OLD_SHARE = 0.15  # bounds how far scores may grow, since the file's win score will not
-OUTLIER = 30  # times the usual gap between moves; a larger one is the file's win score
+OUTLIER = 30  # times the usual score; a larger one is the file's win score
 REACH = 1.5  # of the games that follow, where 1 would change scores by as much as they vary
 
 
@@ -41,129 +32,144 @@ class Fit:
     point: dict[str, float]
     reaches: dict[str, float]  # how far it is worth searching from there
     positions: int
-    agreement_before: float  # the correlation with the teacher
+    agreement_before: float  # the correlation with the lesson
     agreement: float
+    source: str = "the scores of a reference player"
+    others: list[dict[str, float]] = field(default_factory=list)  # which games may prefer
+    intervals: dict[str, tuple[float, float]] = field(default_factory=dict)  # for 95%
+    unfixed: list[str] = field(default_factory=list)  # the lesson says too little of these
 
 
-@dataclass(frozen=True)
-class Lesson:
-    """Leaves, each with its parent's number and the teacher's score for the side to move."""
-
-    leaves: list[Position]
-    parents: Sequence[int]
-    scores: FloatArray
+def lesson_size(constants: int) -> int:
+    wanted = min(max(POSITIONS_A_CONSTANT * constants, FEWEST_POSITIONS), MOST_POSITIONS)
+    return min(wanted, MOST_SLOPES // constants)
 
 
-def fit_constants(arena: Arena, program: CourseProgram, seed: int, parents: int) -> Fit | None:
-    """None if the evaluator cannot be called, or fails on most positions."""
-    code, space = program.code, ParameterSpace(program.parameters)
-    if not (evaluator := code.evaluator) or not evaluator.is_callable:
+def fit_constants(program: CourseProgram, lesson: Lesson, seconds: float = math.inf) -> Fit | None:
+    """None if the evaluator fails on most positions, or the lesson tells none apart."""
+    ends, space = time.monotonic() + seconds, ParameterSpace(program.parameters)
+    lesson = _affordable(program, lesson, seconds)
+    now, matrix = _slopes_at(program, space.start, lesson)
+    is_usual = _are_usual(now)
+    lesson, now, matrix = lesson.only(is_usual), now[is_usual], matrix[is_usual]
+    games = len(np.unique(lesson.games))
+    if games < FEWEST_GAMES or is_usual.mean() < 0.25 or not (now.std() and lesson.scores.std()):
         return None
-    lesson = _lesson(arena, seed, parents)
-    with probing(code.game, code.player, shallow(code.depth)) as probe:
-        signs = movers_signs(probe.signs(evaluator), code.depth, lesson.leaves)
 
-    def written(at: FloatArray) -> FloatArray:
-        return np.array(list(program.written(space.point(at)).values()), float)
-
-    def scores(at: FloatArray) -> FloatArray:
-        file = program.at(space.point(at), "probe")
-        return np.multiply(
-            signs,
-            scores_of(code.game, file, code.depth, evaluator, lesson.leaves),
-            dtype=np.float64,
-        )
-
-    at, raw = space.start, scores(space.start)
-    gaps = Gaps(lesson, raw)
-    if gaps.count < len(raw) / 4:
-        return None
-    now, before = gaps.of(raw), gaps.agreement(gaps.of(raw))
-    for _ in range(MOST_STEPS):
-        nudged = [written(each) for each in _nudged(space, at)]
-        changes = [gaps.of(each) - now for each in in_parallel(scores, nudged, arena.jobs)]
-        steps = (np.array(nudged) - at).diagonal()
-        slopes = np.nan_to_num(np.array(changes).T / np.where(steps, steps, 1))
-        full_step, previous = _step(now, slopes, gaps.target), now
-        for share in (1, 0.5, 0.2):
-            tried = written(at + share * full_step)
-            if gaps.agreement(result := gaps.of(scores(tried))) > gaps.agreement(now):
-                is_linear = np.allclose(result, now + slopes @ (tried - at), atol=1e-6 * now.std())
-                at, now = tried, result
-                break
-        if gaps.agreement(now) - gaps.agreement(previous) < LEAST_GAIN or is_linear:
+    at, before = space.start, _agreement(lesson, now)
+    for steps_left in reversed(range(MOST_STEPS)):
+        began, at_start = time.monotonic(), now + matrix @ (space.start - at)
+        found = estimate(lesson, at_start, matrix, space.start, LEVEL)
+        goal, previous = found.values.clip(space.lows, space.highs), _agreement(lesson, now)
+        if _is_linear(program, lesson, goal, foretold := now + matrix @ (goal - at)):
+            at, now = goal, foretold
             break
+        at, now = _towards(program, lesson, at, now, goal)
+        has_time = time.monotonic() + 2 * (time.monotonic() - began) < ends
+        if not (steps_left and has_time and _agreement(lesson, now) > previous + LEAST_GAIN):
+            break
+        matrix = _slopes_at(program, at, lesson)[1]
+
+    is_fixed = np.isfinite(found.errors)
+    others = [(space.start + at) / 2]
+    if at is goal and not lesson.is_of_results and time.monotonic() < ends:
+        others.append(estimate(lesson, at_start, matrix, space.start, level=1).values)
+    point, *alternatives = (_written(program, each, found.errors) for each in (at, *others))
+    margins = stdtrit(games - 1, 1 - ERROR_RATE / 2) * found.errors
+    lows, highs = np.clip([goal - margins, goal + margins], space.lows, space.highs).tolist()
+    return Fit(
+        point,
+        dict(zip(space.labels, _reaches(space, lesson, at, now, matrix).tolist(), strict=True)),
+        len(now),
+        before,
+        _agreement(lesson, now),
+        lesson.source,
+        alternatives,
+        {space.labels[each]: (lows[each], highs[each]) for each in np.flatnonzero(is_fixed)},
+        [space.labels[each] for each in np.flatnonzero(~is_fixed)],
+    )
+
+
+def _affordable(program: CourseProgram, lesson: Lesson, seconds: float) -> Lesson:
+    places, most = np.arange(len(lesson.positions)), MOST_SLOPES / len(program.parameters)
+    if seconds < math.inf and len(places) > TIMED_POSITIONS:
+        began, start = time.monotonic(), ParameterSpace(program.parameters).start
+        _slopes_at(program, start, lesson.only(places < TIMED_POSITIONS))
+        passes = seconds / (time.monotonic() - began + 1e-3) - 1
+        most = min(most, TIMED_POSITIONS * max(passes / USUAL_PASSES, 1))
+    # Whole groups, from all of the games.
+    share = most / max(len(places), 1)
+    return lesson.only(lesson.groups * share % 1 < share)
+
+
+def _values(program: CourseProgram, at: FloatArray) -> list[float]:
+    """Those that have not moved are as they were written."""
+    point = ParameterSpace(program.parameters).point(at)
+    return [start if point[name] == start else point[name] for name, start in program.start.items()]  # type: ignore[misc]
+
+
+def _slopes_at(
+    program: CourseProgram, at: FloatArray, lesson: Lesson
+) -> tuple[FloatArray, FloatArray]:
+    values = _values(program, at)
+    scores, matrix = slopes(program.code, program.with_values, values, lesson.positions)
+    return scores, np.nan_to_num(matrix, copy=False, posinf=0, neginf=0)
+
+
+def _scores_at(program: CourseProgram, at: FloatArray, lesson: Lesson) -> FloatArray:
+    return program.code.scores(lesson.positions, program.with_values(_values(program, at)))
+
+
+def _are_usual(scores: FloatArray) -> NDArray[np.bool_]:
+    finite = scores[np.isfinite(scores)]
+    sizes = np.abs(scores - (np.median(finite) if len(finite) else 0))
+    telling = sizes[(sizes > 0) & (sizes < np.inf)]
+    return np.array(sizes <= OUTLIER * (np.median(telling) if len(telling) else 1))
+
+
+def _is_linear(
+    program: CourseProgram, lesson: Lesson, at: FloatArray, foretold: FloatArray
+) -> bool:
+    """As good as linear: whole numbers and rounding may add a little."""
+    is_checked = np.arange(len(foretold)) % (len(foretold) // CHECKED + 1) == 0
+    errors = _scores_at(program, at, lesson.only(is_checked)) - foretold[is_checked]
+    return bool(np.abs(errors).mean() < 0.02 * foretold.std())
+
+
+def _towards(
+    program: CourseProgram, lesson: Lesson, at: FloatArray, now: FloatArray, goal: FloatArray
+) -> tuple[FloatArray, FloatArray]:
+    """The longest of a few steps that agrees better with the lesson, and its scores."""
+    for share in (1, 0.5, 0.2):
+        scores = _scores_at(program, tried := at + share * (goal - at), lesson)
+        if np.isfinite(scores).all() and _agreement(lesson, scores) > _agreement(lesson, now):
+            return tried, scores
+    return at, now
+
+
+def _agreement(lesson: Lesson, scores: FloatArray) -> float:
+    own, taught = (lesson.gaps(each - each.mean(), LEVEL) for each in (scores, lesson.scores))
+    return float(own @ taught / (np.linalg.norm(own) * np.linalg.norm(taught) or 1))
+
+
+def _written(program: CourseProgram, at: FloatArray, errors: FloatArray) -> dict[str, float]:
+    """With no decimals that are far below their error."""
+    rounded = [
+        start if math.isnan(error) or value == start else round(value, _decimals(error))
+        for start, value, error in zip(program.start.values(), at.tolist(), errors, strict=True)
+    ]
+    return program.written(ParameterSpace(program.parameters).point(np.array(rounded)))
+
+
+def _decimals(error: float) -> int:
+    return max(-math.floor(math.log10(error or 1e-12)), 0)
+
+
+def _reaches(
+    space: ParameterSpace, lesson: Lesson, at: FloatArray, now: FloatArray, matrix: FloatArray
+) -> FloatArray:
+    spread, lengths = np.linalg.norm(lesson.gaps(now)), np.linalg.norm(lesson.gaps(matrix), axis=0)
     with np.errstate(divide="ignore", invalid="ignore"):
-        useful = REACH * np.linalg.norm(now) / np.linalg.norm(slopes, axis=0) / np.sqrt(len(at))
-    reaches = np.fmin(np.where(useful > 0, useful, np.nan), np.maximum(space.reaches, 2 * abs(at)))
-    by_name = dict(zip(space.labels, reaches.tolist(), strict=True))
-    return Fit(program.written(space.point(at)), by_name, gaps.count, before, gaps.agreement(now))
-
-
-class Gaps:
-    """Scores as gaps from the mean of their parent's moves, which is all that a search uses."""
-
-    def __init__(self, lesson: Lesson, first_scores: FloatArray) -> None:
-        self._parents = np.array(lesson.parents, int)
-        with np.errstate(invalid="ignore"):
-            sizes = np.abs(first_scores - self._means(first_scores))
-        usual = np.median(sizes[sizes > 0]) if (sizes > 0).any() else 1
-        self._kept = self._means(~(sizes <= OUTLIER * usual)) == 0
-        self.count = int(self._kept.sum())
-        # Positions that are as good as decided count for less.
-        lead = np.abs(self._means(lesson.scores))
-        self._shares = 1 / (1 + lead / (np.median(lead) or 1))
-        self.target = self.of(lesson.scores)
-
-    def of(self, scores: FloatArray) -> FloatArray:
-        with np.errstate(invalid="ignore"):
-            gaps: FloatArray = (self._shares * (scores - self._means(scores)))[self._kept]
-        return np.where(np.isinf(gaps), np.nan, gaps)
-
-    def agreement(self, gaps: FloatArray) -> float:
-        lengths = np.linalg.norm(gaps) * np.linalg.norm(self.target)
-        return float(gaps @ self.target / (lengths or 1))
-
-    def _means(self, values: np.typing.NDArray[np.float64 | np.bool_]) -> FloatArray:
-        totals: FloatArray = np.bincount(self._parents, values)[self._parents]
-        totals /= np.bincount(self._parents)[self._parents]
-        return totals
-
-
-def _lesson(arena: Arena, seed: int, parents: int) -> Lesson:
-    engine, game, random = arena.engine, arena.engine.game, stream(seed, "lesson")
-    strongest = CHAMPION if CHAMPION in engine.built_in_names else "baseline"
-    teacher = engine.built_in(strongest).with_default(TEACHER)
-    openings = RandomOpenings(engine, Pool.TUNING, derive_seed(seed, "lesson"))
-    rows = openings.reusing(0, SAMPLE_PAIRS)
-    samples = self_play_samples(arena, teacher, rows, EXPLORATION, parents, random)
-    found = []
-    for number, parent in enumerate(engine.unpack(samples.rows)):
-        moves = game.legal_moves(parent)
-        leaves = [game.play(parent, moves[i]) for i in random.permutation(len(moves))[:MOVES_EACH]]
-        scored = [(leaf, number, engine.search(leaf, teacher).score) for leaf in leaves]
-        undecided = [each for each in scored if abs(each[2]) < MAX_EVALUATION]
-        found += undecided if len(undecided) > 1 else []
-    numbers, scores = [each[1] for each in found], np.array([each[2] for each in found], float)
-    return Lesson([each[0] for each in found], numbers, scores)
-
-
-def _nudged(space: ParameterSpace, at: FloatArray) -> FloatArray:
-    """A row for each constant, which alone has moved, and inwards if it is at its range's end."""
-    steps = np.maximum(NUDGE * np.maximum(space.reaches, abs(at)), np.ceil(space.least_steps))
-    rows: FloatArray = at + np.diag(np.where(at + steps > space.highs, -steps, steps))
-    return rows
-
-
-def _step(now: FloatArray, slopes: FloatArray, target: FloatArray) -> FloatArray:
-    """The teacher's scale is its own, so `a * (now + slopes @ step)` is fitted for `a` too."""
-    columns = np.column_stack([now, slopes])
-    lengths = np.linalg.norm(columns, axis=0)
-    lengths[lengths < 1e-9 * lengths.max()] = lengths.max() or 1
-    count = slopes.shape[1]
-    system = np.vstack([columns / lengths, np.sqrt(RIDGE) * np.eye(count + 1)[1:]])
-    wanted = np.concatenate([target / np.linalg.norm(target), np.zeros(count)])
-    bounds = ([LEAST_OLD_SHARE] + [-np.inf] * count, np.inf)
-    solution: FloatArray = lsq_linear(system, wanted, bounds, method="bvls").x / lengths
-    step: FloatArray = solution[1:] / solution[0]
-    return step
+        useful = REACH * spread / lengths / np.sqrt(len(at))
+    widest = np.maximum(space.reaches, 2 * abs(at))
+    return np.array(np.fmin(np.where(useful > 0, useful, np.nan), widest))

@@ -31,12 +31,12 @@ def use_copy(run: Run, code: CourseCode) -> None:
     code.move_to(run.folder / ORIGINAL_FOLDER)
 
 
-def keep_result(run: Run, program: Program, values: Point) -> Path:
-    """Store the program with these values as the run's player, and return the file to hand over."""
+def keep_result(run: Run, program: Program, values: Point) -> list[Path]:
+    """Store the program with these values as the run's player, and return what to hand over."""
     stored: StoredFiles | StoredCommand
     if isinstance(program, CourseProgram):
-        name, text = program.tuned_file(values)
-        path = run.keep(f"{TUNED_FOLDER}/{name}", text)
+        files = program.tuned_files(values).items()
+        paths = [run.keep(f"{TUNED_FOLDER}/{name}", text) for name, text in files]
         run.tracked.set_tag("text", program.digest(values))
         player, folder = program.at(values, run.name), run.folder.resolve()
         stored = StoredFiles(
@@ -54,9 +54,11 @@ def keep_result(run: Run, program: Program, values: Point) -> Path:
             values=dict(engine.values),
             fingerprint=engine.fingerprint(),
         )
-        path = run.keep_json("parameters.json", values)
+        paths = [run.keep_json("parameters.json", values)]
+        if lines := program.as_spsa_lines(values):
+            paths = [run.keep("parameters.txt", lines)]
     run.keep_json(PLAYER_FILE, Stored(program=stored))
-    return path
+    return paths
 
 
 def _within(folder: Path, file: Path) -> str:

@@ -1,26 +1,31 @@
-"""The job `tune --program`: a start by regression, generations of games, and confirmation."""
+"""The job `tune --program`: a fit, races, generations if games are cheap, and confirmation."""
 
+import math
 import shlex
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from functools import partial
 
-import pandas as pd
+import numpy as np
 
 from evolve.play.arena import Pairing, RefereedGames
-from evolve.play.match import MatchResult
+from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.arena import RefereedArena
 from evolve.seeds import derive_seed
+from evolve.stats.elo import rate
+from evolve.stats.faults import NO_VERDICT
 from evolve.tune.journal import Journal
 from evolve.tune.space import Number, Parameter, ParameterSpace, Point
 from evolve.tune.tuner import Problem, Tuner
 from experiments.csv_text import to_csv
 from experiments.programs.course_program import CourseProgram
+from experiments.programs.lesson import OWN_GAMES, Records, Source, lesson_for, settings_of
 from experiments.programs.program import EngineProgram, Program
-from experiments.programs.regression import PARENTS, Fit, fit_constants
+from experiments.programs.regression import Fit, fit_constants, lesson_size
+from experiments.programs.result import ProgramResult, table_of
 from experiments.programs.stored import keep_result, use_copy
-from experiments.runs.result import RunResult, as_html
 from experiments.runs.run import Context
 from experiments.training.confirmation import elo_metrics
 from experiments.training.job import Plan, TuningJob
@@ -28,87 +33,111 @@ from experiments.training.weakness import weakness
 from plytune_base.errors import InputError
 from search.player import Limit, Player
 
-PILOT_SECONDS = 1.0
+PILOT_SECONDS, CLOSING_SECONDS = 1.0, 2.0  # the second is for writing the result
 LEAST_PATIENCE, PATIENT_GAMES = 2.0, 2  # a move may take that many seconds, and that many games
-REGRESSION_SHARE, RACE_SHARE, CONFIRMATION_SHARE = 0.2, 0.12, 0.25  # of the time
-FEWEST_RACE_GAMES, MOST_RACE_GAMES = 20, 1000
-FEWEST_CONFIRMATION_GAMES, MOST_CONFIRMATION_GAMES = 20, 2000
-BASELINE_SHARE = 5  # the match against baseline has one game for so many of the confirmation's
-FEWEST_PARENTS = 100
-POSITIONS_A_GAME = 2000  # evaluated in a game at depth 2, roughly
+# Shares of the time.
+LESSON_SHARE, REGRESSION_SHARE = 0.12, 0.12
+RACE_SHARE, CONFIRMATION_SHARE, BASELINE_SHARE = 0.12, 0.3, 0.05
+FEWEST_RACE_GAMES, FIRST_RACE_GAMES, MOST_RACE_GAMES = 20, 64, 1000
+TELLING_RACE_GAMES = 80  # between two fits, which differ far less than a fit and its start
+FEWEST_SETTLING_GAMES, SETTLED = 12, 0.01  # a race ends when the other may be ahead by this chance
+FEWEST_CONFIRMATION_GAMES, WANTED_CONFIRMATION_GAMES, MOST_CONFIRMATION_GAMES = 20, 200, 2000
+MOST_TUNED_BY_GAMES, GAMES_A_CONSTANT = 40, 60  # for generations to improve on a fit
+SUPPORTED = 0.85  # the likelihood of superiority, by the race and the confirmation together
+MOST_NAMED = 6
 TRIAL = "A trial"  # all have one name, so that a fault that many share is reported once
-MORE_TERMS = "Its numbers are not enough: `discover --program` looks for the terms that it lacks."
+MORE_TERMS = "Its numbers are not enough: `pipeline --program` looks for the terms that it lacks."
 
 
 @dataclass(frozen=True)
-class ProgramResult(RunResult):
-    """After `list_only`, nothing was played: there is no run, path or validation."""
+class Leader:
+    """The best of the fits, by their races."""
 
-    name: str
-    run_id: str
-    games: int  # played to choose the values; races and confirmation are extra
-    parameters: pd.DataFrame  # `name`, `start`, `value`, `candidate`, and for a file `line`
-    path: Path | None  # the tuned file, or an engine's values as JSON
-    validation: MatchResult | None  # the candidate against the program as it came
-    is_better: bool  # whether the candidate won its race. If not, each `value` is its `start`
-    notes: list[str]
-
-    @property
-    def values(self) -> dict[str, Any]:
-        """Each parameter's value, by name."""
-        return dict(zip(self.parameters["name"], self.parameters["value"], strict=True))
-
-    def _repr_html_(self) -> str:
-        title = f"{self.name}: {self.validation}" if self.validation else "What would be tuned"
-        return as_html(title, [self.parameters], notes=self.notes)
-
-
-def listing(program: Program) -> ProgramResult:
-    rows = _table(program, program.start, program.start)
-    return ProgramResult("", "", 0, rows, None, None, False, program.notes)
+    point: dict[str, float]
+    race: MatchResult  # against the program as it came: its own, or that of a fit which it beat
+    has_won: bool
 
 
 class ProgramTuning(TuningJob[ProgramResult]):
-    """With `minutes`, the whole job takes that long, its races and confirmation included."""
+    """With `minutes`, the whole job takes that long, its races and confirmation included.
+
+    `is_earlier` goes on with a run that was begun when every tune played generations, and every
+    race was played out.
+    """
 
     arena: RefereedArena
+    meets_baseline = True  # which a stage of a pipeline does not
 
-    def __init__(self, context: Context, plan: Plan, program: Program) -> None:
+    def __init__(
+        self,
+        context: Context,
+        plan: Plan,
+        program: Program,
+        source: Source = None,
+        is_earlier: bool = False,
+    ) -> None:
         super().__init__(context, plan)
         self.program, self._original = program, program.at(program.start, program.player.name)
-        self.notes += program.notes
-        RefereedArena.beside(self.context.arena).check_players([self._original])
+        self._source, self._is_earlier = source, is_earlier
+        self._openings: dict[object, RandomOpenings] = {}  # a slow game's are dear to choose
+        self._races: dict[str, MatchResult] = {}
+        self._pace = 0.0  # seconds between games, once it is known
+        self.notes += [*program.notes, *(source.notes if isinstance(source, Records) else ())]
+        self.arena = RefereedArena.beside(context.arena)
+        if isinstance(program, EngineProgram) and context.engine.is_interpreted:
+            self.meets_baseline = False  # whose search, at an engine's depth, would take seconds
 
     def settings(self) -> dict[str, object]:
         program, original = self.program, self._original
         asked = shlex.join(word for each in program.requests for word in ("--param", str(each)))
+        has_only_depth = not (original.limit and (original.limit.nodes or original.limit.seconds))
         settings = {
             "program": original.name,
             "checksum": original.fingerprint(),
             "asked": asked or None,
             "parameters": [f"{name}={value}" for name, value in program.start.items()],
             "depth": original.limit.depth if original.limit else None,
+            "limit": None if self._is_earlier or has_only_depth else str(original.limit),
+            **({} if self._is_earlier else settings_of(self._source)),
         }
         return {key: value for key, value in settings.items() if value is not None}
 
     def begin(self, journal: Journal) -> Tuner:
-        program = self.program
+        program, run = self.program, self.run
         if isinstance(program, CourseProgram):
-            use_copy(self.run, program.code)
+            use_copy(run, program.code)
             self._original = program.at(program.start, program.player.name)
-        self._pace = self.run.remember("pace", float, self._pilot)  # seconds between games
+        else:
+            RefereedArena.beside(self.context.arena).check_players([self._original])
+        self._fit = self._regress()
+        [self._leader] = run.remember("leader", list[Leader | None], lambda: [self._race_fits()])
+        self._pace = run.remember("pace", float, lambda: self._pace or self._pilot())
+        self.notes += self.arena.notes
         patience = LEAST_PATIENCE + PATIENT_GAMES * self._pace * self.context.arena.jobs
         self.arena = RefereedArena.beside(self.context.arena, round(patience))
-        self._fit = fit = self._regress()
-        self._first, self.start = program.start, self._original
-        if fit and fit.point != program.start:
-            fitted = program.at(fit.point, "The fitted program")
-            if self.wins_race("race-start", fitted, self._original, self.plan.games):
-                self._first, self.start = fit.point, fitted
-        space = ParameterSpace([_moved(each, self._first, fit) for each in program.parameters])
-        problem = Problem(space, lambda point: program.at(point, TRIAL), program.written)
+
+        first, self.start = program.start, self._original
+        if self._leader and self._leader.has_won:
+            first = self._leader.point
+            self.start = program.at(first, "The fitted program")
+        self._first = first
+        problem = Problem(
+            ParameterSpace([_moved(each, first, self._fit) for each in self._left_to_games()]),
+            lambda point: program.at({**first, **point}, TRIAL),
+            lambda point: program.written({**first, **point}),
+        )
         games = int(self._spare_seconds() / self._pace) if self.plan.minutes else self.plan.games
         return self.tuner_for(problem, journal, games)
+
+    def wants_generations(self) -> bool:
+        def are_worth_it() -> bool:
+            if self._is_earlier or not self._leader:
+                return True
+            count = len(self.tuner.problem.space.labels)
+            is_affordable = self._spare_seconds() > GAMES_A_CONSTANT * count * self._pace
+            return count <= MOST_TUNED_BY_GAMES and is_affordable
+
+        return self.run.remember("wants-generations", bool, are_worth_it)
 
     def has_time_for_a_generation(self) -> bool:
         return self._spare_seconds() > self.games_per_generation * self._pace
@@ -120,6 +149,8 @@ class ProgramTuning(TuningJob[ProgramResult]):
         self._pace = (self._pace + pace) / 2
 
     def race_games(self, games: int) -> int:
+        if self.plan.minutes and not self._pace:
+            return FIRST_RACE_GAMES
         is_timed = self.plan.minutes
         wanted = RACE_SHARE * self.clock.allowed / self._pace if is_timed else games / 2
         count = int(min(max(wanted, FEWEST_RACE_GAMES), MOST_RACE_GAMES))
@@ -132,81 +163,173 @@ class ProgramTuning(TuningJob[ProgramResult]):
     def match(
         self, step: str, player: Player, opponent: Player, pool: Pool, games: int
     ) -> MatchResult:
-        if not self._original.is_fully_known:  # so it may not be what played last time
-            self.run.forget(step)
+        before = self.arena.seconds_playing
         match = super().match(step, player, opponent, pool, games)
+        is_remembered = self.arena.seconds_playing == before
+        if is_remembered and not self._original.is_fully_known:  # it may have changed since
+            self.run.forget(step)
+            again = partial(super().play, step, player, opponent, pool, match.games)
+            match = self.run.remember(step, MatchResult, again)
+        self._pace = match.seconds / match.games  # truer than the pilot's few games
         if pool is Pool.TUNING:
-            self._pace = match.seconds / match.games  # truer than the pilot's few games
+            self._races[step] = match
+        self.clock.note(0)
         return match
 
+    def play(
+        self, step: str, player: Player, opponent: Player, pool: Pool, games: int
+    ) -> MatchResult:
+        """A race ends as soon as it is clear. Any match ends when its time is up."""
+        if self._is_earlier:
+            return super().play(step, player, opponent, pool, games)
+        is_race = pool is Pool.TUNING
+        # One who extends a run has seen its last confirmation, so the next has other openings.
+        seed = derive_seed(self.plan.seed, pool.name, self.plan.games)
+        if pool not in self._openings:
+            self._openings[pool] = RandomOpenings(self.context.engine, pool, seed)
+        seconds = self.clock.left - CLOSING_SECONDS
+        is_late = _timer(
+            min(seconds, 1.5 * RACE_SHARE * self.clock.allowed) if is_race else seconds
+        )
+
+        def until(so_far: MatchResult) -> bool:
+            is_clear = so_far.games >= FEWEST_SETTLING_GAMES and (
+                so_far.identical or not SETTLED < so_far.los < 1 - SETTLED
+            )
+            is_asked = not is_race and self.plan.confirmation_games
+            return (is_race and is_clear) or (is_late() and not is_asked)
+
+        openings, progress = self._openings[pool], self.context.progress
+        return play_match(
+            self.arena, player, opponent, openings, games, progress=progress, until=until
+        )
+
     def hand_over(self, answer: Point, has_won: bool, games: int) -> ProgramResult:
-        program, run = self.program, self.run
+        program, run, leader = self.program, self.run, self._leader
         is_fitted = self.start is not self._original
-        candidate = self._first if is_fitted and not has_won else program.written(answer)
-        is_better = has_won or is_fitted
+        last_race = self._races.get(self.race_step(games // self.games_per_generation))
+        candidate = program.written({**self._first, **answer})
+        used_games = bool(games) and (has_won or not is_fitted)
+        if leader and not used_games:
+            candidate = leader.point
+        match = self._confirm(candidate, games)
+        if self._is_earlier:
+            is_better = (has_won or is_fitted) and match.score >= 0.5
+        else:
+            race = leader.race if leader and (is_fitted or not used_games) else last_race
+            is_better = self.is_won(match) and _likelihood(match, race) >= SUPPORTED
         values = candidate if is_better else program.start
-        match, warnings = self._confirm(candidate, values, games)
+
+        warnings = self._against_baseline(values, games, match.games)
         notes = [*warnings, *self.notes, *self.arena.notes, *match.notes]
-        if not is_better:
-            notes.append(
-                "The new values did not win a race with the old, so the numbers are kept as they "
-                "were."
-            )
-        elif match.verdict != "stronger":
-            notes.append(
-                "The new values won a race with the old, but on fresh games they were "
-                f"{'worse' if match.verdict == 'weaker' else 'not shown to be better'}: {match} "
-                f"over {match.games:,} games. More --minutes may tell."
-            )
-        if isinstance(program, EngineProgram) and program.player.placeholders:
+        notes += _outcome(match, is_better, self._advice())
+        if isinstance(program, EngineProgram) and (
+            program.player.placeholders or program.command(values) != program.command(program.start)
+        ):
             notes.append(f"Its command is now: {program.command(values)}")
-        table = _table(program, values, candidate)
-        path = keep_result(run, program, values)
+        table = table_of(program, values, candidate, self._fit.intervals if self._fit else {})
+        paths = keep_result(run, program, values)
         run.tracked.log_metrics({**elo_metrics(match), "games": games}, step=games)
         run.keep("parameters.csv", to_csv(table))
         evaluator = program.code.evaluator if isinstance(program, CourseProgram) else None
         facts = {"validation": match, "games": games, "is_better": is_better, "notes": notes}
         rows = {"parameters": table.to_dict("records"), "evaluator": evaluator and evaluator.name}
-        used_games = bool(games) and (has_won or not is_fitted)
         method = {"fit": self._fit, "used_fit": is_fitted, "used_games": used_games}
         run.keep_json("result.json", {**facts, **rows, **method})
-        return ProgramResult(
-            run.name, run.tracked.run_id, games, table, path, match, is_better, notes
-        )
-
-    def _confirm(self, candidate: Point, kept: Point, games: int) -> tuple[MatchResult, list[str]]:
-        """The candidate against the original, and a warning if baseline beats `kept`."""
-        wanted, limit = self.plan.confirmation_games, self._original.limit or Limit()
-        count = wanted or self._confirmation_games(self.clock.left / (1 + 1 / BASELINE_SHARE))
-
-        def play(values: Point, name: str, opponent: Player, count: int) -> MatchResult:
-            numbers = derive_seed(0, sorted(values.items()))
-            step = f"confirm-{games}-{name}-{wanted}-{numbers}"
-            player = self.program.at(values, "The candidate")
-            return self.match(step, player, opponent, Pool.EVIDENCE, count)
-
-        match = play(candidate, "start", self._original, count)
-        baseline = self.context.engine.built_in("baseline").with_default(limit)
-        few = min(count, max(count // BASELINE_SHARE, FEWEST_CONFIRMATION_GAMES))
-        against_baseline = play(kept, "baseline", baseline, few)
-        advice = MORE_TERMS if isinstance(self.program, CourseProgram) else "Try other parameters."
-        return match, weakness(against_baseline, limit, advice)
+        fitted_to = f"{self._fit.source}, in {self._fit.positions:,} positions" if self._fit else ""
+        outcome = (match, is_better, notes, paths, fitted_to)
+        return ProgramResult(run.name, run.tracked.run_id, games, table, paths[0], *outcome)
 
     def _regress(self) -> Fit | None:
         if not isinstance(program := self.program, CourseProgram):
             return None
-        probes = 2 * (len(program.parameters) + 2)
-        games = REGRESSION_SHARE * self.clock.allowed / self._pace * 4 ** (program.code.depth - 2)
-        parents = int(min(max(games * POSITIONS_A_GAME / probes / 5, FEWEST_PARENTS), PARENTS))
-        self.context.progress.say("Fitting the constants to positions.")
-        [fit] = self.run.remember(
-            "fit",
-            list[Fit | None],
-            lambda: [fit_constants(self.context.arena, program, self.plan.seed, parents)],
+
+        def fit() -> Fit | None:
+            self.context.progress.say("Fitting the constants to positions.")
+            size, allowed = lesson_size(len(program.parameters)), self.clock.allowed
+            taught = (self.context.arena, program.code, self._source, self.plan.seed)
+            lesson = lesson_for(*taught, size, LESSON_SHARE * allowed)
+            return fit_constants(program, lesson, REGRESSION_SHARE * allowed)
+
+        can_score = program.code.can_score
+        [found] = self.run.remember("fit", list[Fit | None], lambda: [fit() if can_score else None])
+        self.clock.note(0)
+        if found is None:
+            why = "scored too few positions apart" if can_score else "could not be called alone"
+            self.notes.append(f"Its evaluator {why}, so only games tuned it.")
+        elif len(self._left_to_games(found)) < len(program.parameters):
+            self.notes.append(_unfixed(found.unfixed))
+        return found
+
+    def _race_fits(self) -> Leader | None:
+        """Each fit in turn meets the best so far, while there are games enough to tell."""
+        if not (fit := self._fit):
+            return None
+        leader, holder, tried = None, self._original, [self.program.start]
+        for number, point in enumerate([fit.point, *fit.others]):
+            games = self.race_games(self.plan.games)
+            has_won = bool(leader and leader.has_won)
+            is_idle = has_won and games < TELLING_RACE_GAMES
+            if point in tried or is_idle or (leader and not self._has_time_for(games)):
+                continue
+            tried.append(point)
+            step = f"race-start-{number}" if number else "race-start"
+            player = self.program.at(point, "The fitted program")
+            race = self.match(step, player, holder, Pool.TUNING, games)
+            if race.forfeits == race.games:
+                self._pace = self._pilot()
+            if leader and has_won:
+                leader = replace(leader, point=point) if self.is_won(race) else leader
+            elif not leader or race.score > leader.race.score:
+                leader = Leader(point, race, self.is_won(race))
+            if leader.has_won:
+                holder = self.program.at(leader.point, "The best fit")
+        return leader
+
+    def _has_time_for(self, games: int) -> bool:
+        """Whether a race would leave the confirmation at least twice its own time."""
+        return self.clock.left > 3 * min(games * self._pace, RACE_SHARE * self.clock.allowed)
+
+    def _left_to_games(self, fit: Fit | None = None) -> list[Parameter]:
+        """Not those that the fit could not fix, which would only drift, unless they were chosen."""
+        program, fit = self.program, fit or self._fit
+        if not (fit and fit.intervals and isinstance(program, CourseProgram)):
+            return program.parameters
+        idle = {each.name for each in program.constants if not each.is_chosen} & {*fit.unfixed}
+        return [each for each in program.parameters if each.name not in idle]
+
+    def _confirm(self, candidate: Point, games: int) -> MatchResult:
+        seconds = self.clock.left - CLOSING_SECONDS - self._baseline_seconds()
+        count = self.plan.confirmation_games or self._confirmation_games(seconds)
+        return self._fresh_match(candidate, "start", self._original, games, count)
+
+    def _against_baseline(self, values: Point, games: int, confirmed: int) -> list[str]:
+        """A warning if it is the weaker. Slow games leave no time to find out."""
+        count = min(confirmed, max(confirmed // 5, FEWEST_CONFIRMATION_GAMES))
+        has_time = self.clock.left - CLOSING_SECONDS > FEWEST_SETTLING_GAMES * self._pace
+        if not (
+            self.meets_baseline and self.run.remember(f"meets-{games}", bool, lambda: has_time)
+        ):
+            return []
+        limit = self._original.limit or Limit()
+        baseline = self.context.engine.built_in("baseline").with_default(limit)
+        advice = MORE_TERMS if isinstance(self.program, CourseProgram) else "Try other parameters."
+        return weakness(
+            self._fresh_match(values, "baseline", baseline, games, count), limit, advice
         )
-        if fit is None:
-            self.notes.append("Its evaluator could not be called alone, so only games tuned it.")
-        return fit
+
+    def _fresh_match(
+        self, values: Point, name: str, opponent: Player, games: int, count: int
+    ) -> MatchResult:
+        numbers = derive_seed(0, sorted(values.items()))
+        step = f"confirm-{games}-{name}-{self.plan.confirmation_games}-{numbers}"
+        player = self.program.at(values, "The candidate")
+        return self.match(step, player, opponent, Pool.EVIDENCE, count)
+
+    def _advice(self) -> str:
+        is_self_taught = self._fit and self._fit.source == OWN_GAMES
+        budget = "--minutes" if self.plan.minutes else "--games"
+        return f"More {budget} may tell{', or a --teacher' if is_self_taught else ''}."
 
     def _pilot(self) -> float:
         """Time the program against itself, and refuse it if it cannot finish a game."""
@@ -232,11 +355,57 @@ class ProgramTuning(TuningJob[ProgramResult]):
         wanted = seconds / self._pace if self.plan.minutes else self.plan.games
         return int(min(max(wanted, FEWEST_CONFIRMATION_GAMES), MOST_CONFIRMATION_GAMES))
 
+    def _baseline_seconds(self) -> float:
+        seconds = (
+            BASELINE_SHARE * self.clock.allowed if self.plan.minutes and self.meets_baseline else 0
+        )
+        return seconds if seconds > FEWEST_CONFIRMATION_GAMES * self._pace else 0
+
     def _spare_seconds(self) -> float:
         """What generations may still take, if the last race and the confirmation are to fit."""
+        if not self.plan.minutes:
+            return math.inf
         usual = self._confirmation_games(CONFIRMATION_SHARE * self.clock.allowed)
-        confirmation = (self.plan.confirmation_games or usual) * (1 + 1 / BASELINE_SHARE)
-        return self.clock.left - (self.race_games(0) + confirmation) * self._pace
+        least = WANTED_CONFIRMATION_GAMES if self._leader else 0
+        games = self.race_games(0) + (self.plan.confirmation_games or max(usual, least))
+        return self.clock.left - CLOSING_SECONDS - self._baseline_seconds() - games * self._pace
+
+
+def _timer(seconds: float) -> Callable[[], bool]:
+    """Called after each batch of games, it says whether another would end too late."""
+    times = [time.monotonic()]
+
+    def is_late() -> bool:
+        times.append(time.monotonic())
+        return times[-1] - times[0] + max(np.diff(times[-3:])) > seconds
+
+    return is_late
+
+
+def _likelihood(match: MatchResult, race: MatchResult | None) -> float:
+    """That the candidate is the stronger. A race that faults may have decided is left out."""
+    if not race or race.verdict == NO_VERDICT or race.if_forgiven:
+        return match.los
+    return rate(np.add(match.pentanomial, race.pentanomial).tolist()).los
+
+
+def _outcome(match: MatchResult, is_better: bool, advice: str) -> list[str]:
+    if match.identical:
+        return ["No values were found that play differently, so the numbers stay as they were."]
+    if not is_better:
+        return [f"The games do not support the new values, so the old ones are kept. {advice}"]
+    if match.verdict == "stronger":
+        return []
+    return [
+        "The new values were ahead in the fresh games, and are kept, but those alone are too few "
+        f"to prove it. {advice}"
+    ]
+
+
+def _unfixed(names: list[str]) -> str:
+    listed = ", ".join(names[:MOST_NAMED])
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return f"Left as written, since the positions cannot fix their values: {listed}{more}."
 
 
 def _moved(parameter: Parameter, start: Point, fit: Fit | None) -> Parameter:
@@ -245,13 +414,3 @@ def _moved(parameter: Parameter, start: Point, fit: Fit | None) -> Parameter:
         name = parameter.name
         return replace(parameter, start=float(start[name]), reach=fit.reaches[name])
     return parameter
-
-
-def _table(program: Program, values: Point, candidate: Point) -> pd.DataFrame:
-    rows = [
-        {"name": name, "start": start, "value": values.get(name, start)}
-        | {"candidate": candidate.get(name, start), **row}
-        for row in program.rows()
-        for name, start in [(str(row["name"]), row["start"])]
-    ]
-    return pd.DataFrame(rows, dtype=object)  # so that an int stays one

@@ -1,5 +1,6 @@
 """Reading and writing files of games, in each game's customary notations."""
 
+import math
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -52,17 +53,21 @@ def notation_of(game: Game) -> Notation:
     return next(own, AnyWords)(game)
 
 
-def read_games(game: Game, path: Path) -> Records:
+def read_games(game: Game, path: Path, most_positions: float = math.inf) -> Records:
     """The games in a file that replay. Raises InputError if none does."""
     notation, games, notes = notation_of(game), [], []
     data = read_bytes(path)
     in_file = notation.games_in(data, path.suffix.lower())
     for number, written in enumerate(in_file, start=1):
+        if most_positions <= 0:
+            notes.append(f"{path}: only its first {number - 1:,} games were read.")
+            break
         try:
             record = notation.replay(written)
             if not record.moves and (record.result is None or record.start == game.start()):
                 raise InputError("It has no moves.")
             games.append(record)
+            most_positions -= len(record.moves) + 1
         except InputError as error:
             notes.append(f"{path}: skipped game {number}, at {written.place}. {error}")
     if not games:

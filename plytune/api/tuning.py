@@ -1,7 +1,9 @@
 """Jobs that leave a weights file."""
 
-import time
+import math
+import os
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +13,10 @@ from evolve.players.resolver import PlayerSpec, Resolver
 from evolve.tune.config import FEW_WEIGHTS, TuneConfig
 from evolve.tune.methods import sampler_name
 from experiments.programs.course_program import CourseProgram
+from experiments.programs.lesson import MOST_RECORDED, RECORDED_A_MINUTE, Records, Source
 from experiments.programs.program import Program
-from experiments.programs.tuning import ProgramResult, ProgramTuning, listing
+from experiments.programs.result import ProgramResult, listing
+from experiments.programs.tuning import ProgramTuning
 from experiments.runs.migration import EARLIER_DEPTH, EARLIER_SAMPLER, EARLIER_TUNE_GAMES
 from experiments.runs.run import Context
 from experiments.training import fitting
@@ -42,6 +46,7 @@ from plytune.options.tuning import (
     TrainingOptions,
     TuneOptions,
 )
+from plytune.timing import job_began
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable, is_in_ledger, write_file
 from search.player import Limit
@@ -57,17 +62,24 @@ def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights nee
     `start` is a player, or `fit` for the best of a few quick fits, whose games are on top of the
     budget. With no budget given, it stops as soon as more games no longer pay.
     With `program`, its constants or parameters are tuned instead of weights, and the result is a
-    ProgramResult. With `search`, the options of the start's selective search are, at `nodes` or
+    ProgramResult. A file's are first fitted to the scores of `teacher`, or to the results in
+    `records`. With `search`, the options of the start's selective search are tuned, at `nodes` or
     `time` a move. `sampler` is a name, or any Optuna sampler.
     The same `name` goes on with an interrupted run, or extends one if `games` is larger.
     """
-    started = time.monotonic()
+    started = job_began()
     check_budget(options.minutes, options.games)
     limit = _search_limit(options)
+    if options.teacher is not None and options.records is not None:
+        raise InputError("--teacher and --records are both what to learn from. Give just one.")
     if options.program is not None:
         return _tune_program(options, options.program, started)
     if options.param or options.list_only:
         raise InputError("--param and --list are for a program. Name one with --program.")
+    if options.teacher is not None or options.records is not None:
+        raise InputError(
+            "--teacher and --records are for a --program. `fit --records` fits weights to games."
+        )
     _check_out(options)
     resolver = resolver_for(options)
     with open_context(options) as context:
@@ -210,24 +222,65 @@ def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progr
         program.notes[:0] = resolver.notes
         if options.list_only:
             return listing(program)
-        _check_copy(options, program)
-        context.progress.say(program.summary())
+        _targets(options, program)
         minutes = None if options.games else options.minutes or PROGRAM_MINUTES
+        source = _lesson_source(options, context, resolver, program, minutes)
+        context.progress.say(program.summary())
         budget = (options.games or 0, minutes, options.confirm_games)
-        plan = Plan(*budget, sampler, options.seed, started)
-        result = ProgramTuning(context, plan, program).tune(options.name)
-    if options.out is None or result.path is None:
+        job = partial(
+            ProgramTuning, context, Plan(*budget, sampler, options.seed, started), program
+        )
+        is_earlier = source is None and job(is_earlier=True).is_begun(options.name)
+        result = job(source, is_earlier).tune(options.name)
+    # Again, since a file may have been saved there meanwhile.
+    if not (targets := _targets(options, program)):
         return result
-    _check_copy(options, program)  # again, since a file may have been saved there meanwhile
-    return replace(result, path=write_file(Path(options.out), result.path.read_bytes()))
+    copies = zip(targets, result.paths, strict=True)
+    paths = [write_file(target, kept.read_bytes()) for target, kept in copies]
+    return replace(result, path=paths[0], paths=paths)
 
 
-def _check_copy(options: TuneOptions, program: Program) -> None:
-    if options.out is not None and isinstance(program, CourseProgram):
-        out, inputs = Path(options.out), program.inputs
-        if out.exists() and any(each.exists() and out.samefile(each) for each in inputs):
-            raise InputError(f"{out} is the file being tuned, or one that it loads. Name another.")
-    _check_out(options)
+def _lesson_source(
+    options: TuneOptions,
+    context: Context,
+    resolver: Resolver,
+    program: Program,
+    minutes: float | None,
+) -> Source:
+    if options.teacher is None and options.records is None:
+        return None
+    if not isinstance(program, CourseProgram):
+        raise InputError("Only games can tune an engine. Drop --teacher and --records.")
+    if options.records is not None:
+        most = min(RECORDED_A_MINUTE * (minutes or math.inf), MOST_RECORDED)
+        return Records.read(context.engine.game, Path(options.records), int(most))
+    assert options.teacher is not None
+    teacher = resolver.resolve(options.teacher, context.engine, Ability.SEARCH)
+    if teacher.limit and teacher.limit.seconds:
+        raise InputError("A teacher scores thousands of positions. Give it a depth, not a time.")
+    program.notes += [note for note in resolver.notes if note not in program.notes]
+    return teacher
+
+
+def _targets(options: TuneOptions, program: Program) -> list[Path]:
+    """Where `--out` puts each tuned file. Raises InputError if one must not be written."""
+    if options.out is None:
+        return []
+    out = Path(options.out)
+    targets, inputs = [out], list[Path]()
+    if isinstance(program, CourseProgram):
+        names, inputs = program.file_names, program.inputs
+        if names[1:] and out.suffix in (".py", ".ipynb"):
+            raise InputError(f"The constants lie in {' and '.join(names)}. Give --out a folder.")
+        if names[1:] or out.is_dir() or os.fspath(options.out).endswith(("/", os.sep)):
+            targets = [out / name for name in names]
+    for target in targets:
+        if target.exists() and any(each.exists() and target.samefile(each) for each in inputs):
+            raise InputError(
+                f"{target} is the file being tuned, or one that it loads. Name another."
+            )
+        check_writable(target, options.force, is_in_ledger)
+    return targets
 
 
 def _read_start(context: Context, resolver: Resolver, start: PlayerSpec | None) -> Weights | None:

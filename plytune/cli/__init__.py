@@ -7,6 +7,7 @@ from pkgutil import iter_modules
 
 from plytune.cli import commands
 from plytune.cli.app import app
+from plytune.timing import timing_a_command
 
 BAD_INPUT, FAULT = 2, 1
 
@@ -28,9 +29,10 @@ def load_commands() -> None:
 def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
         sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows lacks most letters
-    load_commands()
     try:
-        app(prog_name="plytune")
+        with timing_a_command():
+            load_commands()
+            app(prog_name="plytune")
     except Exception as error:
         from experiments.runs.system_errors import explain
         from plytune_base.errors import InputError

@@ -29,6 +29,10 @@ class TrainingOptions(Writing, RunOptions):
 class TuneOptions(TrainingOptions):
     """Tune weights, or your own program's numbers, by self-play, and then confirm them."""
 
+    out: Annotated[
+        PathLike | None,
+        Flag("Write the result to this file too, or a program's files to this folder.", "FILE"),
+    ] = None
     features: Annotated[FeatureSet | None, "By default the start's, or core."] = None
     start: Annotated[PlayerSpec, "Or fit, for the best of a few quick fits."] = REGRESSION
     search: Annotated[
@@ -50,6 +54,12 @@ class TuneOptions(TrainingOptions):
             "NAME[=LOW..HIGH]",
             repeats=True,
         ),
+    ] = None
+    teacher: Annotated[
+        PlayerSpec | None, "By default the champion, or else the program's own quick games."
+    ] = None
+    records: Annotated[
+        PathLike | None, Flag("Games to whose results the program is fitted instead.", "FILE")
     ] = None
     list_only: Annotated[
         bool, Flag("Only show what would be tuned in the program.", name="--list")

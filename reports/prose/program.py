@@ -59,9 +59,12 @@ def sections(runs: Sequence[Logged]) -> list[Section | None]:
 def reproduction(runs: Sequence[Logged]) -> list[Paragraph | Commands]:
     lines = []
     for run in sorted(runs, key=lambda each: each.kind != "tune"):
-        shared = ("depth", "depths", "sampler", "minutes", "seed")
+        shared = ("depth", "depths", "teacher", "records", "sampler", "minutes", "seed")
         options: dict[str, object] = {key: run.params.get(key) for key in shared}
-        options |= {"games": run.tags.get("budget"), "name": run.name}
+        options |= {
+            "games": None if options["minutes"] else run.tags.get("budget"),
+            "name": run.name,
+        }
         arguments = (
             [run.params["program"]]
             if run.kind == "depths"
@@ -99,7 +102,7 @@ def _summary(run: Logged, result: Row) -> Section:
             f"stands at {rating} against the program as it came{rating.caveat}.",
             f"That is over {match['games']:,} games{f' at depth {depth}' if depth else ''}: "
             f"{match['wins']:,} won, {match['draws']:,} drawn and {match['losses']:,} lost.",
-            "The new values were adopted on the strength of an earlier match."
+            "The new values were adopted on the strength of an earlier match too."
             if result["is_better"] and rating.sign <= 0
             else None,
             None if result["is_better"] else "The first values were kept.",
@@ -120,19 +123,29 @@ def _numbers(result: Row) -> Section:
         where = f" Line {row['line']}: {brief(row['code'], 90)}" if is_file else ""
         return f"{brief(row['name'])} {change}.{where}"
 
-    turned = [r["name"] for r in tuned if is_file and r["start"] * r["candidate"] < 0]
+    turned = [
+        r["name"]
+        for r in tuned
+        if is_file and not r.get("table")
+        if r["start"] * r["candidate"] < 0
+    ]
     idle = [brief(row["name"]) for row in rows if row not in tuned]
+    single = [row for row in tuned if not row.get("table")]
+    entries = [*map(entry, single), *map(_table_entry, _tables(tuned))]
     columns = {
         "name": "Name",
         "line": "Line",
         "start": "At first",
         "candidate": "Tuned",
+        "interval": "95% interval",
         "code": "Code",
     }
+    if any(row.get("low") is not None for row in rows):
+        rows = [row | {"interval": _interval(row)} for row in rows]
     shown = [key for key in columns if key in rows[0]]
     return Section(
         "The evaluator's constants" if is_file else "The parameters",
-        Listing(*map(entry, tuned[:MOST_LISTED]), *map(Detail, map(entry, tuned[MOST_LISTED:]))),
+        Listing(*entries[:MOST_LISTED], *map(Detail, entries[MOST_LISTED:])),
         Table(
             "Each number as it was first written, and as tuning found it.",
             [columns[key] for key in shown],
@@ -145,6 +158,23 @@ def _numbers(result: Row) -> Section:
             f"Changing {join(idle, 6)} had no effect on the positions tried." if idle else None,
         ),
     )
+
+
+def _tables(rows: Sequence[Row]) -> list[list[Row]]:
+    names = dict.fromkeys(row["table"] for row in rows if row.get("table"))
+    return [[row for row in rows if row.get("table") == name] for name in names]
+
+
+def _table_entry(cells: Sequence[Row]) -> str:
+    changes = [abs(row["candidate"] - row["start"]) for row in cells]
+    return (
+        f"In the table {brief(cells[0]['table'])}, on line {cells[0]['line']}, tuning moved "
+        f"{sum(map(bool, changes))} of {count(len(cells), 'number')}, by up to {max(changes):.3g}."
+    )
+
+
+def _interval(row: Row) -> str:
+    return "" if row["low"] is None else f"{row['low']:g} to {row['high']:g}"
 
 
 def _worth(run: Logged) -> Section:
@@ -172,22 +202,29 @@ def _worth(run: Logged) -> Section:
 
 def _method(run: Logged, result: Row) -> Section:
     fit, games = result["fit"], result["games"]
+    source = fit and fit.get("source", "the scores of a reference player")
     regression = fit and Paragraph(
-        f"First, a reference player's search scored {fit['positions']:,} positions, and "
-        "regression chose the constants with which the evaluator best told the good moves from the "
-        f"bad. Its correlation with the reference went from {fit['agreement_before']:.2f} to "
-        f"{fit['agreement']:.2f}.",
-        "Those constants won a match against the first ones, and became the start."
+        f"First, regression chose the constants that made the evaluator agree best with {source}, "
+        f"in {fit['positions']:,} positions. Its correlation with those went from "
+        f"{fit['agreement_before']:.2f} to {fit['agreement']:.2f}.",
+        "An interval shows how closely those positions fix a constant, and treats each game's "
+        "positions as one piece of evidence. A constant that they could not fix has none."
+        if fit.get("intervals")
+        else None,
+        "Those constants, or a shorter step towards them, won a match against the first ones."
         if result["used_fit"]
-        else "Those constants were not shown to beat the first ones, and were set aside.",
+        else "Those constants did not win a short match against the first ones.",
     )
-    tuning = Paragraph("The budget left no time to tune by self-play.")
+    tuning = Paragraph("Self-play tuned nothing: the budget had too few games for so many numbers.")
     if games:
         tuning = Paragraph(
             f"{capital(method.tuner(run))} tuned by self-play, over {count(games, 'game')}.",
             *method.course_of(run, "the values that it began with"),
         )
-    fresh = "The summary's games were on openings that played no part in choosing the values."
+    fresh = (
+        "The summary's games were on openings that played no part in finding the values. They "
+        "could only refuse them."
+    )
     return Section("How the values were found", regression, tuning, Paragraph(fresh))
 
 

@@ -139,7 +139,7 @@ def test_values_that_raise_lose_their_games_and_the_numbers_are_kept():
     result = plytune.tune("othello", program=saved(text), param="CORNER", out="tuned.py", **QUICK)
     assert not result.is_better and Path("tuned.py").read_bytes() == text.encode()
     assert sum(note.startswith("A trial") and "mine.py:6" in note for note in result.notes) == 1
-    assert "did not win a race" in " ".join(result.notes)
+    assert "stay as they were" in " ".join(result.notes)
 
 
 @pytest.mark.thorough

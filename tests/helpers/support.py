@@ -40,6 +40,7 @@ FIXED_BUDGETS = {
     "evolve.tune.starts.RACE_GAMES": 8,
     "evolve.tune.tuner.PAIRS_PER_TRIAL": 2,
     "evolve.profile.PAIRS": 20,
+    "experiments.programs.regression.FEWEST_POSITIONS": 1,
     "experiments.programs.tuning.PILOT_SECONDS": 0.1,
     "experiments.studies.feature_sets.SETTLING_GAMES": 20,
     "experiments.studies.selection.SAMPLE_PAIRS": 20,

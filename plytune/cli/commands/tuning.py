@@ -1,6 +1,9 @@
 """The commands `tune` and `fit`."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from statistics import median
+from typing import Any
 
 import plytune
 from plytune.cli.app import command
@@ -9,6 +12,8 @@ from plytune.cli.output import print_table
 from plytune.options.tuning import SEARCH_NODES, FitOptions, TuneOptions
 
 MATCH_HEADINGS = ("Games", "Score", "Elo (95% interval)", "Verdict")
+
+Row = dict[Any, Any]
 
 
 @command
@@ -92,15 +97,45 @@ def _match_cells(match: "plytune.MatchResult") -> list[object]:
 
 
 def _describe_program(result: "plytune.ProgramResult") -> None:
-    table, match = result.parameters, result.validation
-    shown = {"name": "Name", "line": "Line", "start": "Start", "range": "Range"}
+    match, rows = result.validation, _folded(result.parameters.to_dict("records"))
+    shown = {"name": "Name", "file": "File", "line": "Line", "start": "Start", "range": "Range"}
+    if len({row.get("file") for row in rows}) == 1:
+        del shown["file"]
     if match:
-        shown["candidate"] = "Tuned" if result.is_better else "Tried"
-        print(f"{result.name}: {result.games:,} games\n")
+        shown |= {"candidate": "Tuned" if result.is_better else "Tried", "interval": "95% interval"}
+        fitted = [f"fitted to {result.fitted_to}"] if result.fitted_to else []
+        played = [f"{result.games:,} games"] if result.games or not fitted else []
+        print(f"{result.name}: {', then '.join(fitted + played)}\n")
     else:
         shown |= {"places": "Places", "code": "Code"}
-    columns = [key for key in shown if key in table and (table[key] != "").any()]
-    print_table([shown[key] for key in columns], table[columns].to_numpy().tolist())
+    columns = [key for key in shown if any(row.get(key, "") != "" for row in rows)]
+    print_table([shown[key] for key in columns], [[row[key] for key in columns] for row in rows])
     if match:
         print(f"\nAgainst the program as it came: {match} over {match.games:,} fresh games.")
-        print(f"{'Tuned' if result.is_better else 'Unchanged'}: {result.path}")
+        print(f"{'Tuned' if result.is_better else 'Unchanged'}:", *result.paths)
+
+
+def _folded(rows: Sequence[Row]) -> list[Row]:
+    """A big table has one row for all of its cells, which `--json` lists."""
+    folded = []
+    for table, group in groupby(rows, lambda row: row.get("table")):
+        cells = [row | {"interval": _span(row["low"], row["high"])} for row in group]
+        folded += [_table_row(str(table), cells)] if table else cells
+    return folded
+
+
+def _table_row(name: str, cells: Sequence[Row]) -> Row:
+    starts, tuned = ([cell[key] for cell in cells] for key in ("start", "candidate"))
+    margins = [(cell["high"] - cell["low"]) / 2 for cell in cells if cell["interval"]]
+    moved = sum(old != new for old, new in zip(starts, tuned, strict=True))
+    return cells[0] | {
+        "name": f"{name} ({len(cells)} numbers)",
+        "start": _span(min(starts), max(starts)),
+        "candidate": f"{_span(min(tuned), max(tuned))}; {moved} moved",
+        "interval": f"each about ±{median(margins):.2g}" if margins else "",
+        "places": sum(cell["places"] for cell in cells),
+    }
+
+
+def _span(low: float | None, high: float | None) -> str:
+    return "" if low is None else f"{low:g} to {high:g}"
