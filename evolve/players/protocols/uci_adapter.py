@@ -113,6 +113,7 @@ class UciAdapter(EngineAdapter):
             settings = settings_for(client.options, self._options)
         except InputError as error:
             raise EngineError(error) from None
+        client.target_config.clear()  # of the defaults, which it would check again at every move
         process.ask("setoption", client.configure(settings), PATIENCE)
         process.ask("isready", client.ping(), PATIENCE)  # some set themselves up only now
         declared = (as_parameter(each, settings.get(each.name)) for each in client.options.values())
