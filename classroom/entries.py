@@ -169,8 +169,10 @@ def _module(source: str, game: Game) -> ModulePlayer:
             "engine:COMMAND."
         )
     if path.suffix.lower() != ".py":
-        raise InputError(f"A player of {game} is one .py file with choose_move, or else an evaluator as in "
- f"{path.name}:evaluate; not {source}.")
+        raise InputError(
+            f"A player of {game} is one .py file with choose_move, or else an evaluator as in "
+            f"{path.name}:evaluate; not {source}."
+        )
     return ModulePlayer(source, path=path, member=member)
 
 

@@ -47,7 +47,11 @@ class HostedFile(ExternalPlayer):
         source = contents(self.path).decode("latin-1")
         names = re.findall(rf"(?i)\bdef\s+(\w*(?:{EVALUATOR_WORDS})\w*)", source)
         lacks_player = error.problem is LoadProblem.NO_PLAYER
-        if self.member or not names or (self.scaffold(game).defines_player(source) and not lacks_player):
+        if (
+            self.member
+            or not names
+            or (self.scaffold(game).defines_player(source) and not lacks_player)
+        ):
             return as_handed_in(str(error))
         spellings = " or ".join(f"{original_of(self.path).name}:{n}" for n in dict.fromkeys(names))
         return f"{as_handed_in(str(error))}. To play an evaluator alone, name it: {spellings}"

@@ -65,15 +65,19 @@ def template(source):
     return template_of(CallGraph(scorer_of(source).function, lambda _: ast.parse(source)))
 
 
+def uncompiled(template):
+    names = {"njit": lambda **_: lambda function: function}
+    exec(template.text.replace("from numba import njit", ""), names)
+    return names[ENTRY]
+
+
 @pytest.mark.parametrize("source", [WINDOWS, TUNED])
 def test_one_text_serves_all_weights_and_signs(source):
-    names, scorer = {}, scorer_of(source)
-    plain = template(WINDOWS).text.replace("from numba import njit", "njit = lambda **_: lambda f: f")
-    exec(plain, names)
+    entry, scorer = uncompiled(template(WINDOWS)), scorer_of(source)
     weights = np.array(template(source).weights)
     for position in POSITIONS:
         arguments = map(as_numbers, scorer.arguments(position, 0))
-        assert names[ENTRY](weights, *arguments) == scorer(position, 0)
+        assert entry(weights, *arguments) == scorer(position, 0)
 
 
 def test_it_compiles_once_it_has_earned_it_and_never_for_other_weights(tmp_path, monkeypatch):
@@ -99,3 +103,27 @@ def test_what_cannot_be_compiled_stays_python_with_a_reason(tmp_path, monkeypatc
     compiler.seconds_searching = 100
     assert compiler.compiled(scorer_of(source), tmp_path) is None
     assert compiler.verdict == "ran as plain Python, since it uses random"
+
+
+def test_a_method_has_one_text_for_both_colours():
+    source = """\
+class Player:
+    def __init__(self, colour):
+        self.colour, self.worth = colour, [1, 2, 3, 4, 3, 2, 1]
+
+    def in_row(self, row):
+        return sum(self.worth[c] for c in range(7) if row[c].lower() == self.colour)
+
+    def evaluate(self, board):
+        return sum(self.in_row(row) for row in board)
+"""
+    exec(source, names := {})
+    players = [names["Player"](colour) for colour in "bw"]
+    black, white = (
+        template_of(CallGraph(p.evaluate, lambda _: ast.parse(source))) for p in players
+    )
+    board = GAME.rows(POSITIONS[-1])
+    assert uncompiled(black)(np.array(white.weights), as_numbers(board)) == players[1].evaluate(
+        board
+    )
+    assert players[0].evaluate(board) != players[1].evaluate(board)

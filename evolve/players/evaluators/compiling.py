@@ -6,6 +6,7 @@ command share one folder, where the first to be ready compiles and the others fi
 
 import ast
 import hashlib
+import inspect
 import math
 import random
 import sys
@@ -16,6 +17,7 @@ from contextlib import AbstractContextManager, suppress
 from functools import cached_property, lru_cache
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import MethodType
 from typing import Any
 
 import numpy as np
@@ -30,7 +32,7 @@ from search.plain.alphabeta import Evaluate
 # It waits until searching has cost about as much as compiling will, or as loading the code will.
 SECONDS_TO_COMPILE, SECONDS_TO_LOAD = 3.0, 1.0
 MOST_SECONDS_COMPILING = 12.0  # numba can take minutes to find that it cannot
-LEAST_SECONDS_A_CALL = 30e-6  # below this, most of a search's time is not the evaluator's
+LEAST_SECONDS_A_CALL = 40e-6  # below this, most of a search's time is not the evaluator's
 FIRST_CHECKS, LATER_CHECKS = 300, 20  # positions: for new code, and for new weights
 
 _parsed = lru_cache(maxsize=16)(ast.parse)
@@ -54,7 +56,7 @@ class Compiler:
         self.verdict = ""  # for a note
         self._kernels: dict[str, Any] = {}  # by a template's text
         self._scorer: Scorer | None = None
-        self._template: Template | None = None
+        self._templates: list[Template] = []
 
     def compiled(self, scorer: Scorer, folder: Path) -> Evaluate | None:
         """None for as long as it stays Python."""
@@ -62,9 +64,8 @@ class Compiler:
             return None
         try:
             if scorer is not self._scorer:
-                self._scorer, self._template = scorer, self._template_for(scorer)
-            assert self._template
-            return self._checked(scorer, self._template, folder)
+                self._scorer, self._templates = scorer, self._templates_for(scorer)
+            return self._checked(scorer, self._templates, folder)
         except (NotCompilable, _TooLong) as obstacle:
             why = str(obstacle)
         except Exception:  # numba's errors are of many kinds, and pages long
@@ -74,38 +75,44 @@ class Compiler:
         self._scorer = None
         return None
 
-    def _template_for(self, scorer: Scorer) -> Template:
-        def module_of(file: str) -> ast.Module | None:
-            return _parsed(source) if (source := self._source_of(file)) else None
-
-        if not (scorer.is_plain and self._game.has_cells):
-            raise NotCompilable("it works on objects or globals")
-        if any(
-            np.asarray(as_numbers(each)).dtype.kind not in "iufb" for each in self._example(scorer)
-        ):
+    def _templates_for(self, scorer: Scorer) -> list[Template]:
+        """By side. They differ only in their weights, and only if the function is a method."""
+        if not all(map(_is_numbers, self._example(scorer))):
             raise NotCompilable("its board is not made of numbers or letters")
         if not self._kernels and self._seconds_a_call(scorer) < LEAST_SECONDS_A_CALL:
             raise NotCompilable("it is too quick to gain by compiling")
-        return template_of(CallGraph(scorer.function, module_of))
+        start, later = self._game.start(), self._trials[0][0]
+        first, second = (self._template(scorer, start, side) for side in (0, 1))
+        if first.text != second.text or self._template(scorer, later, 0) != first:
+            raise NotCompilable("it keeps the position in an object or a global")
+        return [first, second]
 
-    def _checked(self, scorer: Scorer, template: Template, folder: Path) -> Evaluate | None:
-        weights = np.array(template.weights, float)
+    def _template(self, scorer: Scorer, position: Position, side: int) -> Template:
+        def module_of(file: str) -> ast.Module | None:
+            return _parsed(source) if (source := self._source_of(file)) else None
+
+        with suppress(Exception):
+            scorer(position, side)  # which fills in any global that it is told through
+        own = scorer.arguments(position, side)[: _takes_self(scorer)]
+        entry = MethodType(scorer.function, *own) if own else scorer.function
+        return template_of(CallGraph(entry, module_of))
+
+    def _checked(self, scorer: Scorer, templates: list[Template], folder: Path) -> Evaluate | None:
+        text, weights = templates[0].text, np.array([each.weights for each in templates], float)
         weights.flags.writeable = False
-        is_new = template.text not in self._kernels
-        kernel = self._kernels.get(template.text) or self._kernel(
-            template.text, folder, (weights, *map(as_numbers, self._example(scorer)))
-        )
-        if not kernel:
+        by_side, first, is_new = list(weights), _takes_self(scorer), text not in self._kernels
+        example = (by_side[0], *map(as_numbers, self._example(scorer)))
+        if not (kernel := self._kernels.get(text) or self._kernel(text, folder, example)):
             return None
 
         def evaluate(position: Position, side: int) -> float:
-            arguments = map(as_numbers, scorer.arguments(position, side))
-            return scorer.sign(position, side) * kernel(weights, *arguments)  # type: ignore[no-any-return]
+            arguments = map(as_numbers, scorer.arguments(position, side)[first:])
+            return float(scorer.sign(position, side) * kernel(by_side[side], *arguments))
 
         for position, side in self._trials[: FIRST_CHECKS if is_new else LATER_CHECKS]:
             if _outcome(evaluate, position, side) != _outcome(scorer, position, side):
                 raise NotCompilable("its compiled form gave other scores")
-        self._kernels[template.text] = kernel
+        self._kernels[text] = kernel
         self.verdict = "was compiled, and gave the same scores as its Python where that was checked"
         return evaluate
 
@@ -135,14 +142,13 @@ class Compiler:
         return kernel
 
     def _example(self, scorer: Scorer) -> tuple[Any, ...]:
-        return scorer.arguments(self._game.start(), 0)
+        return scorer.arguments(self._game.start(), 0)[_takes_self(scorer) :]
 
     def _seconds_a_call(self, scorer: Scorer) -> float:
-        calls = [scorer.arguments(*each) for each in self._trials[:LATER_CHECKS]]
-        started = time.perf_counter()
-        for arguments in calls:
-            scorer.function(*arguments)
-        return (time.perf_counter() - started) / len(calls)
+        trials, started = self._trials[:LATER_CHECKS], time.perf_counter()
+        for trial in trials:
+            _outcome(scorer, *trial)
+        return (time.perf_counter() - started) / len(trials)
 
     @cached_property
     def _trials(self) -> list[tuple[Position, int]]:
@@ -152,6 +158,16 @@ class Compiler:
                 positions += self._game.random_game(chooser)[:-1]
         chooser.shuffle(positions)
         return [(position, chooser.getrandbits(1)) for position in positions]
+
+
+def _takes_self(scorer: Scorer) -> bool:
+    return list(inspect.signature(scorer.function).parameters)[:1] == ["self"]
+
+
+def _is_numbers(argument: Any) -> bool:
+    with suppress(Exception):
+        return np.asarray(as_numbers(argument)).dtype.kind in "iufb"
+    return False
 
 
 def _compiling_briefly() -> AbstractContextManager[object]:

@@ -23,6 +23,7 @@ from games.rules import Move, Position
 from search.plain.alphabeta import MAX_EVALUATION, plies_to_end
 from search.player import Limit
 
+LAST_CALL_SECONDS = 1.0  # by which a player's own time for a move may be overrun
 COMPILING_SECONDS = 120.0  # after which it stays Python
 
 
@@ -69,10 +70,13 @@ def _thought(value: float, depth: int) -> Thought:
 
 class _Adapter(Adapter):
     def __init__(self, game: Game, player: LoneEvaluator, conditions: Conditions) -> None:
-        self._game, self._player, self._is_timed = game, player, conditions.clock is not None
+        self._game, self._player = game, player
         self._limit = conditions.within_clock(player.limit or Limit())
         # Our search keeps to its time, but cannot leave a call of the function.
-        self._patience = conditions.clock or conditions.seconds_to_hang + (self._limit.seconds or 0)
+        timed = conditions.clock or (
+            self._limit.seconds and self._limit.seconds + LAST_CALL_SECONDS
+        )
+        self._is_timed, self._patience = bool(timed), timed or conditions.seconds_to_hang
         self._new_host = partial(player.host, game, memory_mb=conditions.memory_mb)
         self._may_compile = (conditions.memory_mb or MEMORY_MB) >= MEMORY_MB  # numba takes 200 MB
         self._host: HostedPlayer | None = None

@@ -6,7 +6,7 @@ import copy
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from types import FunctionType, ModuleType
+from types import FunctionType, MethodType
 from typing import Any
 
 from search.compile.user_rules.idioms import bound_in, definition_of
@@ -26,19 +26,22 @@ class NotCompilable(Exception):
 
 @dataclass(eq=False)
 class UserFunction:
-    original: FunctionType
+    original: Any  # a function, or a method of an object that is taken to stay as it is
     tree: ast.FunctionDef
     local_names: set[str]
+    self_name: str = ""
     whole_names: set[str] = field(default_factory=set)  # of variables that reach an index
     returns_whole: bool = False
 
     def value_of(self, node: ast.AST) -> Any:
-        """That of a global, or of a member of a module or a class."""
+        """That of a global or `self`, or of an attribute of one."""
         match node:
+            case ast.Name(id=self.self_name):
+                return self.original.__self__
             case ast.Name(id=name) if name not in self.local_names:
                 return self.original.__globals__.get(name, getattr(builtins, name, UNKNOWN))
             case ast.Attribute(value=owner, attr=name):
-                if isinstance(holder := self.value_of(owner), ModuleType | type):
+                if hasattr(holder := self.value_of(owner), "__dict__"):
                     return getattr(holder, name, UNKNOWN)
         return UNKNOWN
 
@@ -49,9 +52,9 @@ class CallGraph:
     `module_of` gives the syntax of one of the user's files, and None for any other.
     """
 
-    def __init__(self, entry: FunctionType, module_of: Callable[[str], ast.Module | None]) -> None:
+    def __init__(self, entry: Any, module_of: Callable[[str], ast.Module | None]) -> None:
         self._module_of = module_of
-        self.functions: dict[FunctionType, UserFunction] = {}
+        self.functions: dict[Any, UserFunction] = {}
         self.whole: set[ast.AST] = set()
         if not self.function(entry):
             raise NotCompilable("it is no plain function")
@@ -64,13 +67,15 @@ class CallGraph:
 
     def function(self, value: Any) -> UserFunction | None:
         """None for anything that is not a function of the user's."""
-        if not isinstance(value, FunctionType):
+        if not isinstance(value, FunctionType | MethodType):
             return None
         if value not in self.functions and (module := self._module_of(value.__code__.co_filename)):
             tree = copy.deepcopy(definition_of(value.__code__, module))
             if not tree or value.__closure__:
                 raise NotCompilable(f"{value.__name__} is made as the program runs")
-            found = self.functions[value] = UserFunction(value, tree, bound_in(tree) - {tree.name})
+            self_name = tree.args.args.pop(0).arg if isinstance(value, MethodType) else ""
+            found = UserFunction(value, tree, bound_in(tree) - {tree.name}, self_name)
+            self.functions[value] = found
             for node in ast.walk(tree):
                 if isinstance(node, ast.Call) and (
                     callee := self.function(found.value_of(node.func))
@@ -129,7 +134,7 @@ def _root_names(target: ast.AST) -> set[str]:
     return {target.id} if isinstance(target, ast.Name) else set()
 
 
-def _pass_all_in_order(call: ast.Call, callee: FunctionType) -> None:
+def _pass_all_in_order(call: ast.Call, callee: Any) -> None:
     """Defaults are written out, as they may be weights too."""
     try:
         named = {str(each.arg): each.value for each in call.keywords}

@@ -36,6 +36,14 @@ def _count(items, wanted):
     return found
 
 @_inner
+def _lower(letter):
+    return letter + 32 * (65 <= letter <= 90)
+
+@_inner
+def _upper(letter):
+    return letter - 32 * (97 <= letter <= 122)
+
+@_inner
 def _place(keys, wanted):
     for place, key in enumerate(keys):
         if key == wanted:
@@ -101,6 +109,10 @@ class _Rewriter(ast.NodeTransformer):
             return ast.Pass()
         if not isinstance(node, ast.expr) or (value := self._value_of(node)) is UNKNOWN:
             return super().visit(node)
+        if isinstance(getattr(node, "ctx", None), ast.Store):
+            raise NotCompilable(f"it changes {ast.unparse(node)}")
+        if self._is_attribute(node) and isinstance(value, str) and len(value) == 1:
+            value = ord(value)
         if node in self._graph.whole or not _is_numeric(value):
             return self._fixed(value, node)
         if isinstance(value, Real):
@@ -138,7 +150,10 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         if not any(isinstance(op, ast.Lt | ast.LtE | ast.Gt | ast.GtE) for op in node.ops):
-            self._graph.whole.update([node.left, *node.comparators])  # codes, and not thresholds
+            codes = (
+                each for each in (node.left, *node.comparators) if not self._is_attribute(each)
+            )
+            self._graph.whole.update(codes)  # which are no thresholds
         if not any(self._value_of(each) is None for each in node.comparators):
             equals = {ast.Is: ast.Eq(), ast.IsNot: ast.NotEq()}
             node.ops = [equals.get(type(op), op) for op in node.ops]
@@ -159,11 +174,21 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         if callee := self._graph.function(self._function.value_of(node.func)):
             arguments = [ast.Name(WEIGHTS, ast.Load()), *map(self._argument, node.args)]
-            return ast.copy_location(ast.Call(ast.Name(self.name_of(callee)), arguments, []), node)
+            return ast.copy_location(
+                ast.Call(ast.Name(self.name_of(callee), ast.Load()), arguments, []), node
+            )
         match node:
             case ast.Call(ast.Attribute(items, "count"), [wanted]):
                 return expression("_count(X, Y)", node, X=self.visit(items), Y=self.visit(wanted))
+            case ast.Call(ast.Attribute(letter, "lower" | "upper" as case), []):
+                return expression(f"_{case}(X)", node, X=self.visit(letter))
         return self.generic_visit(node)
+
+    def _is_attribute(self, node: ast.AST) -> bool:
+        """Of `self`. Each side has its own object, so its colour is data like the weights."""
+        return (
+            isinstance(node, ast.Attribute) and ast.unparse(node.value) == self._function.self_name
+        )
 
     def _argument(self, node: ast.expr) -> Any:
         """numba would compile a function again for each literal that it is given."""
