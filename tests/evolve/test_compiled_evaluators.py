@@ -122,7 +122,7 @@ class Player:
     black, white = (
         template_of(CallGraph(p.evaluate, lambda _: ast.parse(source))) for p in players
     )
-    board = GAME.rows(POSITIONS[-1])
+    board = GAME.rows(POSITIONS[-2])
     assert uncompiled(black)(np.array(white.weights), as_numbers(board)) == players[1].evaluate(
         board
     )
