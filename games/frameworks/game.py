@@ -13,7 +13,7 @@ from games.frameworks.objects import Player, attributes_of, contents, copied
 from games.frameworks.printing import own_drawing
 from games.frameworks.state import FrameworkState
 from games.frameworks.styles import Aima, EasyAi, Rules, style_with
-from games.frameworks.trial import Unplayable, trial_games
+from games.frameworks.trial import Unplayable, asking_changes_nothing, trial_games
 from games.game import Slot
 from games.plain import PlainGame, Position
 from games.plain_board import PlainBoardGame
@@ -25,8 +25,8 @@ from plytune_base.loading.easyai import NAMES as EASYAI_NAMES
 class AdoptedRules:
     """The rules as an evaluator sees them: made of the classes in its own copy of the program."""
 
-    def __init__(self, start: FrameworkState) -> None:
-        self.start, rules = start, start.rules
+    def __init__(self, start: FrameworkState, is_pure: bool) -> None:
+        self.start, self._is_pure, rules = start, is_pure, start.rules
         self.style, self.players, self.instance = rules.style, rules.players, rules.instance
 
     def native(self, position: Position) -> Any:
@@ -34,18 +34,20 @@ class AdoptedRules:
         state = position.state
         if state.rules is not self.start.rules:
             state = self._replayed(state)
-        state.is_over()  # which may leave something for the evaluator
+        if not self._is_pure:
+            state.is_over()  # which may leave something for the evaluator
         is_kept = isinstance(state.rules, Aima) and not state.rules.changes_states
         return state.native if is_kept else copied(state.native, {})
 
     def _replayed(self, state: FrameworkState) -> FrameworkState:
+        """A fit scores the same positions with many sets of constants."""
         states = []
         while state.parent:
             states.append(state)
             state = state.parent
         state = self.start
         for each in reversed(states):
-            state = state.play(each.move)
+            state = state.followed_by(each) if self._is_pure else state.play(each.move)
         return state
 
 
@@ -59,6 +61,7 @@ class FrameworkGame(PlainGame):
 
     first_state: ClassVar[FrameworkState]
     arguments: ClassVar[dict[str, Any]]  # of their class, other than the players
+    is_pure: ClassVar[bool]  # whether listing moves and testing for the end leave a state as it is
 
     def start(self) -> Position:
         return Position(self.first_state, 0)
@@ -90,10 +93,10 @@ class FrameworkGame(PlainGame):
         choices = [owner, *namesakes] if is_heir else [*namesakes, owner]
         theirs: Any = next((each for each in choices if style_of(each) is style), loaded.theirs)
         if theirs is not self.first_state.rules.theirs:
-            rules = _rules_of(theirs, self.arguments, type(self))
-            vars(self)["first_state"] = FrameworkState(rules, rules.start)
+            vars(self)["first_state"] = _first_state(theirs, self.arguments)
+            self.first_state.rules.game = type(self)
             self._replayed.clear()
-        return AdoptedRules(self.first_state)
+        return AdoptedRules(self.first_state, self.is_pure)
 
 
 class FrameworkBoardGame(FrameworkGame, PlainBoardGame):
@@ -130,15 +133,14 @@ def _classes_in(module: ModuleType) -> Iterator[type]:
     return (each for home in modules for each in vars(home).values() if isinstance(each, type))
 
 
-def _rules_of(theirs: type, arguments: dict[str, Any], game: type | None = None) -> Rules:
+def _first_state(theirs: type, arguments: dict[str, Any]) -> FrameworkState:
     style = style_of(theirs)
     assert style
     if style is EasyAi:  # a program may import these only to play its own game
         for name, value in EASYAI_NAMES.items():
             getattr(theirs.__init__, "__globals__", {}).setdefault(name, value)  # type: ignore[misc]
     rules = style(theirs, lambda kind, players: build(kind, copied(arguments, {}), players))
-    rules.game = game
-    return rules
+    return FrameworkState(rules, rules.start)
 
 
 def framework_game(names: Mapping[str, Any], written: str) -> type[FrameworkGame]:
@@ -158,11 +160,11 @@ def framework_game(names: Mapping[str, Any], written: str) -> type[FrameworkGame
             f'as in "FILE.py:{spelling.name}(size=4)".',
             theirs.__init__,  # type: ignore[misc]
         ) from None
-    start, again = (
-        FrameworkState(r, r.start) for r in (_rules_of(theirs, arguments) for _ in "12")
-    )
-    natives = [state.native for line in trial_games(start, again) for state in line]
+    start = _first_state(theirs, arguments)
+    lines = trial_games(start, _first_state(theirs, arguments))
     members: dict[str, Any] = {"first_state": start, "arguments": arguments}
+    members["is_pure"] = asking_changes_nothing(lines[0], _first_state(theirs, arguments))
+    natives = [state.native for line in lines for state in line]
     second = [start.play(move).native for move in start.moves()]
     if cells := find_board(natives, second):
         members |= _board_members(cells, start)

@@ -40,6 +40,11 @@ class FrameworkState:
     def play(self, move: Any) -> "FrameworkState":
         return _child(self if self.side == self._mover else self._turned(), move)
 
+    def followed_by(self, other: "FrameworkState") -> "FrameworkState":
+        """After the move that led to a state of other rules, if possible without listing moves."""
+        theirs = other.parent._by_label().get(other.move)
+        return _bare_child(self, theirs) if is_plain(theirs) else self.play(other.move)
+
     def outcome(self) -> int:
         lead = self.rules.lead(self.native)
         return int(lead > 0) - int(lead < 0)
@@ -71,6 +76,11 @@ def _child(state: FrameworkState, move: Any) -> FrameworkState:
     child = FrameworkState(rules, native, state, move)
     child._has_passed = not moves
     return child
+
+
+@lru_cache(maxsize=REMEMBERED_STATES)
+def _bare_child(state: FrameworkState, move: Any) -> FrameworkState:
+    return FrameworkState(state.rules, state.rules.after(state.native, move), state, label(move))
 
 
 def label(move: Any) -> Any:

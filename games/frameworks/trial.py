@@ -1,8 +1,10 @@
 """The random games that show whether a user's class is a game that plytune can play."""
 
+from contextlib import suppress
 from random import Random
 from typing import Any, NoReturn
 
+from games.frameworks.objects import contents
 from games.frameworks.state import FrameworkState
 from games.user import LONGEST_GAME, SAMPLE_GAMES
 from plytune_base.errors import InputError
@@ -43,6 +45,18 @@ def trial_games(start: FrameworkState, fresh_start: FrameworkState) -> list[list
         judge = rules.judge()
         refuse(f"by {judge.__name__}, nobody won any of {len(games)} random games.", judge)
     return games
+
+
+def asking_changes_nothing(line: list[FrameworkState], fresh_start: FrameworkState) -> bool:
+    """Whether the states are the same if nobody lists their moves or asks if the game is over."""
+    state = fresh_start
+    with suppress(Exception):
+        for each in line:
+            state = state.followed_by(each) if each.parent else state
+            if contents(state.native) != contents(each.native):
+                return False
+        return True
+    return False
 
 
 def _has_a_winner(games: list[list[FrameworkState]]) -> bool:

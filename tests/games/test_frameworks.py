@@ -282,10 +282,14 @@ def test_passes_and_a_result_that_only_scoring_knows(game_of):
     assert reads_back(game)
 
 
-def test_an_evaluator_gets_states_of_its_own_edited_class(game_of):
-    game = game_of(NEW_EASYAI)
+NOTING = NEW_EASYAI.replace("return not", "self.asked = len(self.left)\n        return not")
+
+
+@pytest.mark.parametrize("source", [NEW_EASYAI, NOTING], ids=["pure", "noting"])
+def test_an_evaluator_gets_states_of_its_own_edited_class(game_of, source):
+    game, asked = game_of(source), 4 if source is NOTING else None
     earlier, module = game.parse_position("take5 take7"), ModuleType("edited")
-    source = NEW_EASYAI.replace("from easyAI", "from plytune_base.loading.easyai")
+    source = source.replace("from easyAI", "from plytune_base.loading.easyai")
     exec(source.replace("WORTH = 1", "WORTH = 10"), vars(module))
     adopted = game.adopt(module)
     for position in earlier, game.parse_position("take5 take7"):
@@ -293,6 +297,7 @@ def test_an_evaluator_gets_states_of_its_own_edited_class(game_of):
         native = adopted.native(position)
         assert isinstance(native, module.Othello)
         assert (native.scoring(), native.left) == (-20, [1, 2, 3, 9])
+        assert getattr(native, "asked", None) == asked
 
 
 def test_isolation_is_found_beside_the_agent(game_of):
