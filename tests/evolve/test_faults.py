@@ -1,5 +1,6 @@
 """A figure names the forfeits and late moves that it rests on, and they never decide a verdict."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import count
 
@@ -103,3 +104,10 @@ def test_a_sequential_test_ends_without_accepting_what_forfeits_show():
     assert void.verdict == "no verdict" and void.games < 100 and not void.notes
     sound = match(STRONG, flaky(WEAK, Penalty.FORFEIT, 10), 400, Sprt(0, 100))
     assert sound.verdict == "H1" and sound.forfeits
+
+
+@pytest.mark.parametrize(("every", "games", "hangs"), [(16, 60, 4), (14, 16, 2), (1, 2, 2)])
+def test_a_hang_loses_one_game_and_only_a_second_soon_after_stops_the_match(every, games, hangs):
+    result = match(flaky(WEAK, Penalty.STALL, every), STRONG)
+    assert (result.games, result.forfeits) == (games, hangs)
+    assert result.endings == +Counter({"forfeit": hangs, "played to the end": games - hangs})
