@@ -1,4 +1,4 @@
-"""The job `ablate --program`: a course file against itself with each term taken out."""
+"""The job `ablate --program`: a program against itself with each term taken out."""
 
 import hashlib
 from functools import partial
@@ -9,7 +9,6 @@ from evolve.play.referee.arena import RefereedArena
 from evolve.players.constants.terms import Term
 from evolve.seeds import derive_seed
 from experiments.programs.course_program import CourseProgram
-from experiments.programs.evaluator import failure_of
 from experiments.programs.stored import use_copy
 from experiments.runs.run import Context, open_run
 from experiments.studies.ablation import match_verdict
@@ -51,7 +50,7 @@ def ablate_program(
                     "name": term.name,
                     "features": [other.name for other in terms if other is not term],
                     "line": term.line,
-                    "code": code.source.line(term.line),
+                    "code": term.code,
                     **elo_metrics(match),
                     "verdict": match_verdict(match, len(terms)),
                     "caveat": match.caveat,
@@ -71,7 +70,7 @@ def _removable_terms(program: CourseProgram, notes: list[str]) -> list[Term]:
     """A term that the code cannot run without gets a note, and no figure."""
     code, terms, obstacles = program.code, [], []
     for term in program.terms():
-        if failure := failure_of(code.game, program.without(term), code.depth):
+        if failure := code.failure(program.without(term)):
             obstacles.append(f"{term.name} cannot be taken out, as the file then fails: {failure}.")
         else:
             terms.append(term)

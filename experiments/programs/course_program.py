@@ -1,59 +1,61 @@
-"""A course file as a program to tune: its constants, and the same file with other numbers."""
+"""A Python program to tune: its constants, and the same files with other weights."""
 
-import ast
 import hashlib
+import math
 import statistics
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from pathlib import Path
 
-from evolve.players.constants.selection import Constant, select_constants
-from evolve.players.constants.source import number_of
+from evolve.players.constants.editing import edited, edited_without, texts_with
+from evolve.players.constants.originals import UserFiles
+from evolve.players.constants.scoring import Scoring
+from evolve.players.constants.selection import Constant, constants_as_released, select_constants
 from evolve.players.constants.terms import Term, find_terms
-from evolve.players.copies import is_copy, original_of
+from evolve.players.copies import original_of
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.hosted_program import HostedProgram
-from evolve.players.python2.conversion import from_python_2, parse
-from evolve.players.wanted import Request
+from evolve.players.wanted import Range, Request
 from evolve.tune.space import Number, Point
-from experiments.programs.course_code import CourseCode
 from experiments.programs.program import Program, Row
-from experiments.programs.survey import Effect, Survey
+from experiments.programs.program_code import ProgramCode
+from experiments.programs.survey import Effect, Survey, Values
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes
 
-SIGNIFICANT_DIGITS = 3
+SIGNIFICANT_DIGITS, UNWRITTEN_DIGITS = 3, 2
 LEAST_ROUNDED = 10  # a weight that was written as an int stays one from here up
+TABLE_STEPS = 5  # a table's last digit is at most its usual cell divided by this
 HOW_TO_ADD = (
-    "Give a term of the evaluator a number, as in `return mine - 1.5 * theirs` for "
-    "`return mine - theirs`, or put the comment `# tune` after a number that should change."
+    "Give the evaluator a second term, as in `return mine - theirs` for `return mine`, or put the "
+    "comment `# tune` after a number that should change."
 )
 
 
 class NothingToTune(InputError):
-    """A file has no constant that matters."""
+    """A program has no constant that matters."""
 
 
 class CourseProgram(Program):
-    """Its parameters are the constants that were seen to matter."""
+    """Its parameters are the constants that were seen to matter, or the `stored` of an old run."""
 
     player: HostedProgram
 
-    def __init__(self, code: CourseCode, requests: Sequence[Request], jobs: int) -> None:
-        self.code = code
+    def __init__(
+        self,
+        code: ProgramCode,
+        requests: Sequence[Request],
+        jobs: int = 1,
+        stored: Sequence[str] | None = None,
+    ) -> None:
+        self.code, self._scoring = code, Scoring(code.sources, code.functions)
         self.inputs = [original_of(each) for each in ProgramFiles.of(code.player.path).files]
-        self._original = original_of(code.source.path)
-        self._converted_from = read_bytes(self._original) if is_copy(code.source.path) else None
-        found = select_constants(code.source, code.functions, requests)
-        survey = Survey(code.game, code.evaluator, code.depth, partial(_edited, code), jobs)
-        self.effects = {
-            constant: effect
-            for constant, effect in survey.effects(found).items()
-            if effect is not Effect.WIN_SCORE
-        }
+        self._files = UserFiles(code.sources, code.player.path)
+        self.effects = self._survey(requests, stored)
         self.constants = [c for c, effect in self.effects.items() if effect is Effect.SOME]
         idle = [
-            f"{constant.name} (line {constant.line}) {effect.value}."
+            f"{constant.table or constant.name} (line {constant.line}) {effect.value}."
             for constant, effect in self.effects.items()
             if effect is not Effect.SOME
         ]
@@ -66,65 +68,65 @@ class CourseProgram(Program):
             code.player, requests, [_parameter(each, usual) for each in self.constants]
         )
         self.notes = [*code.notes, *idle]
-        other_values = {each.name: each.start + 1 for each in self.constants}
-        if self._converted_from and not self._in_original(other_values):
-            self.notes.append(
-                f"The numbers cannot be written into {self._original.name}, so the tuned file is "
-                "the Python 3 that it runs as."
-            )
+        holders = (self._scoring.modules.source_of(p) for c in self.constants for p in c.places)
+        self._homes = self._files.names(list(dict.fromkeys(holders)))
+        self.file_names = list(self.tuned_files({c.name: c.start + 1 for c in self.constants}))
+        self.notes += [
+            f"The numbers cannot be written into {name}, so the tuned file is the Python 3 that it "
+            "runs as."
+            for name in self._files.refused
+        ]
 
     def at(self, point: Point, name: str) -> HostedProgram:
-        values = self.written(point)
-        return replace(_edited(self.code, {c: values[c.name] for c in self.constants}), name=name)
+        return replace(self.code.edited(self.texts(point)), name=name)
 
     def with_values(self, values: Sequence[float]) -> HostedProgram:
-        """The program with just these, unrounded, in the order of `constants`."""
-        return _edited(self.code, dict(zip(self.constants, values, strict=True)))
-
-    @property
-    def file_names(self) -> list[str]:
-        return list(self.tuned_files(self.start))
-
-    def tuned_files(self, point: Point) -> dict[str, bytes]:
-        return dict([self.tuned_file(point)])
+        """In the order of `constants`, and not rounded."""
+        return self._with(dict(zip(self.constants, values, strict=True)))
 
     def written(self, point: Point) -> dict[str, float]:
-        return {each.name: _written(each, float(point[each.name])) for each in self.constants}
+        cells = defaultdict[str, list[float]](list)
+        for each in self.constants:
+            cells[each.table].append(float(point[each.name]))
+        decimals = {table: _decimals(values) for table, values in cells.items() if table}
+        return {
+            each.name: _written(each, float(point[each.name]), decimals.get(each.table))
+            for each in self.constants
+        }
 
-    def text(self, point: Point) -> bytes:
-        return dict(self.at(point, "").edits)[self.code.source.path]
+    def texts(self, point: Point) -> dict[Path, bytes]:
+        """The Python 3 that runs: of the evaluator's file, and of any other with a constant."""
+        values = self.written(point)
+        return self._texts({each: values[each.name] for each in self.constants})
 
-    def tuned_file(self, point: Point) -> tuple[str, bytes]:
-        """Its name and text: the user's own, even in Python 2, but for the numbers."""
-        if text := self._in_original(self.written(point)):
-            return self._original.name, text
-        return self.code.source.path.name, self.text(point)
+    def tuned_files(self, point: Point) -> dict[str, bytes]:
+        """By name: the user's own, even a notebook or Python 2, but for the weights."""
+        texts = self.texts(point)
+        return self.as_handed_in({each.path: texts[each.path] for each in self._homes})
+
+    def as_handed_in(self, texts: Mapping[Path, bytes]) -> dict[str, bytes]:
+        return self._files.written(texts)
 
     def digest(self, point: Point) -> str:
         """It lets a write-up find the runs that are about one program."""
+        texts, first = self.texts(point), self.code.source.path
         files = ProgramFiles.of(self.code.player.path.resolve()).files
-        others = (read_bytes(each) for each in files if each != self.code.source.path)
-        return hashlib.sha256(b"".join([self.text(point), *others])).hexdigest()[:16]
+        others = (texts.get(each) or read_bytes(each) for each in files if each != first)
+        return hashlib.sha256(b"".join([texts[first], *others])).hexdigest()[:16]
 
     def terms(self) -> list[Term]:
-        return find_terms(self.code.source, self.constants, self.code.functions)
+        return find_terms(self._scoring, self.constants)
 
     def without(self, term: Term) -> HostedProgram:
-        player = self.code.with_text(self.code.source.without(term.removal))
-        return replace(player, name=f"without {term.name}")
+        return without(self.code, term)
 
-    def _in_original(self, values: Mapping[str, float]) -> bytes | None:
-        """What it was converted from, with these values, if that converts to the same program."""
-        if self._converted_from is None:
-            return None
-        source, literals = self.code.source, _spread({c: values[c.name] for c in self.constants})
-        try:
-            edited = source.edited_in(self._converted_from, literals)
-        except IndexError:
-            return None
-        text = edited.decode("utf-8-sig", errors="replace")
-        is_same = _numbers_in(from_python_2(text) or text) == _numbers_in(source.edited(literals))
-        return edited if is_same else None
+    def summary(self) -> str:
+        lines: dict[str, str] = {}
+        for each in self.constants:
+            limits = f", in {Range(each.low, each.high)}" if each.has_range else ""
+            what = f"the table {each.table}" if each.table else f"{each.name} = {each.start}"
+            lines.setdefault(what, f"  {what}{limits} (line {each.line})")
+        return "\n".join([f"Tuning in {self.player.name}:", *lines.values()])
 
     def rows(self) -> list[Row]:
         ranges = {row["name"]: row["range"] for row in super().rows()}
@@ -133,26 +135,60 @@ class CourseProgram(Program):
                 "name": constant.name,
                 "start": constant.start,
                 "range": ranges.get(constant.name, ""),
+                "file": self._homes.get(source, source.path.name),
                 "line": constant.line,
-                "places": len(constant.literals),
+                "table": constant.table,
+                "places": len(constant.places),
                 "has_effect": effect is Effect.SOME,
-                "code": self.code.source.line(constant.line),
+                "code": source.line(constant.line),
             }
             for constant, effect in self.effects.items()
+            for source in [self._scoring.modules.source_of(constant.places[0])]
         ]
 
+    def _survey(
+        self, requests: Sequence[Request], stored: Sequence[str] | None
+    ) -> dict[Constant, Effect]:
+        """The constants that matter, and the idle ones that their author may wonder about."""
+        survey = Survey(self.code, self._with)
+        if stored is not None:
+            found = constants_as_released(self._scoring, requests, stored)
+            return dict.fromkeys(survey.marked_if_fractions_fail(found), Effect.SOME)
+        for parts_sides in (False, True):
+            effects = survey.effects(select_constants(self._scoring, requests, parts_sides))
+            if Effect.SOME in effects.values():
+                break
+        known = {each.table for each, effect in effects.items() if effect is Effect.SOME}
+        shown: dict[Constant, Effect] = {}
+        for each, effect in effects.items():
+            is_noise = (
+                each.table in known if each.table else each.is_unwritten and not each.is_chosen
+            )
+            if effect is Effect.SOME or not (
+                is_noise or effect is Effect.WIN_SCORE or not each.start
+            ):
+                shown[each] = effect
+                known.add(each.table)  # one cell speaks for an idle table
+        return shown
 
-def _edited(code: CourseCode, values: Mapping[Constant, float]) -> HostedProgram:
-    return code.with_text(code.source.edited(_spread(values)))
+    def _with(self, values: Values) -> HostedProgram:
+        return self.code.edited(self._texts(values))
+
+    def _texts(self, values: Values) -> dict[Path, bytes]:
+        spread = (constant.spread(value) for constant, value in values.items())
+        places = {place: value for each in spread for place, value in each.items()}
+        return texts_with(self.code.sources, places, edited)
 
 
-def _spread(values: Mapping[Constant, float]) -> dict[ast.expr, float]:
-    spread = (constant.spread_over_literals(value) for constant, value in values.items())
-    return {literal: value for each in spread for literal, value in each.items()}
+def terms_of(code: ProgramCode) -> list[Term]:
+    """By reading alone, so some may never count."""
+    scoring = Scoring(code.sources, code.functions)
+    return find_terms(scoring, select_constants(scoring))
 
 
-def _numbers_in(text: str | bytes) -> list[float | None]:
-    return [number_of(node) for node in ast.walk(parse(text) or ast.Pass())]
+def without(code: ProgramCode, term: Term) -> HostedProgram:
+    player = code.edited(texts_with(code.sources, term.removal, edited_without))
+    return replace(player, name=f"without {term.name}")
 
 
 def _parameter(constant: Constant, usual_size: float) -> Number:
@@ -162,11 +198,22 @@ def _parameter(constant: Constant, usual_size: float) -> Number:
     return Number(name, start, 2 * (abs(start) or usual_size), is_whole=constant.is_whole)
 
 
-def _written(constant: Constant, value: float) -> float:
+def _decimals(cells: Sequence[float]) -> int:
+    """All the cells of a table are rounded alike: to whole numbers, where that loses little."""
+    usual = math.sqrt(statistics.fmean(cell**2 for cell in cells))
+    return max(math.ceil(math.log10(TABLE_STEPS / usual)), 0) if usual else 0
+
+
+def _written(constant: Constant, value: float, decimals: int | None) -> float:
     if value == constant.start:
         return constant.start
     was_int = isinstance(constant.start, int)
     if constant.is_whole or (was_int and abs(value) >= LEAST_ROUNDED and not constant.has_range):
         return round(value)
-    value = min(max(float(f"{value:.{SIGNIFICANT_DIGITS}g}"), constant.low), constant.high)
+    digits = UNWRITTEN_DIGITS if constant.is_unwritten else SIGNIFICANT_DIGITS
+    if decimals is None:
+        value = float(f"{value:.{digits}g}")
+    else:
+        value = round(value, decimals if was_int else decimals + 1)
+    value = min(max(value, constant.low), constant.high)
     return int(value) if was_int and value == int(value) else float(value)

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.protocols.outside_engine import OutsideEngine
 from evolve.players.wanted import read_requests
-from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
+from experiments.programs.program_code import ProgramCode
 from experiments.programs.search_bugs import check_search
 from experiments.runs.run import Context
 from plytune_base.errors import InputError
@@ -15,16 +15,22 @@ from search.player import Limit, Player
 
 
 def open_program(
-    context: Context, player: Player, depth: int, params: str | Sequence[str] | None = None
+    context: Context,
+    player: Player,
+    depth: int,
+    params: str | Sequence[str] | None = None,
+    stored: Sequence[str] | None = None,
 ) -> Program:
+    """`stored` are the parameters of a run that an earlier release began."""
     texts = [params] if isinstance(params, str) else params or []
     requests = read_requests(map(str, texts))
     engine, player = context.engine, player.with_default(Limit(depth))
     if isinstance(player, HostedProgram):
-        code = CourseCode(engine.game, player)
+        code = ProgramCode(engine.game, player)
         code.check_plays()
-        check_search(code)
-        return CourseProgram(code, requests, context.arena.jobs)
+        if stored is None:
+            check_search(code)
+        return CourseProgram(code, requests, stored=stored)
     assert isinstance(player, OutsideEngine)
     return EngineProgram(engine.game, player, requests)
 

@@ -16,6 +16,7 @@ from experiments.programs.course_program import CourseProgram
 from experiments.programs.lesson import MOST_RECORDED, RECORDED_A_MINUTE, Records, Source
 from experiments.programs.program import Program
 from experiments.programs.result import ProgramResult, listing
+from experiments.programs.stored import released_parameters
 from experiments.programs.tuning import ProgramTuning
 from experiments.runs.migration import EARLIER_DEPTH, EARLIER_SAMPLER, EARLIER_TUNE_GAMES
 from experiments.runs.run import Context
@@ -218,7 +219,12 @@ def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progr
             if not isinstance(player, OutsideEngine):
                 raise InputError(f"{LIMITS_ARE_FOR} A file is tuned at a --depth.")
             player = player.with_default(Limit(options.depth, options.nodes, options.time))
-        program = open_program(context, player, options.depth or PROGRAM_DEPTH, options.param)
+        stored = None
+        if not options.list_only and (options.teacher, options.records) == (None, None):
+            known = {"program": player.name, "seed": options.seed, "sampler": sampler_name(sampler)}
+            stored = released_parameters(context.workspace, options.name, known, options.games)
+        depth = options.depth or PROGRAM_DEPTH
+        program = open_program(context, player, depth, options.param, stored)
         program.notes[:0] = resolver.notes
         if options.list_only:
             return listing(program)

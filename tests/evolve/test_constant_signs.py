@@ -4,9 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from evolve.players.constants.editing import edited
+from evolve.players.constants.scoring import Scoring
 from evolve.players.constants.selection import select_constants
 from evolve.players.constants.source import Source
-from evolve.players.python2.conversion import from_python_2
 
 
 def source_of(expression):
@@ -42,23 +43,16 @@ def scores(text):
 )
 def test_a_negative_constant_gives_its_sign_to_the_operator_where_that_is_exact(before, after):
     source = source_of(before)
-    edited = source.edited(sevens(source, -2.34))
-    assert edited == source_of(after).data
-    assert scores(edited) == scores(source_of(before.replace("7", "(-2.34)")).data)
+    text = edited(source, sevens(source, -2.34))
+    assert text == source_of(after).data
+    assert scores(text) == scores(source_of(before.replace("7", "(-2.34)")).data)
 
 
 def test_a_file_whose_signs_changed_can_be_tuned_again():
     source = source_of("4 * a + 3 * x - 5 * a * x // 2")
     for _ in range(2):
-        constants = select_constants(source, source.tree.body, [])[:3]
+        constants = select_constants(Scoring([source], source.tree.body))[:3]
         assert [abs(each.start) for each in constants] == [4, 3, 5]
-        negated = {each.literals[0]: -each.start for each in constants}
-        source = Source(source.path, source.edited(negated))
+        negated = {each.places[0]: -each.start for each in constants}
+        source = Source(source.path, edited(source, negated))
     assert source.data == source_of("4 * a + 3 * x - (5) * a * x // 2").data
-
-
-def test_signs_change_in_a_python_2_file_too():
-    original = "def score(a, x):\n\tprint a\n\treturn a + 7 * x - 7 / x\n"
-    source = Source(Path("mine.py"), from_python_2(original).encode())
-    edited = source.edited_in(original.encode(), sevens(source, -2))
-    assert edited.decode().endswith("return a - 2 * x - (-2) / x\n")

@@ -1,14 +1,38 @@
 """What to call a literal, in its author's own words."""
 
 import ast
+import re
 
-from evolve.players.constants.data_flow import COMBINING, CONVERTING, default_of
-from evolve.players.constants.source import Container, Source, name_of
+from evolve.players.constants.data_flow import COMBINING, CONVERTING, OWNERS, default_of
+from evolve.players.constants.likeness import SIDES, guards
+from evolve.players.constants.source import Container, Syntax, name_of, number_of, words_in
 
 VAGUE = {"self", "len", "score", "total", "value", "val", "result", "evaluation", "h", "s"}
+HOLDERS = {"game", "state", "position", "grid", "array", "row", "col", "count", "get", "lower"}
+LONGEST_NAME = 40
 
 
-def declared_name(source: Source, literal: ast.expr) -> str:
+def weight_name(source: Syntax, weight: ast.expr) -> str:
+    """A number that is all of a score, as in `score += 5`, goes by the test that it is under."""
+    if number_of(weight) is None:
+        return _term_name(source, weight)
+    name = _parameter_given(source, weight) or literal_name(source, weight)
+    if len(name) == 1 and isinstance(statement := source.statement(weight), ast.Assign):
+        name = name_of(statement.targets[0]) or name
+    what = "_".join(word for word in name.lower().split("_") if word not in SIDES)
+    is_vague = what in VAGUE or name == source.function_name(weight)
+    is_alone = not isinstance(source.parent[weight], ast.BinOp)
+    if is_vague and is_alone and (tests := guards(source, weight)) and tests[0].holds:
+        return _test_name(tests[0].test) or name
+    return name
+
+
+def literal_name(source: Syntax, literal: ast.expr) -> str:
+    """Stored runs know their constants by these names."""
+    return declared_name(source, literal) or inline_name(source, literal)
+
+
+def declared_name(source: Syntax, literal: ast.expr) -> str:
     """`CORNER` or `w[2]`, if the literal is all that a name or a cell is given."""
     node: ast.AST = literal
     indices = ""
@@ -38,7 +62,7 @@ def declared_name(source: Source, literal: ast.expr) -> str:
         node = parent
 
 
-def inline_name(source: Source, literal: ast.AST) -> str:
+def inline_name(source: Syntax, literal: ast.AST) -> str:
     """What it multiplies, or else what it goes into, or the test or function that it is under."""
     parent, statement = source.parent[literal], source.statement(literal)
     candidates: list[ast.AST] = []
@@ -54,6 +78,61 @@ def inline_name(source: Source, literal: ast.AST) -> str:
     functions = (each.name for each in source.ancestors(literal) if hasattr(each, "name"))
     plain = [name for name in names if name in VAGUE - {"self", "len"}]
     return next(telling, None) or next(iter(plain), None) or next(functions, "number")
+
+
+def _parameter_given(source: Syntax, literal: ast.expr) -> str:
+    """What one of the program's own functions calls it, if it is an argument."""
+    call = source.parent[literal]
+    if not (isinstance(call, ast.Call) and literal in call.args):
+        return ""
+    for node in source.nodes:
+        if isinstance(node, ast.FunctionDef) and node.name == name_of(call.func):
+            names = [each.arg for each in node.args.args if each.arg not in OWNERS]
+            return dict(zip(call.args, names, strict=False)).get(literal, "")
+    return ""
+
+
+def _term_name(source: Syntax, term: ast.expr) -> str:
+    """`theirs`, or `opponent_moves` for `len(self.get_moves(board, opponent))`."""
+    match term:
+        case ast.Name(name) | ast.Attribute(_, name):
+            return name
+        case ast.BinOp(ast.Name(name), ast.Mult()) | ast.BinOp(_, ast.Mult(), ast.Name(name)):
+            return name
+        case ast.Subscript(ast.Name(), index) if number_of(index) is not None:
+            return ast.unparse(term)
+    names = [name.removeprefix("get_") for name in _telling_names(term)]
+    sides = [name for name in names if SIDES.intersection(words_in(name)[:1])]
+    what = next((name for name in names if name not in sides), "")
+    whose = sides[:1] if SIDES.isdisjoint(words_in(what)) else []
+    return "_".join(filter(None, [*whose, what])) or inline_name(source, term)
+
+
+def _test_name(test: ast.expr) -> str:
+    """`mine_3_empty_1` for `mine == 3 and empty == 1`, or nothing if it has no short name."""
+    match test:
+        case ast.BoolOp(ast.And(), parts):
+            names = list(map(_test_name, parts))
+        case ast.Compare(_, [ast.Eq() | ast.Is()], [ast.Attribute(_, name)]) if name.isupper():
+            names = [name]  # such as chess.PAWN
+        case ast.Compare(left, [ast.Eq() | ast.GtE()], [right]):
+            value = ast.unparse(right).replace(" ", "").strip("'")
+            is_whose = not SIDES.isdisjoint(words_in(value)) and isinstance(
+                right, ast.Name | ast.Attribute
+            )
+            names = [*(_telling_names(left)[:1] or [""]), *[value] * (not is_whose)]
+        case ast.Call(function):
+            names = [name_of(function)]
+        case _:
+            names = [name_of(test)]
+    name = "_".join(names)
+    return name if all(names) and re.fullmatch(rf"[\w-]{{1,{LONGEST_NAME}}}", name) else ""
+
+
+def _telling_names(node: ast.AST) -> list[str]:
+    ignored = (VAGUE - {"score", "value"}) | HOLDERS | COMBINING | CONVERTING
+    names = (name for name in _names_in(node) if name not in ignored and len(name) > 1)
+    return [name for name in names if words_in(name)[-1:] != ["board"]]
 
 
 def _target(target: ast.expr) -> str:

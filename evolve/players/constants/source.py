@@ -1,13 +1,12 @@
-"""A Python file's syntax and its bytes, so that a number can change and nothing else does."""
+"""A Python file's syntax and its bytes, so that a weight can change and nothing else does."""
 
 import ast
 import codecs
 import io
-import math
 import re
 import tokenize
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
@@ -16,27 +15,17 @@ from plytune_base.errors import InputError
 
 Function = ast.FunctionDef | ast.Lambda
 Container = ast.List | ast.Tuple | ast.Dict
-Span = Callable[[ast.expr], tuple[int, int]]  # where a node's text lies among a file's bytes
 
-_FILLING = rb"(?:[\s\\]|#[^\r\n]*)*+"  # spaces, line breaks and comments
-_SIGN_BETWEEN = re.compile(rb"(?:%b\))*+%b([+-]%b)" % (_FILLING, _FILLING, _FILLING))
-_OPPOSITES = {b"+": b"-", b"-": b"+"}
+FILLING = rb"(?:[\s\\]|#[^\r\n]*)*+"  # spaces, line breaks and comments
+_CLOSING = re.compile(FILLING + rb"\)")
 
 
-class Source:
-    def __init__(self, path: Path, data: bytes) -> None:
-        self.path, self.data = path, data
-        body = data.removeprefix(codecs.BOM_UTF8)
-        self._lines = body.splitlines(keepends=True)
-        self._starts = list(accumulate(map(len, self._lines), initial=len(data) - len(body)))
-        try:
-            self._encoding, _ = tokenize.detect_encoding(iter(self._lines).__next__)
-            with warnings.catch_warnings(action="ignore"):  # of the author's escapes, say
-                self.tree: ast.Module = _OldDivisions().visit(ast.parse(data))
-        except (SyntaxError, ValueError, RecursionError) as error:
-            raise InputError(f"{path} is not Python 3 as it stands: {error}") from None
-        self.nodes = list(ast.walk(self.tree))
-        self.parent = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+class Syntax:
+    """The nodes of one file, or of several."""
+
+    nodes: list[ast.AST]
+    parent: dict[ast.AST, ast.AST]
+    negatives: set[ast.expr]  # as in -3, but not in -(3)
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         while node in self.parent:
@@ -44,6 +33,11 @@ class Source:
 
     def statement(self, node: ast.AST) -> ast.stmt:
         return next(each for each in self.ancestors(node) if isinstance(each, ast.stmt))
+
+    def function_name(self, node: ast.AST) -> str:
+        """Of the innermost function around it, if there is one."""
+        functions = (each for each in self.ancestors(node) if isinstance(each, ast.FunctionDef))
+        return next((each.name for each in functions), "")
 
     def numbers(self, within: ast.AST) -> list[ast.expr]:
         """The literals in the order of the text, each with its minus sign."""
@@ -56,13 +50,38 @@ class Source:
         ]
         return sorted(found, key=place)
 
+    def is_divisor(self, node: ast.AST) -> bool:
+        match self.parent.get(node):
+            case ast.BinOp(_, op, right) | ast.AugAssign(_, op, right):
+                return right is node and isinstance(op, ast.Div | ast.FloorDiv)
+        return False
+
     def signed(self, literal: ast.expr) -> ast.expr:
         parent = self.parent[literal]
-        if isinstance(parent, ast.UnaryOp) and number_of(parent) is not None:
-            start, end = self._span(parent)
-            if re.fullmatch(rb"-[ \t]*[\w.+-]+", self.data[start:end]):  # but not -(3)
-                return parent
-        return literal
+        return parent if isinstance(parent, ast.UnaryOp) and parent in self.negatives else literal
+
+
+class Source(Syntax):
+    def __init__(self, path: Path, data: bytes) -> None:
+        self.path, self.data = path, data
+        body = data.removeprefix(codecs.BOM_UTF8)
+        self._lines = body.splitlines(keepends=True) or [b""]
+        self._starts = list(accumulate(map(len, self._lines), initial=len(data) - len(body)))
+        try:
+            self._encoding, _ = tokenize.detect_encoding(iter(self._lines).__next__)
+            with warnings.catch_warnings(action="ignore"):  # of the author's escapes, say
+                self.tree: ast.Module = _OldDivisions().visit(ast.parse(data))
+        except (SyntaxError, ValueError, RecursionError) as error:
+            raise InputError(f"{path} is not Python 3 as it stands: {error}") from None
+        self.nodes = list(ast.walk(self.tree))
+        self.parent = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        self.negatives = {
+            node
+            for node in self.nodes
+            if isinstance(node, ast.UnaryOp)
+            and number_of(node) is not None
+            and re.fullmatch(rb"-[ \t]*[\w.+-]+", data[slice(*self.span(node))])
+        }
 
     def line(self, number: int) -> str:
         return self._lines[number - 1].decode(self._encoding, "replace").strip()
@@ -72,89 +91,25 @@ class Source:
         tokens = tokenize.generate_tokens(text.readline)
         return {token.start[0]: token.string for token in tokens if token.type == tokenize.COMMENT}
 
-    def edited(self, values: Mapping[ast.expr, float]) -> bytes:
-        """The file with other values for some literals."""
-        return self._replaced(values, self.data, self._span)
-
-    def edited_in(self, original: bytes, values: Mapping[ast.expr, float]) -> bytes:
-        """The same edit to a file that this one was converted from, line for line.
-
-        Raises IndexError if a literal is not there.
-        """
-        lines = original.splitlines(keepends=True)
-
-        def span(literal: ast.expr) -> tuple[int, int]:
-            (start, end), number = self._span(literal), literal.lineno - 1
-            text = self.data[start:end]
-            edge = b"" if text.startswith(b"-") else rb"(?<![\w.])"
-            alike = re.compile(rb"%b%b[lL]?(?![\w.])" % (edge, re.escape(text)))
-            earlier = len(alike.findall(self.data, self._starts[number], start))
-            line_start = sum(map(len, lines[:number]))
-            twins = alike.finditer(original, line_start, line_start + len(lines[number]))
-            return list(twins)[earlier].span()
-
-        return self._replaced(values, original, span)
-
-    def without(self, parts: Mapping[ast.expr, float]) -> bytes:
-        """The file with a number for each part. For a divisor, 0 means that the quotient is."""
-        data, values = bytearray(self.data), {}
-        for part, value in parts.items():
-            if parts.keys().isdisjoint(self.ancestors(part)):
-                values[part] = value
-            if self.is_divisor(part) and value == 0 and part in values:
-                dividend = _left(self.parent[part])
-                assert isinstance(dividend, ast.expr)
-                operator = slice(self._span(dividend)[1], self._span(part)[0])
-                data[operator] = data[operator].replace(b"//", b" /")  # -1 // inf is not 0
-                values[part] = math.inf
-        return self._replaced(values, bytes(data), self._span)
-
-    def is_divisor(self, node: ast.AST) -> bool:
-        match self.parent.get(node):
-            case ast.BinOp(_, op, right) | ast.AugAssign(_, op, right):
-                return right is node and isinstance(op, ast.Div | ast.FloorDiv)
-        return False
-
-    def _replaced(self, values: Mapping[ast.expr, float], data: bytes, span: Span) -> bytes:
-        for node in sorted(values, key=place, reverse=True):
-            if (value := values[node]) == number_of(node):
-                continue
-            (start, end), parent = span(node), self.parent[node]
-            text = "1e999" if value == math.inf else repr(value)
-            is_base = isinstance(getattr(parent, "op", None), ast.Pow) and _left(parent) is node
-            sign, may_flip = self._sign_before(node)
-            if text.startswith("-") and may_flip and data.endswith(sign, 0, start):
-                at, text = start - len(sign), text[1:]
-                data = data[:at] + _OPPOSITES[sign[:1]] + data[at + 1 :]
-            follows_sign = sign or data[:start].rstrip(b" \t")[-1:] in _OPPOSITES
-            breaks = "\n" * ((node.end_lineno or 0) - node.lineno)  # every line stays where it is
-            if breaks or (text.startswith("-") and (is_base or follows_sign)):
-                text = f"({text}{breaks})"
-            if data[start - 1 : start].isalpha():  # as in return-1
-                text = f" {text}"
-            data = data[:start] + text.encode() + data[end:]
-        return data
-
-    def _sign_before(self, literal: ast.expr) -> tuple[bytes, bool]:
-        """The text from a binary plus or minus up to a literal, and whether it can take its sign.
-
-        `a + -2 * x` is exactly `a - 2 * x`, which does not hold with `//`, `%` or `**`.
-        """
-        term, is_exact = literal, True
-        while isinstance(parent := self.parent[term], ast.BinOp) and parent.left is term:
-            term, is_exact = parent, is_exact and isinstance(parent.op, ast.Mult | ast.Div)
-        if not isinstance(parent, ast.BinOp):
-            return b"", False
-        found = _SIGN_BETWEEN.fullmatch(
-            self.data, self._span(parent.left)[1], self._span(literal)[0]
-        )
-        # The 5 of `5 - 2 * x` would no longer be taken for a weight.
-        may_flip = is_exact and (isinstance(parent.op, ast.Sub) or number_of(parent.left) is None)
-        return (found[1], may_flip) if found else (b"", False)
-
-    def _span(self, node: ast.expr) -> tuple[int, int]:
+    def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
+        """Where a node's text lies among the file's bytes."""
         assert node.end_lineno and node.end_col_offset is not None
-        return self._offset(*place(node)), self._offset(node.end_lineno, node.end_col_offset)
+        start = self._offset(node.lineno, node.col_offset)
+        return start, self._offset(node.end_lineno, node.end_col_offset)
+
+    def bracketed_span(self, term: ast.expr) -> tuple[int, int]:
+        """The span of an operand or an assigned value, with the brackets that are around it."""
+        (start, end), whole = self.span(term), self.parent[term]
+        assert isinstance(whole, ast.expr | ast.stmt)
+        first, last = self.span(whole)
+        while closing := _CLOSING.match(self.data, end, last):
+            if (opening := self.data.rfind(b"(", first, start)) < 0:
+                break
+            start, end = opening, closing.end()
+        return start, end
+
+    def is_bracketed(self, term: ast.expr) -> bool:
+        return self.bracketed_span(term) != self.span(term)
 
     def _offset(self, line: int, column: int) -> int:
         """`ast` counts columns in bytes of UTF-8, whatever the file's own encoding."""
@@ -172,10 +127,6 @@ class _OldDivisions(ast.NodeTransformer):
         return node
 
 
-def _left(operation: ast.AST) -> ast.AST:
-    return next(ast.iter_child_nodes(operation))
-
-
 def place(node: ast.expr) -> tuple[int, int]:
     return node.lineno, node.col_offset
 
@@ -187,6 +138,16 @@ def number_of(node: ast.AST | None) -> int | float | None:
         case ast.UnaryOp(op=ast.USub(), operand=ast.Constant() as operand):
             return None if (size := number_of(operand)) is None else -size
     return None
+
+
+def weight_at(node: ast.expr) -> int | float:
+    """A literal's value, or the 1 that nobody writes before a term."""
+    return 1 if (value := number_of(node)) is None else value
+
+
+def is_sum(node: ast.AST | None) -> bool:
+    """Or a difference, or a statement with += or -=."""
+    return isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Add | ast.Sub)
 
 
 def name_of(node: ast.AST) -> str:

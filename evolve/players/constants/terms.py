@@ -6,49 +6,73 @@ its quotient goes. An exponent or a threshold stays, and its term goes by its we
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evolve.players.constants.data_flow import DEEPEST, DataFlow, Keys
+from evolve.players.constants.naming import weight_name
+from evolve.players.constants.scoring import Scoring
 from evolve.players.constants.selection import Constant
-from evolve.players.constants.source import Function, Source, name_of, number_of
+from evolve.players.constants.source import Function, Syntax, name_of, number_of
 
 LONGEST_NAME = 50
-FEWEST_CELLS = 31  # of a square table that is written as one long list
 
 
 @dataclass(frozen=True)
 class Term:
     name: str
+    file: str
     line: int
-    removal: dict[ast.expr, float]  # for `Source.without`
+    code: str  # that line
+    removal: dict[ast.expr, float]  # for `edited_without`
 
 
-def find_terms(
-    source: Source, constants: Sequence[Constant], evaluators: Sequence[Function]
-) -> list[Term]:
-    """One for each weight, quotient or square table, and one for the parts of a sum with none."""
-    flow = DataFlow(source)
-    uses = _scaling_uses(source, flow, evaluators)
+def find_terms(scoring: Scoring, constants: Sequence[Constant]) -> list[Term]:
+    """One for each weight, quotient or table, and one for each part of a sum that has none."""
+    modules = scoring.modules
+    uses = _scaling_uses(modules, scoring.flow, scoring.evaluators)
     by_name = defaultdict[str, list[ast.expr]](list)
-    for constant in constants:
-        holder = source.parent[constant.literals[0]]
-        is_cell = constant.name.count("[") > 1 or len(source.numbers(holder)) >= FEWEST_CELLS
-        name = constant.name.partition("[")[0] if is_cell else constant.name
-        by_name[name] += (each for each in constant.literals if each in uses and number_of(each))
-    terms: list[Term] = []
+    for constant in (each for each in constants if not each.is_unwritten):
+        used = (each for each in constant.places if each in uses and number_of(each))
+        by_name[constant.table or constant.name] += used
+    found: list[tuple[str, ast.expr, dict[ast.expr, float]]] = []
     for name, literals in by_name.items():
-        removal = {use: _neutral(source, use) for each in literals for use in uses[each]}
-        if removal and all(removal != term.removal for term in terms):
-            terms.append(Term(name, literals[0].lineno, removal))
+        removal = {use: _neutral(modules, use) for each in literals for use in uses[each]}
+        if removal and all(removal != other for _, _, other in found):
+            found.append((name, literals[0], removal))
     weights = {each for literals in by_name.values() for each in literals}
-    shapers = {each for constant in constants for each in constant.literals} - weights
-    terms += _unweighted(flow, weights, shapers, evaluators)
-    return sorted(terms, key=lambda term: term.line)
+    for parts in _bare_terms(scoring, weights, len(found)):
+        is_long = number_of(parts[0]) or len(ast.unparse(parts[0])) > LONGEST_NAME
+        name = weight_name(modules, parts[0]) if is_long else ast.unparse(parts[0])
+        name = next((each.name for each in constants if parts[0] in each.places), name)
+        is_taken = any(name == other for other, _, _ in found)
+        found.append(
+            (f"{name}@{parts[0].lineno}" if is_taken else name, parts[0], dict.fromkeys(parts, 0))
+        )
+    return [
+        Term(name, source.path.name, first.lineno, source.line(first.lineno), removal)
+        for name, first, removal in sorted(found, key=lambda each: modules.position(each[1])[:2])
+        for source in [modules.source_of(first)]
+    ]
+
+
+def _bare_terms(
+    scoring: Scoring, weights: set[ast.expr], others: int, parts_sides: bool = False
+) -> list[list[ast.expr]]:
+    """Such as `mine` in `mine - 1.5 * theirs`. The halves of `mine - theirs` are a last resort."""
+    parts: list[list[ast.expr]] = []
+    halves: list[list[ast.expr]] = []
+    for each in scoring.sums(parts_sides):
+        if not each.is_weighted and len(each.bare) + len(each.others) > 1:
+            bare = [idea for idea in each.bare if weights.isdisjoint(scoring.flow.literals(idea))]
+            (halves if each.is_a_difference and not each.others else parts).extend(bare)
+    if not (parts or halves or others or parts_sides):
+        return _bare_terms(scoring, weights, others, parts_sides=True)
+    return parts if len(parts) + others > 1 else parts + halves
 
 
 def _scaling_uses(
-    source: Source, flow: DataFlow, evaluators: Sequence[Function]
+    source: Syntax, flow: DataFlow, evaluators: Sequence[Function]
 ) -> dict[ast.expr, set[ast.expr]]:
     """By literal: where it, or its name, scales or adds to the score, or the divisor it is in."""
     uses = defaultdict[ast.expr, set[ast.expr]](set)
@@ -72,7 +96,7 @@ def _scaling_uses(
     return dict(uses)
 
 
-def _only_shapes(source: Source, node: ast.expr, is_fixed: bool) -> bool:
+def _only_shapes(source: Syntax, node: ast.expr, is_fixed: bool) -> bool:
     """Whether it is an exponent, or the fixed base or bound of something that varies."""
     match source.parent[node]:
         case ast.BinOp(_, ast.Pow(), exponent) | ast.AugAssign(_, ast.Pow(), exponent):
@@ -82,7 +106,7 @@ def _only_shapes(source: Source, node: ast.expr, is_fixed: bool) -> bool:
     return False
 
 
-def _neutral(source: Source, use: ast.expr) -> float:
+def _neutral(source: Syntax, use: ast.expr) -> float:
     """1 for a bonus such as `if is_king: value *= 2`, since 0 would take all of `value` away."""
     statement = source.parent[use]
     match statement, source.parent.get(statement):
@@ -92,31 +116,3 @@ def _neutral(source: Source, use: ast.expr) -> float:
             scalings = (getattr(source.parent[each], "op", None) for each in same)
             return int(all(isinstance(op, ast.Mult | ast.Div | ast.FloorDiv) for op in scalings))
     return 0
-
-
-def _unweighted(
-    flow: DataFlow, weights: set[ast.expr], shapers: set[ast.expr], evaluators: Sequence[Function]
-) -> Iterator[Term]:
-    """Such as `mine` in `return mine - 1.5 * theirs`.
-
-    Those of one sum go together, but for any that has an exponent or a bound of its own.
-    """
-    for statement in (node for function in evaluators for node in ast.walk(function)):
-        if not (isinstance(statement, ast.Return | ast.Assign) and statement.value):
-            continue
-        found = {part: flow.literals([part]) for part in _summands(statement.value)}
-        varying = [part for part in found if number_of(part) is None]
-        bare = [part for part in varying if not found[part] & weights]
-        has_constant = any(each & (weights | shapers) for each in found.values())
-        shaped = [[part] for part in bare if found[part] & shapers]
-        for parts in (*shaped, [part for part in bare if [part] not in shaped]):
-            if has_constant and 0 < len(parts) < len(varying):
-                name = ", ".join(map(ast.unparse, parts))[:LONGEST_NAME]
-                yield Term(name, parts[0].lineno, dict.fromkeys(parts, 0))
-
-
-def _summands(node: ast.expr) -> Iterator[ast.expr]:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub):
-        yield from (*_summands(node.left), *_summands(node.right))
-    else:
-        yield node

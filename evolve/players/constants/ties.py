@@ -1,15 +1,41 @@
 """Literals that stand for one weight, and so must change together."""
 
 import ast
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 
-import numpy as np
-
+from evolve.players.constants.likeness import (
+    COLOURS,
+    SECOND_COLOURS,
+    asks_the_side,
+    circumstances,
+    guards,
+    likeness,
+    piece_letter,
+    plain_words,
+    sides_in,
+)
+from evolve.players.constants.modules import Modules
 from evolve.players.constants.naming import declared_name, inline_name
-from evolve.players.constants.source import Source, number_of, place, words_in
+from evolve.players.constants.source import (
+    Container,
+    Syntax,
+    is_sum,
+    number_of,
+    weight_at,
+    words_in,
+)
+from evolve.players.constants.tables import (
+    Link,
+    Pair,
+    copied_cells,
+    mirrored_cells,
+    mirrored_entries,
+    table_around,
+)
+
+Tie = dict[ast.expr, int]  # each place of one weight, and -1 where it stands negated
 
 SIDE_WORDS = {
     "white",
@@ -35,50 +61,101 @@ SIDE_WORDS = {
     "side",
     "player",
 }
-SMALLEST_TABLE = 4  # rows; nine numbers in a list are more likely weights than a board
-
-Pair = tuple[ast.expr, ast.expr]
 
 
-def tie(source: Source, literals: Sequence[ast.expr]) -> list[list[ast.expr]]:
+def tie(modules: Modules, literals: Sequence[ast.expr], can_turn: bool) -> list[Tie]:
     """The literals in groups, which are in the order of the text. A group's have one size."""
-    group_of = {literal: [literal] for literal in literals}
-    inline = [each for each in literals if not declared_name(source, each)]
-    for one, other in (*_table_pairs(source), *_colour_pairs(source, inline)):
+    tables = list(dict.fromkeys(filter(None, (table_around(modules, each) for each in literals))))
+    inline = [each for each in literals if not declared_name(modules, each)]
+    pairs = [
+        *(pair for table in tables for pair in mirrored_cells(table, can_turn)),
+        *mirrored_entries(modules, literals),
+        *(pair for pair in _colour_pairs(modules, inline) if _differ_only_in_side(modules, pair)),
+        *_repeated(modules, literals),
+    ]
+    return joined(literals, [*copied_cells(modules, tables), *map(link, pairs)])
+
+
+def tie_as_released(modules: Modules, literals: Sequence[ast.expr]) -> list[Tie]:
+    """The fewer ties of release 0.1, by which its stored runs go on."""
+    tables = set(filter(None, (table_around(modules, each) for each in literals)))
+    inline = [each for each in literals if not declared_name(modules, each)]
+    mirrored = (pair for table in tables for pair in mirrored_cells(table, True, is_strict=True))
+    return joined(literals, map(link, [*mirrored, *_colour_pairs(modules, inline)]))
+
+
+def link(pair: Pair) -> Link:
+    return *pair, 1 if weight_at(pair[0]) == weight_at(pair[1]) else -1
+
+
+def joined(places: Sequence[ast.expr], links: Iterable[Link]) -> list[Tie]:
+    """Each group keeps the order of `places`, and its first has the sign 1."""
+    group_of = {each: {each: 1} for each in places}
+    for one, other, sign in links:
         if one in group_of and other in group_of and group_of[one] is not group_of[other]:
-            joined = sorted(group_of[one] + group_of[other], key=place)
-            group_of |= dict.fromkeys(joined, joined)
-    return [group for literal, group in group_of.items() if group[0] is literal]
+            group, turn = group_of[one], sign * group_of[one][one] * group_of[other][other]
+            for each, own in group_of[other].items():
+                group[each], group_of[each] = turn * own, group
+    ties: dict[int, Tie] = {}
+    for each in places:
+        group = group_of[each]
+        tied = ties.setdefault(id(group), {})
+        tied[each] = group[each] * group[next(iter(tied), each)]
+    return list(ties.values())
 
 
-def _table_pairs(source: Source) -> Iterator[Pair]:
-    """Cells that a turn or reflection swaps, if it leaves their table the same or negates it."""
-    for cells in filter(None, map(_square_table, source.nodes)):
-        size = math.isqrt(len(cells))
-        values = np.array([number_of(cell) for cell in cells], float)
-        grid = np.arange(len(cells)).reshape(size, size)
-        for image in (
-            np.rot90(each, turns).ravel() for each in (grid, grid.T) for turns in range(4)
-        ):
-            if any((values[image] == sign * values).all() for sign in (1, -1)):
-                is_same = (values[image] == values).all()
-                pairs = zip(cells, (cells[index] for index in image), strict=True)
-                yield from (pair for pair in pairs if is_same or number_of(pair[0]))
+def _repeated(modules: Modules, literals: Sequence[ast.expr]) -> Iterator[Pair]:
+    """One number typed again for another square, direction or colour."""
+    alike = defaultdict[Hashable, list[ast.expr]](list)
+    for literal in literals:
+        if not isinstance(modules.parent[literal], Container | ast.arguments | ast.keyword):
+            alike[abs(weight_at(literal)), _role_of(modules, literal)].append(literal)
+    return (pair for group in alike.values() for pair in pairwise(group))
 
 
-def _square_table(node: ast.AST) -> list[ast.expr]:
-    """The cells of a square table of literals, written in rows or in one long list."""
-    if not isinstance(node, ast.List | ast.Tuple):
-        return []
-    rows = [row.elts for row in node.elts if isinstance(row, ast.List | ast.Tuple)]
-    cells = [cell for row in rows for cell in row] or node.elts
-    size = math.isqrt(len(cells))
-    is_square = size**2 == len(cells) and all(len(row) == size for row in rows)
-    is_board = size >= SMALLEST_TABLE if rows else size > SMALLEST_TABLE + 1
-    return cells if is_square and is_board and None not in map(number_of, cells) else []
+def _role_of(modules: Modules, literal: ast.expr) -> Hashable:
+    """What it multiplies, where that goes and when, and whether that is good for its side."""
+    term, statement = literal, modules.statement(literal)
+    while isinstance(holder := modules.parent[term], ast.BinOp | ast.UnaryOp) and not is_sum(
+        holder
+    ):
+        term = holder
+    targets = getattr(statement, "targets", [getattr(statement, "target", ast.Pass())])
+    is_taken = (
+        isinstance(getattr(holder, "op", None), ast.Sub) and getattr(holder, "left", 0) != term
+    )
+    sign = -1 if is_taken != (weight_at(literal) < 0) else 1
+    tests = [guard.test for guard in guards(modules, literal) if not asks_the_side(guard.test)]
+    if any(SECOND_COLOURS & sides_in(each) for each in (term, *tests)):
+        sign *= 1 if COLOURS & sides_in(targets[0]) else -1
+    is_named = isinstance(holder, ast.Assign | ast.AnnAssign) and term is literal
+    if is_named and not tests:  # WHITE_KING and BLACK_KING, but not MY_KING and THEIR_KING
+        colours = COLOURS & sides_in(targets[0])
+        return (likeness(targets[0]), modules.function_name(literal)) if colours else literal
+    what: Hashable = likeness(term) if term is not literal else type(holder).__name__
+    if term is literal and isinstance(holder, ast.BinOp | ast.Call):
+        what = likeness(holder), list(ast.iter_child_nodes(holder)).index(literal)
+    function = plain_words(modules.function_name(literal))
+    sign = 0 if _piece_tested(modules, literal) else sign
+    return function, circumstances(modules, literal), likeness(targets[0]), what, sign
 
 
-def _colour_pairs(source: Source, literals: Sequence[ast.expr]) -> Iterator[Pair]:
+def _piece_tested(modules: Modules, literal: ast.expr) -> str:
+    tests = (guard.test for guard in guards(modules, literal)[:1])
+    return "".join(piece_letter(node) for test in tests for node in ast.walk(test))
+
+
+def _differ_only_in_side(modules: Modules, pair: Pair) -> bool:
+    """Not so a bishop, "b", and a knight, nor one side's threes and its twos."""
+    if len({_piece_tested(modules, each) for each in pair} - {""}) > 1:
+        return False
+    first, second = ([guard.test for guard in guards(modules, each)[:1]] for each in pair)
+    if not (first and second) or sides_in(first[0]) != sides_in(second[0]):
+        return True
+    return len({tuple(test for test, _ in circumstances(modules, each)) for each in pair}) == 1
+
+
+def _colour_pairs(source: Syntax, literals: Sequence[ast.expr]) -> Iterator[Pair]:
     """One weight written once for each side."""
     free = list(literals)
     for one, other in (*_by_name(source, literals), *_by_branch(source, literals)):
@@ -87,7 +164,7 @@ def _colour_pairs(source: Source, literals: Sequence[ast.expr]) -> Iterator[Pair
             yield one, other
 
 
-def _by_name(source: Source, literals: Sequence[ast.expr]) -> Iterator[Pair]:
+def _by_name(source: Syntax, literals: Sequence[ast.expr]) -> Iterator[Pair]:
     """As in `3 * my_kings - 3 * their_kings`."""
     alike = defaultdict(list)
     for literal in literals:
@@ -98,9 +175,10 @@ def _by_name(source: Source, literals: Sequence[ast.expr]) -> Iterator[Pair]:
         yield from ((a, b) for (a, of_a), (b, of_b) in combinations(group, 2) if of_a != of_b)
 
 
-def _by_branch(source: Source, literals: Sequence[ast.expr]) -> Iterator[Pair]:
+def _by_branch(source: Syntax, literals: Sequence[ast.expr]) -> Iterator[Pair]:
     """As in `score += 3` if a piece is white, and else `score -= 3`."""
-    for node in reversed(source.nodes):  # inner ones first
+    around = {holder for each in literals for holder in source.ancestors(each)}
+    for node in (each for each in reversed(source.nodes) if each in around):  # inner ones first
         if isinstance(node, ast.If | ast.IfExp) and _asks_whose(node.test):
             inside = [each for each in literals if node in source.ancestors(each)]
             arm = node.body if isinstance(node.body, list) else [node.body]

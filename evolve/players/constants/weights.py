@@ -7,10 +7,9 @@ from evolve.players.constants.data_flow import DataFlow
 from evolve.players.constants.source import (
     Container,
     Function,
-    Source,
+    Syntax,
     name_of,
     number_of,
-    place,
     words_in,
 )
 
@@ -20,18 +19,48 @@ SQUARE_COUNTS = (32, 60, 64)
 COORDINATES = {"r", "c", "i", "j", "x", "y", "row", "col", "column"}
 
 
-def find_weights(source: Source, flow: DataFlow, evaluators: Sequence[Function]) -> list[ast.expr]:
-    results = [
-        result
-        for function in evaluators
-        for result in flow.results(function)
-        if not _is_verdict(flow, result)
-    ]
-    found = (each for each in flow.literals(results) if _is_weight(source, flow, each))
-    return sorted(found, key=place)
+def find_weights(flow: DataFlow, evaluators: Sequence[Function]) -> set[ast.expr]:
+    literals = flow.literals(scores_in(flow, evaluators))
+    return {each for each in literals if _is_weight(flow.modules, flow, each)}
 
 
-def searches_in(source: Source) -> list[Function]:
+def ones_among(
+    flow: DataFlow, evaluators: Sequence[Function], weights: set[ast.expr]
+) -> set[ast.expr]:
+    """A 1 or -1 is a weight too where another case has one, as in `3 if is_king else 1`."""
+    literals = flow.literals(scores_in(flow, evaluators))
+    return {
+        one
+        for one in literals - weights
+        if number_of(one) in (1, -1)
+        for case in _cases_beside(flow, one)
+        if flow.fixed_value(case) is not None and flow.literals([case]) & weights
+    }
+
+
+def scores_in(flow: DataFlow, evaluators: Sequence[Function]) -> list[ast.expr]:
+    """What the evaluators return while the game is undecided."""
+    results = (result for function in evaluators for result in flow.results(function))
+    return [result for result in results if not _is_verdict(flow, result)]
+
+
+def _cases_beside(flow: DataFlow, value: ast.AST) -> list[ast.AST]:
+    """What its variable is given, or its function returns, or its `if` chooses, at other times."""
+    modules = flow.modules
+    while isinstance(holder := modules.parent[value], ast.IfExp):
+        value = holder
+    cases: list[ast.AST] = [value]
+    if isinstance(holder, ast.Return):
+        cases += flow.results(next(f for f in modules.ancestors(value) if isinstance(f, Function)))
+    elif isinstance(holder, ast.Assign):
+        given = (each.value for each in flow.bindings.get(flow.variable(holder.targets[0]), []))
+        cases += (each for each in given if isinstance(modules.parent[each], ast.Assign))
+    for case in cases:  # the list grows as it is read
+        cases += [case.body, case.orelse] if isinstance(case, ast.IfExp) else []
+    return cases
+
+
+def searches_in(source: Syntax) -> list[Function]:
     """The functions that call themselves: where to look if none does nothing but evaluate."""
     return [
         function
@@ -56,7 +85,7 @@ def _is_verdict(flow: DataFlow, result: ast.AST) -> bool:
     return flow.fixed_value(result) is not None
 
 
-def _is_weight(source: Source, flow: DataFlow, literal: ast.expr) -> bool:
+def _is_weight(source: Syntax, flow: DataFlow, literal: ast.expr) -> bool:
     value, parent = number_of(literal), source.parent[literal]
     assert value is not None
     is_trivial = value == 0 or (isinstance(value, int) and abs(value) == 1)
@@ -82,11 +111,11 @@ def _is_weight(source: Source, flow: DataFlow, literal: ast.expr) -> bool:
     return not is_trivial and abs(value) < HUGE
 
 
-def _holds_weights(source: Source, container: ast.AST) -> bool:
+def _holds_weights(source: Syntax, container: ast.AST) -> bool:
     """A table of only 0, 1 and -1 holds signs or steps, unless its name says otherwise."""
     while isinstance(holder := source.parent[container], Container):
         container = holder
     name = ast.unparse(holder.targets[0]) if isinstance(holder, ast.Assign) else ""
-    if {"w", "weight", "weights"}.intersection(words_in(name)):
+    if {"w", "weight", "weights", "table", "pst"}.intersection(words_in(name)):
         return True
     return any(number_of(each) not in (-1, 0, 1) for each in source.numbers(container))
