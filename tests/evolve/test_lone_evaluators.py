@@ -1,20 +1,28 @@
 """`FILE.py:FUNCTION` as a player, and as a program that is scored and edited."""
 
 import json
+import re
+from contextlib import closing
 from pathlib import Path
 from random import Random
 
 import numpy as np
 import pytest
+from environment import ROOT
 
 import plytune
 from classroom.courses import find_course
 from classroom.entries import EvaluatorFile
 from classroom.lone_evaluators import names_lone_evaluator
+from evolve.players.external import Conditions, connect
+from evolve.players.hosted_program import HostedProgram
+from evolve.players.modules.player import ModulePlayer
 from evolve.players.resolver import Entry
 from experiments.programs.program_code import ProgramCode
 from games import load_game
+from search.clock import TimeControl
 from search.engine import Engine
+from search.player import Limit
 
 PIECES = """\
 from weights import OWN
@@ -107,3 +115,29 @@ def test_a_name_keeps_the_meaning_that_it_had(tmp_path, course, name, text, is_l
 def test_a_file_named_without_its_function_is_told_what_to_write(mine):
     with pytest.raises(plytune.InputError, match=r"mine\.py:evaluate"):
         plytune.match("konane", "mine.py", "random", games=2, jobs=1)
+
+
+@pytest.mark.parametrize("course", ["konane", "othello", "checkers"])
+def test_a_course_file_that_is_loaded_again_scores_as_a_new_process_does(course):
+    game, path = load_game(find_course(course).game), ROOT / f"examples/programs/{course}_player.py"
+    code = ProgramCode(game, HostedProgram("mine", path=path))
+    positions = game.random_game(Random(0))[2:30]
+    usual = code.scores(positions)
+    changed = re.sub(rb"[0-9]\.[0-9]", rb"\g<0>7", code.source.data)
+    edited = code.edited({code.source.path: b"# a line above the evaluator\n" + changed})
+    fresh = ProgramCode(game, HostedProgram("mine", path=path, edits=edited.edits))
+    assert list(code.scores(positions, edited)) == list(fresh.scores(positions)) != list(usual)
+
+
+def test_a_module_is_told_its_share_of_a_game_clock(workspace):
+    Path("timed.py").write_text(
+        "def choose_move(board, side, seconds):\n"
+        "    assert 3 < seconds < 6\n"
+        "    return board[0].index('.') + 1\n"
+    )
+    engine, limit = Engine(load_game("connect-four")), Limit(clock=TimeControl(600))
+    player, start = ModulePlayer("timed", limit=limit, path=Path("timed.py")), engine.game.start()
+    with closing(connect(engine, player, Conditions())) as adapter:
+        adapter.start_game(start, 0, 0)
+        adapter.clock.left = 100
+        assert adapter.choose([start], []).penalty is None

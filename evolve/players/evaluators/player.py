@@ -92,12 +92,12 @@ class _Adapter(Adapter):
             self._host.run(dict(self._player.edits))
         except LoadError as error:
             raise CannotPlay(as_handed_in(str(error))) from None
-        self._host.new_game(side, seed)
-        if self._may_compile:
+        if self._may_compile:  # before `random` is seeded, as this may call the function
             self._host.seconds = COMPILING_SECONDS
             verdict = self._host.probe(side, "compile", folder=str(shared_folder())).get("verdict")
             if verdict and not self._player.verdicts:
                 self._player.verdicts.append(verdict)
+        self._host.new_game(side, seed)
         self._side, self._told = side, 0
 
     def choose(self, positions: Sequence[Position], moves: Sequence[Move]) -> Answer:

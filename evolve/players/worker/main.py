@@ -98,7 +98,8 @@ class Worker:
 
     def answer(self, request: Message) -> Message:
         self.seconds, patience, setup = 0.0, request.pop("patience"), self.adapter.setup
-        if patience and (setup.edits or setup.game):  # a hang is then no slow search: print where
+        # With new numbers or under our search, a long silence is no slow search, so print where.
+        if patience and (setup.edits or setup.game or self.alarm_at):
             self.watch_for_hang(patience)
         try:
             ((kind, arguments),) = request.items()
