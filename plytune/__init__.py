@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from plytune.api.playing import PlayResult, engine, play
     from plytune.api.positions import PerftResult, check, features, perft
     from plytune.api.reporting import PipelineResult, pipeline, report
+    from plytune.api.review import ReviewResult, review
     from plytune.api.studies import ablate, compare, depths, select
     from plytune.api.sweeps import sweep
     from plytune.api.tournaments import tournament
@@ -51,11 +52,11 @@ __version__ = "0.2.0"
 __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "DiscoveryResult", "ExperimentResult",
     "ExportResult", "FilesResult", "GradeResult", "InputError", "MatchResult", "MatchRun",
-    "MovesResult",
-    "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "Stage", "SweepResult", "Table",
-    "TournamentResult", "TuneResult", "Weights", "ablate", "analyze", "bench", "check", "compare",
-    "depths", "discover", "engine", "export", "features", "fit", "grade", "kit", "match", "moves",
-    "perft", "pipeline", "play", "report", "runs", "select", "sweep", "tournament", "tune", "ui",
+    "MovesResult", "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "ReviewResult",
+    "Stage", "SweepResult", "Table", "TournamentResult", "TuneResult", "Weights", "ablate",
+    "analyze", "bench", "check", "compare", "depths", "discover", "engine", "export", "features",
+    "fit", "grade", "kit", "match", "moves", "perft", "pipeline", "play", "report", "review",
+    "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip
 _HOMES = {
     "classroom.tournament.round_robin": "TournamentResult",
@@ -80,6 +81,7 @@ _HOMES = {
     "plytune.api.playing": "PlayResult engine play",
     "plytune.api.positions": "PerftResult check features perft",
     "plytune.api.reporting": "PipelineResult pipeline report",
+    "plytune.api.review": "ReviewResult review",
     "plytune.api.studies": "ablate compare depths select",
     "plytune.api.sweeps": "sweep",
     "plytune.api.tournaments": "tournament",

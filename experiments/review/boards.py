@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import islice
+from itertools import combinations, islice
 from random import Random
 
 from experiments.programs.evaluator import random_games
@@ -18,6 +18,7 @@ Place = tuple[int, int]  # a row and a column
 
 GAMES, SAMPLES, CHANCES = 40, 200, 30
 FIRST_PLY, LAST_PLIES = 2, 6  # of a game; Konane's first two moves have rules of their own
+FEW = 14  # pieces, of which every two are tried together: a jumper is no use without its prey
 TRIED = 20  # positions, to tell whether the rules have a symmetry
 MOSTLY = 0.9  # of them must agree; the course's checkers has a quirk on one row
 
@@ -119,9 +120,12 @@ class Boards:
         before = None
         while position != before:
             before = position
-            for place in self._pieces(position):
-                if (smaller := self.edited(position, {place: EMPTY})) and shows(smaller):
-                    position = smaller
+            pieces = self._pieces(position)
+            pairs = combinations(pieces, 2) if len(pieces) <= FEW else ()
+            for places in (*combinations(pieces, 1), *pairs):
+                smaller = self.edited(position, dict.fromkeys(places, EMPTY))
+                if smaller and len(self._pieces(smaller)) < len(self._pieces(position)):
+                    position = smaller if shows(smaller) else position
         return position
 
     def _pieces(self, position: Position) -> list[Place]:

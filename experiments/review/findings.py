@@ -56,6 +56,6 @@ def captioned(
 ) -> dict[Position, str]:
     """Each with what it scores for the side to move."""
     return {
-        each: f"{to_move(game, each)}, and scores {value + 0:.6g}"
+        each: f"{to_move(game, each)}: {value + 0:.6g} for {game.side_names[each.side]}"
         for each, value in zip(positions, score(positions), strict=True)
     }

@@ -13,9 +13,9 @@ BAD_INPUT, FAULT = 2, 1
 
 # The order of the help page: roughly that of a project.
 COMMANDS = (
-    "pipeline", "tune", "fit", "match", "compare", "ablate", "select", "discover", "depths",
-    "sweep", "runs", "ui", "report", "export", "kit", "grade", "tournament", "play", "engine",
-    "analyze", "features", "moves", "perft", "check", "bench",
+    "pipeline", "review", "tune", "fit", "match", "compare", "ablate", "select", "discover",
+    "depths", "sweep", "runs", "ui", "report", "export", "kit", "grade", "tournament", "play",
+    "engine", "analyze", "features", "moves", "perft", "check", "bench",
 )  # fmt: skip
 
 
