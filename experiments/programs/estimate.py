@@ -69,7 +69,7 @@ def _sizes(start: FloatArray, scores: FloatArray, slopes: FloatArray) -> FloatAr
     counts = np.count_nonzero(slopes, axis=0)
     usual_slopes = np.linalg.norm(slopes, axis=0) / np.sqrt(counts.clip(1))
     fair_share = scores.std() / np.sqrt(len(start))
-    return np.maximum(abs(start), fair_share / np.where(counts, usual_slopes, 1))
+    return np.array(np.maximum(abs(start), fair_share / np.where(counts, usual_slopes, 1)))
 
 
 def _anchor(

@@ -85,7 +85,9 @@ class Lesson:
     is_of_results: bool = False  # and so each position is a group by itself
 
     def only(self, is_kept: NDArray[np.bool_]) -> Self:
-        arrays = {k: v[is_kept] for k, v in vars(self).items() if isinstance(v, np.ndarray)}
+        arrays = {
+            key: getattr(self, key)[is_kept] for key in ("scores", "signs", "groups", "games")
+        }
         positions = [self.positions[index] for index in np.flatnonzero(is_kept)]
         return replace(self, positions=positions, **arrays)
 

@@ -47,7 +47,7 @@ class Teacher(ABC):
         """For the side to move."""
         scores = np.array([_final_score(self.game, each) for each in positions])
         if len(unfinished := np.flatnonzero(np.isnan(scores))):
-            scores[unfinished] = self._judge([positions[index] for index in unfinished])
+            scores[unfinished] = self._judge([positions[index] for index in unfinished.tolist()])
         return scores
 
     def move_scores(self, positions: Sequence[Position]) -> list[FloatArray]:
@@ -130,9 +130,9 @@ class EngineTeacher(Teacher):
             raise InputError(f"{name} cannot teach: it reports no scores. Name another --teacher.")
 
     def move_scores(self, positions: Sequence[Position]) -> list[FloatArray]:
-        all_at_once = getattr(self._adapter, "move_scores", lambda position: {})
+        all_at_once = getattr(self._adapter, "move_scores", None)
         for parent in positions:
-            for move, score in all_at_once(parent).items():
+            for move, score in all_at_once(parent).items() if all_at_once else ():
                 child = self.game.play(parent, move)
                 self._known[child] = score if child.side == parent.side else -score
         return super().move_scores(positions)

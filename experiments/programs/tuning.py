@@ -1,9 +1,6 @@
 """The job `tune --program`: a fit, races, generations if games are cheap, and confirmation."""
 
-import math
 import shlex
-import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,6 +17,7 @@ from evolve.tune.journal import Journal
 from evolve.tune.space import Number, Parameter, ParameterSpace, Point
 from evolve.tune.tuner import Problem, Tuner
 from experiments.csv_text import to_csv
+from experiments.programs.budget import LESSON_SHARE, REGRESSION_SHARE, Budget
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.lesson import OWN_GAMES, Records, Source, lesson_for, settings_of
 from experiments.programs.program import EngineProgram, Program
@@ -33,15 +31,10 @@ from experiments.training.weakness import weakness
 from plytune_base.errors import InputError
 from search.player import Limit, Player
 
-PILOT_SECONDS, CLOSING_SECONDS = 1.0, 2.0  # the second is for writing the result
+PILOT_SECONDS = 1.0
 LEAST_PATIENCE, PATIENT_GAMES = 2.0, 2  # a move may take that many seconds, and that many games
-# Shares of the time.
-LESSON_SHARE, REGRESSION_SHARE = 0.12, 0.12
-RACE_SHARE, CONFIRMATION_SHARE, BASELINE_SHARE = 0.12, 0.3, 0.05
-FEWEST_RACE_GAMES, FIRST_RACE_GAMES, MOST_RACE_GAMES = 20, 64, 1000
 TELLING_RACE_GAMES = 80  # between two fits, which differ far less than a fit and its start
 FEWEST_SETTLING_GAMES, SETTLED = 12, 0.01  # a race ends when the other may be ahead by this chance
-FEWEST_CONFIRMATION_GAMES, WANTED_CONFIRMATION_GAMES, MOST_CONFIRMATION_GAMES = 20, 200, 2000
 MOST_TUNED_BY_GAMES, GAMES_A_CONSTANT = 40, 60  # for generations to improve on a fit
 SUPPORTED = 0.85  # the likelihood of superiority, by the race and the confirmation together
 MOST_NAMED = 6
@@ -81,7 +74,6 @@ class ProgramTuning(TuningJob[ProgramResult]):
         self._source, self._is_earlier = source, is_earlier
         self._openings: dict[object, RandomOpenings] = {}  # a slow game's are dear to choose
         self._races: dict[str, MatchResult] = {}
-        self._pace = 0.0  # seconds between games, once it is known
         self.notes += [*program.notes, *(source.notes if isinstance(source, Records) else ())]
         self.arena = RefereedArena.beside(context.arena)
         if isinstance(program, EngineProgram) and context.engine.is_interpreted:
@@ -104,6 +96,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
 
     def begin(self, journal: Journal) -> Tuner:
         program, run = self.program, self.run
+        self._budget = Budget(self.plan, self.clock, self.meets_baseline)
         if isinstance(program, CourseProgram):
             use_copy(run, program.code)
             self._original = program.at(program.start, program.player.name)
@@ -111,9 +104,9 @@ class ProgramTuning(TuningJob[ProgramResult]):
             RefereedArena.beside(self.context.arena).check_players([self._original])
         self._fit = self._regress()
         [self._leader] = run.remember("leader", list[Leader | None], lambda: [self._race_fits()])
-        self._pace = run.remember("pace", float, lambda: self._pace or self._pilot())
+        self._budget.pace = run.remember("pace", float, lambda: self._budget.pace or self._pilot())
         self.notes += self.arena.notes
-        patience = LEAST_PATIENCE + PATIENT_GAMES * self._pace * self.context.arena.jobs
+        patience = LEAST_PATIENCE + PATIENT_GAMES * self._budget.pace * self.context.arena.jobs
         self.arena = RefereedArena.beside(self.context.arena, round(patience))
 
         first, self.start = program.start, self._original
@@ -126,7 +119,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
             lambda point: program.at({**first, **point}, TRIAL),
             lambda point: program.written({**first, **point}),
         )
-        games = int(self._spare_seconds() / self._pace) if self.plan.minutes else self.plan.games
+        games = int(self._spare_games()) if self.plan.minutes else self.plan.games
         return self.tuner_for(problem, journal, games)
 
     def wants_generations(self) -> bool:
@@ -134,28 +127,22 @@ class ProgramTuning(TuningJob[ProgramResult]):
             if self._is_earlier or not self._leader:
                 return True
             count = len(self.tuner.problem.space.labels)
-            is_affordable = self._spare_seconds() > GAMES_A_CONSTANT * count * self._pace
-            return count <= MOST_TUNED_BY_GAMES and is_affordable
+            return count <= MOST_TUNED_BY_GAMES and self._spare_games() > GAMES_A_CONSTANT * count
 
         return self.run.remember("wants-generations", bool, are_worth_it)
 
     def has_time_for_a_generation(self) -> bool:
-        return self._spare_seconds() > self.games_per_generation * self._pace
+        return self._spare_games() > self.games_per_generation
 
     def play_generation(self) -> None:
         before = self.arena.seconds_playing
         super().play_generation()
         pace = (self.arena.seconds_playing - before) / self.games_per_generation
-        self._pace = (self._pace + pace) / 2
+        self._budget.pace = (self._budget.pace + pace) / 2
 
     def race_games(self, games: int) -> int:
-        if self.plan.minutes and not self._pace:
-            return FIRST_RACE_GAMES
-        is_timed = self.plan.minutes
-        wanted = RACE_SHARE * self.clock.allowed / self._pace if is_timed else games / 2
-        count = int(min(max(wanted, FEWEST_RACE_GAMES), MOST_RACE_GAMES))
-        step = f"race-games-{self.plan.games}"
-        return count if is_timed else self.run.remember(step, int, lambda: count)
+        count, step = self._budget.race_games(games), f"race-games-{self.plan.games}"
+        return count if self.plan.minutes else self.run.remember(step, int, lambda: count)
 
     def race_step(self, generations: int) -> str:
         return f"race-end-{generations * self.games_per_generation}"
@@ -170,7 +157,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
             self.run.forget(step)
             again = partial(super().play, step, player, opponent, pool, match.games)
             match = self.run.remember(step, MatchResult, again)
-        self._pace = match.seconds / match.games  # truer than the pilot's few games
+        self._budget.pace = match.seconds / match.games  # truer than the pilot's few games
         if pool is Pool.TUNING:
             self._races[step] = match
         self.clock.note(0)
@@ -187,17 +174,13 @@ class ProgramTuning(TuningJob[ProgramResult]):
         seed = derive_seed(self.plan.seed, pool.name, self.plan.games)
         if pool not in self._openings:
             self._openings[pool] = RandomOpenings(self.context.engine, pool, seed)
-        seconds = self.clock.left - CLOSING_SECONDS
-        is_late = _timer(
-            min(seconds, 1.5 * RACE_SHARE * self.clock.allowed) if is_race else seconds
-        )
+        is_late = self._budget.timer(is_race)
 
         def until(so_far: MatchResult) -> bool:
             is_clear = so_far.games >= FEWEST_SETTLING_GAMES and (
                 so_far.identical or not SETTLED < so_far.los < 1 - SETTLED
             )
-            is_asked = not is_race and self.plan.confirmation_games
-            return (is_race and is_clear) or (is_late() and not is_asked)
+            return (is_race and is_clear) or is_late()
 
         openings, progress = self._openings[pool], self.context.progress
         return play_match(
@@ -212,7 +195,8 @@ class ProgramTuning(TuningJob[ProgramResult]):
         used_games = bool(games) and (has_won or not is_fitted)
         if leader and not used_games:
             candidate = leader.point
-        match = self._confirm(candidate, games)
+        count = self._budget.confirmation_games()
+        match = self._fresh_match(candidate, "start", self._original, games, count)
         if self._is_earlier:
             is_better = (has_won or is_fitted) and match.score >= 0.5
         else:
@@ -246,10 +230,10 @@ class ProgramTuning(TuningJob[ProgramResult]):
 
         def fit() -> Fit | None:
             self.context.progress.say("Fitting the constants to positions.")
-            size, allowed = lesson_size(len(program.parameters)), self.clock.allowed
+            size, share = lesson_size(len(program.parameters)), self._budget.share
             taught = (self.context.arena, program.code, self._source, self.plan.seed)
-            lesson = lesson_for(*taught, size, LESSON_SHARE * allowed)
-            return fit_constants(program, lesson, REGRESSION_SHARE * allowed)
+            lesson = lesson_for(*taught, size, share(LESSON_SHARE))
+            return fit_constants(program, lesson, share(REGRESSION_SHARE))
 
         can_score = program.code.can_score
         [found] = self.run.remember("fit", list[Fit | None], lambda: [fit() if can_score else None])
@@ -270,14 +254,14 @@ class ProgramTuning(TuningJob[ProgramResult]):
             games = self.race_games(self.plan.games)
             has_won = bool(leader and leader.has_won)
             is_idle = has_won and games < TELLING_RACE_GAMES
-            if point in tried or is_idle or (leader and not self._has_time_for(games)):
+            if point in tried or is_idle or (leader and not self._budget.has_time_for_a_race()):
                 continue
             tried.append(point)
             step = f"race-start-{number}" if number else "race-start"
             player = self.program.at(point, "The fitted program")
             race = self.match(step, player, holder, Pool.TUNING, games)
             if race.forfeits == race.games:
-                self._pace = self._pilot()
+                self._budget.pace = self._pilot()
             if leader and has_won:
                 leader = replace(leader, point=point) if self.is_won(race) else leader
             elif not leader or race.score > leader.race.score:
@@ -285,10 +269,6 @@ class ProgramTuning(TuningJob[ProgramResult]):
             if leader.has_won:
                 holder = self.program.at(leader.point, "The best fit")
         return leader
-
-    def _has_time_for(self, games: int) -> bool:
-        """Whether a race would leave the confirmation at least twice its own time."""
-        return self.clock.left > 3 * min(games * self._pace, RACE_SHARE * self.clock.allowed)
 
     def _left_to_games(self, fit: Fit | None = None) -> list[Parameter]:
         """Not those that the fit could not fix, which would only drift, unless they were chosen."""
@@ -298,17 +278,11 @@ class ProgramTuning(TuningJob[ProgramResult]):
         idle = {each.name for each in program.constants if not each.is_chosen} & {*fit.unfixed}
         return [each for each in program.parameters if each.name not in idle]
 
-    def _confirm(self, candidate: Point, games: int) -> MatchResult:
-        seconds = self.clock.left - CLOSING_SECONDS - self._baseline_seconds()
-        count = self.plan.confirmation_games or self._confirmation_games(seconds)
-        return self._fresh_match(candidate, "start", self._original, games, count)
-
     def _against_baseline(self, values: Point, games: int, confirmed: int) -> list[str]:
-        """A warning if it is the weaker. Slow games leave no time to find out."""
-        count = min(confirmed, max(confirmed // 5, FEWEST_CONFIRMATION_GAMES))
-        has_time = self.clock.left - CLOSING_SECONDS > FEWEST_SETTLING_GAMES * self._pace
+        """A warning if it is the weaker."""
+        step = f"baseline-games-{games}-{confirmed}"
         if not (
-            self.meets_baseline and self.run.remember(f"meets-{games}", bool, lambda: has_time)
+            count := self.run.remember(step, int, lambda: self._budget.baseline_games(confirmed))
         ):
             return []
         limit = self._original.limit or Limit()
@@ -325,6 +299,9 @@ class ProgramTuning(TuningJob[ProgramResult]):
         step = f"confirm-{games}-{name}-{self.plan.confirmation_games}-{numbers}"
         player = self.program.at(values, "The candidate")
         return self.match(step, player, opponent, Pool.EVIDENCE, count)
+
+    def _spare_games(self) -> float:
+        return self._budget.spare_games(has_fit=bool(self._leader) and not self._is_earlier)
 
     def _advice(self) -> str:
         is_self_taught = self._fit and self._fit.source == OWN_GAMES
@@ -350,36 +327,6 @@ class ProgramTuning(TuningJob[ProgramResult]):
             if seconds > PILOT_SECONDS or not self.plan.minutes:
                 return seconds / (2 * pairs)
             pairs *= 4
-
-    def _confirmation_games(self, seconds: float) -> int:
-        wanted = seconds / self._pace if self.plan.minutes else self.plan.games
-        return int(min(max(wanted, FEWEST_CONFIRMATION_GAMES), MOST_CONFIRMATION_GAMES))
-
-    def _baseline_seconds(self) -> float:
-        seconds = (
-            BASELINE_SHARE * self.clock.allowed if self.plan.minutes and self.meets_baseline else 0
-        )
-        return seconds if seconds > FEWEST_CONFIRMATION_GAMES * self._pace else 0
-
-    def _spare_seconds(self) -> float:
-        """What generations may still take, if the last race and the confirmation are to fit."""
-        if not self.plan.minutes:
-            return math.inf
-        usual = self._confirmation_games(CONFIRMATION_SHARE * self.clock.allowed)
-        least = WANTED_CONFIRMATION_GAMES if self._leader else 0
-        games = self.race_games(0) + (self.plan.confirmation_games or max(usual, least))
-        return self.clock.left - CLOSING_SECONDS - self._baseline_seconds() - games * self._pace
-
-
-def _timer(seconds: float) -> Callable[[], bool]:
-    """Called after each batch of games, it says whether another would end too late."""
-    times = [time.monotonic()]
-
-    def is_late() -> bool:
-        times.append(time.monotonic())
-        return times[-1] - times[0] + max(np.diff(times[-3:])) > seconds
-
-    return is_late
 
 
 def _likelihood(match: MatchResult, race: MatchResult | None) -> float:

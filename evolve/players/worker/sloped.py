@@ -34,7 +34,7 @@ def _comparison(operation: Callable[[Any, Any], Any]) -> Callable[..., Any]:
     return lambda self, other: operation(self.value, _plain(other))
 
 
-def _rounding(operation: Callable[..., Any]) -> Callable[..., Any]:
+def _rounding(operation: Any) -> Callable[..., Any]:
     """Over more than a small step, a staircase rises as the line that it follows."""
     return lambda self, *digits: Sloped(operation(self.value, *digits), self.slopes)
 

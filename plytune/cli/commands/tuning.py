@@ -117,7 +117,7 @@ def _describe_program(result: "plytune.ProgramResult") -> None:
 
 def _folded(rows: Sequence[Row]) -> list[Row]:
     """A big table has one row for all of its cells, which `--json` lists."""
-    folded = []
+    folded: list[Row] = []
     for table, group in groupby(rows, lambda row: row.get("table")):
         cells = [row | {"interval": _span(row["low"], row["high"])} for row in group]
         folded += [_table_row(str(table), cells)] if table else cells
