@@ -135,7 +135,7 @@ def lesson_for(
         itself, size = ProgramTeacher(arena, code, 0), size * RESULTS_FOR_A_SCORE
         games = _played(itself, with_results, random, size, seconds)
         return _joined(list(games), OWN_GAMES, True)
-    with open_teacher(arena, source) as teacher:
+    with open_teacher(arena, source, code) as teacher:
         games = _played(teacher, lambda some: _scored(teacher, some, random), random, size, seconds)
         return _joined(list(games), f"the scores of {teacher.name}", False)
 

@@ -157,7 +157,8 @@ def open_teacher(
     if player is None and code and code.can_score and not has_champion(arena):
         yield ProgramTeacher(arena, code, code.depth)
     elif isinstance(player, HostedProgram):
-        with closing(ProgramCode(engine.game, player)) as own:
+        alike = player.with_default(Limit(code.depth if code else DEPTH))  # so its leaves are too
+        with closing(ProgramCode(engine.game, alike)) as own:
             if not own.can_score:
                 raise InputError(f"{player.name} cannot teach: plytune sees no evaluator in it.")
             yield ProgramTeacher(arena, own, own.depth if player.limit else 0)

@@ -1,23 +1,12 @@
 """Jobs that leave a weights file."""
 
-import math
-import os
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from evolve.players.abilities import Ability
-from evolve.players.protocols.outside_engine import OutsideEngine
 from evolve.players.resolver import PlayerSpec, Resolver
 from evolve.tune.config import FEW_WEIGHTS, TuneConfig
-from evolve.tune.methods import sampler_name
-from experiments.programs.course_program import CourseProgram
-from experiments.programs.lesson import MOST_RECORDED, RECORDED_A_MINUTE, Records, Source
-from experiments.programs.program import Program
-from experiments.programs.result import ProgramResult, listing
-from experiments.programs.stored import released_parameters
-from experiments.programs.tuning import ProgramTuning
 from experiments.runs.migration import EARLIER_DEPTH, EARLIER_SAMPLER, EARLIER_TUNE_GAMES
 from experiments.runs.run import Context
 from experiments.training import fitting
@@ -30,14 +19,11 @@ from features.weights import Weights
 from plytune.api.common.context import open_context
 from plytune.api.common.players import resolver_for
 from plytune.api.common.signatures import takes
-from plytune.api.programs import open_program, refuse_with_program
-from plytune.options.shared import PathLike
+from plytune.api.program_tuning import LIMITS_ARE_FOR, tune_program
 from plytune.options.tuning import (
     CONFIRM_GAMES,
     FIT_GAMES,
     LARGE_TUNE_GAMES,
-    PROGRAM_DEPTH,
-    PROGRAM_MINUTES,
     REGRESSION,
     SEARCH_CONFIRM_GAMES,
     SEARCH_GAMES,
@@ -52,8 +38,6 @@ from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable, is_in_ledger, write_file
 from search.player import Limit
 from search.solve.tablebase import check_tablebase
-
-LIMITS_ARE_FOR = "--nodes and --time are for --search, or for an engine."
 
 
 @takes(TuneOptions)
@@ -74,7 +58,7 @@ def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights nee
     if options.teacher is not None and options.records is not None:
         raise InputError("--teacher and --records are both what to learn from. Give just one.")
     if options.program is not None:
-        return _tune_program(options, options.program, started)
+        return tune_program(options, options.program, started)
     if options.param or options.list_only:
         raise InputError("--param and --list are for a program. Name one with --program.")
     if options.teacher is not None or options.records is not None:
@@ -201,92 +185,6 @@ def _search_limit(options: TuneOptions) -> Limit | None:
             "--search needs weights to search with. Add --start champion, or your own."
         )
     return Limit(nodes=options.nodes if is_limited else SEARCH_NODES, seconds=options.time)
-
-
-def _tune_program(options: TuneOptions, spec: PathLike, started: float) -> ProgramResult:
-    refuse_with_program(
-        features=options.features,
-        phases=options.phases > 1,
-        start=options.start != REGRESSION,
-        cluster=options.cluster,
-    )
-    sampler = "spsa" if options.sampler is None else options.sampler
-    sampler_name(sampler)
-    resolver = resolver_for(options)
-    with open_context(options, resolver.game_for(spec)) as context:
-        player = resolver.resolve(spec, context.engine, Ability.PARAMETERS)
-        if (options.nodes, options.time) != (None, None):
-            if not isinstance(player, OutsideEngine):
-                raise InputError(f"{LIMITS_ARE_FOR} A file is tuned at a --depth.")
-            player = player.with_default(Limit(options.depth, options.nodes, options.time))
-        stored = None
-        if not options.list_only and (options.teacher, options.records) == (None, None):
-            known = {"program": player.name, "seed": options.seed, "sampler": sampler_name(sampler)}
-            stored = released_parameters(context.workspace, options.name, known, options.games)
-        depth = options.depth or PROGRAM_DEPTH
-        program = open_program(context, player, depth, options.param, stored)
-        program.notes[:0] = resolver.notes
-        if options.list_only:
-            return listing(program)
-        _targets(options, program)
-        minutes = None if options.games else options.minutes or PROGRAM_MINUTES
-        source = _lesson_source(options, context, resolver, program, minutes)
-        context.progress.say(program.summary())
-        budget = (options.games or 0, minutes, options.confirm_games)
-        job = partial(
-            ProgramTuning, context, Plan(*budget, sampler, options.seed, started), program
-        )
-        is_earlier = source is None and job(is_earlier=True).is_begun(options.name)
-        result = job(source, is_earlier).tune(options.name)
-    # Again, since a file may have been saved there meanwhile.
-    if not (targets := _targets(options, program)):
-        return result
-    copies = zip(targets, result.paths, strict=True)
-    paths = [write_file(target, kept.read_bytes()) for target, kept in copies]
-    return replace(result, path=paths[0], paths=paths)
-
-
-def _lesson_source(
-    options: TuneOptions,
-    context: Context,
-    resolver: Resolver,
-    program: Program,
-    minutes: float | None,
-) -> Source:
-    if options.teacher is None and options.records is None:
-        return None
-    if not isinstance(program, CourseProgram):
-        raise InputError("Only games can tune an engine. Drop --teacher and --records.")
-    if options.records is not None:
-        most = min(RECORDED_A_MINUTE * (minutes or math.inf), MOST_RECORDED)
-        return Records.read(context.engine.game, Path(options.records), int(most))
-    assert options.teacher is not None
-    teacher = resolver.resolve(options.teacher, context.engine, Ability.SEARCH)
-    if teacher.limit and teacher.limit.seconds:
-        raise InputError("A teacher scores thousands of positions. Give it a depth, not a time.")
-    program.notes += [note for note in resolver.notes if note not in program.notes]
-    return teacher
-
-
-def _targets(options: TuneOptions, program: Program) -> list[Path]:
-    """Where `--out` puts each tuned file. Raises InputError if one must not be written."""
-    if options.out is None:
-        return []
-    out = Path(options.out)
-    targets, inputs = [out], list[Path]()
-    if isinstance(program, CourseProgram):
-        names, inputs = program.file_names, program.inputs
-        if names[1:] and out.suffix in (".py", ".ipynb"):
-            raise InputError(f"The constants lie in {' and '.join(names)}. Give --out a folder.")
-        if names[1:] or out.is_dir() or os.fspath(options.out).endswith(("/", os.sep)):
-            targets = [out / name for name in names]
-    for target in targets:
-        if target.exists() and any(each.exists() and target.samefile(each) for each in inputs):
-            raise InputError(
-                f"{target} is the file being tuned, or one that it loads. Name another."
-            )
-        check_writable(target, options.force, is_in_ledger)
-    return targets
 
 
 def _read_start(context: Context, resolver: Resolver, start: PlayerSpec | None) -> Weights | None:
