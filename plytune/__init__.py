@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from plytune.api.exports import ExportResult, FilesResult, export, kit
     from plytune.api.grading import GradeResult, grade
     from plytune.api.history import runs, ui
+    from plytune.api.improvement import ImprovementResult
     from plytune.api.matches import match
     from plytune.api.moves import MovesResult, moves
     from plytune.api.playing import PlayResult, engine, play
@@ -51,12 +52,12 @@ else:
 __version__ = "0.2.0"
 __all__ = [
     "Analysis", "BenchResult", "Confirmation", "Dashboard", "DiscoveryResult", "ExperimentResult",
-    "ExportResult", "FilesResult", "GradeResult", "InputError", "MatchResult", "MatchRun",
-    "MovesResult", "PerftResult", "PipelineResult", "PlayResult", "ProgramResult", "ReviewResult",
-    "Stage", "SweepResult", "Table", "TournamentResult", "TuneResult", "Weights", "ablate",
-    "analyze", "bench", "check", "compare", "depths", "discover", "engine", "export", "features",
-    "fit", "grade", "kit", "match", "moves", "perft", "pipeline", "play", "report", "review",
-    "runs", "select", "sweep", "tournament", "tune", "ui",
+    "ExportResult", "FilesResult", "GradeResult", "ImprovementResult", "InputError", "MatchResult",
+    "MatchRun", "MovesResult", "PerftResult", "PipelineResult", "PlayResult", "ProgramResult",
+    "ReviewResult", "Stage", "SweepResult", "Table", "TournamentResult", "TuneResult", "Weights",
+    "ablate", "analyze", "bench", "check", "compare", "depths", "discover", "engine", "export",
+    "features", "fit", "grade", "kit", "match", "moves", "perft", "pipeline", "play", "report",
+    "review", "runs", "select", "sweep", "tournament", "tune", "ui",
 ]  # fmt: skip
 _HOMES = {
     "classroom.tournament.round_robin": "TournamentResult",
@@ -76,6 +77,7 @@ _HOMES = {
     "plytune.api.exports": "ExportResult FilesResult export kit",
     "plytune.api.grading": "GradeResult grade",
     "plytune.api.history": "runs ui",
+    "plytune.api.improvement": "ImprovementResult",
     "plytune.api.matches": "match",
     "plytune.api.moves": "MovesResult moves",
     "plytune.api.playing": "PlayResult engine play",

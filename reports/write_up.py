@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 
+from experiments.pipeline.program_job import RECORD_FILE
 from experiments.runs.history import find_run
 from experiments.runs.workspace import Workspace, is_private
 from features.plugin_code import Plugin
@@ -23,6 +24,7 @@ from reports.prose import (
     discovery,
     evaluator,
     features,
+    improvement,
     match,
     method,
     program,
@@ -52,8 +54,9 @@ def find_subject(workspace: Workspace, name: str) -> Logged:
     run = Logged(*find_run(workspace, name))
     if run.kind not in (*MAKERS, "pipeline", "discover", "depths", *EVENTS):
         raise InputError(f"A `{run.kind}` run has no write-up. `plytune runs` lists the others.")
-    # A pipeline is written up while it is still open, once its stages have left weights.
-    if not (run.is_finished or (run.kind == "pipeline" and run.tracked.read_text("weights.json"))):
+    # A pipeline is written up while it is still open, once its stages have left their result.
+    has_result = run.kind == "pipeline" and any(map(run.tracked.has, ("weights.json", RECORD_FILE)))
+    if not (run.is_finished or has_result):
         raise InputError(f"The run {name!r} is unfinished. Repeat its command to finish it.")
     return run
 
@@ -79,6 +82,10 @@ def compose(
         title = f"A selective search for {game_name(run.game)}"
         sections = [*search.sections(run), provenance.about(run)]
         commands = search.reproduction(run)
+    elif "program" in run.params and run.kind == "pipeline":
+        title = f"Improving {quoted(run.params['program'])} at {game_name(run.game)}"
+        sections = [*improvement.sections(run), provenance.about(run)]
+        commands = improvement.reproduction(run)
     elif "program" in run.params:
         runs = program.runs_behind(run)
         title = f"The program {quoted(run.params['program'])} for {game_name(run.game)}"

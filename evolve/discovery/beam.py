@@ -1,6 +1,6 @@
 """A beam search for the shapes that explain most of a residual. They grow a test at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
@@ -30,10 +30,14 @@ class Candidate(NamedTuple):
         return float(self.share * DISCOUNT**self.shape.complexity)
 
 
-def screen(counter: Counter, residual: Residual, jobs: int) -> list[Candidate]:
+def screen(
+    counter: Counter, residual: Residual, jobs: int, allows: Callable[[Shape], bool] = bool
+) -> list[Candidate]:
     """Every shape that the search tried, the best first."""
     planes = counter.planes
     beam = [Shape((Condition(SUBJECT, name),)) for name in planes.by_name if planes.holding(name)]
+    if not (beam := [*filter(allows, beam)]):
+        return []
     shares = residual.shares(np.array([counter.counts(shape) for shape in beam]))
     tried, seen = list(map(Candidate, beam, shares.tolist())), set(beam)
 
@@ -53,7 +57,7 @@ def screen(counter: Counter, residual: Residual, jobs: int) -> list[Candidate]:
     def is_new(parent: Shape, step: Step) -> bool:
         child, known = Shape(parent.tests + step).upright(planes.turns), len(seen)
         seen.add(child)
-        return len(seen) > known and len(child.tests) <= MOST_TESTS
+        return len(seen) > known and len(child.tests) <= MOST_TESTS and allows(child)
 
     # With one thread each, sums come out the same on any number of cores.
     with threadpool_limits(1), ThreadPoolExecutor(jobs) as threads:

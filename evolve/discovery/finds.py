@@ -1,6 +1,6 @@
 """One round of the search: the best shapes that are new, and that hold on other positions too."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -41,14 +41,9 @@ class Round:
 def next_round(lesson: Lesson, held_out: Lesson, names: list[str], jobs: int) -> Round:
     """`names` are those of what the lessons know."""
     residual, check, counter = lesson.residual(), held_out.residual(), lesson.counter
-    candidates = screen(counter, residual, jobs)
-    alike: dict[str, list[Candidate]] = {}
-    for each in candidates:
-        if len(alike) == SHORT_LIST and f"{each.share:.3e}" not in alike:
-            break
-        alike.setdefault(f"{each.share:.3e}", []).append(each)
+    candidates = screen(counter, residual, jobs, lesson.allows)
     short_list, finds = [], dict[Shape, Columns]()
-    for shape, share in (min(group, key=_strangeness) for group in alike.values()):
+    for shape, share in distinct(candidates, SHORT_LIST):
         counts = counter.counts(shape)
         z = check.z_score(held_out.counter.counts(shape), residual.slopes(counts))
         restates = most_alike(counts, dict(zip(names, lesson.known, strict=True)))
@@ -59,6 +54,16 @@ def next_round(lesson: Lesson, held_out: Lesson, names: list[str], jobs: int) ->
         upright = shape.upright(counter.planes.turns)
         short_list.append(Screened(upright, share, z, restates, is_find))
     return Round(len(candidates), short_list)
+
+
+def distinct(candidates: Iterable[Candidate], most: int) -> list[Candidate]:
+    """The first that count different things, each in the form that is easiest to read."""
+    alike: dict[str, list[Candidate]] = {}
+    for each in candidates:
+        if len(alike) == most and f"{each.share:.3e}" not in alike:
+            break
+        alike.setdefault(f"{each.share:.3e}", []).append(each)
+    return [min(group, key=_strangeness) for group in alike.values()]
 
 
 def most_alike(

@@ -1,6 +1,6 @@
 """The positions on which shapes are screened, with labels for them to explain."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
@@ -38,20 +38,26 @@ class Lesson:
     labels: FloatArray  # for the side to move
     counter: Counter
     known: Columns  # what the evaluator sees already
+    allows: Callable[[Shape], bool] = bool  # the shapes that may be found: by default, any
 
     def residual(self) -> Residual:
         return Residual(self.labels, self.phases, self.known)
 
     def knowing(self, shapes: Sequence[Shape]) -> Self:
-        return replace(self, known=np.vstack([self.known, *map(self.counter.counts, shapes)]))
+        return self.with_columns([*map(self.counter.counts, shapes)])
+
+    def with_columns(self, columns: Sequence[Columns]) -> Self:
+        return replace(self, known=np.vstack([self.known, *columns]))
 
 
-def make_lesson(arena: Arena, features: Sequence[str], phases: int, seed: int) -> Lesson:
+def make_lesson(
+    arena: Arena, features: Sequence[str], phases: int, seed: int, most: int | None = None
+) -> Lesson:
     """The champion plays the games and scores the positions. Without one, the results do."""
     engine = arena.engine
     has_champion = CHAMPION in engine.built_in_names
     teacher = engine.built_in(CHAMPION if has_champion else "baseline").with_default(Limit(DEPTH))
-    wanted = engine.scaled(POSITIONS)
+    wanted = min(engine.scaled(POSITIONS), most or POSITIONS)
     openings = RandomOpenings(engine, Pool.TUNING, derive_seed(seed, "lesson"))
     starts = openings.reusing(0, max(wanted // POSITIONS_A_PAIR, 1))
     samples = self_play_samples(arena, teacher, starts, EXPLORATION, wanted, stream(seed, "lesson"))

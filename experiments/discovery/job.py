@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from evolve.discovery.lesson import Lesson, make_lesson
+from evolve.discovery.writing.terms import Term
 from evolve.play.arena import Arena
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
@@ -23,7 +24,6 @@ from experiments.discovery.examples import Example, find_example
 from experiments.discovery.program_start import ProgramStart
 from experiments.discovery.screening import Finalist, Screening, find_finalists
 from experiments.discovery.start import Start
-from experiments.programs.stored import use_copy
 from experiments.runs.run import Context, Run, open_run
 from experiments.studies.ablation import match_verdict
 from experiments.studies.feature_sets import SetTuner
@@ -39,7 +39,6 @@ from search.engine import Engine
 from search.player import Limit, Player
 
 RECORD_FILE, PLUGIN_TAG = "discovery.json", "found_plugin"  # the tag holds the plugin's digest
-ADDED_FILE = "added.json"  # the weights that all the finds together had in a program
 COLUMNS = ["name", "description", "effect", "elo", "elo_low", "elo_high", "verdict"]
 LEAST_LOS = 0.8  # with which a finalist must win its trial
 EXAMPLE_POSITIONS = 150
@@ -82,6 +81,7 @@ class DiscoveryResult(ExperimentResult):
     path: Path | None  # the plugin
     validation: MatchResult | None  # against the start
     depth: int = Game.default_depth  # of the validation
+    program: Path | None = None  # the user's file, with the finds written into it
 
 
 def discover(context: Context, start: Start, plan: Plan, name: str | None) -> DiscoveryResult:
@@ -91,7 +91,7 @@ def discover(context: Context, start: Start, plan: Plan, name: str | None) -> Di
     settings |= {"match_games": plan.match_games, "confirm_games": plan.confirmation_games}
     with open_run(context, "discover", name, settings, config.games) as run:
         if isinstance(start, ProgramStart):
-            use_copy(run, start.code)
+            start.keep_in(run)
         compile_together(context.arena)
         context.progress.say("Playing games for their positions.")
         seeds = (derive_seed(config.seed, purpose) for purpose in ("screen", "hold out"))
@@ -107,10 +107,10 @@ def with_plugin(context: Context, plugin: Plugin) -> Context:
     return replace(context, arena=context.arena.with_engine(engine))
 
 
-def _plugin_of(engine: Engine, finalists: Sequence[Finalist]) -> Plugin:
+def plugin_of(engine: Engine, finalists: Sequence[Finalist | Term]) -> Plugin:
     taken = {file.file_name for plugin in engine.library.plugins for file in plugin.files}
     names = (f"found{f'_{number}' * (number > 1)}.py" for number in count(1))
-    source = plugin_source(engine.game, {each.name: each.shape for each in finalists})
+    source = plugin_source(engine.game, {f.name: f.shape for f in finalists if f.shape})
     return Plugin(next(name for name in names if name not in taken), source)
 
 
@@ -135,7 +135,7 @@ class _Games:
         self.run, self.start, self.plan, self.lesson, self.found = run, start, plan, lesson, found
         self.plain_engine, self.context = context.engine, context
         if found.finalists:
-            self.context = with_plugin(context, _plugin_of(context.engine, found.finalists))
+            self.context = with_plugin(context, plugin_of(context.engine, found.finalists))
 
     @property
     def depth(self) -> int:
@@ -153,7 +153,7 @@ class _Games:
         weights, validation = self._validate(kept)
         notes += [f"{f.name} is much like {f.resembles}." for f in kept if f.resembles]
         notes = [*self._notes_on(weights), *notes, *validation.notes]
-        plugin = _plugin_of(self.plain_engine, kept)
+        plugin = plugin_of(self.plain_engine, kept)
         run.tracked.set_tag(PLUGIN_TAG, plugin.digest)
         run.tracked.log_metrics(elo_metrics(validation), self.plan.config.games)
         self._keep_record(kept, examples, validation, notes)
@@ -291,17 +291,22 @@ class _ProgramGames(_Games):
     def depth(self) -> int:
         return self.start.code.depth
 
+    def play(self) -> DiscoveryResult:
+        self._written: Path | None = None
+        return replace(super().play(), program=self._written)
+
     def _measure(
         self, find: Finalist, whole: Player, rest: Player
     ) -> tuple[MatchResult, dict[str, object]]:
-        added, match = self._against_program(find.name, [find], self.plan.program_games // 2 or 1)
-        weights = _by_phase(added, find.name)
-        effect = _effect(added, find.name)
-        return match, {"effect": effect, "weights": weights, "caveat": match.caveat}
+        [weight] = (weights := self._weights([find])).values()
+        match = self._against_program(find.name, weights, self.plan.program_games // 2 or 1)
+        effect = "good" if weight > 0 else "bad"
+        return match, {"effect": effect, "weight": weight, "caveat": match.caveat}
 
     def _validate(self, kept: list[Finalist]) -> tuple[Weights, MatchResult]:
-        added, match = self._against_program("all", kept, self.plan.program_games)
-        self.run.keep_json(ADDED_FILE, added.model_dump(include={"phase_starts", "weights"}))
+        weights = self._weights(kept)
+        match = self._against_program("all", weights, self.plan.program_games)
+        self._written = self.start.copy.keep(self.run, self.start.player_with(weights))
         return self._best_weights("with the finds", kept), match
 
     def _notes_on(self, weights: Weights) -> list[str]:
@@ -311,22 +316,21 @@ class _ProgramGames(_Games):
             "run's weights file."
         ]
 
-    def _against_program(
-        self, label: str, finds: list[Finalist], games: int
-    ) -> tuple[Weights, MatchResult]:
+    def _weights(self, finds: list[Finalist]) -> dict[Term, float]:
+        lesson = self.lesson.knowing([each.shape for each in finds])
+        terms = (Term(each.name, each.description, each.shape) for each in finds)
+        return dict(zip(terms, self.start.own_weights(lesson), strict=True))
+
+    def _against_program(self, label: str, weights: dict[Term, float], games: int) -> MatchResult:
         context, step = self.context, f"program-with-{label}-{games}"
-        shapes = {each.name: each.shape for each in finds}
-        extended = self.start.with_shapes(context.engine.library, self.lesson, shapes)
 
         def play() -> MatchResult:
             arena = RefereedArena.beside(Arena(self.plain_engine, context.arena.jobs))
-            players, openings = (
-                (extended, self.start.code.player),
-                self._openings(step, Pool.EVIDENCE),
-            )
+            players = self.start.player_with(weights), self.start.code.player
+            openings = self._openings(step, Pool.EVIDENCE)
             match = play_match(arena, *players, openings, games, progress=context.progress)
             if match.forfeits == match.games:
                 raise InputError(f"No game could be finished. {' '.join(arena.notes)}")
             return replace(match, notes=[*match.notes, *arena.notes])
 
-        return extended.added, self.run.remember(step, MatchResult, play)
+        return self.run.remember(step, MatchResult, play)

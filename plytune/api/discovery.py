@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from evolve.discovery.writing.insertion import NotWritable
 from evolve.players.abilities import Ability
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.resolver import Resolver
@@ -10,7 +11,8 @@ from experiments.discovery import job
 from experiments.discovery.job import DiscoveryResult, Plan
 from experiments.discovery.program_start import ProgramStart
 from experiments.discovery.start import NO_FEATURES, Start
-from experiments.programs.course_code import CourseCode
+from experiments.programs.program_code import ProgramCode
+from experiments.programs.search_bugs import check_search
 from experiments.runs.run import Context
 from features.plugin_code import Plugin, read_plugin
 from features.shapes.planes import planes_of
@@ -28,7 +30,6 @@ from plytune.options.studies import (
 )
 from plytune_base.errors import InputError, tidy
 from plytune_base.output_files import check_writable, is_in_ledger, write_file
-from reports.export.plain.addition import addition_source
 from search.player import Limit
 
 
@@ -68,8 +69,15 @@ def _start(context: Context, resolver: Resolver, options: DiscoverOptions) -> St
         refuse_with_program(features=options.features != "core")
         player = resolver.resolve(options.program, engine, Ability.SOURCE)
         assert isinstance(player, HostedProgram)
-        code = CourseCode(engine.game, player.with_default(Limit(options.depth)))
-        return ProgramStart(context, code, addition_source)
+        code = ProgramCode(engine.game, player.with_default(Limit(options.depth)))
+        code.check_plays()
+        check_search(code)
+        try:
+            return ProgramStart(context, code)
+        except NotWritable as reason:
+            raise InputError(
+                f"No feature can be written into {player.name}: {reason}. Use --features."
+            ) from None
     if tidy(str(options.features)) == NO_FEATURES:
         return Start(())
     features = engine.library.select(options.features)

@@ -1,7 +1,6 @@
 """Write-ups, and the one job that does everything."""
 
 import tempfile
-import time
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -24,12 +23,14 @@ from plytune.api.common.context import open_context
 from plytune.api.common.plugins import read_plugins
 from plytune.api.common.signatures import takes
 from plytune.api.exports import FilesResult, export, kit
+from plytune.api.improvement import improve
 from plytune.options.exports import (
     PIPELINE_MINUTES,
     SEARCHING_MINUTES,
     PipelineOptions,
     ReportOptions,
 )
+from plytune.timing import job_began
 from plytune_base.errors import InputError
 from plytune_base.output_files import check_writable, is_in_ledger, write_files
 from reports import write_up
@@ -80,18 +81,24 @@ def report(options: ReportOptions) -> FilesResult:
 
 
 @takes(PipelineOptions)
-def pipeline(options: PipelineOptions) -> PipelineResult:
+def pipeline(options: PipelineOptions) -> PipelineResult | Any:  # Any, so as to need no isinstance
     """Make the strongest player that the time allows, and put it and its write-up in `out`.
 
     In a course's game the player comes in its kit. With `simple` it has a few features and no
     tables. In place of `minutes`, `games` scales every stage. The same call goes on with an
     interrupted run.
+    With `program`, a copy of that is reviewed, tuned and given the terms that it lacks most, and
+    the result is an ImprovementResult.
     """
-    started, authors = time.monotonic(), read_authors(options.author)
+    started, authors = job_began(), read_authors(options.author)
     check_budget(options.minutes, options.games)
-    game = load_game(options.game, options.size).name
+    if options.program is not None:
+        return improve(options, options.program, started)
+    if options.out is None:
+        raise InputError("Name a folder with --out, or your own program with --program.")
+    out, game = Path(options.out), load_game(options.game, options.size).name
     course = course_of(game) if has_course(game) else None
-    _check_out(course, options)
+    _check_out(course, out, options.force)
     with open_context(options) as context:
         if not course:
             _check_exportable(context.engine)
@@ -122,8 +129,8 @@ def pipeline(options: PipelineOptions) -> PipelineResult:
             project, notes = _project(course, made.weights, replace(options, plugin=plugins))
             files = project | pages | {each.file_name: each.source.encode() for each in found}
             files |= {f"{HAND_IN}/{name}": files[name] for name in _to_hand_in(course)}
-            _check_out(course, options, *(each.file_name for each in found))  # minutes have passed
-            paths = write_files(Path(options.out), files)
+            _check_out(course, out, options.force, *(each.file_name for each in found))  # again
+            paths = write_files(out, files)
     weights, player = Weights.load(made.weights), course.student_file if course else PLAYER_FILE
     return PipelineResult(
         run.name,
@@ -132,9 +139,9 @@ def pipeline(options: PipelineOptions) -> PipelineResult:
         list(weights.weights),
         made.validation,
         [*outcome.notes, *notes, *_trade_off(outcome, weights, len(project[player]))],
-        Path(options.out, HAND_IN if course else "", player).absolute(),
+        Path(out, HAND_IN if course else "", player).absolute(),
         made.weights,
-        Path(options.out, found[0].file_name).absolute() if found else None,
+        Path(out, found[0].file_name).absolute() if found else None,
         outcome.stages,
     )
 
@@ -186,10 +193,10 @@ def _to_hand_in(course: Course | None) -> list[str]:
     return [course.student_file, *[write_up.TEXT] * course.wants_write_up] if course else []
 
 
-def _check_out(course: Course | None, options: PipelineOptions, *others: str) -> None:
+def _check_out(course: Course | None, out: Path, force: bool, *others: str) -> None:
     pages = [write_up.TEXT, write_up.MARKDOWN, write_up.HTML]
     figures = [f"{name}.png" for name in write_up.EVALUATOR_FIGURES]
     handed_in = [f"{HAND_IN}/{name}" for name in _to_hand_in(course)]
     project = kit_files(course.name) if course else [PLAYER_FILE]
     for name in [*project, *pages, *figures, *handed_in, *others]:
-        check_writable(Path(options.out, name), options.force, is_in_ledger)
+        check_writable(out / name, force, is_in_ledger)

@@ -17,7 +17,7 @@ from plytune.options.shared import (
     WithPlugins,
 )
 
-PIPELINE_MINUTES, SEARCHING_MINUTES = 3.0, 4.0
+PIPELINE_MINUTES, SEARCHING_MINUTES, IMPROVING_MINUTES = 3.0, 4.0, 5.0
 
 
 class PlayerFileOptions(Signed, WithPlayers):
@@ -54,19 +54,28 @@ class ReportOptions(Signed, WithPlugins, InWorkspace, kw_only=False):
 
 
 class PipelineOptions(Signed, RunOptions):
-    """Do the whole job: a strong player in one file, and its write-up."""
+    """Do the whole job: a strong player in one file, or your own made stronger, and a write-up."""
 
-    out: OutFolder
+    out: Annotated[
+        PathLike | None, Flag("The folder to write to. With --program, FILE-improved.", "DIR")
+    ] = None
+    program: Annotated[
+        PathLike | None, "Improve a copy of this course file, or of FILE.py:FUNCTION."
+    ] = None
     minutes: Annotated[
         float | None,
-        f"For the whole job: {PIPELINE_MINUTES:g}, or {SEARCHING_MINUTES:g} with --simple.",
+        f"For the whole job: {PIPELINE_MINUTES:g}, {SEARCHING_MINUTES:g} with --simple, or "
+        f"{IMPROVING_MINUTES:g} with --program.",
     ] = None
     simple: Annotated[bool, "Make a short, readable evaluator, with no tables."] = False
     features: Annotated[
         FeatureSet | None, "By default all,patterns. With no pattern, there are no tables."
     ] = None
     phases: Annotated[int | None, "By default up to 6, or 3 with --simple."] = None
-    depth: Annotated[int | None, "At which features are chosen and tuned; by default 4."] = None
+    depth: Annotated[
+        int | None, "At which features are chosen and tuned: by default 4, or 2 for a program."
+    ] = None
     games: Annotated[
-        int | None, "In place of --minutes: it scales every stage, and 20,000 is usual."
+        int | None,
+        "In place of --minutes: it scales every stage, and 20,000 is usual, or 200 for a program.",
     ] = None

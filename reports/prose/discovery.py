@@ -1,5 +1,6 @@
 """Features that were found by search: how, what each looks like, and what it adds."""
 
+from evolve.discovery.writing.terms import Term, function_lines
 from evolve.stats.faults import NO_VERDICT
 from experiments.discovery.examples import Example
 from experiments.discovery.job import NOTHING, Record
@@ -15,7 +16,6 @@ from reports.claims import warning
 from reports.commands import plugin_files, repeat_words, spell
 from reports.document import Block, Commands, Figure, Listing, Paragraph, Section, Table
 from reports.export.forms import FORMS
-from reports.export.plain.shapes import board_function
 from reports.logged import Logged
 from reports.prose.wording import (
     READING_ELO,
@@ -154,10 +154,13 @@ def _example(game: Game, example: Example | None) -> list[Block]:
 
 
 def _as_code(game: Game, feature: Finalist) -> list[Block]:
-    if not (game.name in FORMS and FORMS[game.name]().plain):
+    if not (plain := game.name in FORMS and FORMS[game.name]().plain):
         return []
-    source = board_function(game, feature.name, feature.shape)
+    term = Term(feature.name, feature.description, feature.shape)
     return [
-        Paragraph("On the course's board, call this for both sides, and subtract the opponent's."),
-        Commands(source.splitlines(), is_verbatim=True),
+        Paragraph(
+            f"On the course's board, call {term.function_name} for both sides, and subtract the "
+            "opponent's count."
+        ),
+        Commands(function_lines(game, term, plain.DIALECT), is_verbatim=True),
     ]

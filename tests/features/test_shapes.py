@@ -10,6 +10,7 @@ from support import random_positions
 from classroom.courses.checkers.board import CheckersBoards
 from classroom.courses.othello import adapter as othello_adapter
 from evolve.discovery.counting import Counter
+from evolve.discovery.writing.terms import Term, function_lines
 from features.plugin_code import Plugin
 from features.plugins import library_with
 from features.shapes import wording
@@ -17,7 +18,7 @@ from features.shapes.planes import planes_of
 from features.shapes.plugin_source import plugin_source
 from features.shapes.shape import BOARD, SUBJECT, Condition, Shape
 from games import load_game
-from reports.export.plain.shapes import board_function
+from reports.export.plain.function import plain_module
 
 OTHELLO = load_game("othello")
 X_SQUARES = Shape(
@@ -71,12 +72,13 @@ def test_the_three_forms_of_a_shape_agree(name, size):
     boards = [on_the_course_board(game, position) for position in positions]
     varying = 0
     for feature, shape in shapes.items():
-        counts, scope = counter.counts(shape).tolist(), {}
+        counts, scope = counter.counts(shape).tolist(), {"RED": (255, 0, 0), "WHITE": (255,) * 3}
         assert [library.features[feature].value(game, each) for each in positions] == counts
-        function = board_function(game, feature, shape)
-        assert len(ast.parse(function, feature_version=(3, 8)).body) == 1
+        term = Term(feature, wording.sentence(shape, planes), shape)
+        function = "\n".join(function_lines(game, term, plain_module(game).DIALECT))
+        ast.parse(function, feature_version=(3, 7))
         exec(function, scope)
-        measure = scope[feature]
+        measure = scope[term.function_name]
         assert [measure(b, own) - measure(b, enemy) for b, own, enemy in boards] == counts, function
         varying += any(counts)
     assert varying > len(shapes) / 3

@@ -1,5 +1,6 @@
 """The commands `export`, `kit`, `report` and `pipeline`."""
 
+import textwrap
 from pathlib import Path
 
 import plytune
@@ -7,6 +8,7 @@ from classroom.courses import find_course
 from plytune.cli.app import command
 from plytune.cli.call import Words
 from plytune.cli.commands.tuning import print_stages
+from plytune.cli.output import TABLE_WIDTH
 from plytune.options.exports import ExportOptions, KitOptions, PipelineOptions, ReportOptions
 
 
@@ -36,8 +38,15 @@ def report(options: ReportOptions, result: "plytune.FilesResult") -> Words:
 
 
 @command
-def pipeline(options: PipelineOptions, result: "plytune.PipelineResult") -> Words:
-    out, match = Path(options.out), result.validation
+def pipeline(
+    options: PipelineOptions, result: "plytune.PipelineResult | plytune.ImprovementResult"
+) -> Words:
+    if isinstance(result, plytune.ImprovementResult):
+        _describe_improvement(result)
+        if not result.diff.stat().st_size:
+            return "review", options.game, options.program
+        return "match", options.game, result.name, options.program, "--depth", 3, "--games", 100
+    out, match = Path(options.out or ""), result.validation
     print(f"{result.name} uses {', '.join(result.features)}.")
     print_stages(result.stages)
     print(f"\nAgainst {match.opponent}: {match.score:.1%} of {match.games:,} games, {match}.")
@@ -51,6 +60,19 @@ def pipeline(options: PipelineOptions, result: "plytune.PipelineResult") -> Word
     flags = [word for each in plugins for word in ("--plugin", each)]
     flags += ["--depth", match.opponent.rpartition("@")[2]]
     return "play", options.game, result.name, *flags
+
+
+def _describe_improvement(result: "plytune.ImprovementResult") -> None:
+    match, diff = result.validation, result.diff.read_bytes().decode(errors="replace")
+    for bug in result.review.bugs:
+        print(textwrap.fill(f"The review found a bug. {bug.text}", TABLE_WIDTH), end="\n\n")
+    if diff:
+        print(*diff.splitlines(), sep="\n")
+        print(f"\nAgainst the program as it came: {match} over {match.games:,} fresh games.")
+        print(f"Improved: {result.player}\nDiff: {result.diff}")
+    else:
+        print(f"Games supported no change, so {result.player} is as it came.")
+    print(f"Write-up: {result.diff.with_name('report.html')}")
 
 
 def _try_out(game: str, player: object) -> Words:

@@ -60,14 +60,15 @@ def discover(options: DiscoverOptions, result: "plytune.DiscoveryResult") -> Wor
     for row in result.rows.itertuples():
         print(f"{row.name}: {elo_cell(row)}, {_verdict(row)}")
         text = f"{row.description} Having more is {row.effect}."
-        if "weights" in result.rows:
-            weights = ", ".join(f"{weight:.3g}" for weight in row.weights)
-            text += f" Its weight in your evaluator, by phase: {weights}."
+        if "weight" in result.rows:
+            text += f" Alone, its weight in your evaluator is {row.weight:g}."
         print(textwrap.indent(textwrap.fill(text, 92), "    "))
     if match := result.validation:
         games = f"{match.games:,} fresh games at depth {result.depth}"
         print(f"\nTogether they add {match}, over {games}.")
         print(f"Plugin: {result.path}")
+        if result.program:
+            print(f"Your file, with them written in: {result.program}")
     return "report", result.name, "--out", f"{result.name}-write-up"
 
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from evolve.discovery.writing.dialect import Dialect, size_words
+
 Color = tuple[int, int, int]
 Square = tuple[int, int]
 
@@ -23,28 +25,12 @@ WHITE = (255, 255, 255)
 DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 DOUBLE_CORNERS = {(0, 1), (1, 0), (6, 7), (7, 6)}
 
-VIEW = "board", RED, WHITE
-AHEAD = "ahead = 1 if side == RED else -1  # White sees the board upside down"
-
-# The squares of each of `features.shapes.planes`.
-PLANES = {
-    "own_king": "crowned(board, side, True)",
-    "enemy_king": "crowned(board, other(side), True)",
-    "own_man": "crowned(board, side, False)",
-    "enemy_man": "crowned(board, other(side), False)",
-    "own_movable": "movable(board, side)",
-    "enemy_movable": "movable(board, other(side))",
-    "own_threatened": "attacked(board, other(side))",
-    "enemy_threatened": "attacked(board, side)",
-    "own": "squares(board, side)",
-    "enemy": "squares(board, other(side))",
-    "empty": "{(r, c) for r, c in inside(0) if (r + c) % 2 and not board.get_piece(r, c)}",
-    "home": "nearest_rows(side, 1)",
-    "far": "nearest_rows(other(side), 4)",
-    "edge": "(inside(0) - inside(1) - {(0, 0), (0, 7), (7, 0), (7, 7)})",
-    "middle": "inside(2)",
-    "board": "inside(0)",
-}
+DIALECT = Dialect(
+    size_words(8, 8)
+    | {"RISING": "RED", "FALLING": "WHITE", "is_empty": "board.get_piece($r, $c) == 0"}
+    | {"holds": (_HOLDS := "board.get_piece($r, $c) and board.get_piece($r, $c).color == $side")}
+    | {"holds_king": f"{_HOLDS} and board.get_piece($r, $c).king"}
+)
 
 
 def other(color: Color) -> Color:
@@ -80,14 +66,6 @@ def first_moves(board: Any, color: Color) -> list[tuple[Any, Any]]:
                 if near == 0 or (far == 0 and near.color != color):
                     found.append((piece, near))
     return found
-
-
-def inside(margin: int) -> set[Square]:
-    return {(r, c) for r in range(margin, 8 - margin) for c in range(margin, 8 - margin)}
-
-
-def nearest_rows(color: Color, rows: int) -> set[Square]:
-    return {(r if color == WHITE else 7 - r, c) for r in range(rows) for c in range(8)}
 
 
 def crowned(board: Any, color: Color, is_king: bool) -> set[Square]:

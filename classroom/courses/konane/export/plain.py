@@ -1,5 +1,7 @@
 """Konane's features on the course's board: a list of rows of "B", "W" and "."."""
 
+from evolve.discovery.writing.dialect import Dialect, size_words
+
 Board = list[list[str]]
 Square = tuple[int, int]
 
@@ -15,24 +17,11 @@ FORM = '''def evaluate(board, player):
 {terms}    )
 '''
 
-VIEW = "[list(row) for row in rows]", "B", "W"  # a file's own board may have other symbols
-
-# The squares of each of `features.shapes.planes`.
-PLANES = {
-    "own_movable": "movable(board, side)",
-    "enemy_movable": "movable(board, other(side))",
-    "own_threatened": "capturable(board, side)",
-    "enemy_threatened": "capturable(board, other(side))",
-    "own_landing": "landable(board, side)",
-    "enemy_landing": "landable(board, other(side))",
-    "own": "set(stones(board, side))",
-    "enemy": "set(stones(board, other(side)))",
-    "empty": 'set(stones(board, "."))',
-    "corner": "touching_edges(board, 2)",
-    "edge": "touching_edges(board, 1)",
-    "middle": "inside(board, 2)",
-    "board": "inside(board, 0)",
-}
+DIALECT = Dialect(
+    size_words("len(board)", "len(board)")
+    | {"RISING": '"B"', "FALLING": '"W"'}
+    | {"holds": "board[$r][$c] == $side", "is_empty": 'board[$r][$c] == "."'}
+)
 
 
 def other(side: str) -> str:

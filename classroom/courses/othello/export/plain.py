@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from evolve.discovery.writing.dialect import Dialect, size_words
+
 Square = tuple[int, int]
 
 FORM = '''def heuristic(board):
@@ -17,25 +19,11 @@ STRAIGHT = ((-1, 0), (0, 1), (1, 0), (0, -1))
 DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 CORNERS = {(1, 1), (1, 8), (8, 1), (8, 8)}
 
-VIEW = "board", -1, 1
-
-# The squares of each of `features.shapes.planes`.
-PLANES = {
-    "own_playable": "set(board._legalMoves(side))",
-    "enemy_playable": "set(board._legalMoves(-side))",
-    "own": "discs(board, side)",
-    "enemy": "discs(board, -side)",
-    "empty": "discs(board, 0)",
-    "corner": "CORNERS",
-    "edge": "(inside(0) - inside(1) - CORNERS)",
-    "middle": "inside(2)",
-    "board": "inside(0)",
-}
-
-
-def inside(margin: int) -> set[Square]:
-    numbers = range(1 + margin, 9 - margin)
-    return {(r, c) for r in numbers for c in numbers}
+DIALECT = Dialect(
+    size_words(8, 8, first=1)
+    | {"get_opponent": "-$side", "get_moves": "board._legalMoves($side)"}
+    | {"holds": "board.array[$r][$c] == $side", "is_empty": "board.array[$r][$c] == 0"}
+)
 
 
 def discs(board: Any, color: int) -> set[Square]:

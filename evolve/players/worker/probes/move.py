@@ -9,13 +9,13 @@ from typing import Any
 from evolve.players.host.outcomes import Fault
 from evolve.players.host.protocol import Message, Rows
 from evolve.players.host.scaffold import project_folder
-from evolve.players.worker.additions import AdditionProbe
 from evolve.players.worker.diagnosis import BadAnswer
+from evolve.players.worker.probes.evaluator import EvaluatorProbe
 from evolve.players.worker.probes.memory import Memory
 from evolve.players.worker.probes.work import TooMuchWork, WorkMeter
 
 
-class MoveProbe(AdditionProbe):
+class MoveProbe(EvaluatorProbe):
     def metered(self, call: str, most_positions: int, **arguments: Any) -> Message:
         """Another method's answer, with the `positions` made. It is cut short after the most."""
         self._meter.allow(most_positions)

@@ -1,0 +1,1 @@
+"""Writing terms into a user's own evaluator, in that file's style and names."""
