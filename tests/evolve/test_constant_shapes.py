@@ -150,6 +150,19 @@ SQUARES = """\
         score -= 25
     return score
 """
+CODES = """\
+    score = 0
+    for cell in board:
+        if cell == 1:
+            score += 1
+        elif cell == 2:
+            score -= 1
+        elif cell == 3:
+            score += 3
+        elif cell == 4:
+            score -= 3
+    return score
+"""
 CHAIN = """\
     def worth(piece):
         if piece == "p":
@@ -172,6 +185,13 @@ CHAIN = """\
         (CHAIN, "", [(1, 1), (3, 1), (3, 1)]),
         ("return V[board]", "V = {'N': 3, 'B': 3, 'n': -3, 'b': -3}", [(3, 2), (3, 2)]),
         ("return V[board]", "V = {'01100': 9, '00110': 9, '01010': 9}", [(9, 2), (9, 1)]),
+        (
+            "return sum(map(lambda cell: V[cell], board))",
+            "V = {'r': 2, 'R': 2, 'b': -2, 'B': -2}",
+            [(2, 2)] * 2,
+        ),
+        (CODES, "", [(3, 2)]),
+        ("return Worth.KING.value * a", "class Worth(Enum):\n    KING = 3", [(3, 1)]),
         ("return V[board]", "V = [2, 3, 5, 3, 2]", [(2, 2), (3, 2), (5, 1)]),
         ("return V[0] * a + V[1] * c", "V = [2, 2]", [(2, 1), (2, 1)]),
         ("return WHITE_KING * a + BLACK_KING * c", "WHITE_KING = 3\nBLACK_KING = -3", [(3, 2)]),

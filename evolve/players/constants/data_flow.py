@@ -172,6 +172,8 @@ class DataFlow:
                 yield from ((result, keys) for result in self.results(node))
             case ast.arg():
                 yield from ((given, keys) for given in self._arguments_for(node))
+            case ast.Attribute(ast.Attribute(_, member) as value, "value") if member.isupper():
+                yield value, keys  # of an enumeration
             case ast.Attribute(value, "T" | "flat"):
                 yield value, ()
             case ast.Name() | ast.Attribute():
@@ -279,11 +281,14 @@ def _library_sources(call: ast.Call, keys: Keys) -> Iterator[tuple[ast.AST, Keys
     if name in COMBINING | REARRANGING | MULTIPLYING:
         yield from ((each, ()) for each in (*owner, *arguments))
     elif name in CONVERTING or name in VIEWS:
-        yield from ((each, keys) for each in (*owner, *arguments[: name in CONVERTING]))
+        is_function = name in CONVERTING or {"np", "numpy"}.intersection(map(name_of, owner))
+        yield from ((each, keys) for each in (*owner, *arguments[: bool(is_function)]))
         if name == "dict":
             yield from _chosen([(each.arg, each.value) for each in call.keywords], keys)
     elif name in ("defaultdict", "full"):
         yield from ((each, keys) for each in arguments[1:])
+    elif name in ("map", "filter", "next"):
+        yield from ((each, ()) for each in arguments[name == "filter" :])
     elif name == "get":
         yield from ((each, (ANY, *keys)) for each in owner)
         yield from ((each, keys) for each in arguments[1:])

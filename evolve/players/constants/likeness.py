@@ -54,6 +54,14 @@ def is_for_one_side(source: Syntax, node: ast.AST) -> bool:
     return any(asks_the_side(guard.test) for guard in guards(source, node))
 
 
+def switched_on(source: Syntax, node: ast.AST) -> str:
+    """`cell`, for what stands under `if cell == 1` or `elif cell == -1`."""
+    match guards(source, node):
+        case [Guard(ast.Compare(ast.Name() | ast.Subscript() as subject, [ast.Eq()]), True), *_]:
+            return ast.unparse(subject)
+    return ""
+
+
 def circumstances(source: Syntax, node: ast.AST) -> tuple[tuple[object, bool], ...]:
     """The likeness of the tests that it stands under, but for those that ask the side."""
     kept = (guard for guard in guards(source, node) if not asks_the_side(guard.test))
@@ -101,6 +109,8 @@ def _parts(node: ast.AST, any_index: bool) -> Iterator[object]:
         case _ if number_of(node) is not None:
             yield number_of(node)
             return
+        case ast.Constant(bool()):  # a colour, in chess
+            pass
         case ast.Constant():
             yield piece_letter(node) or plain_words(str(node.value))
         case ast.Name(name) | ast.Attribute(_, name):

@@ -105,12 +105,23 @@ def _term_name(source: Syntax, term: ast.expr) -> str:
     sides = [name for name in names if SIDES.intersection(words_in(name)[:1])]
     what = next((name for name in names if name not in sides), "")
     whose = sides[:1] if SIDES.isdisjoint(words_in(what)) else []
-    return "_".join(filter(None, [*whose, what])) or inline_name(source, term)
+    parts = list(ast.walk(term))
+    turned = (part for part in parts if isinstance(part, ast.UnaryOp | ast.BinOp))
+    if whose and any(whose[0] in map(name_of, ast.iter_child_nodes(each)) for each in turned):
+        whose = ["opponent"]  # as -side and 3 - side are
+    numbers = [str(n.value) for n in parts if isinstance(n, ast.Constant) and number_of(n)]
+    cells = (ast.unparse(part) for part in parts if isinstance(part, ast.Subscript))
+    if not (what or whose):
+        return next(cells, "").removeprefix("self.") or inline_name(source, term)
+    length = numbers if len(numbers) == 1 and whose != ["opponent"] else []
+    return "_".join(filter(None, [*whose, what, *length]))
 
 
 def _test_name(test: ast.expr) -> str:
     """`mine_3_empty_1` for `mine == 3 and empty == 1`, or nothing if it has no short name."""
     match test:
+        case ast.BoolOp(ast.Or(), [first, *_]):
+            return _test_name(first)
         case ast.BoolOp(ast.And(), parts):
             names = list(map(_test_name, parts))
         case ast.Compare(_, [ast.Eq() | ast.Is()], [ast.Attribute(_, name)]) if name.isupper():
@@ -131,6 +142,9 @@ def _test_name(test: ast.expr) -> str:
 
 def _telling_names(node: ast.AST) -> list[str]:
     ignored = (VAGUE - {"score", "value"}) | HOLDERS | COMBINING | CONVERTING
+    match node:
+        case ast.Call(ast.Attribute(ast.Attribute() as counted, "count"), []):
+            node = counted
     names = (name for name in _names_in(node) if name not in ignored and len(name) > 1)
     return [name for name in names if words_in(name)[-1:] != ["board"]]
 

@@ -12,6 +12,7 @@ from evolve.players.constants.likeness import (
     is_for_one_side,
     likeness,
     sides_in,
+    switched_on,
 )
 from evolve.players.constants.rules import WeightFlow, is_a_distance
 from evolve.players.constants.source import is_sum, name_of, number_of, words_in
@@ -200,6 +201,9 @@ class SumFinder:
 
     def _idea_of(self, term: ast.expr) -> Hashable:
         if number_of(term) is not None:
-            return tuple(test for test, _ in circumstances(self._modules, term))
+            tests = tuple(test for test, _ in circumstances(self._modules, term))
+            return switched_on(self._modules, term).partition("[")[0] or tests
+        if sides_in(term) & COLOURS:
+            return likeness(term)
         weights = self._weights & self._flow.literals([term])
         return frozenset(weights) or likeness(term, is_for_one_side(self._modules, term))

@@ -127,9 +127,14 @@ def _folded(keys: list[ast.expr], at: int, values: list[ast.expr]) -> Hashable:
         return tuple(sorted(gaps))
     if pattern := _pattern(key):
         return min(pattern, pattern[::-1])
-    if number_of(key) is not None:  # a square's number, if a whole board's corners share a value
-        return None if list(map(number_of, values)).count(number_of(values[at])) >= 4 else key
-    return piece_letter(key) or plain_words(name_of(key) or ast.unparse(key)) or "a side"
+    if (number := number_of(key)) is not None:  # four that share a value are mirrored squares
+        sharing = list(map(number_of, values)).count(number_of(values[at]))
+        return abs(number) if sharing < 4 else "a square"
+    name = name_of(key) or ast.unparse(key).strip("'")
+    if len(name) == 1:  # the case is the colour in chess, and the rank in checkers
+        is_chess = "n" in map(piece_letter, keys)
+        return name.lower() if is_chess or name.lower() not in "rbwxo" else name.isupper()
+    return plain_words(name)
 
 
 def _square(key: ast.expr) -> tuple[float, float] | None:

@@ -15,6 +15,7 @@ from evolve.players.constants.likeness import (
     piece_letter,
     plain_words,
     sides_in,
+    switched_on,
 )
 from evolve.players.constants.modules import Modules
 from evolve.players.constants.naming import declared_name, inline_name
@@ -72,6 +73,7 @@ def tie(modules: Modules, literals: Sequence[ast.expr], can_turn: bool) -> list[
         *mirrored_entries(modules, literals),
         *(pair for pair in _colour_pairs(modules, inline) if _differ_only_in_side(modules, pair)),
         *_repeated(modules, literals),
+        *_given_and_taken(modules, inline),
     ]
     return joined(literals, [*copied_cells(modules, tables), *map(link, pairs)])
 
@@ -113,6 +115,17 @@ def _repeated(modules: Modules, literals: Sequence[ast.expr]) -> Iterator[Pair]:
     return (pair for group in alike.values() for pair in pairwise(group))
 
 
+def _given_and_taken(modules: Modules, literals: Sequence[ast.expr]) -> Iterator[Pair]:
+    """As in `score += 3` if a cell is 2, and `score -= 3` if it is 4."""
+    given, taken = (defaultdict[Hashable, list[ast.expr]](list) for _ in "+-")
+    for each in literals:
+        statement, subject = modules.parent[each], switched_on(modules, each)
+        if isinstance(statement, ast.AugAssign) and is_sum(statement) and subject:
+            key = modules.function_name(each), subject, weight_at(each)
+            (given if isinstance(statement.op, ast.Add) else taken)[key].append(each)
+    return (pair for key in given for pair in zip(given[key], taken[key], strict=False))
+
+
 def _role_of(modules: Modules, literal: ast.expr) -> Hashable:
     """What it multiplies, where that goes and when, and whether that is good for its side."""
     term, statement = literal, modules.statement(literal)
@@ -147,7 +160,7 @@ def _piece_tested(modules: Modules, literal: ast.expr) -> str:
 
 def _differ_only_in_side(modules: Modules, pair: Pair) -> bool:
     """Not so a bishop, "b", and a knight, nor one side's threes and its twos."""
-    if len({_piece_tested(modules, each) for each in pair} - {""}) > 1:
+    if {_piece_tested(modules, each)[:1] for each in pair} == {"b", "n"}:
         return False
     first, second = ([guard.test for guard in guards(modules, each)[:1]] for each in pair)
     if not (first and second) or sides_in(first[0]) != sides_in(second[0]):
