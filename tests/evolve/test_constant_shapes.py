@@ -270,6 +270,23 @@ def test_what_the_rules_or_the_display_also_use_never_changes():
     assert list(found(scoring_of(body, "from rules import *", rules=rules))) == ["BONUS"]
 
 
+def test_a_function_that_also_decides_or_shows_the_result_keeps_its_numbers():
+    above = """
+        def lead(mine, theirs):
+            return mine - theirs
+        def points(men, kings):
+            return men + 2 * kings
+        def show(board):
+            print(lead(*board))
+        def winner(board):
+            return points(*board) > 12
+    """
+    assert list(found(scoring_of("return 3 * moves + lead(*board) + points(*board)", above))) == [
+        "moves",
+        "points",
+    ]
+
+
 def test_an_unwritten_weight_can_be_picked_by_name_or_by_a_mark():
     body = "lead = mine - theirs{}\nreturn lead + 3 * corners"
     named = select_constants(scoring_of(body.format("")), [read_request("theirs=0.0..3.0")])

@@ -4,7 +4,6 @@ import json
 import shlex
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,27 +14,19 @@ from support import ROOT
 import plytune
 from classroom.courses import find_course
 from classroom.submissions.sources import runnable
-from evolve.play.match import play_match
-from evolve.play.openings import Pool, RandomOpenings
-from evolve.play.referee.arena import RefereedArena
+from evolve.players.constants.editing import edited_without
+from evolve.players.constants.scoring import Scoring
 from evolve.players.constants.selection import select_constants
 from evolve.players.constants.source import Source
 from evolve.players.constants.terms import find_terms
-from evolve.players.external import Conditions
 from evolve.players.hosted_program import HostedProgram
-from experiments.discovery.program_start import ExtendedFile
 from experiments.programs import tuning
-from experiments.programs.course_code import CourseCode
 from experiments.programs.course_program import CourseProgram
+from experiments.programs.program_code import ProgramCode
 from experiments.programs.search_bugs import find_search_bug
 from experiments.runs.workspace import Workspace
-from features.shapes.shape import SUBJECT, Condition, Shape
-from features.weights import Weights
 from games import load_game
 from plytune import InputError
-from reports.export.plain.addition import addition_source
-from reports.export.plain.shapes import board_function
-from search.engine import Engine
 from search.player import Limit
 
 pytestmark = pytest.mark.usefixtures("workspace", "small_budgets")
@@ -121,7 +112,7 @@ def saved(text, name="mine.py"):
 
 def code_of(game, name):
     path = runnable(find_course(game), Path(name)).path
-    return CourseCode(
+    return ProgramCode(
         load_game(find_course(game).game), HostedProgram(name, limit=Limit(1), path=path)
     )
 
@@ -144,9 +135,9 @@ def code_of(game, name):
 def test_a_term_is_taken_out_by_what_it_does(body, without):
     text = "K = 3\ndef score(a, b, c):\n" + "".join(f"    {s}\n" for s in body.splitlines())
     source = Source(Path("mine.py"), text.encode())
-    functions, scores = [source.tree.body[1]], {}
-    for term in find_terms(source, select_constants(source, functions, []), functions):
-        edited, namespace = source.without(term.removal), {}
+    scoring, scores = Scoring([source], source.tree.body[1:]), {}
+    for term in find_terms(scoring, select_constants(scoring)):
+        edited, namespace = edited_without(source, term.removal), {}
         exec(edited, namespace)
         scores[term.name] = namespace["score"](-5, 7, 2)
         assert edited.count(b"\n") == text.count("\n")
@@ -202,36 +193,6 @@ def test_a_search_that_takes_a_bound_for_a_tie_is_named_and_gets_no_figure():
     assert find_search_bug(code_of("konane", saved(konane(score)))) is None
     text = CHECKERS.format(score="board.white_left - board.red_left", leaf=PLAIN_LEAF)
     assert "only a bound" in find_search_bug(code_of("checkers", saved(text, "minimax/a.py"))).text
-
-
-def test_a_find_plays_in_the_user_s_file_just_as_when_it_is_pasted_there():
-    game, shape = (
-        load_game(find_course("konane").game, 6),
-        Shape((Condition(SUBJECT, "own_movable"),)),
-    )
-    engine = Engine(game)
-    added = Weights.from_rows(game, ["movers"], [[2.5]])
-    pasted = konane(
-        "return 5 * stones + 2.5 * (movers(board, self.side) - movers(board, foe))",
-        imports=board_function(game, "movers", shape),
-    )
-    file = HostedProgram(
-        "mine", limit=Limit(2), path=Path(saved(konane("return 5 * stones"))).resolve()
-    )
-    extended = ExtendedFile(
-        **vars(file),
-        evaluator=CourseCode(game, file).evaluator,
-        added=added,
-        source=addition_source(game, engine.library, {"movers": shape}, added),
-        signs=(1, -1),
-    )
-    arena, openings = (
-        RefereedArena(engine, 1, Conditions()),
-        RandomOpenings(engine, Pool.EVIDENCE, 0),
-    )
-    by_hand = replace(file, path=Path(saved(pasted, "pasted.py")).resolve())
-    assert play_match(arena, extended, by_hand, openings, 6).identical
-    assert not play_match(arena, extended, file, openings, 6).identical
 
 
 TINY = {"games": 8, "confirm_games": 4, **SMALL}
@@ -322,19 +283,18 @@ def heuristic(board):\r
 
 def test_a_python_2_file_keeps_all_but_its_numbers():
     Path("old.py").write_bytes(PYTHON_2.encode("latin-1"))
-    program = CourseProgram(code_of("othello", "old.py"), [], 1)
+    program = CourseProgram(code_of("othello", "old.py"), [])
     values = {name: {2: 4, 3: 5, 20: -31, -2: 0.5}[start] for name, start in program.start.items()}
     wanted = PYTHON_2.replace("* 2 + a[1][4] / 3 + 20L", "* 4 + a[1][4] / 5 - 31").replace(
         "-2 *", "0.5 *"
     )
-    assert program.tuned_file(values) == ("old.py", wanted.encode("latin-1"))
+    assert program.tuned_files(values) == {"old.py": wanted.encode("latin-1")}
     assert [len(term.removal) for term in program.terms()] == [1, 1, 1, 1]
 
 
-def test_a_notebook_is_handed_back_as_the_python_that_it_runs_as():
+def test_a_notebook_is_handed_back_as_a_notebook():
     source = "def heuristic(board):\n    return 9 * board.array[1][1] + sum(map(sum, board.array))"
-    cells = {"cells": [{"cell_type": "code", "source": source}]}
-    program = CourseProgram(code_of("othello", saved(json.dumps(cells), "mine.ipynb")), [], 1)
-    name, text = program.tuned_file(dict.fromkeys(program.start, 12))
-    assert name == "mine.py" and source.replace("9", "12") in text.decode()
-    assert any("cannot be written into mine.ipynb" in note for note in program.notes)
+    text = json.dumps({"cells": [{"cell_type": "code", "source": source}]})
+    program = CourseProgram(code_of("othello", saved(text, "mine.ipynb")), [])
+    tuned = program.tuned_files(dict.fromkeys(program.start, 12))
+    assert tuned == {"mine.ipynb": text.replace("9", "12").encode()}

@@ -12,6 +12,7 @@ from evolve.players.constants.weights import COORDINATES
 
 # Functions that may use a weight for their own ends, such as ordering moves.
 _THINKING = re.compile(r"(?i)eval|heur|util|score|value|m[ai]x|alpha|search|quies|order|sort")
+_JUDGING = re.compile(r"(?i)(?<![a-z])(win(?!dow)|won|game_?over|is_?over|terminal|legal|valid)")
 POSITIONS = {"board", "grid", "pits", "spots"}
 WEIGHT_WORDS = {"w", "weight", "weights", "value", "values", "score", "scores", "table", "pst"}
 EXTENTS = {"width", "height", "size", "rows", "cols", "columns"}
@@ -35,6 +36,15 @@ class WeightFlow(DataFlow):
         uses = self._uses.get(self.variable(target), [])
         return any(isinstance(self.modules.parent[use], ast.Compare) for use in uses)
 
+    def is_also_read(self, function: ast.AST) -> bool:
+        """Whether a call's result is also tested or shown, as a count of discs is."""
+        if not self._is_a_function(function):
+            return False
+        parent, uses = self.modules.parent, self._uses[self.variable(function)]
+        callers = (self.modules.function_name(use) for use in uses if use not in self.scoring)
+        is_tested = any(isinstance(parent[parent[use]], ast.Compare) for use in uses)
+        return is_tested or not all(_THINKING.search(name) or not name for name in callers)
+
     def fixed_value(self, node: ast.AST) -> float | None:
         match self.bindings.get(self.variable(node)):
             case [Binding(ast.Tuple(items), (int() as at,))] if at < len(items):  # A, B = 1, 2
@@ -49,6 +59,7 @@ class WeightFlow(DataFlow):
         if (variable := self.variable(node)) not in self._is_shared:
             is_number = self.fixed_value(node) is not None
             test = self._serves_the_rules if is_number else self._changes_the_position
+            test = self._judges_the_game if self._is_a_function(node) else test
             is_position = name_of(node).strip("_") in POSITIONS
             self._is_shared[variable] = is_position or any(map(test, self._uses[variable]))
         if not self._is_shared[variable]:
@@ -63,6 +74,14 @@ class WeightFlow(DataFlow):
                 values = (each.value for name in named for each in self.bindings.get(name, []))
                 waiting += (value for value in values if isinstance(value, Function))
         return nodes
+
+    def _is_a_function(self, node: ast.AST) -> bool:
+        given = self.bindings.get(self.variable(node), [])
+        return any(isinstance(each.value, ast.FunctionDef) for each in given)
+
+    def _judges_the_game(self, use: ast.expr) -> bool:
+        name = self.modules.function_name(use)
+        return bool(_JUDGING.search(name)) and not _THINKING.search(name)
 
     def _serves_the_rules(self, use: ast.expr) -> bool:
         holder, is_scoring = self.modules.parent[use], use in self.scoring

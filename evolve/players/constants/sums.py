@@ -90,7 +90,7 @@ class SumFinder:
                 words = words_in(ast.unparse(target))
                 return not COUNTS.isdisjoint(words) and SCORES.isdisjoint(set(words) - {"total"})
         is_a_ruler = isinstance(node, ast.FunctionDef) and "dist" in node.name.lower()
-        return is_a_ruler or self._modules.is_divisor(node)
+        return is_a_ruler or self._modules.is_divisor(node) or self._flow.is_also_read(node)
 
     def _is_scaled(self, node: ast.expr) -> bool:
         match self._modules.parent[node]:
