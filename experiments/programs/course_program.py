@@ -20,7 +20,8 @@ from evolve.players.wanted import Range, Request
 from evolve.tune.space import Number, Point
 from experiments.programs.program import Program, Row
 from experiments.programs.program_code import ProgramCode
-from experiments.programs.survey import Effect, Survey, Values
+from experiments.programs.redundancy import Effect
+from experiments.programs.survey import Survey, Values
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes
 

@@ -1,5 +1,6 @@
 """A program as its run keeps it: the files that were measured, and the values that were found."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -35,19 +36,26 @@ def use_copy(run: Run, code: ProgramCode) -> None:
 
 
 def released_parameters(
-    workspace: Workspace, name: str | None, settings: Mapping[str, object], games: int | None
+    workspace: Workspace,
+    name: str | None,
+    player: HostedProgram,
+    settings: Mapping[str, object],
+    games: int | None,
 ) -> list[str] | None:
     """Those of the tune that a command goes on with, if it was begun when fewer were found.
 
     `settings` are the ones that are known before its constants are.
     """
+    files = re.split("[ +]", player.fingerprint())[0]  # as the oldest runs have it
     for record in workspace.records():
+        known = record.settings
         is_waiting = not (record.is_named or record.is_finished) and record.budget == games
-        is_earlier = record.kind == "tune" and "taught_by" not in record.settings
-        is_same = all(record.settings.get(key) == value for key, value in settings.items())
+        is_earlier = record.kind == "tune" and "taught_by" not in known
+        is_same = str(known.get("checksum")).startswith(files) and all(
+            known.get(key) == value for key, value in settings.items()
+        )
         if is_earlier and is_same and (record.name == name if name else is_waiting):
-            parameters = record.settings.get("parameters")
-            return parameters if isinstance(parameters, list) else None
+            return list(known["parameters"])
     return None
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from evolve.players.abilities import Ability
+from evolve.players.hosted_program import HostedProgram
 from evolve.players.protocols.outside_engine import OutsideEngine
 from evolve.players.resolver import Resolver
 from evolve.tune.methods import sampler_name
@@ -53,10 +54,16 @@ def tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progra
             player = player.with_default(Limit(options.depth, options.nodes, options.time))
         minutes = None if options.games else options.minutes or PROGRAM_MINUTES
         source, stored = lesson_source(options, context, resolver, player, minutes), None
-        if not options.list_only and source is None:
-            known = {"program": player.name, "seed": options.seed, "sampler": sampler_name(sampler)}
-            stored = released_parameters(context.workspace, options.name, known, options.games)
         depth = options.depth or PROGRAM_DEPTH
+        if isinstance(player, HostedProgram) and not options.list_only and source is None:
+            known = {
+                "program": player.name,
+                "depth": (player.limit and player.limit.depth) or depth,
+                "seed": options.seed,
+                "sampler": sampler_name(sampler),
+            } | ({} if options.param else {"asked": None})
+            workspace = context.workspace
+            stored = released_parameters(workspace, options.name, player, known, options.games)
         program = open_program(context, player, depth, options.param, stored)
         program.notes[:0] = resolver.notes
         if options.list_only:

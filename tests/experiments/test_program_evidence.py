@@ -20,7 +20,7 @@ from evolve.players.constants.selection import select_constants
 from evolve.players.constants.source import Source
 from evolve.players.constants.terms import find_terms
 from evolve.players.hosted_program import HostedProgram
-from experiments.programs import tuning
+from experiments.programs import budget, tuning
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program_code import ProgramCode
 from experiments.programs.search_bugs import find_search_bug
@@ -209,14 +209,15 @@ HELPED = {
 @pytest.mark.parametrize(("imports", "helper", "text"), HELPED.values(), ids=HELPED)
 def test_a_run_plays_the_files_that_it_tuned(imports, helper, text, monkeypatch):
     monkeypatch.setattr(tuning, "fit_constants", lambda *arguments: None)  # for speed
-    monkeypatch.setattr(tuning, "FEWEST_RACE_GAMES", 2)
+    monkeypatch.setattr(budget, "FEWEST_RACE_GAMES", 2)
     files = {"mine.py": konane("return gap(mine, theirs) + 9 * stones", imports=imports)}
     write_files(Path("project"), files | {helper: text})
-    options = {"program": "project/mine.py", "name": "tuned", **TINY}
+    options = {"program": "project/mine.py", "name": "tuned", "out": "out/", **TINY}
     result = plytune.tune("konane", **options)
     assert imports in result.path.read_text()
+    assert [each.name for each in result.paths] == ["mine.py", *[helper] * helper.endswith(".py")]
     shutil.copytree("project", "expected")
-    shutil.copy(result.path, "expected/mine.py")
+    shutil.copytree("out", "expected", dirs_exist_ok=True)
 
     Path("project", helper).write_text(text.replace("a - b", "b - a").replace("1", "-1"))
     with pytest.raises(InputError, match="other settings"):
@@ -224,7 +225,7 @@ def test_a_run_plays_the_files_that_it_tuned(imports, helper, text, monkeypatch)
     shutil.rmtree("project")
     assert plytune.match("konane", "tuned", "expected/mine.py", games=4, **SMALL).identical
 
-    (result.path.parents[1] / "original" / helper).write_text("")
+    (Workspace(None).run_folder("tuned") / "original" / helper).write_text("")
     with pytest.raises(InputError, match="has changed since"):
         plytune.match("konane", "tuned", "baseline", games=4, **SMALL)
 
