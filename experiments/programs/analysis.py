@@ -45,13 +45,13 @@ def _as_it_stands(
     """A term's points are what the score loses without it."""
     whole = float(code.scores([root], depth=2)[0])  # at depth 2, a leaf has the searcher to move
     try:
-        program = CourseProgram(code, [], 1)
+        program = CourseProgram(code, [])
     except NothingToTune:
         return whole, []
     terms = []
     for term in program.terms():
         [rest] = code.scores([root], program.without(term), depth=2)
-        is_weight = not any(map(code.source.is_divisor, term.removal))
+        is_weight = not any(each.is_divisor(part) for each in code.sources for part in term.removal)
         weight = float(program.start.get(term.name, math.nan)) if is_weight else math.nan
         terms.append((term.name, weight, whole - rest))
     return whole, terms

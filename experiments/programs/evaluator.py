@@ -159,15 +159,6 @@ def probing(
         yield Probe(game, host, depth)
 
 
-def failure_of(game: Game, file: HostedProgram, depth: int) -> str | None:
-    from experiments.programs.program_code import ProgramCode
-
-    try:
-        return ProgramCode(game, file).failure()
-    except InputError as error:
-        return str(error)
-
-
 def movers_signs(signs: Signs, depth: int, leaves: Sequence[Position]) -> FloatArray:
     """What to multiply each leaf's score by, given `Probe.signs`, so that it is for its mover."""
     return np.array([signs[_searcher(leaf, depth)] * (-1.0) ** depth for leaf in leaves])

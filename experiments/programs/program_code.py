@@ -95,9 +95,6 @@ class ProgramCode:
         """The player, with other text in some of its files."""
         return replace(self.player, edits=tuple((dict(self.player.edits) | dict(texts)).items()))
 
-    def with_text(self, text: bytes) -> HostedProgram:
-        return self.edited({self.source.path: text})
-
     def scores(
         self,
         positions: Sequence[Position],

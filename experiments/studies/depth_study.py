@@ -82,7 +82,7 @@ def study_depths(
         if is_file:
             if any(NO_VERDICT in (row["verdict"], row["gain_verdict"]) for row in rows):
                 notes.append(f"There is {NO_VERDICT} on these depths: {WHY_NO_VERDICT}.")
-            notes += [*referee.notes, "A course file's nodes are the calls of its evaluator."]
+            notes += [*referee.notes, "A program's nodes are the calls of its evaluator."]
         elif depths[-1] > DEEPEST_UNPRUNED:
             notes.append(f"Search without pruning is timed up to depth {DEEPEST_UNPRUNED} only.")
         if league.repeats_openings:

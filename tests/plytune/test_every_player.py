@@ -13,7 +13,7 @@ from support import ROOT, blank_plots, small_fixed_budgets
 
 import plytune
 from evolve.players.abilities import Ability
-from experiments.programs.course_code import CourseCode
+from experiments.programs.program_code import ProgramCode
 from experiments.runs.workspace import Workspace
 from features.weights import Weights
 from games import load_game
@@ -32,6 +32,10 @@ import sys
 for line in sys.stdin:
     print("= d3\\n" if line.startswith("genmove") else "=\\n", flush=True)
 """
+EVALUATOR = """\
+def evaluate(board, side):
+    return sum(row.count(side) for row in board) + 2 * board[0].count(side)
+"""
 PYTHON = shlex.quote(sys.executable)
 
 WEIGHTED = {Ability.MOVE, Ability.SEARCH, Ability.SCORE, Ability.WEIGHTS, Ability.EXPORT}
@@ -47,6 +51,7 @@ KINDS = {
     "folder": ("project", SOURCE),
     "archive": ("project.zip", SOURCE),
     "tuned file": ("tuned-file", SOURCE),
+    "evaluator": ("alone.py:evaluate", SOURCE),
     "engine": (f"engine:{PYTHON} engine.py konane 6", COMMAND),
     "tuned engine": ("tuned-engine", COMMAND),
 }
@@ -114,6 +119,7 @@ def home(tmp_path_factory, empty_database):
         shutil.copytree(SAMPLES / "format3" / "original", "project")
         shutil.make_archive("project", "zip", "project")
         Path("engine.py").write_text(ENGINE)
+        Path("alone.py").write_text(EVALUATOR)
         Path("gtp.py").write_text(GTP_ENGINE)
         weights = Weights.from_rows(load_game("konane", 6), ["mobility", "corners"], [[2, 1]])
         Path("weights.json").write_text(weights.to_json())
@@ -132,7 +138,7 @@ def tried(command, game, player, abilities, monkeypatch, **board):
 
     monkeypatch.setattr(Workspace, "try_lock", stop)
     if player != KINDS["course file"][0]:  # surveying the same code again would take seconds
-        monkeypatch.setattr(CourseCode, "__init__", stop)
+        monkeypatch.setattr(ProgramCode, "__init__", stop)
     monkeypatch.setattr("sys.stdin", io.StringIO("\n" * 100))
     if need not in abilities:
         with pytest.raises(InputError, match=f"cannot {need.value[0]}"):
