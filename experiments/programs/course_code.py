@@ -1,3 +1,0 @@
-from experiments.programs.program_code import ProgramCode
-
-CourseCode = ProgramCode
