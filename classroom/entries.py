@@ -14,6 +14,7 @@ from classroom.submissions.sources import runnable
 from evolve.play.referee.game import CannotPlay
 from evolve.players import evaluators
 from evolve.players.evaluators.player import LoneEvaluator
+from evolve.players.evaluators.reading import as_typed
 from evolve.players.host.hosted_player import split_player_spec
 from evolve.players.host.program_files import contents
 from evolve.players.hosted_program import HostedProgram
@@ -74,10 +75,13 @@ class EvaluatorFile(Kind):
     def player(self, entry: Entry, engine: Engine, notes: list[str]) -> Player:
         path, member = split_player_spec(entry.source)
         function = (member or "").partition(",")[0].rpartition(".")[2]
-        made = runnable(replace(evaluators.COURSE, player_marks=(function,)), path)
+        made = runnable(replace(evaluators.COURSE, player_marks=(function or r"\w+",)), path)
         found = LoneEvaluator(entry.name, path=made.path, member=member)
-        player, remarks = found.settled(engine.game)
-        notes += [f"{entry.name}: {note}" for note in (*made.notes, *remarks)]
+        try:
+            player, remarks = found.settled(engine.game)
+        except CannotPlay as refusal:
+            raise CannotPlay(as_typed(str(refusal), path)) from None
+        notes += [f"{entry.name}: {as_typed(note, path)}" for note in (*made.notes, *remarks)]
         return player
 
 

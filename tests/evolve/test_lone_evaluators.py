@@ -112,9 +112,12 @@ def test_a_name_keeps_the_meaning_that_it_had(tmp_path, course, name, text, is_l
     assert names_lone_evaluator(course and find_course(course), file, name) == is_lone
 
 
-def test_a_file_named_without_its_function_is_told_what_to_write(mine):
-    with pytest.raises(plytune.InputError, match=r"mine\.py:evaluate"):
-        plytune.match("konane", "mine.py", "random", games=2, jobs=1)
+def test_a_file_with_two_evaluators_lists_them_as_it_was_typed(workspace):
+    Path("my work").mkdir()
+    text = "def {}(board, side):\n    return board[0].count(side)\n"
+    Path("my work/two.py").write_text(text.format("evaluate") + text.format("heuristic"))
+    with pytest.raises(plytune.InputError, match=r"""\n +['"]my work.two\.py:heuristic['"]"""):
+        plytune.match("konane", "my work/two.py", "random", games=2, jobs=1)
 
 
 @pytest.mark.parametrize("course", ["konane", "othello", "checkers"])

@@ -66,6 +66,13 @@ class Scorer:
             raise TypeError(f"{self.reading.name} returned {reprlib.repr(score)}, not a number")
         return score
 
+    def call(self, position: Position, told: int) -> tuple[Any, tuple[Any, ...]]:
+        """Whatever the function returns, and its arguments as it leaves them."""
+        for set_global in self._globals:
+            set_global(position, told)
+        arguments = tuple(supply(position, told) for supply in self._arguments)
+        return self._call(*arguments), arguments
+
     def on_board(self, board: Any, side: int) -> Any:
         """In chess, with that very `chess.Board`, if the function takes one."""
         assert isinstance(self._game, Chess)
@@ -150,11 +157,13 @@ class Scorer:
 
 
 def make_quietly(maker: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
-    """A constructor that goes on to open a window or to play is stopped there."""
+    """An object is kept as far as it was made, if its constructor fails or goes on to play."""
     with quietly(), stopping_games():
-        if not isinstance(maker, type) or maker.__new__ is not object.__new__:
+        if not isinstance(maker, type) or any(
+            "__new__" in vars(each) for each in maker.__mro__[:-1]
+        ):
             return maker(*arguments, **named)
         made: Any = object.__new__(maker)
-        with suppress(GameStarted):
+        with suppress(Exception, SystemExit, GameStarted):
             made.__init__(*arguments, **named)
         return made

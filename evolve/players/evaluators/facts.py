@@ -28,6 +28,7 @@ from evolve.players.evaluators.pieces import PieceLayout
 from evolve.players.evaluators.reading import OWN, PIECE, Reading, is_name, literal
 from features.boards import as_measure
 from games.chess import Chess
+from games.frameworks.game import FrameworkGame
 from games.game import Game
 from games.kalah import Kalah
 from games.plain import PlainGame
@@ -48,7 +49,7 @@ def find_name(name: str, module: ModuleType) -> Any:
     parts = name.removeprefix(".").split(".")
     with suppress(AttributeError):
         return reduce(getattr, parts, module)
-    for length in range(len(parts) - 1, 0, -1):
+    for length in range(len(parts), 0, -1):
         with suppress(ImportError, AttributeError):
             return reduce(
                 getattr, parts[length:], importlib.import_module(".".join(parts[:length]))
@@ -56,18 +57,13 @@ def find_name(name: str, module: ModuleType) -> Any:
     raise InputError(f"it has no {name.removeprefix('.')}")
 
 
-def has_own_rules(game: Game) -> bool:
-    """Whether the game comes from a class in the style of aima, easyAI or Isolation."""
-    return hasattr(game, "adopt")
-
-
 def mover_in(game: Game) -> Callable[[Any], int]:
     """Who really moves next, where our rules put a pass between two turns of one side."""
     if isinstance(game, Kalah):
         return lambda position: position.sower
     if isinstance(game, Chess):  # its search hands over python-chess's boards
-        return lambda at: at.side if isinstance(at, tuple) else int(not at.turn)
-    if has_own_rules(game):
+        return lambda at: int(not at.turn) if hasattr(at, "turn") else at.side
+    if isinstance(game, FrameworkGame):
         return lambda position: position.state.side
     return lambda position: position.side
 
@@ -78,7 +74,8 @@ class Facts:
     def __init__(
         self, module: ModuleType, reading: Reading, game: Game, start: Callable[[], Any]
     ) -> None:
-        self._module, self._game, self._rules = module, game, None
+        self._module, self._game = module, game
+        self._rules: Any = None
         self._mover = mover_in(game)
         codes = [value_of(code, module) for code in reading.cells]
         self.sides = tuple(value_of(code, module) for code in reading.sides) or tuple(codes[1:3])
@@ -124,7 +121,7 @@ class Facts:
 
     def _own_view(self, reading: Reading) -> tuple[Callable[[Position], Any], tuple[Any, ...]]:
         game: Any = self._game
-        if has_own_rules(game):
+        if isinstance(game, FrameworkGame):
             owner = reading.name.rpartition(".")[0]
             self._rules = rules = game.adopt(
                 self._module, find_name(owner, self._module) if owner else None
@@ -133,7 +130,7 @@ class Facts:
         if isinstance(game, Chess):
             board_of = game._boards.board_of
             return lambda at: board_of(at) if isinstance(at, tuple) else at, (True, False)
-        board: Any = as_measure(lambda board, _: board, game)  # type: ignore[arg-type]
+        board: Any = as_measure(lambda board, _: board, game)
         if isinstance(game, PlainGame):
             return board, (0, 1)
         side, start = as_measure(lambda _, side: side, game), game.start()
@@ -153,4 +150,4 @@ class Facts:
             sum(map(int.bit_count, self._game.pieces(p))) for p in (position, self._game.start())
         )
         stones = abs(now - first)
-        return stones - (stones + position.side) % 2
+        return int(stones - (stones + position.side) % 2)

@@ -7,9 +7,11 @@ fact that is put there. `facts.py` lists those.
 
 import re
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 from urllib.parse import quote, unquote
 
 from plytune_base.errors import InputError, unknown
+from plytune_base.platforms import join_command
 
 Feeds = tuple[tuple[str, str], ...]  # each is a place and a fact
 
@@ -29,6 +31,7 @@ CHOICES = {
 PIECE = "PIECE"  # as a code, a copy of the object that the program's own start position has
 START = "START"  # as a place, that start position
 CONSTRUCTOR = "init"  # within a place, as in `self.init.depth`
+FILE = "FILE.py"  # in a message from the worker, which knows only a copy of the file
 
 _WORDS = {"None": None, "True": True, "False": False, "space": " ", "nothing": ""}
 _NAME = re.compile(r"\w*(\.[A-Za-z_]\w*)+")
@@ -93,6 +96,12 @@ class Reading:
         """The program's functions that a call runs: the evaluator, and constructors."""
         made = (fact.partition("/")[2] for _, fact in self.feeds if fact.startswith("new/"))
         return [self.name, *(f"{name.rpartition('.')[2]}.__init__" for name in made)]
+
+
+def as_typed(message: str, file: Path) -> str:
+    """With the user's own path in each spelling, which is then ready to paste."""
+    spelling = rf"{re.escape(FILE)}(:\S+)"
+    return re.sub(spelling, lambda found: join_command([f"{file}{found[1]}"]), message)
 
 
 def is_name(code: str) -> bool:

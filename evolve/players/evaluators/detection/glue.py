@@ -1,0 +1,69 @@
+"""A few lines in the form that always works, which call a function that plytune cannot read."""
+
+import inspect
+from typing import Any
+
+from evolve.players.evaluators.detection.program import last_part
+from evolve.players.evaluators.detection.wording import shown
+from evolve.players.evaluators.reading import CONSTRUCTOR, FILE, OWN, PIECE, START, Reading
+from games.chess import Chess
+from games.game import Game
+from games.plain import PlainGame
+
+NAME, BLANK = "evaluate_for_plytune", "..."
+
+
+def glue(reading: Reading, function: Any, game: Game, blanks: list[str]) -> str:
+    """It follows the Reading as far as that goes. `blanks` are places that the user must fill."""
+    lines, facts = _opening(reading, game)
+    feeds = {place: fact for place, fact in reading.feeds if not place.startswith(START)}
+    feeds |= dict.fromkeys(blanks, BLANK)
+
+    def expression(place: str) -> str:
+        word, _, rest = feeds.get(place, BLANK).partition("/")
+        if word == "new":
+            given = (p for p in feeds if p.rpartition(".")[0] == f"{place}.{CONSTRUCTOR}")
+            return f"{rest}({', '.join(f'{last_part(p)}={expression(p)}' for p in given)})"
+        return shown(rest) if word == "value" else facts.get(word, BLANK)
+
+    parameters = [
+        name
+        for name, each in inspect.signature(function).parameters.items()
+        if name in feeds or (each.default is each.empty and each.kind <= each.POSITIONAL_OR_KEYWORD)
+    ]
+    objects = {each: f"my_{each}" for each in parameters if feeds.get(each, "").startswith("new/")}
+    for place in feeds:
+        root, dot, path = place.partition(".")
+        if root in objects and f".{CONSTRUCTOR}." not in place:
+            lines.append(f"{objects[root]}{dot}{path} = {expression(place)}")
+        elif root not in parameters:
+            lines.append(f"{place if dot else f'globals()[{root!r}]'} = {expression(place)}")
+    arguments = ", ".join(objects.get(each) or expression(each) for each in parameters)
+    lines.append(f"return {reading.name}({arguments})  # make it high when `side` stands well")
+    body = "".join(f"\n        {line}" for line in lines)
+    proviso = f", with each {BLANK} filled in" if BLANK in body else ""
+    advice = f"Add this to the file{proviso}, and name {FILE}:{NAME}"
+    return f"{advice}\n\n    def {NAME}(board, side):{body}"
+
+
+def _opening(reading: Reading, game: Game) -> tuple[list[str], dict[str, str]]:
+    """The lines that translate the board, and then the expression for each fact."""
+    if reading.board == OWN or isinstance(game, PlainGame | Chess):
+        return [], {"board": "board", "side": "side", "mover": "side"}
+    if game.geometry.counts:
+        lines = ["south, north = board[1][1:], board[0][-2::-1]  # each has six pits, and a store"]
+        return lines, {"board": "south + north", "side": "side", "other": "1 - side"}
+    symbols = game.geometry.symbols
+    is_known = len(reading.cells) >= len(symbols) and PIECE not in reading.cells
+    codes = map(shown, reading.cells) if is_known else map(str, range(len(symbols)))
+    pairs = ", ".join(f"{ours!r}: {code}" for ours, code in zip(symbols, codes, strict=False))
+    lines = [
+        f"codes = {{{pairs}}}  # your own are on the right",
+        "rows = [[codes[cell] for cell in row] for row in board]  # the top row is first",
+    ]
+    board = "rows[::-1]" if reading.origin.startswith("bottom") else "rows"
+    if reading.type in ("array", "floats"):
+        lines.insert(0, "import numpy")
+        board = f"numpy.array({board})"
+    other = f"codes[{symbols[2]!r} if side == {symbols[1]!r} else {symbols[1]!r}]"
+    return lines, {"board": board, "side": "codes[side]", "mover": "codes[side]", "other": other}

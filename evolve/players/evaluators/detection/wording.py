@@ -1,0 +1,102 @@
+"""Telling the user how a function is read, or how to make it readable."""
+
+from evolve.players.evaluators.reading import (
+    CONSTRUCTOR,
+    OWN,
+    PIECE,
+    SETS,
+    Reading,
+    is_name,
+    literal,
+)
+from games.chess import Chess
+from games.frameworks.game import FrameworkGame
+from games.game import Game
+
+_SHAPES = {
+    "rows": "{by} ({type})",
+    "flat": "one flat sequence ({type}), {each} by {each}",
+    "framed": "{by} ({type}) with a border",
+    "padded": "one flat sequence ({type}) with a border",
+    "dark": "{by} ({type}) of the dark squares",
+    "dark-flat": "one flat sequence ({type}) of the dark squares",
+    "stacks": "columns ({type}) that hold only their stones",
+    "dict": "a dictionary by ({pair})",
+    "dict-from-1": "a dictionary by ({pair}), counted from 1",
+    "sparse": "a dictionary of the stones by ({pair})",
+    "sparse-from-1": "a dictionary of the stones by ({pair}), counted from 1",
+    "points": "each side's stones as ({pair}) pairs",
+    "bits": "each side's stones as bits, {each} by {each}",
+    "padded-bits": "each side's stones as bits, with a spare bit above each column",
+    "ring": "South's pits and store and then North's, in the order of sowing",
+    "ring-from-store": "North's store, South's pits and store, and North's pits",
+    "sides": "each side's pits and store, in the order of sowing",
+    "sides-dict": "a dictionary of each side's pits and store, in the order of sowing",
+    "sides-facing": "North's store and pits, above South's pits and store",
+    "pits": "each side's pits, in the order of sowing",
+    "pits-facing": "North's pits from the last, above South's from the first",
+    "pits-flat": "South's pits and then North's, in the order of sowing",
+}
+
+
+def shown(code: str) -> str:
+    """A code as Python would write it."""
+    return code.removeprefix(".") if is_name(code) else repr(literal(code))
+
+
+def describe(
+    reading: Reading, game: Game, is_way_up_known: bool = True, are_colours_known: bool = True
+) -> str:
+    """One sentence."""
+    facts = {fact.partition("/")[0]: place for place, fact in reversed(reading.feeds)}
+    board = _board(reading, game, is_way_up_known, are_colours_known)
+    place = facts.get("board", "").replace(f".{CONSTRUCTOR}.", ".")
+    sides = ""
+    if reading.sides and {"side", "mover", "other"} & set(facts):
+        codes = zip(map(shown, reading.sides), game.side_names, strict=True)
+        sides = f"; a side is {' or '.join(f'{code} for {name}' for code, name in codes)}"
+    where = f", as {place}," if "." in place else ""
+    return f"{reading.name} gets{where} {board}{sides}; {_score(reading, game)}"
+
+
+def _board(reading: Reading, game: Game, is_way_up_known: bool, are_colours_known: bool) -> str:
+    if reading.board == OWN:
+        if any(fact == "text" for _, fact in reading.feeds):
+            return "the position as text"
+        if isinstance(game, Chess):
+            return "a chess.Board"
+        return (
+            "the game's own state"
+            if isinstance(game, FrameworkGame)
+            else "the board as a feature does"
+        )
+    pair = "column, row" if reading.by == "columns" else "row, column"
+    by, kind = reading.by or "rows", {"array": "a numpy array", "floats": "a numpy array of floats"}
+    text = _SHAPES[reading.board].format(
+        by=by, each=by[:-1], pair=pair, type=kind.get(reading.type, reading.type)
+    )
+    if reading.origin:
+        text += f" from the {reading.origin.replace('-', ' ')}"
+        text += "" if is_way_up_known else " (it scores the same either way up)"
+    if PIECE in reading.cells:
+        return f"{text}, with its own objects for the pieces"
+    if not reading.cells or reading.board in SETS:
+        return text
+    names = ["empty", *game.side_names]
+    codes = [f"{shown(code)} for {name}" for code, name in zip(reading.cells, names, strict=False)]
+    if not are_colours_known:
+        codes[1:] = [f"{' and '.join(map(shown, reading.cells[1:3]))} for the two sides"]
+    if len(game.geometry.kinds) == 2:
+        codes.append(f"{' and '.join(map(shown, reading.cells[3:5]))} for their kings")
+    return f"{text}, with {', '.join(codes[:-1])} and {codes[-1]}"
+
+
+def _score(reading: Reading, game: Game) -> str:
+    whose = {
+        "side": "the side that it is given",
+        "mover": "the side to move",
+        "first": game.side_names[0],
+        "second": game.side_names[1],
+    }[reading.score.lstrip("-")]
+    level = "low" if reading.score.startswith("-") else "high"
+    return f"its score is {level} when {whose} stands well"
