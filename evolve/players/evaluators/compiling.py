@@ -14,7 +14,7 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager, suppress
-from functools import cached_property, lru_cache
+from functools import cache, cached_property
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import MethodType
@@ -34,8 +34,6 @@ SECONDS_TO_COMPILE, SECONDS_TO_LOAD = 3.0, 1.0
 MOST_SECONDS_COMPILING = 12.0  # numba can take minutes to find that it cannot
 LEAST_SECONDS_A_CALL = 40e-6  # below this, most of a search's time is not the evaluator's
 FIRST_CHECKS, LATER_CHECKS = 300, 20  # positions: for new code, and for new weights
-
-_parsed = lru_cache(maxsize=16)(ast.parse)
 
 
 class _TooLong(BaseException):
@@ -77,19 +75,28 @@ class Compiler:
 
     def _templates_for(self, scorer: Scorer) -> list[Template]:
         """By side. They differ only in their weights, and only if the function is a method."""
-        if not all(map(_is_numbers, self._example(scorer))):
-            raise NotCompilable("its board is not made of numbers or letters")
-        if not self._kernels and self._seconds_a_call(scorer) < LEAST_SECONDS_A_CALL:
-            raise NotCompilable("it is too quick to gain by compiling")
-        start, later = self._game.start(), self._trials[0][0]
-        first, second = (self._template(scorer, start, side) for side in (0, 1))
-        if first.text != second.text or self._template(scorer, later, 0) != first:
-            raise NotCompilable("it keeps the position in an object or a global")
+        start = self._game.start()
+        if not self._kernels:
+            self._check_suitable(scorer)
+        first = self._template(scorer, start, 0)
+        second = self._template(scorer, start, 1) if _takes_self(scorer) else first
+        if first.text != second.text:
+            raise NotCompilable("each side's object is of another shape")
         return [first, second]
 
+    def _check_suitable(self, scorer: Scorer) -> None:
+        if not all(map(_is_numbers, self._example(scorer))):
+            raise NotCompilable("its board is not made of numbers or letters")
+        if self._seconds_a_call(scorer) < LEAST_SECONDS_A_CALL:
+            raise NotCompilable("it is too quick to gain by compiling")
+        start, later = self._game.start(), self._trials[0][0]
+        if self._template(scorer, start, 0) != self._template(scorer, later, 0):
+            raise NotCompilable("it keeps the position in an object or a global")
+
     def _template(self, scorer: Scorer, position: Position, side: int) -> Template:
+        @cache
         def module_of(file: str) -> ast.Module | None:
-            return _parsed(source) if (source := self._source_of(file)) else None
+            return ast.parse(source) if (source := self._source_of(file)) else None
 
         with suppress(Exception):
             scorer(position, side)  # which fills in any global that it is told through

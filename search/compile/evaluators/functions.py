@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import copy
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -49,7 +48,7 @@ class UserFunction:
 class CallGraph:
     """`whole` has the expressions that must stay whole numbers, since an index comes of them.
 
-    `module_of` gives the syntax of one of the user's files, and None for any other.
+    `module_of` gives the syntax of one of the user's files, which it will change; or else None.
     """
 
     def __init__(self, entry: Any, module_of: Callable[[str], ast.Module | None]) -> None:
@@ -70,9 +69,12 @@ class CallGraph:
         if not isinstance(value, FunctionType | MethodType):
             return None
         if value not in self.functions and (module := self._module_of(value.__code__.co_filename)):
-            tree = copy.deepcopy(definition_of(value.__code__, module))
-            if not tree or value.__closure__:
-                raise NotCompilable(f"{value.__name__} is made as the program runs")
+            tree = definition_of(value.__code__, module)
+            is_shared = any(each.tree is tree for each in self.functions.values())
+            if not tree or is_shared or value.__closure__:
+                raise NotCompilable(
+                    f"{value.__name__} is a closure, or a method of several objects"
+                )
             self_name = tree.args.args.pop(0).arg if isinstance(value, MethodType) else ""
             found = UserFunction(value, tree, bound_in(tree) - {tree.name}, self_name)
             self.functions[value] = found
