@@ -14,6 +14,7 @@ import plytune
 from classroom.courses import find_course
 from classroom.entries import EvaluatorFile
 from classroom.lone_evaluators import names_lone_evaluator
+from evolve.players.evaluators.messages import position_text
 from evolve.players.external import Conditions, connect
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.modules.player import ModulePlayer
@@ -144,3 +145,12 @@ def test_a_module_is_told_its_share_of_a_game_clock(workspace):
         adapter.start_game(start, 0, 0)
         adapter.clock.left = 100
         assert adapter.choose([start], []).penalty is None
+
+
+def test_an_answer_may_be_longer_than_the_output_that_is_kept(mine):
+    code = code_of(mine, "othello")
+    start = position_text(code.game, code.game.start())
+    slow_clock = b"import time\ntime.perf_counter = lambda: 0\nOWN = 10**300"  # so it is one batch
+    with code.probing(code.edited({code.sources[1].path: slow_clock}), 2) as probe:
+        answer = probe.host.probe(0, "evaluate", positions=[start] * 12_000, searcher=0)
+    assert answer["scores"] == [2e300] * 12_000

@@ -19,11 +19,11 @@ from typing import Any, cast
 
 from evolve.players.host.outcomes import Fault, LoadProblem
 from evolve.players.host.program_files import ProgramFiles
-from evolve.players.host.protocol import ANSWER, Message
+from evolve.players.host.protocol import ANSWER, ANSWER_MARK, Message
 from evolve.players.host.seclusion import PrivateCopy, player_environment
 from plytune_base import platforms
 
-OUTPUT_BYTES = 64 * 1024
+OUTPUT_BYTES, ANSWER_BYTES = 2**16, 2**24
 STOP_SECONDS = 5
 MEMORY_CHECK_SECONDS = 0.05
 LOOK_SECONDS = 0.01  # at least, between looks at memory: one costs as much as a quick move
@@ -139,9 +139,13 @@ class PlayerProcess(GuardedProcess):
         return answer
 
     def listen(self, pipe: io.BufferedReader) -> None:
+        unread = self.output
         while chunk := pipe.read1(OUTPUT_BYTES):
-            pieces = ANSWER.split(self.output + chunk)
-            self.output = b"".join(pieces[::2])[-OUTPUT_BYTES:]
+            pieces = ANSWER.split(unread + chunk)
+            unread = b"".join(pieces[::2])
+            is_answering = ANSWER_MARK in unread
+            unread = unread[-(ANSWER_BYTES if is_answering else OUTPUT_BYTES) :]
+            self.output = unread[-OUTPUT_BYTES:]
             for answer in pieces[1::2]:
                 self._answers.put(self._copy.outward(json.loads(answer)))
         self._answers.put(None)

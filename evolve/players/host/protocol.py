@@ -20,12 +20,12 @@ EVALUATOR_NAME = "(?i)eval|heur|util"  # what the name of an evaluator usually h
 EVALUATOR_WORDS = "eval|heur|util|scor"  # the last is as often a count of discs
 CELL_MARK = "# %% cell "  # with its number, it heads each cell in a file made from a notebook
 
-_MARK = b"\0plytune-answer\0"
-ANSWER = re.compile(_MARK + rb"([^\0]*)\0")  # JSON never holds a raw NUL
+ANSWER_MARK = b"\0plytune-answer\0"
+ANSWER = re.compile(ANSWER_MARK + rb"([^\0]*)\0")  # JSON never holds a raw NUL
 
 
 def encode_answer(message: Message) -> bytes:
-    return _MARK + json.dumps(message).encode() + b"\0"
+    return ANSWER_MARK + json.dumps(message).encode() + b"\0"
 
 
 @dataclass(frozen=True)
