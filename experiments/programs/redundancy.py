@@ -1,7 +1,8 @@
 """What the slopes say of each constant: that it matters, or only scales or doubles others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
+from itertools import chain
 
 import numpy as np
 from scipy.linalg import orth
@@ -13,6 +14,8 @@ from games.rules import Position
 
 FEW = 8  # positions
 EXACT = 1e-6  # what rounding may leave of a column of slopes that others add up to
+
+FarScores = Callable[[Constant], Iterable[FloatArray]]  # with it far from its start, either way
 
 
 class Effect(Enum):
@@ -41,45 +44,53 @@ class Sample:
         self._columns = dict(zip(constants, matrix[rows].T, strict=True))
         self._sides = np.array([[each.side == side for each in self.positions] for side in (0, 1)])
         sizes = np.abs(matrix[rows] * [each.start or 1 for each in constants]).max(axis=1)
-        self._sizes = np.where(
-            sizes > 0, sizes, 1
-        )  # so that a few huge scores do not drown the rest
+        self._sizes = np.where(sizes > 0, sizes, 1)  # or a few huge scores would drown the rest
 
     def where_they_count(self, constants: Sequence[Constant]) -> list[int]:
         sizes = np.abs([self._columns[each] for each in constants]).sum(axis=0)
         return sorted(np.flatnonzero(sizes).tolist(), key=lambda row: -sizes[row])[:FEW]
 
-    def effects(self) -> dict[Constant, Effect]:
+    def effects(self, from_afar: FarScores) -> dict[Constant, Effect]:
         effects = {c: Effect.SOME if s.any() else Effect.NONE for c, s in self._columns.items()}
         active = [each for each in effects if effects[each] is Effect.SOME]
         single = [each for each in active if not each.table]
-        effects |= {each: Effect.SAME_ORDER for each in single if self._keeps_the_order(each)}
+        effects |= {c: Effect.SAME_ORDER for c in single if self._keeps_the_order(c, from_afar)}
         guessed = [each for each in single if not each.is_chosen and effects[each] is Effect.SOME]
-        effects |= dict.fromkeys(
-            self._doubles(c for c in guessed if not c.is_unwritten), Effect.DOUBLES
+        doubles = self._doubles(each for each in guessed if not each.is_unwritten)
+        doubles += self._sums_of(
+            [each for each in active if not each.is_unwritten],
+            [each for each in guessed if each.is_unwritten],
         )
-        if unwritten := [each for each in guessed if each.is_unwritten]:
-            known = [self._columns[each] for each in active if not each.is_unwritten]
-            if len(known) < 2:  # the scale is free, so that one could do this one's work too
-                known.append(self.scores)
-            basis = orth(np.array([self._unit(v) for v in (*known, *self._sides)]).T, EXACT)
-            for each in unwritten:
-                column = self._unit(self._columns[each])
-                rest = column - basis @ (basis.T @ column)
-                if (length := np.linalg.norm(rest)) > 10 * EXACT:
-                    basis = np.column_stack([basis, rest / length])
-                else:
-                    effects[each] = Effect.DOUBLES
-        return effects
+        return effects | dict.fromkeys(doubles, Effect.DOUBLES)
 
-    def _keeps_the_order(self, constant: Constant) -> bool:
-        for own in self._sides:
-            scores, column = self.scores[own], self._columns[constant][own]
-            if len(column) and np.ptp(column) > EXACT * np.abs(column).max():
-                change = column * (scores.std() or 1) / column.std() / 4
-                if not all(_has_same_order(scores + sign * change, scores) for sign in (1, -1)):
-                    return False
-        return True
+    def _keeps_the_order(self, constant: Constant, from_afar: FarScores) -> bool:
+        """The slopes clear most at no cost. But `100 * threes + twos` needs a large change."""
+        column = self._columns[constant]
+        change = column * (self.scores.std() or 1) / (column.std() or 1) / 4
+        tried = chain([self.scores + change, self.scores - change], from_afar(constant))
+        return all(
+            _has_same_order(scores[own], self.scores[own])
+            for scores in tried
+            for own in self._sides
+        )
+
+    def _sums_of(self, written: list[Constant], unwritten: list[Constant]) -> list[Constant]:
+        """Those of `unwritten` whose work the ones before them could do together."""
+        if not unwritten:
+            return []
+        known = [self._columns[each] for each in written]
+        if len(known) < 2:  # the scale is free, so `a + 3 * b` needs no weight for a
+            known.append(self.scores)
+        basis = orth(np.array([self._unit(each) for each in (*known, *self._sides)]).T, EXACT)
+        needless = []
+        for each in unwritten:
+            column = self._unit(self._columns[each])
+            rest = column - basis @ (basis.T @ column)
+            if (length := np.linalg.norm(rest)) > 10 * EXACT:
+                basis = np.column_stack([basis, rest / length])
+            else:
+                needless.append(each)
+        return needless
 
     def _doubles(self, constants: Iterable[Constant]) -> list[Constant]:
         """Of the factors of one product, the one that has a name is kept, or else the last."""
@@ -100,7 +111,7 @@ class Sample:
 
 
 def _has_same_order(scores: FloatArray, usual: FloatArray) -> bool:
-    """Single precision hides rounding."""
+    """Or the reverse order, which a negative scale gives. Single precision hides rounding."""
     with np.errstate(over="ignore"):
-        new, old = (rankdata(each.astype(np.float32)) for each in (scores, usual))
-    return bool((new == old).all())
+        new, old = (rankdata(np.nan_to_num(each).astype(np.float32)) for each in (scores, usual))
+    return bool((new == old).all() or (new == len(old) + 1 - old).all())

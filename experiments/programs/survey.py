@@ -1,9 +1,11 @@
 """What each constant does: nothing, only what another does, or something only as a whole number."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
+from math import copysign
 from random import Random
 
 import numpy as np
@@ -67,37 +69,35 @@ class Survey:
         return None not in self._code.moves(self._choices[:2], player, shallow(self._code.depth))
 
     def _effects_on_scores(self, constants: Sequence[Constant]) -> dict[Constant, Effect]:
-        has_unwritten = any(each.is_unwritten for each in constants)
-        count = (
-            int(FIRST_LOOK * self._share) + POSITIONS_A_CONSTANT * len(constants) * has_unwritten
-        )
+        count = int(FIRST_LOOK * self._share)
+        if any(each.is_unwritten for each in constants):
+            count += POSITIONS_A_CONSTANT * len(constants)
         positions = self._positions[:count]
         scores, matrix = self._slopes(constants, [*positions, *self._finished])
         sample = Sample(positions, scores[: len(positions)], matrix[: len(positions)], constants)
-        effects = sample.effects()
+        effects = sample.effects(lambda each: self._scores_from_afar(each, sample.positions))
         for each, at_the_end in zip(constants, matrix[len(positions) :].T, strict=True):
             if effects[each] is Effect.NONE and at_the_end.any() and not each.table:
                 effects[each] = Effect.WIN_SCORE
-        rare = [
-            each for each in constants if effects[each] is Effect.NONE and not each.is_unwritten
-        ]
-        if rare and (others := self._positions[count : int(POSITIONS * self._share**2)]):
-            columns = self._slopes(rare, others)[1].T
-            effects |= {
-                c: Effect.SOME for c, column in zip(rare, columns, strict=True) if column.any()
-            }
-        for each in rare:  # a bound, say, that a nudge does not reach
-            if (
-                effects[each] is Effect.NONE
-                and not each.table
-                and self._acts_from_afar(each, sample)
-            ):
-                effects[each] = Effect.SOME
-        doubtful = [c for c in constants if isinstance(c.start, int) and effects[c] is Effect.SOME]
-        whole = {
-            c for each in _families(doubtful) if self._cuts_fractions(each, sample) for c in each
-        }
+        unseen = [c for c in constants if effects[c] is Effect.NONE and not c.is_unwritten]
+        others = self._positions[count : int(POSITIONS * self._share**2)]
+        effects |= dict.fromkeys(self._rarely_acting(unseen, others, sample), Effect.SOME)
+        ints = [c for c in constants if isinstance(c.start, int) and effects[c] is Effect.SOME]
+        whole = {c for each in _families(ints) if self._cuts_fractions(each, sample) for c in each}
         return {replace(c, is_whole=True) if c in whole else c: effects[c] for c in constants}
+
+    def _rarely_acting(
+        self, unseen: Sequence[Constant], others: Sequence[Position], sample: Sample
+    ) -> Iterator[Constant]:
+        """Those that count in other positions or, like a bound, only after a large change."""
+        matrix = (
+            self._slopes(unseen, others)[1] if unseen and others else np.zeros((0, len(unseen)))
+        )
+        positions, usual = sample.positions[: 4 * FEW], sample.scores[: 4 * FEW]
+        for each, column in zip(unseen, matrix.T, strict=True):
+            changed = () if each.table else self._scores_from_afar(each, positions)
+            if column.any() or any((scores != usual).any() for scores in changed):
+                yield each
 
     def _slopes(
         self, constants: Sequence[Constant], positions: Sequence[Position]
@@ -108,19 +108,18 @@ class Survey:
         scores, matrix = slopes(self._code, edited, [each.start for each in constants], positions)
         return scores, np.where(np.isfinite(matrix), matrix, 0)
 
-    def _acts_from_afar(self, constant: Constant, sample: Sample) -> bool:
-        positions, usual = sample.positions[: 4 * FEW], sample.scores[: 4 * FEW]
-        players = (self._edited({constant: value}) for value in _far_values(constant))
-        return any((self._code.scores(positions, each) != usual).any() for each in players)
+    def _scores_from_afar(
+        self, constant: Constant, positions: Sequence[Position]
+    ) -> Iterator[FloatArray]:
+        for value in _far_values(constant):
+            yield self._code.scores(positions, self._edited({constant: value}))
 
     def _cuts_fractions(self, family: Sequence[Constant], sample: Sample) -> bool:
-        """As an array of integers does."""
+        """As an array of integers does. The fractions differ, or they might cancel."""
         if family[0].is_whole or not (rows := sample.where_they_count(family)):
             return False
         random = Random(0)
-        values = {
-            c: c.start + random.uniform(0.2, 0.45) * (-1 if c.start < 0 else 1) for c in family
-        }
+        values = {c: c.start + copysign(random.uniform(0.2, 0.45), c.start) for c in family}
         scores = self._code.scores([sample.positions[row] for row in rows], self._edited(values))
         return bool((scores == sample.scores[rows]).all())
 
@@ -134,9 +133,8 @@ class Survey:
 
     @cached_property
     def _choices(self) -> list[Position]:
-        return [p for p in self._positions[: 4 * MOVES] if len(self._code.game.legal_moves(p)) > 1][
-            :MOVES
-        ]
+        choices = (each for each in self._positions if len(self._code.game.legal_moves(each)) > 1)
+        return list(islice(choices, MOVES))
 
     @cached_property
     def _usual_moves(self) -> list[Move | None]:

@@ -100,12 +100,12 @@ class SumFinder:
                 return self._has_weights(right if node is left else left)
             case ast.Assign([target]):  # and then `x *= 3`
                 given = self._flow.bindings.get(self._flow.variable(target), [])
-                holders = ((self._modules.parent[each.value], each.value) for each in given)
-                factors = (
-                    v for by, v in holders if isinstance(by, ast.AugAssign) and not is_sum(by)
-                )
-                return any(map(self._has_weights, factors))
+                return any(self._is_a_factor(each.value) for each in given)
         return False
+
+    def _is_a_factor(self, value: ast.AST) -> bool:
+        holder = self._modules.parent[value]
+        return isinstance(holder, ast.AugAssign) and not is_sum(holder) and self._has_weights(value)
 
     def _has_weights(self, node: ast.AST) -> bool:
         return not self._weights.isdisjoint(self._flow.literals([node]))
@@ -175,9 +175,7 @@ class SumFinder:
         if self._flow.fixed_value(term) is not None or words & NOISE or is_a_distance(term):
             return False
         if isinstance(term, ast.BinOp) and not is_sum(term):
-            is_numbered = any(
-                self._flow.fixed_value(e) is not None for e in (term.left, term.right)
-            )
+            is_numbered = any(map(self._flow.fixed_value, (term.left, term.right)))
             return isinstance(term.op, ast.Pow) or not (is_numbered or self._has_weights(term))
         return NOT_WEIGHTS.isdisjoint(set(words_in(name_of(term))) - {"rows", "cols"})
 
