@@ -47,7 +47,6 @@ class CourseProgram(Program):
         self,
         code: ProgramCode,
         requests: Sequence[Request],
-        jobs: int = 1,
         stored: Sequence[str] | None = None,
     ) -> None:
         self.code, self._scoring = code, Scoring(code.sources, code.functions)

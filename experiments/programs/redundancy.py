@@ -66,7 +66,8 @@ class Sample:
     def _keeps_the_order(self, constant: Constant, from_afar: FarScores) -> bool:
         """The slopes clear most at no cost. But `100 * threes + twos` needs a large change."""
         column = self._columns[constant]
-        change = column * (self.scores.std() or 1) / (column.std() or 1) / 4
+        spread = max(column.std(), np.abs(column).max() / 100)
+        change = column * (self.scores.std() or 1) / spread / 4
         tried = chain([self.scores + change, self.scores - change], from_afar(constant))
         return all(
             _has_same_order(scores[own], self.scores[own])
