@@ -77,7 +77,8 @@ class Survey:
         sample = Sample(positions, scores[: len(positions)], matrix[: len(positions)], constants)
         effects = sample.effects(lambda each: self._scores_from_afar(each, sample.positions))
         for each, at_the_end in zip(constants, matrix[len(positions) :].T, strict=True):
-            if effects[each] is Effect.NONE and at_the_end.any() and not each.table:
+            is_idle = effects[each] is Effect.NONE and not (each.table or each.is_unwritten)
+            if is_idle and (at_the_end.any() or self._rewards_the_winner(each)):
                 effects[each] = Effect.WIN_SCORE
         unseen = [c for c in constants if effects[c] is Effect.NONE and not c.is_unwritten]
         others = self._positions[count : int(POSITIONS * self._share**2)]
@@ -85,6 +86,12 @@ class Survey:
         ints = [c for c in constants if isinstance(c.start, int) and effects[c] is Effect.SOME]
         whole = {c for each in _families(ints) if self._cuts_fractions(each, sample) for c in each}
         return {replace(c, is_whole=True) if c in whole else c: effects[c] for c in constants}
+
+    def _rewards_the_winner(self, constant: Constant) -> bool:
+        """A search meets its own wins at one depth, and its losses at the next."""
+        players = (None, self._edited({constant: _far_values(constant)[0]}))
+        scores = (self._code.scores(self._finished, each, self._code.depth + 1) for each in players)
+        return not np.array_equal(*scores, equal_nan=True)
 
     def _rarely_acting(
         self, unseen: Sequence[Constant], others: Sequence[Position], sample: Sample

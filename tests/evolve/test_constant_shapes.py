@@ -39,7 +39,7 @@ def rewritten(scoring, values):
         ("return mine - theirs", {"theirs": 1.4}, "return mine - 1.4 * theirs"),
         ("return mine - theirs", {"theirs": 1}, "return mine - theirs"),
         ("return mine - theirs", {"theirs": -1}, "return mine + theirs"),
-        ("return float(own-opp)", {"opp": -0.5}, "return float(own+0.5 * opp)"),
+        ("return float(own-opp)", {"opp": -0.5}, "return float(own+0.5*opp)"),
         (
             "return discs + (edges + rim)",
             {"edges": 2, "rim": 3},
@@ -232,6 +232,12 @@ def test_a_table_and_its_mirrored_copy_are_one_table_zeros_and_all(copy):
         )
         assert names["BLACK_PAWN"][7][0] == -1
         assert names["BLACK_PAWN"] == [[-n for n in row] for row in names["WHITE_PAWN"][::-1]]
+
+
+def test_seven_tables_are_not_too_many():
+    tables = {n: [(n + square**3) % 97 for square in range(64)] for n in range(7)}
+    constants = select_constants(scoring_of("return T[piece][square]", f"T = {tables}"))
+    assert len(constants) == 448 and len({each.table for each in constants}) == 7
 
 
 def test_constants_are_followed_into_modules_classes_and_defaults():

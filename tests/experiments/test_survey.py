@@ -28,15 +28,18 @@ ROWS = [[0] * 10, *([0, *((r * c**2) % 41 for c in range(1, 9)), 0] for r in ran
 TABLES = f"SQUARES = {[cell for row in ROWS for cell in row]}\n"
 
 
+def program_in(path):
+    return CourseProgram(
+        ProgramCode(load_game("othello"), HostedProgram("mine", limit=Limit(1), path=path)), []
+    )
+
+
 @pytest.fixture(scope="module")
 def program(tmp_path_factory):
     folder = tmp_path_factory.mktemp("project").resolve()
     (folder / "mine.py").write_text(PLAYER)
     (folder / "tables.py").write_text(TABLES)
-    player = HostedProgram("mine", limit=Limit(1), path=folder / "mine.py")
-    code = ProgramCode(load_game("othello"), player)
-    yield CourseProgram(code, [])
-    code.close()
+    return program_in(folder / "mine.py")
 
 
 def test_no_weight_only_doubles_another_and_no_cell_is_off_the_board(program):
@@ -55,3 +58,12 @@ def test_whole_numbers_stay_whole_where_they_must_or_lose_little(program):
     exec(files.pop("tables.py"), tables := {})
     assert files == {"mine.py": tuned.encode()}
     assert repr(tables["SQUARES"][10:14]) == "[0, 2, 5, 10]"
+
+
+def test_a_weight_that_only_ranks_one_term_above_another_still_matters(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def heuristic(board):\n    return 5 * (1000 * board.array[1][1] + board.array[4][4])\n"
+    )
+    program = program_in(tmp_path.resolve() / "mine.py")
+    assert list(program.start.values()) == [1000]
+    assert any("scales all scores alike" in note for note in program.notes)

@@ -39,7 +39,8 @@ def edited(source: Source, values: Numbers) -> bytes:
         write = _weighted if number_of(node) is None else _replaced
         changes += write(source, node, changed[node])
     texts = {change.start: change.text for change in changes}
-    for table in filter(None, {table_around(source, node) for node in changed}):
+    one_a_row = {source.parent[node]: node for node in changed}.values()
+    for table in filter(None, {table_around(source, node) for node in one_a_row}):
         changes += _realigned(source, cells_of(table), texts)
     return _applied(source.data, changes)
 
@@ -93,11 +94,12 @@ def _weighted(source: Source, term: ast.expr, weight: float) -> Iterator[Change]
         weight = -weight
     if weight == 1:
         return
-    space = " " if source.data[start - 1 : start].isalpha() else ""
+    before = source.data[start - 1 : start]
+    factor = f"{weight!r}*" if before in _OPPOSITES else f"{' ' * before.isalpha()}{weight!r} * "
     if _binds_as_a_factor(term) or source.is_bracketed(term):
-        yield Change(start, start, f"{space}{weight!r} * ")
+        yield Change(start, start, factor)
     else:
-        yield from (Change(start, start, f"{space}{weight!r} * ("), Change(end, end, ")"))
+        yield from (Change(start, start, f"{factor}("), Change(end, end, ")"))
 
 
 def _binds_as_a_factor(term: ast.expr) -> bool:

@@ -75,6 +75,7 @@ class Source(Syntax):
             raise InputError(f"{path} is not Python 3 as it stands: {error}") from None
         self.nodes = list(ast.walk(self.tree))
         self.parent = {child: node for node in self.nodes for child in ast.iter_child_nodes(node)}
+        self._spans: dict[ast.AST, tuple[int, int]] = {}
         self.negatives = {
             node
             for node in self.nodes
@@ -93,9 +94,11 @@ class Source(Syntax):
 
     def span(self, node: ast.expr | ast.stmt) -> tuple[int, int]:
         """Where a node's text lies among the file's bytes."""
-        assert node.end_lineno and node.end_col_offset is not None
-        start = self._offset(node.lineno, node.col_offset)
-        return start, self._offset(node.end_lineno, node.end_col_offset)
+        if node not in self._spans:  # a tune asks for each cell of a table in every trial
+            assert node.end_lineno and node.end_col_offset is not None
+            start = self._offset(node.lineno, node.col_offset)
+            self._spans[node] = start, self._offset(node.end_lineno, node.end_col_offset)
+        return self._spans[node]
 
     def bracketed_span(self, term: ast.expr) -> tuple[int, int]:
         """The span of an operand or an assigned value, with the brackets that are around it."""

@@ -162,10 +162,10 @@ def _differ_only_in_side(modules: Modules, pair: Pair) -> bool:
     """Not so a bishop, "b", and a knight, nor one side's threes and its twos."""
     if {_piece_tested(modules, each)[:1] for each in pair} == {"b", "n"}:
         return False
-    first, second = ([guard.test for guard in guards(modules, each)[:1]] for each in pair)
-    if not (first and second) or sides_in(first[0]) != sides_in(second[0]):
-        return True
-    return len({tuple(test for test, _ in circumstances(modules, each)) for each in pair}) == 1
+    match [guard.test for each in pair for guard in guards(modules, each)[:1]]:
+        case [ast.Compare(ast.Call() as one, _, [count]), ast.Compare(other, _, [other_count])]:
+            return ast.dump(one) != ast.dump(other) or number_of(count) == number_of(other_count)
+    return True
 
 
 def _colour_pairs(source: Syntax, literals: Sequence[ast.expr]) -> Iterator[Pair]:
