@@ -25,7 +25,7 @@ MOST_TERMS = 3
 POSITIONS, ROUNDS, SHAPES_A_ROUND, FINALISTS = 8000, 5, 6, 10
 LEAST_SHARE = 0.005  # of what is unexplained, that each term of a set must explain
 LEAST_LIKENESS = 0.7  # of a stand-in, for its games to choose
-ALIKE = 0.98  # the correlation at which a shape is no new term
+ALIKE = 0.95  # the correlation at which a shape is no new term
 TRIAL_GAMES = 1200
 
 Terms = tuple[Term, ...]

@@ -20,14 +20,13 @@ LONGEST_ASSIGNMENT, WAYS_A_LINE = 72, 4
 PLAINER_NAMES = {
     "not_movable": "stuck",
     "not_threatened": "safe",
-    "not_edge": "off_edge",
     "_count$": "",
     "(?<![a-z])man(?![a-z])": "men",
     "king(?![a-z])": "kings",
-    "(?<!_o[nf])(?<!off)_edge$": "_on_edge",
-    "(?<!empty)(?<!_in)(?<!not)_(corner|middle|centre)$": r"_in_\1",
-    "_home$": "_on_home_row",
-    "_far$": "_in_far_half",
+    "_edge": "_on_edge",
+    "(?<!empty)_(corner|middle|centre)": r"_in_\1",
+    "_home": "_on_home_row",
+    "_far": "_in_far_half",
     "^own_(?=movable|stuck|threatened|safe|landing|playable|winning|kings|men)": "",
 }
 MIRROR_IMAGES = r"(?:left|right)\. (?:Any|(Each)) mirror image counts(?: separately)?"
@@ -67,10 +66,12 @@ def can_be_written(game: Game, shape: Shape) -> bool:
 def is_easily_read(game: Game, planes: Planes, shape: Shape) -> bool:
     """Whether its function would be a few lines, and its meaning a short sentence."""
     steps = sorted(map(abs, [*shape.cells][-1]))
+    negated = [test.plane for test in shape.tests if not test.holds]
     return (
         len(shape.cells) <= 2
         and len(shape.tests) <= 3
-        and sum(not test.holds for test in shape.tests) <= 1
+        and len(negated) <= 1
+        and all(map(planes.holding, negated))  # "not in a corner" says too little
         and all(test.plane != BOARD for test in shape.tests)
         and steps != [1, 2]
         and (steps[1] < 2 or all(test.plane in CONTENTS for test in shape.tests))
@@ -86,6 +87,7 @@ def term_of(game: Game, shape: Shape, taken: Container[str]) -> Term:
     advances = rising_side(planes) is not None
     rows, columns = [*shape.cells][-1]
     name = name.replace("_by_", f"_{PLACES.get((rows, abs(columns)), ['near'] * 2)[not advances]}_")
+    name += "_pairs" * shape.counts_each
     numbered = (f"{name}_{number}" if number > 1 else name for number in count(1))
     return Term(next(each for each in numbered if each not in taken), sentence, shape)
 
