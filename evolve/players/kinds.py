@@ -7,6 +7,7 @@ from pathlib import Path
 
 from evolve.players.protocols.gtp import GtpEngine
 from evolve.players.protocols.line_protocol import LineEngine
+from evolve.players.protocols.nboard import NboardEngine
 from evolve.players.protocols.uci import UciEngine
 from evolve.players.resolver import Entry, Kind
 from features.champions import champion_files
@@ -19,7 +20,7 @@ from search.kernels.structs import FIRST, RANDOM
 from search.player import Player
 
 POLICIES = {"random": RANDOM, "first": FIRST}
-PROTOCOLS = {each.prefix: each for each in (LineEngine, GtpEngine, UciEngine)}
+PROTOCOLS = {each.prefix: each for each in (LineEngine, GtpEngine, NboardEngine, UciEngine)}
 
 
 class BuiltIn(Kind):

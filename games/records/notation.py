@@ -77,14 +77,18 @@ class Notation:
         moves = []
         for number, text in enumerate(written.moves, start=1):
             with found_in(f"Ply {number}"):
-                is_pass = re.fullmatch(PASSING, text, re.IGNORECASE)
-                for move in self._passes(position) if is_pass else self.read_move(position, text):
+                for move in self.read_ply(position, text):
                     moves.append(move)
                     position = self.game.play(position, move)
         stated = (_read_result(text) for text in (written.tags.get("result", ""), written.result))
         result = next((each for each in stated if each is not None), None)
         first, second = (written.tags.get(colour.lower(), "?") for colour in self.colours)
         return GameRecord(start, tuple(moves), result, (first, second))
+
+    def read_ply(self, position: Position, text: str) -> list[Move]:
+        """What is played for one written move or pass."""
+        is_pass = re.fullmatch(PASSING, text, re.IGNORECASE)
+        return self._passes(position) if is_pass else self.read_move(position, text)
 
     def _passes(self, position: Position) -> list[Move]:
         """Some programs write a pass where there is none, as at the end of a game."""

@@ -7,6 +7,7 @@ from typing import TextIO
 
 import plytune
 from evolve.players.protocols.gtp_server import GtpServer
+from evolve.players.protocols.nboard_server import NboardServer
 from evolve.players.protocols.server import LineServer, ServedPlayer
 from evolve.players.resolver import PlayerSpec
 from experiments.runs.workspace import Workspace
@@ -88,15 +89,23 @@ def engine(options: EngineOptions) -> None:
     with redirect_stdout(sys.stderr):  # what a plugin prints must not pass for a reply
         resolver = resolver_for(options)
         opened = open_engine(resolver.game_for(options.player), options.size, options.plugin)
-        if options.gtp and not isinstance(opened.game, Othello):
-            raise InputError(f"GTP serves othello, not {opened.game.name}. Drop --gtp.")
+        if options.gtp and options.nboard:
+            raise InputError("An engine speaks one protocol. Drop --gtp or --nboard.")
+        if (options.gtp or options.nboard) and not isinstance(opened.game, Othello):
+            title = "GTP" if options.gtp else "NBoard"
+            raise InputError(f"{title} serves othello, not {opened.game}. Drop --{title.lower()}.")
         player = resolver.resolve(options.player, opened)
         with closing(ServedPlayer(opened, player, options.seed, options.exact)) as served:
             for note in [*resolver.notes, *served.get_ready()]:
                 print(f"Note: {note}", file=sys.stderr)
-            server = GtpServer(served, plytune.__version__) if options.gtp else LineServer(served)
-            for reply in server.replies(lines):
+            for reply in _server(served, options).replies(lines):
                 print(reply, file=output, flush=True)
+
+
+def _server(served: ServedPlayer, options: EngineOptions) -> GtpServer | NboardServer | LineServer:
+    if options.gtp:
+        return GtpServer(served, plytune.__version__)
+    return NboardServer(served) if options.nboard else LineServer(served)
 
 
 def _check_options(options: PlayOptions) -> None:

@@ -23,7 +23,10 @@ from plytune.options.shared import (
 SPRT_GAMES = 100_000  # the most that a sequential test plays
 GAMES_HELP = f"Games to play: {MATCH_GAMES:,}, or up to {SPRT_GAMES:,} with --sprt."
 SAVE_HELP = "Write the games to this file, as PGN or PDN; in Othello also .txt or .wtb."
-ANY_PLAYER = "A weights file, a run, a built-in, a course file, engine:COMMAND or gtp:COMMAND."
+ANY_PLAYER = (
+    "A weights file, a run, a built-in, a Python file, FILE.py:FUNCTION, or a COMMAND after "
+    "engine:, uci:, gtp: or nboard:."
+)
 PLAYER_HELP = (
     f"{ANY_PLAYER} "
     "PLAYER@3, @5000n, @0.5s or @10+0.1 gives it its own depth, nodes, time a move or game clock, "
@@ -76,5 +79,6 @@ class EngineOptions(Exact, Seeded, WithPlayers, kw_only=False):
     player: Annotated[PlayerSpec, "Any player. PLAYER@3 fixes its depth."]
     _: KW_ONLY
     gtp: Annotated[bool, "Speak the Go Text Protocol, for Othello."] = False
+    nboard: Annotated[bool, "Speak NBoard's protocol, for Othello."] = False
     input: TextIO | None = None  # by default stdin
     output: TextIO | None = None  # by default stdout

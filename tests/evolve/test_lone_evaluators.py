@@ -150,7 +150,9 @@ def test_a_module_is_told_its_share_of_a_game_clock(workspace):
 def test_an_answer_may_be_longer_than_the_output_that_is_kept(mine):
     code = code_of(mine, "othello")
     start = position_text(code.game, code.game.start())
-    slow_clock = b"import time\ntime.perf_counter = lambda: 0\nOWN = 1e300 / 3"  # so it is one batch
+    slow_clock = (
+        b"import time\ntime.perf_counter = lambda: 0\nOWN = 1e300 / 3"  # so it is one batch
+    )
     with code.probing(code.edited({code.sources[1].path: slow_clock}), 2) as probe:
         answer = probe.host.probe(0, "evaluate", positions=[start] * 3000, searcher=0)
     assert answer["scores"] == [2e300 / 3] * 3000

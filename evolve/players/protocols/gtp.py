@@ -9,17 +9,15 @@ from typing import Self
 
 from evolve.play.referee.game import Adapter, Answer, Penalty
 from evolve.players.external import PATIENCE, Conditions
+from evolve.players.protocols.othello_engine import OthelloEngine
 from evolve.players.protocols.outside_engine import (
     EngineAdapter,
     EngineError,
     EngineProcess,
-    OutsideEngine,
     line_starts,
     read_move,
 )
-from evolve.tune.space import Point
 from games.game import Game
-from games.othello import Othello
 from games.othello.rules import PASS
 from games.records.retrace import line_to
 from games.rules import Move, Position
@@ -32,24 +30,14 @@ LONGEST_LINE = 200  # bytes; no answer that we ask for comes near it
 
 
 @dataclass(frozen=True, kw_only=True)
-class GtpEngine(OutsideEngine):
-    prefix = "gtp"
+class GtpEngine(OthelloEngine):
+    prefix, title = "gtp", "GTP"
 
     @classmethod
     def named(cls, name: str, source: str, limit: Limit | None, game: Game) -> Self:
-        if not isinstance(game, Othello):
-            raise InputError(
-                f"{name}: GTP engines play othello, not {game.name}. Use engine:COMMAND."
-            )
-        if limit and limit.depth:
+        if limit and (limit.depth or limit.nodes):
             raise InputError(f"{name}: set an engine's depth with its own options, not with @.")
         return super().named(name, source, limit, game)
-
-    def with_parameters(self, point: Point) -> Self:
-        for name in point:
-            if name not in self.placeholders:
-                raise InputError(f"{self.name}: write {{{name}}} where the command takes {name}.")
-        return super().with_parameters(point)
 
     def with_default(self, limit: Limit) -> Self:
         """Its strength is set by its command line, whatever the others are allowed."""
