@@ -80,6 +80,9 @@ class Survey:
             is_idle = effects[each] is Effect.NONE and not (each.table or each.is_unwritten)
             if is_idle and (at_the_end.any() or self._rewards_the_winner(each)):
                 effects[each] = Effect.WIN_SCORE
+        # A cell that is never read is nearly always a 0. The others are on squares that are rare.
+        live = {each.table for each in constants if effects[each] is Effect.SOME} - {""}
+        effects |= {each: Effect.SOME for each in constants if each.table in live and each.start}
         unseen = [c for c in constants if effects[c] is Effect.NONE and not c.is_unwritten]
         others = self._positions[count : int(POSITIONS * self._share**2)]
         effects |= dict.fromkeys(self._rarely_acting(unseen, others, sample), Effect.SOME)

@@ -190,6 +190,7 @@ CHAIN = """\
             "V = {'r': 2, 'R': 2, 'b': -2, 'B': -2}",
             [(2, 2)] * 2,
         ),
+        ("return V[board]", "V = [20, 50000]\nWON = best >= 50000", [(20, 1)]),
         (CODES, "", [(3, 2)]),
         ("return Worth.KING.value * a", "class Worth(Enum):\n    KING = 3", [(3, 1)]),
         ("return V[board]", "V = [2, 3, 5, 3, 2]", [(2, 2), (3, 2), (5, 1)]),

@@ -18,7 +18,12 @@ from evolve.players.constants.rules import WeightFlow
 from evolve.players.constants.source import Function, Source, is_sum, weight_at
 from evolve.players.constants.sums import Sum, SumFinder
 from evolve.players.constants.ties import Tie, joined, link
-from evolve.players.constants.weights import find_weights, ones_among, scores_in
+from evolve.players.constants.weights import (
+    find_weights,
+    ones_among,
+    scores_in,
+    without_tested_wins,
+)
 
 
 class Scoring:
@@ -29,7 +34,7 @@ class Scoring:
         # A chess table is symmetric from top to bottom only by chance.
         self.can_turn = not any(re.search(rb"(import|from) +chess\b", s.data) for s in sources)
         self.flow = WeightFlow(self.modules, evaluators)
-        self.weights = find_weights(self.flow, evaluators)
+        self.weights = without_tested_wins(self.modules, find_weights(self.flow, evaluators))
         self.weights |= ones_among(self.flow, evaluators, self.weights)
         self.sums = SumFinder(self.flow, scores_in(self.flow, evaluators), self.weights).sums
 

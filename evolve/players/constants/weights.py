@@ -24,6 +24,14 @@ def find_weights(flow: DataFlow, evaluators: Sequence[Function]) -> set[ast.expr
     return {each for each in literals if _is_weight(flow.modules, flow, each)}
 
 
+def without_tested_wins(source: Syntax, weights: set[ast.expr]) -> set[ast.expr]:
+    """A huge number that the program also compares with is how it knows a win."""
+    tests = (node for node in source.nodes if isinstance(node, ast.Compare))
+    sizes = {abs(number_of(each) or 0) for test in tests for each in test.comparators}
+    wins = {size for size in sizes if size >= HUGE}
+    return {each for each in weights if abs(number_of(each) or 0) not in wins}
+
+
 def ones_among(
     flow: DataFlow, evaluators: Sequence[Function], weights: set[ast.expr]
 ) -> set[ast.expr]:
