@@ -40,7 +40,7 @@ class Sample:
         # A score that is fixed and beyond all others is a verdict, which no weight scales.
         largest = np.abs(scores[matrix.any(axis=1) & np.isfinite(scores)]).max(initial=0)
         rows = np.flatnonzero(np.abs(scores) <= largest)
-        self.positions, self.scores = [positions[row] for row in rows], scores[rows]
+        self.positions, self.scores = [positions[row] for row in rows.tolist()], scores[rows]
         self._columns = dict(zip(constants, matrix[rows].T, strict=True))
         self._sides = np.array([[each.side == side for each in self.positions] for side in (0, 1)])
         sizes = np.abs(matrix[rows] * [each.start or 1 for each in constants]).max(axis=1)

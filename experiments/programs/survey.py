@@ -93,8 +93,8 @@ class Survey:
     def _rewards_the_winner(self, constant: Constant) -> bool:
         """A search meets its own wins at one depth, and its losses at the next."""
         players = (None, self._edited({constant: _far_values(constant)[0]}))
-        scores = (self._code.scores(self._finished, each, self._code.depth + 1) for each in players)
-        return not np.array_equal(*scores, equal_nan=True)
+        old, new = (self._code.scores(self._finished, p, self._code.depth + 1) for p in players)
+        return not np.array_equal(old, new, equal_nan=True)
 
     def _rarely_acting(
         self, unseen: Sequence[Constant], others: Sequence[Position], sample: Sample
