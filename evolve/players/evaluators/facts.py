@@ -10,13 +10,16 @@ A fact is a word, and perhaps some codes, joined by slashes:
     count/CODES            how many they are
     roster/CODES           the objects on them; `roster-dict/CODES` numbers them
     plies/N                N, and one for each ply that has been played
-    stores, store/SIDE, pits/SIDE   Kalah's seeds
+    pits/SIDE, store/SIDE  a side's seeds in Kalah; `row/SIDE` is both, and `stores` a pair
+    text                   the position in the game's notation
+    memo                   an empty dictionary, for what it remembers of one position
     rules                  the instance of an aima game's class
     value/CODE             a constant
     new/NAME               what a class or function makes; see `calling.py`
 """
 
 import importlib
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
@@ -41,7 +44,13 @@ STEADY = ("side", "other", "value", "new", "rules")  # the facts that depend on 
 
 
 def value_of(code: str, module: ModuleType) -> Any:
-    return find_name(code, module) if is_name(code) else literal(code)
+    """A text is the program's own object, as many compare their codes with `is`."""
+    if is_name(code):
+        return find_name(code, module)
+    if not isinstance(value := literal(code), str):
+        return value
+    own = (each for each in vars(module).values() if type(each) is str and each == value)
+    return next(own, sys.intern(value))
 
 
 def find_name(name: str, module: ModuleType) -> Any:
@@ -113,6 +122,9 @@ class Facts:
             "stores": lambda position, _: [self._seeds(position, side)[-1] for side in (0, 1)],
             "store": lambda position, _: self._seeds(position, int(code))[-1],
             "pits": lambda position, _: self._seeds(position, int(code))[:-1],
+            "row": lambda position, _: self._seeds(position, int(code)),
+            "text": lambda position, _: self._text(position),
+            "memo": lambda *_: {},
             "rules": lambda *_: getattr(self._rules, "instance", None),
         }
         if word not in suppliers:
@@ -135,6 +147,11 @@ class Facts:
             return board, (0, 1)
         side, start = as_measure(lambda _, side: side, game), game.start()
         return board, (side(start), side(game.rule(swap_sides)(start)))
+
+    def _text(self, position: Any) -> str:
+        """The search of chess hands over python-chess's boards."""
+        is_a_board = hasattr(position, "fen")
+        return str(position.fen() if is_a_board else self._game.format_position(position))
 
     def _roster(self, position: Position, digits: str) -> list[Any]:
         assert isinstance(self.layout, PieceLayout)

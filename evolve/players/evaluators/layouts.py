@@ -27,7 +27,8 @@ _PIT_LAYOUTS: dict[str, Rows] = {
     "sides-dict": [_SOUTH, _NORTH],
     "sides-facing": [_NORTH[::-1], _SOUTH],
     "pits": [_SOUTH[:-1], _NORTH[:-1]],
-    "pits-facing": [_NORTH[-2::-1], _SOUTH[:-1]],
+    "pits-first-reversed": [_SOUTH[-2::-1], _NORTH[:-1]],
+    "pits-second-reversed": [_SOUTH[:-1], _NORTH[-2::-1]],
     "pits-flat": [_SOUTH[:-1] + _NORTH[:-1]],
 }
 FLAT = {"flat", "padded", "dark-flat", "ring", "ring-from-store", "pits-flat"}
@@ -49,6 +50,8 @@ def squares_of(reading: Reading, game: Game) -> Rows:
         rows = [list(column) for column in zip(*rows, strict=True)]
     if shape.startswith("dark"):
         rows = [[each for each in row if sum(geometry.place(each)) % 2] for row in rows]
+    elif shape == "chequered":
+        rows = [[each if sum(geometry.place(each)) % 2 else BORDER for each in row] for row in rows]
     elif shape in ("framed", "padded"):
         edge = [BORDER] * (len(rows[0]) + 2)
         rows = [edge, *([BORDER, *row, BORDER] for row in rows), edge]
@@ -68,23 +71,30 @@ class Layout:
         width, first = len(self.rows[0]), int(self._shape.endswith("from-1"))
         self.places = [(i // width + first, i % width + first) for i in range(len(self.squares))]
         self._slices = [slice(start, start + width) for start in range(0, len(self.squares), width)]
+        self._last: tuple[Any, Sequence[Any]] = None, ()
         self._pick = itemgetter(*self.squares)
         self._border = DIGITS[len(game.geometry.symbols)]
         self._length = game.geometry.squares[-1] + 1
         if not game.geometry.counts:
-            self._pieces = game.rule(rules.pieces)
+            self._pieces, numbers = game.rule(rules.pieces), range(1, len(game.geometry.symbols))
+            self._by_mover = [game.geometry.by_mover(numbers, side) for side in (0, 1)]
 
     def digits(self, position: Position) -> Sequence[Any]:
         """In the program's order, each square's code as a hexadecimal digit, or else its seeds."""
-        geometry = self._game.geometry
-        if geometry.counts:
-            return self._pick([seeds for row in self._game.cells(position) for seeds in row])  # type: ignore[no-any-return]
-        sets = geometry.by_mover(self._pieces(position), position.side)
+        if position is not self._last[0]:  # several facts may be asked of one position
+            self._last = position, self._pick(self._by_square(position))
+        return self._last[1]
+
+    def _by_square(self, position: Position) -> Sequence[Any]:
+        if self._game.geometry.counts:
+            return [seeds for row in self._game.cells(position) for seeds in row]
         # Read as hexadecimal, a set's bits lie a digit apart: far quicker than a loop over squares.
-        total = sum(
-            code * int(f"{each & geometry.board:b}", 16) for code, each in enumerate(sets, 1)
-        )
-        return self._pick(f"{total:0{self._length}x}"[::-1] + self._border)  # type: ignore[no-any-return]
+        total, board = 0, self._game.geometry.board
+        for code, squares in zip(
+            self._by_mover[position.side], self._pieces(position), strict=False
+        ):
+            total += code * int(f"{squares & board:b}", 16)
+        return f"{total:0{self._length}x}"[::-1] + self._border
 
     def board(self, position: Position) -> Any:
         digits = self.digits(position)

@@ -16,13 +16,17 @@ from plytune_base.platforms import join_command
 Feeds = tuple[tuple[str, str], ...]  # each is a place and a fact
 
 OWN = "own"  # the board of a feature, or the state of the game's own class or library
-GRIDS = ("rows", "flat", "framed", "padded", "dark", "dark-flat")
+GRIDS = ("rows", "flat", "framed", "padded", "chequered", "dark", "dark-flat")
+BORDERED = ("framed", "padded", "chequered")  # the last has a code for its light squares
 DICTS = ("dict", "dict-from-1", "sparse", "sparse-from-1")
 SETS = ("points", "bits", "padded-bits")
-PITS = ("ring", "ring-from-store", "sides", "sides-facing", "sides-dict", "pits", "pits-facing")
+PITS = (
+    *("ring", "ring-from-store", "sides", "sides-facing", "sides-dict"),
+    *("pits", "pits-first-reversed", "pits-second-reversed", "pits-flat"),
+)
 SCORES = ("side", "mover", "first", "second")
 CHOICES = {
-    "board": (OWN, *GRIDS, "stacks", *DICTS, *SETS, *PITS, "pits-flat"),
+    "board": (OWN, *GRIDS, "stacks", *DICTS, *SETS, *PITS),
     "type": ("lists", "tuples", "array", "floats", "strings"),
     "origin": ("top-left", "bottom-left", "top-right", "bottom-right"),
     "by": ("rows", "columns"),

@@ -190,7 +190,7 @@ def _folders_above(
             found += parents[dots - 1 : dots]
         elif not (package in sys.stdlib_module_names or any(holds(r, name) for r in roots)):
             holders = [folder for folder in parents if holds(folder, name)][:1]
-            if holders and not _is_installed(name) and name not in _course_modules():
+            if holders and not _is_installed(name) and not _may_be_the_kits(name, source):
                 found += holders
     return found
 
@@ -201,22 +201,25 @@ def _is_installed(name: str) -> bool:
     return bool(spec and "-packages" in (spec.origin or ""))
 
 
-def _course_modules() -> set[str]:
-    files = (name for each in SCAFFOLDS.values() for name in each.scaffold_files)
-    return {name.removesuffix(".py").replace("/", ".") for name in files}
+def _may_be_the_kits(name: str, source: str) -> bool:
+    """Whether a course's player imports a module that its kit supplies."""
+    file = f"{name.replace('.', '/')}.py"
+    courses = (each for each in SCAFFOLDS.values() if (each.kit_folder / file).is_file())
+    return any(each.defines_player(source) for each in courses)
 
 
 def _companions(
     main: Path, sources: dict[Path, str], folders: list[Path], source_of: Callable[[Path], str]
 ) -> list[Path]:
     """Modules nearby that import `main`, or have a class of board with methods that it calls."""
-    if not _course_modules().isdisjoint(_imported_names(sources[main])):
+    source = sources[main]
+    if any(_may_be_the_kits(name, source) for name in _imported_names(source)):
         return []
     nearby = sorted(islice(chain(*(f.glob("[!.]*.py") for f in folders)), MOST_NEIGHBOURS + 1))
     if len(nearby) > MOST_NEIGHBOURS:
         return []
-    lacking = set(re.findall(r"\.(\w+)\(", sources[main]))
-    lacking -= {name for source in sources.values() for name in _DEFINED.findall(source)}
+    lacking = set(re.findall(r"\.(\w+)\(", source))
+    lacking -= {name for each in sources.values() for name in _DEFINED.findall(each)}
     lacking -= {*dir(list), *dir(dict), *dir(str), *dir(set)}
 
     def belongs(file: Path) -> bool:

@@ -49,11 +49,12 @@ class PlayerImports:
         self.loaded: set[str] = set()  # the names of the player's own modules
         self._hooks: list[Any] = [self]
         self._package = ""
+        self._root: Path | None = None
         if not scaffold.game_functions:
             program = ProgramFiles.of(file)
             self.folders = [*reversed(program.above), file.parent]
             self._hooks.append(StandInFinder())
-            self._package = program.package
+            self._package, self._root = program.package, program.root
 
     def import_player(self) -> ModuleType:
         """Install the hook, then run the player's file. Another call runs its modules afresh."""
@@ -95,7 +96,14 @@ class PlayerImports:
 
     def _search_order(self) -> list[Path]:
         """Beside a file that is run as a script, or else from the top of its project."""
-        return self.folders if self._in_package or self._package else self.folders[::-1]
+        folders = self.folders if self._in_package or self._package else self.folders[::-1]
+        added = (Path(each).resolve() for each in sys.path if self._root)  # by the program itself
+        return [*folders, *(f for f in added if self._is_own(f) and f not in folders)]
+
+    def _is_own(self, folder: Path) -> bool:
+        return bool(self._root and folder.is_relative_to(self._root)) and "-packages" not in str(
+            folder
+        )
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -103,7 +111,9 @@ class PlayerImports:
         if name in self.scaffold.rules:
             return self._find_rules(name)
         package = name.partition(".")[0]
-        if path is not None and not any((folder / package).is_dir() for folder in self.folders):
+        if path is not None and not any(
+            (folder / package).is_dir() for folder in self._search_order()
+        ):
             return None
         spec = PathFinder.find_spec(name, path or list(map(str, self._search_order())))
         if spec and spec.loader is None and len(self._hooks) > 1:

@@ -1,7 +1,9 @@
 """The codes that a program may use for its cells and its sides, the likeliest first."""
 
+import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import cached_property
 from itertools import combinations, product
 from types import FunctionType
 from typing import Any
@@ -10,7 +12,6 @@ from evolve.players.evaluators.detection.program import Program, is_same
 from evolve.players.evaluators.detection.specimens import Form
 from evolve.players.evaluators.detection.vocabulary import EMPTY_NAME, is_in_order
 from evolve.players.evaluators.facts import value_of
-from evolve.players.evaluators.reading import PIECE, spelt
 from games.game import Game
 
 Codes = tuple[str, ...]
@@ -30,7 +31,6 @@ class Codebook:
     def __init__(self, program: Program, function: FunctionType, game: Game) -> None:
         self._program, self._game = program, game
         self._used = program.values_used(function)
-        self.usual = tuple(map(spelt, game.geometry.symbols)) if game.has_cells else ()
 
     def cells(self, known: Codes) -> list[Codes]:
         """Ways to fill the codes that are not known."""
@@ -42,21 +42,16 @@ class Codebook:
             for kings in self._kings(known, pair)
             for border in self._borders(known, (empty, *pair))
         ]
-        distinct = (
-            each for each in found if len({*each} - {PIECE}) == len(each) - each.count(PIECE)
-        )
-        return list(dict.fromkeys(distinct))
+        distinct = len({*known} - {""}) + known.count("")
+        return [each for each in dict.fromkeys(found) if len({*each}) == distinct]
 
     def sides(self, form: Form, parameter: str) -> list[Codes]:
         """Other than the codes of the pieces. Each pair comes in both orders."""
-        is_flag = any(
-            word in parameter.lower() for word in ("is", "max", "white", "black", "agent")
-        )
-        numbers = [(True, False), (1, 2), (1, -1)] if is_flag else [(0, 1), (1, 2), (1, -1)]
-        pairs = [*map(self._codes, form.owners), *map(self._codes, numbers), *self._named_pairs]
-        return list(
-            dict.fromkeys(each for pair in pairs if all(pair) for each in (pair, pair[::-1]))
-        )
+        is_flag = re.search("(?i)is|max|white|black|agent", parameter)
+        numbers = [(True, False) if is_flag else (0, 1), (1, 2), (1, -1)]
+        pairs = [*map(self._codes, (*form.owners, *numbers)), *self._named_pairs]
+        both_ways = (each for pair in pairs if all(pair) for each in (pair, pair[::-1]))
+        return list(dict.fromkeys(both_ways))
 
     def _codes(self, values: Any) -> Codes:
         return tuple(map(self._program.code_for, values))
@@ -68,7 +63,7 @@ class Codebook:
             numbers.reverse()
         return [*self._named_pairs, *numbers]
 
-    @property
+    @cached_property
     def _named_pairs(self) -> list[Codes]:
         """Those for which the source gives some ground."""
         program, blanks = self._program, self._program.named(EMPTY_NAME)

@@ -12,7 +12,7 @@ from evolve.players.evaluators.detection.specimens import Form, shapes_of, views
 from evolve.players.evaluators.detection.wiring import Wiring
 from evolve.players.evaluators.facts import value_of
 from evolve.players.evaluators.layouts import DIGITS
-from evolve.players.evaluators.reading import DICTS, OWN, SETS, Reading, spelt
+from evolve.players.evaluators.reading import BORDERED, DICTS, OWN, SETS, Reading, spelt
 from games.chess import Chess
 from games.connect_four import ConnectFour
 from games.frameworks.game import FrameworkGame
@@ -43,7 +43,7 @@ class Forms:
 
     def shown_by_start(self, plan: Plan) -> list[Form]:
         """Those of the program's own start position."""
-        if isinstance(self._game, PlainGame) or not plan.has("board"):
+        if isinstance(self._game, PlainGame) or not (plan.forms or plan.has("board")):
             return []
         forms = plan.forms or self._wiring.objects.start.forms
         return [each for each in forms if self._given.board in ("", each.reading.board)]
@@ -62,7 +62,7 @@ class Forms:
             yield own if plan.forms else [*own, self.usual]
         if own and plan.forms:
             return
-        sets = [each for each in SETS if each != "padded-bits" or isinstance(game, ConnectFour)]
+        sets = ["points", "padded-bits" if isinstance(game, ConnectFour) else "bits"]
         shapes = [shape] if shape else [*shapes_of(game) * plan.has("board"), *sets]
         if game.geometry.counts:  # a wrong shape runs as well as the right one
             yield [self.usual, *(self._blank(each, "", "") for each in shapes if each not in SETS)]
@@ -85,7 +85,7 @@ class Forms:
 
     def _blank(self, shape: str, origin: str, by: str) -> Form:
         geometry = self._game.geometry
-        count = len(geometry.symbols) + (shape in ("framed", "padded"))
+        count = len(geometry.symbols) + (shape in BORDERED)
         cells = [""] * count * (not geometry.counts and shape not in SETS)
         if "sparse" in shape or shape == "stacks":
             cells[0] = "None"

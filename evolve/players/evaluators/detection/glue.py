@@ -23,8 +23,14 @@ def glue(reading: Reading, function: Any, game: Game, blanks: list[str]) -> str:
         word, _, rest = feeds.get(place, BLANK).partition("/")
         if word == "new":
             given = (p for p in feeds if p.rpartition(".")[0] == f"{place}.{CONSTRUCTOR}")
-            return f"{rest}({', '.join(f'{last_part(p)}={expression(p)}' for p in given)})"
-        return shown(rest) if word == "value" else facts.get(word, BLANK)
+            if "." in rest:
+                lines.insert(0, f"from {rest.rpartition('.')[0]} import {last_part(rest)}")
+            return (
+                f"{last_part(rest)}({', '.join(f'{last_part(p)}={expression(p)}' for p in given)})"
+            )
+        return (
+            shown(rest) if word == "value" else "{}" if word == "memo" else facts.get(word, BLANK)
+        )
 
     parameters = [
         name

@@ -21,7 +21,7 @@ from evolve.players.evaluators.reading import OWN, PIECE, Reading
 from games.game import Game
 from games.plain import PlainGame
 
-MOST_TRIALS = 600  # after which no further shape of board is begun
+MOST_TRIALS = 500  # of one plan, after which no further shape of board is begun
 MOST_SEEDS = 4  # sets of codes with which other sides are tried, when none has worked yet
 
 
@@ -82,21 +82,35 @@ class Inquiry:
         """Those that nothing tells apart, although they score differently."""
         leaders: list[Candidate] = []
         for plan in (each for each in self.plans if not each.unknown):
+            most = len(self.tried) + MOST_TRIALS
             for family in self.forms.families(plan):
                 found = self._best_in(plan, family)
                 leaders = _foremost([*leaders, *found])
-                if (found and found[0].merit.fits) or len(self.tried) > MOST_TRIALS:
+                # Among enough shapes one would fit by chance, so the first that it reads stands.
+                is_read = any(each.merit.fits or not each.trial.error for each in found)
+                if is_read or len(self.tried) > most:
                     break
-            if (leaders and leaders[0].is_good) or len(self.tried) > MOST_TRIALS:
+            if leaders and leaders[0].is_good:
                 break
         if not leaders:
             return []
-        # Of those that fit equally well, the likeliest plan and shape stand.
-        kind = leaders[0].plan, leaders[0].reading.board * (not self._has_pits)
-        rivals = [c for c in leaders if kind == (c.plan, c.reading.board * (not self._has_pits))]
+        first = leaders[0]
+        rivals = [each for each in leaders if each.plan == first.plan]
+        if self._has_pits:  # any of its shapes runs, so the one that always works stays in doubt
+            rivals += self._usual_rivals(first)
+        else:
+            rivals = [each for each in rivals if each.reading.board == first.reading.board]
         if len(rivals := _distinct(rivals)) > 1:  # a wrong code or type leaves lines unused
             rivals = [c for c in rivals if not any(c.trial.lines < o.trial.lines for o in rivals)]
+        if self.is_usual(rivals[0]) and self.forms.has_usual_parameters:
+            return rivals[:1]
         return _distinct(self._witnessed([v for each in rivals for v in self._views(each)]))
+
+    def _usual_rivals(self, first: Candidate) -> list[Candidate]:
+        if not self.forms.has_usual_parameters or self.forms.shown_by_start(first.plan):
+            return []
+        usual = self._try(first.plan, self.forms.usual)
+        return [usual] * (usual.trial.varies and not usual.trial.error)
 
     def is_usual(self, candidate: Candidate) -> bool:
         """Whether it is read as a feature would be."""
@@ -133,9 +147,12 @@ class Inquiry:
             return False
         if leaders and leaders[0].trial.verdict[0].endswith("side"):
             reading = leaders[0].reading
-            return PIECE in reading.cells or not (
-                reading.sides or reading.cells or reading.board == OWN
-            )
+            has_codes = reading.sides or reading.cells or reading.board == OWN
+            return PIECE in reading.cells or not has_codes
+        reading, last = forms[0].reading, next(reversed(self.tried.values())).trial
+        is_a_guess = reading.cells and reading.board != "rows" and not plan.forms
+        if is_a_guess and not (leaders or last.runs):
+            return False  # it is the shape that is wrong
         facts = {fact for _, fact in plan.feeds + self._kept[plan].feeds(forms[0])}
         is_keyed = any(
             each.reading.board == "sides-dict" and not each.reading.sides for each in forms
@@ -148,6 +165,8 @@ class Inquiry:
         for form in forms:
             candidates = (self._try(plan, each) for each in self.forms.typed(form))
             if chosen := next((each for each in candidates if each.trial.varies), None):
+                if any(chosen.trial.begins_like(each.trial) for each in found):
+                    continue
                 found.append(chosen)
                 if chosen.trial.knows_every_code and chosen.is_good and chosen.merit.fits_clearly:
                     break
@@ -176,11 +195,15 @@ class Inquiry:
         """Those that the program's own rules agree with best, and of them any that fit."""
         if not found[1:]:
             return found
-        support = {c: self.witnesses.support(replace(c.form, reading=c.reading)) for c in found}
+        witnesses, forms = self.witnesses, {c: replace(c.form, reading=c.reading) for c in found}
+        support = {
+            each: (witnesses.support(form), witnesses.hints(form, self.wiring.function))
+            for each, form in forms.items()
+        }
         if len(set(support.values())) == 1:
-            if self.is_usual(found[0]) and self.forms.has_usual_parameters:
+            if self.is_usual(found[0]) and not self._has_pits:
                 return found[:1]
-            self.is_way_up_known = False
+            self.is_way_up_known = len({each.reading.origin for each in found}) == 1
         found = [each for each in found if support[each] == max(support.values())]
         return [each for each in found if each.merit.fits] or found
 

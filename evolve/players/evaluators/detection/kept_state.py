@@ -10,7 +10,7 @@ import inspect
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 from evolve.players.evaluators.detection.plan import Plan
@@ -47,16 +47,14 @@ class KeptState:
     def __init__(self, program: Program, wiring: Wiring, plan: Plan, game: Game) -> None:
         self._program, self._wiring, self._plan, self._game = program, wiring, plan, game
         self._holders = dict(plan.holders)
-        self._boards = {last_part(place) for place, fact in plan.feeds if fact == "board"}
+        self._boards = {
+            last_part(place) for place, fact in plan.feeds if Plan(((place, fact),)).has_position
+        }
 
     def feeds(self, form: Form) -> Feeds:
         """For what can be worked out from the position."""
         fed = {place.replace(".init.", ".") for place, _ in self._plan.feeds}
-        facts = {
-            place: self._turn(name, value, form.reading) or self._tally(place, value, form)
-            for place, (name, value) in self._attributes.items()
-            if place not in fed
-        }
+        facts = {place: self._fact(place, form) for place in self._attributes if place not in fed}
         return tuple((place, fact) for place, fact in facts.items() if fact)
 
     def stale(self, reading: Reading, executed: set[CodeType]) -> list[str]:
@@ -69,7 +67,7 @@ class KeptState:
             if node and function.__code__ in codes and self._boards.isdisjoint(_changed_in(node)):
                 assignments = (each for each in ast.walk(node) if isinstance(each, ast.Assign))
                 targets = (target for each in assignments for target in each.targets)
-                suspects -= {each.attr for each in targets if isinstance(each, ast.Attribute)}
+                suspects -= set(map(last_name, targets)) & _changed_in(node)
         return [
             place
             for place, (name, _) in self._attributes.items()
@@ -84,7 +82,13 @@ class KeptState:
     def _read_values(self) -> Iterator[tuple[str, Any]]:
         function = self._wiring.function
         for place, holder in self._holders.items():
-            unset = self._program.attributes_used(function, place) - set(dir(holder))
+            users = self._program.reached(function) if place == "self" else [function]
+            used = (
+                self._program.attributes_used(each, place)
+                for each in users
+                if _serves(each, holder)
+            )
+            unset = set().union(*used) - set(dir(holder))
             members = dict.fromkeys(unset) | vars(type(holder)) | getattr(holder, "__dict__", {})
             for name in sorted(self._wiring.names_read & set(members)):
                 is_code = callable(members[name]) or hasattr(type(members[name]), "__get__")
@@ -95,6 +99,19 @@ class KeptState:
             value = function.__globals__.get(name)
             if not (name.isupper() or callable(value) or inspect.ismodule(value)):
                 yield name, value
+
+    def _fact(self, place: str, form: Form) -> str:
+        name, value = self._attributes[place]
+        if self._is_memo(name, value):
+            return "memo"
+        return self._turn(name, value, form.reading) or self._tally(place, value, form)
+
+    def _is_memo(self, name: str, value: Any) -> bool:
+        """Whether it is a dictionary that the evaluator fills, and that a move empties."""
+        nodes = map(self._program.node_of, self._program.reached(self._wiring.function))
+        changes = (_changed_in(each) for each in nodes if each)
+        is_filled = (name in each and self._boards.isdisjoint(each) for each in changes)
+        return is_same(value, {}) and name in self._in_step and any(is_filled)
 
     def _turn(self, name: str, value: Any, reading: Reading) -> str:
         """The fact for an attribute that says who moves, or whose player the object is."""
@@ -200,6 +217,12 @@ class KeptState:
         callers = [n for n in nodes if calls[n] & names and not SEARCH_NAME.search(n.name)]
         called = [n for n in nodes if any(n.name in calls[each] for each in direct)]
         return set().union(*map(_changed_in, {*direct, *callers, *called})) - self._boards
+
+
+def _serves(function: FunctionType, holder: object) -> bool:
+    """Whether it is no method of some other class."""
+    owner = function.__qualname__.rpartition(".")[0]
+    return owner in ("", *(each.__qualname__ for each in type(holder).__mro__))
 
 
 def _changed_in(function: ast.FunctionDef) -> set[str]:

@@ -14,15 +14,18 @@ import numpy as np
 
 from evolve.players.evaluators.calling import make_quietly
 from evolve.players.evaluators.detection.plan import NOTHING, Plan, combined, feed, parameters_of
-from evolve.players.evaluators.detection.program import Program, last_part, plain_function
-from evolve.players.evaluators.detection.specimens import dimensions, forms_of
+from evolve.players.evaluators.detection.program import Program, is_same, last_part, plain_function
+from evolve.players.evaluators.detection.specimens import Form, dimensions, forms_of, views_of
 from evolve.players.evaluators.detection.vocabulary import role_of, roles_of
 from evolve.players.evaluators.facts import find_name, value_of
 from evolve.players.evaluators.pieces import is_object
-from evolve.players.evaluators.reading import CONSTRUCTOR, START
+from evolve.players.evaluators.reading import CONSTRUCTOR, START, Reading
 from games.chess import Chess
+from games.connect_four import ConnectFour
 from games.game import Game
+from games.kalah import Kalah
 from games.kalah.rules import PITS, SEEDS
+from games.othello import Othello
 from games.plain import PlainGame
 from plytune_base.loading.top_level import GameStarted
 
@@ -50,7 +53,7 @@ class Objects:
         names = [n for n in self._classes_with(used) if used or role_of(last_part(n)) == "board"]
         held = [plan for name in names for plan in self.holding(place, name, depth)]
         is_bare = used <= _OF_SEQUENCES or isinstance(self._game, Chess)
-        return bare + held if is_bare else held
+        return bare + held if is_bare else held or [replace(bare[0], unknown=(place,))]
 
     def sides(self, place: str, role: str) -> list[Plan]:
         """A side's code, or a player that is made with it."""
@@ -73,7 +76,7 @@ class Objects:
                 plans.append(plan)
                 continue
             made = dict(plan.holders)[place]
-            found = list(self.starts_in(made, place))
+            found = list(self.starts_in(made, place)) or self._in_parts(made, place)
             read = [each for each in found if last_part(each.feeds[0][0]) in self._read]
             for board in (read if if_read else read or found)[:1]:
                 whole = plan + board
@@ -168,6 +171,32 @@ class Objects:
             board for name in named for board in self.starts_in(program.constants[name], name)
         )
         return Plan(forms=next(boards, Plan()).forms)
+
+    def _in_parts(self, made: Any, place: str) -> list[Plan]:
+        """Where each side's pits, or its stones as bits, have an attribute of their own."""
+        game, members = self._game, getattr(made, "__dict__", {})
+        if isinstance(game, Kalah):
+            rows = {
+                k: v for k, v in members.items() if isinstance(v, list) and len(v) - PITS in (0, 1)
+            }
+            pair = [name for name, row in rows.items() if all(type(each) is int for each in row)]
+            word = "pits" if pair and len(rows[pair[0]]) == PITS else "row"
+            facts, shape = [f"{word}/0", f"{word}/1"], "pits"
+        elif isinstance(game, ConnectFour):
+            names = [k for k, v in members.items() if is_same(v, 0)]
+            pair = [k for part in ("pos", "mask") for k in names if part in k.lower()]
+            facts, shape = ["mine", "squares/12"], "padded-bits"
+        elif isinstance(game, Othello):
+            starts = game.pieces(game.start())
+            pair = [k for each in starts for k, v in members.items() if is_same(v, each)]
+            facts, shape = ["squares/1", "squares/2"], "bits"
+        else:
+            return []
+        if len(pair) != 2:
+            return []
+        origin, by = views_of(shape, game)[0]
+        feeds = tuple((f"{place}.{name}", fact) for name, fact in zip(pair, facts, strict=True))
+        return [Plan(feeds, (Form(Reading("", shape, "lists", origin, by)),))]
 
     def _call(self, maker: Any, plan: Plan) -> Any:
         """None if it fails. The sides' codes are not yet known, so 1 stands for them."""

@@ -30,6 +30,10 @@ class Plan:
             self.unknown + other.unknown,
         )
 
+    @property
+    def has_position(self) -> bool:
+        return self.has("board", "text", "squares", "mine", "pits", "row")
+
     def has(self, *words: str) -> bool:
         return any(fact.partition("/")[0] in words for _, fact in self.feeds)
 

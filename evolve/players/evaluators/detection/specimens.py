@@ -11,7 +11,16 @@ from evolve.players.evaluators.detection.program import Program, is_same
 from evolve.players.evaluators.detection.vocabulary import is_in_order
 from evolve.players.evaluators.layouts import DIGITS, FLAT, Layout
 from evolve.players.evaluators.pieces import cells_in, is_object, traits_of
-from evolve.players.evaluators.reading import CHOICES, DICTS, GRIDS, OWN, PIECE, PITS, Reading
+from evolve.players.evaluators.reading import (
+    BORDERED,
+    CHOICES,
+    DICTS,
+    GRIDS,
+    OWN,
+    PIECE,
+    PITS,
+    Reading,
+)
 from games.checkers import Checkers
 from games.chess import Chess
 from games.connect_four import ConnectFour
@@ -48,8 +57,8 @@ def views_of(shape: str, game: Game) -> list[tuple[str, str]]:
 
 def shapes_of(game: Game) -> list[str]:
     if game.geometry.counts:
-        return ["rows", *PITS, "pits-flat"]
-    shapes = [each for each in GRIDS if "dark" not in each or isinstance(game, Checkers)]
+        return ["rows", *PITS]
+    shapes = [*GRIDS] if isinstance(game, Checkers) else [*GRIDS[:4]]  # the rest have dark squares
     return [*shapes, *["stacks"] * isinstance(game, ConnectFour), *DICTS]
 
 
@@ -116,9 +125,8 @@ def _matches(value: Any, reading: Reading, program: Program, game: Game) -> Iter
     else:
         return
     if game.geometry.counts:  # its pits may start with another number of seeds
-        if all(isinstance(c, int | float) for c in cells) and [*map(bool, cells)] == [
-            *map(bool, digits)
-        ]:
+        are_seeds = all(isinstance(each, int | float) for each in cells)
+        if are_seeds and [*map(bool, cells)] == [*map(bool, digits)]:
             yield Form(reading)
     elif form := _with_codes(reading, digits, cells, program, game):
         yield form
@@ -135,7 +143,8 @@ def _with_codes(
         return None
     kinds = len(game.geometry.symbols)
     if "1" in marks and all(is_same(marks[each], marks["1"]) for each in "012" if each in marks):
-        groups = {"0": groups["1"]} if "0" in marks else {}  # a board with no pieces yet
+        # It has no pieces yet, or in Konane it tells a stone's colour by its square.
+        groups = {"0": groups["1"]} if "0" in marks else groups
     elif any(
         is_same(marks[a], marks[b]) for a, b in product(marks, marks) if a < b < DIGITS[kinds]
     ):
@@ -150,7 +159,7 @@ def _with_codes(
         cell = groups[digit][0]
         return "None" if cell is _ABSENT else PIECE if is_object(cell) else program.code_for(cell)
 
-    has_border = reading.board in ("framed", "padded")
+    has_border = reading.board in BORDERED
     reading = replace(reading, cells=tuple(map(code, DIGITS[: kinds + has_border])))
     if "1" not in groups:
         return Form(reading)

@@ -11,6 +11,8 @@ from statistics import fmean
 from types import CodeType, FrameType, ModuleType
 from typing import Any
 
+import numpy as np
+
 from evolve.players.evaluators.calling import Scorer
 from evolve.players.evaluators.detection.positions import Sample
 from evolve.players.evaluators.layouts import SOWN
@@ -52,6 +54,7 @@ class Trial:
 
     def _call(self, position: Any, told: int) -> float:
         random.seed(0)  # some add noise, to break ties
+        np.random.seed(0)
         try:
             return float(self.scorer.raw(position, told))
         except (Exception, SystemExit, GameStarted) as error:
@@ -76,6 +79,20 @@ class Trial:
         return self.runs and any(
             len({s for s in each if not math.isnan(s)}) > 1 for each in by_side
         )
+
+    @cached_property
+    def side_is_a_piece(self) -> bool:
+        """Whether it looks for its side's code among the cells, and so takes either code alike."""
+        reading = self.reading
+        if reading.sides or not reading.cells or PIECE in reading.cells or self.ignores_side:
+            return False
+        cells, end = [*reading.cells], len(self._game.geometry.symbols)
+        cells[1:end:2], cells[2:end:2] = cells[2:end:2], cells[1:end:2]
+        return not any(self._notices(replace(reading, cells=tuple(cells)), t) for t in self._sides)
+
+    @property
+    def ignores_side(self) -> bool:
+        return all(_agree(self.score(index, 0), self.score(index, 1)) for index, _ in self.cases())
 
     @property
     def successes(self) -> int:
@@ -135,8 +152,12 @@ class Trial:
             for whose, sign in signs.items()
         }
         if self.takes_side:
+            for_side = [(1 - 2 * told) * each for (told, _), each in leaning.items()]
+            if self.side_is_a_piece:  # it can only be for that side, or else against it
+                return "side" if fmean(for_side) > -FITS else "-side", abs(fmean(for_side))
+            fits["first"], fits["second"] = min(leaning.values()), -max(leaning.values())
             for whose, sign in (("side", 1), ("-side", -1)):
-                fit = min(sign * (1 - 2 * told) * each for (told, _), each in leaning.items())
+                fit = min(sign * each for each in for_side)
                 if fit >= FITS:
                     return whose, fit
         whose = max(fits, key=fits.__getitem__)
@@ -154,6 +175,11 @@ class Trial:
         )
         signs = [1 if a > b else -1 for a, b in product(first, second) if a > b or a < b]
         return fmean(signs) if signs else 0.0
+
+    def begins_like(self, other: "Trial") -> bool:
+        """Whether it returns the same in half of the positions, which saves trying the rest."""
+        cases = self.cases(len(self._samples) // 2 + 1)
+        return all(_agree(self.score(*case), other.score(*case)) for case in cases)
 
     def plays_like(self, other: "Trial", whose: str, other_whose: str) -> bool:
         return all(map(_agree, self._for_sides(whose), other._for_sides(other_whose)))

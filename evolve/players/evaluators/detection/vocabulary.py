@@ -12,7 +12,7 @@ from games.game import Game
 # Each is looked for in a name whose words are joined by underscores. The first that fits counts.
 _ROLES = {
     "depth": r"depth|^(ply|plies|level|difficulty|limit|d)$",
-    "size": r"size$|^(n|dim|dimensions?|length)$",
+    "size": r"size$|_len$|^(n|dim|dimensions?|length)$",
     "rows": r"^(n_?|num_?|board_)?(rows|height)$|^row_(count|num)$",
     "columns": r"^(n_?|num_?|board_)?(col(umn)?s|width)$|^col(umn)?_(count|num)$",
     "list": r"moves|move_?list|actions",

@@ -47,14 +47,20 @@ class Wiring:
         selves = [self._selves()] if self._self else []
         plans = combined([*selves, *map(self._choices, self._parameters)])
         plans = [each for plan in plans for each in self._with_globals(plan)]
-        plans = [plan for plan in plans if plan.has("board", "text", "squares")]
+        plans = [plan for plan in plans if plan.has_position]
         # `is_maximizing` may say whether the side that is scored is the one to move.
         for flag in (n for n, role in self._roles.items() if role == "side" and "max" in n.lower()):
             plans += [
                 replace(each, feeds=tuple((dict(each.feeds) | {flag: "moves"}).items()))
                 for each in plans
             ]
-        return list(dict.fromkeys([*plans, *self._as_two_sets()]))
+        sets = self._as_two_sets()
+        return list(dict.fromkeys([*sets, *plans] if self._may_take_sets else [*plans, *sets]))
+
+    @property
+    def _may_take_sets(self) -> bool:
+        names = " ".join(self._roles).lower()
+        return "mask" in names or "board" not in map(role_of, self._roles)
 
     def _find_roles(self) -> dict[str, str]:
         """By name, or else by place: a board comes first, and then a side."""
@@ -118,7 +124,7 @@ class Wiring:
 
     def _with_globals(self, plan: Plan) -> list[Plan]:
         """A board that it reads as a global is fed too, and is needed if it has no other."""
-        names, is_needed = self.function.__globals__, not plan.has("board", "text")
+        names, is_needed = self.function.__globals__, not plan.has_position
         read = [each for each in sorted(self.globals_read) if not callable(names.get(each))]
         for name in read:
             for board in self.objects.starts_in(names.get(name), name):

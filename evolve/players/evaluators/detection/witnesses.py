@@ -1,5 +1,6 @@
 """Asking a program's own rules which way round its board is, where its scores cannot tell."""
 
+import ast
 import copy
 import numbers
 import re
@@ -7,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -38,6 +40,21 @@ _NO_RULE = re.compile(
     r"|game|(get|next)_?(move|action)$|undo|remove|win|player|search|mini?_?max|alpha|nega|simul"
     r"|train|test"
 )
+# Patterns in source, for a stone that falls to the first empty row, and for the test of a top row.
+_COLUMN = r"(\]\[|, )(col\w*|c|move|action)\] "
+_LANDS = (
+    rf"\):\n +if [\w.]+\[(?P=row){_COLUMN}(==|is) [^\n]+\n +"
+    r"(return (?P=row)\b|[^\n]*(?P=row)[^\n]* = )"
+)
+_LAST = r"(5|-1|[\w.]+ - 1)"
+_ROW_0_ON_TOP = (
+    rf"\[0{_COLUMN}(==|!=|is) ",
+    rf"for (?P<row>\w+) in (range\({_LAST}, -1, -1|reversed\(range\([\w.]+\)){_LANDS}",
+)
+_ROW_0_AT_BOTTOM = (
+    rf"\[(5|-1|[\w.]{{2,}}(?<!row) - 1){_COLUMN}(==|!=|is) ",
+    rf"for (?P<row>\w+) in range\((0, )?[\w.]+{_LANDS}",
+)
 _FAILURES = (Exception, SystemExit, GameStarted)
 
 
@@ -49,6 +66,16 @@ class Witnesses:
     def support(self, form: Form) -> int:
         """How many of its functions do what our rules do, when the board is given in that form."""
         return sum(rule.agrees(form, self._ordinary) for rule in self._rules)
+
+    def hints(self, form: Form, evaluator: FunctionType) -> int:
+        """How often its source drops a stone, or tests for a full column, as in that form."""
+        if not isinstance(self._game, ConnectFour) or form.reading.by != "rows":
+            return 0
+        scoring = [self._program.node_of(each) for each in self._program.reached(evaluator)]
+        others = [each for each in self._program.nodes(ast.FunctionDef) if each not in scoring]
+        source = "\n".join(map(ast.unparse, others))
+        patterns = _ROW_0_ON_TOP if form.reading.origin.startswith("top") else _ROW_0_AT_BOTTOM
+        return sum(len(re.findall(each, source)) for each in patterns)
 
     def replayed(self, kind: str) -> list[tuple[Position, Any]]:
         """Connect Four positions, each with the instance that its class's own moves make of it."""

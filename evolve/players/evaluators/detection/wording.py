@@ -10,16 +10,24 @@ from evolve.players.evaluators.reading import (
     literal,
 )
 from games.chess import Chess
-from games.frameworks.game import FrameworkGame
 from games.game import Game
+from games.plain import PlainGame
 
+_TYPES = {
+    "lists": ("lists", "list"),
+    "tuples": ("tuples", "tuple"),
+    "strings": ("strings", "string"),
+    "array": ("a numpy array", "numpy array"),
+    "floats": ("a numpy array of floats", "numpy array of floats"),
+}
 _SHAPES = {
     "rows": "{by} ({type})",
-    "flat": "one flat sequence ({type}), {each} by {each}",
+    "flat": "a flat {one}, {each} by {each}",
     "framed": "{by} ({type}) with a border",
-    "padded": "one flat sequence ({type}) with a border",
+    "padded": "a flat {one} with a border",
+    "chequered": "{by} ({type})",
     "dark": "{by} ({type}) of the dark squares",
-    "dark-flat": "one flat sequence ({type}) of the dark squares",
+    "dark-flat": "a flat {one} of the dark squares",
     "stacks": "columns ({type}) that hold only their stones",
     "dict": "a dictionary by ({pair})",
     "dict-from-1": "a dictionary by ({pair}), counted from 1",
@@ -34,7 +42,8 @@ _SHAPES = {
     "sides-dict": "a dictionary of each side's pits and store, in the order of sowing",
     "sides-facing": "North's store and pits, above South's pits and store",
     "pits": "each side's pits, in the order of sowing",
-    "pits-facing": "North's pits from the last, above South's from the first",
+    "pits-first-reversed": "each side's pits, South's against the order of sowing",
+    "pits-second-reversed": "each side's pits, North's against the order of sowing",
     "pits-flat": "South's pits and then North's, in the order of sowing",
 }
 
@@ -65,16 +74,10 @@ def _board(reading: Reading, game: Game, is_way_up_known: bool, are_colours_know
             return "the position as text"
         if isinstance(game, Chess):
             return "a chess.Board"
-        return (
-            "the game's own state"
-            if isinstance(game, FrameworkGame)
-            else "the board as a feature does"
-        )
+        return "the game's own state" if isinstance(game, PlainGame) else "a feature's board"
     pair = "column, row" if reading.by == "columns" else "row, column"
-    by, kind = reading.by or "rows", {"array": "a numpy array", "floats": "a numpy array of floats"}
-    text = _SHAPES[reading.board].format(
-        by=by, each=by[:-1], pair=pair, type=kind.get(reading.type, reading.type)
-    )
+    by, (many, one) = reading.by or "rows", _TYPES.get(reading.type, _TYPES["lists"])
+    text = _SHAPES[reading.board].format(by=by, each=by[:-1], pair=pair, type=many, one=one)
     if reading.origin:
         text += f" from the {reading.origin.replace('-', ' ')}"
         text += "" if is_way_up_known else " (it scores the same either way up)"
