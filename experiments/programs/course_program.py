@@ -104,6 +104,10 @@ class CourseProgram(Program):
         texts = self.texts(point)
         return self.as_handed_in({each.path: texts[each.path] for each in self._homes})
 
+    def python_text(self, point: Point) -> bytes:
+        """The first file with a constant, as it runs: for a notebook, the module of its cells."""
+        return self.texts(point)[next(iter(self._homes)).path]
+
     def as_handed_in(self, texts: Mapping[Path, bytes]) -> dict[str, bytes]:
         return self._files.written(texts)
 

@@ -79,8 +79,11 @@ def tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progra
     # Again, since a file may have been saved there meanwhile.
     if not (targets := _targets(options, program)):
         return result
-    copies = zip(targets, result.paths, strict=True)
-    paths = [write_file(target, kept.read_bytes()) for target, kept in copies]
+    texts = [kept.read_bytes() for kept in result.paths]
+    is_converted = (result.paths[0].suffix, targets[0].suffix) == (".ipynb", ".py")
+    if is_converted and isinstance(program, CourseProgram):
+        texts = [program.python_text(result.values)]
+    paths = [write_file(target, text) for target, text in zip(targets, texts, strict=True)]
     return replace(result, path=paths[0], paths=paths)
 
 

@@ -299,3 +299,6 @@ def test_a_notebook_is_handed_back_as_a_notebook():
     program = CourseProgram(code_of("othello", saved(text, "mine.ipynb")), [])
     tuned = program.tuned_files(dict.fromkeys(program.start, 12))
     assert tuned == {"mine.ipynb": text.replace("9", "12").encode()}
+    assert (
+        source.replace("9", "12") in program.python_text(dict.fromkeys(program.start, 12)).decode()
+    )
