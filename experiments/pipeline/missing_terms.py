@@ -1,6 +1,6 @@
 """The few plain terms that a program's evaluator lacks most, chosen without its own slow games."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, islice
@@ -22,11 +22,12 @@ from features.shapes.shape import Shape
 from search.player import Limit, Player
 
 MOST_TERMS = 3
-POSITIONS, ROUNDS, SHAPES_A_ROUND, FINALISTS = 8000, 5, 6, 10
+POSITIONS, ROUNDS, SHAPES_A_ROUND = 8000, 4, 8
 LEAST_SHARE = 0.005  # of what is unexplained, that each term of a set must explain
 LEAST_LIKENESS = 0.7  # of a stand-in, for its games to choose
 ALIKE = 0.95  # the correlation at which a shape is no new term
-TRIAL_GAMES = 1200
+SWAPS, RIVALS, FINALISTS = 4, 16, 3
+GLANCE_GAMES, TRIAL_GAMES = 600, 2400
 
 Terms = tuple[Term, ...]
 
@@ -64,10 +65,9 @@ class TermSearch:
 
     def run(self, has_time_for_games: Callable[[], bool]) -> Search:
         self._screen()
-        sets = [*islice(filter(self._can_write, self._best_sets(MOST_TERMS)), FINALISTS)]
-        if sets and self._start.likeness >= LEAST_LIKENESS and has_time_for_games():
-            sets = [self._best_in_games(sets)]
-        best = sets[0] if sets else ()
+        best = next(filter(self._can_write, self._best_sets(MOST_TERMS)), ())
+        if best and self._start.likeness >= LEAST_LIKENESS and has_time_for_games():
+            best = self._best_in_games(best)
         alone = sorted(((each,) for each in best), key=self._unexplained)[:1]
         proposals = [*map(self._proposal, filter(None, dict.fromkeys([best, *alone])))]
         counts = len(self._lesson.rows), self._screened
@@ -115,28 +115,35 @@ class TermSearch:
     def _can_write(self, terms: Terms) -> bool:
         return all(map(self._start.writer.can_write, terms))
 
-    def _best_in_games(self, sets: Sequence[Terms]) -> Terms:
-        """The best fit is often not the best player. A term that is not missed is then dropped."""
+    def _best_in_games(self, best: Terms) -> Terms:
+        """The best fit is seldom the best player. So each term in turn may give up its place."""
         context = self._context
-        context.progress.say("Choosing among the best sets of terms by quick games.")
-        if new := {t: 0 for terms in sets for t in terms if t.name not in self._features}:
-            context = with_plugin(context, plugin_of(context.engine, [*new]))
+        context.progress.say("Choosing among the terms by quick games.")
+        if new := [each for each in self._columns if each.name not in self._features]:
+            context = with_plugin(context, plugin_of(context.engine, new))
 
-        def match(terms: Terms, others: Terms, games: int) -> MatchResult:
+        def match(terms: Terms, games: int) -> MatchResult:
             openings = RandomOpenings(context.engine, Pool.TUNING, derive_seed(self._seed, games))
-            players = (self._stand_in(context, each) for each in (terms, others))
-            result = play_match(context.arena, next(players), next(players), openings, games)
+            players = [self._stand_in(context, each) for each in (terms, best)]
+            result = play_match(context.arena, *players, openings, context.engine.scaled(games))
             self._games += result.games
             return result
 
-        games = context.engine.scaled(TRIAL_GAMES)
-        scores = {sets[0]: 0.5} | {each: match(each, sets[0], games).score for each in sets[1:]}
-        best, *runners_up = sorted(scores, key=lambda each: -scores[each])[:3]
-        for each in runners_up:
-            best = each if match(each, best, 2 * games).score > 0.5 else best
-        for term in reversed(best):
+        def best_of(sets: Iterable[Terms], games: int) -> list[tuple[Terms, float]]:
+            scores = {each: match(each, games).score for each in sets}
+            return sorted(scores.items(), key=lambda each: -each[1])
+
+        for _ in range(SWAPS):
+            rest = best[-(MOST_TERMS - 1) :] if len(best) == MOST_TERMS else best
+            others = [(*rest, each) for each in self._columns if each not in best]
+            rivals = sorted(others, key=self._unexplained)[:RIVALS]
+            leaders = (terms for terms, _ in best_of(rivals, GLANCE_GAMES))
+            finalists = [*islice(filter(self._can_write, leaders), FINALISTS)]
+            winners = [terms for terms, score in best_of(finalists, TRIAL_GAMES) if score > 0.5]
+            best = winners[0] if winners else (*best[1:], best[0])
+        for term in best:
             rest = tuple(each for each in best if each != term)
-            best = rest if rest and match(best, rest, games).los < LEAST_LOS else best
+            best = rest if rest and 1 - match(rest, TRIAL_GAMES).los < LEAST_LOS else best
         return best
 
     def _stand_in(self, context: Context, terms: Terms) -> Player:

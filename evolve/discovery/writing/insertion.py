@@ -94,6 +94,7 @@ class EvaluatorText:
             lines.append(f"{KEYWORD} {total}")
             keywords, at = {anchor.lineno: f"{total} ="}, (anchor.end_lineno or 0) + 1
         added = {at: [f"{indent}{line}" for line in lines]}
+        added[at] += [""] * (at <= anchor.lineno and self.lines[at - 2].isspace())
         after, definitions = self._definitions(translation)
         added.setdefault(after, []).extend(definitions)
         return self._edited(keywords, added)

@@ -28,9 +28,6 @@ def find_pits(sight: Sight) -> SeenBoard | None:
                 **_words("SOUTH", grid, south, len(grids[0])),
                 **_words("NORTH", grid, north, len(grids[0])),
             }
-            by_side = words["SOUTH_PITS"].replace(f"[{first}]", "[$side]", 1)
-            if by_side.replace("$side", second) == words["NORTH_PITS"]:
-                words["get_pits"] = by_side
             sides = [(second, first) if turn else (first, second) for turn in turns]
             return SeenBoard(argument, sides, words)
     return None

@@ -12,7 +12,7 @@ from evolve.discovery.plain import grid, module_for
 from evolve.discovery.writing.dialect import Dialect, Translation
 from features.shapes import wording
 from features.shapes.planes import UP, Planes, planes_of
-from features.shapes.shape import BOARD, SUBJECT, Condition, Offset, Shape
+from features.shapes.shape import BOARD, EVERY_TURN, SUBJECT, Condition, Offset, Shape
 from games.game import Game
 
 LONGEST_SENTENCE = 84  # for a docstring of one line
@@ -20,6 +20,7 @@ LONGEST_ASSIGNMENT, WAYS_A_LINE = 72, 4
 PLAINER_NAMES = {
     "not_movable": "stuck",
     "not_threatened": "safe",
+    "enemy_threatened": "prey",
     "_count$": "",
     "(?<![a-z])man(?![a-z])": "men",
     "king(?![a-z])": "kings",
@@ -29,6 +30,7 @@ PLAINER_NAMES = {
     "_far": "_in_far_half",
     "^own_(?=movable|stuck|threatened|safe|landing|playable|winning|kings|men)": "",
 }
+BETWEEN = r"(.*) with (.*?) one \w+( and one \w+)?, and (.*?) one "
 MIRROR_IMAGES = r"(?:left|right)\. (?:Any|(Each)) mirror image counts(?: separately)?"
 # By the offset of a shape's other square: if pieces advance, and if they do not.
 PLACES = {
@@ -66,13 +68,14 @@ def can_be_written(game: Game, shape: Shape) -> bool:
 def is_easily_read(game: Game, planes: Planes, shape: Shape) -> bool:
     """Whether its function would be a few lines, and its meaning a short sentence."""
     steps = sorted(map(abs, [*shape.cells][-1]))
-    negated = [test.plane for test in shape.tests if not test.holds]
+    negated = [test.plane for test in shape.tests if not test.holds and test.plane != BOARD]
+    is_between = _is_between(shape, planes)
     return (
-        len(shape.cells) <= 2
+        (is_between or len(shape.cells) <= 2)
         and len(shape.tests) <= 3
         and len(negated) <= 1
         and all(map(planes.holding, negated))  # "not in a corner" says too little
-        and all(test.plane != BOARD for test in shape.tests)
+        and (is_between or all(test.plane != BOARD for test in shape.tests))
         and steps != [1, 2]
         and (steps[1] < 2 or all(test.plane in CONTENTS for test in shape.tests))
         and can_be_written(game, shape)
@@ -86,6 +89,8 @@ def term_of(game: Game, shape: Shape, taken: Container[str]) -> Term:
     name, sentence = _plainer(wording.name_of(shape, planes)), _sentence(shape, planes)
     advances = rising_side(planes) is not None
     rows, columns = [*shape.cells][-1]
+    if _is_between(shape, planes):
+        name = name.replace("_by_", "_between_").replace("outside", "edge")
     name = name.replace("_by_", f"_{PLACES.get((rows, abs(columns)), ['near'] * 2)[not advances]}_")
     name += "_pairs" * shape.counts_each
     numbered = (f"{name}_{number}" if number > 1 else name for number in count(1))
@@ -116,6 +121,13 @@ def function_lines(game: Game, term: Term, dialect: Dialect) -> list[str]:
     return [line for each in definitions for line in ["", *each.lines]][1:]
 
 
+def _is_between(shape: Shape, planes: Planes) -> bool:
+    """Whether the subject lies between two squares next to it, in any direction."""
+    others = [at for at in shape.cells if at != SUBJECT]
+    is_next_to = planes.turns == EVERY_TURN and len(others) == 2 and max(map(abs, others[0])) == 1
+    return is_next_to and others[1] == (-others[0][0], -others[0][1])
+
+
 def _plainer(name: str) -> str:
     for clumsy, plain in PLAINER_NAMES.items():
         name = re.sub(clumsy, plain, name)
@@ -124,6 +136,10 @@ def _plainer(name: str) -> str:
 
 def _sentence(shape: Shape, planes: Planes) -> str:
     text = wording.sentence(shape, planes)
+    if _is_between(shape, planes) and (found := re.match(BETWEEN, text)):
+        text = f"{found[1]} {'diagonally ' * bool(found[3])}between {found[2]} and {found[4]}"
+        text = text.replace("a square off the board", "the edge")
+        return f"{text}{', once for each' * shape.counts_each}."
     if rising_side(planes) is None:
         text = text.replace(" ahead", " up").replace(" behind", " down")
     if len(shape.cells) > 2:
