@@ -30,7 +30,6 @@ class Decision:
     def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry, self._game, self._name = inquiry, inquiry.game, inquiry.given.name
         self._program, self._code = inquiry.program, inquiry.wiring.function.__code__
-        self._file = Path(inquiry.program.module.__file__ or "")
 
     def reach(self) -> tuple[Reading, str]:
         """The Reading and a sentence on it, or a LoadError."""
@@ -40,7 +39,7 @@ class Decision:
             most = best[0].trial.known_codes if best else 0
             best = [c for c in certain if c.trial.runs and c.trial.known_codes >= most][:1] or best
         errors = (each.trial.error for each in self._inquiry.tried.values())
-        if best or isinstance(next(errors, IndexError()), IndexError):
+        if best or isinstance(next(errors, None), IndexError):
             self._check_size(best)
         if not best:
             raise self._unreadable()
@@ -65,12 +64,13 @@ class Decision:
             return given
         (whose, clearness), takes_side = candidate.trial.verdict, candidate.trial.takes_side
         is_clear = clearness >= CLEARLY_FITS
-        ignores_side = takes_side and is_clear and whose in ("first", "second")
+        ignores_side = takes_side and whose and candidate.trial.ignores_side
         if self._is_certain(candidate) and not ignores_side:
             return self._as_searched("side" if takes_side else "mover")
-        is_usual = isinstance(self._game, PlainGame) or (
-            whose == "side" and not candidate.reading.sides
-        )
+        if isinstance(self._game, FrameworkGame):  # a few random endings may lean by chance
+            is_usual = whose == "first"
+        else:
+            is_usual = isinstance(self._game, PlainGame) or candidate.trial.side_is_a_piece
         is_turned = whose.startswith("-") and not re.search("(?i)cost|penalty|loss", self._name)
         if whose and (is_clear or is_usual) and not is_turned:
             return self._as_searched(whose)
@@ -87,17 +87,14 @@ class Decision:
 
     def _note(self, reading: Reading, chosen: Candidate) -> str:
         inquiry, game = self._inquiry, self._game
-        if inquiry.is_usual(chosen):
-            sentence = wording.describe(replace(reading, board=OWN, sides=()), game)
-        else:
-            pair = [value_of(each, self._program.module) for each in reading.cells[1:3]]
-            has_order = chosen.form.owners or not pair or is_in_order(pair, self._program, game)
-            sentence = wording.describe(reading, game, inquiry.is_way_up_known, bool(has_order))
+        pair = [value_of(each, self._program.module) for each in reading.cells[1:3]]
+        has_order = chosen.form.owners or not pair or is_in_order(pair, self._program, game)
+        sentence = wording.describe(reading, game, inquiry.is_way_up_known, bool(has_order))
         if not chosen.trial.varies and not isinstance(game, PlainGame):
             sentence += ", although it gave every position that was tried the same score"
         elif chosen.trial.verdict[0].startswith("-") != reading.score.startswith("-"):
             sentence += "" if isinstance(game, PlainGame) else ", although its scores say otherwise"
-        if inquiry.is_usual(chosen) or reading.board == OWN:
+        if reading.board == OWN:
             settings = {"score": reading.score}
         else:
             keys = ("origin", "cells", "sides", "score") if reading.cells else ("board", "score")
@@ -133,7 +130,7 @@ class Decision:
             raise self._refusal(f"is written for a board of {board}, not for {game}.{advice}")
 
     def _check_state(self, candidate: Candidate) -> None:
-        if isinstance(self._game, FrameworkGame):
+        if isinstance(self._game, FrameworkGame) or self._is_certain(candidate):
             return
         trial = candidate.trial
         stale = candidate.kept.stale(candidate.reading, {code for code, _ in trial.lines})
@@ -167,19 +164,24 @@ class Decision:
         first, modules = tried[0], self._program.modules
         if not first.trial.error:
             problem = "gives every position the same score, however its board is laid out"
+            if first.reading.board == OWN:
+                return self._refusal("gives every position the same score.")
             return self._refusal(f"{problem}. {self._glue(first.reading)}")
         folders = [Path(each.__file__ or "").parent for each in modules]
-        failure = explain_load_error(first.trial.error, self._file, folders)
+        failure = explain_load_error(first.trial.error, Path(self._code.co_filename), folders)
         skipped = [
             f"Line {line} of {Path(each.__file__ or '').name} was skipped ({why})."
             for each in modules
             for line, why in vars(each).get(SKIPPED, {}).items()
         ]
         is_lacking = isinstance(first.trial.error, NameError) and skipped
-        advice = " ".join(skipped[:2]) if is_lacking else self._glue(first.reading)
-        reason = f"{self._name} fails on every board that was tried, first with {failure.reason}"
+        reason = f"{self._name} fails on every board that was tried, first with {failure.reason}."
+        if is_lacking:
+            reason = " ".join([reason, *skipped[:2]])
+        elif not self._inquiry.is_usual(first):  # or it has the board that glue would have
+            reason += f" {self._glue(first.reading)}"
         line = failure.line or self._code.co_firstlineno
-        return LoadError(LoadProblem.CRASHED, f"{reason}. {advice}", failure.path, line)
+        return LoadError(LoadProblem.CRASHED, reason, failure.path, line)
 
     def _question(self, problem: str, readings: list[Reading]) -> LoadError:
         """Each spelling has only the keys in which the readings differ."""
