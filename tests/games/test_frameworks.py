@@ -392,3 +392,15 @@ def test_a_copy_is_as_true_as_deepcopy():
     copy.last[0].path.append(3)
     copy.last[1][0] = 5
     assert (piece.path, game.last[1][0]) == ([(1, 2)], 0)
+
+
+def test_an_evaluator_plays_from_a_folder_that_has_a_games_py(tmp_path, monkeypatch):
+    (tmp_path / "games.py").write_text(AIMA_PILES.replace("SIZE = 4", "SIZE = 9"))
+    (tmp_path / "mine.py").write_text(
+        "from games import State\n"
+        "def lead(state, player):\n"
+        "    return isinstance(state, State) and state.piles == [8, 8]\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    found = plytune.analyze("mine.py", "0,1", player="mine.py:lead,score=side", depth=1)
+    assert found.move == "1,2"
