@@ -1,5 +1,6 @@
 """A user's class in a framework's style, as one of plytune's games."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from types import ModuleType
@@ -20,6 +21,7 @@ from games.plain_board import PlainBoardGame
 from games.states import State
 from plytune_base.errors import InputError
 from plytune_base.loading.easyai import NAMES as EASYAI_NAMES
+from plytune_base.loading.top_level import SKIPPED
 
 
 class AdoptedRules:
@@ -128,8 +130,9 @@ def _lineage(kind: type) -> list[str]:
 
 
 def _classes_in(module: ModuleType) -> Iterator[type]:
-    """Its own and those that it imports, and then those of the modules that it imports."""
-    modules = [module, *(each for each in vars(module).values() if isinstance(each, ModuleType))]
+    """Its own and those that it imports, and then those of the program's other modules."""
+    loaded = [each for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
+    modules = [module, *(each for each in loaded if SKIPPED in vars(each))]
     return (each for home in modules for each in vars(home).values() if isinstance(each, type))
 
 

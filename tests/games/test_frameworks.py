@@ -343,7 +343,7 @@ def test_a_run_goes_on_until_the_rules_are_edited(tmp_path):
     again = plytune.match("piles-size-9", "baseline", "random", plugin=file, **options)
     assert first.run_id == again.run_id
     file.write_text(file.read_text().replace("(1, 2)", "(1, 2, 3)"))
-    with pytest.raises(InputError, match="py, or a file that it loads, has changed"):
+    with pytest.raises(InputError, match="or a file that it loads, has changed"):
         plytune.match(file, "baseline", "random", **options)
 
 
