@@ -1,6 +1,6 @@
 """Square boards of black and white stones: their text form and their symmetries."""
 
-from games.bitboard import has
+from games.bitboard import squares_of
 from games.rules import Position
 from plytune_base.errors import InputError
 
@@ -26,11 +26,11 @@ def squares_marked(rows: list[str], symbols: str, stride: int = 8) -> int:
 
 def draw_rows(pieces: dict[str, int], size: int) -> list[str]:
     """Rows of text for a board, given the squares that each symbol stands on."""
-
-    def symbol_at(square: int) -> str:
-        return next((symbol for symbol, board in pieces.items() if has(board, square)), ".")
-
-    return ["".join(symbol_at(8 * row + column) for column in range(size)) for row in range(size)]
+    cells = ["."] * 64
+    for symbol, board in reversed(pieces.items()):  # the first that has a square is drawn
+        for square in squares_of(board):
+            cells[square] = symbol
+    return ["".join(cells[8 * row : 8 * row + size]) for row in range(size)]
 
 
 def stone_rows(position: Position, size: int) -> list[str]:

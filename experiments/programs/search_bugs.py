@@ -20,13 +20,14 @@ from evolve.play.trees import (
     random_nodes,
     small_cases,
 )
+from evolve.players.evaluators.player import LoneEvaluator
 from experiments.programs.evaluator import Evaluator, Probe
 from experiments.programs.program_code import ProgramCode
 from experiments.review.boards import Boards
 from experiments.review.findings import Bug, to_move
 from games.game import Game
 from games.rules import Position
-from plytune_base.errors import InputError
+from plytune_base.errors import WARNING, InputError
 
 DEPTH = 2  # the least at which alpha-beta prunes
 SEARCHES, MOST_LEAVES = 24, 40
@@ -67,7 +68,37 @@ class _Search:
 def check_search(code: ProgramCode) -> None:
     """Raise InputError if its search has a bug, since a gain might then be only the bug's."""
     if bug := find_search_bug(code):
-        raise InputError(f"{bug} Mend that first, or any figure would only measure the bug.")
+        raise _refusal(bug)
+
+
+def with_sound_search(code: ProgramCode, is_measured: bool = True) -> ProgramCode:
+    """The program or, if its search has a bug, its evaluator alone under our search.
+
+    If the evaluator cannot play alone, a program that `is_measured` is refused.
+    """
+    if not (bug := find_search_bug(code)):
+        return code
+    assert code.evaluator
+    file, name = code.player, code.evaluator.name
+    lone = LoneEvaluator(file.name, limit=file.limit, path=code.evaluator.path, member=name)
+    try:
+        settled, notes = lone.settled(code.game)
+    except InputError:
+        if is_measured:
+            raise _refusal(bug) from None
+        code.notes.append(f"{WARNING}{_refusal(bug)}")
+        return code
+    code.close()
+    sound = ProgramCode(code.game, settled)
+    sound.notes += [
+        f"{WARNING}{bug} So {name} plays under plytune's search, and every figure is for that.",
+        *(f"{file.name}: {note}" for note in notes),
+    ]
+    return sound
+
+
+def _refusal(bug: Bug) -> InputError:
+    return InputError(f"{bug} Mend that first, or any figure would only measure the bug.")
 
 
 def find_search_bug(code: ProgramCode) -> Bug | None:

@@ -1,6 +1,6 @@
 """Positions made from others: mirrored, with the colours swapped, or with fewer pieces."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -16,9 +16,9 @@ from games.rules import Move, Position
 
 Place = tuple[int, int]  # a row and a column
 
-GAMES, SAMPLES, CHANCES = 40, 200, 30
-FIRST_PLY, LAST_PLIES = 2, 6  # of a game; Konane's first two moves have rules of their own
-FEW = 14  # pieces, of which every two are tried together: a jumper is no use without its prey
+GAMES, SAMPLES, CHANCES = 40, 200, 8
+FIRST_PLY, LAST_PLIES = 2, 40  # of a game; Konane's first two moves have rules of their own
+MOST_PAIRS = 120
 TRIED = 20  # positions, to tell whether the rules have a symmetry
 MOSTLY = 0.9  # of them must agree; the course's checkers has a quirk on one row
 
@@ -44,9 +44,15 @@ class Boards:
 
     @cached_property
     def chances(self) -> list[Position]:
-        """Positions in which a move wins at once."""
-        last = (each for line in random_games(self.game, GAMES) for each in line[-LAST_PLIES:])
-        return list(islice(filter(self.winning_moves, dict.fromkeys(last)), CHANCES))
+        """Positions in which a move wins at once. A side's are all from different games."""
+        found = list[Position]()
+        for side in (0, 1):
+            latest = (line[::-1][:LAST_PLIES] for line in random_games(self.game, GAMES))
+            wins = (
+                (p for p in line if p.side == side and self.winning_moves(p)) for line in latest
+            )
+            found += islice(filter(None, (next(each, None) for each in wins)), CHANCES)
+        return found
 
     @cached_property
     def ends(self) -> list[Position]:
@@ -116,19 +122,33 @@ class Boards:
 
     def smallest(self, found: Iterable[Position], shows: Callable[[Position], bool]) -> Position:
         """Of positions that show something, one from which no piece can go without hiding it."""
-        position = min(found, key=lambda each: (len(self._pieces(each)), self._progress(each)))
-        before = None
-        while position != before:
-            before = position
-            pieces = self._pieces(position)
-            pairs = combinations(pieces, 2) if len(pieces) <= FEW else ()
-            for places in (*combinations(pieces, 1), *pairs):
-                smaller = self.edited(position, dict.fromkeys(places, EMPTY))
-                if smaller and len(self._pieces(smaller)) < len(self._pieces(position)):
-                    position = smaller if shows(smaller) else position
+        position = min(found, key=lambda each: (len(self.pieces(each)), self._progress(each)))
+        for simplifications in (self._singly, self._singly_and_in_pairs):
+            before = None
+            while position != before:
+                before = position
+                for changes in simplifications(position):
+                    cells = self.game.cells(position)
+                    if all(cells[row][column] != EMPTY for row, column in changes):
+                        simpler = self.edited(position, changes)
+                        position = simpler if simpler and shows(simpler) else position
         return position
 
-    def _pieces(self, position: Position) -> list[Place]:
+    def _singly(self, position: Position) -> Iterator[dict[Place, int]]:
+        """A piece goes, or else becomes the one that began there, as Othello's centre must."""
+        for row, column in self.pieces(position):
+            yield {(row, column): EMPTY}
+            first = self.game.cells(self.game.start())[row][column]
+            if first not in (EMPTY, self.game.cells(position)[row][column]):
+                yield {(row, column): first}
+
+    def _singly_and_in_pairs(self, position: Position) -> Iterator[dict[Place, int]]:
+        """A piece may only balance another, or be its prey."""
+        pairs = islice(combinations(self.pieces(position), 2), MOST_PAIRS)
+        yield from (dict.fromkeys(pair, EMPTY) for pair in pairs)
+        yield from self._singly(position)
+
+    def pieces(self, position: Position) -> list[Place]:
         """The places of those that could be taken off the board."""
         if not self.can_edit or self.game.geometry.counts:
             return []

@@ -1,6 +1,7 @@
 """Bugs that only a program can have: it crashes, wavers, changes the board, or passes up a win."""
 
 import math
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from experiments.review.boards import Boards
 from experiments.review.findings import Bug, to_move
 from games.rules import Move, Position
 
+FEWEST_SAMPLES = 40
 HARMLESS_NOISE = 0.1  # of the spread of its scores; so little only breaks ties
 
 
@@ -44,13 +46,18 @@ def examine(code: ProgramCode, leaf: Position) -> Examined:
 class Examination:
     """The evaluator called twice on each sample, with an eye on its errors and on the board."""
 
-    def __init__(self, boards: Boards, code: ProgramCode) -> None:
+    def __init__(self, boards: Boards, code: ProgramCode, seconds: float) -> None:
+        """The boards keep only as many samples as it gets through in `seconds`."""
         self._boards, self._code = boards, code
         self._seen: dict[Position, Examined] = {}
+        deadline = time.monotonic() + seconds
         for position in boards.samples:
             self._seen[position] = examine(code, position)
-            if self._seen[position].is_fatal:
+            is_late = len(self._seen) >= FEWEST_SAMPLES and time.monotonic() > deadline
+            if self._seen[position].is_fatal or is_late:
                 break
+        if is_late:
+            boards.samples = list(self._seen)
         self._is_noisy = any(map(_noise, self._seen.values()))
         self._is_fatal = self._seen[position].is_fatal
         self.is_steady = not (self._is_noisy or self._is_fatal)

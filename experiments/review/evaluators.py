@@ -76,10 +76,12 @@ class InspectedWeights(Inspected):
 
 class InspectedCode(Inspected):
     def __init__(self, code: ProgramCode) -> None:
-        self._code = code
+        self._code, self._known = code, dict[Position, float]()
 
     def scores(self, positions: Sequence[Position]) -> FloatArray:
-        return self._code.scores(positions)
+        if new := [each for each in dict.fromkeys(positions) if each not in self._known]:
+            self._known.update(zip(new, self._code.scores(new), strict=True))
+        return np.array([self._known[each] for each in positions])
 
     def points(self, positions: Sequence[Position]) -> dict[TermName, FloatArray]:
         """A term's points are what the score loses without it."""

@@ -31,6 +31,7 @@ from search.player import Limit, Player
 
 MISTAKES, MOVES = 5, 300
 SECONDS = 10.0  # for its moves, and again for a close look at the worst
+EXAMINATION_SHARE = 0.2  # of that; the other checks call the evaluator about twice as often again
 COMPILED_LEAD, ENGINE_LEAD = 2, 4  # further plies for a teacher whose search is cheap
 
 
@@ -48,6 +49,7 @@ def review_player(
 ) -> Review:
     """It judges so many `moves` however long that takes, or by default as many as time allows."""
     engine, boards, notes = arena.engine, Boards(arena.engine.game), list[str]()
+    seconds = math.inf if moves else SECONDS
     with ExitStack() as stack:
 
         def served(each: Player) -> ServedPlayer:
@@ -63,20 +65,23 @@ def review_player(
         teacher = teacher or _usual_teacher(arena, player, bool(evaluator), notes)
         judging = stack.enter_context(open_teacher(arena, _with_depth(arena, teacher, player)))
         with progress.task("Looking for bugs", 1):
-            bugs = list(_bugs(boards, evaluator, code, judging, notes))
+            bugs = list(_bugs(boards, evaluator, code, judging, seconds, notes))
 
-        reviewed, judge, seconds = served(player), Judge(judging), math.inf if moves else SECONDS
+        if any(bug.kind == "crash" for bug in bugs):
+            notes.append("Its moves will be judged once it no longer fails.")
+            return Review(player.name, teacher.name, 0, bugs, [], notes)
+
+        reviewed, judge = served(player), Judge(judging)
         if records:
             decisions = in_records(reviewed, records, Random(seed))
         else:
-            decisions = in_games(reviewed, against and served(against), Random(seed))
+            decisions = in_games(reviewed, served(against) if against else None, Random(seed))
         try:
-            _glance(judge, islice(decisions, moves or MOVES), moves or MOVES, seconds, progress)
+            _glance(judge, decisions, moves or MOVES, seconds, progress)
         except NoMove as failure:
-            if not any(bug.kind == "crash" for bug in bugs):
-                bugs.append(_failure_bug(boards, reviewed, failure, can_shrink=bool(code)))
-        is_sound = not any(bug.kind == "crash" for bug in bugs)
-        mistakes = judge.mistakes(evaluator if is_sound else None, count, seconds)
+            bugs.append(_failure_bug(boards, reviewed, failure, can_shrink=bool(code)))
+            evaluator = None  # it may fail again in our search
+        mistakes = judge.mistakes(evaluator, count, seconds)
     return Review(player.name, teacher.name, len(judge.decisions), bugs, mistakes, notes)
 
 
@@ -108,6 +113,7 @@ def _bugs(
     evaluator: Inspected | None,
     code: ProgramCode | None,
     teacher: Teacher,
+    seconds: float,
     notes: list[str],
 ) -> Iterator[Bug]:
     if not boards.samples:
@@ -118,7 +124,7 @@ def _bugs(
     elif code and code.has_own_search:
         yield from missed_win_bug(boards, code, teacher)
     if code and evaluator:
-        examination = Examination(boards, code)
+        examination = Examination(boards, code, EXAMINATION_SHARE * seconds)
         yield from examination.bugs(notes)
         if not examination.is_steady:
             return
@@ -135,7 +141,7 @@ def _glance(
 ) -> None:
     deadline = None
     with progress.task("Judging its moves", total) as advance:
-        for decision in decisions:
+        for decision in islice(decisions, total):
             judge.glance_at(decision)
             advance(1)
             deadline = deadline or time.monotonic() + seconds  # from now, as the first may compile

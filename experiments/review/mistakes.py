@@ -148,18 +148,17 @@ def _causes(
     for number, blunder in enumerate(blunders):
         played, total = game.format_move(blunder.decision.move), totals[number]
         favours = {term: each[number] for term, each in by_term.items() if each[number] > 0}
-        if not (all(map(game.legal_moves, pairs[number])) and np.isfinite(total)) or total < 0:
+        goes_on = all(map(game.legal_moves, pairs[number]))
+        if goes_on and np.isclose(total, 0):
+            yield None, "Its evaluator scores the two alike: it lacks a term to tell them apart."
+        elif not (goes_on and 0 < total < np.inf):
             yield None, ""  # its evaluator did not decide
-        elif np.isclose(total, 0):
-            yield None, "Its evaluator scores the two alike, so it lacks a term that parts them."
-        elif favours:
-            term = max(favours, key=favours.__getitem__)
-            yield (
-                term,
-                (
-                    f"It rates {played} higher by {total:.4g}, and the term that misled it most is "
-                    f"{term}, which favours {played} by {favours[term]:.4g}."
-                ),
-            )
+        elif term := max(favours, key=favours.__getitem__, default=None):
+            why = f"{term} misled it most: it favours {played} by {_points(favours[term])}"
+            yield term, f"It rates {played} higher by {_points(total)}. The term {why}."
         else:
-            yield None, f"It rates {played} higher by {total:.4g}."
+            yield None, f"It rates {played} higher by {_points(total)}."
+
+
+def _points(value: float) -> str:
+    return f"{value:,.0f}" if value >= 1000 else f"{value:.3g}"

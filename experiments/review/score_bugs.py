@@ -33,9 +33,13 @@ def win_bug(boards: Boards, evaluator: Inspected) -> Iterator[Bug]:
     Any other may well leave finished games to its search.
     """
     game, usual = boards.game, evaluator.scores(boards.samples)
+    finished = boards.ends
+    if game.is_built_in and not game.geometry.line and (swap := boards.colour_swap):
+        twins = filter(None, (boards.twin(each, swap) for each in finished))
+        finished = [*finished, *twins]  # in chess, random games have few winners
     for side, sign in ((0, -1), (1, -1), (0, 1), (1, 1)):  # the mover has lost, or has won
         margin = game.rule(rules.final_margin)
-        ends = [each for each in boards.ends if each.side == side and sign * margin(each) > 0]
+        ends = [each for each in finished if each.side == side and sign * margin(each) > 0]
         fixed = set(evaluator.scores(ends).tolist())
         if len(ends) < FEWEST_ENDS or len(fixed) > 1 or not (value := fixed.pop()):
             continue

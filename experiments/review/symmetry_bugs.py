@@ -5,6 +5,8 @@ does count, so one that leaves squares out by design is not accused.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import cycle, product
 from random import Random
 
@@ -42,6 +44,20 @@ class Twins:
         pairs = [(each, twin) for each in positions if (twin := self.boards.twin(each, view))]
         return [pair[0] for pair, differs in zip(pairs, self.differ(pairs), strict=True) if differs]
 
+    def is_unequal(self, view: View, position: Position) -> bool:
+        return bool(self.unequal([position], view))
+
+
+@dataclass(frozen=True)
+class _Unequal:
+    """The smallest position that was found to score otherwise than its twin, and that twin."""
+
+    view: View
+    pair: tuple[Position, Position]
+
+    def places(self, boards: Boards) -> list[Place]:
+        return [place for each in self.pair for place in boards.pieces(each)]
+
 
 def symmetry_bugs(boards: Boards, evaluator: Inspected, notes: list[str]) -> Iterator[Bug]:
     if not boards.can_edit:
@@ -51,41 +67,48 @@ def symmetry_bugs(boards: Boards, evaluator: Inspected, notes: list[str]) -> Ite
     if any(twins.differ(rebuilt)):
         return  # it reads more than the board, such as the last move, which a twin would lack
     samples = [same for _, same in rebuilt]
-    swaps = [boards.colour_swap] if boards.colour_swap else []
-    if not (_lopsided(twins, samples, boards.mirrors) or _lopsided(twins, samples, swaps)):
-        return
+    swaps = [boards.colour_swap] if boards.colour_swap and _heeds_turn(twins, samples) else []
     views = boards.mirrors + swaps
-    if blind := {} if game.geometry.counts else _blind_squares(twins, samples, views):
+    found = _lopsided(twins, samples, boards.mirrors) or _lopsided(twins, samples, swaps)
+    # A square that is never read would be among the few that it takes to show this.
+    if found and _blind_squares(twins, samples, views, found.places(boards)):
+        blind = _blind_squares(twins, samples, views, boards.places)
         yield _squares_bug(twins, blind)
         # Only what those squares do not explain is another bug.
         images = {boards.image(view, place): EMPTY for view in views for place in blind}
         emptied = (boards.edited(each, images | dict.fromkeys(blind, EMPTY)) for each in samples)
         samples = list(filter(None, emptied))
-    if mirrored := _lopsided(twins, samples, boards.mirrors):
-        yield _mirror_bug(twins, *mirrored)
-    if mirrored and swaps and swaps[0].symmetry != game.geometry.identity:
-        return  # swapping the colours turns the board too
-    if swapped := _lopsided(twins, samples, swaps):
-        bug = _colour_bug(twins, *swapped)
-        if game.geometry.line:  # no game reaches the twin, and who began matters
-            notes.append(f"{bug.text} It is no bug if you meant it.")
-        else:
-            yield bug
+        found = _lopsided(twins, samples, boards.mirrors) or _lopsided(twins, samples, swaps)
+    if found and not found.view.swaps_colours:
+        yield _mirror_bug(twins, found)
+        # A swap that also turns the board would show the same bug again.
+        unturned = [each for each in swaps if each.symmetry == game.geometry.identity]
+        found = _lopsided(twins, samples, unturned)
+    if found and game.geometry.line:  # no game reaches the twin, and who began matters
+        notes.append(f"{_colour_bug(twins, found).text} It is no bug if you meant it.")
+    elif found:
+        yield _colour_bug(twins, found)
 
 
-def _lopsided(
-    twins: Twins, samples: Sequence[Position], views: Sequence[View]
-) -> tuple[View, list[Position]] | None:
-    """The first view that changes some scores. Each is tried on a share of the samples."""
+def _heeds_turn(twins: Twins, samples: Sequence[Position]) -> bool:
+    """One that tells whose move it is by counting stones would take a twin for the other's."""
+    built, cells = twins.boards.built, twins.game.cells
+    pairs = [(p, other) for p in samples[:TRIALS] if (other := built(cells(p), 1 - p.side))]
+    return not (twins.game.geometry.line and pairs) or any(twins.differ(pairs))
+
+
+def _lopsided(twins: Twins, samples: Sequence[Position], views: Sequence[View]) -> _Unequal | None:
+    """Under the first view that changes a score. Several views share the samples."""
+    shares = (len(views) + 1) // 2
     for number, view in enumerate(views):
-        share = samples[number % 2 :: 2] if len(views) > 1 else samples
-        if found := twins.unequal(share, view):
-            return view, found
+        if found := twins.unequal(samples[number % shares :: shares], view):
+            smallest = twins.boards.smallest(found, partial(twins.is_unequal, view))
+            return _Unequal(view, (smallest, twins.boards.twin(smallest, view)))
     return None
 
 
-def _mirror_bug(twins: Twins, view: View, found: list[Position]) -> Bug:
-    shown, source = _smallest_twins(twins, view, found)
+def _mirror_bug(twins: Twins, found: _Unequal) -> Bug:
+    view, (shown, source) = found.view, _shown(twins, found.pair)
     text = (
         f"Its score changes when the board is {_turning(twins.game, view)}, although the game is "
         f"then just the same.{source} Look for a table that is not symmetric, a loop that stops "
@@ -94,9 +117,8 @@ def _mirror_bug(twins: Twins, view: View, found: list[Position]) -> Bug:
     return Bug.shown_by("mirror", text, twins.game, shown)
 
 
-def _colour_bug(twins: Twins, view: View, found: list[Position]) -> Bug:
-    shown, source = _smallest_twins(twins, view, found)
-    turning = _turning(twins.game, view)
+def _colour_bug(twins: Twins, found: _Unequal) -> Bug:
+    turning, (shown, source) = _turning(twins.game, found.view), _shown(twins, found.pair)
     change = "the colours are swapped" + (turning and f" and the board is {turning}")
     text = (
         f"Its score changes when {change}, so it judges the two sides by different rules.{source} "
@@ -105,12 +127,8 @@ def _colour_bug(twins: Twins, view: View, found: list[Position]) -> Bug:
     return Bug.shown_by("colours", text, twins.game, shown)
 
 
-def _smallest_twins(
-    twins: Twins, view: View, found: list[Position]
-) -> tuple[dict[Position, str], str]:
+def _shown(twins: Twins, pair: Sequence[Position]) -> tuple[dict[Position, str], str]:
     """With their captions, and a sentence on the term in which they differ most."""
-    position = twins.boards.smallest(found, lambda each: bool(twins.unequal([each], view)))
-    pair = [position, twins.boards.twin(position, view)]
     points = twins.evaluator.points(pair)
     gaps = {term: abs(a - b) for term, (a, b) in points.items() if abs(a - b) > 0}
     source = f" The term that differs is {max(gaps, key=gaps.__getitem__)}." if gaps else ""
@@ -137,15 +155,15 @@ Proof = tuple[Position, int, View]  # another code on the square counts in the t
 
 
 def _blind_squares(
-    twins: Twins, samples: Sequence[Position], views: Sequence[View]
+    twins: Twins, samples: Sequence[Position], views: Sequence[View], places: Sequence[Place]
 ) -> dict[Place, list[Proof]]:
-    boards, chooser = twins.boards, Random(0)
-    proofs: dict[Place, list[Proof]] = {place: [] for place in boards.places}
+    boards = twins.boards
+    proofs: dict[Place, list[Proof]] = {place: [] for place in places}
     trials = dict.fromkeys(proofs, 0)
-    for position, view in zip(samples, cycle(views)):
+    for number, (position, view) in enumerate(zip(samples, cycle(views))):
         changes = {}
         for place in [each for each in proofs if trials[each] < TRIALS]:
-            code = _other_code(boards, position, place, chooser)
+            code = _other_code(boards, position, place, Random(number))
             if changed := boards.edited(position, {place: code}):
                 changes[place], trials[place] = (code, changed), trials[place] + 1
         counts = twins.differ([(position, changed) for _, changed in changes.values()])

@@ -12,7 +12,7 @@ from evolve.players.hosted_program import HostedProgram
 from experiments.pipeline.program_job import improve_program
 from experiments.programs.improved_copy import DIFF_FILE, ImprovedCopy
 from experiments.programs.program_code import ProgramCode
-from experiments.programs.search_bugs import check_search
+from experiments.programs.search_bugs import with_sound_search
 from experiments.review.findings import Review
 from experiments.training.job import Plan
 from plytune.api.common.arguments import read_authors
@@ -57,12 +57,12 @@ def improve(options: PipelineOptions, spec: PathLike, started: float) -> Improve
         assert isinstance(player, HostedProgram)
         limit = Limit(options.depth or PROGRAM_DEPTH)
         code = ProgramCode(context.engine.game, player.with_default(limit))
+        code.check_plays()
+        code = with_sound_search(code)
         copy = ImprovedCopy(code)
         out = Path(f"{Path(copy.main).stem}-improved" if options.out is None else options.out)
         pages = (write_up.TEXT, write_up.MARKDOWN, write_up.HTML, DIFF_FILE)
         _check_out(out, [*copy.originals, *pages], copy, options.force)
-        code.check_plays()
-        check_search(code)
         with improve_program(context, code, copy, plan, options.name) as (run, outcome):
             context.progress.say("Writing the copy and the report.")
             run.tracked.flush()

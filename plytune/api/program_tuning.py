@@ -64,7 +64,7 @@ def tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progra
             } | ({} if options.param else {"asked": None})
             workspace = context.workspace
             stored = released_parameters(workspace, options.name, player, known, options.games)
-        program = open_program(context, player, depth, options.param, stored)
+        program = open_program(context, player, depth, options.param, stored, options.list_only)
         program.notes[:0] = resolver.notes
         if options.list_only:
             return listing(program)

@@ -8,7 +8,7 @@ from evolve.players.wanted import read_requests
 from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.program_code import ProgramCode
-from experiments.programs.search_bugs import check_search
+from experiments.programs.search_bugs import with_sound_search
 from experiments.runs.run import Context
 from plytune_base.errors import InputError
 from search.player import Limit, Player
@@ -20,6 +20,7 @@ def open_program(
     depth: int,
     params: str | Sequence[str] | None = None,
     stored: Sequence[str] | None = None,
+    list_only: bool = False,
 ) -> Program:
     """`stored` are the parameters of a run that an earlier release began."""
     texts = [params] if isinstance(params, str) else params or []
@@ -29,7 +30,7 @@ def open_program(
         code = ProgramCode(engine.game, player)
         code.check_plays()
         if stored is None:
-            check_search(code)
+            code = with_sound_search(code, is_measured=not list_only)
         return CourseProgram(code, requests, stored=stored)
     assert isinstance(player, OutsideEngine)
     return EngineProgram(engine.game, player, requests)

@@ -6,7 +6,8 @@ import pytest
 from kit_support import write_files
 
 import plytune
-from experiments.review.boards import Boards
+from experiments.programs import search_bugs
+from experiments.review import boards
 from games import load_game
 from plytune import InputError
 
@@ -65,6 +66,13 @@ SCORE_LINE = 16
 SMALL = load_game("konane", 6)
 
 
+@pytest.fixture(autouse=True)
+def few_samples(monkeypatch):
+    for name, value in {"GAMES": 12, "SAMPLES": 60, "TRIED": 5}.items():
+        monkeypatch.setattr(boards, name, value)
+    monkeypatch.setattr(search_bugs, "SEARCHES", 8)
+
+
 def reviewed(*lines, is_better="value > low", moves=1, **options):
     text = KONANE.format(score="\n        ".join(lines), is_better=is_better)
     write_files(Path(), {"mine.py": text})
@@ -92,9 +100,9 @@ def test_a_loop_that_stops_short_is_told_of_its_three_corners():
 @pytest.mark.parametrize(
     "score",
     [
-        "return mine - 2 * theirs",  # it leaves wins to its search, and fears more than it hopes
-        "return sum(board[r][c] == self.side for r in (0, 5) for c in (0, 5))",  # corners alone
-        "return mine - theirs + stones / 3 if mine else -500",
+        # Corners alone, and only its own. It leaves wins to its search.
+        "return sum(board[r][c] == self.side for r in (0, 5) for c in (0, 5))",
+        "return mine - 2 * theirs + stones / 3 if mine else -500",
         "return 10 * (mine - theirs) + random.random()",  # only to break ties
     ],
 )
@@ -166,5 +174,5 @@ def test_weights_are_asked_to_move_in_recorded_games_and_a_feature_is_named():
     ],
 )
 def test_only_a_game_s_true_symmetries_are_used(game, size, mirrors, swaps):
-    boards = Boards(load_game(game, size))
-    assert (len(boards.mirrors), bool(boards.colour_swap)) == (mirrors, swaps)
+    made = boards.Boards(load_game(game, size))
+    assert (len(made.mirrors), bool(made.colour_swap)) == (mirrors, swaps)

@@ -20,5 +20,5 @@ def examined(call: Callable[[int], tuple[Any, bool]]) -> Message:
     except Exception as error:
         return {"error": explain_fault(error, [Path.cwd()])[1]}
     if any(map(math.isnan, scores)):
-        return {"error": "it returned no number"}
+        return {"error": "it returned nan or None, and no number"}
     return {"score": scores[0], "again": scores[1], "changes_board": is_changed}
