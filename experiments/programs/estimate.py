@@ -34,14 +34,22 @@ class Estimate:
 
 
 def estimate(
-    lesson: Lesson, scores: FloatArray, slopes: FloatArray, start: FloatArray, level: float
+    lesson: Lesson,
+    scores: FloatArray,
+    slopes: FloatArray,
+    start: FloatArray,
+    level: float,
+    alike: FloatArray | None = None,
 ) -> Estimate:
-    """`scores` are those at `start`. For `level`, see `Lesson.gaps`."""
-    sizes, sides = _sizes(start, scores, slopes), np.array([p.side for p in lesson.positions])
+    """`scores` are those at `start`. For `level`, see `Lesson.gaps`, and for `alike`, `kinship`."""
+    apart = np.eye(len(start))
+    alike, sides = apart if alike is None else alike, np.array([p.side for p in lesson.positions])
+    sizes = alike @ _sizes(start, scores, slopes) / alike.sum(axis=1)
     firsts = np.unique(lesson.games, return_index=True)[1]
     is_seen = np.logical_or.reduceat(slopes != 0, firsts).sum(axis=0) >= FEWEST_GAMES
     columns = np.column_stack([sides, 1 - sides, scores, slopes * (sizes * is_seen)])
-    ridge = _Ridge(lesson.gaps(columns, level), lesson.gaps(lesson.scores, level), lesson)
+    penalty = np.linalg.inv(np.where(np.outer(is_seen, is_seen), alike, apart))
+    ridge = _Ridge(lesson.gaps(columns, level), lesson.gaps(lesson.scores, level), lesson, penalty)
     is_scalable = ridge.is_scalable()
     free, anchor = ridge.fixable(), None
     least, most = LEAST_OLD_SHARE * ridge.even_scale, np.inf
@@ -89,7 +97,10 @@ class _Ridge:
     Its errors are summed over each game before they are squared, as a game's positions are alike.
     """
 
-    def __init__(self, columns: FloatArray, labels: FloatArray, lesson: Lesson) -> None:
+    def __init__(
+        self, columns: FloatArray, labels: FloatArray, lesson: Lesson, penalty: FloatArray
+    ) -> None:
+        self._penalty = np.pad(penalty, (SCALE + 1, 0))
         everything = np.arange(columns.shape[1] - SCALE - 1)
         firsts = np.unique(lesson.games, return_index=True)[1]
         old_spread, fitted = columns[:, SCALE].std() or 1, np.zeros(len(labels))
@@ -113,7 +124,7 @@ class _Ridge:
             self._scatter = pulls.T @ pulls * (hiding * yielding) ** 2
             self._noise = float(np.trace(inverse @ self._scatter) / used)
             self.even_scale = (columns[:, SCALE:] @ solution[SCALE:]).std() / old_spread or 1
-            usual_step = np.linalg.norm(solution[SCALE + 1 :]) / np.sqrt(max(used - SCALE - 1, 1))
+            usual_step = np.sqrt(solution @ self._penalty @ solution / max(used - SCALE - 1, 1))
             doubt = min(max(usual_step / self.even_scale, LEAST_DOUBT), MOST_DOUBT)
 
     def is_scalable(self) -> bool:
@@ -138,7 +149,7 @@ class _Ridge:
     def solve(self, free: IntArray, least: float, most: float) -> tuple[FloatArray, FloatArray]:
         """Every column's coefficient, with the scale between two bounds, and their covariance."""
         solution, inverse = self._solution(free, least, most)
-        prior = np.diag(self._noise * self._ridge * (np.arange(len(inverse)) > SCALE))
+        prior = self._noise * self._ridge * self._penalty
         return solution, inverse @ (self._scatter + prior) @ inverse
 
     def _solution(self, free: IntArray, least: float, most: float) -> tuple[FloatArray, FloatArray]:
@@ -153,9 +164,11 @@ class _Ridge:
     def _inverse(self, columns: IntArray) -> FloatArray:
         """Of the system for those columns, with zeros for the others."""
         own = self._gram.diagonal()[columns]
-        ridges = np.where(columns > SCALE, self._ridge, LEAST_RIDGE * np.where(own, own, 1))
+        least = np.diag((columns <= SCALE) * LEAST_RIDGE * np.where(own, own, 1))
         inverse, block = np.zeros_like(self._gram), np.ix_(columns, columns)
-        inverse[block] = np.linalg.inv(self._gram[block] + np.diag(ridges))
+        inverse[block] = np.linalg.inv(
+            self._gram[block] + self._ridge * self._penalty[block] + least
+        )
         return inverse
 
     def _ridge_for(self, doubt: float) -> float:

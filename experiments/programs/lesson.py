@@ -5,6 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -17,8 +18,15 @@ from evolve.play.openings import random_positions
 from evolve.players.external import ExternalPlayer
 from evolve.seeds import stream
 from evolve.stats.elo import FloatArray
+from experiments.programs.evaluator import shallow
 from experiments.programs.program_code import ProgramCode
-from experiments.programs.teacher import ProgramTeacher, Teacher, has_champion, open_teacher
+from experiments.programs.teacher import (
+    EngineTeacher,
+    ProgramTeacher,
+    Teacher,
+    has_champion,
+    open_teacher,
+)
 from games import rules
 from games.game import Game
 from games.records import GameRecord, read_games
@@ -30,7 +38,7 @@ from search.player import Player
 
 MOVES_EACH = 10  # the most of a position's moves that are compared
 RESULTS_A_GAME = 20  # positions. More would tell little, as they all share one result
-RESULTS_FOR_A_SCORE = 4  # so many more positions are wanted if they have only results
+RESULTS_FOR_A_SCORE = 2  # so many more positions are wanted if they have only results
 DECIDED = 4  # times the usual lead. A larger one counts as no more
 FIRST_OPENINGS, GROWTH = 2, 8  # of the batches of games, which grow while there is time
 RECORDED_A_MINUTE, MOST_RECORDED = 60_000, 600_000  # positions that are read from a file
@@ -136,7 +144,9 @@ def lesson_for(
         games = _played(itself, with_results, random, size, seconds)
         return _joined(list(games), OWN_GAMES, True)
     with open_teacher(arena, source, code) as teacher:
-        games = _played(teacher, lambda some: _scored(teacher, some, random), random, size, seconds)
+        # An engine scores the moves of its own games in passing, but not the replies to them.
+        plies = 1 if isinstance(teacher, EngineTeacher) else shallow(code.depth)
+        games = _played(teacher, partial(_scored, teacher, plies, random), random, size, seconds)
         return _joined(list(games), f"the scores of {teacher.name}", False)
 
 
@@ -168,21 +178,30 @@ def _played(
 
 
 def _scored(
-    teacher: Teacher, records: Sequence[GameRecord], random: np.random.Generator
+    teacher: Teacher, plies: int, random: np.random.Generator, records: Sequence[GameRecord]
 ) -> list[list[_Example]]:
     game, games = teacher.game, []
     for record in records:
         examples, parents = [], record.positions(game)[:-1]
         for number in random.permutation(len(parents))[: teacher.parents_a_game]:
             parent = parents[number]
-            moves = game.legal_moves(parent)
-            children = (game.play(parent, moves[i]) for i in random.permutation(len(moves)))
-            for leaf in _leaves(game, children, MOVES_EACH):
+            for leaf in _leaves(game, _after_each_move(game, parent, plies, random), MOVES_EACH):
                 examples.append(_Example(leaf, 0, 1 if leaf.side == parent.side else -1, number))
         games.append(examples)
     scores = iter(teacher.scores([each.position for examples in games for each in examples]))
     scored = [[each._replace(score=next(scores)) for each in examples] for examples in games]
     return [[each for each in examples if math.isfinite(each.score)] for examples in scored]
+
+
+def _after_each_move(
+    game: Game, parent: Position, plies: int, random: np.random.Generator
+) -> Iterator[Position]:
+    """In a random order and, at two plies, after a random reply."""
+    moves = game.legal_moves(parent)
+    for index in random.permutation(len(moves)):
+        child = game.play(parent, moves[index])
+        replies = game.legal_moves(child) if plies > 1 else []
+        yield game.play(child, replies[random.integers(len(replies))]) if replies else child
 
 
 def _with_result(game: Game, record: GameRecord, random: np.random.Generator) -> list[_Example]:

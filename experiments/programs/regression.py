@@ -17,10 +17,11 @@ from experiments.programs.course_program import CourseProgram
 from experiments.programs.estimate import FEWEST_GAMES, estimate
 from experiments.programs.lesson import Lesson
 from experiments.programs.slopes import CHECKED, slopes
+from experiments.programs.tables import kinship, with_steady_weights
 
 POSITIONS_A_CONSTANT, FEWEST_POSITIONS, MOST_POSITIONS = 400, 6000, 50_000  # that are wanted
 MOST_SLOPES = 20_000_000  # positions times constants, which bounds the memory
-TIMED_POSITIONS, USUAL_PASSES = 500, 1.5
+TIMED_POSITIONS = 500
 LEVEL = 0.3  # see `Lesson.gaps`. Gaps alone, at 0, give weaker players
 MOST_STEPS, LEAST_GAIN = 4, 0.005  # in correlation, for another step to be worth its time
 OUTLIER = 30  # times the usual score; a larger one is the file's win score
@@ -56,10 +57,12 @@ def fit_constants(program: CourseProgram, lesson: Lesson, seconds: float = math.
     if games < FEWEST_GAMES or is_usual.mean() < 0.25 or not (now.std() and lesson.scores.std()):
         return None
 
+    game = program.code.game
+    alike = kinship(program.constants, game.geometry.columns if game.has_cells else game.size)
     at, before = space.start, _agreement(lesson, now)
     for steps_left in reversed(range(MOST_STEPS)):
         began, at_start = time.monotonic(), now + matrix @ (space.start - at)
-        found = estimate(lesson, at_start, matrix, space.start, LEVEL)
+        found = estimate(lesson, at_start, matrix, space.start, LEVEL, alike)
         goal, previous = found.values.clip(space.lows, space.highs), _agreement(lesson, now)
         if _is_linear(program, lesson, goal, foretold := now + matrix @ (goal - at)):
             at, now = goal, foretold
@@ -71,10 +74,11 @@ def fit_constants(program: CourseProgram, lesson: Lesson, seconds: float = math.
         matrix = _slopes_at(program, at, lesson)[1]
 
     is_fixed = np.isfinite(found.errors)
-    others = [(space.start + at) / 2]
+    others = [(space.start + at) / 2, at]
     if at is goal and not lesson.is_of_results and time.monotonic() < ends:
-        others.append(estimate(lesson, at_start, matrix, space.start, level=1).values)
-    point, *alternatives = (_written(program, each, found.errors) for each in (at, *others))
+        others.append(estimate(lesson, at_start, matrix, space.start, 1, alike).values)
+    steady = with_steady_weights(at, space.start, alike)
+    point, *alternatives = (_written(program, each, found.errors) for each in (steady, *others))
     margins = stdtrit(games - 1, 1 - ERROR_RATE / 2) * found.errors
     lows, highs = np.clip([goal - margins, goal + margins], space.lows, space.highs).tolist()
     return Fit(
@@ -93,10 +97,11 @@ def fit_constants(program: CourseProgram, lesson: Lesson, seconds: float = math.
 def _affordable(program: CourseProgram, lesson: Lesson, seconds: float) -> Lesson:
     places, most = np.arange(len(lesson.positions)), MOST_SLOPES / len(program.parameters)
     if seconds < math.inf and len(places) > TIMED_POSITIONS:
-        began, start = time.monotonic(), ParameterSpace(program.parameters).start
+        start = ParameterSpace(program.parameters).start
+        _scores_at(program, start, lesson.only(places < 1))  # its process may have to start
+        began = time.monotonic()
         _slopes_at(program, start, lesson.only(places < TIMED_POSITIONS))
-        passes = seconds / (time.monotonic() - began + 1e-3) - 1
-        most = min(most, TIMED_POSITIONS * max(passes / USUAL_PASSES, 1))
+        most = min(most, TIMED_POSITIONS * max(seconds / (time.monotonic() - began + 1e-3), 1))
     # Whole groups, from all of the games.
     share = most / max(len(places), 1)
     return lesson.only(lesson.groups * share % 1 < share)

@@ -37,6 +37,7 @@ TELLING_RACE_GAMES = 80  # between two fits, which differ far less than a fit an
 FEWEST_SETTLING_GAMES, SETTLED = 12, 0.01  # a race ends when the other may be ahead by this chance
 MOST_TUNED_BY_GAMES, GAMES_A_CONSTANT = 40, 60  # for generations to improve on a fit
 SUPPORTED = 0.85  # the likelihood of superiority, by the race and the confirmation together
+FEWEST_TUNING_GAMES = 100  # for them to improve on the start, if no fit has
 MOST_NAMED = 6
 TRIAL = "A trial"  # all have one name, so that a fault that many share is reported once
 MORE_TERMS = "Its numbers are not enough: `pipeline --program` looks for the terms that it lacks."
@@ -127,7 +128,8 @@ class ProgramTuning(TuningJob[ProgramResult]):
             if self._is_earlier or not self._leader:
                 return True
             count = len(self.tuner.problem.space.labels)
-            return count <= MOST_TUNED_BY_GAMES and self._spare_games() > GAMES_A_CONSTANT * count
+            wanted = GAMES_A_CONSTANT * count if self._leader.has_won else FEWEST_TUNING_GAMES
+            return count <= MOST_TUNED_BY_GAMES and self._spare_games() > wanted
 
         return self.run.remember("wants-generations", bool, are_worth_it)
 
@@ -194,7 +196,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         candidate = program.written({**self._first, **answer})
         used_games = bool(games) and (has_won or not is_fitted)
         if leader and not used_games:
-            candidate = leader.point
+            candidate = program.written(leader.point)
         count = self._budget.confirmation_games()
         match = self._fresh_match(candidate, "start", self._original, games, count)
         if self._is_earlier:
@@ -301,7 +303,9 @@ class ProgramTuning(TuningJob[ProgramResult]):
         return self.match(step, player, opponent, Pool.EVIDENCE, count)
 
     def _spare_games(self) -> float:
-        return self._budget.spare_games(has_fit=bool(self._leader) and not self._is_earlier)
+        return self._budget.spare_games(
+            has_fit=self.start is not self._original and not self._is_earlier
+        )
 
     def _advice(self) -> str:
         is_self_taught = self._fit and self._fit.source == OWN_GAMES

@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from experiments.programs.estimate import estimate
 from experiments.programs.lesson import Lesson
+from experiments.programs.tables import kinship
 
 GAMES, EACH = 80, 12
 TRUTH, GUESS = np.array([2.0, -1.0, 0.5]), np.array([1.0, 1.0, 1.0])
@@ -60,3 +61,19 @@ def test_a_score_in_which_every_term_has_a_constant_keeps_its_scale():
     found = estimate(lesson, slopes @ start, slopes, start, 0.3)
     assert found.values == pytest.approx([200, -100, 50, 100], abs=20)
     assert (found.values == start).sum() == 1
+
+
+def test_a_big_table_s_neighbours_help_to_fix_each_other():
+    random, (rows, files) = np.random.default_rng(3), np.divmod(np.arange(64), 8)
+    truth = 10.0 * rows + 5 * np.minimum(files, 7 - files)
+    slopes, places = (random.random((GAMES * EACH, 64)) < 0.1) * 1.0, np.arange(GAMES * EACH)
+    rest = random.normal(0, 200, len(places))
+    scores = (slopes @ truth + rest + random.normal(0, 100, len(places))) / 2000
+    lesson = Lesson(SIDES, scores, np.ones(len(places)), places // 6, places // EACH, "")
+    cells = [SimpleNamespace(table="PAWN", name=f"PAWN[{square}]") for square in range(64)]
+    start = np.full(64, 40.0)
+    alone, together = (
+        estimate(lesson, rest + slopes @ start, slopes, start, 0.3, alike).values - truth
+        for alike in (None, kinship(cells, 8))
+    )
+    assert together.std() < 0.6 * alone.std()
