@@ -47,7 +47,8 @@ def find_reading(module: ModuleType, member: str, game: Game) -> Found:
 
 
 def _find(module: ModuleType, given: Reading, game: Game) -> tuple[Reading, str]:
-    if given.cells and len(given.cells) - len(symbols := game.geometry.symbols) not in (0, 1):
+    symbols = game.geometry.symbols if game.has_cells else ""
+    if given.cells and len(given.cells) - len(symbols) not in (0, 1):
         raise InputError(f"cells is your code for each of {' '.join(symbols)}, with / between them")
     program, samples = Program(module), samples_of(game)
     given = replace(given, name=choice.evaluator_in(program, given.name))
