@@ -8,6 +8,7 @@ from types import ModuleType
 
 import pytest
 
+import classroom  # noqa: F401  # which enters the courses
 from evolve.players.evaluators.player import LoneEvaluator
 from evolve.players.host.program_files import ProgramFiles
 from games import load_game
@@ -101,3 +102,20 @@ def test_a_file_in_a_package_gets_its_project_and_the_class_of_its_board(tmp_pat
     assert copied == set(PROJECT) - {"bot/diary.py"}
     player, _ = LoneEvaluator("mine", path=copy, member="evaluate").settled(load_game("othello"))
     assert "cells=0/1/2,score=side,.state=new/bot.state.State,.state.cells=board" in player.member
+
+
+def test_the_evaluator_of_a_course_file_gets_the_kit_that_it_imports(tmp_path):
+    (file := tmp_path / "mine.py").write_text(
+        "from konane import Konane, Player\n"
+        "class MinimaxPlayer(Konane, Player):\n"
+        "    def __init__(self, size, depthLimit):\n"
+        "        Konane.__init__(self, size)\n"
+        "    def initialize(self, side):\n"
+        "        self.side = side\n"
+        "    def eval(self, board):\n"
+        "        return len(self.generateMoves(board, self.side))\n"
+    )
+    player, notes = LoneEvaluator("mine", path=file, member="eval").settled(load_game("konane", 6))
+    assert "the course's kit supplies konane" in notes
+    assert "cells=./B/W,score=side" in player.member
+    assert ".self.init.size=value/6" in player.member

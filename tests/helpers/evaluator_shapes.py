@@ -148,6 +148,20 @@ class Agent:
         return self.color * sum(board[r][c] * {CORNERS} for r in range(8) for c in range(8))
 """
 
+TOLD_LATER = f"""
+class Agent:
+    color, enemy = 1, 2
+    def begin(self, color):
+        self.color, self.enemy = color, 3 - color
+    def evaluate(self, board):
+        cells = [(r, c, board[r][c]) for r in range(8) for c in range(8)]
+        return sum({CORNERS} * (2 * (x == self.color) - (x == self.enemy)) for r, c, x in cells)
+def begun(color):
+    agent = Agent()
+    agent.begin(color)
+    return agent
+"""
+
 FOR_WHITE = f"""
 class Helper:
     MAX, MIN = 'w', 'b'
@@ -478,6 +492,15 @@ SHAPES = {
     ),
     "colour of self": Shape(
         "othello", "heuristic", AGENT, "Agent(1, sign).heuristic(grid((0, 1, -1)))"
+    ),
+    "side told later": Shape(
+        "othello", "evaluate", TOLD_LATER, "begun(1 + side).evaluate(grid((0, 1, 2)))"
+    ),
+    "side with a default": Shape(
+        "othello",
+        "heuristic",
+        AGENT.replace("depth, color)", "depth, color=1)").replace("return ", "return 5 + "),
+        "Agent(1, sign).heuristic(grid((0, 1, -1)))",
     ),
     "for white": Shape("othello", "", FOR_WHITE, "-sign * AI.game_heuristic(grid(' bw'), 1)"),
     "flat under negamax": Shape(

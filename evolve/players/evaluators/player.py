@@ -15,7 +15,7 @@ from evolve.players.evaluators.reading import Reading
 from evolve.players.external import Conditions
 from evolve.players.host.hosted_player import HostedPlayer
 from evolve.players.host.outcomes import Fault, LoadError
-from evolve.players.host.scaffold import MEMORY_MB, Scaffold
+from evolve.players.host.scaffold import MEMORY_MB, SCAFFOLDS, Scaffold
 from evolve.players.hosted_program import HostedProgram, answer_to_fault
 from games.game import Game
 from games.records.record import Thought
@@ -45,7 +45,9 @@ class LoneEvaluator(HostedProgram):
         return COURSE
 
     def host(self, game: Game, **conditions: Any) -> HostedPlayer:
-        return super().host(game, game_text=game_text(game), **conditions)
+        courses = (each for each in SCAFFOLDS.values() if game.name in (each.name, each.game))
+        kit = next((str(each.kit_folder) for each in courses), "")
+        return super().host(game, game_text=game_text(game), kit=kit, **conditions)
 
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
         return _Adapter(game, self, conditions)

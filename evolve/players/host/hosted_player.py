@@ -60,6 +60,7 @@ class HostedPlayer:
         load_seconds: float = 30.0,
         edits: Mapping[Path, bytes] | None = None,
         game_text: str = "",
+        kit: str = "",
     ) -> None:
         self.course = course = find_scaffold(course) if isinstance(course, str) else course
         if size not in course.sizes:
@@ -78,7 +79,7 @@ class HostedPlayer:
         self.notes: tuple[str, ...] = ()
         self.edits, self.seconds = dict(edits or {}), seconds
         conditions = (size, depth, seconds, memory_mb, heuristic_only, _as_texts(self.edits))
-        self._setup = Setup(course.package, str(self.path), name, *conditions, game_text)
+        self._setup = Setup(course.package, str(self.path), name, *conditions, game_text, kit)
         self._load_seconds = load_seconds
         self._lock = threading.RLock()
         self._process: PlayerProcess | None = None

@@ -42,3 +42,4 @@ class Setup:
     heuristic_only: bool
     edits: dict[str, str]  # by path, bytes (as Latin-1) to run in place of a file's own
     game: str = ""  # for a scaffold that plays any: see `evaluators.messages`
+    kit: str = ""  # and the folder of that game's course's kit, if it has one

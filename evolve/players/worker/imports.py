@@ -35,10 +35,12 @@ class PlayerImports:
     """An import hook for one player file. `notes` tells what it skipped or replaced.
 
     A file that is written for no course also gets the folders above it from which it imports,
-    and stand-ins for its display.
+    stand-ins for its display, and what it lacks from the `kit` of its game's course.
     """
 
-    def __init__(self, file: Path, scaffold: Scaffold, edits: Mapping[str, str]) -> None:
+    def __init__(
+        self, file: Path, scaffold: Scaffold, edits: Mapping[str, str], kit: str = ""
+    ) -> None:
         self.edits = edits
         self.file = file
         self.kit = scaffold.kit_folder
@@ -50,6 +52,7 @@ class PlayerImports:
         self._hooks: list[Any] = [self]
         self._package = ""
         self._root: Path | None = None
+        self._last_resort = [Path(kit)] if kit else []
         if not scaffold.game_functions:
             program = ProgramFiles.of(file)
             self.folders = [*reversed(program.above), file.parent]
@@ -97,13 +100,9 @@ class PlayerImports:
     def _search_order(self) -> list[Path]:
         """Beside a file that is run as a script, or else from the top of its project."""
         folders = self.folders if self._in_package or self._package else self.folders[::-1]
-        added = (Path(each).resolve() for each in sys.path if self._root)  # by the program itself
-        return [*folders, *(f for f in added if self._is_own(f) and f not in folders)]
-
-    def _is_own(self, folder: Path) -> bool:
-        return bool(self._root and folder.is_relative_to(self._root)) and "-packages" not in str(
-            folder
-        )
+        added = (Path(each).resolve() for each in sys.path if "-packages" not in each)
+        own = (each for each in added if self._root and each.is_relative_to(self._root))
+        return list(dict.fromkeys([*folders, *own]))  # it may add to `sys.path` itself
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -111,11 +110,13 @@ class PlayerImports:
         if name in self.scaffold.rules:
             return self._find_rules(name)
         package = name.partition(".")[0]
-        if path is not None and not any(
-            (folder / package).is_dir() for folder in self._search_order()
-        ):
+        folders = [*self._search_order(), *self._last_resort]
+        if path is not None and not any((folder / package).is_dir() for folder in folders):
             return None
-        spec = PathFinder.find_spec(name, path or list(map(str, self._search_order())))
+        spec = PathFinder.find_spec(name, path or list(map(str, folders)))
+        origin = Path((spec and spec.origin) or "")
+        if name == package and any(map(origin.is_relative_to, self._last_resort)):
+            self.notes.append(f"the course's kit supplies {name}")
         if spec and spec.loader is None and len(self._hooks) > 1:
             self.loaded.add(name)  # a folder with no __init__.py keeps its modules as attributes
         if spec and spec.origin and isinstance(spec.loader, SourceFileLoader):

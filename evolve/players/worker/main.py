@@ -63,7 +63,7 @@ class Worker:
     def __init__(self, setup: Setup) -> None:
         scaffold: Scaffold = import_module(setup.package).COURSE
         self.adapter: ProgramAdapter = scaffold.part(scaffold.adapter)(scaffold, setup)
-        self.imports = PlayerImports(self.adapter.file, scaffold, setup.edits)
+        self.imports = PlayerImports(self.adapter.file, scaffold, setup.edits, setup.kit)
         os.chdir(self.imports.folders[0])
         self.lift_memory_cap = cap_memory(setup.memory_mb)
         self.adapter.library_imports = self.library_imports

@@ -70,7 +70,8 @@ class Decision:
         if isinstance(self._game, FrameworkGame):  # a few random endings may lean by chance
             is_usual = whose == "first"
         else:
-            is_usual = isinstance(self._game, PlainGame) or candidate.trial.side_is_a_piece
+            is_plain = isinstance(self._game, PlainGame) and whose == "side"
+            is_usual = is_plain or candidate.trial.side_is_a_piece
         is_turned = whose.startswith("-") and not re.search("(?i)cost|penalty|loss", self._name)
         if whose and (is_clear or is_usual) and not is_turned:
             return self._as_searched(whose)

@@ -14,11 +14,20 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from evolve.players.evaluators.detection.plan import Plan
-from evolve.players.evaluators.detection.program import Program, is_same, last_name, last_part
+from evolve.players.evaluators.detection.program import (
+    Program,
+    is_same,
+    last_name,
+    last_part,
+    members_of,
+)
 from evolve.players.evaluators.detection.specimens import Form
 from evolve.players.evaluators.detection.vocabulary import (
     END_NAME,
+    OTHER_SIDE,
+    OWN_SIDE,
     role_of,
+    roles_of,
     usual_side,
     words_for,
     words_in,
@@ -32,7 +41,6 @@ from games.game import Game
 from plytune_base.loading.top_level import SEARCH_NAME
 
 _PLIES = re.compile(r"(?i)move|ply|plies|turn|round|count|step")
-_A_SIDE = re.compile(r"(?i)_*(player|colou?r|side)")
 _MEN = {"man", "men", "pawn", "pawns", "normal", "regular"}
 _COLOURS = ("black", "white", "red", "yellow")
 _EMPTIES = re.compile(r"(?i)empt|zero|vacant|free|blank")
@@ -89,7 +97,7 @@ class KeptState:
                 if _serves(each, holder)
             )
             unset = set().union(*used) - set(dir(holder))
-            members = dict.fromkeys(unset) | vars(type(holder)) | getattr(holder, "__dict__", {})
+            members = dict.fromkeys(unset) | members_of(holder)
             for name in sorted(self._wiring.names_read & set(members)):
                 is_code = callable(members[name]) or hasattr(type(members[name]), "__get__")
                 if not is_code and f"{place}.{name}" not in self._holders:
@@ -118,9 +126,24 @@ class KeptState:
         role = role_of(name)
         if self._counts_plies(name, value):
             return f"plies/{value}"
-        if role == "mover" or (_A_SIDE.fullmatch(name) and name in self._in_step):
+        if role == "mover" or (OWN_SIDE.fullmatch(name) and name in self._in_step):
             return self._mover(name, value, reading)
-        return role if role in ("side", "other") and value is None else ""
+        is_a_side = self._program.code_for(value) in (reading.sides or reading.cells[1:3])
+        is_a_side |= bool(OWN_SIDE.fullmatch(name) or OTHER_SIDE.fullmatch(name))
+        if value is None or (is_a_side and name in self._variables - self._in_step):
+            return self._side_roles.get(name, "")
+        return ""
+
+    @cached_property
+    def _side_roles(self) -> dict[str, str]:
+        roles = roles_of([name for name, _ in self._attributes.values()])
+        return {name: role for name, role in roles.items() if role in ("side", "other")}
+
+    @cached_property
+    def _variables(self) -> set[str]:
+        """The names that are set by something other than a constructor, as a player's side is."""
+        nodes = self._program.nodes(ast.FunctionDef)
+        return set().union(*(_changed_in(each) for each in nodes if each.name != "__init__"))
 
     def _counts_plies(self, name: str, value: Any) -> bool:
         """Only where stones come or go at each ply can the count be told from the board."""

@@ -14,9 +14,15 @@ import numpy as np
 
 from evolve.players.evaluators.calling import make_quietly
 from evolve.players.evaluators.detection.plan import NOTHING, Plan, combined, feed, parameters_of
-from evolve.players.evaluators.detection.program import Program, is_same, last_part, plain_function
+from evolve.players.evaluators.detection.program import (
+    Program,
+    is_same,
+    last_part,
+    members_of,
+    plain_function,
+)
 from evolve.players.evaluators.detection.specimens import Form, dimensions, forms_of, views_of
-from evolve.players.evaluators.detection.vocabulary import role_of, roles_of
+from evolve.players.evaluators.detection.vocabulary import OWN_SIDE, role_of, roles_of
 from evolve.players.evaluators.facts import find_name, value_of
 from evolve.players.evaluators.pieces import is_object
 from evolve.players.evaluators.reading import CONSTRUCTOR, START, Reading
@@ -100,6 +106,7 @@ class Objects:
             if each.default is not each.empty:
                 is_size = role in ("size", "rows", "columns") and len(self._game.sizes) > 1
                 choices += [[feed(inner, constant)]] * is_size
+                choices += [[feed(inner, role)]] * bool(OWN_SIDE.fullmatch(each.name))
             elif role == "board" and not constant:
                 choices.append([*self.boards(inner, depth + 1), feed(inner, NOTHING)])
             elif role in ("side", "other", "mover") and not constant:
@@ -151,7 +158,7 @@ class Objects:
         elif is_named and len(size := dimensions(value)) == 2 and min(size) > 3:
             self.other_sizes.append(size)
         elif is_object(value) and depth < DEEPEST:
-            members = {k: v for k, v in (vars(type(value)) | vars(value)).items() if k[:2] != "__"}
+            members = members_of(value)
             for name in sorted(members, key=lambda name: role_of(name) != "board"):
                 for plan in self.starts_in(members[name], f"{place}.{name}", depth + 1):
                     yield plan + Plan(holders=((place, value),))

@@ -168,6 +168,12 @@ def plain_function(value: Any) -> FunctionType | None:
     return function if isinstance(function, FunctionType) else None
 
 
+def members_of(value: object) -> dict[str, Any]:
+    """An object's attributes with those of its classes, and without running any property."""
+    homes = [*map(vars, reversed(type(value).__mro__)), getattr(value, "__dict__", {})]
+    return {name: each for home in homes for name, each in home.items() if name[:2] != "__"}
+
+
 def names_in(code: CodeType) -> set[str]:
     inner = (each for each in code.co_consts if isinstance(each, CodeType))
     return set(code.co_names).union(*map(names_in, inner))

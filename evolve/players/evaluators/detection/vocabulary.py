@@ -27,6 +27,9 @@ _COMPUTER = re.compile(r"computer|bot|(^|_)(ai|cpu|comp)(_|$)")
 _FIRST_WORDS = ("black", "dark", "red", "x", "b", "r", "@", "one", "first", "p1", "player1", "1")
 _SECOND_WORDS = ("white", "light", "yellow", "o", "w", "y", "two", "second", "p2", "player2", "2")
 
+_A_SIDE = r"(player(_?(id|num|number))?|colou?r|side|piece|symbol)"
+OWN_SIDE = re.compile(rf"(?i)_*(my_?|ai_?)?{_A_SIDE}")
+OTHER_SIDE = re.compile(rf"(?i)_*(opp(onent)?|enemy|other|rival)(_?{_A_SIDE})?")
 EMPTY_NAME = r"empty|blank|free|vacant|no_?(piece|player|one)|^none$"
 END_NAME = re.compile(
     r"(?i)win|won|lose|lost|over|finish|end|done|result|terminal|status|draw|tie|mate|outcome"
