@@ -67,6 +67,17 @@ def resident_bytes(process: Any) -> int:
         return 0
 
 
+def processor_seconds(tree: Iterable[Any]) -> float:
+    """What the members of a `process_tree` have used, with their children that have ended."""
+    import psutil
+
+    seconds = 0.0
+    for process in tree:
+        with suppress(psutil.Error):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
+
+
 def split_command(line: str) -> list[str]:
     """The words of a command, without their quotes. Raises ValueError if a quote is left open.
 

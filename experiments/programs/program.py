@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from evolve.players.external import DeclaredParameter, ExternalPlayer
 from evolve.players.protocols.outside_engine import OutsideEngine
+from evolve.players.protocols.uci import UciEngine
 from evolve.players.wanted import Range, Request, plain_name
 from evolve.tune.space import Choice, Number, Parameter, Point, Value
 from games.game import Game
@@ -18,6 +19,8 @@ _ADVICE = "Put a placeholder such as {margin} in its command, and give --param m
 
 
 class Program(ABC):
+    generation_split = 1  # its generations are so many times smaller and more than is usual
+
     def __init__(
         self, player: ExternalPlayer, requests: Sequence[Request], parameters: Sequence[Parameter]
     ) -> None:
@@ -73,6 +76,8 @@ class EngineProgram(Program):
             for value in _extremes(each):
                 engine.check_value(offered[each.name], value)
         super().__init__(engine, requests, chosen)
+        if isinstance(engine, UciEngine):
+            self.generation_split = 4  # its ranges are wide, so the way to go may be long
         self._spsa_lines = {name: each.spsa for name, each in asked.items() if each.spsa}
         if not requests and (others := [name for name in offered if name not in asked]):
             self.notes.append(f"Tuned only if --param names them: {', '.join(others)}.")

@@ -39,12 +39,12 @@ class Terminal:
         while session.is_recorded or not session.ending:
             if not (session.is_recorded or session.awaits_person):
                 self._step()
-            elif (line := self._ask()) in ("quit", "q", "exit"):
+            elif (word := (line := self._ask()).lower()) in ("quit", "q", "exit"):
                 return
-            elif line in self._commands:
-                self._commands[line]()
+            elif word in self._commands:
+                self._commands[word]()
             else:
-                self._try_move(line)
+                self._try_move(line)  # in chess, Bxc3 is not bxc3
 
     def _introduce(self, side: int) -> str:
         game = self._game
@@ -63,7 +63,7 @@ class Terminal:
             line = "?"
         if not (line and sys.stdin.isatty()):  # nothing has echoed it
             self._say(printable(line).strip())
-        return line.strip().lower() if line else "quit"
+        return line.strip() if line else "quit"
 
     def _try_move(self, text: str) -> None:
         if self._session.is_recorded:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from evolve.play.referee.game import Adapter, Answer, Penalty
 from evolve.players.external import PATIENCE, Conditions
 from evolve.players.host.hosted_player import GRACE_SECONDS
-from evolve.players.protocols.othello_engine import HANDSHAKE_SECONDS, OthelloEngine
+from evolve.players.protocols.othello_engine import OthelloEngine
 from evolve.players.protocols.outside_engine import (
     EngineAdapter,
     EngineError,
@@ -99,12 +99,12 @@ class NboardAdapter(EngineAdapter):
         return Answer(read_move(self._game, position, square), nodes, thought=thought)
 
     def _ready(self) -> EngineProcess:
-        lines, seconds = ["ping 1"], PATIENCE
+        lines = ["ping 1"]
         if (process := self._process) is None:
-            process, seconds = self._start(), HANDSHAKE_SECONDS
+            process = self._start()
             lines[:0] = ["nboard 2", f"set depth {self._depth}"]
         try:
-            next(each for each in process.replies_to(lines, seconds) if each.startswith("pong"))
+            next(each for each in process.replies_to(lines, PATIENCE) if each.startswith("pong"))
         except (EngineError, TimeoutError) as error:
             raise EngineError(f"{error}. Does it speak NBoard?") from None
         return process

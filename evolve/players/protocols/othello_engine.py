@@ -10,8 +10,6 @@ from games.othello import Othello
 from plytune_base.errors import InputError
 from search.player import Limit
 
-HANDSHAKE_SECONDS = 10.0
-
 
 @dataclass(frozen=True, kw_only=True)
 class OthelloEngine(OutsideEngine):

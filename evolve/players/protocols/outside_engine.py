@@ -1,6 +1,7 @@
 """What outside engines have in common, whatever they speak: a command, and a process."""
 
 import io
+import math
 import os
 import queue
 import re
@@ -20,10 +21,12 @@ from evolve.tune.space import Point, Value
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
-from plytune_base.platforms import split_command
+from plytune_base.platforms import process_tree, processor_seconds, split_command
 from search.player import Limit
 
 PLACEHOLDER = re.compile(r"(?<!\$)\{([A-Za-z_]\w*)\}")  # ${NAME} is a shell's
+IDLE_SECONDS = 5.0  # after which an engine that has never replied, and is not busy, is given up
+BUSY_SECONDS = 0.05  # of the processor's in that time, which is more than its guardian takes
 DEBIAN_GAMES = "/usr/games"  # where its packages put engines, which is often not on the PATH
 
 # It imports `limits` as a lone module, which starts several times faster than its package.
@@ -158,6 +161,7 @@ class EngineProcess(GuardedProcess):
     def __init__(self, command: Sequence[str], read_replies: ReplyReader, memory_mb: int) -> None:
         self._read_replies, self._has_replied = read_replies, False
         self._replies: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+        self._idle_check, self._worked = time.perf_counter() + IDLE_SECONDS / 5, -math.inf
         super().__init__(_RUN_ENGINE, [str(Path.cwd()), *command])
         # Only watched: a cap on its address space would keep Java or Go from starting.
         self.memory_cap = memory_mb * 2**20
@@ -174,6 +178,8 @@ class EngineProcess(GuardedProcess):
                 reply = self._replies.get(timeout=min(left, MEMORY_CHECK_SECONDS))
             except queue.Empty:
                 self._check_memory(must_scan=False)
+                if not self._has_replied and self._has_idled():
+                    raise TimeoutError(f"no answer to `{question}`, and it is idle") from None
                 continue
             self._check_memory(must_scan=not self._has_replied)  # by now its process exists
             self._has_replied = True
@@ -181,6 +187,14 @@ class EngineProcess(GuardedProcess):
                 raise EngineError(f"died: the engine ended without answering `{question}`")
             yield reply
         raise TimeoutError(f"no answer to `{question}` within {seconds:g} s")
+
+    def _has_idled(self) -> bool:
+        """One that is slow to start is busy. One that speaks another protocol only waits."""
+        if time.perf_counter() < self._idle_check:
+            return False
+        before, self._worked = self._worked, processor_seconds(process_tree(self._process.pid))
+        self._idle_check = time.perf_counter() + IDLE_SECONDS
+        return self._worked - before < BUSY_SECONDS
 
     def _check_memory(self, must_scan: bool) -> None:
         if self.is_over_cap(must_scan):

@@ -17,7 +17,6 @@ from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.player import Limit
 
-HANDSHAKE_SECONDS = 10.0
 MOST_NODES = 10**15  # so that a game's total fits in 64 bits
 
 
@@ -104,7 +103,7 @@ class UciAdapter(EngineAdapter):
         assert isinstance(process, UciProcess)
         client = process.client
         try:
-            process.ask("uci", client.initialize(), HANDSHAKE_SECONDS)
+            process.ask("uci", client.initialize(), PATIENCE)
         except (EngineError, TimeoutError) as error:
             said = f" It last said {process.last_words!r}." if process.last_words else ""
             doubt = "" if client.id or client.options else " Does it speak UCI?"

@@ -50,7 +50,7 @@ def test_an_illegal_move_loses_and_another_protocol_is_refused():
     result = plytune.match("othello", stand_in("illegal"), "first", games=2, jobs=1)
     assert (result.losses, result.endings) == (2, {"forfeit, illegal move": 2})
     with (
-        patch("evolve.players.protocols.nboard.HANDSHAKE_SECONDS", 0.05),
+        patch("evolve.players.protocols.outside_engine.IDLE_SECONDS", 0.05),
         pytest.raises(plytune.InputError, match="Does it speak NBoard"),
     ):
         plytune.match("othello", stand_in("deaf"), "first", games=2)
