@@ -12,6 +12,7 @@ from games import load_game, rules
 from games.chess.boards import board_of, chess_move, position_of
 from games.chess.rules import best_capture, is_quiet
 from plytune_base.errors import InputError
+from reports.export.module.form import module_form
 from search.engine import Engine
 from search.player import Limit
 
@@ -157,3 +158,8 @@ def test_without_python_chess_the_error_says_what_to_install():
     )
     failed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert 'InputError: chess needs python-chess: pip install "plytune[chess]"' in failed.stderr
+
+
+def test_no_player_is_exported_that_could_not_run():
+    with pytest.raises(InputError, match="--program"):
+        module_form(GAME)

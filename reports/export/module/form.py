@@ -8,6 +8,7 @@ import numpy as np
 
 from features.boards import rows_and_side
 from games import SPIEL, plain_board, rules
+from games.chess import Chess
 from games.frameworks.game import FrameworkGame
 from games.game import Game
 from games.gomoku import Gomoku
@@ -15,6 +16,7 @@ from games.kalah import Kalah
 from games.kalah.rules import SEEDS
 from games.plain import PlainGame
 from games.plain_board import PlainBoardGame
+from plytune_base.errors import InputError
 from reports.export.forms import Form
 from reports.export.module import arrays, bitboards, frameworks, player, states
 from reports.export.module.rebuilding import piece_fields, unseen_fields
@@ -26,6 +28,11 @@ OWN_OBJECT = "the game's own position, such as replay(moves) returns"
 
 def module_form(game: Game, with_numpy: bool = False) -> Form:
     """Unless `with_numpy`, a user's arrays are of a class in the file."""
+    if isinstance(game, Chess):
+        raise InputError(
+            "A chess player cannot be written as a file. To end with code of your own, tune your "
+            "evaluator with --program FILE.py:FUNCTION."
+        )
     values: dict[str, Any] = {"SIZE": game.size, "NO_ROWS": why_no_rows(game), **_symbols(game)}
     keeps_numpy = with_numpy or is_spiel(game) or isinstance(game, FrameworkGame)
     swaps: dict[Any, Any] = {} if keeps_numpy else {np: arrays.np}
