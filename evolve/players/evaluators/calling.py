@@ -7,7 +7,7 @@ Where its fact is `new/NAME`, the feeds under `PLACE.init` are the arguments for
 import inspect
 import numbers
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial, reduce
 from types import ModuleType
@@ -145,25 +145,27 @@ class Scorer:
 
     def _start_board(self) -> Any:
         """The feeds under START say how it is made, and in which attribute it lies."""
-        inside = {place: fact for place, fact in self._feeds.items() if place.startswith(START)}
-        prefix = f"{START}.{CONSTRUCTOR}."
-        sizes = {
-            p.removeprefix(prefix): f.partition("/")[2] for p, f in inside.items() if prefix in p
-        }
-        maker = find_name(inside[START].partition("/")[2], self._module)
-        made = make_quietly(maker, **{k: value_of(v, self._module) for k, v in sizes.items()})
-        path = next((place for place, fact in inside.items() if fact == "board"), START)
+        inside = [each for each in self.reading.feeds if each[0].startswith(START)]
+        made = make_as_fed([each for each in inside if each[1] != "board"], self._module)
+        path = next((place for place, fact in inside if fact == "board"), START)
         return reduce(getattr, path.split(".")[1:], made)
+
+
+def make_as_fed(feeds: Sequence[tuple[str, str]], module: ModuleType) -> Any:
+    """With no position. The first feed names the maker. Where it takes a side, 1 stands for it."""
+    name, *codes = (fact.partition("/")[2] for _, fact in feeds)
+    values = (value_of(code or "1", module) for code in codes)
+    parameters = (place.rpartition(".")[2] for place, _ in feeds[1:])
+    return make_quietly(find_name(name, module), **dict(zip(parameters, values, strict=True)))
 
 
 def make_quietly(maker: Callable[..., Any], *arguments: Any, **named: Any) -> Any:
     """An object is kept as far as it was made, if its constructor fails or goes on to play."""
+    bases = maker.__mro__[:-1] if isinstance(maker, type) else ()
     with quietly(), stopping_games():
-        if not isinstance(maker, type) or any(
-            "__new__" in vars(each) for each in maker.__mro__[:-1]
-        ):
+        if not bases or any("__new__" in vars(each) for each in bases):
             return maker(*arguments, **named)
-        made: Any = object.__new__(maker)
+        made: Any = object.__new__(bases[0])
         with suppress(Exception, SystemExit, GameStarted):
             made.__init__(*arguments, **named)
         return made

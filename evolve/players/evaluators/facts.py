@@ -134,10 +134,9 @@ class Facts:
     def _own_view(self, reading: Reading) -> tuple[Callable[[Position], Any], tuple[Any, ...]]:
         game: Any = self._game
         if isinstance(game, FrameworkGame):
-            owner = reading.name.rpartition(".")[0]
-            self._rules = rules = game.adopt(
-                self._module, find_name(owner, self._module) if owner else None
-            )
+            name = reading.name.rpartition(".")[0]
+            owner = find_name(name, self._module) if name else None
+            self._rules = rules = game.adopt(self._module, owner)
             return rules.native, tuple(rules.players)
         if isinstance(game, Chess):
             board_of = game._boards.board_of
@@ -163,8 +162,6 @@ class Facts:
 
     def _plies(self, position: Position) -> int:
         """By the stones that have come or gone. A pass or a long jump makes it a little out."""
-        now, first = (
-            sum(map(int.bit_count, self._game.pieces(p))) for p in (position, self._game.start())
-        )
-        stones = abs(now - first)
+        now, first = self._game.pieces(position), self._game.pieces(self._game.start())
+        stones = abs(sum(map(int.bit_count, now)) - sum(map(int.bit_count, first)))
         return int(stones - (stones + position.side) % 2)

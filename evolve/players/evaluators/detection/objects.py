@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from evolve.players.evaluators.calling import make_quietly
+from evolve.players.evaluators.calling import make_as_fed
 from evolve.players.evaluators.detection.plan import NOTHING, Plan, combined, feed, parameters_of
 from evolve.players.evaluators.detection.program import (
     Program,
@@ -23,7 +23,7 @@ from evolve.players.evaluators.detection.program import (
 )
 from evolve.players.evaluators.detection.specimens import Form, dimensions, forms_of, views_of
 from evolve.players.evaluators.detection.vocabulary import OWN_SIDE, role_of, roles_of
-from evolve.players.evaluators.facts import find_name, value_of
+from evolve.players.evaluators.facts import find_name
 from evolve.players.evaluators.pieces import is_object
 from evolve.players.evaluators.reading import CONSTRUCTOR, START, Reading
 from games.chess import Chess
@@ -94,8 +94,7 @@ class Objects:
 
     def made(self, place: str, name: str, depth: int = 0) -> Iterator[Plan]:
         """Ways to call a class or a function. One that takes no board holds the result."""
-        maker = find_name(name, self._program.module)
-        parameters = parameters_of(maker)
+        parameters = parameters_of(find_name(name, self._program.module))
         roles, choices = (
             roles_of([each.name for each in parameters]),
             [[feed(place, f"new/{name}")]],
@@ -120,7 +119,7 @@ class Objects:
         for plan in combined(choices):
             if plan.has("board"):
                 yield plan
-            elif (made := self._call(maker, plan)) is not None:
+            elif (made := self._call(plan)) is not None:
                 yield replace(plan, holders=((place, made),))
 
     def constant(self, name: str, role: str) -> str:
@@ -205,14 +204,9 @@ class Objects:
         feeds = tuple((f"{place}.{name}", fact) for name, fact in zip(pair, facts, strict=True))
         return [Plan(feeds, (Form(Reading("", shape, "lists", origin, by)),))]
 
-    def _call(self, maker: Any, plan: Plan) -> Any:
-        """None if it fails. The sides' codes are not yet known, so 1 stands for them."""
-        arguments = {
-            last_part(place): value_of(fact.partition("/")[2] or "1", self._program.module)
-            for place, fact in plan.feeds[1:]
-        }
+    def _call(self, plan: Plan) -> Any:
         with suppress(Exception, SystemExit, GameStarted):
-            return make_quietly(maker, **arguments)
+            return make_as_fed(plan.feeds, self._program.module)
         return None
 
     def _used_of(self, place: str) -> set[str]:
