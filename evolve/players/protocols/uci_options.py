@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 OPTION = "option."
 # Each game has one core, and begins where our opening ends.
-USUAL = {"Threads": 1, "OwnBook": "false"}
+USUAL: Point = {"Threads": 1, "OwnBook": "false"}
 # python-chess sets these itself.
 MANAGED = {"ponder": "false", "multipv": "1", "ucichess960": "false", "ucivariant": "chess"}
 # Words in the name of an option that sets resources or a handicap, and not how the engine judges.
