@@ -78,7 +78,7 @@ def diagrams(
 ) -> bytes:
     """Boards side by side. `moves` are a bad one and a good one, to be marked on the first."""
     side = 4.2 if max(game.geometry.rows, game.geometry.columns) > 10 else 3.3
-    height = side * game.geometry.rows / game.geometry.columns + 0.4
+    height = side * game.geometry.rows / game.geometry.columns + (0.8 if moves else 0.4)
     figure = Figure(figsize=(side * len(positions), height), layout="constrained")
     boards = figure.subplots(1, len(positions), squeeze=False)[0]
     others = sample_positions(game) if game.geometry.counts else []
@@ -86,10 +86,11 @@ def diagrams(
         _draw(board, game, game.parse_position(text), others)
         board.set_title(caption, size=10, parse_math=False)
     if game.is_built_in and not game.geometry.counts:  # whose moves have paths
-        for move, colour in zip(moves, (AGAINST, COLOUR), strict=False):
+        for move, word, colour in zip(moves, ("played", "better"), (AGAINST, COLOUR), strict=False):
             path = game.path(game.parse_move(game.parse_position(positions[0]), move))
             rows, columns = np.reshape([*map(game.geometry.place, path)], (-1, 2)).T
-            boards[0].plot(columns, rows, "o-", color=colour, markevery=[-1], label=move, **MARK)
+            label = f"{word}: {move}"
+            boards[0].plot(columns, rows, "o-", color=colour, markevery=[-1], label=label, **MARK)
         if moves:
             figure.legend(loc="outside lower center", ncols=2, frameon=False)
     return as_png(figure)
