@@ -6,7 +6,7 @@ else, each by one call of its evaluator, with no noise. Any other gets the benef
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from random import Random
 
@@ -20,7 +20,9 @@ from evolve.play.trees import (
     random_nodes,
     small_cases,
 )
+from evolve.players.copies import original_of
 from evolve.players.evaluators.player import LoneEvaluator
+from evolve.players.evaluators.reading import as_typed
 from experiments.programs.evaluator import Evaluator, Probe
 from experiments.programs.program_code import ProgramCode
 from experiments.review.boards import Boards
@@ -65,6 +67,12 @@ class _Search:
         return _Mistake(self.case.root, self.chosen, best, was_cut_off=least == -math.inf)
 
 
+class UnderOurSearch(ProgramCode):
+    """The evaluator of a file whose own search has a `bug`."""
+
+    bug: Bug
+
+
 def check_search(code: ProgramCode) -> None:
     """Raise InputError if its search has a bug, since a gain might then be only the bug's."""
     if bug := find_search_bug(code):
@@ -89,11 +97,11 @@ def with_sound_search(code: ProgramCode, is_measured: bool = True) -> ProgramCod
         code.notes.append(f"{WARNING}{_refusal(bug)}")
         return code
     code.close()
-    sound = ProgramCode(code.game, settled)
-    sound.notes += [
-        f"{WARNING}{bug} So {name} plays under plytune's search, and every figure is for that.",
-        *(f"{file.name}: {note}" for note in notes),
-    ]
+    sound = UnderOurSearch(code.game, settled)
+    remedy = f"Meanwhile {name} plays under plytune's search, and every figure is for that."
+    sound.bug = replace(bug, text=f"{bug.text} {remedy}")
+    sound.notes.append(f"{WARNING}{sound.bug}")
+    sound.notes += [f"{file.name}: {as_typed(note, original_of(lone.path))}" for note in notes]
     return sound
 
 

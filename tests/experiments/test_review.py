@@ -139,6 +139,14 @@ def test_a_tie_with_a_bound_is_shown_in_a_position_where_it_really_plays_so():
     assert f"it plays {own}," in bug.text and own != analysis.move
 
 
+def test_a_file_with_a_faulty_search_is_tuned_under_ours():
+    text = KONANE.format(score="return 2 * stones + mine - theirs", is_better="value >= low")
+    write_files(Path(), {"mine.py": text})
+    listed = plytune.tune("konane", program="mine.py", size=6, list_only=True)
+    assert "has a bug" in listed.notes[0] and "under plytune's search" in listed.notes[0]
+    assert "stones" in listed.values
+
+
 def test_the_term_with_the_wrong_sign_is_the_one_that_misleads():
     result = reviewed("return 0.01 * stones + 5 * theirs", moves=40)
     rows = result.rows
