@@ -65,12 +65,12 @@ class ProgramStart(Start):
             for each, own in zip(lessons, known, strict=True)
         ]
 
-    def own_weights(self, lesson: Lesson) -> list[float]:
+    def own_weights(self, lesson: Lesson, share: float = 1) -> list[float]:
         """In the evaluator's units, for what a lesson knows besides the evaluator."""
         [[own, *added]] = least_squares(lesson.labels, [slice(None)], lesson.known)
         terms = added @ lesson.known[1:]
         least = max(LEAST_OWN_SHARE * terms.std(), abs(terms).max() / self._room(lesson.known[0]))
-        scale = self._unit / (max(own, least) or 1)
+        scale = share * self._unit / (max(own, least) or 1)
         return [float(f"{scale * each:.{SIGNIFICANT_DIGITS}g}") for each in added]
 
     def imitation_with(self, engine: Engine, weights: Mapping[Term, float]) -> Weights:

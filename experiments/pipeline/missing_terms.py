@@ -11,7 +11,14 @@ from evolve.discovery.beam import screen
 from evolve.discovery.finds import distinct, most_alike
 from evolve.discovery.lesson import make_lesson
 from evolve.discovery.residual import Columns
-from evolve.discovery.writing.terms import Term, is_easily_read, plain_features, term_of
+from evolve.discovery.writing.terms import (
+    LONGEST_SENTENCE,
+    Term,
+    is_easily_read,
+    plain_features,
+    term_of,
+    with_own_subject,
+)
 from evolve.play.match import MatchResult, play_match
 from evolve.play.openings import Pool, RandomOpenings
 from evolve.seeds import derive_seed
@@ -27,7 +34,8 @@ LEAST_SHARE = 0.005  # of what is unexplained, that each term of a set must expl
 LEAST_LIKENESS = 0.7  # of a stand-in, for its games to choose
 ALIKE = 0.95  # the correlation at which a shape is no new term
 SWAPS, RIVALS, FINALISTS = 4, 16, 3
-GLANCE_GAMES, TRIAL_GAMES = 600, 2400
+GLANCE_GAMES, TRIAL_GAMES, LEAST_SCALE = 600, 2400, 1 / 16
+VAGUE_NAMES = ("mobility", "stability")  # which say less than a shape's own
 
 Terms = tuple[Term, ...]
 
@@ -62,6 +70,7 @@ class TermSearch:
         named = plain_features(self._game, self._features)
         self._columns: dict[Term, Columns] = {each: self._features[each.name] for each in named}
         self._screened = self._games = 0
+        self._scale = 1.0  # of the fitted weights, which games may find too bold
 
     def run(self, has_time_for_games: Callable[[], bool]) -> Search:
         self._screen()
@@ -85,15 +94,22 @@ class TermSearch:
             lesson = lesson.knowing([each.shape for each in best[:1]])
 
     def _consider(self, shape: Shape) -> None:
-        """A shape that is one of the game's own features takes that one's name."""
-        counts, library = self._lesson.counter.counts(shape), self._engine.library
+        """A shape that is one of the game's own features takes that one's name and words."""
+        count, library = self._lesson.counter.counts, self._engine.library
+        counts, own_form = count(shape), with_own_subject(shape)
+        if (count(own_form) == -counts).all():
+            shape, counts = own_form, -counts
         twin = most_alike(counts, self._columns, ALIKE)
         if twin or not counts.any():
             return
         taken = {*library.names, *library.groups, *(each.name for each in self._columns)}
         term = term_of(self._game, shape, taken)
-        names = (name for name, values in self._features.items() if (values == counts).all())
-        self._columns[replace(term, name=next(names, term.name))] = counts
+        same = (name for name, values in self._features.items() if (values == counts).all())
+        if name := next((each for each in same if each not in VAGUE_NAMES), None):
+            text = library.features[name].function.__doc__ or ""
+            is_apt = 0 < len(text) <= LONGEST_SENTENCE
+            term = Term(name, text if is_apt else term.description, shape)
+        self._columns[term] = counts
 
     def _best_sets(self, most: int) -> Iterator[Terms]:
         """By how well they fit the lesson. No set has a term that it could do without."""
@@ -122,37 +138,40 @@ class TermSearch:
         if new := [each for each in self._columns if each.name not in self._features]:
             context = with_plugin(context, plugin_of(context.engine, new))
 
-        def match(terms: Terms, games: int) -> MatchResult:
+        def player(terms: Terms, scale: float) -> Player:
+            weights = self._start.imitation_with(context.engine, self._weights(terms, scale))
+            return Player("stand-in", weights, limit=Limit(min(self._start.code.depth, 2)))
+
+        def match(terms: Terms, games: int, scale: float | None = None) -> MatchResult:
+            """Against the best so far."""
             openings = RandomOpenings(context.engine, Pool.TUNING, derive_seed(self._seed, games))
-            players = [self._stand_in(context, each) for each in (terms, best)]
+            players = player(terms, scale or self._scale), player(best, self._scale)
             result = play_match(context.arena, *players, openings, context.engine.scaled(games))
             self._games += result.games
             return result
 
-        def best_of(sets: Iterable[Terms], games: int) -> list[tuple[Terms, float]]:
+        def ranked(sets: Iterable[Terms], games: int) -> list[tuple[Terms, float]]:
             scores = {each: match(each, games).score for each in sets}
             return sorted(scores.items(), key=lambda each: -each[1])
 
+        while self._scale > LEAST_SCALE and match(best, TRIAL_GAMES, self._scale / 2).score > 0.5:
+            self._scale /= 2
         for _ in range(SWAPS):
-            rest = best[-(MOST_TERMS - 1) :] if len(best) == MOST_TERMS else best
+            rest = best[1:] if len(best) == MOST_TERMS else best
             others = [(*rest, each) for each in self._columns if each not in best]
             rivals = sorted(others, key=self._unexplained)[:RIVALS]
-            leaders = (terms for terms, _ in best_of(rivals, GLANCE_GAMES))
+            leaders = (terms for terms, _ in ranked(rivals, GLANCE_GAMES))
             finalists = [*islice(filter(self._can_write, leaders), FINALISTS)]
-            winners = [terms for terms, score in best_of(finalists, TRIAL_GAMES) if score > 0.5]
+            winners = [terms for terms, score in ranked(finalists, TRIAL_GAMES) if score > 0.5]
             best = winners[0] if winners else (*best[1:], best[0])
         for term in best:
             rest = tuple(each for each in best if each != term)
             best = rest if rest and 1 - match(rest, TRIAL_GAMES).los < LEAST_LOS else best
         return best
 
-    def _stand_in(self, context: Context, terms: Terms) -> Player:
-        weights = self._start.imitation_with(context.engine, self._weights(terms))
-        return Player("stand-in", weights, limit=Limit(min(self._start.code.depth, 2)))
-
-    def _weights(self, terms: Terms) -> dict[Term, float]:
+    def _weights(self, terms: Terms, scale: float) -> dict[Term, float]:
         lesson = self._lesson.with_columns([self._columns[each] for each in terms])
-        return dict(zip(terms, self._start.own_weights(lesson), strict=True))
+        return dict(zip(terms, self._start.own_weights(lesson, scale), strict=True))
 
     def _proposal(self, terms: Terms) -> Proposal:
-        return Proposal([*terms], [*self._weights(terms).values()])
+        return Proposal([*terms], [*self._weights(terms, self._scale).values()])

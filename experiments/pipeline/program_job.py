@@ -35,7 +35,7 @@ RECORD_FILE = "improvement.json"
 # Each stage's share of the time that is left when it begins.
 TUNE_SHARE, SCORING_SHARE, RACE_SHARE = 0.35, 0.08, 0.35
 STAND_IN_SECONDS = 80  # must be left, for stand-ins to be compiled and to play
-FEWEST_POSITIONS, MOST_GAMES = 800, 2000
+FEWEST_POSITIONS, MOST_GAMES, SPARE = 800, 2000, 1.3
 SUPPORTED, SETTLED = 0.9, 0.995  # likelihoods of superiority: to keep terms, and to end their race
 
 
@@ -62,6 +62,7 @@ class Improvement:
     review: Review
     evaluator: str | None
     code: list[str]  # the evaluator's lines, as it came
+    notes: list[str]
     constants: list[dict[str, object]] = field(default_factory=list)  # as in a ProgramResult
     tuning: MatchResult | None = None  # the best constants found, against the first ones
     is_tuned: bool = False
@@ -70,8 +71,8 @@ class Improvement:
     races: list[Race] = field(default_factory=list)
     slowdown: float | None = None  # of a move, if it has a search of its own and gained terms
     validation: MatchResult | None = None
+    undone: MatchResult | None = None  # the last games, if the changes were not ahead in them
     diff: str = ""
-    notes: list[str] = field(default_factory=list)
 
     @property
     def changed(self) -> list[dict[str, object]]:
@@ -79,7 +80,7 @@ class Improvement:
 
     @property
     def added(self) -> list[WrittenTerm]:
-        return next((each.terms for each in self.races if each.is_kept), [])
+        return next((each.terms for each in self.races if each.is_kept and not self.undone), [])
 
     @property
     def cost(self) -> str:
@@ -99,7 +100,7 @@ def improve_program(
     context: Context, code: ProgramCode, copy: ImprovedCopy, plan: Plan, name: str | None
 ) -> Iterator[tuple[Run, Outcome]]:
     """Play the stages. The run stays open, and so can resume, until the caller has written up."""
-    settings = {"program": code.player.name, "checksum": code.player.fingerprint()}
+    settings = {"program": code.player.name, "checksum": copy.as_it_came.fingerprint()}
     budget = {"minutes": plan.minutes} if plan.minutes else {"games": plan.games}
     if plan.minutes:
         context.progress.say(f"This will take about {describe_length(60 * plan.minutes)}.")
@@ -112,6 +113,7 @@ class _Stages:
     def __init__(self, context: Context, run: Run, code: ProgramCode, plan: Plan) -> None:
         self.context, self.run, self.code, self.plan = context, run, code, plan
         self.clock = Clock(run, plan.minutes, plan.started)
+        self._last: MatchResult | None = None  # the latest match, for its pace
 
     def play(self, copy: ImprovedCopy) -> Outcome:
         run, code = self.run, self.code
@@ -121,17 +123,16 @@ class _Stages:
             program = None
             use_copy(run, code)  # as a tune does
         self._begin("Reviewing it.")
-        review = run.remember("review", Review, self._review)
+        review = run.remember("review", Review, lambda: self._review(copy.as_it_came))
         evaluator = code.evaluator.name if code.evaluator else None
-        self.done = done = Improvement(review, evaluator, _evaluator_lines(code))
+        self.done = done = Improvement(review, evaluator, _evaluator_lines(code), [*code.notes])
         player = self._with_terms(self._tuned(program) if program else code.player)
 
-        self._begin("Playing it against the program as it came.")
-        is_changed = done.is_tuned or done.added
-        player = replace(player, name="The improved program")
-        games = (self.plan.games or MOST_GAMES) if is_changed else 2
-        done.validation = self._match("validation", player, code.player, Pool.EVIDENCE, games, 1)
-        done.notes += done.validation.notes * bool(is_changed)
+        if done.is_tuned or done.added:
+            player = self._validated(player)
+        if not done.validation:
+            done.validation = self._match("unchanged", player, player, Pool.EVIDENCE, games=2)
+        done.notes = [*dict.fromkeys([*done.notes, *[done.cost] * bool(done.added)])]
         done.diff = copy.diff(player).decode(errors="replace")
         copy.keep(run, player)
         keep_player(run, player)
@@ -141,11 +142,11 @@ class _Stages:
         run.keep_json(RECORD_FILE, done)
         return Outcome(done, player, done.validation)
 
-    def _review(self) -> Review:
+    def _review(self, player: HostedProgram) -> Review:
         context, moves = self.context, None if self.plan.minutes else self.plan.games
         return review_player(
             context.arena,
-            self.code.player,
+            player,
             moves=moves,
             seed=self.plan.seed,
             progress=context.progress,
@@ -167,6 +168,7 @@ class _Stages:
             {str(k): v for k, v in r.items()} for r in result.parameters.to_dict("records")
         ]
         done.tuning, done.is_tuned = result.validation, result.is_better
+        self._last = result.validation
         done.notes += [*program.notes, *tuning.arena.notes]
         return (
             program.at(result.values, self.code.player.name) if done.is_tuned else self.code.player
@@ -195,13 +197,12 @@ class _Stages:
                     for term, weight in weights.items()
                 ]
                 self._begin(f"Trying it with {', '.join(each.name for each in terms)}.")
-                player, games = start.player_with(weights), self.plan.games or MOST_GAMES
-                match = self._match(f"race-terms-{number}", player, tuned, Pool.TUNING, games)
+                player = replace(start.player_with(weights), name="With the terms")
+                match = self._match(f"race-terms-{number}", player, tuned, Pool.TUNING)
                 verdict = match.judge(lambda rating: "kept" if rating.los >= SUPPORTED else "not")
                 done.races.append(Race(terms, match, verdict == "kept"))
                 if verdict == "kept":
                     done.slowdown = self._slowdown(player)
-                    done.notes.append(done.cost)
                     return player
         except NotWritable as reason:
             done.why_no_terms = str(reason)
@@ -218,6 +219,23 @@ class _Stages:
         return search.run(
             lambda: self.clock.left > STAND_IN_SECONDS and not context.engine.is_interpreted
         )
+
+    def _validated(self, player: HostedProgram) -> HostedProgram:
+        """Or else the program as it came, if these last games contradict the races."""
+        self._begin("Playing it against the program as it came.")
+        done, original = self.done, self.code.player
+        player = replace(player, name="The new program")
+        match = self._match("validation", player, original, Pool.EVIDENCE)
+        done.notes += match.notes
+        if match.score > 0.5:
+            done.validation = match
+            return player
+        done.undone = match
+        done.constants = [row | {"value": row["start"]} for row in done.constants]
+        done.notes.append(
+            f"The changes won their races, but then stood at {match}, so none is kept."
+        )
+        return original
 
     def _slowdown(self, player: HostedProgram) -> float | None:
         code = self.code
@@ -241,30 +259,38 @@ class _Stages:
         player: HostedProgram,
         other: HostedProgram,
         pool: Pool,
-        games: int,
-        share: float = RACE_SHARE,
+        games: int | None = None,
     ) -> MatchResult:
         """It ends when its share of the time is up. A race also ends once it is clear."""
 
         def play() -> MatchResult:
-            began, left = self.clock.spent, self.clock.left - CLOSING_SECONDS
+            is_race, began = pool is Pool.TUNING, self.clock.spent
+            seconds = (self.clock.left - CLOSING_SECONDS) * (RACE_SHARE if is_race else 1)
 
             def until(so_far: MatchResult) -> bool:
                 is_clear = so_far.identical or not 1 - SETTLED < so_far.los < SETTLED
-                is_late = self.clock.spent - began > share * left
-                return so_far.games >= FEWEST_GAMES and (is_late or (is_clear and share < 1))
+                is_late = self.clock.spent - began > seconds
+                return so_far.games >= FEWEST_GAMES and (is_late or (is_clear and is_race))
 
             engine, progress = self.context.engine, self.context.progress
             openings = RandomOpenings(engine, pool, derive_seed(self.plan.seed, step))
             arena = RefereedArena.beside(self.context.arena)
+            count = games or self.plan.games or self._games_in(seconds)
             match = play_match(
-                arena, player, other, openings, games, progress=progress, until=until
+                arena, player, other, openings, count, progress=progress, until=until
             )
             if match.forfeits == match.games and pool is Pool.EVIDENCE:
                 raise InputError(f"No game could be finished. {' '.join(arena.notes)}")
             return replace(match, notes=[*match.notes, *arena.notes])
 
-        return self.run.remember(step, MatchResult, play)
+        self._last = self.run.remember(step, MatchResult, play)
+        return self._last
+
+    def _games_in(self, seconds: float) -> int:
+        """Rather more than would fit, since the clock ends the match."""
+        last = self._last
+        fitting = SPARE * seconds * last.games / last.seconds if last else MOST_GAMES
+        return int(min(max(fitting, FEWEST_GAMES), MOST_GAMES))
 
     def _begin(self, stage: str) -> None:
         self.clock.note(0)

@@ -16,10 +16,14 @@ NO_LINE_END = b"\n\\ No newline at end of file\n"
 
 
 class ImprovedCopy:
-    """Make it before a run moves the code. Files go by their paths in the project."""
+    """Make it before a run moves the code. Files go by their paths in the project.
 
-    def __init__(self, code: ProgramCode) -> None:
-        program = ProgramFiles.of(code.player.path)
+    `as_it_came` is the whole program, if `code` is only its evaluator.
+    """
+
+    def __init__(self, code: ProgramCode, as_it_came: HostedProgram | None = None) -> None:
+        self.as_it_came = as_it_came or code.player
+        program = ProgramFiles.of(self.as_it_came.path)
         root, self._user_files = program.root, UserFiles(code.sources, code.player.path)
         names = {
             file: file.relative_to(root).with_name(original_of(file).name).as_posix()

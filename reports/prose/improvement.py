@@ -9,12 +9,12 @@ from evolve.play.match import MatchResult
 from experiments.pipeline.program_job import RECORD_FILE, Improvement, Race
 from features.champions import champion_files
 from reports.boards import diagrams
+from reports.claims import warning
 from reports.commands import command
 from reports.document import (
     Aside,
     Block,
     Commands,
-    Detail,
     Figure,
     Listing,
     Paragraph,
@@ -30,9 +30,11 @@ MOST_LISTED, MOST_MISTAKES, MOST_CODE_LINES = 12, 2, 40
 def sections(run: Logged) -> list[Section]:
     done = TypeAdapter(Improvement).validate_python(run.read_json(RECORD_FILE))
     diff = Commands(done.diff.expandtabs(4).splitlines(), is_verbatim=True)
+    mistakes = [*_mistakes(run, done)]
     return [
         Section("Summary", _summary(run, done)),
         Section("What the program had", *_as_it_came(run, done)),
+        *([Section("Its worst moves", *mistakes, in_text=False)] if mistakes else []),
         Section("What was tried", _tuning(done), *_terms(run, done)),
         *([Section("What was kept", *_kept(done))] if done.diff else []),
         *([Section("The changes", diff, in_text=False)] if done.diff else []),
@@ -49,12 +51,15 @@ def reproduction(run: Logged) -> list[Paragraph | Commands]:
 def _summary(run: Logged, done: Improvement) -> Paragraph:
     opening = f"The program {brief(run.params['program'])} plays {game_name(run.game)}."
     if not (done.diff and (match := done.validation)):
-        return Paragraph(opening, "Games supported no change, so it stays as it was.")
+        return Paragraph(
+            *map(warning, done.notes), opening, "Games supported no change, so it stays as it was."
+        )
     changes = [
         f"new values for {count(len(done.changed), 'weight')}" if done.changed else "",
         count(len(done.added), "new term") if done.added else "",
     ]
     return Paragraph(
+        *map(warning, done.notes),
         opening,
         f"Its evaluator was given {join(filter(None, changes))}.",
         f"It now stands at {elo(match)} against the program as it came{elo(match).caveat}.",
@@ -86,12 +91,14 @@ def _as_it_came(run: Logged, done: Improvement) -> Iterator[Block]:
         if bug.positions:
             draw = partial(diagrams, run.game, bug.positions, bug.captions)
             yield Figure(f"bug-{number}", "The smallest position found that shows it.", draw)
-    for number, mistake in enumerate(review.mistakes[:MOST_MISTAKES], start=1):
-        which = "Its worst move" if number == 1 else "Another bad move"
-        yield Paragraph(Detail(f"{which} was in the position {mistake.position}. {mistake.text}"))
+
+
+def _mistakes(run: Logged, done: Improvement) -> Iterator[Block]:
+    for number, mistake in enumerate(done.review.mistakes[:MOST_MISTAKES], start=1):
+        yield Paragraph(mistake.text)
         moves = mistake.played, mistake.better
         draw = partial(diagrams, run.game, [mistake.position], [""], moves)
-        yield Figure(f"mistake-{number}", f"It played {moves[0]}, and {moves[1]} is better.", draw)
+        yield Figure(f"mistake-{number}", f"The position {mistake.position}", draw)
 
 
 def _tuning(done: Improvement) -> Paragraph | None:
@@ -102,28 +109,32 @@ def _tuning(done: Improvement) -> Paragraph | None:
     return Paragraph(
         "Its weights were tuned first.",
         f"The best values found played the old ones: {_tally(match)}.",
-        "They were kept." if done.is_tuned else "That is no clear gain, so the old ones stayed.",
+        "On that and an earlier match, they were kept."
+        if done.is_tuned
+        else "That is no clear gain, so the old ones stayed.",
     )
 
 
 def _terms(run: Logged, done: Improvement) -> Iterator[Block]:
     if search := done.search:
         labels = "the champion's scores for" if champion_files(run.game) else "the outcomes of"
-        names = [each.name for each in search.short_list]
         yield Paragraph(
             f"Then {search.shapes:,} tests were made of small shapes on the board, each by how "
             f"much it explained of {labels} {search.positions:,} positions, beyond what the "
-            "evaluator saw already.",
-            f"That left a short list of {count(len(names), 'term')}.",
-            Detail(f"Among them were {join(names[:6])}.") if names[6:] else None,
+            "evaluator saw already."
+            if search.shapes
+            else None,
+            f"The short list had {count(len(search.short_list), 'term')}.",
             "Every set of up to three was weighed against the evaluator by least squares.",
-            f"The best sets played {search.stand_in_games:,} quick games, in a compiled imitation "
-            "of the evaluator, and the winner was written into the program."
+            f"The best set then had to defend each of its places, in {search.stand_in_games:,} "
+            "quick games of a compiled imitation of the evaluator."
             if search.stand_in_games
             else None,
             None if search.proposals else "None explained enough to be tried in games.",
         )
     yield from map(_race, done.races)
+    if match := done.undone:
+        yield Paragraph(f"The last games then went {_tally(match)}, so every change was undone.")
     if done.why_no_terms:
         yield Paragraph(f"No term could be written into the program: {done.why_no_terms}.")
 
@@ -131,7 +142,7 @@ def _terms(run: Logged, done: Improvement) -> Iterator[Block]:
 def _race(race: Race) -> Paragraph:
     names = [each.name for each in race.terms]
     return Paragraph(
-        f"With {join(names)}, the program played itself without: {_tally(race.match)}.",
+        f"With {join(names)} written in, the program played its old self: {_tally(race.match)}.",
         "That was a clear gain." if race.is_kept else "That is no clear gain, so it was undone.",
     )
 

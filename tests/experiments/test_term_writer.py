@@ -214,7 +214,7 @@ def test_a_shape_points_the_right_way_on_a_board_that_is_upside_down():
     term = term_of(game, shape("own", ((-1, 0), "enemy")), ())
     assert (term.name, term.description) == (
         "own_below_enemy",
-        "Own stones with an enemy stone one up.",
+        "Own stones with an enemy stone just above.",
     )
     written = TermWriter(code, own_library(game.name)).player_with({term: -4})
     position = game.start()

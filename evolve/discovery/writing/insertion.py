@@ -12,6 +12,7 @@ from evolve.discovery.writing.style import margin
 from evolve.players.constants.source import Source
 
 KEYWORD = "return"
+COMMENT = "# Further terms: this side's count of each, less the opponent's."
 # What `extra + ` may be put in front of.
 SUMS = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.USub, ast.UAdd)
 OPERANDS = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant)
@@ -103,6 +104,7 @@ class EvaluatorText:
         self, total: str, addends: Sequence[Addend], indent: str, translation: Translation
     ) -> Iterator[str]:
         style = translation.dialect.style
+        yield COMMENT
         for each in addends:
             start = f"{total} {'-' if each.weight < 0 else '+'}= "
             start += f"{abs(each.weight):.12g} * ("

@@ -83,6 +83,16 @@ def is_easily_read(game: Game, planes: Planes, shape: Shape) -> bool:
     )
 
 
+def with_own_subject(shape: Shape) -> Shape:
+    """The shape with the sides exchanged, if its subject is the enemy's."""
+    if not any(test.plane.startswith("enemy") for test in shape.cells[SUBJECT] if test.holds):
+        return shape
+    other = {"own": "enemy", "enemy": "own"}
+    planes = (re.sub("^(own|enemy)", lambda side: other[side[0]], t.plane) for t in shape.tests)
+    tests = (test._replace(plane=plane) for test, plane in zip(shape.tests, planes, strict=True))
+    return Shape(tuple(tests), shape.counts_each)
+
+
 def term_of(game: Game, shape: Shape, taken: Container[str]) -> Term:
     """It is named as a person would name its function."""
     planes = planes_of(game)
@@ -140,11 +150,13 @@ def _sentence(shape: Shape, planes: Planes) -> str:
         text = f"{found[1]} {'diagonally ' * bool(found[3])}between {found[2]} and {found[4]}"
         text = text.replace("a square off the board", "the edge")
         return f"{text}{', once for each' * shape.counts_each}."
-    if rising_side(planes) is None:
-        text = text.replace(" ahead", " up").replace(" behind", " down")
     if len(shape.cells) > 2:
         return text
-    return re.sub(MIRROR_IMAGES, lambda found: "across" + ", once for each" * bool(found[1]), text)
+    text = re.sub(MIRROR_IMAGES, lambda found: "across" + ", once for each" * bool(found[1]), text)
+    text = re.sub(r"one (ahead|behind) and one across", r"diagonally \1", text)
+    text = re.sub(r"one (ahead|behind)(?! and)", r"just \1", text).replace("one across", "beside")
+    upright = text.replace(" ahead", " above").replace(" behind", " below")
+    return upright if rising_side(planes) is None else text
 
 
 def _counting(game: Game, shape: Shape, dialect: Dialect) -> list[str]:
@@ -183,11 +195,15 @@ def _counting(game: Game, shape: Shape, dialect: Dialect) -> list[str]:
         f"{'not ' * wording.is_off_board(cells[at])}in {names[at]}"
         for step, at in zip(steps, others, strict=True)
     ]
+    if _is_between(shape, planes):
+        ways, steps = [way[:2] for way in ways], ["dr, dc"]
+        tests = [re.sub(r"\+ (d[rc])2", r"- \1", each) for each in tests]
+        tests = [re.sub(r"(d[rc])1", r"\1", each) for each in tests]
     listed = [
         ", ".join(map(str, ways[first : first + WAYS_A_LINE]))
         for first in range(0, len(ways), WAYS_A_LINE)
     ]
-    is_short = len(listed) == len(others) == 1
+    is_short = len(listed) == len(steps) == 1
     return [
         *lines,
         *["forward = get_forward(side)"] * is_by_side,
