@@ -110,6 +110,10 @@ def test_it_finds_what_a_students_evaluator_is_missing(small_search):
     result = plytune.discover("othello", program="mine.py", **SMALL)
     assert result.validation.elo_low > 100
     assert (result.validation.opponent, result.depth) == ("mine.py", 1)
+    assert all(
+        f"def count_{n.removesuffix('_count')}(" in result.program.read_text()
+        for n in result.rows["name"]
+    )
 
 
 @pytest.mark.thorough
