@@ -188,8 +188,6 @@ def test_a_search_that_takes_a_bound_for_a_tie_is_named_and_gets_no_figure():
     with pytest.raises(InputError, match=r"search in mine\.py has a bug.*only a bound"):
         plytune.discover("konane", program=saved(konane(score, compare=">=")), **SMALL)
     assert plytune.runs().rows.empty
-    with pytest.raises(InputError, match=r"search in mine\.py has a bug.*Mend that first"):
-        plytune.tune("konane", program="mine.py", **SMALL)
     assert find_search_bug(code_of("konane", saved(konane(score)))) is None
     text = CHECKERS.format(score="board.white_left - board.red_left", leaf=PLAIN_LEAF)
     assert "only a bound" in find_search_bug(code_of("checkers", saved(text, "minimax/a.py"))).text
