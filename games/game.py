@@ -27,7 +27,7 @@ class Game(ABC):
     has_cells = True
     may_compile = True  # if not, its rules and the search run as plain Python
     default_depth = 4  # less where a game has many moves
-    learning_depth = 2  # of the games that `fit` learns from
+    learning_depth = 2  # of the games that fits and studies play
     slowdown = 1  # how many times fewer games are played by default, if they are dear
     most_moves = 256  # in any one position, and no more than MAX_MOVES
     usual_plies = 100  # that a game of random moves lasts, or more

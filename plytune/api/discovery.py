@@ -21,7 +21,7 @@ from plytune.api.common.players import resolver_for
 from plytune.api.common.plugins import read_plugins
 from plytune.api.common.signatures import takes
 from plytune.api.programs import refuse_with_program
-from plytune.api.studies import tune_config
+from plytune.api.studies import program_depth, tune_config
 from plytune.options.studies import (
     DISCOVERY_GAMES,
     FILE_DISCOVERY_GAMES,
@@ -69,7 +69,7 @@ def _start(context: Context, resolver: Resolver, options: DiscoverOptions) -> St
         refuse_with_program(features=options.features != "core")
         player = resolver.resolve(options.program, engine, Ability.SOURCE)
         assert isinstance(player, HostedProgram)
-        code = ProgramCode(engine.game, player.with_default(Limit(options.depth)))
+        code = ProgramCode(engine.game, player.with_default(Limit(program_depth(options))))
         code.check_plays()
         check_search(code)
         try:

@@ -31,6 +31,7 @@ from plytune.options.studies import (
     SelectOptions,
     StudyOptions,
 )
+from plytune.options.tuning import PROGRAM_DEPTH
 from plytune_base.errors import InputError, unknown
 from reports.export.timing import exported_searches
 from search.engine import Engine
@@ -98,12 +99,20 @@ def tune_config(engine: Engine, features: str | Sequence[str], options: StudyOpt
     return TuneConfig(
         chosen,
         options.phases,
-        options.depth,
+        _depth(engine, options),
         budget,
         options.sampler,
         options.seed,
         slowdown=engine.slowdown,
     )
+
+
+def _depth(engine: Engine, options: StudyOptions) -> int:
+    return engine.game.learning_depth if options.depth is None else options.depth
+
+
+def program_depth(options: StudyOptions) -> int:
+    return PROGRAM_DEPTH if options.depth is None else options.depth
 
 
 def _terms(options: JudgedStudyOptions) -> Terms:
@@ -124,7 +133,7 @@ def _ablate_player(options: AblateOptions, spec: PlayerSpec) -> ExperimentResult
     with open_context(options) as context:
         player = resolver.resolve(spec, context.engine, Ability.WEIGHTS)
         games = options.games or context.engine.scaled(PLAYER_ABLATION_GAMES)
-        conditions = (options.depth, games, options.seed, options.name)
+        conditions = (_depth(context.engine, options), games, options.seed, options.name)
         result = ablation.ablate_player(context, player, *conditions, _terms(options))
     return replace(result, notes=[*resolver.notes, *result.notes])
 
@@ -142,7 +151,7 @@ def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:
     resolver = resolver_for(options)
     with open_context(options, resolver.game_for(spec)) as context:
         player = resolver.resolve(spec, context.engine, Ability.SOURCE)
-        program = open_program(context, player, options.depth)
+        program = open_program(context, player, program_depth(options))
         assert isinstance(program, CourseProgram)
         games = options.games or FILE_ABLATION_GAMES
         result = ablate_program(context, program, games, options.seed, options.name)

@@ -25,7 +25,7 @@ class StudyOptions(RunOptions):
     """How each feature set is tuned."""
 
     phases: int = 1
-    depth: int = 2
+    depth: Annotated[int | None, "By default 2, or 1 for weights in chess."] = None
     games: Annotated[int | None, f"The budget of each tune; by default {STUDY_GAMES:,}."] = None
     sampler: SamplerSpec = "cmaes"
 
