@@ -9,7 +9,6 @@ from evolve.play.match import MatchResult
 from experiments.pipeline.program_job import RECORD_FILE, Improvement, Race
 from features.champions import champion_files
 from reports.boards import diagrams
-from reports.claims import warning
 from reports.commands import command
 from reports.document import (
     Aside,
@@ -49,7 +48,9 @@ def reproduction(run: Logged) -> list[Paragraph | Commands]:
 
 
 def _summary(run: Logged, done: Improvement) -> Paragraph:
-    opening = f"The program {brief(run.params['program'])} plays {game_name(run.game)}."
+    opening = [f"The program {brief(run.params['program'])} plays {game_name(run.game)}."]
+    if any(bug.kind == "search" for bug in done.review.bugs):
+        opening.append("Its search has a bug, so its evaluator played under plytune's search.")
     if not (done.diff and (match := done.validation)):
         return Paragraph(
             *map(warning, done.notes), opening, "Games supported no change, so it stays as it was."
@@ -59,8 +60,7 @@ def _summary(run: Logged, done: Improvement) -> Paragraph:
         count(len(done.added), "new term") if done.added else "",
     ]
     return Paragraph(
-        *map(warning, done.notes),
-        opening,
+        *opening,
         f"Its evaluator was given {join(filter(None, changes))}.",
         f"It now stands at {elo(match)} against the program as it came{elo(match).caveat}.",
         f"That is over {match.games:,} games at depth {run.params['depth']}, from openings that "
@@ -84,7 +84,7 @@ def _as_it_came(run: Logged, done: Improvement) -> Iterator[Block]:
     found = count(len(review.bugs), "bug") if review.bugs else "no plain bug"
     yield Paragraph(
         f"A review found {found}. In it, {review.teacher} judged {count(review.judged, 'move')}.",
-        "The changes below were not made to mend bugs." if review.bugs else None,
+        "The changes below were not made to mend bugs." if review.bugs and done.diff else None,
     )
     for number, bug in enumerate(review.bugs, start=1):
         yield Paragraph(bug.text)

@@ -64,7 +64,7 @@ def pipeline(
 
 def _describe_improvement(result: "plytune.ImprovementResult") -> None:
     match, diff = result.validation, result.diff.read_bytes().decode(errors="replace")
-    for bug in result.review.bugs:
+    for bug in (each for each in result.review.bugs if each.kind != "search"):  # that is a warning
         print(textwrap.fill(f"The review found a bug. {bug.text}", TABLE_WIDTH), end="\n\n")
     if diff:
         print(*diff.splitlines(), sep="\n")
