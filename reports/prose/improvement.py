@@ -53,9 +53,7 @@ def _summary(run: Logged, done: Improvement) -> Paragraph:
     if any(bug.kind == "search" for bug in done.review.bugs):
         opening.append("Its search has a bug, so its evaluator played under plytune's search.")
     if not (done.diff and (match := done.validation)):
-        return Paragraph(
-            *map(warning, done.notes), opening, "Games supported no change, so it stays as it was."
-        )
+        return Paragraph(*opening, "Games supported no change, so it stays as it was.")
     changes = [
         f"new values for {count(len(done.changed), 'weight')}" if done.changed else "",
         count(len(done.added), "new term") if done.added else "",
