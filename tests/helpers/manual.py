@@ -1,10 +1,10 @@
 """Reads the manual's examples and links from its Markdown, and follows a page as a reader would.
 
-An `sh` block holds a command on each line. In a `console` block the commands begin with `$ `, and
-the rest is their output, which is not compared because budgets are cut here. A `python` block is
-run, or saved if its first line is a comment that names a file. `# not run in CI: REASON` excuses
-its own line or, on a line by itself, the rest of the block. As a script, it follows the given
-pages in the current folder.
+An `sh` block holds a command on each line, which a backslash continues. In a `console` block the
+commands begin with `$ `, and the rest is their output, which is not compared because budgets are
+cut here. A `python` block is run, or saved if its first line is a comment that names a file.
+`# not run in CI: REASON` excuses its own line or, on a line by itself, the rest of the block. As a
+script, it follows the given pages in the current folder.
 """
 
 import inspect
@@ -66,8 +66,8 @@ def examples_in(page):
             is_excused = bool(EXCUSE.match(block.content))
             yield Example(block.info, block.content, f"{page.name}:{start}", is_excused)
             continue
-        excuses_rest = False
-        for number, line in enumerate(block.content.splitlines(), start + 1):
+        excuses_rest, lines = False, block.content.replace("\\\n", "").splitlines()
+        for number, line in enumerate(lines, start + 1):
             if block.info == "console" and not line.startswith("$ "):
                 continue
             line = line.removeprefix("$ ")
