@@ -17,6 +17,7 @@ class Chess(Game):
         forward=((-1, 0), (1, 0)),
     )
     may_compile = False
+    rules_version = 2  # a plugin's game of the same name has 1
     full_length = 62  # see `rules.progress`
     default_depth = 2
     learning_depth = 1
