@@ -67,12 +67,6 @@ class _Search:
         return _Mistake(self.case.root, self.chosen, best, was_cut_off=least == -math.inf)
 
 
-class UnderOurSearch(ProgramCode):
-    """The evaluator of a file whose own search has a `bug`."""
-
-    bug: Bug
-
-
 def check_search(code: ProgramCode) -> None:
     """Raise InputError if its search has a bug, since a gain might then be only the bug's."""
     if bug := find_search_bug(code):
@@ -97,10 +91,9 @@ def with_sound_search(code: ProgramCode, is_measured: bool = True) -> ProgramCod
         code.notes.append(f"{WARNING}{_refusal(bug)}")
         return code
     code.close()
-    sound = UnderOurSearch(code.game, settled)
+    sound = ProgramCode(code.game, settled)
     remedy = f"Meanwhile {name} plays under plytune's search, and every figure is for that."
-    sound.bug = replace(bug, text=f"{bug.text} {remedy}")
-    sound.notes.append(f"{WARNING}{sound.bug}")
+    sound.notes.append(f"{WARNING}{replace(bug, text=f'{bug.text} {remedy}')}")
     sound.notes += [f"{file.name}: {as_typed(note, original_of(lone.path))}" for note in notes]
     return sound
 

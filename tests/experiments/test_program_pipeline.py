@@ -1,6 +1,7 @@
 """`pipeline --program`, from the user's file to the copy, its diff and its write-up."""
 
 import ast
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,7 +9,9 @@ from pathlib import Path
 import pytest
 
 import plytune
+from evolve.play.match import play_match
 from experiments.pipeline import missing_terms, program_job
+from experiments.runs.workspace import Workspace
 from plytune import InputError
 
 pytestmark = pytest.mark.usefixtures("workspace", "small_budgets")
@@ -69,6 +72,14 @@ def test_a_python_2_file_comes_back_with_terms_and_a_diff_that_applies(project, 
     monkeypatch.setattr(program_job, "play_match", None)  # all of its games are remembered
     again = plytune.pipeline("konane", program=project, games=40, name="mine", **SMALL)
     assert (again.validation, again.player.read_text()) == (result.validation, text)
+
+    monkeypatch.setattr(program_job, "play_match", play_match)
+    step = Workspace(None).run_folder("mine") / "steps" / "validation.json"
+    step.write_text(json.dumps(json.loads(step.read_text()) | {"score": 0.45}))
+    undone = plytune.pipeline("konane", program=project, games=40, name="mine", **SMALL)
+    assert (undone.player.read_text(), undone.diff.read_text()) == (PYTHON_2, "")
+    assert undone.terms.empty and undone.validation.identical
+    assert "every change was undone" in Path("mine-improved/report.md").read_text("utf-8")
 
 
 def test_the_copy_never_replaces_the_program(project):

@@ -25,7 +25,7 @@ class Recognition:
 
     def __init__(self, game: Game, sight: Sight) -> None:
         if not (found := find_pits(sight) if game.geometry.counts else find_board(game, sight)):
-            raise NotWritable("it does not keep its board as rows and columns")
+            raise NotWritable("its board could not be read as rows and columns of pieces")
         self._game, self._sight, self._found, self.board = game, sight, found, found.argument
         seen = [*zip(found.sides, sight.sightings, strict=True)]
         self._own_pieces = [sides[each.side] for sides, each in seen]
