@@ -17,6 +17,7 @@ ROUNDS = 4  # of reweighting the positions and the ridge
 LEAST_DOUBT, MOST_DOUBT = 0.25, 3.0  # how far off the start may be, in sizes of each constant
 LEAST_RIDGE = 1e-9  # beside the data
 LEAST_OLD_SHARE = 0.15  # bounds how far scores may grow, since the file's win score will not
+SCALABLE = 0.999  # of the score's variance, which its constants scale if every term has one
 MOST_RESCALING = 2.0  # of the spread of scores, for the sake of leaving one constant as it is
 MOST_RIDGE_SHARE = 0.45  # in a constant's value. It is a half for two that always act together
 SURPRISE = 3.0  # times the usual error. A position that is so far off counts half
@@ -50,13 +51,13 @@ def estimate(
     columns = np.column_stack([sides, 1 - sides, scores, slopes * (sizes * is_seen)])
     penalty = np.linalg.inv(np.where(np.outer(is_seen, is_seen), alike, apart))
     ridge = _Ridge(lesson.gaps(columns, level), lesson.gaps(lesson.scores, level), lesson, penalty)
-    is_scalable = ridge.is_scalable()
+    is_scalable = ridge.scaling_parts(np.arange(len(start)))[1] > SCALABLE
     free, anchor = ridge.fixable(), None
     least, most = LEAST_OLD_SHARE * ridge.even_scale, np.inf
     if is_scalable:  # only ratios matter, so the constant with the middle change stays
         solution, _ = ridge.solve(free, least, most)
         values = start + sizes * solution[SCALE + 1 :] / solution[SCALE]
-        anchor = _anchor(values, start, ridge.lengths[SCALE + 1 :] / sizes, free)
+        anchor = _anchor(values, start, ridge.scaling_parts(free)[0], free)
         least, most = ridge.even_scale / MOST_RESCALING, ridge.even_scale * MOST_RESCALING
     solution, covariance = ridge.solve(free[free != anchor], least, most)
     if is_scalable and (anchor is None or solution[SCALE] in (least, most)):
@@ -80,15 +81,13 @@ def _sizes(start: FloatArray, scores: FloatArray, slopes: FloatArray) -> FloatAr
     return np.array(np.maximum(abs(start), fair_share / np.where(counts, usual_slopes, 1)))
 
 
-def _anchor(
-    values: FloatArray, start: FloatArray, lengths: FloatArray, free: IntArray
-) -> int | None:
+def _anchor(values: FloatArray, start: FloatArray, parts: FloatArray, free: IntArray) -> int | None:
     """The median of the constants by how much they grow, each weighed by its part in the score."""
     if not len(kept := free[values[free] * start[free] > 0]):
         return None
     order = kept[np.argsort(values[kept] / start[kept])]
-    parts = np.cumsum(abs(start * lengths)[order])
-    return int(order[np.searchsorted(parts, parts[-1] / 2)])
+    totals = np.cumsum(parts[order])
+    return int(order[np.searchsorted(totals, totals[-1] / 2)])
 
 
 class _Ridge:
@@ -109,7 +108,6 @@ class _Ridge:
             weights, targets = _reweighted(labels, fitted, lesson.is_of_results, number)
             weighted = columns * np.sqrt(weights)[:, None]
             self._gram, self._moments = weighted.T @ weighted, (weights * targets) @ columns
-            self.lengths = np.sqrt(self._gram.diagonal())
             if not number:
                 self._noise = float(np.mean(weights * targets**2))
             self._ridge = self._ridge_for(doubt)
@@ -127,12 +125,13 @@ class _Ridge:
             usual_step = np.sqrt(solution @ self._penalty @ solution / max(used - SCALE - 1, 1))
             doubt = min(max(usual_step / self.even_scale, LEAST_DOUBT), MOST_DOUBT)
 
-    def is_scalable(self) -> bool:
-        """Whether the constants can scale the whole score, as when every term has one."""
-        others = np.delete(np.arange(len(self._gram)), SCALE)
-        shared, own = self._gram[others, SCALE], self._gram[SCALE, SCALE]
-        explained = shared @ np.linalg.lstsq(self._gram[np.ix_(others, others)], shared)[0]
-        return bool(explained > 0.999 * own)
+    def scaling_parts(self, free: IntArray) -> tuple[FloatArray, float]:
+        """Each constant's part in a change that would scale the score, and how nearly it does."""
+        others, parts = np.delete(self._with_scale(free), SCALE), np.zeros(len(self._gram))
+        shared = self._gram[others, SCALE]
+        parts[others] = np.linalg.lstsq(self._gram[np.ix_(others, others)], shared)[0]
+        explained = shared @ parts[others] / self._gram[SCALE, SCALE]
+        return abs(parts * np.sqrt(self._gram.diagonal()))[SCALE + 1 :], float(explained)
 
     def fixable(self) -> IntArray:
         """The constants that owe most of their value to the data, once the others are held."""

@@ -12,6 +12,7 @@ from plytune.cli.output import print_table
 from plytune.options.tuning import SEARCH_NODES, FitOptions, TuneOptions
 
 MATCH_HEADINGS = ("Games", "Score", "Elo (95% interval)", "Verdict")
+MOST_LISTED_CELLS = 12
 
 Row = dict[Any, Any]
 
@@ -120,7 +121,7 @@ def _folded(rows: Sequence[Row]) -> list[Row]:
     folded: list[Row] = []
     for table, group in groupby(rows, lambda row: row.get("table")):
         cells = [row | {"interval": _span(row["low"], row["high"])} for row in group]
-        folded += [_table_row(str(table), cells)] if table else cells
+        folded += [_table_row(str(table), cells)] if table and cells[MOST_LISTED_CELLS:] else cells
     return folded
 
 
