@@ -121,7 +121,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
             lambda point: program.written({**first, **point}),
         )
         games = int(self._spare_games()) if self.plan.minutes else self.plan.games
-        return self.tuner_for(problem, journal, games)
+        return self.tuner_for(problem, journal, games // program.generation_split)
 
     def wants_generations(self) -> bool:
         def are_worth_it() -> bool:

@@ -133,7 +133,7 @@ def _table_row(name: str, cells: Sequence[Row]) -> Row:
         "name": f"{name} ({len(cells)} numbers)",
         "start": _span(min(starts), max(starts)),
         "candidate": f"{_span(min(tuned), max(tuned))}; {moved} moved",
-        "interval": f"each about ±{median(margins):.2g}" if margins else "",
+        "interval": f"each about ±{float(f'{median(margins):.2g}'):g}" if margins else "",
         "places": sum(cell["places"] for cell in cells),
     }
 
