@@ -13,6 +13,7 @@ from experiments.programs.course_program import CourseProgram
 from experiments.studies import ablation, comparison, depth_study, selection
 from experiments.studies.judging import Terms
 from experiments.studies.results import ExperimentResult
+from games import load_game
 from plytune.api.common.arguments import read_numbers
 from plytune.api.common.context import open_context
 from plytune.api.common.players import resolver_for
@@ -79,7 +80,10 @@ def select(options: SelectOptions) -> ExperimentResult:
 @takes(DepthsOptions)
 def depths(options: DepthsOptions) -> ExperimentResult:
     """A player's strength at each depth, and a move's nodes and seconds, pruned and unpruned."""
-    chosen = read_numbers("--depths", options.depths, int, "2,3,4")
+    deepest = load_game(options.game, options.size).default_depth
+    usual = range(max(deepest - 2, 1), deepest + 1)
+    wanted = list(usual) if options.depths is None else options.depths
+    chosen = read_numbers("--depths", wanted, int, "2,3,4")
     resolver = resolver_for(options)
     with open_context(options, resolver.game_for(options.player)) as context:
         studied = resolver.resolve(options.player, context.engine, Ability.SCORE)

@@ -94,7 +94,9 @@ class DepthsOptions(RunOptions, kw_only=False):
 
     player: Annotated[PlayerSpec, f"{EVALUATOR_HELP} Or a course file."]
     _: KW_ONLY
-    depths: str | Sequence[int] = "2,3,4"
+    depths: Annotated[
+        str | Sequence[int] | None, "By default 2,3,4, or less in a game with many moves."
+    ] = None
     games: Annotated[
         int | None,
         f"Games a depth; by default {MATCH_GAMES:,}, or {FILE_DEPTH_GAMES} for a course file.",

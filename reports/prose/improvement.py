@@ -9,7 +9,6 @@ from evolve.play.match import MatchResult
 from experiments.pipeline.program_job import RECORD_FILE, Improvement, Race
 from features.champions import champion_files
 from reports.boards import diagrams
-from reports.claims import warning
 from reports.commands import command
 from reports.document import (
     Aside,
