@@ -13,7 +13,7 @@ from plytune.cli import COMMANDS
 
 # Left to `make thorough`, to keep `make test` short.
 LONGEST = (
-    *("experiments", "features", "games", "grading"),
+    *("evaluators", "experiments", "features", "games", "grading"),
     *("patterns", "search", "sweeps", "tournaments", "tuning-a-program"),
 )
 
