@@ -15,7 +15,7 @@ from typing import Any
 
 from evolve.players.evaluators.facts import STEADY, Facts, Supplier, find_name, mover_in, value_of
 from evolve.players.evaluators.pieces import assign
-from evolve.players.evaluators.reading import CONSTRUCTOR, OWN, START, Reading
+from evolve.players.evaluators.reading import CONSTRUCTOR, DIFFERENCE, OWN, START, Reading
 from games.chess import Chess
 from games.game import Game
 from games.rules import Position
@@ -55,6 +55,8 @@ class Scorer:
     def __call__(self, position: Position, side: int) -> Any:
         told = side if self._wants_root else self._mover(position)
         score = self.raw(position, told)
+        if self._whose == DIFFERENCE:
+            score = score - self.raw(position, 1 - told)
         return score if self.sign(position, side) > 0 else -score
 
     def raw(self, position: Position, told: int) -> Any:
@@ -83,7 +85,8 @@ class Scorer:
         if self._wants_root:
             owner = side
         else:
-            owner = self._mover(position) if self._whose == "mover" else self._whose == "second"
+            is_movers = self._whose in ("mover", DIFFERENCE)
+            owner = self._mover(position) if is_movers else self._whose == "second"
         return 1 if (owner == side) != self._is_cost else -1
 
     def arguments(self, position: Position, side: int) -> tuple[Any, ...]:

@@ -23,6 +23,7 @@ from typing import Any
 import numpy as np
 
 from evolve.players.evaluators.calling import Scorer
+from evolve.players.evaluators.reading import DIFFERENCE
 from games.game import Game
 from games.rules import Position
 from search.compile.evaluators.functions import CallGraph, NotCompilable
@@ -85,6 +86,8 @@ class Compiler:
         return [first, second]
 
     def _check_suitable(self, scorer: Scorer) -> None:
+        if scorer.reading.score.endswith(DIFFERENCE):
+            raise NotCompilable("it is called once for each side")
         if not all(map(_is_numbers, self._example(scorer))):
             raise NotCompilable("its board is not made of numbers or letters")
         if self._seconds_a_call(scorer) < LEAST_SECONDS_A_CALL:

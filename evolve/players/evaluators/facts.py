@@ -10,7 +10,8 @@ A fact is a word, and perhaps some codes, joined by slashes:
     count/CODES            how many they are
     roster/CODES           the objects on them; `roster-dict/CODES` numbers them
     plies/N                N, and one for each ply that has been played
-    pits/SIDE, store/SIDE  a side's seeds in Kalah; `row/SIDE` is both, and `stores` a pair
+    pits/SIDE, store/SIDE  a side's seeds in Kalah; `row/SIDE` is both, and `stores` a pair.
+                           SIDE is 0, 1, `side` or `other`
     text                   the position in the game's notation
     memo                   an empty dictionary, for what it remembers of one position
     rules                  the instance of an aima game's class
@@ -77,13 +78,17 @@ def mover_in(game: Game) -> Callable[[Any], int]:
     return lambda position: position.side
 
 
+def _owner(code: str, side: int) -> int:
+    return int(code) if code.isdigit() else side ^ (code == "other")
+
+
 class Facts:
     """`start` gives the program's own start position, if its pieces are objects."""
 
     def __init__(
         self, module: ModuleType, reading: Reading, game: Game, start: Callable[[], Any]
     ) -> None:
-        self._module, self._game = module, game
+        self._module, self._game, self._shape = module, game, reading.board
         self._rules: Any = None
         self._mover = mover_in(game)
         codes = [value_of(code, module) for code in reading.cells]
@@ -120,9 +125,9 @@ class Facts:
             "roster-dict": lambda position, _: dict(enumerate(self._roster(position, code))),
             "plies": lambda position, _: int(code) + self._plies(position),
             "stores": lambda position, _: [self._seeds(position, side)[-1] for side in (0, 1)],
-            "store": lambda position, _: self._seeds(position, int(code))[-1],
-            "pits": lambda position, _: self._seeds(position, int(code))[:-1],
-            "row": lambda position, _: self._seeds(position, int(code)),
+            "store": lambda position, side: self._seeds(position, _owner(code, side))[-1],
+            "pits": lambda position, side: self._pits(position, _owner(code, side)),
+            "row": lambda position, side: self._seeds(position, _owner(code, side)),
             "text": lambda position, _: self._text(position),
             "memo": lambda *_: {},
             "rules": lambda *_: getattr(self._rules, "instance", None),
@@ -159,6 +164,10 @@ class Facts:
     def _seeds(self, position: Position, side: int) -> list[int]:
         cells = [seeds for row in self._game.cells(position) for seeds in row]
         return [cells[index] for index in SOWN[side]]
+
+    def _pits(self, position: Position, side: int) -> list[int]:
+        is_reversed = self._shape == ("pits-first-reversed", "pits-second-reversed")[side]
+        return self._seeds(position, side)[:-1][:: -1 if is_reversed else 1]
 
     def _plies(self, position: Position) -> int:
         """By the stones that have come or gone. A pass or a long jump makes it a little out."""

@@ -24,7 +24,8 @@ PITS = (
     *("ring", "ring-from-store", "sides", "sides-facing", "sides-dict"),
     *("pits", "pits-first-reversed", "pits-second-reversed", "pits-flat"),
 )
-SCORES = ("side", "mover", "first", "second")
+DIFFERENCE = "difference"  # the mover's score less the other side's, from two calls
+SCORES = ("side", "mover", "first", "second", DIFFERENCE)
 CHOICES = {
     "board": (OWN, *GRIDS, "stacks", *DICTS, *SETS, *PITS),
     "type": ("lists", "tuples", "array", "floats", "strings"),

@@ -13,7 +13,7 @@ from evolve.players.evaluators.detection.program import last_part
 from evolve.players.evaluators.detection.trial import CLEARLY_FITS
 from evolve.players.evaluators.detection.vocabulary import is_in_order
 from evolve.players.evaluators.facts import find_name, value_of
-from evolve.players.evaluators.reading import FILE, OWN, Reading
+from evolve.players.evaluators.reading import DIFFERENCE, FILE, OWN, Reading
 from evolve.players.host.outcomes import LoadError, LoadProblem
 from evolve.players.worker.diagnosis import explain_load_error
 from games.frameworks.game import FrameworkGame
@@ -83,8 +83,16 @@ class Decision:
         )
 
     def _as_searched(self, whose: str) -> str:
+        if whose == "side" and self._is_one_sided:
+            return DIFFERENCE
         is_negamax = self._program.is_negamax_leaf(last_part(self._name))
         return whose.replace("side", "mover") if is_negamax else whose
+
+    @property
+    def _is_one_sided(self) -> bool:
+        """Whether its own search subtracts the opponent's score. The usual form never is."""
+        is_usual = self._inquiry.forms.has_usual_parameters
+        return not is_usual and self._program.is_subtracted(last_part(self._name))
 
     def _note(self, reading: Reading, chosen: Candidate) -> str:
         inquiry, game = self._inquiry, self._game

@@ -17,7 +17,7 @@ from evolve.players.evaluators.detection.specimens import Form
 from evolve.players.evaluators.detection.trial import CLEARLY_FITS, Trial
 from evolve.players.evaluators.detection.wiring import Wiring
 from evolve.players.evaluators.detection.witnesses import Witnesses
-from evolve.players.evaluators.reading import OWN, PIECE, Reading
+from evolve.players.evaluators.reading import DIFFERENCE, OWN, PIECE, Reading
 from games.game import Game
 from games.plain import PlainGame
 
@@ -53,7 +53,7 @@ class Candidate:
     def merit(self) -> Merit:
         trial, (whose, clearness) = self.trial, self.trial.verdict
         fits = whose == (self.reading.score or whose) != ""
-        fits |= (whose, self.reading.score) == ("side", "mover")
+        fits |= whose == "side" and self.reading.score in ("mover", DIFFERENCE)
         heeds_side = whose == "side" or not trial.takes_side
         is_clear = clearness >= CLEARLY_FITS
         return Merit(

@@ -141,9 +141,18 @@ class Program:
             if isinstance(each, ast.Attribute) and last_name(each.value) == parameter
         }
 
-    def uses(self, function: FunctionType, parameter: str) -> bool:
-        node = self.node_of(function)
-        return not node or any(getattr(each, "id", "") == parameter for each in ast.walk(node))
+    def is_subtracted(self, name: str) -> bool:
+        """Whether the program takes one result of it from another, as in `f(me) - f(you)`."""
+        for function in self.nodes(ast.FunctionDef):
+            calls = self.calls_of(name, function)
+            kept = (n for n in ast.walk(function) if isinstance(n, ast.Assign) and n.value in calls)
+            names = {last_name(each.targets[0]) for each in kept}
+            for node in ast.walk(function) if calls[1:] else ():
+                if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+                    halves = node.left, node.right
+                    if all(each in calls or last_name(each) in names - {""} for each in halves):
+                        return True
+        return False
 
     def is_negamax_leaf(self, name: str) -> bool:
         """Whether a search that calls it also negates its own results, and so scores the mover."""
@@ -164,8 +173,10 @@ def plain_function(value: Any) -> FunctionType | None:
     """The function within a static method, a class method or a decorator."""
     if not (callable(value) or isinstance(value, classmethod)) or isinstance(value, Inert):
         return None
-    function = inspect.unwrap(getattr(value, "__func__", value))
-    return function if isinstance(function, FunctionType) else None
+    with suppress(Exception):  # a proxy, such as Flask's `request`, may refuse to be looked at
+        function = inspect.unwrap(getattr(value, "__func__", value))
+        return function if isinstance(function, FunctionType) else None
+    return None
 
 
 def members_of(value: object) -> dict[str, Any]:

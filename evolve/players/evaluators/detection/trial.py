@@ -16,7 +16,7 @@ import numpy as np
 from evolve.players.evaluators.calling import Scorer
 from evolve.players.evaluators.detection.positions import Sample
 from evolve.players.evaluators.layouts import SOWN
-from evolve.players.evaluators.reading import OWN, PIECE, Reading, is_name, literal
+from evolve.players.evaluators.reading import DIFFERENCE, OWN, PIECE, Reading, is_name, literal
 from games.game import Game
 from plytune_base.loading.top_level import SKIPPED, GameStarted
 
@@ -34,7 +34,7 @@ class Trial:
     ) -> None:
         self.reading, self._module, self._game, self._samples = reading, module, game, samples
         self.takes_side = any(
-            fact.partition("/")[0] in ("side", "other", "moves", "mine")
+            fact.partition("/")[0] in ("side", "other", "moves", "mine") or fact.endswith("/side")
             for _, fact in reading.feeds
         )
         self._sides = (0, 1) if self.takes_side else (0,)
@@ -186,6 +186,9 @@ class Trial:
 
     def _for_sides(self, whose: str) -> Iterable[float]:
         for (index, sample), side in product(enumerate(self._samples), (0, 1)):
+            if whose.endswith(DIFFERENCE):
+                yield self.score(index, side) - self.score(index, 1 - side)
+                continue
             owners = {"side": side, "mover": sample.mover, "first": 0, "second": 1}
             score = self.score(index, side if whose.endswith("side") else sample.mover)
             yield score if (owners[whose.lstrip("-")] == side) != whose.startswith("-") else -score

@@ -18,7 +18,7 @@ _ROLES = {
     "list": r"moves|move_?list|actions",
     "text": r"fen",
     "board": r"board|state|grid|matrix|^(pos|position|node|game|b|s|g|gs|table|field|cells|pits)$",
-    "other": r"^op(p|_)|opp(onent)?|enemy|other|rival|adversary|human|^min_|their",
+    "other": r"^op(p|_)|opp(onent)?|enemy|other|rival|adversary|human|^min(_|p$|imi[sz])|their",
     "mover": r"turn|current|curr?_|to_?(move|play)|active|next_player|^nplayer",
     "side": r"player(?!s)|piece|colou?r|side|tile|mark|symbol|token|dis[ck]|stone|chip|coin|team"
     r"|role|perspective|agent|max|white|black|computer|bot|(^|_)(me|my|ai|who|p|id|own)(_|$)",

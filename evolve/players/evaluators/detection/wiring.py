@@ -2,21 +2,23 @@
 
 import dis
 import inspect
-import re
 from dataclasses import replace
 from types import FunctionType
 
 from evolve.players.evaluators.detection.objects import Objects
+from evolve.players.evaluators.detection.parameters import Parameters
 from evolve.players.evaluators.detection.plan import NOTHING, Plan, combined, feed, parameters_of
 from evolve.players.evaluators.detection.program import Program, last_part, plain_function
-from evolve.players.evaluators.detection.vocabulary import role_of, roles_of, usual_side, words_in
+from evolve.players.evaluators.detection.specimens import Form
+from evolve.players.evaluators.detection.vocabulary import role_of, usual_side, words_in
 from evolve.players.evaluators.facts import find_name
+from evolve.players.evaluators.reading import Reading
 from games.frameworks.game import FrameworkGame
 from games.game import Game
 from games.plain import PlainGame
 
 MOVE = "move"  # stands for the fact that is given to a rule's other parameter
-_PART_OF_A_MOVE = re.compile(r"(?i)row|col(umn)?|[xyrcij]|.*(move|action).*")
+_PIT_ORDERS = ("pits", "pits-second-reversed", "pits-first-reversed")
 
 
 class Wiring:
@@ -40,7 +42,9 @@ class Wiring:
         is_method = isinstance(owner, type) and not isinstance(member, staticmethod | classmethod)
         if is_method and self._parameters and self._parameters[0].name != "board":
             self._self = self._parameters.pop(0).name
-        self._roles = self._find_roles()
+        self.parameters = Parameters(program, function, self._parameters, game)
+        held = {*map(role_of, program.attributes_used(function, self._self))}
+        self._roles = self.parameters.roles(not held.isdisjoint({"board", "text"}), is_rule)
 
     def plans(self) -> list[Plan]:
         """The likeliest first."""
@@ -62,28 +66,12 @@ class Wiring:
         names = " ".join(self._roles).lower()
         return "mask" in names or "board" not in map(role_of, self._roles)
 
-    def _find_roles(self) -> dict[str, str]:
-        """By name, or else by place: a board comes first, and then a side."""
-        roles = roles_of([each.name for each in self._parameters])
-        movers = [name for name, role in roles.items() if role == "mover"]
-        if movers and "side" not in roles.values():  # it may be either, as the trials will tell
-            roles[movers[0]] = "side"
-        unnamed = [
-            each.name
-            for each in self._parameters
-            if each.default is each.empty
-            and not (roles[each.name] or _PART_OF_A_MOVE.fullmatch(each.name))
-        ]
-        held = self._program.attributes_used(self.function, self._self)
-        if unnamed and {*roles.values(), *map(role_of, held)}.isdisjoint({"board", "text"}):
-            roles[unnamed.pop(0)] = "board"
-        if unnamed and "side" not in roles.values() and not self._is_rule:
-            roles[unnamed.pop(0)] = "side"
-        return roles
-
     def _choices(self, parameter: inspect.Parameter) -> list[Plan]:
         name, role = parameter.name, self._roles[parameter.name]
-        is_used = self._program.uses(self.function, name)
+        if fact := self.parameters.facts.get(name):
+            shapes = {"pits": _PIT_ORDERS, "row": _PIT_ORDERS[:1]}.get(fact.partition("/")[0], ())
+            return [Plan(((name, fact),), tuple(Form(Reading("", s, "lists")) for s in shapes))]
+        is_used = bool(self.parameters.usage[name].uses)
         boards = [each for each in self._roles if self._roles[each] == "board"]
         is_main_board = role == "board" and name == min(boards, key=lambda each: each == "game")
         if role == "board" and not is_main_board and isinstance(self._game, FrameworkGame):
@@ -107,6 +95,8 @@ class Wiring:
             for fact, value in (("rules", rules.instance), ("board", rules.native(game.start()))):
                 if last_part(self._owner) in (each.__name__ for each in type(value).__mro__):
                     return [feed(place, fact)]
+        if self.parameters.has_pits:
+            return self._alone()
         if {"board", "text"}.isdisjoint(self._roles.values()):
             return self.objects.holding(place, self._owner) + self._alone()
         # An argument is the board, but one that it also reads in `self` must not be left stale.
@@ -150,11 +140,13 @@ class Wiring:
         game = self._game
         if len(pair) != 2 or isinstance(game, PlainGame) or len(game.geometry.kinds) != 1:
             return []
+        if self.parameters.facts:
+            return []
         if {"black", "white"} <= {word for name in pair for word in words_in(name)}:
             sets = self._by_colour(pair)
         elif "mask" in pair[1].lower():
             sets = feed(pair[0], "mine") + feed(pair[1], "squares/12")
-        elif self._roles[pair[1]] in ("other", "board") or "2" in pair[1]:
+        elif self.parameters.named[pair[1]] in ("other", "board") or "2" in pair[1]:
             sets = feed(pair[0], "mine") + feed(pair[1], "theirs")
         else:
             return []

@@ -1,6 +1,5 @@
 """Asking a program's own rules which way round its board is, where its scores cannot tell."""
 
-import ast
 import copy
 import numbers
 import re
@@ -14,12 +13,14 @@ from typing import Any
 import numpy as np
 
 from evolve.players.evaluators.calling import Scorer
+from evolve.players.evaluators.detection.gravity import BOTTOM, TOP, Gravity
 from evolve.players.evaluators.detection.kept_state import KeptState
 from evolve.players.evaluators.detection.plan import Plan
 from evolve.players.evaluators.detection.positions import Sample
 from evolve.players.evaluators.detection.program import Program, last_part
 from evolve.players.evaluators.detection.specimens import Form, dimensions
 from evolve.players.evaluators.detection.wiring import MOVE, Wiring
+from evolve.players.evaluators.facts import value_of
 from evolve.players.evaluators.pieces import cells_in, is_object
 from evolve.players.evaluators.reading import START
 from games.connect_four import ConnectFour
@@ -40,21 +41,6 @@ _NO_RULE = re.compile(
     r"|game|(get|next)_?(move|action)$|undo|remove|win|player|search|mini?_?max|alpha|nega|simul"
     r"|train|test"
 )
-# Patterns in source, for a stone that falls to the first empty row, and for the test of a top row.
-_COLUMN = r"(\]\[|, )(col\w*|c|move|action)\] "
-_LANDS = (
-    rf"\):\n +if [\w.]+\[(?P=row){_COLUMN}(==|is) [^\n]+\n +"
-    r"(return (?P=row)\b|[^\n]*(?P=row)[^\n]* = )"
-)
-_LAST = r"(5|-1|[\w.]+ - 1)"
-_ROW_0_ON_TOP = (
-    rf"\[0{_COLUMN}(==|!=|is) ",
-    rf"for (?P<row>\w+) in (range\({_LAST}, -1, -1|reversed\(range\([\w.]+\)){_LANDS}",
-)
-_ROW_0_AT_BOTTOM = (
-    rf"\[(5|-1|[\w.]{{2,}}(?<!row) - 1){_COLUMN}(==|!=|is) ",
-    rf"for (?P<row>\w+) in range\((0, )?[\w.]+{_LANDS}",
-)
 _FAILURES = (Exception, SystemExit, GameStarted)
 
 
@@ -69,13 +55,12 @@ class Witnesses:
 
     def hints(self, form: Form, evaluator: FunctionType) -> int:
         """How often its source drops a stone, or tests for a full column, as in that form."""
-        if not isinstance(self._game, ConnectFour) or form.reading.by != "rows":
+        reading = form.reading
+        if not isinstance(self._game, ConnectFour) or not reading.cells:
             return 0
-        scoring = [self._program.node_of(each) for each in self._program.reached(evaluator)]
-        others = [each for each in self._program.nodes(ast.FunctionDef) if each not in scoring]
-        source = "\n".join(map(ast.unparse, others))
-        patterns = _ROW_0_ON_TOP if form.reading.origin.startswith("top") else _ROW_0_AT_BOTTOM
-        return sum(len(re.findall(each, source)) for each in patterns)
+        empty = value_of(reading.cells[0], self._program.module)
+        votes = Gravity(self._program, empty, reading.by == "columns").votes(evaluator)
+        return votes.count(TOP if reading.origin.startswith("top") else BOTTOM)
 
     def replayed(self, kind: str) -> list[tuple[Position, Any]]:
         """Connect Four positions, each with the instance that its class's own moves make of it."""
@@ -101,7 +86,7 @@ class _Rule:
         self.wiring, self._program, self._plan, self._game = wiring, program, plan, game
         self._kept = KeptState(program, wiring, plan, game)
 
-    def agrees(self, form: Form, positions: list[Position]) -> bool:
+    def agrees(self, form: Form, positions: list[Position]) -> int:
         game = self._game
         with suppress(*_FAILURES):
             if not self._plan.has(MOVE):
@@ -112,7 +97,7 @@ class _Rule:
             if isinstance(game, ConnectFour):
                 return self._knows_gravity(form)
             if isinstance(game, Kalah):
-                return any(self._makes_move(form, p, m) for p in positions[:2] for m in range(1, 6))
+                return sum(self._makes_move(form, p, m) for p in positions[:4] for m in range(1, 6))
         return False
 
     def replayed(self) -> list[tuple[Position, Any]]:
@@ -164,7 +149,8 @@ class _Rule:
 
             later = (game.play(position, each) for each in game.legal_moves(position))
             outlines = [outline(scorer.facts.board(each)) for each in later]
-            return any(outline(each) in outlines for each in _boards_within([answer, *arguments]))
+            found = [*_boards_within([answer]), *_boards_within(arguments)]
+            return any(outline(each) in outlines for each in found)
         return False
 
     def _column(self, stones: int) -> Position:
@@ -175,6 +161,8 @@ class _Rule:
 
 
 def _boards_within(values: Sequence[Any], depth: int = 2) -> Iterator[Any]:
+    if len(sides := [each for each in values if dimensions(each) in ((6,), (7,))]) == 2:
+        yield sides  # each side's pits
     for value in values:
         size = dimensions(list(value.values()) if isinstance(value, dict) else value)
         if len(size) == 2 or sum(size) >= 12:

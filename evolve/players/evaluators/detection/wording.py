@@ -2,6 +2,7 @@
 
 from evolve.players.evaluators.reading import (
     CONSTRUCTOR,
+    DIFFERENCE,
     OWN,
     PIECE,
     SETS,
@@ -11,6 +12,7 @@ from evolve.players.evaluators.reading import (
 )
 from games.chess import Chess
 from games.game import Game
+from games.othello import Othello
 from games.plain import PlainGame
 
 _TYPES = {
@@ -46,6 +48,11 @@ _SHAPES = {
     "pits-second-reversed": "each side's pits, North's against the order of sowing",
     "pits-flat": "South's pits and then North's, in the order of sowing",
 }
+_TOLD = {
+    "plies/0": "the number of plies played",
+    "count/0": "the number of empty squares",
+    "count/12": "the number of stones",
+}
 
 
 def shown(code: str) -> str:
@@ -65,7 +72,10 @@ def describe(
         codes = zip(map(shown, reading.sides), game.side_names, strict=True)
         sides = f"; a side is {' or '.join(f'{code} for {name}' for code, name in codes)}"
     where = f", as {place}," if "." in place else ""
-    return f"{reading.name} gets{where} {board}{sides}; {_score(reading, game)}"
+    told = (
+        f"; {p} is {_TOLD[fact]}" for p, fact in reading.feeds if fact in _TOLD and "." not in p
+    )
+    return f"{reading.name} gets{where} {board}{sides}{''.join(told)}; {_score(reading, game)}"
 
 
 def _board(reading: Reading, game: Game, is_way_up_known: bool, are_colours_known: bool) -> str:
@@ -80,6 +90,8 @@ def _board(reading: Reading, game: Game, is_way_up_known: bool, are_colours_know
     text = _SHAPES[reading.board].format(by=by, each=by[:-1], pair=pair, type=many, one=one)
     if reading.origin:
         text += f" from the {reading.origin.replace('-', ' ')}"
+        is_mirrored = isinstance(game, Othello) and reading.origin == "top-right"
+        text += " (its start position is the mirror image of the usual one)" * is_mirrored
         text += "" if is_way_up_known else " (it scores the same either way up)"
     if PIECE in reading.cells:
         return f"{text}, with its own objects for the pieces"
@@ -98,8 +110,10 @@ def _score(reading: Reading, game: Game) -> str:
     whose = {
         "side": "the side that it is given",
         "mover": "the side to move",
+        DIFFERENCE: "the side that it is given",
         "first": game.side_names[0],
         "second": game.side_names[1],
     }[reading.score.lstrip("-")]
     level = "low" if reading.score.startswith("-") else "high"
-    return f"its score is {level} when {whose} stands well"
+    less = ", and the other side's is taken from it" * reading.score.endswith(DIFFERENCE)
+    return f"its score is {level} when {whose} stands well{less}"
