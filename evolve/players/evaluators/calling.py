@@ -1,7 +1,10 @@
 """Calling a lone evaluator as its Reading says.
 
 A feed's place is a parameter, or else a global of the function's module, and then any attributes.
-Where its fact is `new/NAME`, the feeds under `PLACE.init` are the arguments for that class.
+Where its fact is `new/NAME`, the feeds under `PLACE.init` are the arguments for that class, and
+with `new/NAME/METHOD` that method then sets the object up. An attribute whose fact is
+`call/METHOD/ATTRIBUTE...` is set last, by that method of its owner, which is given those
+attributes. With `result` in place of `call`, the method returns the value and does not set it.
 """
 
 import inspect
@@ -14,11 +17,12 @@ from types import ModuleType
 from typing import Any
 
 from evolve.players.evaluators.facts import STEADY, Facts, Supplier, find_name, mover_in, value_of
-from evolve.players.evaluators.pieces import assign
+from evolve.players.evaluators.pieces import assign, member
 from evolve.players.evaluators.reading import CONSTRUCTOR, DIFFERENCE, OWN, START, Reading
 from games.chess import Chess
 from games.game import Game
 from games.rules import Position
+from plytune_base.loading.stand_ins import Inert
 from plytune_base.loading.top_level import GameStarted, quietly, stopping_games
 
 
@@ -106,29 +110,34 @@ class Scorer:
         ]
 
     def supplier(self, place: str) -> Supplier:
-        word, _, name = self._feeds[place].partition("/")
+        word, *codes = self._feeds[place].split("/")
         if word != "new":
             return self.facts.supplier(self._feeds[place])
-        maker, prefix = find_name(name, self._module), f"{place}.{CONSTRUCTOR}."
+        maker, prefix = find_name(codes[0], self._module), f"{place}.{CONSTRUCTOR}."
         given = [fact for each, fact in self._feeds.items() if each.startswith(prefix)]
         is_steady = all(fact.partition("/")[0] in STEADY for fact in given)
         arguments = self.suppliers_for(maker, prefix) if given else []
-        attributes = [
-            (each.removeprefix(f"{place}."), self.supplier(each))
-            for each in self._feeds
+        inside = {
+            each.removeprefix(f"{place}."): fact.split("/")
+            for each, fact in self._feeds.items()
             if each.startswith(f"{place}.") and not each.startswith(prefix)
             if self._is_outermost(each, within=place)
-        ]
+        }
+        calls = {path: fact for path, fact in inside.items() if fact[0] in ("call", "result")}
+        attributes = [(p, self.supplier(f"{place}.{p}")) for p in inside if p not in calls]
         by_side: dict[int, Any] = {}
 
         def supply(position: Position, side: int) -> Any:
             if side not in by_side:
-                by_side[side] = make_quietly(maker, *(each(position, side) for each in arguments))
+                made = make_quietly(maker, *(each(position, side) for each in arguments))
+                by_side[side] = set_up(made, codes[1:])
             made = by_side[side]
             if not is_steady:
                 made = maker(*(each(position, side) for each in arguments))
             for path, value in attributes:
                 assign(made, path, value(position, side))
+            for path, call in calls.items():
+                work_out(made, path, *call)
             return made
 
         return supply
@@ -149,17 +158,45 @@ class Scorer:
     def _start_board(self) -> Any:
         """The feeds under START say how it is made, and in which attribute it lies."""
         inside = [each for each in self.reading.feeds if each[0].startswith(START)]
-        made = make_as_fed([each for each in inside if each[1] != "board"], self._module)
-        path = next((place for place, fact in inside if fact == "board"), START)
-        return reduce(getattr, path.split(".")[1:], made)
+        made = make_as_fed([each for each in inside if not is_whole(each[1])], self._module)
+        path = next((place for place, fact in inside if is_whole(fact)), START)
+        return reduce(member, path.split(".")[1:], made)
+
+
+def is_whole(fact: str) -> bool:
+    """Whether it is the board, or a list of both sides' pieces."""
+    return fact == "board" or fact.startswith("roster/12")
 
 
 def make_as_fed(feeds: Sequence[tuple[str, str]], module: ModuleType) -> Any:
     """With no position. The first feed names the maker. Where it takes a side, 1 stands for it."""
-    name, *codes = (fact.partition("/")[2] for _, fact in feeds)
-    values = (value_of(code or "1", module) for code in codes)
-    parameters = (place.rpartition(".")[2] for place, _ in feeds[1:])
-    return make_quietly(find_name(name, module), **dict(zip(parameters, values, strict=True)))
+    (place, fact), *others = feeds
+    word, *codes = fact.split("/")
+    if word != "new":
+        return value_of(codes[0] if codes else "1", module)
+    given = {
+        each.rpartition(".")[2]: [f for f in others if f"{f[0]}.".startswith(f"{each}.")]
+        for each, _ in others
+        if each.rpartition(".")[0] == f"{place}.{CONSTRUCTOR}"
+    }
+    named = {name: make_as_fed(inner, module) for name, inner in given.items()}
+    return set_up(make_quietly(find_name(codes[0], module), **named), codes[1:])
+
+
+def set_up(made: Any, methods: Sequence[str]) -> Any:
+    """What such a method takes is a window, if anything."""
+    for method in (getattr(made, name) for name in methods):
+        parameters = inspect.signature(method).parameters.values()
+        make_quietly(method, *(Inert() for each in parameters if each.default is each.empty))
+    return made
+
+
+def work_out(made: Any, path: str, word: str, method: str, *attributes: str) -> None:
+    *steps, name = path.split(".")
+    owner = reduce(member, steps, made)
+    value = getattr(owner, method)(*(getattr(owner, each) for each in attributes))
+    if word == "result":
+        assign(owner, name, value)
 
 
 def make_quietly(maker: Callable[..., Any], *arguments: Any, **named: Any) -> Any:

@@ -9,6 +9,7 @@ A fact is a word, and perhaps some codes, joined by slashes:
     squares/CODES          those that hold one of the geometry's codes, as in `squares/12`
     count/CODES            how many they are
     roster/CODES           the objects on them; `roster-dict/CODES` numbers them
+    heights/STEP/N/N...    a number for each column, from which each of its stones takes a step
     plies/N                N, and one for each ply that has been played
     pits/SIDE, store/SIDE  a side's seeds in Kalah; `row/SIDE` is both, and `stores` a pair.
                            SIDE is 0, 1, `side` or `other`
@@ -124,6 +125,7 @@ class Facts:
             "roster": lambda position, _: self._roster(position, code),
             "roster-dict": lambda position, _: dict(enumerate(self._roster(position, code))),
             "plies": lambda position, _: int(code) + self._plies(position),
+            "heights": lambda position, _: self._heights(position, *map(int, codes)),
             "stores": lambda position, _: [self._seeds(position, side)[-1] for side in (0, 1)],
             "store": lambda position, side: self._seeds(position, _owner(code, side))[-1],
             "pits": lambda position, side: self._pits(position, _owner(code, side)),
@@ -168,6 +170,11 @@ class Facts:
     def _pits(self, position: Position, side: int) -> list[int]:
         is_reversed = self._shape == ("pits-first-reversed", "pits-second-reversed")[side]
         return self._seeds(position, side)[:-1][:: -1 if is_reversed else 1]
+
+    def _heights(self, position: Position, step: int, *starts: int) -> list[int]:
+        columns = zip(*self._game.cells(position), strict=True)
+        stones = (sum(map(bool, each)) for each in columns)
+        return [start + step * count for start, count in zip(starts, stones, strict=True)]
 
     def _plies(self, position: Position) -> int:
         """By the stones that have come or gone. A pass or a long jump makes it a little out."""

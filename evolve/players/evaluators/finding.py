@@ -63,9 +63,13 @@ def _find(module: ModuleType, given: Reading, game: Game) -> tuple[Reading, str]
 def _load_companions(module: ModuleType) -> bool:
     """The modules nearby may hold the class of its board, or its rules."""
     file = Path(module.__file__ or "")
-    companions = ProgramFiles.of(file).companions
-    for each in companions:
-        package = module.__package__ if each.parent == file.resolve().parent else ""
+    files = ProgramFiles.of(file)
+    for each in files.companions:
+        if each.parent == files.main.parent:
+            parts = [module.__package__ or ""]
+        else:
+            tops = (top for top in files.above if each.is_relative_to(top))
+            parts = [*each.parent.relative_to(next(tops, each.parent)).parts]
         with suppress(Exception):
-            importlib.import_module(f"{package}.{each.stem}" if package else each.stem)
-    return bool(companions)
+            importlib.import_module(".".join(filter(None, [*parts, each.stem])))
+    return bool(files.companions)

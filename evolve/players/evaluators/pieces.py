@@ -2,9 +2,11 @@
 
 import copy
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from enum import Enum
-from functools import cache
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,12 @@ from evolve.players.evaluators.reading import PIECE, Reading
 from games.game import Game
 from games.rules import Position
 
-CROWN = re.compile(r"(?i)(is_?|_)?(king|crown|queen|dame)(ed)?")
+CROWN = re.compile(r"(?i)_*(is_?)?(king|crown|queen|dame|promote)(e?d)?")
+_CROWNS = re.compile(r"(?i)(make|set|become|to)?_?(king|crown|queen|promote)(_?(me|piece))?")
+_ROW = re.compile(r"(?i)_*(row|r|y|i|pos_?y|y_?pos)")
+_COLUMN = re.compile(r"(?i)_*(col(umn)?|c|x|j|pos_?x|x_?pos)")
+_PLACE = re.compile(r"(?i)_*(pos(ition)?|loc(ation)?|square|coord(inate)?s?|index)")
+SIDE_LENGTH = 8  # of the boards on which pieces that are kept in a list are read
 
 
 def is_object(value: object) -> bool:
@@ -43,11 +50,52 @@ def traits_of(value: object, depth: int = 2) -> Iterator[tuple[str, Any]]:
         yield from ((f"{name}.{path}", inner) for path, inner in traits_of(each, depth - 1))
 
 
+def member(owner: Any, step: str) -> Any:
+    """A step of a path is an attribute, or else counts the items of a list or a dictionary."""
+    return owner[_key(owner, step)] if step.isdigit() else getattr(owner, step)
+
+
+def _key(owner: Any, step: str) -> Any:
+    return list(owner)[int(step)] if isinstance(owner, dict) else int(step)
+
+
 def assign(owner: Any, path: str, value: Any) -> None:
     *steps, last = path.split(".")
-    for step in steps:
-        owner = getattr(owner, step)
-    object.__setattr__(owner, last, value)  # it may be a frozen dataclass
+    owner = reduce(member, steps, owner)
+    if last.isdigit():
+        owner[_key(owner, last)] = value
+        return
+    if type(value) is list and value and is_object(value[0]):  # pieces may know their board
+        for name in (k for k, v in vars(value[0]).items() if type(v) is type(owner)):
+            for piece in filter(is_object, value):
+                vars(piece)[name] = owner
+    try:
+        setattr(owner, last, value)
+    except AttributeError:  # it may be a frozen dataclass
+        object.__setattr__(owner, last, value)
+
+
+def as_grid(pieces: Any) -> list[Any] | None:
+    """A list of pieces that know their places, as a board with None on its other squares."""
+    if not isinstance(pieces, list) or not pieces or not all(map(is_object, pieces)):
+        return None
+    places = {_place_of(vars(each)): each for each in pieces}
+    if len(places) < len(pieces):
+        return None
+    if all(type(each) is int for each in places) and max(places) <= (dark := SIDE_LENGTH**2 // 2):
+        return [places.get(min(places) + index) for index in range(dark)]
+    rows = [[places.pop((r, c), None) for c in range(SIDE_LENGTH)] for r in range(SIDE_LENGTH)]
+    return None if places else rows
+
+
+def _place_of(traits: dict[str, Any]) -> Any:
+    """Pixels are left out."""
+    numbers = {k: v for k, v in traits.items() if type(v) is int and v < SIDE_LENGTH}
+    parts = [[v for k, v in numbers.items() if each.fullmatch(k)] for each in (_ROW, _COLUMN)]
+    if all(parts):
+        return parts[0][0], parts[1][0]
+    place = next((v for k, v in traits.items() if _PLACE.fullmatch(k)), None)
+    return tuple(place) if isinstance(place, list) else place
 
 
 class PieceLayout(Layout):
@@ -55,8 +103,13 @@ class PieceLayout(Layout):
 
     def __init__(self, reading: Reading, game: Game, codes: Sequence[Any], start: Any) -> None:
         super().__init__(reading, game, codes)
-        self._start = list(zip(self.digits(game.start()), cells_in(start), strict=True))
+        cells = cells_in(as_grid(start) or start)
+        self._start = list(zip(self.digits(game.start()), cells, strict=True))
         self._is_object = dict(zip(DIGITS, (c == PIECE for c in reading.cells), strict=False))
+        # What several pieces refer to, such as their board, is not a part of any of them.
+        inner = [each for cell in filter(is_object, cells) for each in vars(cell).values()]
+        counts = Counter(map(id, filter(is_object, inner)))
+        self._shared = {id(each): each for each in inner if counts[id(each)] > 1}
         self._cell = cache(self._make_cell)
 
     def board(self, position: Position) -> Any:
@@ -69,20 +122,33 @@ class PieceLayout(Layout):
         if not self._is_object[digit]:
             return self._codes[digit]
         if self._start[index][0] == digit:
-            return copy.deepcopy(self._start[index][1])
+            return copy.deepcopy(self._start[index][1], dict(self._shared))
         is_king = all(each != digit for each, _ in self._start)
         like = DIGITS[int(digit) - 2] if is_king else digit
-        models = {self.places[i]: cell for i, (d, cell) in enumerate(self._start) if d == like}
-        piece = copy.deepcopy(next(iter(models.values())))
-        traits = {place: dict(traits_of(model)) for place, model in models.items()}
-        for path, _ in list(traits_of(piece)):
-            if is_king and CROWN.fullmatch(path.rpartition(".")[2]):
-                assign(piece, path, True)
+        models = {i: cell for i, (d, cell) in enumerate(self._start) if d == like}
+        # An object for a square may have that square's colour.
+        model = min(models, key=lambda each: (sum(self.places[each]) + sum(self.places[index])) % 2)
+        piece = copy.deepcopy(models[model], dict(self._shared))
+        traits = {each: dict(traits_of(cell)) for each, cell in models.items()}
+        for path in traits[model]:
             for coordinate in _COORDINATES:
-                if all(_equal(each.get(path), coordinate(at)) for at, each in traits.items()):
-                    assign(piece, path, coordinate(self.places[index]))
+                values = {each: coordinate(self.places[each], each) for each in (*traits, index)}
+                if all(_equal(traits[each].get(path), values[each]) for each in traits):
+                    assign(piece, path, values[index])
                     break
+        if is_king:
+            _crown(piece)
         return piece
+
+
+def _crown(cell: Any) -> None:
+    """By its own method, which may change more than a flag, such as its value."""
+    for piece in (cell, *filter(is_object, vars(cell).values())):
+        for name in filter(_CROWNS.fullmatch, dir(type(piece))):
+            with suppress(Exception):
+                getattr(piece, name)()
+        for name in [*filter(CROWN.fullmatch, vars(piece))]:
+            assign(piece, name, True)
 
 
 def _equal(value: object, other: object) -> bool:
@@ -90,7 +156,7 @@ def _equal(value: object, other: object) -> bool:
 
 
 # The ways in which a piece may know its place.
-_COORDINATES = (
-    *(lambda place: place[0], lambda place: place[1]),
-    *(tuple, list, lambda place: place[::-1], lambda place: list(place[::-1])),
+_COORDINATES: tuple[Callable[[tuple[int, int], int], Any], ...] = (
+    *(lambda at, _: at[0], lambda at, _: at[1], lambda _, i: i, lambda _, i: i + 1),
+    *(lambda at, _: at, lambda at, _: [*at], lambda at, _: at[::-1], lambda at, _: [*at[::-1]]),
 )

@@ -5,6 +5,7 @@ that begins with a dot is a *feed*: it names a parameter, a global or an attribu
 fact that is put there. `facts.py` lists those.
 """
 
+import ast
 import re
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -39,6 +40,7 @@ CONSTRUCTOR = "init"  # within a place, as in `self.init.depth`
 FILE = "FILE.py"  # in a message from the worker, which knows only a copy of the file
 
 _WORDS = {"None": None, "True": True, "False": False, "space": " ", "nothing": ""}
+_DATA = "%%"  # before the text of any other Python literal
 _NAME = re.compile(r"\w*(\.[A-Za-z_]\w*)+")
 
 
@@ -99,7 +101,7 @@ class Reading:
     @property
     def entry_points(self) -> list[str]:
         """The program's functions that a call runs: the evaluator, and constructors."""
-        made = (fact.partition("/")[2] for _, fact in self.feeds if fact.startswith("new/"))
+        made = (fact.split("/")[1] for _, fact in self.feeds if fact.startswith("new/"))
         return [self.name, *(f"{name.rpartition('.')[2]}.__init__" for name in made)]
 
 
@@ -117,7 +119,14 @@ def is_name(code: str) -> bool:
 def literal(code: str) -> object:
     if code in _WORDS:
         return _WORDS[code]
+    if code.startswith(_DATA):
+        return ast.literal_eval(unquote(code.removeprefix(_DATA)))
     return int(code) if re.fullmatch(r"-?[0-9]+", code) else unquote(code)
+
+
+def spelt_data(value: object) -> str:
+    """The code for a literal that is not plain, such as a list of weights."""
+    return _DATA + quote(repr(value), safe="")
 
 
 def spelt(value: int | str | None) -> str:

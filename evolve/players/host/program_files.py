@@ -28,8 +28,11 @@ _IMPORT = re.compile(
     r"(\([^)]*\)|(?:[\w., \t]|\\\r?\n)*)"
 )
 _IMPORTS_BY_NAME = re.compile(r"import_module|__import__|__all__")
-_DEFINED = re.compile(r"\bdef\s+(\w+)")
-_BOARD_CLASS = re.compile(r"(?ms)^class\s+\w*(?:Board|State|Game|Position)\b.*?(?=^\w|\Z)")
+_DEFINED = re.compile(r"\b(?:def\s+|self\.(?=\w+ *=[^=]))(\w+)")
+_BOARD_CLASS = re.compile(
+    r"(?msi)^class\s+\w*(?:board|state|game|position|node|othello|reversi|connect\w+|checkers"
+    r"|mancala)\b.*?(?=^\w|\Z)"
+)
 _LOOKS_ABOVE = re.compile(
     r"""["']\.\.["'/]|\.parent\.parent|parents\[1|pardir|dirname\([\w.]*dirname"""
 )
@@ -95,6 +98,10 @@ class ProgramFiles:
         modules, data = tuple(sources), [f for f in data if f not in sources]
         folders = sorted(above, reverse=True)
         companions = _companions(main, sources, [main.parent, *folders], source_of)
+        if cousins := _cousins(main, sources, source_of):
+            folders = sorted({*folders, main.parent.parent}, reverse=True)
+            roots.append(main.parent.parent)
+            companions += [each for each in cousins if each not in companions]
         follow(companions)
         others = (f for f in sources if f not in modules)
         return cls(main, tuple(imported), modules, tuple(data), tuple(folders), tuple(others))
@@ -211,14 +218,42 @@ def _may_be_the_kits(name: str, source: str) -> bool:
 def _companions(
     main: Path, sources: dict[Path, str], folders: list[Path], source_of: Callable[[Path], str]
 ) -> list[Path]:
-    """Modules nearby that import `main`, or have a class of board with methods that it calls."""
     source = sources[main]
     if any(_may_be_the_kits(name, source) for name in _imported_names(source)):
         return []
-    nearby = sorted(islice(chain(*(f.glob("[!.]*.py") for f in folders)), MOST_NEIGHBOURS + 1))
-    if len(nearby) > MOST_NEIGHBOURS:
+    return _belonging(_modules_in(folders), main, sources, folders, source_of)
+
+
+def _cousins(main: Path, sources: dict[Path, str], source_of: Callable[[Path], str]) -> list[Path]:
+    """Companions in the other folders of a project that imports from `main`'s as a package."""
+    top, package = main.parent.parent, main.parent.name
+    is_a_player = any(each.defines_player(sources[main]) for each in SCAFFOLDS.values())
+    if (is_a_player and project_folder(main) == top) or (top / "plytune_base").is_dir():
         return []
-    lacking = set(re.findall(r"\.(\w+)\(", source))
+    modules = _modules_in([top, *islice(top.glob("[!.]*/"), MOST_NEIGHBOURS)])
+    own_names = {f"{package}.{each.stem}" for each in modules if each.parent == main.parent}
+    names = (name for each in modules for name in _imported_names(source_of(each)))
+    if (main.parent / package).exists() or own_names.isdisjoint(names):
+        return []
+    own = imported_modules(main, sources[main], (".py",), [top])
+    found = [*own, *_belonging(modules, main, sources, [top], source_of)]
+    return [each for each in found if each not in sources and each.parent != main.parent]
+
+
+def _modules_in(folders: list[Path]) -> list[Path]:
+    found = sorted(islice(chain(*(f.glob("[!.]*.py") for f in folders)), MOST_NEIGHBOURS + 1))
+    return found if len(found) <= MOST_NEIGHBOURS else []
+
+
+def _belonging(
+    nearby: list[Path],
+    main: Path,
+    sources: dict[Path, str],
+    folders: list[Path],
+    source_of: Callable[[Path], str],
+) -> list[Path]:
+    """Those that import `main`, or have a class of board with members that it uses."""
+    lacking = set(re.findall(r"\.(\w+)", sources[main]))
     lacking -= {name for each in sources.values() for name in _DEFINED.findall(each)}
     lacking -= {*dir(list), *dir(dict), *dir(str), *dir(set)}
 

@@ -13,6 +13,7 @@ from functools import cached_property
 from types import CodeType, FunctionType
 from typing import Any
 
+from evolve.players.evaluators.detection.changes import Derivation, changed_in, derivation
 from evolve.players.evaluators.detection.plan import Plan
 from evolve.players.evaluators.detection.program import (
     Program,
@@ -22,6 +23,7 @@ from evolve.players.evaluators.detection.program import (
     members_of,
 )
 from evolve.players.evaluators.detection.specimens import Form
+from evolve.players.evaluators.detection.tallies import Tallies
 from evolve.players.evaluators.detection.vocabulary import (
     END_NAME,
     OTHER_SIDE,
@@ -33,22 +35,17 @@ from evolve.players.evaluators.detection.vocabulary import (
     words_in,
 )
 from evolve.players.evaluators.detection.wiring import Wiring
-from evolve.players.evaluators.facts import value_of
-from evolve.players.evaluators.layouts import Layout
-from evolve.players.evaluators.pieces import is_object
-from evolve.players.evaluators.reading import OWN, Feeds, Reading
+from evolve.players.evaluators.reading import Feeds, Reading
 from games.game import Game
 from plytune_base.loading.top_level import SEARCH_NAME
 
 _PLIES = re.compile(r"(?i)move|ply|plies|turn|round|count|step")
-_MEN = {"man", "men", "pawn", "pawns", "normal", "regular"}
-_COLOURS = ("black", "white", "red", "yellow")
-_EMPTIES = re.compile(r"(?i)empt|zero|vacant|free|blank")
-_STORE = re.compile(r"(?i)store|score|mancala|kalah|bank|home|point")
+# What a program notes in the middle of a move, or towards a draw, is at rest in our positions.
+_AT_REST = re.compile(r"(?i)since|no_?capture|without|further|hop|chain|multi|selected|repet")
+_LAST_MOVER = re.compile(r"(?i)_*(last|prev(ious)?)_?(player|colou?r|turn|side|mover)")
 _SETS_UP = re.compile(
     r"(?i)(?!.*move).*(init|set_?up|create|new|draw|copy|clone|load|re(set|start))"
 )
-_CHANGES = {"append", "add", "remove", "pop", "discard", "insert", "extend", "push", "update"}
 
 
 class KeptState:
@@ -56,38 +53,67 @@ class KeptState:
         self._program, self._wiring, self._plan, self._game = program, wiring, plan, game
         self._holders = dict(plan.holders)
         self._boards = {
-            last_part(place) for place, fact in plan.feeds if Plan(((place, fact),)).has_position
+            _name_of(place) for place, fact in plan.feeds if Plan(((place, fact),)).has_position
         }
 
     def feeds(self, form: Form) -> Feeds:
         """For what can be worked out from the position."""
         fed = {place.replace(".init.", ".") for place, _ in self._plan.feeds}
-        facts = {place: self._fact(place, form) for place in self._attributes if place not in fed}
-        return tuple((place, fact) for place, fact in facts.items() if fact)
+        reads_board = not self._boards.isdisjoint(self._wiring.names_read)
+        tallies, facts = Tallies(self._program, self._game, form, reads_board), {}
+        for place, (name, value) in self._attributes.items():
+            if any(f"{each}.".startswith(f"{place}.") for each in fed):
+                continue
+            if self._is_memo(name, value):
+                facts[place] = "memo"
+            elif self._may_count(name, value) and (found := tallies.feeds(place, value)):
+                facts |= found
+            elif fact := self._turn(name, value, form.reading):
+                facts[place] = fact
+            elif place in self._derived:
+                facts[place] = self._derived[place].fact
+        return tuple(facts.items())
 
     def stale(self, reading: Reading, executed: set[CodeType]) -> list[str]:
         """The places that the program's moves change, and that were read without being fed."""
         codes = [each for each in executed if not END_NAME.search(each.co_name)]
-        suspects = {name for each in codes for name in each.co_names} & self._in_step
-        suspects -= {last_part(place) for place, _ in reading.feeds}
+        suspects = {name for each in codes for name in each.co_names}
+        suspects |= {name for each in self._derived.values() for name in each.fact.split("/")}
+        suspects = (suspects & self._in_step) - {_name_of(place) for place, _ in reading.feeds}
         for function in self._program.functions.values():  # it may count them afresh itself
             node = self._program.node_of(function)
-            if node and function.__code__ in codes and self._boards.isdisjoint(_changed_in(node)):
+            if node and function.__code__ in codes and self._boards.isdisjoint(changed_in(node)):
                 assignments = (each for each in ast.walk(node) if isinstance(each, ast.Assign))
                 targets = (target for each in assignments for target in each.targets)
-                suspects -= set(map(last_name, targets)) & _changed_in(node)
+                suspects -= set(map(last_name, targets)) & changed_in(node)
         return [
             place
-            for place, (name, _) in self._attributes.items()
+            for place, (name, value) in self._attributes.items()
             if name in suspects and not END_NAME.search(name)
+            if not (_AT_REST.search(name) and any(is_same(value, v) for v in (None, 0, False)))
         ]
 
     @cached_property
     def _attributes(self) -> dict[str, tuple[str, Any]]:
         """By place, the name and first value of each attribute or global that it may read."""
-        return {place: (last_part(place), value) for place, value in self._read_values()}
+        names = self._wiring.names_read.union(*(each.reads for each in self._derived.values()))
+        return {place: (last_part(place), value) for place, value in self._read_values(names)}
 
-    def _read_values(self) -> Iterator[tuple[str, Any]]:
+    @cached_property
+    def _derived(self) -> dict[str, Derivation]:
+        """By place, the attributes that a method of their holder works out from the board."""
+        found = {}
+        for place, _ in self._read_values(self._wiring.names_read - self._boards):
+            owner, _, name = place.rpartition(".")
+            if owner in self._holders and (
+                how := derivation(
+                    self._program, self._holders[owner], name, self._boards, self._wiring.function
+                )
+            ):
+                found[place] = how
+        return found
+
+    def _read_values(self, names: set[str]) -> Iterator[tuple[str, Any]]:
         function = self._wiring.function
         for place, holder in self._holders.items():
             users = self._program.reached(function) if place == "self" else [function]
@@ -98,7 +124,7 @@ class KeptState:
             )
             unset = set().union(*used) - set(dir(holder))
             members = dict.fromkeys(unset) | members_of(holder)
-            for name in sorted(self._wiring.names_read & set(members)):
+            for name in sorted(names & set(members)):
                 is_code = callable(members[name]) or hasattr(type(members[name]), "__get__")
                 if not is_code and f"{place}.{name}" not in self._holders:
                     yield f"{place}.{name}", members[name]
@@ -108,16 +134,15 @@ class KeptState:
             if not (name.isupper() or callable(value) or inspect.ismodule(value)):
                 yield name, value
 
-    def _fact(self, place: str, form: Form) -> str:
-        name, value = self._attributes[place]
-        if self._is_memo(name, value):
-            return "memo"
-        return self._turn(name, value, form.reading) or self._tally(place, value, form)
+    def _may_count(self, name: str, value: Any) -> bool:
+        """Where pieces are objects, a move may change them and leave the board as it is."""
+        is_changed_count = name in self._variables and type(value) is int and value > 1
+        return name in self._in_step or is_changed_count or self._game.geometry.counts
 
     def _is_memo(self, name: str, value: Any) -> bool:
         """Whether it is a dictionary that the evaluator fills, and that a move empties."""
         nodes = map(self._program.node_of, self._program.reached(self._wiring.function))
-        changes = (_changed_in(each) for each in nodes if each)
+        changes = (changed_in(each) for each in nodes if each)
         is_filled = (name in each and self._boards.isdisjoint(each) for each in changes)
         return is_same(value, {}) and name in self._in_step and any(is_filled)
 
@@ -126,7 +151,11 @@ class KeptState:
         role = role_of(name)
         if self._counts_plies(name, value):
             return f"plies/{value}"
-        if role == "mover" or (OWN_SIDE.fullmatch(name) and name in self._in_step):
+        if _LAST_MOVER.fullmatch(name):
+            codes = reading.sides or reading.cells[1:3]
+            return "/".join(["mover", *codes[::-1]]) if codes and name in self._in_step else ""
+        is_turn = OWN_SIDE.fullmatch(name) or "turn" in words_in(str(value))
+        if role == "mover" or (is_turn and name in self._in_step):
             return self._mover(name, value, reading)
         is_a_side = self._program.code_for(value) in (reading.sides or reading.cells[1:3])
         is_a_side |= bool(OWN_SIDE.fullmatch(name) or OTHER_SIDE.fullmatch(name))
@@ -143,7 +172,7 @@ class KeptState:
     def _variables(self) -> set[str]:
         """The names that are set by something other than a constructor, as a player's side is."""
         nodes = self._program.nodes(ast.FunctionDef)
-        return set().union(*(_changed_in(each) for each in nodes if each.name != "__init__"))
+        return set().union(*(changed_in(each) for each in nodes if each.name != "__init__"))
 
     def _counts_plies(self, name: str, value: Any) -> bool:
         """Only where stones come or go at each ply can the count be told from the board."""
@@ -184,49 +213,6 @@ class KeptState:
             f"mover/{code}/{partners[0]}" if code and len(partners) == 1 and not is_a_name else ""
         )
 
-    def _tally(self, place: str, value: Any, form: Form) -> str:
-        """The fact for a count or a list of pieces, if it has the right value at the start."""
-        name, geometry = last_part(place), self._game.geometry
-        if form.reading.board == OWN or len(geometry.kinds) > 2:
-            return ""
-        side = self._side_named(name, form)
-        if geometry.counts:
-            is_store = _STORE.search(name) and side is not None and is_same(value, 0)
-            is_pair = _STORE.search(name) and is_same(value, [0, 0])
-            return "stores" if is_pair else f"store/{side}" if is_store else ""
-        if name not in self._in_step or not (kinds := self._kinds_named(name, side)):
-            return ""
-        layout = Layout(form.reading, self._game, ())
-        digits = layout.digits(self._game.start())
-        places = [at for at, digit in zip(layout.places, digits, strict=True) if digit in kinds]
-        if type(value) is int:
-            return f"count/{kinds}" if value == len(places) else ""
-        if not isinstance(value, list | set | dict) or len(value) != len(places):
-            return ""
-        is_dict = isinstance(value, dict)
-        if value and all(map(is_object, value.values() if isinstance(value, dict) else value)):
-            return f"roster{'-dict' * is_dict}/{kinds}"
-        is_points = all(isinstance(each, tuple) and each in places for each in value)
-        return f"squares/{kinds}" if is_points and not is_dict else ""
-
-    def _kinds_named(self, name: str, side: int | None) -> str:
-        """The geometry's codes for what an attribute such as `red_kings` counts."""
-        if _EMPTIES.search(name) or side is None:
-            return "0" if _EMPTIES.search(name) else ""
-        men, kings = "12"[side], "34"[side] * (len(self._game.geometry.kinds) - 1)
-        return kings if "king" in name.lower() else men + kings * _MEN.isdisjoint(words_in(name))
-
-    def _side_named(self, name: str, form: Form) -> int | None:
-        """The side whose pieces have a name that is part of this one."""
-        words = words_in(name)
-        names = {*words, *(word[0] for word in words if word in _COLOURS)}
-        codes = tuple(value_of(each, self._program.module) for each in form.reading.cells[1:3])
-        for pair in form.owners or [codes]:
-            sides = [i for i, each in enumerate(pair) if names & {*words_for(each, self._program)}]
-            if len(sides) == 1:
-                return sides[0]
-        return usual_side([*words, *(word[-1] for word in words if word[-1] in "12")], self._game)
-
     @cached_property
     def _in_step(self) -> set[str]:
         """The names that are changed by a function that changes the board, or is one call away."""
@@ -235,34 +221,19 @@ class KeptState:
             node: {last_name(each.func) for each in ast.walk(node) if isinstance(each, ast.Call)}
             for node in nodes
         }
-        direct = [node for node in nodes if _changed_in(node) & self._boards]
+        direct = [node for node in nodes if changed_in(node) & self._boards]
         names = {node.name for node in direct}
         callers = [n for n in nodes if calls[n] & names and not SEARCH_NAME.search(n.name)]
         called = [n for n in nodes if any(n.name in calls[each] for each in direct)]
-        return set().union(*map(_changed_in, {*direct, *callers, *called})) - self._boards
+        return set().union(*map(changed_in, {*direct, *callers, *called})) - self._boards
+
+
+def _name_of(place: str) -> str:
+    """That of its last attribute, where the place may be an item of that."""
+    return [step for step in place.split(".") if not step.isdigit()][-1]
 
 
 def _serves(function: FunctionType, holder: object) -> bool:
     """Whether it is no method of some other class."""
     owner = function.__qualname__.rpartition(".")[0]
     return owner in ("", *(each.__qualname__ for each in type(holder).__mro__))
-
-
-def _changed_in(function: ast.FunctionDef) -> set[str]:
-    """The attributes and globals that it assigns, and whatever it changes in place."""
-    names = set()
-    for node in ast.walk(function):
-        match node:
-            case ast.Global():
-                names.update(node.names)
-                continue
-            case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _CHANGES:
-                pass
-            case ast.Attribute() | ast.Subscript() if not isinstance(node.ctx, ast.Load):
-                target = node
-            case _:
-                continue
-        while isinstance(target, ast.Subscript):
-            target = target.value
-        names.add(last_name(target))
-    return names

@@ -27,21 +27,21 @@ class Program:
         self.classes: dict[str, type] = {}  # by a name that `find_name` accepts, as are the others
         self.functions: dict[str, FunctionType] = {}
         self.constants: dict[str, Any] = {}
-        homes = {each.__name__ for each in self.modules}
         for home in self.modules:
             prefix = "" if home is module else f"{home.__name__}."
             for name, value in vars(home).items():
-                if not isinstance(value, type):
-                    self._add(prefix + name, value)
-                elif value.__module__ in homes and value not in self.classes.values():
-                    self.classes[prefix + name] = value
-                    for member, inner in vars(value).items():
-                        self._add(f"{prefix}{name}.{member}", inner)
+                self._add(prefix + name, value)
 
     def _add(self, name: str, value: Any) -> None:
         if isinstance(value, Inert | ModuleType):
             return
-        if function := plain_function(value):
+        if isinstance(value, type):
+            is_own = any(value.__module__ == each.__name__ for each in self.modules)
+            if is_own and value not in self.classes.values():
+                self.classes[name] = value
+                for member, inner in vars(value).items():
+                    self._add(f"{name}.{member}", inner)
+        elif function := plain_function(value):
             if SKIPPED in function.__globals__ and function not in self.functions.values():
                 self.functions[name] = function
         elif not callable(value) and not last_part(name).startswith("_"):

@@ -17,7 +17,8 @@ _ROLES = {
     "columns": r"^(n_?|num_?|board_)?(col(umn)?s|width)$|^col(umn)?_(count|num)$",
     "list": r"moves|move_?list|actions",
     "text": r"fen",
-    "board": r"board|state|grid|matrix|^(pos|position|node|game|b|s|g|gs|table|field|cells|pits)$",
+    "board": r"board|state|grid|matrix|node$|^(cur\w*_|new_)?(pos|position|game)$"
+    r"|^(b|s|g|gs|table|field|cells|pits|slots|squares)$",
     "other": r"^op(p|_)|opp(onent)?|enemy|other|rival|adversary|human|^min(_|p$|imi[sz])|their",
     "mover": r"turn|current|curr?_|to_?(move|play)|active|next_player|^nplayer",
     "side": r"player(?!s)|piece|colou?r|side|tile|mark|symbol|token|dis[ck]|stone|chip|coin|team"
