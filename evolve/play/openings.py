@@ -9,6 +9,7 @@ from evolve.play.selfplay import play_randomly, search_each
 from evolve.seeds import kernel_seeds, stream
 from features.evaluator import MAX_EVALUATION, Evaluator
 from games.frameworks.game import FrameworkGame
+from games.geometry import Symmetry
 from games.plain import Position
 from games.plain_board import PlainBoardGame
 from search.engine import Engine, IntArray, new_thread_data
@@ -123,15 +124,14 @@ def canonical_keys(engine: Engine, rows: IntArray) -> list[bytes]:
     bits = len(game.symmetries[0])
     boards = rows[:, : 2 * bits // 64].astype("<i8").view(np.uint8)
     squares = np.unpackbits(boards, axis=1, bitorder="little").reshape(-1, 2, bits)
-    images = [
-        np.packbits(squares[:, :, symmetry], axis=2, bitorder="little")
-        for symmetry in game.symmetries
-    ]
-    others = rows[:, 2 * bits // 64 :].astype("<i8")
-    return [
-        min(image[index].tobytes() for image in images) + others[index].tobytes()
-        for index in range(len(rows))
-    ]
+    others = rows[:, 2 * bits // 64 :].astype("<i8").view(np.uint8)
+
+    def keys_under(symmetry: Symmetry) -> list[bytes]:
+        image = np.packbits(squares.take(symmetry, axis=2), bitorder="little")
+        keys = np.hstack([image.reshape(boards.shape), others])
+        return list(keys.view(f"V{keys.shape[1]}")[:, 0].tolist())
+
+    return list(map(min, zip(*map(keys_under, game.symmetries), strict=True)))
 
 
 def _smallest_image(game: PlainBoardGame, position: Position) -> bytes:
