@@ -28,8 +28,10 @@ CALLS = {
     "perft": {"game": "othello", "depth": 2},
     "ui": {},
     "engine": {"game": "othello", "player": "baseline"},
+    "review": {"game": "othello", "player": "baseline"},
 }
 MAY_BE_ZERO = {("match", "epsilon"), ("fit", "epsilon"), ("perft", "depth"), ("ui", "port")}
+MAY_BE_ZERO |= {("match", "time_margin"), ("tournament", "time_margin")}
 NUMERIC_OPTIONS = [
     (job, name)
     for job in plytune.__all__
