@@ -5,13 +5,14 @@ from unittest.mock import patch
 import environment  # noqa: F401  # before numba
 import pytest
 from kept_database import kept_database
-from support import COURSE_GAMES, blank_plots, small_fixed_budgets
+from support import COURSE_GAMES, blank_plots, never_wait_for_the_disk, small_fixed_budgets
 
 from experiments.runs.tracking import ENVIRONMENT
 from games import load_game
 from search.engine import Engine
 
 os.environ.pop("MLFLOW_TRACKING_URI", None)
+never_wait_for_the_disk()
 # A background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

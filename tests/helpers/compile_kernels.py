@@ -18,6 +18,7 @@ from evolve.play.arena import Arena, Pairing
 from evolve.play.openings import Pool, RandomOpenings
 from features.plugin_code import read_plugin
 from games import load_game
+from plytune_base import PACKAGES
 from search.engine import Engine
 from search.player import Limit
 
@@ -56,8 +57,8 @@ def prepare_libraries():
     for job in ("reporting", "studies", "tuning"):
         import_module(f"plytune.api.{job}")
     kept_database()
-    for folder in ("evolve/players/worker", "classroom/courses"):  # players' processes write none
-        compileall.compile_dir(ROOT / folder, quiet=1)
+    for package in PACKAGES:  # players' processes write none
+        compileall.compile_dir(ROOT / package, quiet=1)
 
 
 if __name__ == "__main__":

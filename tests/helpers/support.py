@@ -1,8 +1,10 @@
 """What several test files share."""
 
 import json
+import os
 import random
 import shlex
+import sqlite3
 import subprocess
 import sys
 import time
@@ -13,6 +15,7 @@ from unittest.mock import patch
 import pytest
 from environment import COURSE_GAMES, ROOT
 from PIL import Image
+from sqlalchemy import event, pool
 from typer.main import get_group
 from typer.testing import CliRunner
 
@@ -67,6 +70,17 @@ def blank_plots():
         Image.new("1", (1, 1)).save(file, "png")
 
     return patch("matplotlib.figure.Figure.savefig", save_a_dot)
+
+
+def never_wait_for_the_disk():
+    """No test cuts the power, and a small run would idle for a third of its time."""
+
+    def on_connect(connection, _):
+        if isinstance(connection, sqlite3.Connection):
+            connection.execute("PRAGMA synchronous = OFF")
+
+    event.listen(pool.Pool, "connect", on_connect)
+    os.fsync = lambda descriptor: None
 
 
 def sampled(values, every):

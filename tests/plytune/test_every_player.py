@@ -5,6 +5,7 @@ import json
 import shlex
 import shutil
 import sys
+from functools import cache, partial
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from support import ROOT, blank_plots, small_fixed_budgets
 
 import plytune
 from evolve.players.abilities import Ability
+from evolve.players.evaluators.player import LoneEvaluator
 from experiments.programs.program_code import ProgramCode
 from experiments.runs.workspace import Workspace
 from features.weights import Weights
@@ -113,6 +115,8 @@ def home(tmp_path_factory, empty_database):
     with pytest.MonkeyPatch.context() as patch, small_fixed_budgets(), blank_plots():
         patch.chdir(folder)
         patch.setenv("PLYTUNE_WORKSPACE", str(folder / "workspace"))
+        settled = cache(partial(LoneEvaluator.settled, game=load_game("konane", 6)))
+        patch.setattr(LoneEvaluator, "settled", lambda player, _: settled(player))  # it is slow
         workspace = Workspace()
         shutil.copytree(SAMPLES / "format3", workspace.run_folder("tuned-file"))
         workspace.database.write_bytes(empty_database)

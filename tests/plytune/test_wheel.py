@@ -1,11 +1,14 @@
 """The product as it is installed, away from the checkout."""
 
+import gzip
 import os
 import re
 import subprocess
 import sys
 import tarfile
+from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 import pytest
@@ -25,6 +28,8 @@ import runpy, sys
 from pathlib import Path
 checkout = Path(sys.argv.pop(1))
 sys.path[:] = [entry for entry in sys.path if Path(entry) != checkout]
+import support
+support.never_wait_for_the_disk()
 runpy.run_module("manual", run_name="__main__")
 print(sys.modules["plytune"].__file__)
 """
@@ -38,7 +43,8 @@ def contents(root):
 
 
 def install_by_way_of_an_sdist(scratch, folder):
-    [sdist] = SdistBuilder(str(ROOT)).build(directory=str(scratch))
+    with patch("gzip.GzipFile", partial(gzip.GzipFile, compresslevel=0)):  # it would take seconds
+        [sdist] = SdistBuilder(str(ROOT)).build(directory=str(scratch))
     with tarfile.open(sdist) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)
         archive.extractall(scratch / "source")
