@@ -9,6 +9,7 @@ from experiments.training.clock import Clock
 from experiments.training.job import Plan
 
 CLOSING_SECONDS = 2.0  # for writing the result
+LEAST_FITTING_SECONDS = 1.0
 LESSON_SHARE, REGRESSION_SHARE = 0.12, 0.12
 RACE_SHARE, CONFIRMATION_SHARE, BASELINE_SHARE = 0.12, 0.3, 0.05
 FEWEST_RACE_GAMES, FIRST_RACE_GAMES, MOST_RACE_GAMES = 20, 64, 1000
@@ -31,6 +32,19 @@ class Budget:
 
     def share(self, share: float) -> float:
         return share * self.clock.allowed
+
+    def fitting_seconds(self, share: float) -> float:
+        """Less than that share, if a slow program has already used much of the time."""
+        return min(self.share(share), max(2 * share * self.left, LEAST_FITTING_SECONDS))
+
+    def overrun(self) -> list[str]:
+        """A note, if even the fewest games took longer than was allowed."""
+        if self.clock.left > -CLOSING_SECONDS or self.plan.confirmation_games:
+            return []
+        return [
+            f"It took longer than --minutes, as a game takes {self.pace:.0f} s and none is cut "
+            "short. Give it more minutes, or a lower --depth."
+        ]
 
     def race_games(self, tuning_games: int) -> int:
         if self.plan.minutes and not self.pace:

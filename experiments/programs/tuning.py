@@ -209,6 +209,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         warnings = self._against_baseline(values, games, match.games)
         notes = [*warnings, *self.notes, *self.arena.notes, *match.notes]
         notes += _outcome(match, is_better, self._advice())
+        notes += self._budget.overrun() if self._budget.pace > 1 else []
         if isinstance(program, EngineProgram) and (
             program.player.placeholders or program.command(values) != program.command(program.start)
         ):
@@ -232,10 +233,10 @@ class ProgramTuning(TuningJob[ProgramResult]):
 
         def fit() -> Fit | None:
             self.context.progress.say("Fitting the constants to positions.")
-            size, share = lesson_size(len(program.parameters)), self._budget.share
+            size, seconds = lesson_size(len(program.parameters)), self._budget.fitting_seconds
             taught = (self.context.arena, program.code, self._source, self.plan.seed)
-            lesson = lesson_for(*taught, size, share(LESSON_SHARE))
-            return fit_constants(program, lesson, share(REGRESSION_SHARE))
+            lesson = lesson_for(*taught, size, seconds(LESSON_SHARE))
+            return fit_constants(program, lesson, seconds(REGRESSION_SHARE))
 
         can_score = program.code.can_score
         [found] = self.run.remember("fit", list[Fit | None], lambda: [fit() if can_score else None])
