@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from games.frameworks.objects import Player, Rival, contents, copied
+from plytune_base.loading.easyai import turn_name
 
 Build = Callable[[type, list[Any]], Any]  # makes an instance of a class, for those players
 
@@ -156,8 +157,7 @@ class EasyAi(Rules):
         game = build(self._watched(), players)
         game.players = getattr(game, "players", None) or players
         game.nmove = 1  # which the framework's own loop counts
-        is_old = hasattr(type(game), "nopponent") or not hasattr(game, "current_player")
-        self._turn = "nplayer" if is_old and hasattr(game, "nplayer") else "current_player"
+        self._turn = turn_name(game)
         if not hasattr(game, self._turn):
             raise AttributeError(f"{self.theirs.__name__} sets neither current_player nor nplayer")
         return game

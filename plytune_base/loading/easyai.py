@@ -1,6 +1,6 @@
 """What takes the place of easyAI: enough to define a game, in its old spellings and its new.
 
-No one release has both, so a program that is written for either loads, whichever is installed.
+No one release has both. Here a program may use either, or mix them as tutorials of both ages do.
 """
 
 from copy import deepcopy
@@ -9,25 +9,36 @@ from types import ModuleType
 from typing import Any, Self
 
 PACKAGE = "easyAI"
+_TURN_NAMES = ("current_player", "nplayer")
 
 
 class _Game:
     players: Any
-    _turn = ""  # the attribute that is 1 or 2, as the first or second player is to move
+    turn_names: tuple[str, str]  # for the attribute that is 1 or 2, the usual one first
 
     @property
     def player(self) -> Any:
-        return self.players[getattr(self, self._turn) - 1]
+        return self.players[self._turn() - 1]
 
     @property
     def opponent(self) -> Any:
         return self.players[self._other() - 1]
 
+    def _turn(self) -> int:
+        return int(getattr(self, turn_name(self)))
+
     def _other(self) -> int:
-        return 2 if getattr(self, self._turn) == 1 else 1
+        return 2 if self._turn() == 1 else 1
+
+    def __getattr__(self, name: str) -> Any:
+        if name in ("nopponent", "opponent_index"):
+            return self._other()
+        if name in self.turn_names and name != turn_name(self):
+            return self._turn()
+        return object.__getattribute__(self, name)  # which raises as it would have
 
     def switch_player(self) -> None:
-        setattr(self, self._turn, self._other())
+        setattr(self, turn_name(self), self._other())
 
     def copy(self) -> Self:
         return deepcopy(self)
@@ -42,13 +53,18 @@ class _Game:
 
 
 class TwoPlayerGame(_Game):
-    _turn = "current_player"
-    opponent_index = property(_Game._other)
+    turn_names = _TURN_NAMES
 
 
 class TwoPlayersGame(_Game):
-    _turn = "nplayer"
-    nopponent = property(_Game._other)
+    turn_names = ("nplayer", "current_player")
+
+
+def turn_name(game: object) -> str:
+    """The attribute in which a game keeps the turn."""
+    usual, other = getattr(game, "turn_names", _TURN_NAMES)
+    is_set = [name in vars(game) or hasattr(type(game), name) for name in (usual, other)]
+    return other if is_set == [False, True] else usual
 
 
 class Unused:

@@ -39,6 +39,16 @@ def rewritten(scoring, values):
         ("return mine - theirs", {"theirs": 1.4}, "return mine - 1.4 * theirs"),
         ("return mine - theirs", {"theirs": 1}, "return mine - theirs"),
         ("return mine - theirs", {"theirs": -1}, "return mine + theirs"),
+        (
+            "return sum([discs, edges, rim])",
+            {"edges": 1, "rim": 3},
+            "return sum([discs, edges, 3 * rim])",
+        ),
+        (
+            "score = across(board)\nscore += down(board)\nreturn score",
+            {"down": 2},
+            "score = across(board)\nscore += 2 * down(board)\nreturn score",
+        ),
         ("return float(own-opp)", {"opp": -0.5}, "return float(own+0.5*opp)"),
         (
             "return discs + (edges + rim)",

@@ -52,7 +52,7 @@ class SumFinder:
         for node in reached:
             if (variable := self._assigned(node)) in added_to:
                 parts[variable].append(node)
-            elif isinstance(node, ast.BinOp) and is_sum(node) and not self._is_continued(node):
+            elif _listed(node) or self._is_whole_sum(node):
                 parts[node].append(node)
         for key, values in parts.items():
             summands = [each for value in values for each in self._summands_in(value)]
@@ -129,6 +129,9 @@ class SumFinder:
     def _is_its_target(self, term: ast.expr, value: ast.expr) -> bool:
         return bool(name_of(term)) and self._flow.variable(term) == self._assigned(value)
 
+    def _is_whole_sum(self, node: ast.expr) -> bool:
+        return isinstance(node, ast.BinOp) and is_sum(node) and not self._is_continued(node)
+
     def _is_continued(self, node: ast.expr) -> bool:
         """Whether it is only the beginning of a longer sum."""
         holder = self._modules.parent[node]
@@ -143,7 +146,7 @@ class SumFinder:
 
     def _summands(self, node: ast.expr, sign: int) -> list[_Summand]:
         if not (isinstance(node, ast.BinOp) and is_sum(node)):
-            return [_Summand(node, sign)]
+            return [_Summand(each, sign) for each in _listed(node) or [node]]
         last = _Summand(node.right, -sign if isinstance(node.op, ast.Sub) else sign)
         if self._is_continued(node.left):
             return [*self._summands(node.left, sign), last]
@@ -205,3 +208,11 @@ class SumFinder:
             return likeness(term)
         weights = self._weights & self._flow.literals([term])
         return frozenset(weights) or likeness(term, is_for_one_side(self._modules, term))
+
+
+def _listed(node: ast.expr) -> list[ast.expr]:
+    """The terms of `sum([a, b, c])`."""
+    match node:
+        case ast.Call(function, [ast.List(terms) | ast.Tuple(terms)]) if name_of(function) == "sum":
+            return [] if any(isinstance(each, ast.Starred) for each in terms) else terms
+    return []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Self
 
 from evolve.play.referee.game import Adapter, Answer, CannotPlay
@@ -14,7 +15,7 @@ from evolve.players.evaluators.messages import game_text, move_named, position_t
 from evolve.players.evaluators.reading import Reading
 from evolve.players.external import Conditions
 from evolve.players.host.hosted_player import HostedPlayer
-from evolve.players.host.outcomes import Fault, LoadError
+from evolve.players.host.outcomes import Fault, LoadError, LoadProblem
 from evolve.players.host.scaffold import MEMORY_MB, SCAFFOLDS, Scaffold
 from evolve.players.hosted_program import HostedProgram, answer_to_fault
 from games.game import Game
@@ -25,6 +26,7 @@ from search.player import Limit
 
 LAST_CALL_SECONDS = 1.0  # by which a player's own time for a move may be overrun
 COMPILING_SECONDS = 120.0  # after which it stays Python
+_SELF_EXPLAINING = (LoadProblem.NO_PLAYER, LoadProblem.SEVERAL_PLAYERS, LoadProblem.CRASHED)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +50,12 @@ class LoneEvaluator(HostedProgram):
         courses = (each for each in SCAFFOLDS.values() if game.name in (each.name, each.game))
         kit = next((str(each.kit_folder) for each in courses), "")
         return super().host(game, game_text=game_text(game), kit=kit, **conditions)
+
+    def refusal(self, game: Game, error: LoadError) -> str:
+        file = Path(error.path).name
+        place = f"{file}, line {error.line}" if error.line else file
+        kind = "" if error.problem in _SELF_EXPLAINING else f"{error.problem.value}: "
+        return as_handed_in(f"{place}: {kind}{error.reason}")
 
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
         return _Adapter(game, self, conditions)
@@ -93,7 +101,7 @@ class _Adapter(Adapter):
         try:
             self._host.run(dict(self._player.edits))
         except LoadError as error:
-            raise CannotPlay(as_handed_in(str(error))) from None
+            raise CannotPlay(self._player.refusal(self._game, error)) from None
         if self._may_compile:  # before `random` is seeded, as this may call the function
             self._host.seconds = COMPILING_SECONDS
             verdict = self._host.probe(side, "compile", folder=str(shared_folder())).get("verdict")

@@ -14,6 +14,7 @@ from typing import Any
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.host.scaffold import Scaffold
 from plytune_base import PACKAGES
+from plytune_base.loading.old_chess import allow_old_chess
 from plytune_base.loading.stand_ins import StandInFinder
 from plytune_base.loading.top_level import SKIPPED, run_without_games
 
@@ -174,7 +175,9 @@ class _OwnLoader(SourceFileLoader):
         imports, games = self.imports, self.imports.scaffold.game_functions
         imports.loaded.add(self.name)
         edited = imports.edits.get(str(self.file), "").encode("latin-1")
-        skipped = run_without_games(module, edited or self.file.read_bytes(), str(self.file), games)
+        source = edited or self.file.read_bytes()
+        allow_old_chess(source)
+        skipped = run_without_games(module, source, str(self.file), games)
         if skipped and games:
             place = f"{self.file.name}:{skipped[0]}"
             imports.notes.append(f"skipped the game or exit at the top level of {place}")

@@ -1,5 +1,6 @@
 """Accepting the one Reading that fits a function, or else saying what the user can do."""
 
+import ast
 import math
 import re
 from contextlib import suppress
@@ -16,6 +17,7 @@ from evolve.players.evaluators.facts import find_name, value_of
 from evolve.players.evaluators.reading import DIFFERENCE, FILE, OWN, Reading
 from evolve.players.host.outcomes import LoadError, LoadProblem
 from evolve.players.worker.diagnosis import explain_load_error
+from games.chess import Chess
 from games.frameworks.game import FrameworkGame
 from games.plain import PlainGame
 from plytune_base.loading.top_level import SKIPPED
@@ -187,6 +189,9 @@ class Decision:
         reason = f"{self._name} fails on every board that was tried, first with {failure.reason}."
         if is_lacking:
             reason = " ".join([reason, *skipped[:2]])
+        elif isinstance(self._game, Chess) and _is_of_library(first.trial.error):
+            version = self._game._boards.chess.__version__
+            reason += f" It may be written for another python-chess than {version}, which runs it."
         elif not self._inquiry.is_usual(first):  # or it has the board that glue would have
             reason += f" {self._glue(first.reading)}"
         line = failure.line or self._code.co_firstlineno
@@ -208,8 +213,24 @@ class Decision:
         return self._refusal("\n".join(lines), LoadProblem.SEVERAL_PLAYERS)
 
     def _glue(self, reading: Reading, blanks: list[str] | None = None) -> str:
-        return glue(reading, find_name(self._name, self._program.module), self._game, blanks or [])
+        function = find_name(self._name, self._program.module)
+        return glue(reading, function, self._game, blanks or [], self._hint)
+
+    def _hint(self, parameter: str) -> str:
+        """What the program does with an argument that the user must make."""
+        program, wiring = self._program, self._inquiry.wiring
+        if used := sorted(program.attributes_used(wiring.function, parameter)):
+            return f"your own object in this position, with its .{', .'.join(used[:3])}"
+        call = next(iter(program.calls_of(last_part(self._name))), None)
+        return f"as in your own call, {ast.unparse(call)}" if call else "as you would pass it"
 
     def _refusal(self, words: str, problem: LoadProblem = LoadProblem.NO_PLAYER) -> LoadError:
         code = self._code
         return LoadError(problem, f"{self._name} {words}", code.co_filename, code.co_firstlineno)
+
+
+def _is_of_library(error: BaseException) -> bool:
+    """Whether python-chess lacks something that was asked of it."""
+    owner = error.obj if isinstance(error, AttributeError) else None
+    home = getattr(owner, "__name__", type(owner).__module__)
+    return home.partition(".")[0] == "chess"

@@ -1,6 +1,7 @@
 """A few lines in the form that always works, which call a function that plytune cannot read."""
 
 import inspect
+from collections.abc import Callable
 from typing import Any
 
 from evolve.players.evaluators.detection.program import last_part
@@ -11,9 +12,18 @@ from games.game import Game
 from games.plain import PlainGame
 
 NAME, BLANK = "evaluate_for_plytune", "..."
+_OF_KALAH = {"row": "", "pits": "[:6]", "store": "[6]"}
+_SEEDS = {
+    "0": "south",
+    "1": "north",
+    "side": "(south, north)[side]",
+    "other": "(north, south)[side]",
+}
 
 
-def glue(reading: Reading, function: Any, game: Game, blanks: list[str]) -> str:
+def glue(
+    reading: Reading, function: Any, game: Game, blanks: list[str], hint: Callable[[str], str]
+) -> str:
     """It follows the Reading as far as that goes. `blanks` are places that the user must fill."""
     lines, facts = _opening(reading, game)
     feeds = {place: fact for place, fact in reading.feeds if not place.startswith(START)}
@@ -28,6 +38,8 @@ def glue(reading: Reading, function: Any, game: Game, blanks: list[str]) -> str:
             return (
                 f"{last_part(rest)}({', '.join(f'{last_part(p)}={expression(p)}' for p in given)})"
             )
+        if word in _OF_KALAH:
+            return _SEEDS[rest] + _OF_KALAH[word]
         return (
             shown(rest) if word == "value" else "{}" if word == "memo" else facts.get(word, BLANK)
         )
@@ -44,6 +56,10 @@ def glue(reading: Reading, function: Any, game: Game, blanks: list[str]) -> str:
             lines.append(f"{objects[root]}{dot}{path} = {expression(place)}")
         elif root not in parameters:
             lines.append(f"{place if dot else f'globals()[{root!r}]'} = {expression(place)}")
+    for each in parameters:
+        if each not in objects and expression(each) == BLANK:
+            objects[each] = f"my_{each}"
+            lines.append(f"my_{each} = {BLANK}  # {hint(each)}")
     arguments = ", ".join(objects.get(each) or expression(each) for each in parameters)
     lines.append(f"return {reading.name}({arguments})  # make it high when `side` stands well")
     body = "".join(f"\n        {line}" for line in lines)
@@ -57,8 +73,12 @@ def _opening(reading: Reading, game: Game) -> tuple[list[str], dict[str, str]]:
     if reading.board == OWN or isinstance(game, PlainGame | Chess):
         return [], {"board": "board", "side": "side", "mover": "side"}
     if game.geometry.counts:
-        lines = ["south, north = board[1][1:], board[0][-2::-1]  # each has six pits, and a store"]
-        return lines, {"board": "south + north", "side": "side", "other": "1 - side"}
+        lines = [
+            "south, north = board[1][1:], board[0][-2::-1]  # six pits as sown, then the store",
+            "players = [1, 2]  # your own codes for South, who moves first, and for North",
+        ]
+        sides = {"side": "players[side]", "mover": "players[side]", "other": "players[1 - side]"}
+        return lines, {"board": "south + north", "stores": "[south[6], north[6]]"} | sides
     symbols = game.geometry.symbols
     is_known = len(reading.cells) >= len(symbols) and PIECE not in reading.cells
     codes = map(shown, reading.cells) if is_known else map(str, range(len(symbols)))

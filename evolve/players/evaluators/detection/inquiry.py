@@ -4,6 +4,7 @@ A Reading is better if the function recognises more of its codes, and then if th
 plain positions scores higher. Where that leaves several, the program's own rules are asked.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +19,7 @@ from evolve.players.evaluators.detection.trial import CLEARLY_FITS, Trial
 from evolve.players.evaluators.detection.wiring import Wiring
 from evolve.players.evaluators.detection.witnesses import Witnesses
 from evolve.players.evaluators.reading import DIFFERENCE, OWN, PIECE, Reading
+from games.connect_four import ConnectFour
 from games.game import Game
 from games.plain import PlainGame
 
@@ -32,6 +34,7 @@ class Merit(NamedTuple):
     known_sides: int
     fits_clearly: bool
     successes: int
+    known_pieces: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +60,8 @@ class Candidate:
         heeds_side = whose == "side" or not trial.takes_side
         is_clear = clearness >= CLEARLY_FITS
         return Merit(
-            trial.known_codes, fits, heeds_side, trial.known_sides, is_clear, trial.successes
+            *(trial.known_codes, fits, heeds_side, trial.known_sides),
+            *(is_clear, trial.successes, trial.known_pieces),
         )
 
     @property
@@ -72,7 +76,7 @@ class Inquiry:
         self.program, self.given, self.game, self._samples = program, given, game, samples
         self.wiring = Wiring(program, given.name, game)
         self.forms = Forms(program, self.wiring, given, game)
-        self.witnesses = Witnesses(program, game, samples)
+        self.witnesses = Witnesses(program, self.wiring.function, game, samples)
         self.plans = [Plan(given.feeds)] if given.feeds else self.wiring.plans()
         self.tried: dict[Reading, Candidate] = {}
         self.is_way_up_known = True
@@ -88,7 +92,8 @@ class Inquiry:
                 leaders = _foremost([*leaders, *found])
                 # Among enough shapes one would fit by chance, so the first that it reads stands.
                 is_read = any(each.merit.fits or not each.trial.error for each in found)
-                if is_read or len(self.tried) > most:
+                is_its_own = bool(family) and self._runs_on_its_start(plan, family[0])
+                if is_read or is_its_own or len(self.tried) > most:
                     break
             if leaders and leaders[0].is_good:
                 break
@@ -105,6 +110,14 @@ class Inquiry:
         if self.is_usual(rivals[0]) and self.forms.has_usual_parameters:
             return rivals[:1]
         return _distinct(self._witnessed([v for each in rivals for v in self._views(each)]))
+
+    def _runs_on_its_start(self, plan: Plan, form: Form) -> bool:
+        """Whether that is the shape of the program's own start position, and nothing fails."""
+        shapes = {(s.reading.board, s.reading.by) for s in self.forms.shown_by_start(plan)}
+        if (form.reading.board, form.reading.by) not in shapes or self.forms.has_usual_parameters:
+            return False
+        trial = self._try(plan, form).trial
+        return trial.runs and not trial.error
 
     def _usual_rivals(self, first: Candidate) -> list[Candidate]:
         if not self.forms.has_usual_parameters or self.forms.shown_by_start(first.plan):
@@ -163,7 +176,7 @@ class Inquiry:
         """Each in the first type of container with which its score depends on the position."""
         found: list[Candidate] = []
         for form in forms:
-            candidates = (self._try(plan, each) for each in self.forms.typed(form))
+            candidates = (c for each in self.forms.typed(form) for c in self._ways_up(plan, each))
             if chosen := next((each for each in candidates if each.trial.varies), None):
                 if any(chosen.trial.begins_like(each.trial) for each in found):
                     continue
@@ -171,6 +184,13 @@ class Inquiry:
                 if chosen.trial.knows_every_code and chosen.is_good and chosen.merit.fits_clearly:
                     break
         return found
+
+    def _ways_up(self, plan: Plan, form: Form) -> Iterator[Candidate]:
+        """One that counts only playable threats finds none on a board that is upside down."""
+        yield (candidate := self._try(plan, form))
+        may_be_turned = isinstance(self.game, ConnectFour) and form.reading.origin == "top-left"
+        if may_be_turned and not candidate.trial.error:
+            yield self._try(plan, form.but(origin="bottom-left"))
 
     def _try(self, plan: Plan, form: Form) -> Candidate:
         settled = {key: getattr(self.given, key) for key in self.given.settings}
@@ -197,8 +217,7 @@ class Inquiry:
             return found
         witnesses, forms = self.witnesses, {c: replace(c.form, reading=c.reading) for c in found}
         support = {
-            each: (witnesses.support(form), witnesses.hints(form, self.wiring.function))
-            for each, form in forms.items()
+            each: (witnesses.support(form), witnesses.hints(form)) for each, form in forms.items()
         }
         if len(set(support.values())) == 1:
             if self.is_usual(found[0]) and not self._has_pits:

@@ -19,6 +19,7 @@ from games.plain import PlainGame
 
 SIDES = ("side", "other", "mover")
 _PART_OF_A_MOVE = re.compile(r"(?i)row|col(umn)?|[xyrcij]|.*(move|action).*")
+_WEIGHTS = re.compile(r"(?i)weight|coef|param|genome|^w$")
 _STORE = re.compile(r"(?i)store|score|mancala|kalah|bank|home|point|pot|goal|bowl|well")
 _READERS = {"len", "sum", "enumerate", "map", "zip", "list", "tuple", "set", "reversed", "sorted"}
 # By the words of its name, the fact for a number that is compared with a threshold.
@@ -32,6 +33,7 @@ _PROGRESS = {
 class Use(Flag):
     NONE = 0
     INDEXED = auto()  # or looped over
+    FIRST_ITEM = auto()  # of a list, or the first letter of a colour
     OBJECT = auto()
     CELL = auto()  # looked for among cells
     COMPARED = auto()
@@ -51,7 +53,7 @@ class Usage:
     @property
     def is_code(self) -> bool:
         is_matched = self.uses & (Use.CELL | Use.COMPARED)
-        return bool(is_matched) and not self.uses & (Use.INDEXED | Use.OBJECT)
+        return bool(is_matched) and not self.uses & (Use.INDEXED | Use.FIRST_ITEM | Use.OBJECT)
 
 
 class Parameters:
@@ -71,8 +73,11 @@ class Parameters:
         self.facts = self._parts_of_kalah() | self._progress()
         self.has_pits = any(fact.startswith(("pits", "row")) for fact in self.facts.values())
 
-    def roles(self, has_board: bool, is_rule: bool) -> dict[str, str]:
-        """A rule also takes a move, so it gets no side that its names do not show."""
+    def roles(self, has_board: bool, fixed: set[str], is_rule: bool) -> dict[str, str]:
+        """A rule also takes a move, so it gets no side that its names do not show.
+
+        `fixed` are those that the program always gives one value.
+        """
         roles = {name: self._unless_belied(name) for name in self.named if name not in self.facts}
         for name in (each for each in self._needed if roles.get(each) == ""):
             roles[name] = self._by_alias(name, {*roles.values()})
@@ -85,18 +90,21 @@ class Parameters:
             if free and role not in roles.values():
                 roles[free[0]] = role
 
-        unnamed = [each for each in self._needed if each in roles and self._is_no_move(each)]
+        unnamed = [each for each in self._needed if each in roles and self._may_be_guessed(each)]
         indexed = [each for each in unnamed if self.usage[each].uses & Use.INDEXED]
         cells = [each for each in unnamed if self.usage[each].uses & Use.CELL]
+        unnamed = [each for each in unnamed if each not in fixed]
         if not (has_board or self.has_pits or "text" in roles.values()):
             assign("board", indexed + unnamed)
         if not is_rule:
             assign("side", [each for each in cells + unnamed if each not in indexed])
-            assign("other", [each for each in cells if each not in indexed])
+            assign("other", [each for each in cells if each not in {*indexed, *fixed}])
         return dict.fromkeys(self.facts, "") | roles
 
-    def _is_no_move(self, name: str) -> bool:
+    def _may_be_guessed(self, name: str) -> bool:
         uses = self.usage[name].uses
+        if _WEIGHTS.search(name):
+            return False
         return not _PART_OF_A_MOVE.fullmatch(name) or (Use.CELL in uses and Use.INDEX not in uses)
 
     def _unless_belied(self, name: str) -> str:
@@ -121,7 +129,8 @@ class Parameters:
         """As in `f(pits_1, pits_2, store_1, store_2)`, `f(mine, theirs)` or `f(pits, stores)`."""
         if not (self._game.has_cells and self._game.geometry.counts):
             return {}
-        lists = [each for each in self._needed if Use.INDEXED in self.usage[each].uses]
+        of_a_list = Use.INDEXED | Use.FIRST_ITEM
+        lists = [each for each in self._needed if self.usage[each].uses & of_a_list]
         stores = [each for each in self._needed if _STORE.search(each) and each not in lists]
         if len(lists) == 2 and _STORE.search(lists[1]) and not _STORE.search(lists[0]):
             return {lists[1]: "stores"}
@@ -203,8 +212,8 @@ def _use_of(node: ast.Name, parent: ast.AST) -> Use:
     match parent:
         case ast.Subscript(slice=index) if index is node:
             return Use.INDEX
-        case ast.Subscript(slice=ast.Constant(0)):  # perhaps the first letter of a colour
-            return Use.OBJECT
+        case ast.Subscript(slice=ast.Constant(0)):
+            return Use.FIRST_ITEM
         case ast.Subscript() | ast.For() | ast.comprehension():
             return Use.INDEXED
         case ast.Attribute(attr="lower" | "upper" | "swapcase") | ast.Call(

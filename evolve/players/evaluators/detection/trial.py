@@ -107,13 +107,25 @@ class Trial:
         reading, sides = self.reading, self._sides
         if self._game.has_cells and self._game.geometry.counts and reading.board != OWN:
             return sum(self._notices_store(store, told) for store in (0, 1) for told in sides)
+        return len(self._noticed)
+
+    @property
+    def known_pieces(self) -> int:
+        """As `known_codes`, without the empty square."""
+        return sum(index > 0 for index in self._noticed)
+
+    @cached_property
+    def _noticed(self) -> list[int]:
+        reading = self.reading
         own_sides = reading.sides or reading.cells[1:3]
-        others = [
-            replace(reading, cells=_estranged(reading.cells, index), sides=own_sides)
+        others = {
+            index: replace(reading, cells=_estranged(reading.cells, index), sides=own_sides)
             for index, code in enumerate(reading.cells[:MOST_CODES])
             if code != PIECE
+        }
+        return [
+            i for i, each in others.items() for told in self._sides if self._notices(each, told)
         ]
-        return sum(self._notices(each, told) for each in others for told in sides)
 
     @property
     def knows_every_code(self) -> bool:

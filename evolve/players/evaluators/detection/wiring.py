@@ -43,8 +43,7 @@ class Wiring:
         if is_method and self._parameters and self._parameters[0].name != "board":
             self._self = self._parameters.pop(0).name
         self.parameters = Parameters(program, function, self._parameters, game)
-        held = {*map(role_of, program.attributes_used(function, self._self))}
-        self._roles = self.parameters.roles(not held.isdisjoint({"board", "text"}), is_rule)
+        self._roles = self.parameters.roles(self._holds_board, self._fixed, is_rule)
 
     def plans(self) -> list[Plan]:
         """The likeliest first."""
@@ -60,6 +59,20 @@ class Wiring:
             ]
         sets = self._as_two_sets()
         return list(dict.fromkeys([*sets, *plans] if self._may_take_sets else [*plans, *sets]))
+
+    @property
+    def _holds_board(self) -> bool:
+        """Whether it, or a method that it calls, reads a board in `self`."""
+        program, methods = self._program, {*map(last_part, self._program.functions)}
+        users = program.reached(self.function) if self._self else []
+        held = {name for each in users for name in program.attributes_used(each, self._self)}
+        return not {"board", "text"}.isdisjoint(map(role_of, held - methods))
+
+    @property
+    def _fixed(self) -> set[str]:
+        """The parameters to which the program always passes the same constant."""
+        names = enumerate(each.name for each in self._parameters)
+        return {name for index, name in names if self.objects.passed(self.name, index, name)}
 
     @property
     def _may_take_sets(self) -> bool:

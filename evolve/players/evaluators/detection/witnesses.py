@@ -45,21 +45,23 @@ _FAILURES = (Exception, SystemExit, GameStarted)
 
 
 class Witnesses:
-    def __init__(self, program: Program, game: Game, samples: Sequence[Sample]) -> None:
-        self._program, self._game = program, game
+    def __init__(
+        self, program: Program, evaluator: FunctionType, game: Game, samples: Sequence[Sample]
+    ) -> None:
+        self._program, self._evaluator, self._game = program, evaluator, game
         self._ordinary = [each.position for each in samples if each.leader is None]
 
     def support(self, form: Form) -> int:
         """How many of its functions do what our rules do, when the board is given in that form."""
         return sum(rule.agrees(form, self._ordinary) for rule in self._rules)
 
-    def hints(self, form: Form, evaluator: FunctionType) -> int:
+    def hints(self, form: Form) -> int:
         """How often its source drops a stone, or tests for a full column, as in that form."""
         reading = form.reading
         if not isinstance(self._game, ConnectFour) or not reading.cells:
             return 0
         empty = value_of(reading.cells[0], self._program.module)
-        votes = Gravity(self._program, empty, reading.by == "columns").votes(evaluator)
+        votes = Gravity(self._program, empty, reading.by == "columns").votes(self._evaluator)
         return votes.count(TOP if reading.origin.startswith("top") else BOTTOM)
 
     def replayed(self, kind: str) -> list[tuple[Position, Any]]:
@@ -71,8 +73,9 @@ class Witnesses:
     @cached_property
     def _rules(self) -> list["_Rule"]:
         program, rules = self._program, []
-        for name in program.functions:
-            if _RULE.search(last_part(name)) and not _NO_RULE.search(last_part(name)):
+        for name, function in program.functions.items():
+            is_named = _RULE.search(last_part(name)) and not _NO_RULE.search(last_part(name))
+            if is_named and self._evaluator not in program.reached(function):  # or it searches
                 wiring = Wiring(program, name, self._game, is_rule=True)
                 plans = (p for p in wiring.plans()[:2] if [f for _, f in p.feeds].count(MOVE) < 2)
                 rules += [_Rule(program, wiring, plan, self._game) for plan in plans]
