@@ -20,6 +20,7 @@ from games.plain import PlainGame
 SIDES = ("side", "other", "mover")
 _PART_OF_A_MOVE = re.compile(r"(?i)row|col(umn)?|[xyrcij]|.*(move|action).*")
 _WEIGHTS = re.compile(r"(?i)weight|coef|param|genome|^w$")
+_PITS = re.compile(r"(?i)(pit|house|hole|cup)s")
 _STORE = re.compile(r"(?i)store|score|mancala|kalah|bank|home|point|pot|goal|bowl|well")
 _READERS = {"len", "sum", "enumerate", "map", "zip", "list", "tuple", "set", "reversed", "sorted"}
 # By the words of its name, the fact for a number that is compared with a threshold.
@@ -130,7 +131,9 @@ class Parameters:
         if not (self._game.has_cells and self._game.geometry.counts):
             return {}
         of_a_list = Use.INDEXED | Use.FIRST_ITEM
-        lists = [each for each in self._needed if self.usage[each].uses & of_a_list]
+        lists = [
+            each for each in self._needed if self.usage[each].uses & of_a_list or _PITS.search(each)
+        ]
         stores = [each for each in self._needed if _STORE.search(each) and each not in lists]
         if len(lists) == 2 and _STORE.search(lists[1]) and not _STORE.search(lists[0]):
             return {lists[1]: "stores"}
