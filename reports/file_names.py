@@ -9,7 +9,9 @@ from plytune_base.names import distinct_names
 
 _ROOT = r"(?:[A-Za-z]:|~|\.\.?)?[\\/]+"
 _FOLDER = r"""(?![\s'])[^\\/:"\n]+(?<![\s'(=])(?<! [~.])[\\/]+"""  # it may hold spaces
-_FOLDERS_IN_TEXT = re.compile(rf"""(?<![^\s'"(\[=:,]){_ROOT}(?:{_FOLDER})+""")
+# What follows an evaluator's file, as in mine.py:score,cells=./X/O, has slashes but no folders.
+_READING = r"(?i:(?<=\.py)|(?<=\.ipynb)):[\w.]+,\S*"
+_FOLDERS_IN_TEXT = re.compile(rf"""({_READING})|(?<![^\s'"(\[=:,]){_ROOT}(?:{_FOLDER})+""")
 _WORD = re.compile(r"""(?:"[^"]*"|'[^']*'|\\ |\S)+""")
 # A word's option, as in --book= or -w/, with any quote, and then the folders of its path.
 _FOLDERS_IN_WORD = re.compile(r"""^(["']?(?:[\w-]+=|-\w(?=/))?["']?)(.*(?:/|\\(?! ))(?=[^"']))""")
@@ -18,14 +20,16 @@ _FOLDERS_IN_WORD = re.compile(r"""^(["']?(?:[\w-]+=|-\w(?=/))?["']?)(.*(?:/|\\(?
 def file_name(spec: str) -> str:
     """A file or folder by its last name, or an engine's command with each of its files so."""
     if not is_outside_engine(spec):
-        return PureWindowsPath(spec).name or spec
+        path = _before_reading(spec)
+        return (PureWindowsPath(path).name or path) + spec.removeprefix(path)
     prefix, _, line = spec.partition(":")
     return f"{prefix}:" + _WORD.sub(lambda word: _FOLDERS_IN_WORD.sub(_option, word[0]), line)
 
 
 def player_names(specs: Sequence[str]) -> dict[str, str]:
     """A different name for each player. One that is no path, such as NAME/SET, keeps its own."""
-    paths = {spec: PureWindowsPath(spec) for spec in specs if not is_outside_engine(spec)}
+    files = (spec for spec in specs if not is_outside_engine(spec))
+    paths = {spec: PureWindowsPath(_before_reading(spec)) for spec in files}
 
     def name_of(spec: str) -> str:
         if not (path := paths.get(spec)):
@@ -45,7 +49,11 @@ def without_folders(text: str, names: Mapping[str, str]) -> str:
     if known := sorted((spec for spec in names if names[spec] != spec), key=len, reverse=True):
         any_known = rf"(?<![\w\\/])(?:{'|'.join(map(re.escape, known))})"
         text = re.sub(any_known, lambda found: names[found[0]], text)
-    return _FOLDERS_IN_TEXT.sub("", text)
+    return _FOLDERS_IN_TEXT.sub(r"\1", text)
+
+
+def _before_reading(spec: str) -> str:
+    return re.split(_READING, spec)[0]
 
 
 def _option(word: re.Match[str]) -> str:

@@ -50,7 +50,8 @@ class Logged:
             excluded = [row["name"] for row in result["excluded"]]
             return player_names([*dict.fromkeys([*result["settings"]["players"], *excluded])])
         if program := self.typed.get("program"):
-            return {program: file_name(program)}
+            teachers = [self.typed["teacher"]] if "teacher" in self.typed else []
+            return {**player_names(teachers), program: file_name(program)}
         return player_names(
             [self.typed[key] for key in ("player", "opponent", "sparring") if key in self.typed]
         )

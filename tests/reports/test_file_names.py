@@ -12,6 +12,7 @@ from reports.file_names import file_name, player_names, without_folders
         (r"C:\Users\Zoë O'Neil\hw 3\minimax.py:MinimaxPlayer", "minimax.py:MinimaxPlayer"),
         (r"\\server\zoe\minimax.py@3", "minimax.py@3"),
         ("../zoe/checkers/", "checkers"),
+        (r"C:\zoe\c4.py:Board.score,cells=./X/O@3", "c4.py:Board.score,cells=./X/O@3"),
         ("engine:/home/zoe/bin/edax -l {level}", "engine:edax -l {level}"),
         ("gtp:python zoe/bot.py --book=/home/zoe/b.bin", "gtp:python bot.py --book=b.bin"),
         (r'engine:"C:\Zoe B\e.exe" --net="C:\Zoe B\n.bin"', 'engine:"e.exe" --net="n.bin"'),
@@ -31,6 +32,7 @@ def test_a_program_is_known_by_its_files_names(typed, shown):
         ("copy /home/zoe/a.py to ~/work/b.py", "copy a.py to b.py"),
         ("return (mine - theirs) / 2 / (a/b/c)", "return (mine - theirs) / 2 / (a/b/c)"),
         ("BW../WB.W/..WB/WBWB b", "BW../WB.W/..WB/WBWB b"),
+        ("as /zoe/c4.py:f,cells=./X/O in /zoe/a.py", "as c4.py:f,cells=./X/O in a.py"),
     ],
 )
 def test_a_message_loses_its_folders_and_nothing_else(message, shown):
@@ -45,6 +47,7 @@ def test_a_message_loses_its_folders_and_nothing_else(message, shown):
             ["a.py", "b.py", "first", "run/core"],
         ),
         (["hw/new/a.py", "hw/b.py"], ["a.py", "b.py"]),
+        (["hw/a.py:f,cells=0/1/2", "hw/b.py"], ["a.py:f,cells=0/1/2", "b.py"]),
         (["/zoe/a.py", "/zoe/hw/old/a.py"], ["a.py", "a.py (2)"]),
         (["ann/a.py", "bob/src/b.py"], ["ann/a.py", "bob/b.py"]),
         ([r"D:\zoe\class\ann\a.py", r"D:\zoe\class\bob\a.py"], ["ann/a.py", "bob/a.py"]),
