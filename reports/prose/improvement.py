@@ -62,7 +62,8 @@ def _summary(run: Logged, done: Improvement) -> Paragraph:
         f"Its evaluator was given {join(filter(None, changes))}.",
         f"It now stands at {elo(match)} against the program as it came{elo(match).caveat}.",
         f"That is over {match.games:,} games at depth {run.params['depth']}, from openings that "
-        f"played no part in any choice: {_tally(match)}.",
+        f"played no part in finding the changes: {_tally(match)}.",
+        "Those games could only refuse them.",
         READING_ELO,
     )
 
