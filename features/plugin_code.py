@@ -6,10 +6,10 @@ import hashlib
 import linecache
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir, contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.util import resolve_name
 from itertools import accumulate
 from pathlib import Path
@@ -79,11 +79,23 @@ def run_plugin(plugin: Plugin) -> dict[str, Any]:
     return NAMES_BY_PLUGIN[plugin]
 
 
-def run_afresh(plugin: Plugin) -> dict[str, Any]:
+@lru_cache(maxsize=1)  # an evaluator is tried in many ways, with the same modules
+def run_beside(plugin: Plugin, modules: tuple[ModuleType, ...]) -> dict[str, Any]:
+    """Its names, where those of a program's modules that are its own too are not run again.
+
+    A class in such a module, as an Enum of colours may be, is then one class to both.
+    """
+    by_words = {tuple(read_text(Path(each.__file__ or "")).split()): each for each in modules}
+    found = {each.module_name: by_words.get(tuple(each.source.split())) for each in plugin.modules}
+    shared = {name: module for name, module in found.items() if module}
+    return run_afresh(plugin, shared) if shared else run_plugin(plugin)
+
+
+def run_afresh(plugin: Plugin, shared: Mapping[str, ModuleType] | None = None) -> dict[str, Any]:
     try:
         with serving(dict(plugin.data)):
             importer = _RulesImporter if plugin.rules else _Importer
-            return vars(importer(plugin).load(plugin.module_name))
+            return vars(importer(plugin, shared or {}).load(plugin.module_name))
     except (Exception, SystemExit) as error:
         raise explain([plugin], error) or complaint(plugin, None, str(error)) from None
 
@@ -91,8 +103,8 @@ def run_afresh(plugin: Plugin) -> dict[str, Any]:
 class _Importer:
     """A plugin's modules are its own, so they clash with no others of the same name."""
 
-    def __init__(self, plugin: Plugin) -> None:
-        self._folder = Path(plugin.folder)
+    def __init__(self, plugin: Plugin, shared: Mapping[str, ModuleType]) -> None:
+        self._folder, self._shared = Path(plugin.folder), shared
         self._files = {each.module_name: each for each in plugin.files}
         # A package needs no file of its own.
         self._names = {parent for each in plugin.modules for parent in _lineage(each.module_name)}
@@ -105,8 +117,8 @@ class _Importer:
         parent, _, last = name.rpartition(".")
         package = self.load(parent) if parent in self._names else None
         if name not in self._loaded:
-            self._loaded[name] = module = ModuleType(MODULE)
-            if file := self._files.get(name):
+            self._loaded[name] = module = self._shared.get(name) or ModuleType(MODULE)
+            if name not in self._shared and (file := self._files.get(name)):
                 self._execute(file, module)
             if package:
                 setattr(package, last, module)
@@ -143,8 +155,8 @@ class _Importer:
 class _RulesImporter(_Importer):
     """For a program that was not written for plytune, and may play a game as it loads."""
 
-    def __init__(self, plugin: Plugin) -> None:
-        super().__init__(plugin)
+    def __init__(self, plugin: Plugin, shared: Mapping[str, ModuleType]) -> None:
+        super().__init__(plugin, shared)
         self._builtins["print"] = print_to_page
         self._names.update(_lineage(plugin.module_name))
         packages = sorted({name.rpartition(".")[0] for name in self._names})

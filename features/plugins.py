@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from inspect import signature
 from types import FunctionType
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ from features.plugin_code import (
     explain,
     file_called,
     run_afresh,
+    run_beside,
     run_plugin,
 )
 from features.plugin_data import serving, watching
@@ -171,7 +172,7 @@ def _game_of_rules(plugin: Plugin) -> type[UserGame]:
     names = run_plugin(plugin)
     try:
         with serving(dict(plugin.data)), quietly():
-            return framework_game(names, plugin.rules)
+            return framework_game(names, plugin.rules, partial(run_beside, plugin))
     except Unplayable as error:
         code = getattr(error.method, "__code__", None)
         file = code and file_called(code.co_filename, [plugin])

@@ -23,6 +23,9 @@ from plytune_base.errors import InputError
 from plytune_base.loading.easyai import NAMES as EASYAI_NAMES
 from plytune_base.loading.top_level import SKIPPED
 
+# The names in the rules' module, when it is run with some modules that are loaded already.
+Rerun = Callable[[tuple[ModuleType, ...]], Mapping[str, Any]]
+
 
 class AdoptedRules:
     """The rules as an evaluator sees them: made of the classes in its own copy of the program."""
@@ -64,6 +67,7 @@ class FrameworkGame(PlainGame):
     first_state: ClassVar[FrameworkState]
     arguments: ClassVar[dict[str, Any]]  # of their class, other than the players
     is_pure: ClassVar[bool]  # whether listing moves and testing for the end leave a state as it is
+    class_beside: ClassVar[Callable[[tuple[ModuleType, ...]], type]]  # theirs, by a Rerun
 
     def start(self) -> Position:
         return Position(self.first_state, 0)
@@ -86,14 +90,15 @@ class FrameworkGame(PlainGame):
         """Play on with that copy of the program's classes, whose constants may have been edited.
 
         `owner` is the class that has the evaluator. A program that does not hold the rules, as an
-        Isolation agent does not, plays by those that were loaded.
+        Isolation agent does not, may still share a module of classes with them.
         """
         loaded = type(self).first_state.rules
         name, style = loaded.theirs.__name__, type(loaded)
         namesakes = [each for each in _classes_in(module) if each.__name__ == name]
         is_heir = owner and name in _lineage(owner)
         choices = [owner, *namesakes] if is_heir else [*namesakes, owner]
-        theirs: Any = next((each for each in choices if style_of(each) is style), loaded.theirs)
+        theirs: Any = next((each for each in choices if style_of(each) is style), None)
+        theirs = theirs or type(self).class_beside(tuple(filter(_defines_class, _own_modules())))
         if theirs is not self.first_state.rules.theirs:
             vars(self)["first_state"] = _first_state(theirs, self.arguments)
             self.first_state.rules.game = type(self)
@@ -131,9 +136,18 @@ def _lineage(kind: type) -> list[str]:
 
 def _classes_in(module: ModuleType) -> Iterator[type]:
     """Its own and those that it imports, and then those of the program's other modules."""
-    loaded = [each for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
-    modules = [module, *(each for each in loaded if SKIPPED in vars(each))]
+    modules = [module, *_own_modules()]
     return (each for home in modules for each in vars(home).values() if isinstance(each, type))
+
+
+def _own_modules() -> list[ModuleType]:
+    loaded = [each for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
+    return [each for each in loaded if SKIPPED in vars(each)]
+
+
+def _defines_class(module: ModuleType) -> bool:
+    classes = (each for each in vars(module).values() if isinstance(each, type))
+    return any(each.__module__ == module.__name__ for each in classes)
 
 
 def _first_state(theirs: type, arguments: dict[str, Any]) -> FrameworkState:
@@ -146,7 +160,7 @@ def _first_state(theirs: type, arguments: dict[str, Any]) -> FrameworkState:
     return FrameworkState(rules, rules.start)
 
 
-def framework_game(names: Mapping[str, Any], written: str) -> type[FrameworkGame]:
+def framework_game(names: Mapping[str, Any], written: str, rerun: Rerun) -> type[FrameworkGame]:
     """The game of a class among a module's names, which is `written` as `Class(size=4)`."""
     spelling = read_spelling(written)
     theirs = names.get(spelling.name)
@@ -166,6 +180,7 @@ def framework_game(names: Mapping[str, Any], written: str) -> type[FrameworkGame
     start = _first_state(theirs, arguments)
     lines = trial_games(start, _first_state(theirs, arguments))
     members: dict[str, Any] = {"first_state": start, "arguments": arguments}
+    members["class_beside"] = lambda modules: rerun(modules)[spelling.name]
     members["is_pure"] = asking_changes_nothing(lines[0], _first_state(theirs, arguments))
     natives = [state.native for line in lines for state in line]
     second = [start.play(move).native for move in start.moves()]

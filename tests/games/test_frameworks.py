@@ -404,3 +404,21 @@ def test_an_evaluator_plays_from_a_folder_that_has_a_games_py(tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     found = plytune.analyze("mine.py", "0,1", player="mine.py:lead,score=side", depth=1)
     assert found.move == "1,2"
+
+
+def test_an_evaluator_shares_a_module_of_enums_with_rules_that_it_never_imports(
+    tmp_path, monkeypatch
+):
+    (tmp_path / "people.py").write_text(
+        "from enum import Enum\nclass Who(Enum):\n    ANN, BOB = 1, 2\n"
+    )
+    rules = AIMA_PILES.replace('"ann"', "Who.ANN").replace('"bob"', "Who.BOB")
+    (tmp_path / "piles.py").write_text(f"from people import Who\n{rules}")
+    (tmp_path / "mine.py").write_text(
+        "from people import Who\n"
+        "def lead(state, player):\n"
+        "    return (state.last is Who.BOB) * (state.piles == [3, 3])\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    found = plytune.analyze("piles.py", "0,1", player="mine.py:lead,score=side", depth=1)
+    assert (found.move, found.score) == ("1,2", 1)
