@@ -29,8 +29,10 @@ SIGNIFICANT_DIGITS, UNWRITTEN_DIGITS = 3, 2
 LEAST_ROUNDED = 10  # a weight that was written as an int stays one from here up
 TABLE_STEPS = 5  # a table's last digit is at most its usual cell divided by this
 HOW_TO_ADD = (
-    "Give the evaluator a second term, as in `return mine - theirs` for `return mine`, or put the "
-    "comment `# tune` after a number that should change."
+    "A weight needs a second term to be weighed against. To have terms found and written in, run "
+    "`plytune pipeline` with the same game and --program. Or add one yourself, as in "
+    "`return mine - theirs` for `return mine`, or put the comment `# tune` after a number that "
+    "should change."
 )
 
 

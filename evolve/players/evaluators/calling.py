@@ -111,6 +111,8 @@ class Scorer:
 
     def supplier(self, place: str) -> Supplier:
         word, *codes = self._feeds[place].split("/")
+        if word in ("dict", "tuple"):
+            return self._record(place, is_dict=word == "dict")
         if word != "new":
             return self.facts.supplier(self._feeds[place])
         maker, prefix = find_name(codes[0], self._module), f"{place}.{CONSTRUCTOR}."
@@ -141,6 +143,13 @@ class Scorer:
             return made
 
         return supply
+
+    def _record(self, place: str, is_dict: bool) -> Supplier:
+        inside = (each for each in self._feeds if each.rpartition(".")[0] == place)
+        items = {each.rpartition(".")[2]: self.supplier(each) for each in inside}
+        if is_dict:
+            return lambda *told: {key: supply(*told) for key, supply in items.items()}
+        return lambda *told: tuple(supply(*told) for supply in items.values())
 
     def _is_outermost(self, place: str, within: str = "") -> bool:
         """Whether no object that is made here, inside `within`, sees to that place."""

@@ -17,6 +17,7 @@ A fact is a word, and perhaps some codes, joined by slashes:
     memo                   an empty dictionary, for what it remembers of one position
     rules                  the instance of an aima game's class
     value/CODE             a constant
+    dict, tuple            one that holds what is fed to the places within it
     new/NAME               what a class or function makes; see `calling.py`
 """
 

@@ -129,11 +129,14 @@ class Decision:
             for name, value in self._program.constants.items()
             if last_part(name) in inquiry.wiring.names_read
             and _SIZE_NAME.fullmatch(last_part(name))
-            if type(value) is int and 5 < value < 30 and value not in ours
+            if type(value) is int and 5 < value < 30
         ]
         is_padded = bool(best) and best[0].reading.board in ("framed", "padded")
-        sizes = [*inquiry.wiring.objects.other_sizes, *((each,) for each in lengths)]
-        for size in (each for each in sizes if set(each) != ours and not is_padded):
+        framed = {each + 2 for each in ours} if is_padded else ours
+        if len(ours) == 1:  # it may name the side both with its border and without
+            ours = framed = ours | framed
+        sizes = [*inquiry.wiring.objects.other_sizes, tuple(dict.fromkeys(lengths))]
+        for size in (each for each in sizes if not ({*each} <= ours or {*each} <= framed)):
             advice = (
                 f" Add --size {size[0]}." if len({*size}) == 1 and size[0] in game.sizes else ""
             )

@@ -50,6 +50,8 @@ class Usage:
 
     uses: Use = Use.NONE
     aliases: list[str] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)  # as in `state["board"]`
+    fields: list[str] = field(default_factory=list)  # as in `board, turn = state`
 
     @property
     def is_code(self) -> bool:
@@ -165,6 +167,11 @@ class Parameters:
             for parent, node in _mentions(function, parameter):
                 onward = self._receivers(parent, node, function)
                 usage.uses |= Use.NONE if onward else _use_of(node, parent)
+                match parent:
+                    case ast.Subscript(slice=ast.Constant(str(key))) if key.isidentifier():
+                        usage.keys.append(key)
+                    case ast.Assign([ast.Tuple(targets)]):
+                        usage.fields = usage.fields or [*map(last_name, targets)]
                 waiting += [each for each in dict.fromkeys(onward) if each not in waiting]
         usage.aliases += [parameter for _, parameter in waiting[1:]]
         return usage
