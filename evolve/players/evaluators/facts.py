@@ -13,6 +13,7 @@ A fact is a word, and perhaps some codes, joined by slashes:
     plies/N                N, and one for each ply that has been played
     pits/SIDE, store/SIDE  a side's seeds in Kalah; `row/SIDE` is both, and `stores` a pair.
                            SIDE is 0, 1, `side` or `other`
+    pit/SIDE/N             one pit's seeds, counted from 0 in the order of sowing
     text                   the position in the game's notation
     memo                   an empty dictionary, for what it remembers of one position
     rules                  the instance of an aima game's class
@@ -130,6 +131,7 @@ class Facts:
             "stores": lambda position, _: [self._seeds(position, side)[-1] for side in (0, 1)],
             "store": lambda position, side: self._seeds(position, _owner(code, side))[-1],
             "pits": lambda position, side: self._pits(position, _owner(code, side)),
+            "pit": lambda position, _: self._seeds(position, int(codes[0]))[int(codes[1])],
             "row": lambda position, side: self._seeds(position, _owner(code, side)),
             "text": lambda position, _: self._text(position),
             "memo": lambda *_: {},

@@ -3,10 +3,11 @@
 import copy
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import cache, reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,14 @@ from evolve.players.evaluators.reading import PIECE, Reading
 from games.game import Game
 from games.rules import Position
 
-CROWN = re.compile(r"(?i)_*(is_?)?(king|crown|queen|dame|promote)(e?d)?")
+CROWN = re.compile(r"(?i)(^|_)(is_?)?(king|crown|queen|dame|promote)(e?d)?$")
 _CROWNS = re.compile(r"(?i)(make|set|become|to)?_?(king|crown|queen|promote)(_?(me|piece))?")
 _ROW = re.compile(r"(?i)_*(row|r|y|i|pos_?y|y_?pos)")
 _COLUMN = re.compile(r"(?i)_*(col(umn)?|c|x|j|pos_?x|x_?pos)")
 _PLACE = re.compile(r"(?i)_*(pos(ition)?|loc(ation)?|square|coord(inate)?s?|index)")
 SIDE_LENGTH = 8  # of the boards on which pieces that are kept in a list are read
+
+Coordinate = Callable[[tuple[int, int], int], Any]  # of a row and column, and an index
 
 
 def is_object(value: object) -> bool:
@@ -88,7 +91,7 @@ def as_grid(pieces: Any) -> list[Any] | None:
     return None if places else rows
 
 
-def _place_of(traits: dict[str, Any]) -> Any:
+def _place_of(traits: Mapping[str, Any]) -> Any:
     """Pixels are left out."""
     numbers = {k: v for k, v in traits.items() if type(v) is int and v < SIDE_LENGTH}
     parts = [[v for k, v in numbers.items() if each.fullmatch(k)] for each in (_ROW, _COLUMN)]
@@ -110,7 +113,9 @@ class PieceLayout(Layout):
         inner = [each for cell in filter(is_object, cells) for each in vars(cell).values()]
         counts = Counter(map(id, filter(is_object, inner)))
         self._shared = {id(each): each for each in inner if counts[id(each)] > 1}
-        self._cell = cache(self._make_cell)
+        self._cell, self._coordinates = cache(self._make_cell), cache(self._find_coordinates)
+        if len(game.geometry.kinds) == 2:  # fail at once, not only where there is a king
+            self._cell(0, "3")
 
     def board(self, position: Position) -> Any:
         return self.packed([self._cell(*each) for each in enumerate(self.digits(position))])
@@ -129,26 +134,38 @@ class PieceLayout(Layout):
         # An object for a square may have that square's colour.
         model = min(models, key=lambda each: (sum(self.places[each]) + sum(self.places[index])) % 2)
         piece = copy.deepcopy(models[model], dict(self._shared))
-        traits = {each: dict(traits_of(cell)) for each, cell in models.items()}
-        for path in traits[model]:
-            for coordinate in _COORDINATES:
-                values = {each: coordinate(self.places[each], each) for each in (*traits, index)}
-                if all(_equal(traits[each].get(path), values[each]) for each in traits):
-                    assign(piece, path, values[index])
-                    break
+        for path, coordinate in self._coordinates(like).items():
+            assign(piece, path, coordinate(self.places[index], index))
         if is_king:
             _crown(piece)
         return piece
 
+    def _find_coordinates(self, digit: str) -> dict[str, Coordinate]:
+        """By path, the attributes in which pieces of one kind keep their places."""
+        traits = {i: dict(traits_of(cell)) for i, (d, cell) in enumerate(self._start) if d == digit}
+        return {
+            path: coordinate
+            for path, coordinate in product(next(iter(traits.values())), _COORDINATES[::-1])
+            if all(_equal(traits[i].get(path), coordinate(self.places[i], i)) for i in traits)
+        }
+
 
 def _crown(cell: Any) -> None:
-    """By its own method, which may change more than a flag, such as its value."""
+    """By its own method, which may change its value too, and by its flag or else its class."""
+    before = [type(cell), *traits_of(cell)]
     for piece in (cell, *filter(is_object, vars(cell).values())):
         for name in filter(_CROWNS.fullmatch, dir(type(piece))):
             with suppress(Exception):
                 getattr(piece, name)()
-        for name in [*filter(CROWN.fullmatch, vars(piece))]:
-            assign(piece, name, True)
+        for name in [*filter(CROWN.search, vars(piece))]:
+            if not getattr(piece, name):
+                assign(piece, name, True)
+        kin: list[type] = [k for base in type(piece).__mro__[:-1] for k in base.__subclasses__()]
+        kings = [each for each in kin if CROWN.fullmatch(each.__name__.removesuffix("Piece"))]
+        if len(kings) == 1:
+            piece.__class__ = kings[0]
+    if before == [type(cell), *traits_of(cell)]:
+        raise TypeError(f"plytune cannot tell how a {type(cell).__name__} becomes a king")
 
 
 def _equal(value: object, other: object) -> bool:
@@ -156,7 +173,7 @@ def _equal(value: object, other: object) -> bool:
 
 
 # The ways in which a piece may know its place.
-_COORDINATES: tuple[Callable[[tuple[int, int], int], Any], ...] = (
+_COORDINATES: tuple[Coordinate, ...] = (
     *(lambda at, _: at[0], lambda at, _: at[1], lambda _, i: i, lambda _, i: i + 1),
     *(lambda at, _: at, lambda at, _: [*at], lambda at, _: at[::-1], lambda at, _: [*at[::-1]]),
 )

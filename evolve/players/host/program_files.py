@@ -98,12 +98,12 @@ class ProgramFiles:
         modules, data = tuple(sources), [f for f in data if f not in sources]
         folders = sorted(above, reverse=True)
         companions = _companions(main, sources, [main.parent, *folders], source_of)
-        if cousins := _cousins(main, sources, source_of):
+        if cousins := _cousins(main, {f: sources[f] for f in imported}, source_of):
             folders = sorted({*folders, main.parent.parent}, reverse=True)
             roots.append(main.parent.parent)
             companions += [each for each in cousins if each not in companions]
         follow(companions)
-        others = (f for f in sources if f not in modules)
+        others = (f for f in sources if f not in modules or f in cousins)
         return cls(main, tuple(imported), modules, tuple(data), tuple(folders), tuple(others))
 
     @property
@@ -225,19 +225,17 @@ def _companions(
 
 
 def _cousins(main: Path, sources: dict[Path, str], source_of: Callable[[Path], str]) -> list[Path]:
-    """Companions in the other folders of a project that imports from `main`'s as a package."""
+    """Companions in the other folders of a project that imports `main` from a package."""
     top, package = main.parent.parent, main.parent.name
-    is_a_player = any(each.defines_player(sources[main]) for each in SCAFFOLDS.values())
-    if (is_a_player and project_folder(main) == top) or (top / "plytune_base").is_dir():
+    if (top / "plytune_base").is_dir():
         return []
     modules = _modules_in([top, *islice(top.glob("[!.]*/"), MOST_NEIGHBOURS)])
-    own_names = {f"{package}.{each.stem}" for each in modules if each.parent == main.parent}
     names = (name for each in modules for name in _imported_names(source_of(each)))
-    if (main.parent / package).exists() or own_names.isdisjoint(names):
+    if (main.parent / package).exists() or f"{package}.{main.stem}" not in names:
         return []
     own = imported_modules(main, sources[main], (".py",), [top])
     found = [*own, *_belonging(modules, main, sources, [top], source_of)]
-    return [each for each in found if each not in sources and each.parent != main.parent]
+    return [each for each in found if each not in sources]
 
 
 def _modules_in(folders: list[Path]) -> list[Path]:

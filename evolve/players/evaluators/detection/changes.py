@@ -1,9 +1,12 @@
-"""What a function's source changes, and the methods that work an attribute out from the board."""
+"""What a function's source changes, and how a class first sets or works out its attributes."""
 
 import ast
+import inspect
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from types import FunctionType
+from typing import Any
 
 from evolve.players.evaluators.detection.program import (
     Program,
@@ -11,6 +14,7 @@ from evolve.players.evaluators.detection.program import (
     members_of,
     plain_function,
 )
+from plytune_base.loading.stand_ins import Inert
 from plytune_base.loading.top_level import SEARCH_NAME
 
 _CHANGES = {"append", "add", "remove", "pop", "discard", "insert", "extend", "push", "update"}
@@ -34,13 +38,45 @@ def derivation(
         for statement in node.body if node else ():  # one within an `if` may leave an old value
             if not _resets(statement, name):
                 continue
-            ways = [("call", function.__name__, [])] * (function.__code__.co_argcount == 1)
-            for word, called, given in [*_results(statement), *ways]:
+            ways = _results(statement)
+            if function.__code__.co_argcount == 1:
+                ways.append(("call", function.__name__, []))
+            for word, called, given in ways:
                 method = methods.get(called)
                 if method and _only_reads(program, method, boards, evaluator):
                     reads = {*program.names_read(method), *given}
                     if reads & boards:
                         return Derivation("/".join([word, called, *given]), reads)
+    return None
+
+
+def sketch_of(program: Program, kind: Any, fed: set[str]) -> object | None:
+    """An instance with the attributes that its constructor sets whatever the position.
+
+    Those that may follow from the parameters that are `fed` are inert, and so need no feeding.
+    """
+    constructor = plain_function(getattr(kind, "__init__", None))
+    if not constructor or not (node := program.node_of(constructor)):
+        return None
+    defaults = {k: v.default for k, v in inspect.signature(constructor).parameters.items()}
+    unknown = fed | {name for name, each in defaults.items() if each is inspect.Parameter.empty}
+    names = constructor.__globals__ | defaults
+    stores = [last_name(n) for n in ast.walk(node) if isinstance(getattr(n, "ctx", 0), ast.Store)]
+    helpers = filter(None, map(program.node_of, program.reached(constructor)[1:]))
+    varying = {name for name in stores if stores.count(name) > 1}.union(*map(changed_in, helpers))
+    items = (n for n in ast.walk(node) if not isinstance(n, ast.Attribute | ast.FunctionDef))
+    varying.update(filter(None, map(_changed_by, items)))
+    with suppress(Exception):
+        sketch: object = object.__new__(kind)
+        vars(sketch).update(dict.fromkeys({*stores, *varying} - {""}, Inert()))
+        for statement in (each for each in node.body if isinstance(each, ast.Assign)):
+            parts = [*ast.walk(statement.value)]
+            if not any(isinstance(n, ast.Call) or last_name(n) in unknown for n in parts):
+                with suppress(Exception):
+                    value = eval(ast.unparse(statement.value), names)
+                    targets = {*map(last_name, statement.targets)} - varying
+                    vars(sketch).update(dict.fromkeys(targets, value))
+        return sketch
     return None
 
 
@@ -74,19 +110,19 @@ def _only_reads(
 
 def changed_in(function: ast.FunctionDef) -> set[str]:
     """The attributes and globals that it assigns, and whatever it changes in place."""
-    names = set()
-    for node in ast.walk(function):
-        match node:
-            case ast.Global():
-                names.update(node.names)
-                continue
-            case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _CHANGES:
-                pass
-            case ast.Attribute() | ast.Subscript() if not isinstance(node.ctx, ast.Load):
-                target = node
-            case _:
-                continue
-        while isinstance(target, ast.Subscript):
-            target = target.value
-        names.add(last_name(target))
-    return names
+    nodes = [*ast.walk(function)]
+    declared = (name for each in nodes if isinstance(each, ast.Global) for name in each.names)
+    return {*declared, *filter(None, map(_changed_by, nodes))}
+
+
+def _changed_by(node: ast.AST) -> str:
+    match node:
+        case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _CHANGES:
+            pass
+        case ast.Attribute() | ast.Subscript() if not isinstance(node.ctx, ast.Load):
+            target = node
+        case _:
+            return ""
+    while isinstance(target, ast.Subscript):
+        target = target.value
+    return last_name(target)

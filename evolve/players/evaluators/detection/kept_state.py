@@ -28,6 +28,7 @@ from evolve.players.evaluators.detection.vocabulary import (
     END_NAME,
     OTHER_SIDE,
     OWN_SIDE,
+    TALLY_NAME,
     role_of,
     roles_of,
     usual_side,
@@ -42,6 +43,7 @@ from plytune_base.loading.top_level import SEARCH_NAME
 _PLIES = re.compile(r"(?i)move|ply|plies|turn|round|count|step")
 # What a program notes in the middle of a move, or towards a draw, is at rest in our positions.
 _AT_REST = re.compile(r"(?i)since|no_?capture|without|further|hop|chain|multi|selected|repet")
+_COLOUR = re.compile(r"(?i)(?<!is_)(black|white)")
 _LAST_MOVER = re.compile(r"(?i)_*(last|prev(ious)?)_?(player|colou?r|turn|side|mover)")
 _SETS_UP = re.compile(
     r"(?i)(?!.*move).*(init|set_?up|create|new|draw|copy|clone|load|re(set|start))"
@@ -165,7 +167,8 @@ class KeptState:
 
     @cached_property
     def _side_roles(self) -> dict[str, str]:
-        roles = roles_of([name for name, _ in self._attributes.values()])
+        names = (name for name, _ in self._attributes.values())
+        roles = roles_of([n for n in names if not (TALLY_NAME.search(n) or _COLOUR.search(n))])
         return {name: role for name, role in roles.items() if role in ("side", "other")}
 
     @cached_property

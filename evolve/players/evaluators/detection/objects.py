@@ -14,6 +14,7 @@ import numpy as np
 
 from evolve.players.evaluators.calling import make_as_fed
 from evolve.players.evaluators.detection.call_sites import CallSites
+from evolve.players.evaluators.detection.changes import sketch_of
 from evolve.players.evaluators.detection.parts import in_parts
 from evolve.players.evaluators.detection.plan import NOTHING, Plan, combined, feed, parameters_of
 from evolve.players.evaluators.detection.program import (
@@ -149,7 +150,9 @@ class Objects:
                 choices.append([Plan(((inner, fact or NOTHING),), unknown=(inner,) * is_lacking)])
         for plan in combined(choices):
             if plan.has_position:
-                yield plan
+                fed = {last_part(each) for each, _ in plan.feeds}
+                sketch = sketch_of(self._program, maker, fed)
+                yield plan + Plan(holders=((place, sketch),) * (sketch is not None))
             elif (made := self._call(plan)) is not None:
                 yield replace(plan, holders=((place, made),))
 

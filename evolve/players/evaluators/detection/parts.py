@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from itertools import product
 from typing import Any
 
 from evolve.players.evaluators.detection.plan import Plan
@@ -18,6 +19,7 @@ from games.kalah.rules import PITS
 from games.othello import Othello
 
 STORE = re.compile(r"(?i)store|score|mancala|kalah|bank|home|point|basket|goal|pot\b")
+_RING = 2 * (PITS + 1)
 
 Members = dict[str, Any]  # by place
 
@@ -27,7 +29,7 @@ def in_parts(made: Any, place: str, game: Game, read: set[str]) -> list[Plan]:
     members = dict(_members(made, place))
     origin = ""
     if isinstance(game, Kalah):
-        shape, facts = "pits", _seeds(members, read)
+        shape, facts = "pits", _seeds(members, read) or _ring(members)
     elif isinstance(game, ConnectFour):
         shape, facts = "padded-bits", _columns(members)
     elif isinstance(game, Othello):
@@ -76,6 +78,38 @@ def _seeds(members: Members, read: set[str]) -> dict[str, str]:
         return facts
     stores = stores if likeness[0] > likeness[1] else stores[::-1]
     return {place: f"store/{side}" for side, place in enumerate(stores)} | facts
+
+
+def _ring(members: Members) -> dict[str, str]:
+    """Fourteen objects, or keys of a dictionary, in the order of sowing or with a table of that."""
+    rings = {p: v for p, v in members.items() if isinstance(v, list | dict) and len(v) == _RING}
+    for place, ring in rings.items():
+        keys = list(ring) if isinstance(ring, dict) else list(range(_RING))
+        tables = [v for v in rings.values() if isinstance(v, dict)]
+        orders = [*filter(None, (_followed(each, keys) for each in tables)), keys]
+        first = ring[keys[0]]
+        for name, order in product(vars(first) if is_object(first) else [""], orders):
+            seeds = [getattr(ring[key], name, None) if name else ring[key] for key in order]
+            if {*map(type, seeds)} != {int} or len({*seeds}) != 2:
+                continue
+            start = int(not seeds[0])  # it may begin with the second side's store
+            if [*map(bool, seeds[start:] + seeds[:start])] == ([True] * PITS + [False]) * 2:
+                places = (
+                    f"{place}.{keys.index(key)}.{name}" for key in order[start:] + order[:start]
+                )
+                return {
+                    each.rstrip("."): "pit/{}/{}".format(*divmod(index, PITS + 1))
+                    for index, each in enumerate(places)
+                }
+    return {}
+
+
+def _followed(following: dict[Any, Any], keys: list[Any]) -> list[Any]:
+    """The keys from the first, if the table leads through them all."""
+    order = keys[:1]
+    while (key := following.get(order[-1])) in keys and key not in order:
+        order.append(key)
+    return order if len(order) == len(keys) else []
 
 
 def _columns(members: Members) -> dict[str, str]:

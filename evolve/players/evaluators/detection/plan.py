@@ -32,7 +32,7 @@ class Plan:
 
     @property
     def has_position(self) -> bool:
-        return self.has("board", "text", "squares", "mine", "pits", "row", "roster")
+        return self.has("board", "text", "squares", "mine", "pits", "pit", "row", "roster")
 
     def has(self, *words: str) -> bool:
         return any(fact.partition("/")[0] in words for _, fact in self.feeds)

@@ -1,7 +1,8 @@
 """A program's own start position, which shows its layout and most of its codes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -102,10 +103,15 @@ def _type_of(value: Any) -> str:
     return "tuples" if isinstance(row, tuple) else "lists"
 
 
+@cache
+def _start_in(reading: Reading, game: Game) -> tuple[Layout, Sequence[Any]]:
+    layout = Layout(reading, game, ())
+    return layout, layout.digits(game.start())
+
+
 def _matches(value: Any, reading: Reading, program: Program, game: Game) -> Iterator[Form]:
-    layout, shape = Layout(reading, game, ()), reading.board
+    (layout, digits), shape = _start_in(reading, game), reading.board
     size = (len(layout.squares),) if shape in FLAT else (len(layout.rows), len(layout.rows[0]))
-    digits = layout.digits(game.start())
     if isinstance(value, dict) != (shape in (*DICTS, "sides-dict")):
         return
     if shape == "sides-dict":

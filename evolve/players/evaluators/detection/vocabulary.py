@@ -31,6 +31,7 @@ _SECOND_WORDS = ("white", "light", "yellow", "o", "w", "y", "two", "second", "p2
 _A_SIDE = r"(player(_?(id|num|number))?|colou?r|side|piece|symbol)"
 OWN_SIDE = re.compile(rf"(?i)_*(my_?|ai_?)?{_A_SIDE}")
 OTHER_SIDE = re.compile(rf"(?i)_*(opp(onent)?|enemy|other|rival)(_?{_A_SIDE})?")
+TALLY_NAME = re.compile(r"(?i)count|score|left|total|pieces|discs|(^|_)(n|num)_")
 EMPTY_NAME = r"empty|blank|free|vacant|no_?(piece|player|one)|^none$"
 END_NAME = re.compile(
     r"(?i)win|won|lose|lost|over|finish|end|done|result|terminal|status|draw|tie|mate|outcome"
@@ -68,7 +69,7 @@ def words_for(value: Any, program: Program) -> list[str]:
     """What a side with this code is called: the code itself, and the constants that have it."""
     own = words_in(value) if isinstance(value, str) else words_in(getattr(value, "name", ""))
     names = (name for name in program.names_of(value) if role_of(name) in ("", "side"))
-    words = (word for name in names for word in words_in(name))
+    words = (word for name in names if not TALLY_NAME.search(name) for word in words_in(name))
     return [*own, *(word for word in words if len(word) > 1)]
 
 
