@@ -44,7 +44,7 @@ class _Game:
         return deepcopy(self)
 
     def play_move(self, move: Any) -> Any:
-        result = self.make_move(move)  # type: ignore[attr-defined]
+        result = self.make_move(move)
         self.switch_player()
         return result
 
