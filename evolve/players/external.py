@@ -25,7 +25,7 @@ from search.kernels.structs import FIRST, RANDOM, ThreadData
 from search.player import Limit, Player
 
 PATIENCE = 30.0  # seconds for a move where there is no clock
-MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of the clock, and in seconds, that a search leaves
+MARGIN_SHARE, LEAST_MARGIN = 0.1, 0.1  # of a move's time, and in seconds, that a search leaves
 LEAST_MEMORY_MB, MOST_MEMORY_MB = 64, 2**30  # Python itself takes some of it
 ENGINE_MEMORY_SHARE = 0.25  # of the machine's: room for a large table, and a stop to a leak
 
@@ -39,10 +39,10 @@ def check_memory(megabytes: int) -> None:
 class Conditions:
     """What an event asks of everyone in it."""
 
-    clock: float | None = None  # seconds a move
+    move_seconds: float | None = None
     memory_mb: int | None = None
     heuristics_only: bool = False
-    patience: float | None = None  # seconds for a move where there is no clock, if not PATIENCE
+    patience: float | None = None  # seconds for a move that is not timed, if not PATIENCE
     caps_engines_alike: bool = False  # `memory_mb` is for outside engines as well as course files
     time_margin: float = TIME_MARGIN  # of a game clock
     adjudication: Adjudication = Adjudication()  # noqa: RUF009  # it is frozen
@@ -57,12 +57,16 @@ class Conditions:
     def seconds_to_hang(self) -> float:
         return self.patience or PATIENCE
 
-    def within_clock(self, limit: Limit) -> Limit:
+    def in_time(self, limit: Limit) -> Limit:
         """A search's limit, cut so that its move arrives in time."""
-        if (clock := self.clock) is None:
+        if (allowed := self.move_seconds) is None:
             return limit
-        budget = max(clock - max(MARGIN_SHARE * clock, LEAST_MARGIN), clock / 2)
-        return replace(limit, seconds=max(min(limit.seconds or clock, budget), MIN_SECONDS))
+        budget = max(allowed - max(MARGIN_SHARE * allowed, LEAST_MARGIN), allowed / 2)
+        return replace(limit, seconds=max(min(limit.seconds or allowed, budget), MIN_SECONDS))
+
+    def late_after(self, limit: Limit, grace: float) -> float | None:
+        """The seconds that a move may take: the event's, or else a little over the player's own."""
+        return self.move_seconds or (limit.seconds and limit.seconds + grace)
 
 
 @dataclass(frozen=True)
@@ -119,12 +123,12 @@ class ExternalPlayer(Player):
     def seconds(self, conditions: Conditions) -> float | None:
         """The shorter of its own time for a move and the event's."""
         own = self.limit.seconds if self.limit else None
-        return min(filter(None, (own, conditions.clock)), default=None)
+        return min(filter(None, (own, conditions.move_seconds)), default=None)
 
 
 def connect(engine: Engine, player: Player, conditions: Conditions) -> Adapter:
     """A player with a game clock is free of the event's time for a move."""
-    conditions = replace(conditions, clock=None) if player.clock else conditions
+    conditions = replace(conditions, move_seconds=None) if player.clock else conditions
     if isinstance(player, ExternalPlayer):
         adapter = player.connect(engine.game, conditions)
     else:
@@ -156,8 +160,8 @@ def thought_of(score: int, unit: float, depth: int | None) -> Thought:
 
 class CompiledAdapter(Adapter):
     def __init__(self, engine: Engine, player: Player, conditions: Conditions) -> None:
-        self._engine, self._clock = engine, conditions.clock
-        self._player = replace(player, limit=conditions.within_clock(player.limit or Limit()))
+        self._engine, self._seconds = engine, conditions.move_seconds
+        self._player = replace(player, limit=conditions.in_time(player.limit or Limit()))
         self._chance, self._stop = random.Random(), threading.Event()
         self._threads: list[ThreadData] = []
         self._unit = unit_of(engine, player)
@@ -182,7 +186,7 @@ class CompiledAdapter(Adapter):
             position, self._player, earlier, self._stop, threads=self._threads, packed=self._packed
         )
         assert found.move is not None
-        is_late = self._clock is not None and time.perf_counter() - started > self._clock
+        is_late = self._seconds is not None and time.perf_counter() - started > self._seconds
         penalty = Penalty.RANDOM_MOVE if is_late else None
         thought = thought_of(found.score, self._unit, found.depth)
         return Answer(found.move, found.nodes, penalty, thought=thought)

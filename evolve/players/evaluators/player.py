@@ -81,11 +81,9 @@ def _thought(value: float, depth: int) -> Thought:
 class _Adapter(Adapter):
     def __init__(self, game: Game, player: LoneEvaluator, conditions: Conditions) -> None:
         self._game, self._player = game, player
-        self._limit = conditions.within_clock(player.limit or Limit())
+        self._limit = conditions.in_time(player.limit or Limit())
         # Our search keeps to its time, but cannot leave a call of the function.
-        timed = conditions.clock or (
-            self._limit.seconds and self._limit.seconds + LAST_CALL_SECONDS
-        )
+        timed = conditions.late_after(self._limit, LAST_CALL_SECONDS)
         self._is_timed, self._patience = bool(timed), timed or conditions.seconds_to_hang
         self._new_host = partial(player.host, game, memory_mb=conditions.memory_mb)
         self._may_compile = (conditions.memory_mb or MEMORY_MB) >= MEMORY_MB  # numba takes 200 MB

@@ -44,7 +44,7 @@ class GtpEngine(OthelloEngine):
         return super().with_default(limit) if limit.clock else self
 
     def connect(self, game: Game, conditions: Conditions) -> Adapter:
-        too_slow = Penalty.RANDOM_MOVE if conditions.clock else Penalty.STALL
+        too_slow = Penalty.RANDOM_MOVE if conditions.move_seconds else Penalty.STALL
         seconds = self.seconds(conditions) or conditions.seconds_to_hang
         return GtpAdapter(game, self.command(), conditions, seconds, too_slow)
 

@@ -105,9 +105,9 @@ class LineAdapter(EngineAdapter):
         super().__init__(engine.command(), replies, conditions)
         self.declared: tuple[DeclaredParameter, ...] = ()  # once a game has begun
         self._game, self._settings = game, engine.settings()
-        limit = conditions.within_clock(engine.limit or Limit())
+        limit = conditions.in_time(engine.limit or Limit())
         self._limit, self._patience = limit, conditions.seconds_to_hang
-        self._move_seconds = conditions.clock or (limit.seconds and limit.seconds + GRACE_SECONDS)
+        self._move_seconds = conditions.late_after(limit, GRACE_SECONDS)
         self._seed, self._position = 0, ""
         self._moves: list[str] = []
 
@@ -128,10 +128,8 @@ class LineAdapter(EngineAdapter):
         self._moves += [move_word(self._game, move) for move in moves[len(self._moves) :]]
         limit, seconds = self._limit, self._move_seconds
         if self.clock:
-            limit, seconds = (
-                replace(limit, seconds=self.clock.share(positions[-1])),
-                self.clock.deadline,
-            )
+            limit = replace(limit, seconds=self.clock.share(positions[-1]))
+            seconds = self.clock.deadline
         question = [self._position, " ".join(["moves", *self._moves]), format_go(limit)]
         too_slow = Penalty.STALL  # until it is on the clock
         try:

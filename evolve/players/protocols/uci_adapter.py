@@ -28,9 +28,8 @@ class UciAdapter(EngineAdapter):
     ) -> None:
         super().__init__(command, lambda pipe: (), conditions)
         self.declared: tuple[DeclaredParameter, ...] = ()  # once a game has begun
-        self._options, self._limit = options, conditions.within_clock(limit)
-        seconds = self._limit.seconds
-        self._move_seconds = conditions.clock or (seconds and seconds + GRACE_SECONDS)
+        self._options, self._limit = options, conditions.in_time(limit)
+        self._move_seconds = conditions.late_after(self._limit, GRACE_SECONDS)
         self._patience = conditions.seconds_to_hang
         self._board = chess.Board()
 
@@ -57,7 +56,7 @@ class UciAdapter(EngineAdapter):
         return Answer(our_move(found.move), nodes, thought=_thought(found.info))
 
     def move_scores(self, position: Position) -> dict[Move, float]:
-        """The mover's centipawns after as many moves as MultiPV allows. Raises InputError."""
+        """In centipawns, for as many moves as MultiPV allows."""
         board, wanted = board_of(position), chess.engine.INFO_SCORE | chess.engine.INFO_PV
         try:
             process = self._process or self._new_game()
