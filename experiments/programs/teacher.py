@@ -13,6 +13,7 @@ from evolve.play.arena import Arena, Pairing
 from evolve.play.referee.game import Adapter
 from evolve.play.selfplay import search_each
 from evolve.players.external import Conditions, ExternalPlayer
+from evolve.players.host.scaffold import MEMORY_MB
 from evolve.players.hosted_program import HostedProgram
 from evolve.stats.elo import FloatArray
 from experiments.programs.program_code import ProgramCode
@@ -23,7 +24,7 @@ from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.engine import IntArray, new_thread_data
 from search.kernels.scores import KNOWN_WIN
-from search.plain.alphabeta import WON
+from search.plain.alphabeta import MAX_EVALUATION
 from search.player import Limit, Player
 
 DEPTH = 2  # of the search that scores a position, unless the teacher has a limit of its own
@@ -116,7 +117,7 @@ class ProgramTeacher(Teacher):
             return self._code.scores(positions)
         searches = (self._code.lines(each, depth=self._depth) for each in positions)
         best = np.array([max((v for v, _ in each.values()), default=np.nan) for each in searches])
-        return np.where(abs(best) > WON / 1e3, np.copysign(np.inf, best), best)
+        return np.where(abs(best) > MAX_EVALUATION, np.copysign(np.inf, best), best)
 
 
 class EngineTeacher(Teacher):
@@ -130,9 +131,8 @@ class EngineTeacher(Teacher):
             raise InputError(f"{name} cannot teach: it reports no scores. Name another --teacher.")
 
     def move_scores(self, positions: Sequence[Position]) -> list[FloatArray]:
-        all_at_once = getattr(self._adapter, "move_scores", None)
         for parent in positions:
-            for move, score in all_at_once(parent).items() if all_at_once else ():
+            for move, score in self._adapter.move_scores(parent).items():
                 child = self.game.play(parent, move)
                 self._known[child] = score if child.side == parent.side else -score
         return super().move_scores(positions)
@@ -164,7 +164,7 @@ def open_teacher(
             yield ProgramTeacher(arena, own, own.depth if player.limit else 0)
     elif isinstance(player, ExternalPlayer):
         limited = player.with_default(Limit(DEPTH))
-        with closing(limited.connect(engine.game, Conditions())) as adapter:
+        with closing(limited.connect(engine.game, Conditions(memory_mb=MEMORY_MB))) as adapter:
             yield EngineTeacher(arena, player.name, adapter)
     else:
         usual = CHAMPION if has_champion(arena) else "baseline"

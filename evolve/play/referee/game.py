@@ -79,6 +79,10 @@ class Adapter:
         """Its move in the last of the game's positions, which `moves` led to."""
         raise NotImplementedError
 
+    def move_scores(self, position: Position) -> dict[Move, float]:
+        """The mover's score after any moves that one search can score. May raise InputError."""
+        return {}
+
     def interrupt(self) -> None:
         """From another thread, cut short whatever it is doing."""
 
