@@ -43,7 +43,7 @@ def names_lone_evaluator(course: Course | None, file: Path, name: str | None) ->
 
 def _has_only_evaluators(course: Course | None, file: Path, texts: list[str]) -> bool:
     """Whether a file that is given with no name has an evaluator, and no player of any kind."""
-    if not re.search(rf"(?i)\bdef\s+\w*({EVALUATOR_WORDS}|scor|value)", texts[0]):
+    if not re.search(rf"(?i)\bdef\s+\w*({EVALUATOR_WORDS}|value)", texts[0]):
         return False
     if not course:
         return not re.search(r"(?m)^(def\s+|from.*\b)?choose_move\b", texts[0])

@@ -6,7 +6,7 @@ that matches one is unedited.
 
 import hashlib
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,6 +36,11 @@ def check_writable(
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"Cannot write {path}: {folder} is not a folder that you may write to.")
+
+
+def is_one_of(path: Path, files: Iterable[Path]) -> bool:
+    """By any name or link."""
+    return path.exists() and any(each.exists() and path.samefile(each) for each in files)
 
 
 def is_in_ledger(path: Path) -> bool:

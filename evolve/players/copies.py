@@ -31,10 +31,6 @@ def as_handed_in(message: str) -> str:
     return re.sub(rf"{re.escape(str(_scratch_root()))}[\\/]\w+[\\/]", "", message)
 
 
-def is_copy(path: Path) -> bool:
-    return path.is_relative_to(_scratch_root())
-
-
 @cache
 def _scratch_root() -> Path:
     root = Path(tempfile.mkdtemp(prefix="plytune-copies-")).resolve()

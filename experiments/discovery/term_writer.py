@@ -1,6 +1,5 @@
 """Terms in a user's own file. It is watched as it runs, and each term is tried before it stays."""
 
-import ast
 import json
 import time
 from collections import Counter as Tally
@@ -186,14 +185,9 @@ def _evaluator_text(code: ProgramCode) -> EvaluatorText:
         raise NotWritable(f"plytune has no plain terms for {game}")
     if not (evaluator and code.can_score):
         raise NotWritable("it has no evaluator that can be called with a board alone")
-    for source in (each for each in code.sources if each.path == evaluator.path):
-        for node in source.nodes:
-            if (
-                isinstance(node, ast.FunctionDef)
-                and node.name == evaluator.name.rpartition(".")[2]
-                and 0 <= node.lineno - evaluator.line <= len(node.decorator_list)
-            ):
-                return EvaluatorText(source, node)
+    for source in code.sources:
+        if function := evaluator.definition_in(source):
+            return EvaluatorText(source, function)
     raise NotWritable(f"{evaluator.name} is not defined by a `def` in one of its own files")
 
 

@@ -1,29 +1,27 @@
 """A program's evaluator, called on our positions and under our search."""
 
+import ast
 import math
 import random
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
+from evolve.players.constants.source import Source
 from evolve.players.host.hosted_player import HostedPlayer
-from evolve.players.host.kept import KeptProcesses
 from evolve.players.host.outcomes import Fault
 from evolve.players.host.protocol import Message
-from evolve.players.hosted_program import HostedProgram
 from evolve.stats.elo import FloatArray
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
-from search.plain.alphabeta import WON as WON
 from search.plain.alphabeta import AlphaBeta, Found
-from search.plain.alphabeta import Line as Line
 
 PROBE_SECONDS = 10.0  # for a move, or for a batch of boards
 BOARDS_PER_BATCH = 1000
@@ -49,6 +47,19 @@ class Evaluator:
     @property
     def place(self) -> list[object]:
         return [str(self.path), self.line]
+
+    def definition_in(self, source: Source) -> ast.FunctionDef | None:
+        defined = functions_in(source) if source.path == self.path else []
+        return next((each for each in defined if first_line(each) == self.line), None)
+
+
+def functions_in(source: Source) -> list[ast.FunctionDef]:
+    return [node for node in source.nodes if isinstance(node, ast.FunctionDef)]
+
+
+def first_line(function: ast.FunctionDef) -> int:
+    """As its code object has it."""
+    return min([function.lineno, *(each.lineno for each in function.decorator_list)])
 
 
 @cache
@@ -97,7 +108,7 @@ class Probe:
         """What it returns for each, or NaN where it fails. Any slopes are written to `slopes`."""
         scores = np.full(len(leaves), np.nan)
         for side in (0, 1):
-            own = [i for i, leaf in enumerate(leaves) if _searcher(leaf, self.depth) == side]
+            own = [i for i, leaf in enumerate(leaves) if searcher_of(leaf, self.depth) == side]
             while own:
                 batch = [leaves[index] for index in own[:BOARDS_PER_BATCH]]
                 answer = self._evaluate(evaluator, side, batch)
@@ -142,29 +153,23 @@ class Probe:
         asked = {"place": evaluator.place, "root": self.game.rows(root)}
         return self.host.probe(root.side, "count", **asked).get("calls")
 
+    def examine(self, evaluator: Evaluator, leaf: Position) -> Message:
+        """What two calls on one leaf show: see `worker.examination`."""
+        side = searcher_of(leaf, self.depth)
+        asked = {"place": evaluator.place, "root": _root_for(self.game, side)}
+        return self.host.probe(side, "examine", rows=self.game.rows(leaf), **asked)
+
     def _evaluate(self, evaluator: Evaluator, side: int, leaves: Sequence[Position]) -> Message:
-        asked = {"place": evaluator.place, "root": root_for(self.game, side)}
+        asked = {"place": evaluator.place, "root": _root_for(self.game, side)}
         return self.host.probe(side, "evaluate", boards=list(map(self.game.rows, leaves)), **asked)
-
-
-@contextmanager
-def probing(
-    game: Game, file: HostedProgram, depth: int, seconds: float = PROBE_SECONDS
-) -> Iterator[Probe]:
-    """A course file in a new process, where it remembers nothing of earlier searches."""
-    with (
-        closing(KeptProcesses()) as kept,
-        replace(file, kept=kept).running(game, depth=depth, seconds=seconds) as host,
-    ):
-        yield Probe(game, host, depth)
 
 
 def movers_signs(signs: Signs, depth: int, leaves: Sequence[Position]) -> FloatArray:
     """What to multiply each leaf's score by, given `Probe.signs`, so that it is for its mover."""
-    return np.array([signs[_searcher(leaf, depth)] * (-1.0) ** depth for leaf in leaves])
+    return np.array([signs[searcher_of(leaf, depth)] * (-1.0) ** depth for leaf in leaves])
 
 
-def _searcher(leaf: Position, depth: int) -> int:
+def searcher_of(leaf: Position, depth: int) -> int:
     """The side whose search would end at this leaf."""
     return int(leaf.side) ^ depth % 2
 
@@ -175,6 +180,6 @@ def shallow(depth: int) -> int:
 
 
 @cache
-def root_for(game: Game, side: int) -> list[str]:
+def _root_for(game: Game, side: int) -> list[str]:
     """A board from which a search is sure to call its evaluator."""
     return game.rows(typical_positions(game, side)[0])

@@ -46,7 +46,7 @@ OWN_GAMES = "the results of its own quick games"
 
 
 @dataclass(frozen=True)
-class Records:
+class RecordedGames:
     """The games of a file that have a result."""
 
     name: str
@@ -66,14 +66,14 @@ class Records:
         return cls(path.name, decided, notes, hashlib.sha256(read_bytes(path)).hexdigest())
 
 
-Source = Player | Records | None  # of a lesson
+Source = Player | RecordedGames | None  # of a lesson
 
 
 def settings_of(source: Source) -> dict[str, object]:
     """What a run keeps of its source, so that it never goes on with another."""
     if source is None:
         return {"taught_by": "default"}
-    if isinstance(source, Records):
+    if isinstance(source, RecordedGames):
         return {"taught_by": source.checksum, "records": source.name}
     if isinstance(source, ExternalPlayer):
         return {"taught_by": source.fingerprint(), "teacher": source.name}
@@ -136,7 +136,7 @@ def lesson_for(
     def with_results(records: Sequence[GameRecord]) -> list[list[_Example]]:
         return [_with_result(game, each, random) for each in records]
 
-    if isinstance(source, Records):
+    if isinstance(source, RecordedGames):
         shuffled = [source.games[index] for index in random.permutation(len(source.games))]
         return _joined(with_results(shuffled), f"the results of the games in {source.name}", True)
     if source is None and not has_champion(arena):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from evolve.players.evaluators.messages import move_named, position_text
 from evolve.players.host.protocol import Message
-from experiments.programs.evaluator import Evaluator, Probe, Signs
+from experiments.programs.evaluator import Evaluator, Probe, Signs, searcher_of
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 from search.plain.alphabeta import Found
@@ -36,6 +36,10 @@ class LoneProbe(Probe):
 
     def count(self, evaluator: Evaluator, root: Position) -> int | None:
         return self._search(root, self.depth, scores_every_move=False).evaluations
+
+    def examine(self, evaluator: Evaluator, leaf: Position) -> Message:
+        text, side = position_text(self.game, leaf), searcher_of(leaf, self.depth)
+        return self.host.probe(0, "examine", position=text, searcher=side)
 
     def _evaluate(self, evaluator: Evaluator, side: int, leaves: Sequence[Position]) -> Message:
         texts = [position_text(self.game, each) for each in leaves]

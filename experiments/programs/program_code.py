@@ -1,6 +1,5 @@
 """A user's program, be it a course file or a lone evaluator: its source, its scores, its moves."""
 
-import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -26,6 +25,8 @@ from experiments.programs.evaluator import (
     Evaluator,
     Probe,
     Signs,
+    first_line,
+    functions_in,
     movers_signs,
     shallow,
     typical_positions,
@@ -85,9 +86,9 @@ class ProgramCode:
     @property
     def functions(self) -> list[Function]:
         """The evaluator or, if it could not be told by watching, whatever may be it."""
-        defined = [node for node in self.source.nodes if isinstance(node, ast.FunctionDef)]
         if self.evaluator:
-            return [each for each in defined if _is_defined_by(self.evaluator, each, self.source)]
+            return [*filter(None, [self.evaluator.definition_in(self.source)])]
+        defined = functions_in(self.source)
         named: list[Function] = [each for each in defined if re.search(EVALUATOR_NAME, each.name)]
         return named or searches_in(self.source)
 
@@ -217,14 +218,5 @@ class ProgramCode:
         return Source(path, dict(self.player.edits).get(path) or read_bytes(path))
 
 
-def _is_defined_by(evaluator: Evaluator, function: ast.FunctionDef, source: Source) -> bool:
-    return (evaluator.path, evaluator.line) == (source.path, _first_line(function))
-
-
 def _first_lines(source: Source, name: str) -> list[int]:
-    defined = (node for node in source.nodes if isinstance(node, ast.FunctionDef))
-    return sorted(_first_line(each) for each in defined if each.name == name)
-
-
-def _first_line(function: ast.FunctionDef) -> int:
-    return min([function.lineno, *(each.lineno for each in function.decorator_list)])
+    return sorted(first_line(each) for each in functions_in(source) if each.name == name)

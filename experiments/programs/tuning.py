@@ -19,7 +19,7 @@ from evolve.tune.tuner import Problem, Tuner
 from experiments.csv_text import to_csv
 from experiments.programs.budget import LESSON_SHARE, REGRESSION_SHARE, Budget
 from experiments.programs.course_program import CourseProgram
-from experiments.programs.lesson import OWN_GAMES, Records, Source, lesson_for, settings_of
+from experiments.programs.lesson import OWN_GAMES, RecordedGames, Source, lesson_for, settings_of
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.regression import Fit, fit_constants, lesson_size
 from experiments.programs.result import ProgramResult, table_of
@@ -75,7 +75,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         self._source, self._is_earlier = source, is_earlier
         self._openings: dict[object, RandomOpenings] = {}  # a slow game's are dear to choose
         self._races: dict[str, MatchResult] = {}
-        self.notes += [*program.notes, *(source.notes if isinstance(source, Records) else ())]
+        self.notes += [*program.notes, *(source.notes if isinstance(source, RecordedGames) else ())]
         self.arena = RefereedArena.beside(context.arena)
         if isinstance(program, EngineProgram) and context.engine.is_interpreted:
             self.meets_baseline = False  # whose search, at an engine's depth, would take seconds

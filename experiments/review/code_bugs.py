@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evolve.players.evaluators.messages import position_text
-from experiments.programs.evaluator import root_for, shallow
+from experiments.programs.evaluator import shallow
 from experiments.programs.program_code import ProgramCode
 from experiments.programs.teacher import Teacher
 from experiments.review.boards import Boards
@@ -30,14 +29,8 @@ class Examined:
 
 def examine(code: ProgramCode, leaf: Position) -> Examined:
     assert code.evaluator
-    game, searcher = code.game, int(leaf.side) ^ code.depth % 2
     with code.probing(None, shallow(code.depth)) as probe:
-        if code.has_own_search:
-            asked = {"place": code.evaluator.place, "root": root_for(game, searcher)}
-            seen = probe.host.probe(searcher, "examine", rows=game.rows(leaf), **asked)
-        else:
-            text = position_text(game, leaf)
-            seen = probe.host.probe(0, "examine", position=text, searcher=searcher)
+        seen = probe.examine(code.evaluator, leaf)
     if error := seen.get("error") or seen.get("reason"):
         return Examined(error=error, is_fatal="fault" in seen)
     return Examined(seen["score"], seen["again"], seen["changes_board"])

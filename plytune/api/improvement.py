@@ -23,7 +23,7 @@ from plytune.options.exports import IMPROVING_MINUTES, PipelineOptions
 from plytune.options.shared import PathLike
 from plytune.options.tuning import PROGRAM_DEPTH
 from plytune_base.errors import InputError
-from plytune_base.output_files import check_writable, is_in_ledger, write_files
+from plytune_base.output_files import check_writable, is_in_ledger, is_one_of, write_files
 from reports import write_up
 from search.player import Limit
 
@@ -91,6 +91,6 @@ def improve(options: PipelineOptions, spec: PathLike, started: float) -> Improve
 def _check_out(out: Path, names: Iterable[str], copy: ImprovedCopy, force: bool) -> None:
     """Not even --force lets the copy replace what it is a copy of."""
     for path in (out / name for name in names):
-        if path.exists() and any(each.exists() and path.samefile(each) for each in copy.inputs):
+        if is_one_of(path, copy.inputs):
             raise InputError(f"{path} is the program itself, or a file of it. Name another --out.")
         check_writable(path, force, is_in_ledger)

@@ -12,7 +12,7 @@ from evolve.players.protocols.outside_engine import OutsideEngine
 from evolve.players.resolver import Resolver
 from evolve.tune.methods import sampler_name
 from experiments.programs.course_program import CourseProgram
-from experiments.programs.lesson import MOST_RECORDED, RECORDED_A_MINUTE, Records, Source
+from experiments.programs.lesson import MOST_RECORDED, RECORDED_A_MINUTE, RecordedGames, Source
 from experiments.programs.program import Program
 from experiments.programs.result import ProgramResult, listing
 from experiments.programs.stored import released_parameters
@@ -20,7 +20,7 @@ from experiments.programs.tuning import ProgramTuning
 from experiments.runs.run import Context
 from experiments.training.job import Plan
 from plytune.api.common.context import open_context
-from plytune.api.common.players import resolver_for
+from plytune.api.common.players import read_teacher, resolver_for
 from plytune.api.programs import open_program, refuse_with_program
 from plytune.options.shared import PathLike
 from plytune.options.tuning import (
@@ -30,7 +30,7 @@ from plytune.options.tuning import (
     TuneOptions,
 )
 from plytune_base.errors import InputError
-from plytune_base.output_files import check_writable, is_in_ledger, write_file
+from plytune_base.output_files import check_writable, is_in_ledger, is_one_of, write_file
 from search.player import Limit, Player
 
 LIMITS_ARE_FOR = "--nodes and --time are for --search, or for an engine."
@@ -53,7 +53,7 @@ def tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progra
                 raise InputError(f"{LIMITS_ARE_FOR} A file is tuned at a --depth.")
             player = player.with_default(Limit(options.depth, options.nodes, options.time))
         minutes = None if options.games else options.minutes or PROGRAM_MINUTES
-        source, stored = lesson_source(options, context, resolver, player, minutes), None
+        source, stored = _lesson_source(options, context, resolver, player, minutes), None
         depth = options.depth or PROGRAM_DEPTH
         if isinstance(player, HostedProgram) and not options.list_only and source is None:
             known = {
@@ -87,7 +87,7 @@ def tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progra
     return replace(result, path=paths[0], paths=paths)
 
 
-def lesson_source(
+def _lesson_source(
     options: TuneOptions,
     context: Context,
     resolver: Resolver,
@@ -100,12 +100,9 @@ def lesson_source(
         raise InputError("Only games can tune an engine. Drop --teacher and --records.")
     if options.records is not None:
         most = min(RECORDED_A_MINUTE * (minutes or math.inf), MOST_RECORDED)
-        return Records.read(context.engine.game, Path(options.records), int(most))
+        return RecordedGames.read(context.engine.game, Path(options.records), int(most))
     assert options.teacher is not None
-    teacher = resolver.resolve(options.teacher, context.engine, Ability.SEARCH)
-    if teacher.limit and teacher.limit.seconds:
-        raise InputError("A teacher scores thousands of positions. Give it a depth, not a time.")
-    return teacher
+    return read_teacher(resolver, options.teacher, context.engine)
 
 
 def _targets(options: TuneOptions, program: Program) -> list[Path]:
@@ -121,7 +118,7 @@ def _targets(options: TuneOptions, program: Program) -> list[Path]:
         if names[1:] or out.is_dir() or os.fspath(options.out).endswith(("/", os.sep)):
             targets = [out / name for name in names]
     for target in targets:
-        if target.exists() and any(each.exists() and target.samefile(each) for each in inputs):
+        if is_one_of(target, inputs):
             raise InputError(
                 f"{target} is the file being tuned, or one that it loads. Name another."
             )

@@ -6,20 +6,19 @@ from pathlib import Path
 
 import pandas as pd
 
-from evolve.players.abilities import Ability
 from evolve.players.hosted_program import HostedProgram
 from experiments.review.findings import Bug, Mistake
 from experiments.review.job import MOVES, review_player
 from games.records import Records, read_games
 from plytune.api.common.context import open_context
-from plytune.api.common.players import resolver_for
+from plytune.api.common.players import read_teacher, resolver_for
 from plytune.api.common.signatures import takes
 from plytune.options.review import ReviewOptions
+from plytune.options.tuning import PROGRAM_DEPTH
 from plytune_base.errors import InputError
 from reports.review_page import review_html, review_text
 from search.player import Limit
 
-PROGRAM_DEPTH = 2
 MOST_MOVES = 100_000
 READ = 30  # positions of a file for each move that is judged, so that the seed has a choice
 
@@ -65,9 +64,7 @@ def review(options: ReviewOptions) -> ReviewResult:
         if options.against is not None:
             against = resolver.resolve(options.against, engine).with_default(limit)
         if options.teacher is not None:
-            teacher = resolver.resolve(options.teacher, engine, Ability.SEARCH)
-            if teacher.limit and teacher.limit.seconds:
-                raise InputError("A teacher scores many positions. Give it a depth, not a time.")
+            teacher = read_teacher(resolver, options.teacher, engine)
         records, skipped = Records([], [])
         if options.records is not None:
             records, skipped = read_games(

@@ -98,12 +98,6 @@ class Reading:
         """Whether a search asks for its own side's score at every leaf, and not the mover's."""
         return self.score.endswith("side")
 
-    @property
-    def entry_points(self) -> list[str]:
-        """The program's functions that a call runs: the evaluator, and constructors."""
-        made = (fact.split("/")[1] for _, fact in self.feeds if fact.startswith("new/"))
-        return [self.name, *(f"{name.rpartition('.')[2]}.__init__" for name in made)]
-
 
 def as_typed(message: str, file: Path) -> str:
     """With the user's own path in each spelling, which is then ready to paste."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from classroom.entries import CourseFile, EvaluatorFile, Folder, MissingFile
+from evolve.players.abilities import Ability
 from evolve.players.kinds import BuiltIn, Command, StoredWeights, WeightsFile
 from evolve.players.resolver import Entry, Kind, PlayerSpec, Resolver, split_limit
 from experiments.players import RunSet, RunWeights, RunWithoutPlayer
@@ -43,6 +44,13 @@ def resolver_for(options: WithPlayers, game: Game | None = None) -> Resolver:
     game, workspace = game or load_game(options.game, options.size), Workspace(options.workspace)
     kinds = [_BuiltInBeforeRun(game, workspace), EvaluatorFile(game.name), *own_kinds(workspace)]
     return Resolver(game, kinds, partial(check_same_features, workspace=workspace))
+
+
+def read_teacher(resolver: Resolver, spec: PlayerSpec, engine: Engine) -> Player:
+    teacher = resolver.resolve(spec, engine, Ability.SEARCH)
+    if teacher.limit and teacher.limit.seconds:
+        raise InputError("A teacher scores thousands of positions. Give it a depth, not a time.")
+    return teacher
 
 
 def stored_weights(spec: PlayerSpec, workspace: Workspace) -> Weights | None:
