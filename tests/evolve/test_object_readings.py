@@ -1,11 +1,13 @@
 """Evaluators that want the program's own objects get the scores that their authors would."""
 
-
 import pytest
 from object_shapes import LISTED_PIECES, RUNNING_SCORE, SHAPES
 from test_readings import assert_scores, load, refusal  # noqa: F401
 
+import classroom  # noqa: F401  # which enters the courses
+from evolve.players.evaluators.player import LoneEvaluator
 from evolve.players.host.program_files import ProgramFiles
+from games import load_game
 
 
 @pytest.mark.parametrize("name", SHAPES)
@@ -40,3 +42,16 @@ def test_the_class_of_its_board_is_found_in_another_folder_and_in_a_copy(tmp_pat
         assert {file.name for file in each.companions} == {"search.py", "board.py"}
     (tmp_path / "project/ai/search.py").unlink()  # now nothing says that they are one project
     assert not ProgramFiles.of(tmp_path / "project/ai/terms.py").companions
+
+
+def test_its_own_package_comes_before_the_kits_of_that_name(tmp_path):
+    (tmp_path / "checkers").mkdir()
+    (tmp_path / "checkers/board.py").write_text(LISTED_PIECES)
+    (file := tmp_path / "mine.py").write_text(
+        "from checkers.board import worth\n"
+        "def judge(board):\n"
+        "    return sum(worth(p) * (3 - 2 * p.player) for p in board.pieces)"
+    )
+    player, notes = LoneEvaluator("mine", path=file, member="judge").settled(load_game("checkers"))
+    assert ".board.pieces=roster/1234" in player.member
+    assert not any("kit" in each for each in notes)

@@ -111,7 +111,10 @@ class PlayerImports:
         if name in self.scaffold.rules:
             return self._find_rules(name)
         package = name.partition(".")[0]
-        folders = [*self._search_order(), *self._last_resort]
+        folders = self._search_order()
+        # Python would prefer the kit's package to the program's own, if that has no __init__.py.
+        if not any(any((folder / package).glob("*.py")) for folder in folders):
+            folders += self._last_resort
         if path is not None and not any((folder / package).is_dir() for folder in folders):
             return None
         spec = PathFinder.find_spec(name, path or list(map(str, folders)))
