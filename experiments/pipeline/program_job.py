@@ -17,10 +17,10 @@ from experiments.discovery.term_writer import TermWriter
 from experiments.pipeline.budget import CLOSING_SECONDS
 from experiments.pipeline.missing_terms import POSITIONS, Search, TermSearch
 from experiments.pipeline.stages import FEWEST_GAMES
-from experiments.programs.course_program import CourseProgram, NothingToTune
 from experiments.programs.evaluator import random_games
 from experiments.programs.improved_copy import ImprovedCopy
 from experiments.programs.program_code import ProgramCode
+from experiments.programs.python_program import NothingToTune, PythonProgram
 from experiments.programs.stored import keep_player, use_copy
 from experiments.programs.tuning import ProgramTuning
 from experiments.review.findings import Review
@@ -118,7 +118,7 @@ class _Stages:
     def play(self, copy: ImprovedCopy) -> Outcome:
         run, code = self.run, self.code
         try:
-            program = CourseProgram(code, [])
+            program = PythonProgram(code, [])
         except NothingToTune:
             program = None
             use_copy(run, code)  # as a tune does
@@ -152,7 +152,7 @@ class _Stages:
             progress=context.progress,
         )
 
-    def _tuned(self, program: CourseProgram) -> HostedProgram:
+    def _tuned(self, program: PythonProgram) -> HostedProgram:
         self._begin("Tuning its numbers.")
         plan, clock, done = self.plan, self.clock, self.done
         if plan.minutes:

@@ -8,7 +8,7 @@ from evolve.play.openings import Pool, RandomOpenings
 from evolve.play.referee.arena import RefereedArena
 from evolve.players.constants.terms import Term
 from evolve.seeds import derive_seed
-from experiments.programs.course_program import CourseProgram
+from experiments.programs.python_program import PythonProgram
 from experiments.programs.stored import use_copy
 from experiments.runs.run import Context, open_run
 from experiments.studies.ablation import match_verdict
@@ -18,7 +18,7 @@ from plytune_base.errors import InputError
 
 
 def ablate_program(
-    context: Context, program: CourseProgram, games: int, seed: int, name: str | None
+    context: Context, program: PythonProgram, games: int, seed: int, name: str | None
 ) -> ExperimentResult:
     """The other terms keep their numbers, so a row says what its term adds to the file as it is."""
     code, notes = program.code, list(program.notes)
@@ -66,7 +66,7 @@ def ablate_program(
         )
 
 
-def _removable_terms(program: CourseProgram, notes: list[str]) -> list[Term]:
+def _removable_terms(program: PythonProgram, notes: list[str]) -> list[Term]:
     """A term that the code cannot run without gets a note, and no figure."""
     code, terms, obstacles = program.code, [], []
     for term in program.terms():

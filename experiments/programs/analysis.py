@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from evolve.players.external import PATIENCE
 from evolve.players.hosted_program import HostedProgram
-from experiments.programs.course_program import CourseProgram, NothingToTune
 from experiments.programs.evaluator import random_games
 from experiments.programs.program_code import ProgramCode
+from experiments.programs.python_program import NothingToTune, PythonProgram
 from games.game import Game
 from games.rules import Move, Position
 from search.plain.alphabeta import Line
@@ -45,7 +45,7 @@ def _as_it_stands(
     """A term's points are what the score loses without it."""
     whole = float(code.scores([root], depth=2)[0])  # at depth 2, a leaf has the searcher to move
     try:
-        program = CourseProgram(code, [])
+        program = PythonProgram(code, [])
     except NothingToTune:
         return whole, []
     terms = []

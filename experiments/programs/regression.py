@@ -13,9 +13,9 @@ from scipy.special import stdtrit
 
 from evolve.stats.elo import ERROR_RATE, FloatArray
 from evolve.tune.space import ParameterSpace
-from experiments.programs.course_program import CourseProgram
 from experiments.programs.estimate import FEWEST_GAMES, estimate
 from experiments.programs.lesson import Lesson
+from experiments.programs.python_program import PythonProgram
 from experiments.programs.slopes import CHECKED, slopes
 from experiments.programs.tables import kinship, with_steady_weights
 
@@ -46,7 +46,7 @@ def lesson_size(constants: int) -> int:
     return min(wanted, MOST_SLOPES // constants)
 
 
-def fit_constants(program: CourseProgram, lesson: Lesson, seconds: float = math.inf) -> Fit | None:
+def fit_constants(program: PythonProgram, lesson: Lesson, seconds: float = math.inf) -> Fit | None:
     """None if the evaluator fails on most positions, or the lesson tells none apart."""
     ends, space = time.monotonic() + seconds, ParameterSpace(program.parameters)
     lesson = _affordable(program, lesson, seconds)
@@ -94,7 +94,7 @@ def fit_constants(program: CourseProgram, lesson: Lesson, seconds: float = math.
     )
 
 
-def _affordable(program: CourseProgram, lesson: Lesson, seconds: float) -> Lesson:
+def _affordable(program: PythonProgram, lesson: Lesson, seconds: float) -> Lesson:
     places, most = np.arange(len(lesson.positions)), MOST_SLOPES / len(program.parameters)
     if seconds < math.inf and len(places) > TIMED_POSITIONS:
         start = ParameterSpace(program.parameters).start
@@ -107,21 +107,21 @@ def _affordable(program: CourseProgram, lesson: Lesson, seconds: float) -> Lesso
     return lesson.only(lesson.groups * share % 1 < share)
 
 
-def _values(program: CourseProgram, at: FloatArray) -> list[float]:
+def _values(program: PythonProgram, at: FloatArray) -> list[float]:
     """Those that have not moved are as they were written."""
     point = ParameterSpace(program.parameters).point(at)
     return [start if point[name] == start else point[name] for name, start in program.start.items()]  # type: ignore[misc]
 
 
 def _slopes_at(
-    program: CourseProgram, at: FloatArray, lesson: Lesson
+    program: PythonProgram, at: FloatArray, lesson: Lesson
 ) -> tuple[FloatArray, FloatArray]:
     values = _values(program, at)
     scores, matrix = slopes(program.code, program.with_values, values, lesson.positions)
     return scores, np.nan_to_num(matrix, copy=False, posinf=0, neginf=0)
 
 
-def _scores_at(program: CourseProgram, at: FloatArray, lesson: Lesson) -> FloatArray:
+def _scores_at(program: PythonProgram, at: FloatArray, lesson: Lesson) -> FloatArray:
     return program.code.scores(lesson.positions, program.with_values(_values(program, at)))
 
 
@@ -133,7 +133,7 @@ def _are_usual(scores: FloatArray) -> NDArray[np.bool_]:
 
 
 def _is_linear(
-    program: CourseProgram, lesson: Lesson, at: FloatArray, foretold: FloatArray
+    program: PythonProgram, lesson: Lesson, at: FloatArray, foretold: FloatArray
 ) -> bool:
     """As good as linear: whole numbers and rounding may add a little."""
     is_checked = np.arange(len(foretold)) % (len(foretold) // CHECKED + 1) == 0
@@ -142,7 +142,7 @@ def _is_linear(
 
 
 def _towards(
-    program: CourseProgram, lesson: Lesson, at: FloatArray, now: FloatArray, goal: FloatArray
+    program: PythonProgram, lesson: Lesson, at: FloatArray, now: FloatArray, goal: FloatArray
 ) -> tuple[FloatArray, FloatArray]:
     """The longest of a few steps that agrees better with the lesson, and its scores."""
     for share in (1, 0.5, 0.2):
@@ -157,7 +157,7 @@ def _agreement(lesson: Lesson, scores: FloatArray) -> float:
     return float(own @ taught / (np.linalg.norm(own) * np.linalg.norm(taught) or 1))
 
 
-def _written(program: CourseProgram, at: FloatArray, errors: FloatArray) -> dict[str, float]:
+def _written(program: PythonProgram, at: FloatArray, errors: FloatArray) -> dict[str, float]:
     """With no decimals that are far below their error."""
     rounded = [
         start if math.isnan(error) or value == start else round(value, _decimals(error))

@@ -7,7 +7,6 @@ from pathlib import Path
 from evolve.players.host.program_files import ProgramFiles
 from evolve.players.hosted_program import HostedProgram
 from evolve.tune.space import Point
-from experiments.programs.course_program import CourseProgram
 from experiments.programs.player_file import (
     PLAYER_FILE,
     TUNED_FOLDER,
@@ -17,6 +16,7 @@ from experiments.programs.player_file import (
 )
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.program_code import ProgramCode
+from experiments.programs.python_program import PythonProgram
 from experiments.runs.run import Run
 from experiments.runs.workspace import Workspace
 from plytune_base.errors import InputError
@@ -61,7 +61,7 @@ def released_parameters(
 
 def keep_result(run: Run, program: Program, values: Point) -> list[Path]:
     """Store the program with these values as the run's player, and return what to hand over."""
-    if isinstance(program, CourseProgram):
+    if isinstance(program, PythonProgram):
         files = program.tuned_files(values).items()
         paths = [run.keep(f"{TUNED_FOLDER}/{name}", text) for name, text in files]
         run.tracked.set_tag("text", program.digest(values))

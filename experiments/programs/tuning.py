@@ -18,9 +18,9 @@ from evolve.tune.space import Number, Parameter, ParameterSpace, Point
 from evolve.tune.tuner import Problem, Tuner
 from experiments.csv_text import to_csv
 from experiments.programs.budget import LESSON_SHARE, REGRESSION_SHARE, Budget
-from experiments.programs.course_program import CourseProgram
 from experiments.programs.lesson import OWN_GAMES, RecordedGames, Source, lesson_for, settings_of
 from experiments.programs.program import EngineProgram, Program
+from experiments.programs.python_program import PythonProgram
 from experiments.programs.regression import Fit, fit_constants, lesson_size
 from experiments.programs.result import ProgramResult, table_of
 from experiments.programs.stored import keep_result, use_copy
@@ -98,7 +98,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
     def begin(self, journal: Journal) -> Tuner:
         program, run = self.program, self.run
         self._budget = Budget(self.plan, self.clock, self.meets_baseline)
-        if isinstance(program, CourseProgram):
+        if isinstance(program, PythonProgram):
             use_copy(run, program.code)
             self._original = program.at(program.start, program.player.name)
         else:
@@ -218,7 +218,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         paths = keep_result(run, program, values)
         run.tracked.log_metrics({**elo_metrics(match), "games": games}, step=games)
         run.keep("parameters.csv", to_csv(table))
-        evaluator = program.code.evaluator if isinstance(program, CourseProgram) else None
+        evaluator = program.code.evaluator if isinstance(program, PythonProgram) else None
         facts = {"validation": match, "games": games, "is_better": is_better, "notes": notes}
         rows = {"parameters": table.to_dict("records"), "evaluator": evaluator and evaluator.name}
         method = {"fit": self._fit, "used_fit": is_fitted, "used_games": used_games}
@@ -228,7 +228,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         return ProgramResult(run.name, run.tracked.run_id, games, table, paths[0], *outcome)
 
     def _regress(self) -> Fit | None:
-        if not isinstance(program := self.program, CourseProgram):
+        if not isinstance(program := self.program, PythonProgram):
             return None
 
         def fit() -> Fit | None:
@@ -276,7 +276,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
     def _left_to_games(self, fit: Fit | None = None) -> list[Parameter]:
         """Not those that the fit could not fix, which would only drift, unless they were chosen."""
         program, fit = self.program, fit or self._fit
-        if not (fit and fit.intervals and isinstance(program, CourseProgram)):
+        if not (fit and fit.intervals and isinstance(program, PythonProgram)):
             return program.parameters
         idle = {each.name for each in program.constants if not each.is_chosen} & {*fit.unfixed}
         return [each for each in program.parameters if each.name not in idle]
@@ -290,7 +290,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
             return []
         limit = self._original.limit or Limit()
         baseline = self.context.engine.built_in("baseline").with_default(limit)
-        advice = MORE_TERMS if isinstance(self.program, CourseProgram) else "Try other parameters."
+        advice = MORE_TERMS if isinstance(self.program, PythonProgram) else "Try other parameters."
         return weakness(
             self._fresh_match(values, "baseline", baseline, games, count), limit, advice
         )

@@ -9,8 +9,8 @@ import numpy as np
 
 from evolve.players.hosted_program import HostedProgram
 from evolve.stats.elo import FloatArray
-from experiments.programs.course_program import terms_of, without
 from experiments.programs.program_code import ProgramCode
+from experiments.programs.python_program import terms_of, without
 from features.evaluator import Evaluator
 from games import rules
 from games.rules import Move, Position

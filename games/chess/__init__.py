@@ -35,7 +35,8 @@ class Chess(Game):
         from games.chess import boards, notation, rules  # `boards` says what to install
 
         self.rule_modules = (rules, fields)
-        self._boards, self._notation, self._rules = boards, notation, rules
+        self.boards = boards  # for a player's process, where plytune cannot be imported
+        self._notation, self._rules = notation, rules
 
     def __reduce__(self) -> tuple[type, tuple[()]]:
         return Chess, ()  # modules cannot be pickled
@@ -47,11 +48,11 @@ class Chess(Game):
         return self._notation.parse_fen(text)
 
     def format_position(self, position: Position) -> str:
-        return self._boards.shared_board(position).fen()
+        return self.boards.shared_board(position).fen()
 
     def format_move(self, move: Move) -> str:
         """As UCI writes it, which needs no position."""
-        return self._boards.chess_move(move).uci()
+        return self.boards.chess_move(move).uci()
 
     def parse_move(self, position: Position, text: str) -> Move:
         """In SAN or in UCI's notation."""
@@ -70,8 +71,8 @@ class Chess(Game):
         return Position._make((sum(own), sum(enemy), position.side, *kinds, *rest))
 
     def path(self, move: Move) -> list[int]:
-        made = self._boards.chess_move(move)
-        return [square ^ self._boards.OTHER_RANK for square in (made.from_square, made.to_square)]
+        made = self.boards.chess_move(move)
+        return [square ^ self.boards.OTHER_RANK for square in (made.from_square, made.to_square)]
 
     def describe_end(self, position: Position) -> str:
         return "checkmate" if self._rules.final_margin(position) else "stalemate"

@@ -11,9 +11,9 @@ from evolve.players.hosted_program import HostedProgram
 from evolve.players.protocols.outside_engine import OutsideEngine
 from evolve.players.resolver import Resolver
 from evolve.tune.methods import sampler_name
-from experiments.programs.course_program import CourseProgram
 from experiments.programs.lesson import MOST_RECORDED, RECORDED_A_MINUTE, RecordedGames, Source
 from experiments.programs.program import Program
+from experiments.programs.python_program import PythonProgram
 from experiments.programs.result import ProgramResult, listing
 from experiments.programs.stored import released_parameters
 from experiments.programs.tuning import ProgramTuning
@@ -81,7 +81,7 @@ def tune_program(options: TuneOptions, spec: PathLike, started: float) -> Progra
         return result
     texts = [kept.read_bytes() for kept in result.paths]
     is_converted = (result.paths[0].suffix, targets[0].suffix) == (".ipynb", ".py")
-    if is_converted and isinstance(program, CourseProgram):
+    if is_converted and isinstance(program, PythonProgram):
         texts = [program.python_text(result.values)]
     paths = [write_file(target, text) for target, text in zip(targets, texts, strict=True)]
     return replace(result, path=paths[0], paths=paths)
@@ -111,7 +111,7 @@ def _targets(options: TuneOptions, program: Program) -> list[Path]:
         return []
     out = Path(options.out)
     targets, inputs = [out], list[Path]()
-    if isinstance(program, CourseProgram):
+    if isinstance(program, PythonProgram):
         names, inputs = program.file_names, program.inputs
         if names[1:] and out.suffix in (".py", ".ipynb"):
             raise InputError(f"The constants lie in {' and '.join(names)}. Give --out a folder.")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.protocols.outside_engine import OutsideEngine
 from evolve.players.wanted import read_requests
-from experiments.programs.course_program import CourseProgram
 from experiments.programs.program import EngineProgram, Program
 from experiments.programs.program_code import ProgramCode
+from experiments.programs.python_program import PythonProgram
 from experiments.programs.search_bugs import with_sound_search
 from experiments.runs.run import Context
 from plytune_base.errors import InputError
@@ -31,7 +31,7 @@ def open_program(
         code.check_plays()
         if stored is None:
             code = with_sound_search(code, is_measured=not list_only)
-        return CourseProgram(code, requests, stored=stored)
+        return PythonProgram(code, requests, stored=stored)
     assert isinstance(player, OutsideEngine)
     return EngineProgram(engine.game, player, requests)
 

@@ -9,7 +9,7 @@ from evolve.players.resolver import PlayerSpec
 from evolve.tune.config import TuneConfig
 from experiments.options import COMPILED, EXPORTED
 from experiments.programs.ablation import ablate_program
-from experiments.programs.course_program import CourseProgram
+from experiments.programs.python_program import PythonProgram
 from experiments.studies import ablation, comparison, depth_study, selection
 from experiments.studies.judging import Terms
 from experiments.studies.results import ExperimentResult
@@ -156,7 +156,7 @@ def _ablate_program(options: AblateOptions, spec: PathLike) -> ExperimentResult:
     with open_context(options, resolver.game_for(spec)) as context:
         player = resolver.resolve(spec, context.engine, Ability.SOURCE)
         program = open_program(context, player, program_depth(options))
-        assert isinstance(program, CourseProgram)
+        assert isinstance(program, PythonProgram)
         games = options.games or FILE_ABLATION_GAMES
         result = ablate_program(context, program, games, options.seed, options.name)
     return replace(result, notes=[*resolver.notes, *result.notes])

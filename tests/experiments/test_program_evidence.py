@@ -21,8 +21,8 @@ from evolve.players.constants.source import Source
 from evolve.players.constants.terms import find_terms
 from evolve.players.hosted_program import HostedProgram
 from experiments.programs import budget, tuning
-from experiments.programs.course_program import CourseProgram
 from experiments.programs.program_code import ProgramCode
+from experiments.programs.python_program import PythonProgram
 from experiments.programs.search_bugs import find_search_bug
 from experiments.runs.workspace import Workspace
 from games import load_game
@@ -282,7 +282,7 @@ def heuristic(board):\r
 
 def test_a_python_2_file_keeps_all_but_its_numbers():
     Path("old.py").write_bytes(PYTHON_2.encode("latin-1"))
-    program = CourseProgram(code_of("othello", "old.py"), [])
+    program = PythonProgram(code_of("othello", "old.py"), [])
     values = {name: {2: 4, 3: 5, 20: -31, -2: 0.5}[start] for name, start in program.start.items()}
     wanted = PYTHON_2.replace("* 2 + a[1][4] / 3 + 20L", "* 4 + a[1][4] / 5 - 31").replace(
         "-2 *", "0.5 *"
@@ -294,7 +294,7 @@ def test_a_python_2_file_keeps_all_but_its_numbers():
 def test_a_notebook_is_handed_back_as_a_notebook():
     source = "def heuristic(board):\n    return 9 * board.array[1][1] + sum(map(sum, board.array))"
     text = json.dumps({"cells": [{"cell_type": "code", "source": source}]})
-    program = CourseProgram(code_of("othello", saved(text, "mine.ipynb")), [])
+    program = PythonProgram(code_of("othello", saved(text, "mine.ipynb")), [])
     tuned = program.tuned_files(dict.fromkeys(program.start, 12))
     assert tuned == {"mine.ipynb": text.replace("9", "12").encode()}
     assert (

@@ -3,8 +3,8 @@
 import pytest
 
 from evolve.players.hosted_program import HostedProgram
-from experiments.programs.course_program import CourseProgram
 from experiments.programs.program_code import ProgramCode
+from experiments.programs.python_program import PythonProgram
 from games import load_game
 from search.player import Limit
 
@@ -29,7 +29,7 @@ TABLES = f"SQUARES = {[cell for row in ROWS for cell in row]}\n"
 
 
 def program_in(path):
-    return CourseProgram(
+    return PythonProgram(
         ProgramCode(load_game("othello"), HostedProgram("mine", limit=Limit(1), path=path)), []
     )
 

@@ -83,7 +83,7 @@ class Scorer:
         """In chess, with that very `chess.Board`, if the function takes one."""
         assert isinstance(self._game, Chess)
         is_own = self.reading.board == OWN
-        return self(board if is_own else self._game._boards.position_of(board), side)
+        return self(board if is_own else self._game.boards.position_of(board), side)
 
     def sign(self, position: Position, side: int) -> int:
         if self._wants_root:

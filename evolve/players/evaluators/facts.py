@@ -149,7 +149,7 @@ class Facts:
             self._rules = rules = game.adopt(self._module, owner)
             return rules.native, tuple(rules.players)
         if isinstance(game, Chess):
-            board_of = game._boards.board_of
+            board_of = game.boards.board_of
             return lambda at: board_of(at) if isinstance(at, tuple) else at, (True, False)
         board: Any = as_measure(lambda board, _: board, game)
         if isinstance(game, PlainGame):

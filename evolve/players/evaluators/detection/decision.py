@@ -193,7 +193,7 @@ class Decision:
         if is_lacking:
             reason = " ".join([reason, *skipped[:2]])
         elif isinstance(self._game, Chess) and _is_of_library(first.trial.error):
-            version = self._game._boards.chess.__version__
+            version = self._game.boards.chess.__version__
             reason += f" It may be written for another python-chess than {version}, which runs it."
         elif not self._inquiry.is_usual(first):  # or it has the board that glue would have
             reason += f" {self._glue(first.reading)}"

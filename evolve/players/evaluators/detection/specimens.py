@@ -78,7 +78,7 @@ def dimensions(value: Any) -> tuple[int, ...]:
 
 def forms_of(value: Any, program: Program, game: Game) -> list[Form]:
     """Those in which a value is the start position, or an empty board."""
-    if isinstance(game, Chess) and isinstance(value, game._boards.chess.BaseBoard):
+    if isinstance(game, Chess) and isinstance(value, game.boards.chess.BaseBoard):
         return [Form(Reading("", OWN))]
     if isinstance(game, PlainGame) or not (dimensions(value) or isinstance(value, dict)):
         return []

@@ -40,8 +40,8 @@ class NothingToTune(InputError):
     """A program has no constant that matters."""
 
 
-class CourseProgram(Program):
-    """Its parameters are the constants that were seen to matter, or the `stored` of an old run."""
+class PythonProgram(Program):
+    """Its parameters are the constants that were seen to matter, or those that a run has `stored`."""
 
     player: HostedProgram
 
