@@ -41,7 +41,7 @@ class NothingToTune(InputError):
 
 
 class PythonProgram(Program):
-    """Its parameters are the constants that were seen to matter, or those that a run has `stored`."""
+    """Its parameters are the constants that were seen to matter, or those that a run `stored`."""
 
     player: HostedProgram
 
