@@ -60,6 +60,21 @@ SHAPES = {
         "    return tally(board, me) - (2 if turn > 30 else 1) * tally(board, 3 - me)",
         LEAD.format("(2 if 60 - sum(grid((0, 1, 2)), []).count(0) > 30 else 1)"),
     ),
+    "a state that is a dictionary": (
+        "othello",
+        f"{CORNERS}def judge(state, me):\n"
+        "    tempo = (state['turn'] == me) / 2\n"
+        "    return tally(state['board'], me) - tally(state['board'], 3 - me) + tempo",
+        LEAD.format(1) + " + (mover == side) / 2",
+    ),
+    "a state that is a pair": (
+        "othello",
+        f"{CORNERS}def judge(state):\n    board, turn = state\n"
+        "    return tally(board, turn) - tally(board, 3 - turn)\n"
+        "board = [[0] * 8 for _ in range(8)]\n"
+        "board[3][3:5], board[4][3:5] = (2, 1), (1, 2)",
+        LEAD.format(1),
+    ),
     "subtracted by its search": (
         "othello",
         f"{CORNERS}def judge(board, me):\n    return tally(board, me)\n"
@@ -112,6 +127,14 @@ def test_glue_for_kalah_passes_each_part_and_leaves_only_what_is_unknown(load): 
     glued = with_glue(source, reason.replace("[1, 2]", "'12'"), "0")
     truth = "judge(south[:6], north[:6], south[6], north[6], '12'[side], 0)"
     assert_scores(load, glued, "evaluate_for_plytune", "kalah", truth)
+
+
+def test_a_larger_board_is_not_taken_for_ours_with_a_border(load):  # noqa: F811
+    source = (
+        "ROWS, COLS = 7, 8\ndef f(b, me):\n"
+        "    return sum((b[r][c] == me) * min(c, 7 - c) for r in range(ROWS) for c in range(COLS))"
+    )
+    assert "a board of 7x8" in refusal(load(source), "f", "connect-four").reason
 
 
 def test_a_refusal_names_the_file_and_the_line_and_no_category(tmp_path):

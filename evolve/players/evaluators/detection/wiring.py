@@ -10,7 +10,7 @@ from evolve.players.evaluators.detection.parameters import Parameters
 from evolve.players.evaluators.detection.plan import NOTHING, Plan, combined, feed, parameters_of
 from evolve.players.evaluators.detection.program import Program, last_part, plain_function
 from evolve.players.evaluators.detection.specimens import Form
-from evolve.players.evaluators.detection.vocabulary import role_of, usual_side, words_in
+from evolve.players.evaluators.detection.vocabulary import OWN_SIDE, role_of, usual_side, words_in
 from evolve.players.evaluators.facts import find_name
 from evolve.players.evaluators.reading import Reading
 from games.frameworks.game import FrameworkGame
@@ -90,7 +90,7 @@ class Wiring:
         if role == "board" and not is_main_board and isinstance(self._game, FrameworkGame):
             return [feed(name, "rules")]
         if is_main_board or (role == "board" and is_used):
-            return self.objects.boards(name)
+            return self._as_record(name) or self.objects.boards(name)
         if role in ("side", "other") and not isinstance(self._game, PlainGame):
             return self.objects.sides(name, role)
         if role in ("side", "other", "mover", "moves", "text"):
@@ -100,6 +100,21 @@ class Wiring:
         fact = self.objects.constant(name, role) or MOVE * self._is_rule
         fact = fact or self.objects.passed(self.name, self._parameters.index(parameter), name)
         return [Plan(((name, fact or NOTHING),), unknown=(name,) * (is_used and not fact))]
+
+    def _as_record(self, place: str) -> list[Plan]:
+        """A state that is a dictionary or a tuple, of the board and who is to move."""
+        usage = self.parameters.usage[place]
+        roles = {name: role_of(name) for name in usage.keys or usage.fields}
+        if [*roles.values()].count("board") != 1 or isinstance(self._game, PlainGame):
+            return []
+        plan = feed(place, "dict" if usage.keys else "tuple")
+        for name, role in roles.items():
+            inner = f"{place}.{name}"
+            if role in ("board", "mover") or OWN_SIDE.fullmatch(name):
+                plan += feed(inner, "board" if role == "board" else "mover")
+            elif not usage.keys:  # a key that is missing is an error, but None might pass
+                plan += Plan(((inner, NOTHING),), unknown=(inner,) * (name != "_"))
+        return [plan]
 
     def _selves(self) -> list[Plan]:
         game, place, module = self._game, self._self, self._program.module
