@@ -86,16 +86,16 @@ ROW_COUNT, COLUMN_COUNT = 6, 7
 PLAYER, AI = 0, 1
 EMPTY, PLAYER_PIECE, AI_PIECE = 0, 1, 2
 
-def score_position(board, piece):
+def score_grid(board, piece):
 \tscore = 3 * list(board[:, 3]).count(piece)
 \t# That is all.
 \treturn score
 
 def ask(cells, side):
-\treturn score_position(np.array(cells[::-1], float), side + 1)
+\treturn score_grid(np.array(cells[::-1], float), side + 1)
 """
 FRAMED = """\
-def weighted_score(board, is_black):
+def table_score(board, is_black):
     if board.count(".") < 30:
         return board.count("@o"[not is_black]) + 5
     else:
@@ -104,7 +104,7 @@ def weighted_score(board, is_black):
 
 def ask(cells, side):
     rows = [["?", *(".@o"[each] for each in row), "?"] for row in cells]
-    return weighted_score(["?"] * 10 + sum(rows, []) + ["?"] * 10, side == 0)
+    return table_score(["?"] * 10 + sum(rows, []) + ["?"] * 10, side == 0)
 """
 OBJECTS = """\
 RED, WHITE = (255, 0, 0), (255, 255, 255)
@@ -152,7 +152,7 @@ STYLES = {
     "numpy, upside down": (
         ("connect-four", None),
         TUTORIAL,
-        "score_position",
+        "score_grid",
         {"threats": shape("own_winning"), "centre": shape("own", "centre")},
         [
             "\tscore += 2.5 * (count_threats(board, piece)",
@@ -165,7 +165,7 @@ STYLES = {
     "a flat list, a flag and two returns": (
         ("othello", None),
         FRAMED,
-        "weighted_score",
+        "table_score",
         {"x_squares": X_SQUARES},
         ['own_piece = "@" if is_black else "o"', "board[10 * r + c] == side", "return bonus + b"],
     ),
@@ -210,7 +210,7 @@ def test_terms_are_in_the_file_s_words_and_count_what_features_do(named, text, n
 
 def test_a_shape_points_the_right_way_on_a_board_that_is_upside_down():
     game = load_game("connect-four")
-    code = InProcess(game, TUTORIAL.encode(), "score_position")
+    code = InProcess(game, TUTORIAL.encode(), "score_grid")
     term = term_of(game, shape("own", ((-1, 0), "enemy")), ())
     assert (term.name, term.description) == (
         "own_below_enemy",

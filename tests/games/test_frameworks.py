@@ -158,30 +158,30 @@ import copy, random
 class Board:
     def __init__(self, player_1, player_2, width=4, height=3):
         self.width, self.height, self._used = width, height, set()
-        self._active_player, self._inactive_player = player_1, player_2
+        self._active, self._inactive = player_1, player_2
         self._at = {player_1: None, player_2: None}
-    active_player = property(lambda self: self._active_player)
-    inactive_player = property(lambda self: self._inactive_player)
+    active_player = property(lambda self: self._active)
+    inactive_player = property(lambda self: self._inactive)
     def get_player_location(self, player):
         return self._at[player]
     def get_blank_spaces(self):
         squares = ((r, c) for r in range(self.height) for c in range(self.width))
         return [each for each in squares if each not in self._used]
     def get_legal_moves(self, player=None):
-        at, moves = self._at[player or self._active_player], self.get_blank_spaces()
+        at, moves = self._at[player or self._active], self.get_blank_spaces()
         moves = [m for m in moves if not at or abs((m[0] - at[0]) * (m[1] - at[1])) == 2]
         random.shuffle(moves)
         return moves
     def apply_move(self, move):
         self._used.add(move)
-        self._at[self._active_player] = move
-        self._active_player, self._inactive_player = self._inactive_player, self._active_player
+        self._at[self._active] = move
+        self._active, self._inactive = self._inactive, self._active
     def forecast_move(self, move):
         board = copy.deepcopy(self)
         board.apply_move(move)
         return board
     def is_winner(self, player):
-        return player == self._inactive_player and not self.get_legal_moves()
+        return player == self._inactive and not self.get_legal_moves()
 """,
 }
 

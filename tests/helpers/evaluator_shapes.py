@@ -28,7 +28,7 @@ def create_board():
     return np.zeros((ROWS, COLUMNS))
 def next_open_row(board, col):
     return next(r for r in range(ROWS) if board[r][col] == EMPTY)
-def score_position(board, piece):
+def score_grid(board, piece):
     other = PLAYER_PIECE if piece == AI_PIECE else AI_PIECE
     score = 3 * list(board[:, 3]).count(piece)
     for r in range(ROWS):
@@ -112,18 +112,18 @@ def bits(rows, wanted):
 """
 
 PADDED = f"""
-EMPTY, BLACK, WHITE, OUTER = '.', '@', 'o', '?'
+BLACK, WHITE, EMPTY, RIM = '@o.?'
 SQUARES = [i for i in range(11, 89) if 1 <= i % 10 <= 8]
 def weight(r, c):
     return {CORNERS} + c / 8
-def weighted_score(player, board):
+def table_score(player, board):
     other = BLACK if player is WHITE else WHITE
     return sum(
         weight(i // 10 - 1, i % 10 - 1) * ((board[i] == player) - (board[i] == other))
         for i in SQUARES
     )
 def padded(rows):
-    return [OUTER] * 10 + [x for row in rows for x in (OUTER, *row, OUTER)] + [OUTER] * 10
+    return [RIM] * 10 + [x for row in rows for x in (RIM, *row, RIM)] + [RIM] * 10
 """
 
 ONLY_TUPLES = """
@@ -167,7 +167,7 @@ class Helper:
     MAX, MIN = 'w', 'b'
 class AI:
     @staticmethod
-    def game_heuristic(board, depth):
+    def white_heuristic(board, depth):
         cells = [(r, c, board[r][c]) for r in range(8) for c in range(8) if board[r][c] != ' ']
         return depth * sum({CORNERS} * (2 if x == Helper.MAX else -1) for r, c, x in cells)
 """
@@ -346,15 +346,15 @@ class Mancala:
 """
 
 CUPS = """
-class MancalaBoard:
+class KalahBoard:
     def __init__(self):
-        self.P1Cups, self.P2Cups, self.scoreCups = [4] * 6, [4] * 6, [0, 0]
+        self.south_holes, self.north_holes, self.stores = [4] * 6, [4] * 6, [0, 0]
 class Player:
-    def __init__(self, playerNum, playerType, ply=0):
-        self.num, self.opp, self.type = playerNum, 3 - playerNum, playerType
+    def __init__(self, player_number, kind, lookahead=0):
+        self.num, self.opp, self.type = player_number, 3 - player_number, kind
     def score(self, board):
-        cups = board.P1Cups if self.num == 1 else board.P2Cups
-        return 3 * (board.scoreCups[self.num - 1] - board.scoreCups[self.opp - 1]) + cups[5]
+        cups = board.south_holes if self.num == 1 else board.north_holes
+        return 3 * (board.stores[self.num - 1] - board.stores[self.opp - 1]) + cups[5]
 """
 
 TWO_BITBOARDS = """
@@ -432,7 +432,7 @@ MOVERS = "(1 if side == mover else -1) * "
 
 SHAPES = {
     "numpy from the bottom": Shape(
-        "connect-four", "", TUTORIAL, "score_position(np.array(grid((0, 1, 2))[::-1]), 1 + side)"
+        "connect-four", "", TUTORIAL, "score_grid(np.array(grid((0, 1, 2))[::-1]), 1 + side)"
     ),
     "told which way up": Shape(
         "connect-four",
@@ -483,9 +483,9 @@ SHAPES = {
     ),
     "padded": Shape(
         "othello",
-        "weighted_score",
+        "table_score",
         PADDED,
-        "weighted_score((BLACK, WHITE)[side], padded(grid('.@o')))",
+        "table_score((BLACK, WHITE)[side], padded(grid('.@o')))",
     ),
     "tuples alone": Shape(
         "othello", "", ONLY_TUPLES, "evaluate_board((*map(tuple, grid((0, 1, 2))),), 1 + side)"
@@ -502,7 +502,7 @@ SHAPES = {
         AGENT.replace("depth, color)", "depth, color=1)").replace("return ", "return 5 + "),
         "Agent(1, sign).heuristic(grid((0, 1, -1)))",
     ),
-    "for white": Shape("othello", "", FOR_WHITE, "-sign * AI.game_heuristic(grid(' bw'), 1)"),
+    "for white": Shape("othello", "", FOR_WHITE, "-sign * AI.white_heuristic(grid(' bw'), 1)"),
     "flat under negamax": Shape(
         "othello", "evaluate", NEGAMAX, MOVERS + "evaluate(sum(grid((0, 1, 2)), []), 1 + mover)"
     ),

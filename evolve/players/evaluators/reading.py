@@ -1,6 +1,6 @@
 """How a lone evaluator wants its board, and the spelling of that within a PLAYER.
 
-The spelling is `NAME,key=value,...`, as in `score_position,cells=0/1/2,origin=bottom-left`. A key
+The spelling is `NAME,key=value,...`, as in `evaluate,cells=0/1/2,origin=bottom-left`. A key
 that begins with a dot is a *feed*: it names a parameter, a global or an attribute of one, and the
 fact that is put there. `facts.py` lists those.
 """
