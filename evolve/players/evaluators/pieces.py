@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum
 from functools import cache, reduce
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -160,7 +160,7 @@ def _crown(cell: Any) -> None:
         for name in [*filter(CROWN.search, vars(piece))]:
             if not getattr(piece, name):
                 assign(piece, name, True)
-        kin: list[type] = [k for base in type(piece).__mro__[:-1] for k in base.__subclasses__()]
+        kin: list[type] = [*chain(*map(type.__subclasses__, type(piece).__mro__[:-1]))]
         kings = [each for each in kin if CROWN.fullmatch(each.__name__.removesuffix("Piece"))]
         if len(kings) == 1:
             piece.__class__ = kings[0]
