@@ -97,7 +97,7 @@ def test_a_discovery_resumes_and_its_plugin_works_in_the_other_jobs(small_search
     for run in (result, tuned):
         plytune.report(run.name, out=run.name, plugin="found.py")
         page = Path(run.name, "report.md").read_text("utf-8")
-        assert all(f"    def {name}(board, side):" in page for name in names)
+        assert all(f"    def count_{n.removesuffix('_count')}(board, side):" in page for n in names)
         assert "Without the feature it plays" in page
     assert "found by search" in " ".join(
         Path(tuned.name, "evalDescription.txt").read_text().split()

@@ -112,7 +112,7 @@ def test_a_run_of_the_first_release_keeps_its_own_stages(workspace, tmp_path, mo
     assert plytune.pipeline("konane", **options).validation == result.validation
 
 
-@pytest.mark.slow
+@pytest.mark.thorough  # it compiles one more game's search
 @pytest.mark.usefixtures("small_budgets")
 def test_a_game_with_no_course_gets_a_player_that_plays_as_its_run_does(workspace):
     options = {"features": "core", "phases": 1, "depth": 1, "games": 40, "jobs": 1}

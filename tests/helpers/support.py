@@ -45,6 +45,7 @@ FIXED_BUDGETS = {
     "evolve.profile.PAIRS": 20,
     "experiments.programs.regression.FEWEST_POSITIONS": 1,
     "experiments.programs.tuning.PILOT_SECONDS": 0.1,
+    "experiments.studies.depth_study.COST_PAIRS": {},
     "experiments.studies.feature_sets.SETTLING_GAMES": 20,
     "experiments.studies.selection.SAMPLE_PAIRS": 20,
     "experiments.training.learning_curve.GAMES_PER_POINT": 10,

@@ -13,6 +13,7 @@ import pytest
 from support import PLANTED, random_positions
 
 import plytune
+from evolve.play import openings
 from experiments.runs import plugin_copies
 from experiments.runs.run import open_job
 from experiments.runs.tracking import Tracker
@@ -84,6 +85,8 @@ def heaps(tmp_path, monkeypatch):
     monkeypatch.setattr(plugin_copies, "cache_folder", lambda: tmp_path / "cache")
     # Checking the rules before each job would take most of the time.
     monkeypatch.setattr(context, "check_game", lambda *_: [SimpleNamespace(passed=True)])
+    monkeypatch.setattr(openings, "CANDIDATES_PER_DRAW", 64)  # these games are plain Python
+    monkeypatch.setattr(openings, "SAMPLE_POSITIONS", 2000)
     Path("heaps.py").write_text(NIM)
     Path("table.json").write_text('{"sign": 1}')
 
