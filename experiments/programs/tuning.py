@@ -83,14 +83,16 @@ class ProgramTuning(TuningJob[ProgramResult]):
     def settings(self) -> dict[str, object]:
         program, original = self.program, self._original
         asked = shlex.join(word for each in program.requests for word in ("--param", str(each)))
-        has_only_depth = not (original.limit and (original.limit.nodes or original.limit.seconds))
+        limit = original.limit or Limit()
+        # Only an engine takes --nodes and --time. Any other limit is in the program's name.
+        has_options = isinstance(program, EngineProgram) and not (limit.clock or self._is_earlier)
         settings = {
             "program": original.name,
             "checksum": original.fingerprint(),
             "asked": asked or None,
             "parameters": [f"{name}={value}" for name, value in program.start.items()],
-            "depth": original.limit.depth if original.limit else None,
-            "limit": None if self._is_earlier or has_only_depth else str(original.limit),
+            "depth": limit.depth,
+            **({"nodes": limit.nodes, "time": limit.seconds} if has_options else {}),
             **({} if self._is_earlier else settings_of(self._source)),
         }
         return {key: value for key, value in settings.items() if value is not None}

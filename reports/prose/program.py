@@ -27,6 +27,7 @@ from reports.prose.wording import (
 )
 
 MOST_LISTED = 16
+OPTIONS = ("depth", "depths", "nodes", "time", "teacher", "records", "sampler", "minutes", "seed")
 FAULT_NOTE = re.compile(r"(.*?) (?:forfeited|was late with) \d+ of its")
 
 
@@ -59,8 +60,7 @@ def sections(runs: Sequence[Logged]) -> list[Section | None]:
 def reproduction(runs: Sequence[Logged]) -> list[Paragraph | Commands]:
     lines = []
     for run in sorted(runs, key=lambda each: each.kind != "tune"):
-        shared = ("depth", "depths", "teacher", "records", "sampler", "minutes", "seed")
-        options: dict[str, object] = {key: run.params.get(key) for key in shared}
+        options: dict[str, object] = {key: run.params.get(key) for key in OPTIONS}
         options |= {
             "games": None if options["minutes"] else run.tags.get("budget"),
             "name": run.name,
