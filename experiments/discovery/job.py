@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count, groupby
+from itertools import groupby
 from pathlib import Path
 from statistics import NormalDist
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from evolve.discovery.lesson import Lesson, make_lesson
+from evolve.discovery.writing.dialect import numbered
 from evolve.discovery.writing.terms import Term
 from evolve.play.arena import Arena
 from evolve.play.match import MatchResult, play_match
@@ -109,7 +110,7 @@ def with_plugin(context: Context, plugin: Plugin) -> Context:
 
 def plugin_of(engine: Engine, finalists: Sequence[Finalist | Term]) -> Plugin:
     taken = {file.file_name for plugin in engine.library.plugins for file in plugin.files}
-    names = (f"found{f'_{number}' * (number > 1)}.py" for number in count(1))
+    names = (f"{stem}.py" for stem in numbered("found"))
     source = plugin_source(engine.game, {f.name: f.shape for f in finalists if f.shape})
     return Plugin(next(name for name in names if name not in taken), source)
 

@@ -3,7 +3,7 @@
 import ast
 import inspect
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, count
 from string import Template
@@ -31,6 +31,11 @@ class Dialect:
 
 def filled(word: str, board: str, side: str) -> str:
     return Template(word).safe_substitute(board=board, side=side)
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The name, and then NAME_2, NAME_3 and so on."""
+    return (f"{name}_{number}" if number > 1 else name for number in count(1))
 
 
 def size_words(
@@ -82,8 +87,8 @@ class Translation:
         return self.call(inspect.getsource(grid.get_opponent), vars(grid), [side])
 
     def new_name(self, plain: str) -> str:
-        numbered = (f"{plain}_{number}" if number > 1 else plain for number in count(1))
-        return next(n for n in map(self._style.cased, numbered) if n not in self.dialect.taken)
+        names = map(self._style.cased, numbered(plain))
+        return next(each for each in names if each not in self.dialect.taken)
 
     def _define(
         self, source: str, scope: Mapping[str, Any], name: str, parameters: list[str]

@@ -5,11 +5,10 @@ import re
 import textwrap
 from collections.abc import Container, Iterable
 from dataclasses import dataclass
-from itertools import count
 
 from evolve.discovery.beam import CONTENTS
 from evolve.discovery.plain import grid, module_for
-from evolve.discovery.writing.dialect import Dialect, Translation
+from evolve.discovery.writing.dialect import Dialect, Translation, numbered
 from features.shapes import wording
 from features.shapes.planes import UP, Planes, planes_of
 from features.shapes.shape import BOARD, EVERY_TURN, SUBJECT, Condition, Offset, Shape
@@ -103,8 +102,7 @@ def term_of(game: Game, shape: Shape, taken: Container[str]) -> Term:
         name = name.replace("_by_", "_between_").replace("outside", "edge")
     name = name.replace("_by_", f"_{PLACES.get((rows, abs(columns)), ['near'] * 2)[not advances]}_")
     name += "_pairs" * shape.counts_each
-    numbered = (f"{name}_{number}" if number > 1 else name for number in count(1))
-    return Term(next(each for each in numbered if each not in taken), sentence, shape)
+    return Term(next(each for each in numbered(name) if each not in taken), sentence, shape)
 
 
 def call_of(game: Game, term: Term, translation: Translation, board: str, side: str) -> str:
