@@ -11,6 +11,7 @@ from evaluator_shapes import FALLS_IN_THE_SEARCH, NO_RULES, SHAPES
 
 from evolve.players.evaluators import finding
 from evolve.players.evaluators.calling import Scorer
+from evolve.players.evaluators.detection.glue import glue
 from evolve.players.evaluators.detection.positions import samples_of
 from evolve.players.evaluators.reading import Reading, literal, spelt
 from evolve.players.host.outcomes import LoadError
@@ -112,6 +113,22 @@ def test_state_that_cannot_be_fed_is_refused_with_glue_that_works(load):
     glued = with_glue(source, refused.reason, "{x: rows[5].count(x) for x in (1, 2)}")
     truth = "(grid('.01')[5] + [x for row in grid('.01') for x in row[2:5]]).count(str(side))"
     assert_scores(load, glued, "evaluate_for_plytune", "connect-four", truth)
+
+
+def test_glue_sets_an_object_up_and_reaches_into_its_lists(load):
+    source = textwrap.dedent("""
+        class Board:
+            def fill(self):
+                self.rows = [[], []]
+            def evaluate(self):
+                return self.rows[0][6] - 2 * self.rows[1][6]
+    """)
+    reading = Reading.parse(
+        "Board.evaluate,.self=new/Board/fill,.self.rows.0=row/side,.self.rows.1=row/other"
+    )
+    advice = glue(reading, load(source).Board.evaluate, game_called("kalah"), [], str)
+    truth = "(lambda a, b: a[6] - 2 * b[6])(*(south, north)[::sign])"
+    assert_scores(load, with_glue(source, advice, ""), "evaluate_for_plytune", "kalah", truth)
 
 
 def test_an_argument_that_cannot_be_guessed_is_not_passed_as_none(load):

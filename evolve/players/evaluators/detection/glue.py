@@ -1,6 +1,7 @@
 """A few lines in the form that always works, which call a function that plytune cannot read."""
 
 import inspect
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -33,11 +34,10 @@ def glue(
         word, _, rest = feeds.get(place, BLANK).partition("/")
         if word == "new":
             given = (p for p in feeds if p.rpartition(".")[0] == f"{place}.{CONSTRUCTOR}")
-            if "." in rest:
-                lines.insert(0, f"from {rest.rpartition('.')[0]} import {last_part(rest)}")
-            return (
-                f"{last_part(rest)}({', '.join(f'{last_part(p)}={expression(p)}' for p in given)})"
-            )
+            module, _, maker = rest.partition("/")[0].rpartition(".")
+            if module:
+                lines.insert(0, f"from {module} import {maker}")
+            return f"{maker}({', '.join(f'{last_part(p)}={expression(p)}' for p in given)})"
         if word in _OF_KALAH:
             return _SEEDS[rest] + _OF_KALAH[word]
         return (
@@ -52,10 +52,13 @@ def glue(
     objects = {each: f"my_{each}" for each in parameters if feeds.get(each, "").startswith("new/")}
     for place in feeds:
         root, dot, path = place.partition(".")
-        if root in objects and f".{CONSTRUCTOR}." not in place:
-            lines.append(f"{objects[root]}{dot}{path} = {expression(place)}")
-        elif root not in parameters:
-            lines.append(f"{place if dot else f'globals()[{root!r}]'} = {expression(place)}")
+        if f".{CONSTRUCTOR}." in place or (root in parameters and root not in objects):
+            continue
+        owner = objects.get(root) or (root if dot else f"globals()[{root!r}]")
+        target = owner + re.sub(r"\.(\d+)", r"[\1]", dot + path)
+        lines.append(f"{target} = {expression(place)}")
+        word, *codes = feeds[place].split("/")
+        lines += [f"{target}.{method}()" for method in codes[1:] if word == "new"]
     for each in parameters:
         if each not in objects and expression(each) == BLANK:
             objects[each] = f"my_{each}"
