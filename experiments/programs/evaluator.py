@@ -21,6 +21,7 @@ from evolve.stats.elo import FloatArray
 from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
+from plytune_base.syntax import first_line
 from search.plain.alphabeta import AlphaBeta, Found
 
 PROBE_SECONDS = 10.0  # for a move, or for a batch of boards
@@ -55,11 +56,6 @@ class Evaluator:
 
 def functions_in(source: Source) -> list[ast.FunctionDef]:
     return [node for node in source.nodes if isinstance(node, ast.FunctionDef)]
-
-
-def first_line(function: ast.FunctionDef) -> int:
-    """As its code object has it."""
-    return min([function.lineno, *(each.lineno for each in function.decorator_list)])
 
 
 @cache

@@ -25,7 +25,6 @@ from experiments.programs.evaluator import (
     Evaluator,
     Probe,
     Signs,
-    first_line,
     functions_in,
     movers_signs,
     shallow,
@@ -36,6 +35,7 @@ from games.game import Game
 from games.rules import Move, Position
 from plytune_base.errors import InputError
 from plytune_base.reading import read_bytes
+from plytune_base.syntax import first_line
 from search.plain.alphabeta import Found, Line
 
 

@@ -1,6 +1,5 @@
 """A user's class in a framework's style, as one of plytune's games."""
 
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from types import ModuleType
@@ -21,7 +20,7 @@ from games.plain_board import PlainBoardGame
 from games.states import State
 from plytune_base.errors import InputError
 from plytune_base.loading.easyai import NAMES as EASYAI_NAMES
-from plytune_base.loading.top_level import SKIPPED
+from plytune_base.loading.top_level import own_modules
 
 # The names in the rules' module, when it is run with some modules that are loaded already.
 Rerun = Callable[[tuple[ModuleType, ...]], Mapping[str, Any]]
@@ -98,7 +97,7 @@ class FrameworkGame(PlainGame):
         is_heir = owner and name in _lineage(owner)
         choices = [owner, *namesakes] if is_heir else [*namesakes, owner]
         theirs: Any = next((each for each in choices if style_of(each) is style), None)
-        theirs = theirs or type(self).class_beside(tuple(filter(_defines_class, _own_modules())))
+        theirs = theirs or type(self).class_beside(tuple(filter(_defines_class, own_modules())))
         if theirs is not self.first_state.rules.theirs:
             vars(self)["first_state"] = _first_state(theirs, self.arguments)
             self.first_state.rules.game = type(self)
@@ -136,13 +135,8 @@ def _lineage(kind: type) -> list[str]:
 
 def _classes_in(module: ModuleType) -> Iterator[type]:
     """Its own and those that it imports, and then those of the program's other modules."""
-    modules = [module, *_own_modules()]
+    modules = [module, *own_modules()]
     return (each for home in modules for each in vars(home).values() if isinstance(each, type))
-
-
-def _own_modules() -> list[ModuleType]:
-    loaded = [each for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
-    return [each for each in loaded if SKIPPED in vars(each)]
 
 
 def _defines_class(module: ModuleType) -> bool:

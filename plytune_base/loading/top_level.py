@@ -88,6 +88,12 @@ def run_without_games(
     return list(skipped)
 
 
+def own_modules() -> list[ModuleType]:
+    """Those in `sys.modules` that were run here, and so are the user's own."""
+    modules = (each for each in list(sys.modules.values()) if isinstance(each, ModuleType))
+    return [each for each in modules if SKIPPED in vars(each)]
+
+
 @contextmanager
 def quietly(program: str = "") -> Iterator[None]:
     """With no keyboard, no screen and no command line."""

@@ -4,6 +4,8 @@ import ast
 from types import CodeType
 from typing import Any
 
+from plytune_base.syntax import first_line
+
 RESULT = "_result"
 
 # What a call on a generator becomes: its start, what is done with each ITEM, and its end.
@@ -42,7 +44,7 @@ def definition_of(where: CodeType, module: ast.Module) -> Any:
             tree = node
         else:
             continue
-        if min(each.lineno for each in (tree, *tree.decorator_list)) == where.co_firstlineno:
+        if first_line(tree) == where.co_firstlineno:
             tree.decorator_list, tree.returns, tree.args.defaults = [], None, []
             for argument in tree.args.args:
                 argument.annotation = None

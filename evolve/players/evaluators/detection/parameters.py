@@ -13,7 +13,13 @@ from enum import Flag, auto
 from types import FunctionType
 
 from evolve.players.evaluators.detection.program import Program, last_name, last_part
-from evolve.players.evaluators.detection.vocabulary import END_NAME, role_of, roles_of, words_in
+from evolve.players.evaluators.detection.vocabulary import (
+    END_NAME,
+    STORE_NAME,
+    role_of,
+    roles_of,
+    words_in,
+)
 from games.game import Game
 from games.plain import PlainGame
 
@@ -21,7 +27,6 @@ SIDES = ("side", "other", "mover")
 _PART_OF_A_MOVE = re.compile(r"(?i)row|col(umn)?|[xyrcij]|.*(move|action).*")
 _WEIGHTS = re.compile(r"(?i)weight|coef|param|genome|^w$")
 _PITS = re.compile(r"(?i)(pit|house|hole|cup)s")
-_STORE = re.compile(r"(?i)store|score|mancala|kalah|bank|home|point|pot|goal|bowl|well")
 _READERS = {"len", "sum", "enumerate", "map", "zip", "list", "tuple", "set", "reversed", "sorted"}
 # By the words of its name, the fact for a number that is compared with a threshold.
 _PROGRESS = {
@@ -136,8 +141,8 @@ class Parameters:
         lists = [
             each for each in self._needed if self.usage[each].uses & of_a_list or _PITS.search(each)
         ]
-        stores = [each for each in self._needed if _STORE.search(each) and each not in lists]
-        if len(lists) == 2 and _STORE.search(lists[1]) and not _STORE.search(lists[0]):
+        stores = [each for each in self._needed if STORE_NAME.search(each) and each not in lists]
+        if len(lists) == 2 and STORE_NAME.search(lists[1]) and not STORE_NAME.search(lists[0]):
             return {lists[1]: "stores"}
         facts = _by_owner(stores, "store")
         if {"board", "state", "game"}.isdisjoint(lists):

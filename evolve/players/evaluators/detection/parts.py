@@ -1,6 +1,5 @@
 """Objects that keep each side's pits, or its stones as bits, in an attribute of their own."""
 
-import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import product
@@ -9,7 +8,7 @@ from typing import Any
 from evolve.players.evaluators.detection.plan import Plan
 from evolve.players.evaluators.detection.program import is_same, last_part
 from evolve.players.evaluators.detection.specimens import Form, views_of
-from evolve.players.evaluators.detection.vocabulary import usual_side, words_in
+from evolve.players.evaluators.detection.vocabulary import STORE_NAME, usual_side, words_in
 from evolve.players.evaluators.pieces import is_object
 from evolve.players.evaluators.reading import Reading
 from games.connect_four import ConnectFour
@@ -18,7 +17,6 @@ from games.kalah import Kalah
 from games.kalah.rules import PITS
 from games.othello import Othello
 
-STORE = re.compile(r"(?i)store|score|mancala|kalah|bank|home|point|basket|goal|pot\b")
 _RING = 2 * (PITS + 1)
 
 Members = dict[str, Any]  # by place
@@ -62,7 +60,9 @@ def _seeds(members: Members, read: set[str]) -> dict[str, str]:
     ]
     if len(rows) == 2 and len(members[rows[0]]) > PITS:
         return {place: f"row/{side}" for side, place in enumerate(rows)}
-    stores = [p for p, v in members.items() if is_same(v, 0) and STORE.search(p.partition(".")[2])]
+    stores = [
+        p for p, v in members.items() if is_same(v, 0) and STORE_NAME.search(p.partition(".")[2])
+    ]
     if not rows and len(stores) == 2:  # they are filled in later
         rows = [place for place, row in members.items() if is_same(row, [])]
         if any(last_part(each) in read for each in rows):

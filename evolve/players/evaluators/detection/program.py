@@ -3,7 +3,6 @@
 import ast
 import inspect
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import Enum
@@ -14,7 +13,8 @@ from typing import Any, TypeGuard
 
 from evolve.players.evaluators.reading import spelt
 from plytune_base.loading.stand_ins import Inert
-from plytune_base.loading.top_level import SKIPPED
+from plytune_base.loading.top_level import SKIPPED, own_modules
+from plytune_base.syntax import first_line
 
 LONGEST_CODE = 12  # characters
 
@@ -22,8 +22,7 @@ LONGEST_CODE = 12  # characters
 class Program:
     def __init__(self, module: ModuleType) -> None:
         self.module = module
-        others = (each for each in list(sys.modules.values()) if isinstance(each, ModuleType))
-        self.modules = [module, *(m for m in others if SKIPPED in vars(m) and m is not module)]
+        self.modules = [module, *(each for each in own_modules() if each is not module)]
         self.classes: dict[str, type] = {}  # by a name that `find_name` accepts, as are the others
         self.functions: dict[str, FunctionType] = {}
         self.constants: dict[str, Any] = {}
@@ -123,7 +122,7 @@ class Program:
     @cached_property
     def _definitions(self) -> dict[tuple[str, int], ast.FunctionDef]:
         return {
-            (file, min([node.lineno, *(each.lineno for each in node.decorator_list)])): node
+            (file, first_line(node)): node
             for file, tree in self.trees.items()
             for node in ast.walk(tree)
             if isinstance(node, ast.FunctionDef)

@@ -4,10 +4,14 @@ import ast
 import re
 from typing import Any
 
-from evolve.players.evaluators.detection.parts import STORE
 from evolve.players.evaluators.detection.program import Program, is_same, last_name, last_part
 from evolve.players.evaluators.detection.specimens import Form
-from evolve.players.evaluators.detection.vocabulary import usual_side, words_for, words_in
+from evolve.players.evaluators.detection.vocabulary import (
+    STORE_NAME,
+    usual_side,
+    words_for,
+    words_in,
+)
 from evolve.players.evaluators.facts import value_of
 from evolve.players.evaluators.layouts import Layout
 from evolve.players.evaluators.pieces import is_object
@@ -38,8 +42,8 @@ class Tallies:
             return {}
         side = self._side_named(name)
         if geometry.counts:
-            is_store = STORE.search(name) and side is not None and is_same(value, 0)
-            is_pair = STORE.search(name) and is_same(value, [0, 0])
+            is_store = STORE_NAME.search(name) and side is not None and is_same(value, 0)
+            is_pair = STORE_NAME.search(name) and is_same(value, [0, 0])
             return {place: "stores" if is_pair else f"store/{side}"} if is_pair or is_store else {}
         if fact := self._heights(name, value) or self._fact(name, value, side):
             return {place: fact}

@@ -32,6 +32,9 @@ _A_SIDE = r"(player(_?(id|num|number))?|colou?r|side|piece|symbol)"
 OWN_SIDE = re.compile(rf"(?i)_*(my_?|ai_?)?{_A_SIDE}")
 OTHER_SIDE = re.compile(rf"(?i)_*(opp(onent)?|enemy|other|rival)(_?{_A_SIDE})?")
 TALLY_NAME = re.compile(r"(?i)count|score|left|total|pieces|discs|(^|_)(n|num)_")
+STORE_NAME = re.compile(
+    r"(?i)store|score|mancala|kalah|bank|home|point|basket|goal|bowl|well|(?<!s)pot"
+)
 EMPTY_NAME = r"empty|blank|free|vacant|no_?(piece|player|one)|^none$"
 END_NAME = re.compile(
     r"(?i)win|won|lose|lost|over|finish|end|done|result|terminal|status|draw|tie|mate|outcome"
