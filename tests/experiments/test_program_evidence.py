@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from kit_support import write_files
 from line_engine import line_engine
-from support import ROOT
+from support import ROOT, few_trials
 
 import plytune
 from classroom.courses import find_course
@@ -205,6 +205,7 @@ HELPED = {
 
 
 @pytest.mark.parametrize(("imports", "helper", "text"), HELPED.values(), ids=HELPED)
+@few_trials()
 def test_a_run_plays_the_files_that_it_tuned(imports, helper, text, monkeypatch):
     monkeypatch.setattr(tuning, "fit_constants", lambda *arguments: None)  # for speed
     monkeypatch.setattr(budget, "FEWEST_RACE_GAMES", 2)
@@ -254,6 +255,7 @@ def answer(moves):
 """)
 
 
+@few_trials()
 def test_an_engine_s_verdict_is_played_again_and_a_rebuilt_one_is_refused():
     write_files(Path(), {"engine.py": ENGINE, "state.txt": "sound"})
     command = shlex.join([sys.executable, "engine.py", "{pick}"])

@@ -64,6 +64,15 @@ def small_fixed_budgets():
         yield
 
 
+@contextmanager
+def few_trials():
+    """For a tune whose values do not matter. Each trial of a program starts its own processes."""
+    with ExitStack() as stack:
+        for module in ("methods", "samplers", "tuner"):
+            stack.enter_context(patch(f"evolve.tune.{module}.TRIALS_PER_GENERATION", 4))
+        yield
+
+
 def blank_plots():
     """Figures are made but not painted, which takes 0.2 s each, for tests that open none."""
 

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 from unittest.mock import patch
 
 import pytest
-from support import BURIED, blank_plots, check_command_line, invoke, small_fixed_budgets
+from support import BURIED, blank_plots, check_command_line, few_trials, invoke, small_fixed_budgets
 
 import plytune
 from experiments.runs.workspace import Workspace
@@ -283,9 +283,10 @@ def assert_no_folders(name, *files):
     return result
 
 
+@few_trials()
 def test_a_program_given_by_its_path_is_known_by_its_name(logged_runs):
     (path := logged_runs / "greedy.py").write_text(PROGRAM)
-    options = {"size": 6, "depth": 1, "games": 20, "confirm_games": 4, "jobs": 1}
+    options = {"size": 6, "depth": 1, "games": 8, "confirm_games": 4, "jobs": 1}
     with patch("experiments.programs.tuning.fit_constants", return_value=None):  # which is slow
         plytune.tune("konane", program=path, name="program", **options)
     assert_no_folders("program", "greedy.py")
