@@ -1,6 +1,6 @@
 """Calling a lone evaluator as its Reading says.
 
-A feed's place is a parameter, or else a global of the function's module, and then any attributes.
+A feed's place is a parameter, a global of the function's module or a module, then any attributes.
 Where its fact is `new/NAME`, the feeds under `PLACE.init` are the arguments for that class, and
 with `new/NAME/METHOD` that method then sets the object up. An attribute whose fact is
 `call/METHOD/ATTRIBUTE...` is set last, by that method of its owner, which is given those
@@ -161,7 +161,8 @@ class Scorer:
         names, supply = inspect.unwrap(self.function).__globals__, self.supplier(place)
         name, _, path = place.partition(".")
         if path:
-            return lambda position, side: assign(names[name], path, supply(position, side))
+            home = {} if name in names else {name: find_name(name, self._module)}
+            return lambda *told: assign((home or names)[name], path, supply(*told))
         return lambda position, side: names.__setitem__(name, supply(position, side))
 
     def _start_board(self) -> Any:

@@ -115,6 +115,14 @@ def changed_in(function: ast.FunctionDef) -> set[str]:
     return {*declared, *filter(None, map(_changed_by, nodes))}
 
 
+def remembered_in(node: ast.AST) -> set[str]:
+    """What it stores under a computed key. A loop that does so is building a table instead."""
+    if isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Constant):
+        return {_changed_by(node)}
+    parts = () if isinstance(node, ast.For | ast.While) else ast.iter_child_nodes(node)
+    return set().union(*map(remembered_in, parts))
+
+
 def _changed_by(node: ast.AST) -> str:
     match node:
         case ast.Call(func=ast.Attribute(value=target, attr=method)) if method in _CHANGES:

@@ -118,7 +118,8 @@ class Codebook:
             named = [each for each in named if type(each) is type(men[0])]
             agreed = [kings for kings in derived if set(kings) <= set(named)]
             used = agreed or [p for p in product(named[:4], repeat=2) if p[0] != p[1]] or used
-        return [*map(self._codes, used or derived[:2])]
+        elsewhere = [each for each in derived[:2] if {*each} <= {*self._program.values} - {*men}]
+        return [*map(self._codes, used or elsewhere or derived[:2])]
 
     def _borders(self, known: Codes, taken: Codes) -> list[Codes]:
         border = known[len(self._game.geometry.symbols) :]

@@ -148,6 +148,7 @@ class Decision:
             return
         trial = candidate.trial
         stale = candidate.kept.stale(candidate.reading, {code for code, _ in trial.lines})
+        stale = [each for each in stale if not trial.only_turns_with(each)]
         if stale and not self._is_harmless(candidate, stale[0].partition(".")[0]):
             problem = f"reads {' and '.join(stale)}, which only its own moves keep up to date"
             raise self._refusal(f"{problem}. {self._glue(candidate.reading, stale)}")

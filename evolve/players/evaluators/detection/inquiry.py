@@ -195,6 +195,7 @@ class Inquiry:
     def _try(self, plan: Plan, form: Form) -> Candidate:
         settled = {key: getattr(self.given, key) for key in self.given.settings}
         form, feeds = form.but(**settled, name=self.given.name), plan.feeds
+        feeds += self._kept[plan].memos
         if not isinstance(self.game, PlainGame):
             feeds += self._kept[plan].feeds(form)
         if PIECE in form.reading.cells and not self.given.feeds:

@@ -8,12 +8,17 @@ import ast
 import builtins
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from types import CodeType, FunctionType
 from typing import Any
 
-from evolve.players.evaluators.detection.changes import Derivation, changed_in, derivation
+from evolve.players.evaluators.detection.changes import (
+    Derivation,
+    changed_in,
+    derivation,
+    remembered_in,
+)
 from evolve.players.evaluators.detection.plan import Plan
 from evolve.players.evaluators.detection.program import (
     Program,
@@ -43,6 +48,7 @@ from plytune_base.loading.top_level import SEARCH_NAME
 _PLIES = re.compile(r"(?i)move|ply|plies|turn|round|count|step")
 # What a program notes in the middle of a move, or towards a draw, is at rest in our positions.
 _AT_REST = re.compile(r"(?i)since|no_?capture|without|further|hop|chain|multi|selected|repet")
+_CACHE = re.compile(r"(?i)cache|memo|transpos")
 _COLOUR = re.compile(r"(?i)(?<!is_)(black|white)")
 _LAST_MOVER = re.compile(r"(?i)_*(last|prev(ious)?)_?(player|colou?r|turn|side|mover)")
 _SETS_UP = re.compile(
@@ -57,17 +63,18 @@ class KeptState:
         self._boards = {
             _name_of(place) for place, fact in plan.feeds if Plan(((place, fact),)).has_position
         }
+        self.memos: Feeds = tuple(self._memos())  # before any call has filled them
 
     def feeds(self, form: Form) -> Feeds:
         """For what can be worked out from the position."""
-        fed = {place.replace(".init.", ".") for place, _ in self._plan.feeds}
+        fed = {place.replace(".init.", ".") for place, _ in self._plan.feeds + self.memos}
         reads_board = not self._boards.isdisjoint(self._wiring.names_read)
         tallies, facts = Tallies(self._program, self._game, form, reads_board), {}
         for place, (name, value) in self._attributes.items():
             if any(f"{each}.".startswith(f"{place}.") for each in fed):
                 continue
-            if self._is_memo(name, value):
-                facts[place] = "memo"
+            if value is None and self._is_idle_counter(name):
+                facts[place] = "value/0"
             elif self._may_count(name, value) and (found := tallies.feeds(place, value)):
                 facts |= found
             elif fact := self._turn(name, value, form.reading):
@@ -75,6 +82,35 @@ class KeptState:
             elif place in self._derived:
                 facts[place] = self._derived[place].fact
         return tuple(facts.items())
+
+    def _memos(self) -> Iterator[tuple[str, str]]:
+        """A cache starts empty at each call, as its key may leave out the side or the turn."""
+        filled = set[str]()
+        for node in (each for each in self._reached if self._boards.isdisjoint(changed_in(each))):
+            filled |= remembered_in(node) | (changed_in(node) & self._in_step)
+        for prefix, values in self._homes.items():
+            for name in sorted(filled):
+                is_new = type(values.get(name)) is dict and prefix + name not in dict(
+                    self._plan.feeds
+                )
+                if is_new and (not values[name] or _CACHE.search(name)):
+                    yield prefix + name, "memo"
+
+    @property
+    def _homes(self) -> dict[str, Mapping[str, Any]]:
+        """The variables that outlive a call, by how their places begin."""
+        program, names = self._program, self._wiring.function.__globals__
+        parameters = inspect.signature(self._wiring.function).parameters
+        owners = {each.__name__: each for each in program.modules if vars(each) is not names}
+        return {
+            "": names | {name: each.default for name, each in parameters.items()},
+            **{
+                f"{place}.": vars(each)
+                for place, each in (owners | program.classes).items()
+                if place.partition(".")[0] not in parameters
+            },
+            **{f"{place}.": members_of(each) for place, each in self._holders.items()},
+        }
 
     def stale(self, reading: Reading, executed: set[CodeType]) -> list[str]:
         """The places that the program's moves change, and that were read without being fed."""
@@ -141,12 +177,17 @@ class KeptState:
         is_changed_count = name in self._variables and type(value) is int and value > 1
         return name in self._in_step or is_changed_count or self._game.geometry.counts
 
-    def _is_memo(self, name: str, value: Any) -> bool:
-        """Whether it is a dictionary that the evaluator fills, and that a move empties."""
-        nodes = map(self._program.node_of, self._program.reached(self._wiring.function))
-        changes = (changed_in(each) for each in nodes if each)
-        is_filled = (name in each and self._boards.isdisjoint(each) for each in changes)
-        return is_same(value, {}) and name in self._in_step and any(is_filled)
+    def _is_idle_counter(self, name: str) -> bool:
+        """Whether the evaluator adds to it and never looks at it, as with a count of its calls."""
+        nodes = [node for each in self._reached for node in ast.walk(each)]
+        added = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+        uses = [node for node in nodes if last_name(node) == name]
+        return bool(uses) and all(each in added for each in uses)
+
+    @cached_property
+    def _reached(self) -> list[ast.FunctionDef]:
+        functions = self._program.reached(self._wiring.function)
+        return list(filter(None, map(self._program.node_of, functions)))
 
     def _turn(self, name: str, value: Any, reading: Reading) -> str:
         """The fact for an attribute that says who moves, or whose player the object is."""

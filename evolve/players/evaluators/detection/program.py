@@ -94,7 +94,7 @@ class Program:
 
     def code_for(self, value: Any) -> str:
         """Its spelling in a Reading, if it has one."""
-        if hasattr(value, "dtype"):
+        if getattr(value, "shape", None) == ():  # one of numpy's numbers
             value = value.item()
         if isinstance(value, float) and value.is_integer():
             value = int(value)

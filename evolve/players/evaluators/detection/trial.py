@@ -140,7 +140,7 @@ class Trial:
         )
 
     def _notices(self, reading: Reading, told: int) -> bool:
-        other = Trial(self._module, reading, self._game, self._samples)
+        other = self._as(reading)
         cases = (case for case in self.cases(FEW) if case[1] == told)
         return any(not _agree(other.score(*case), self.score(*case)) for case in cases)
 
@@ -208,8 +208,18 @@ class Trial:
     @property
     def forgets(self) -> bool:
         """Whether a score is the same whatever was scored before it."""
-        fresh = Trial(self._module, self.reading, self._game, self._samples)
+        fresh = self._as(self.reading)
         return all(_agree(fresh.score(*case), self.score(*case)) for case in self.cases(FEW)[::-1])
+
+    def only_turns_with(self, place: str) -> bool:
+        """Whether that is a flag which says whose score is given, so that it can stay as it is."""
+        feeds = ((*self.reading.feeds, (place, f"value/{flag}")) for flag in (True, False))
+        on, off = (self._as(replace(self.reading, feeds=each)) for each in feeds)
+        is_a_flag = any(self.begins_like(each) for each in (on, off)) and self.varies
+        return is_a_flag and all(on.score(*case) == -off.score(*case) for case in self.cases())
+
+    def _as(self, reading: Reading) -> "Trial":
+        return Trial(self._module, reading, self._game, self._samples)
 
     @cached_property
     def lines(self) -> set[tuple[CodeType, int]]:
