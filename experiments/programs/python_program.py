@@ -18,6 +18,7 @@ from evolve.players.host.program_files import ProgramFiles
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.wanted import Range, Request
 from evolve.tune.space import Number, Point
+from experiments.programs.evaluator import random_games
 from experiments.programs.program import Program, Row
 from experiments.programs.program_code import ProgramCode
 from experiments.programs.redundancy import Effect
@@ -29,10 +30,9 @@ SIGNIFICANT_DIGITS, UNWRITTEN_DIGITS = 3, 2
 LEAST_ROUNDED = 10  # a weight that was written as an int stays one from here up
 TABLE_STEPS = 5  # a table's last digit is at most its usual cell divided by this
 HOW_TO_ADD = (
-    "A weight needs a second term to be weighed against. To have terms found and written in, run "
-    "`plytune pipeline` with the same game and --program. Or add one yourself, as in "
-    "`return mine - theirs` for `return mine`, or put the comment `# tune` after a number that "
-    "should change."
+    "To have terms found and written in, run `plytune pipeline` with the same game and --program. "
+    "Or add a term yourself, as in `return mine - theirs` for `return mine`, or put the comment "
+    "`# tune` after a number that should change."
 )
 
 
@@ -62,14 +62,12 @@ class PythonProgram(Program):
             if effect is not Effect.SOME
         ]
         if not self.constants:
-            raise NothingToTune(
-                " ".join([f"{code.player.name} has nothing to tune.", *idle, HOW_TO_ADD])
-            )
+            raise NothingToTune(_why_nothing(code, idle))
         usual = statistics.median([abs(c.start) for c in self.constants if c.start] or [1])
         super().__init__(
             code.player, requests, [_parameter(each, usual) for each in self.constants]
         )
-        self.notes = [*code.notes, *idle]
+        self.notes = [*code.notes, *(f"{each} It is left alone." for each in idle)]
         holders = (self._scoring.modules.source_of(p) for c in self.constants for p in c.places)
         self._homes = self._files.names(list(dict.fromkeys(holders)))
         self.file_names = list(self.tuned_files({c.name: c.start + 1 for c in self.constants}))
@@ -195,6 +193,19 @@ def terms_of(code: ProgramCode) -> list[Term]:
 def without(code: ProgramCode, term: Term) -> HostedProgram:
     player = code.edited(texts_with(code.sources, term.removal, edited_without))
     return replace(player, name=f"without {term.name}")
+
+
+def _why_nothing(code: ProgramCode, idle: Sequence[str]) -> str:
+    heading = f"{code.player.name} has nothing to tune."
+    positions = [each for line in random_games(code.game, 8) for each in line[2:-1]]
+    by_side = ([each for each in positions if each.side == side] for side in (0, 1))
+    if code.can_score and all(len({*code.scores(each)}) == 1 for each in by_side):
+        return (
+            f"{heading} It gave every position that was tried the same score. Look for an early "
+            "`return`, or an `except` that hides an error."
+        )
+    reasons = [f"    {each}" for each in idle or ["No number or term in its score is a weight."]]
+    return "\n".join([heading, *reasons, HOW_TO_ADD])
 
 
 def _parameter(constant: Constant, usual_size: float) -> Number:

@@ -20,10 +20,10 @@ FarScores = Callable[[Constant], Iterable[FloatArray]]  # with it far from its s
 
 class Effect(Enum):
     SOME = "matters"
-    NONE = "has no effect: no score that was tried changed with it. It is left alone"
-    SAME_ORDER = "has no effect on play: it shifts or scales all scores alike. It is left alone"
-    SAME_MOVES = "has no effect: no move that was tried changed with it. It is left alone"
-    DOUBLES = "does only what another number does. It is left alone"
+    NONE = "has no effect: no score that was tried changed with it"
+    SAME_ORDER = "has no effect on play: it shifts or scales all scores alike"
+    SAME_MOVES = "has no effect: no move that was tried changed with it"
+    DOUBLES = "does only what another number does"
     WIN_SCORE = "scores only finished games"
 
 

@@ -9,7 +9,7 @@ from games import rules as slots
 from games.frameworks.boards import find_board
 from games.frameworks.building import arguments_for, build, read_spelling
 from games.frameworks.classes import METHODS_WANTED, game_name, hyphenated
-from games.frameworks.objects import Player, attributes_of, contents, copied
+from games.frameworks.objects import Player, Rival, attributes_of, contents, copied
 from games.frameworks.printing import own_drawing
 from games.frameworks.state import FrameworkState
 from games.frameworks.styles import Aima, EasyAi, Rules, style_with
@@ -20,7 +20,7 @@ from games.plain_board import PlainBoardGame
 from games.states import State
 from plytune_base.errors import InputError
 from plytune_base.loading.easyai import NAMES as EASYAI_NAMES
-from plytune_base.loading.top_level import own_modules
+from plytune_base.loading.top_level import GameStarted, own_modules, quietly
 
 # The names in the rules' module, when it is run with some modules that are loaded already.
 Rerun = Callable[[tuple[ModuleType, ...]], Mapping[str, Any]]
@@ -102,6 +102,9 @@ class FrameworkGame(PlainGame):
             vars(self)["first_state"] = _first_state(theirs, self.arguments)
             self.first_state.rules.game = type(self)
             self._replayed.clear()
+        for player in self.first_state.rules.players:
+            if isinstance(player, Rival):
+                player.agent = _agent_of(module, owner)
         return AdoptedRules(self.first_state, self.is_pure)
 
 
@@ -127,6 +130,15 @@ def _is_over(position: Position) -> bool:
 
 def style_of(theirs: Any) -> type[Rules] | None:
     return style_with(lambda method: callable(getattr(theirs, method, None)))
+
+
+def _agent_of(module: ModuleType, owner: type | None) -> Any:
+    """One of the module's own Isolation players, if any can be made with no arguments."""
+    own = (each for each in _classes_in(module) if each.__module__ == module.__name__)
+    for kind in (each for each in (owner, *own) if each and hasattr(each, "get_move")):
+        with suppress(Exception, SystemExit, GameStarted), quietly():
+            return kind()
+    return None
 
 
 def _lineage(kind: type) -> list[str]:

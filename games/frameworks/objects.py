@@ -22,6 +22,13 @@ class Player:
 class Rival(Player):
     """One of the two that an Isolation board is given. Every copy of the board shares them."""
 
+    agent: Any = None  # the program's own player, in which an evaluator may keep its tables
+
+    def __getattr__(self, name: str) -> Any:
+        if self.agent is None or name.startswith("__"):
+            raise AttributeError(f"the player has no attribute {name!r}")
+        return getattr(self.agent, name)
+
     def __deepcopy__(self, memo: object) -> "Rival":
         return self
 
@@ -89,7 +96,7 @@ def contents(value: Any, within: tuple[int, ...] = ()) -> Any:
     """All that it holds, as numbers, strings and tuples that are the same in every process."""
     if hasattr(type(value), "tolist"):  # numpy's
         value = value.tolist()
-    if isinstance(value, Enum):
+    if isinstance(value, (Enum, Rival)):
         return value.name
     if value is None or isinstance(value, (int, float, str)):
         return value

@@ -1,15 +1,19 @@
 """The random games that show whether a user's class is a game that plytune can play."""
 
+import time
 from contextlib import suppress
 from random import Random
 from typing import Any, NoReturn
 
 from games.frameworks.objects import contents
-from games.frameworks.state import FrameworkState
+from games.frameworks.state import REMEMBERED_STATES, FrameworkState
 from games.user import LONGEST_GAME, SAMPLE_GAMES
 from plytune_base.errors import InputError
 
 FEWEST_GAMES, ENOUGH_MOVES = 2, 150
+# A longer game's states do not stay in memory, so it is replayed again and again.
+LONG_GAME = REMEMBERED_STATES // SAMPLE_GAMES
+MOST_SECONDS, MOST_SECONDS_IF_LONG = 10, 0.3  # of the processor, for a random game
 
 
 class Unplayable(InputError):
@@ -23,7 +27,7 @@ class Unplayable(InputError):
 def trial_games(start: FrameworkState, fresh_start: FrameworkState) -> list[list[FrameworkState]]:
     """They are the first of the game's sample, so what they work out is not lost."""
     rules, chooser, games = start.rules, Random(0), list[list[FrameworkState]]()
-    name = rules.theirs.__name__
+    name, started = rules.theirs.__name__, time.process_time()
 
     def refuse(reason: str, method: Any = None) -> NoReturn:
         raise Unplayable(reason, method or getattr(rules.theirs, rules.marks[1]))
@@ -36,6 +40,15 @@ def trial_games(start: FrameworkState, fresh_start: FrameworkState) -> list[list
             if (mover := rules.mover(line[-1].native)) not in rules.players:
                 refuse(f"{name} has a third player, {mover!r}. plytune plays games for two.")
             line.append(line[-1].play(chooser.choice(moves)))
+            seconds = (time.process_time() - started) / len(games)
+            plies = sum(map(len, games)) // len(games)
+            if seconds > (MOST_SECONDS_IF_LONG if plies > LONG_GAME else MOST_SECONDS):
+                refuse(
+                    f"the rules of {name} are too slow. {plies} moves of a random game took "
+                    f"{seconds:.2g} seconds, and plytune must play many such games. Make the "
+                    "rules quicker, or the game shorter, as with a smaller board.",
+                    getattr(rules.theirs, rules.marks[0]),
+                )
     if not _is_repeated(games[0], fresh_start):
         refuse(
             f"in {name} the same moves led to two different games. It may have no chance, and "

@@ -326,3 +326,14 @@ def test_a_stored_run_finds_the_constants_that_it_had():
     stored = ["special[(1, 1)]=10", "special[(8, 8)]=10", "worth=3"]
     constants = constants_as_released(scoring_of(CORNERS), [], stored)
     assert [f"{c.name}={ast.unparse(place)}" for c in constants for place in c.places] == stored
+
+
+def test_a_default_argument_may_name_a_table_of_its_class():
+    above = """
+    class Squares:
+        USUAL = [9, 4]
+        def __init__(self, worth=USUAL):
+            self.worth = worth
+    """
+    scoring = scoring_of("return Squares().worth[board.corner]", above)
+    assert found(scoring) == {"USUAL[0]": (9, 1), "USUAL[1]": (4, 1)}

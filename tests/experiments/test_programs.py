@@ -85,6 +85,7 @@ def test_a_mark_or_a_name_picks_constants_by_hand():
     ("text", "options", "says"),
     [
         ("def heuristic(board):\n    return sum(map(sum, board.array))\n", {}, "# tune"),
+        ("def heuristic(board):\n    return 0\n", {}, "every position that was tried the same"),
         (GENEROUS, {"param": "CORNERS"}, "Did you mean 'CORNER'"),
         (GENEROUS, {"param": "CORNER=0..9"}, "outside 0..9"),
         (GENEROUS, {"out": "./mine.py", "force": True}, "the file being tuned"),

@@ -5,7 +5,8 @@ import random
 import sys
 from copy import deepcopy
 from enum import Enum
-from types import ModuleType
+from itertools import count
+from types import ModuleType, SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ import plytune
 from evolve.play.openings import canonical_keys
 from features.evaluator import Evaluator
 from games import load_game, rules
+from games.frameworks import trial
 from games.frameworks.objects import contents, copied
 from plytune.api.common.plugins import read_game_file, read_plugins
 from plytune_base.errors import InputError
@@ -318,6 +320,22 @@ def test_isolation_is_found_beside_the_agent(game_of):
     assert adopted.native(position).active_player is adopted.players[1]
     end = game.random_game(random.Random(3))[-1]
     assert end.state.outcome() == (1 if end.side else -1)
+
+
+def test_an_isolation_evaluator_finds_what_its_own_player_keeps(game_of):
+    game, module = game_of(ISOLATION), ModuleType("agent")
+    source = "class Mine:\n    def __init__(self): self.reach = [7]\n    def get_move(self): pass"
+    exec(source, vars(module))
+    before = game.identity(game.start())
+    player = game.adopt(module).native(game.start()).active_player
+    assert (player.reach, hasattr(player, "other")) == ([7], False)
+    assert game.identity(game.start()) == before
+
+
+def test_rules_that_are_too_slow_are_refused(game_of, monkeypatch):
+    monkeypatch.setattr(trial, "time", SimpleNamespace(process_time=count(0, 4).__next__))
+    with pytest.raises(InputError, match=r"rules of Board are too slow.* took .* seconds"):
+        game_of({name: f"{text}# slow\n" for name, text in ISOLATION.items()})
 
 
 def test_an_exported_player_takes_the_program_s_own_board(game_of):

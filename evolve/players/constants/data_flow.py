@@ -218,6 +218,8 @@ class DataFlow:
         if not (name := name or name_of(node)):
             return None
         scopes = [each for each in self.modules.ancestors(node) if each in self._locals]
+        if isinstance(node, ast.Name) and isinstance(self.modules.parent[node], ast.arguments):
+            del scopes[0]  # a default is worked out where its function is defined
         for scope in scopes:
             is_class = isinstance(scope, ast.ClassDef)
             if name in self._locals[scope] and (scope is scopes[0] or not is_class):
