@@ -18,6 +18,7 @@ from evolve.discovery.writing.recognition import Recognition
 from evolve.discovery.writing.sight import Sight, Sighting
 from evolve.discovery.writing.terms import Term, call_of
 from evolve.players.copies import scratch_folder
+from evolve.players.evaluators.reading import DIFFERENCE
 from evolve.players.hosted_program import HostedProgram
 from evolve.players.worker import snapshot
 from evolve.stats.elo import FloatArray
@@ -32,6 +33,7 @@ from games.rules import Position
 
 GAMES, POSITIONS, WATCHED, OPENING_PLIES = 20, 120, 16, 4
 DEPTHS = (1, 2)  # so that the side that searches is not taken for the side to move
+BOTH_SIDES = f"score={DIFFERENCE}"
 LEAST_SHARE, MOST_SPREAD = 0.05, 5  # of a return that gets terms, beside the usual one
 
 
@@ -41,6 +43,7 @@ class TermWriter:
     def __init__(self, code: ProgramCode, library: Library) -> None:
         self.code, self._game, self._library = code, code.game, library
         self._text = _evaluator_text(code)
+        self._calls = 2 if BOTH_SIDES in (code.player.member or "") else 1  # for one score
         played = [p for line in random_games(code.game, GAMES) for p in line[OPENING_PLIES:-1]]
         self._positions = Random(0).sample(played, min(POSITIONS, len(played)))
         self._scores = {depth: code.scores(self._positions, depth=depth) for depth in DEPTHS}
@@ -96,7 +99,10 @@ class TermWriter:
         opening = [] if seen.own else [f"{self._own} = {seen.own_code}"]
         sides = self._own, seen.enemy or translation.opponent_of(self._own)
         addends = [
-            Addend(weight, *(call_of(self._game, term, translation, seen.board, s) for s in sides))
+            Addend(
+                weight / self._calls,
+                *(call_of(self._game, term, translation, seen.board, s) for s in sides),
+            )
             for term, weight in weights.items()
         ]
         return self._text.adding(self._returns, opening, addends, translation)
@@ -166,7 +172,10 @@ class TermWriter:
         """In place of a score, it returns where its record is. The sign tells whose score it is."""
         file = scratch_folder() / "records"
         file.touch()
-        places = self.code.scores(positions, self._edited(text(str(file))), depth)
+        player = self._edited(text(str(file)))
+        if self._calls == 2:
+            player = replace(player, member=str(player.member).replace(BOTH_SIDES, "score=mover"))
+        places = self.code.scores(positions, player, depth)
         records, start = {}, 1
         for line in file.read_bytes().splitlines(keepends=True):
             records[start], start = line, start + len(line)

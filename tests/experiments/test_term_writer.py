@@ -2,9 +2,11 @@
 
 import ast
 import difflib
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,9 +14,11 @@ import pytest
 from evolve.discovery.writing.insertion import NotWritable
 from evolve.discovery.writing.terms import Term, plain_features, term_of
 from evolve.players.constants.source import Source
+from evolve.players.evaluators.player import LoneEvaluator
 from experiments.discovery import term_writer
 from experiments.discovery.term_writer import TermWriter
 from experiments.programs.evaluator import Evaluator
+from experiments.programs.program_code import ProgramCode
 from features.plugins import own_library
 from features.shapes.shape import SUBJECT, Condition, Shape
 from games import load_game
@@ -28,6 +32,7 @@ class InProcess:
     text: bytes
     name: str
     can_score = True
+    player = SimpleNamespace(member=None)
 
     def __post_init__(self):
         self.sources = [source := Source(Path("mine.py"), self.text)]
@@ -221,6 +226,20 @@ def test_a_shape_points_the_right_way_on_a_board_that_is_upside_down():
     for move in "1", "1":
         position = game.play(position, game.parse_move(position, move))
     assert code.scores([position], written) == [-4]
+
+
+def test_a_term_counts_once_in_a_function_that_is_called_for_each_side(tmp_path):
+    file, game = tmp_path / "mine.py", load_game("connect-four")
+    file.write_text("def f(me, grid):\n    return sum(row[3] == me for row in grid)\n")
+    member = "f,board=rows,type=lists,origin=top-left,by=rows,cells=0/1/2,score=difference"
+    player = LoneEvaluator("mine", path=file, member=f"{member},.me=side,.grid=board")
+    with closing(ProgramCode(game, player)) as code:
+        term = term_of(game, shape("own", ((-1, 0), "enemy")), ())
+        written = TermWriter(code, own_library(game.name)).player_with({term: -4})
+        position = game.start()
+        for move in "1", "1":
+            position = game.play(position, game.parse_move(position, move))
+        assert code.scores([position], written) == [-4]
 
 
 def test_a_move_generator_that_is_wrong_is_not_used():
