@@ -60,6 +60,13 @@ def evaluate(board):
         ("_SEEN = {}", "", "_SEEN"),
         ("class Store:\n    seen = {}", "", "Store.seen"),
         ("", ", seen={}", "seen"),
+        ("import collections\nseen = collections.defaultdict(int)", "", "seen"),
+        ("import collections\nseen = collections.OrderedDict()", "", "seen"),
+        (
+            "class Store:\n    def __init__(self):\n        self.seen = {}\nstore = Store()",
+            "",
+            "store.seen",
+        ),
     ],
 )
 def test_a_cache_that_leaves_out_the_side_gives_no_old_score(load, declared, default, name):  # noqa: F811

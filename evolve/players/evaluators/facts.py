@@ -24,6 +24,7 @@ A fact is a word, and perhaps some codes, joined by slashes:
 
 import importlib
 import sys
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import reduce
@@ -134,7 +135,7 @@ class Facts:
             "pit": lambda position, _: self._seeds(position, int(codes[0]))[int(codes[1])],
             "row": lambda position, side: self._seeds(position, _owner(code, side)),
             "text": lambda position, _: self._text(position),
-            "memo": lambda *_: {},
+            "memo": lambda *_: OrderedDict(),  # which has all that any cache is asked for
             "rules": lambda *_: getattr(self._rules, "instance", None),
         }
         if word not in suppliers:

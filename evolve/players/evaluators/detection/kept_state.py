@@ -85,14 +85,12 @@ class KeptState:
 
     def _memos(self) -> Iterator[tuple[str, str]]:
         """A cache starts empty at each call, as its key may leave out the side or the turn."""
-        filled = set[str]()
+        filled, fed = set[str](), dict(self._plan.feeds)
         for node in (each for each in self._reached if self._boards.isdisjoint(changed_in(each))):
             filled |= remembered_in(node) | (changed_in(node) & self._in_step)
         for prefix, values in self._homes.items():
             for name in sorted(filled):
-                is_new = type(values.get(name)) is dict and prefix + name not in dict(
-                    self._plan.feeds
-                )
+                is_new = isinstance(values.get(name), dict) and prefix + name not in fed
                 if is_new and (not values[name] or _CACHE.search(name)):
                     yield prefix + name, "memo"
 
@@ -102,7 +100,7 @@ class KeptState:
         program, names = self._program, self._wiring.function.__globals__
         parameters = inspect.signature(self._wiring.function).parameters
         owners = {each.__name__: each for each in program.modules if vars(each) is not names}
-        return {
+        homes = {
             "": names | {name: each.default for name, each in parameters.items()},
             **{
                 f"{place}.": vars(each)
@@ -111,6 +109,14 @@ class KeptState:
             },
             **{f"{place}.": members_of(each) for place, each in self._holders.items()},
         }
+        own_classes = tuple(program.classes.values())
+        helpers = {
+            f"{prefix}{name}.": members_of(value)
+            for prefix, values in homes.items()
+            for name, value in values.items()
+            if type(value) in own_classes and (prefix or name not in parameters)
+        }
+        return helpers | homes
 
     def stale(self, reading: Reading, executed: set[CodeType]) -> list[str]:
         """The places that the program's moves change, and that were read without being fed."""
