@@ -116,7 +116,7 @@ class KeptState:
             for name, value in values.items()
             if type(value) in own_classes and (prefix or name not in parameters)
         }
-        return helpers | homes
+        return {**helpers, **homes}
 
     def stale(self, reading: Reading, executed: set[CodeType]) -> list[str]:
         """The places that the program's moves change, and that were read without being fed."""
