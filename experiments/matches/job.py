@@ -34,12 +34,12 @@ class KeptMatch:
     def __init__(self, run: Run, players: Sequence[Player]) -> None:
         self._run, self._players = run, players
         self.scorebook = Scorebook(run.folder / GAMES_FILE)
-        self._logged = run.tracked.history("games")
+        self._logged = set(run.tracked.history("games"))
 
     def log(self, so_far: MatchResult) -> bool:
         """As `play_match`'s `until`, which never stops it. The step is the number of games."""
         if so_far.games not in self._logged:
-            self._logged[so_far.games] = so_far.games
+            self._logged.add(so_far.games)
             figures = {key: getattr(so_far, key) for key in ("games", "llr", *RATING)}
             figures |= {f"curve/{key}": figures[key] for key in RATING}
             known = {key: value for key, value in figures.items() if value is not None}

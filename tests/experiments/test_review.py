@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from kit_support import write_files
+from konane_template import KONANE
 
 import plytune
 from experiments.programs import search_bugs
@@ -12,48 +13,6 @@ from games import load_game
 from plytune import InputError
 
 pytestmark = pytest.mark.usefixtures("workspace")
-
-KONANE = """\
-import random
-from konane import Konane, Player
-
-class MinimaxPlayer(Konane, Player):
-    def __init__(self, size, depthLimit):
-        Konane.__init__(self, size)
-        self.limit = depthLimit
-
-    def initialize(self, side):
-        self.side, self.name = side, "mine"
-
-    def eval(self, board):
-        foe = self.opponent(self.side)
-        stones = self.countSymbol(board, self.side) - self.countSymbol(board, foe)
-        mine, theirs = (len(self.generateMoves(board, each)) for each in (self.side, foe))
-        {score}
-
-    def value(self, board, side, depth, low, high):
-        if depth == 0:
-            return self.eval(board)
-        is_mine = side == self.side
-        best = -10**6 if is_mine else 10**6
-        for move in self.generateMoves(board, side):
-            after = self.nextBoard(board, side, move)
-            value = self.value(after, self.opponent(side), depth - 1, low, high)
-            best = max(best, value) if is_mine else min(best, value)
-            low, high = (max(low, value), high) if is_mine else (low, min(high, value))
-            if low >= high:
-                break
-        return best
-
-    def getMove(self, board):
-        choice, low = [], -10**9
-        for move in self.generateMoves(board, self.side):
-            after = self.nextBoard(board, self.side, move)
-            value = self.value(after, self.opponent(self.side), self.limit - 1, low, 10**9)
-            if {is_better}:
-                choice, low = move, value
-        return choice
-"""
 OFF_BY_ONE = """\
 def heuristic(board):
     total = 0
@@ -74,7 +33,9 @@ def few_samples(monkeypatch):
 
 
 def reviewed(*lines, is_better="value > low", moves=1, **options):
-    text = KONANE.format(score="\n        ".join(lines), is_better=is_better)
+    text = KONANE.format(
+        imports="import random", score="\n        ".join(lines), is_better=is_better
+    )
     write_files(Path(), {"mine.py": text})
     return plytune.review("konane", "mine.py", size=6, teacher="champion@2", moves=moves, **options)
 
@@ -140,7 +101,9 @@ def test_a_tie_with_a_bound_is_shown_in_a_position_where_it_really_plays_so():
 
 
 def test_a_file_with_a_faulty_search_is_tuned_under_ours():
-    text = KONANE.format(score="return 2 * stones + mine - theirs", is_better="value >= low")
+    text = KONANE.format(
+        imports="import random", score="return 2 * stones + mine - theirs", is_better="value >= low"
+    )
     write_files(Path(), {"mine.py": text})
     listed = plytune.tune("konane", program="mine.py", size=6, list_only=True)
     assert "has a bug" in listed.notes[0] and "under plytune's search" in listed.notes[0]
