@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from inspect import signature
 from typing import Any, Self
 
 from features.library import CORE, Feature, Library
@@ -79,6 +80,11 @@ def weighted_sum(position: Position, weights: IntBuffer, width: int, addresses: 
     raise NotImplementedError
 
 
+def full_sum(position: Position, weights: IntBuffer, width: int, addresses: IntBuffer) -> int:
+    """Slot: the same, but it skips no built-in feature, so they can share what they work out."""
+    raise NotImplementedError
+
+
 def measure_all(position: Position, values: IntBuffer, addresses: IntBuffer) -> None:
     """Slot: write the value of every feature of the library."""
     raise NotImplementedError
@@ -92,7 +98,7 @@ def value_at(address: int, position: Position) -> int:
 def library_kernels(
     features: Sequence[Feature], has_more: bool = False
 ) -> dict[Callable[..., Any], Callable[..., Any]]:
-    """Fill the first two slots, a feature a line: numba cannot loop over functions.
+    """Fill the first three slots, a feature a line: numba cannot loop over functions.
 
     With `has_more`, later columns are for the features that have `addresses`.
     """
@@ -101,11 +107,7 @@ def library_kernels(
         "swap_sides": rules.swap_sides,
         "value_at": value_at,
     }
-    sums = [
-        "def weighted_sum(position, weights, width, addresses):",
-        "swapped, total = swap_sides(position), 0",
-    ]
-    writes = ["def measure_all(position, values, addresses):", "swapped = swap_sides(position)"]
+    sums, terms, writes = [], [], []
     for column, feature in enumerate(features):
         namespace[f"measure_{column}"] = feature.measure
         value = f"measure_{column}(position)"
@@ -113,14 +115,22 @@ def library_kernels(
             value = f"({value} - measure_{column}(swapped))"
         if column % len(CORE) == 0:
             sums.append(f"if width <= {column}: return total")
-        sums.append(f"if weights[{column}]: total += weights[{column}] * {value}")
+        terms.append(f"total += weights[{column}] * {value}")
+        sums.append(f"if weights[{column}]: {terms[-1]}")
         writes.append(f"values[{column}] = {value}")
+    ending = []
     if has_more:
         value = "value_at(addresses[column], position)"
-        sums.append(f"for column in range({len(features)}, width):")
-        sums.append(f"    if weights[column]: total += weights[column] * {value}")
+        ending.append(f"for column in range({len(features)}, width):")
+        ending.append(f"    if weights[column]: total += weights[column] * {value}")
         writes.append(f"for column in range({len(features)}, len(values)):")
         writes.append(f"    values[column] = {value}")
-    for lines in ([*sums, "return total"], writes):
-        exec("\n    ".join(lines), namespace)
-    return {slot: namespace[slot.__name__] for slot in (weighted_sum, measure_all)}
+    bodies: dict[Callable[..., Any], list[str]] = {
+        weighted_sum: ["total = 0", *sums, *ending, "return total"],
+        full_sum: ["total = 0", *terms, *ending, "return total"],
+        measure_all: writes,
+    }
+    for slot, body in bodies.items():
+        heading = f"def {slot.__name__}({', '.join(signature(slot).parameters)}):"
+        exec("\n    ".join([heading, "swapped = swap_sides(position)", *body]), namespace)
+    return {slot: namespace[slot.__name__] for slot in bodies}

@@ -19,7 +19,7 @@ from games import load_game
 from games.game import Game
 from games.rules import IntBuffer, Move, Position, generate_moves, is_drawn, is_over, progress
 from plytune_base.errors import InputError
-from search.compile.flexible_array import whole
+from search.compile.flexible_array import new_block, whole
 from search.compile.interpreter import Interpreter
 from search.compile.linker import Kernel, Linker
 from search.compile.linking import (
@@ -321,7 +321,7 @@ def check_perft_depth(depth: int) -> None:
 
 def new_thread_data(block: int = 1) -> ThreadData:
     """The first of a block of so many."""
-    return np.zeros(block, THREAD_DATA)[0]
+    return new_block(THREAD_DATA, block)[0]
 
 
 def _certainty(thread: ThreadData) -> tuple[int, int, int]:

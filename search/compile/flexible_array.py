@@ -13,6 +13,8 @@ from numba.core.cgutils import unpack_tuple
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
+from search.compile.simd import LANES, vector_of
+
 CACHE_LINE = 64  # bytes
 WORDS = 4  # in a vector register
 
@@ -21,13 +23,16 @@ Struct = Any
 Block = NDArray[np.void]  # a struct, and its flexible array in the room of further ones
 
 
+def new_block(layout: np.dtype[np.void], count: int, aligned_index: int = 0) -> Block:
+    """Blank structs, one of which starts on a cache line."""
+    memory = np.zeros(count * layout.itemsize + CACHE_LINE, np.uint8)
+    offset = -(memory.ctypes.data + aligned_index * layout.itemsize) % CACHE_LINE
+    return np.frombuffer(memory.data, layout, count, offset)
+
+
 def new_struct(layout: np.dtype[np.void], array: bytes = b"") -> Struct:
     """Its array starts on a cache line, so that no vector in it straddles two."""
-    count = 1 + -(-len(array) // layout.itemsize)
-    memory = np.zeros(count * layout.itemsize + CACHE_LINE, np.uint8)
-    block = np.frombuffer(
-        memory.data, layout, count, -(memory.ctypes.data + layout.itemsize) % CACHE_LINE
-    )
+    block = new_block(layout, 1 + -(-len(array) // layout.itemsize), aligned_index=1)
     block[1:].view(np.uint8)[: len(array)] = np.frombuffer(array, np.uint8)
     return block[0]
 
@@ -85,21 +90,18 @@ def _first_in_block(typing_context: Any, struct: Any, index: Any) -> Any:
 
 
 def _add_words(typing_context: Any, sums: Any, struct: Any, index: Any) -> Any:
-    words, vector = types.UniTuple(types.int64, WORDS), ir.VectorType(ir.IntType(64), WORDS)
+    """The sums come back as a vector, which stays in its register from one addition to the next."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        places, total = [ir.IntType(32)(place) for place in range(WORDS)], vector(None)
-        for place, word in zip(places, unpack_tuple(builder, arguments[0]), strict=True):
-            total = builder.insert_element(total, word, place)
-        first = _item(builder, arguments[1], 64, arguments[2])
-        total = builder.add(
-            total, builder.load(builder.bitcast(first, vector.as_pointer()), align=8)
+        total = arguments[0]
+        if sums != LANES:
+            total = vector_of(builder, unpack_tuple(builder, total))
+        first = builder.bitcast(
+            _item(builder, arguments[1], 64, arguments[2]), total.type.as_pointer()
         )
-        return context.make_tuple(
-            builder, words, [builder.extract_element(total, p) for p in places]
-        )
+        return builder.add(total, builder.load(first, align=8))
 
-    return words(words, struct, types.int64), generate
+    return LANES(sums, struct, types.int64), generate
 
 
 INSTRUCTIONS: dict[Callable[..., Any], Any] = {

@@ -15,6 +15,7 @@ from search.player import Limit, Player
 
 SOLVER_NODES = 1_000_000  # the budget that the option `solver` is given for
 SOLVER_BRANCHING = 2.3  # times as many nodes for one more move
+MOST_FEATURES = 0.75  # of a library
 TABLE_REUSE = 2  # times the room, for a search that keeps entries from move to move
 
 
@@ -35,6 +36,7 @@ def packed_player(
         scalars = [name for name in evaluator.whole_weights[0] if name in columns]
         used = [columns[name] for name in scalars]
         packed["width"] = max(used, default=-1) + 1
+        packed["uses_most_features"] = len(used) > MOST_FEATURES * len(columns)
         for phase, weights in enumerate(evaluator.whole_weights):
             packed["weights"][phase, used] = [weights[name] for name in scalars]
     if evaluator and player.weights and (measured := player.weights.search):

@@ -21,13 +21,30 @@ LANES = _LanesType("Lanes")
 register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
-def _as_vector(builder: Any, value: Any) -> Any:
-    if value.type == _VECTOR:
-        return value
+def vector_of(builder: Any, words: list[Any]) -> Any:
     vector = _VECTOR(None)
-    for lane in range(_VECTOR.count):
-        vector = builder.insert_element(vector, value, ir.IntType(32)(lane))
+    for lane, word in enumerate(words):
+        vector = builder.insert_element(vector, word, ir.IntType(32)(lane))
     return vector
+
+
+def _as_vector(builder: Any, value: Any) -> Any:
+    return value if value.type == _VECTOR else vector_of(builder, [value] * _VECTOR.count)
+
+
+def _lane(typing_context: Any, vector: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.extract_element(*arguments)
+
+    return types.int64(LANES, types.int64), generate
+
+
+def _indexing(vector, index):  # type: ignore[no-untyped-def]  # numba compares annotations
+    lane = intrinsic(_lane)
+    return (lambda vector, index: lane(vector, index)) if vector == LANES else None
+
+
+overload(operator.getitem, jit_options={"forceinline": True})(_indexing)
 
 
 def _binary(emit: Callable[[Any, Any, Any], Any]) -> Any:

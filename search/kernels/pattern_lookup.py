@@ -5,6 +5,10 @@ bytes of those words, and what a byte adds is looked up. Four placements of a pa
 each such word, 16 bits apiece, and a group of four quads is added up in one vector register. Shapes
 are therefore data, and one small kernel serves them all on any board.
 
+Reading those shares is most of the work, so two planes are laid over each other as one word where
+nothing is lost by it: as they are if they count alike, or a row apart if they use one colour of
+square.
+
 On a board of many words, tables by byte would take tens of megabytes, and most of the squares are
 empty. Such a board is sparse: a group adds a share for each piece that stands on its squares.
 
@@ -20,7 +24,7 @@ group has a word for each of its quads in:
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,28 +42,53 @@ from search.kernels.structs import PackedPlayer
 LANES, LANE_BITS, LANE_MASK = 4, 16, 0xFFFF
 TABLE_AT, WEIGHTS_AT = 2, 4
 SHARES_AT = WEIGHTS_AT + MAX_PHASES
-DENSE_SHARES, SPARSE_SHARES = 8 * 256, 1 + 64  # for each word of the board
+BYTE_SHARES = 256 + 14  # with no gap, every empty row's shares would compete for one cache set
+DENSE_SHARES, SPARSE_SHARES = 8 * BYTE_SHARES, 1 + 64  # for each word of the board
 MOST_DENSE_WORDS = 4
+ROW = 8  # bits
 
 Board = Sequence[int]  # the words of the planes, in the order of `words_of`
+Shares = NDArray[np.uint64]
+
+
+class Overlay(NamedTuple):
+    """How each pair of planes becomes one word."""
+
+    squares: int = 0  # that the patterns read; or none, if the planes must stay apart
+    is_staggered: bool = False  # the second plane lies a row further down
 
 
 def read_group(packed: PackedPlayer, at: int, board: Board, side: int) -> Words:
     """The indices of a group's placements: a word for each quad, and in it a lane each."""
     quads = add_words((0, 0, 0, 0), packed, at + WORDS * side)
-    for word in range(len(board)):
-        if not board[word]:
-            continue
-        if len(board) > MOST_DENSE_WORDS and packed.is_sparse:
-            shares = at + WORDS * (SHARES_AT + word * SPARSE_SHARES)
-            squares = board[word] & word_at(packed, shares)
+    shares = at + WORDS * SHARES_AT
+    if len(board) > MOST_DENSE_WORDS and packed.is_sparse:
+        for word in range(len(board)):
+            first = shares + WORDS * word * SPARSE_SHARES
+            squares = board[word] & word_at(packed, first) if board[word] else 0
             while squares:
-                quads = add_words(quads, packed, shares + WORDS * (1 + lowest_square(squares)))
+                quads = add_words(quads, packed, first + WORDS * (1 + lowest_square(squares)))
                 squares = without_lowest(squares)
-        else:
-            for byte in range(8):
-                share = word * DENSE_SHARES + 256 * byte + (board[word] >> 8 * byte & 255)
-                quads = add_words(quads, packed, at + WORDS * (SHARES_AT + share))
+    elif packed.overlaid_squares:
+        for pair in range(len(board) // 2):
+            word = overlaid(packed, board[2 * pair], board[2 * pair + 1])
+            quads = add_bytes(quads, packed, shares + WORDS * pair * DENSE_SHARES, word)
+    else:
+        for word in range(len(board)):
+            quads = add_bytes(quads, packed, shares + WORDS * word * DENSE_SHARES, board[word])
+    return quads
+
+
+def overlaid(packed: PackedPlayer, lower: int, upper: int) -> int:
+    lower, upper = lower & packed.overlaid_squares, upper & packed.overlaid_squares
+    return int(lower | (upper << ROW | upper >> 64 - ROW & 255 if packed.is_staggered else upper))
+
+
+def add_bytes(quads: Words, packed: PackedPlayer, shares: int, word: int) -> Words:
+    if word:
+        for byte in range(8):
+            share = BYTE_SHARES * byte + (word >> 8 * byte & 255)
+            quads = add_words(quads, packed, shares + WORDS * share)
     return quads
 
 
@@ -94,8 +123,9 @@ def packed_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> Packe
     """A record that is blank but for an evaluator's patterns."""
     phases, quads, entries = len(evaluator.whole_weights), [], list[NDArray[np.int16]]()
     patterns, size = evaluator.library.patterns_among(evaluator.tables), evaluator.game.size
+    overlay = _overlay(tuple(patterns), size)
     for pattern in patterns:
-        quads.append(_quads(pattern, size).copy())
+        quads.append(_quads(pattern, size, overlay).copy())
         quads[-1][:, TABLE_AT:WEIGHTS_AT] += sum(each.shape[1] for each in entries)
         weights = [phase[pattern.name] for phase in evaluator.whole_weights]
         quads[-1][:, WEIGHTS_AT : WEIGHTS_AT + phases] = weights
@@ -109,6 +139,7 @@ def packed_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> Packe
     packed = new_struct(layout, groups.tobytes() + shorts.tobytes())
     packed["groups"], packed["lookups"] = len(groups), LANES * len(words)
     packed["group_words"], packed["is_sparse"] = WORDS * words.shape[1], is_sparse
+    packed["overlaid_squares"], packed["is_staggered"] = overlay
     packed["entries_at"] = groups.nbytes // shorts.itemsize
     packed["phase_entries"] = shorts.shape[1]
     return packed
@@ -150,8 +181,8 @@ def _fours(pattern: Pattern, size: int) -> Iterator[list[Placement]]:
 
 
 @cache
-def _quads(pattern: Pattern, size: int) -> NDArray[np.int64]:
-    """A row for each of a pattern's quads, with its starts, its tables and its shares."""
+def _by_square(pattern: Pattern, size: int) -> tuple[Shares, Shares]:
+    """Each quad's starts and tables, and its shares by word, plane and square."""
     quads, words = list(_fours(pattern, size)), pattern.board(size).words
     headers = np.zeros((len(quads), SHARES_AT), np.uint64)
     by_square = np.zeros((len(quads), words, len(pattern.digits), 64), np.uint64)
@@ -164,10 +195,33 @@ def _quads(pattern: Pattern, size: int) -> NDArray[np.int64]:
             for k, square in enumerate(placement.squares):
                 digits = np.array(pattern.digits, np.uint64) * pattern.base**k
                 shares[square // 64, :, square % 64] += digits << LANE_BITS * lane
+    return headers, by_square
+
+
+@cache
+def _overlay(patterns: tuple[Pattern, ...], size: int) -> Overlay:
+    shares = np.concatenate([_by_square(each, size)[1] for each in patterns])
+    if shares.shape[2] % 2 or _is_sparse(patterns[0], size):
+        return Overlay()
+    is_used = shares.any(axis=(0, 1, 2))
+    squares = int(np.packbits(is_used, bitorder="little").view("<i8")[0])
+    if np.array_equal(shares[:, :, ::2], shares[:, :, 1::2]):
+        return Overlay(squares)
+    return Overlay() if (is_used & np.roll(is_used, ROW)).any() else Overlay(squares, True)
+
+
+@cache
+def _quads(pattern: Pattern, size: int, overlay: Overlay) -> NDArray[np.int64]:
+    """A row for each of a pattern's quads, with its starts, its tables and its shares."""
+    headers, by_square = _by_square(pattern, size)
+    if overlay.squares:
+        lower, upper = by_square[:, :, ::2], by_square[:, :, 1::2]
+        by_square = lower + np.roll(upper, ROW, axis=-1) if overlay.is_staggered else lower
     if _is_sparse(pattern, size):
         squares = np.packbits(by_square != 0, axis=-1, bitorder="little").view("<u8")
         table = np.concatenate([squares, by_square], axis=-1)
     else:
-        bits = (np.arange(256) >> np.arange(8)[:, None] & 1).astype(np.uint64)
+        bits = (np.arange(BYTE_SHARES) >> np.arange(8)[:, None] & 1).astype(np.uint64)
         table = by_square.reshape(*by_square.shape[:-1], 8, 8) @ bits
-    return np.hstack([headers, table.reshape(len(quads), np.prod(table.shape[1:]))]).view(np.int64)
+    rows = table.reshape(len(headers), np.prod(table.shape[1:]))
+    return np.hstack([headers, rows]).view(np.int64)

@@ -3,8 +3,9 @@
 From the top: finished games that it has won, wins in the tablebase, and then evaluations.
 """
 
-from features.evaluator import MAX_EVALUATION, weighted_sum
+from features.evaluator import MAX_EVALUATION, full_sum, weighted_sum
 from games.rules import Position, final_margin, progress
+from search.compile.linker import out_of_line
 from search.kernels.pattern_lookup import pattern_sum
 from search.kernels.structs import MAX_PLY, PackedPlayer
 
@@ -26,10 +27,18 @@ def margin_score(margin: int, ply: int) -> int:
 
 def evaluate(player: PackedPlayer, position: Position) -> int:
     phase = player.phase_at[progress(position)]
-    score = weighted_sum(position, player.weights[phase], player.width, player.addresses)
+    if player.uses_most_features:
+        score = sum_of_all(player, position, phase)
+    else:
+        score = weighted_sum(position, player.weights[phase], player.width, player.addresses)
     if player.groups:
         score += pattern_sum(player, position, phase)
     return max(-MAX_EVALUATION, min(score, MAX_EVALUATION))
+
+
+@out_of_line
+def sum_of_all(player: PackedPlayer, position: Position, phase: int) -> int:
+    return full_sum(position, player.weights[phase], player.width, player.addresses)
 
 
 def usual_error(player: PackedPlayer, position: Position) -> int:

@@ -51,12 +51,15 @@ def player_layout(feature_count: int) -> np.dtype[np.void]:
             ("errors", np.int64, (MAX_PHASES,)),  # this and the next are in whole points
             ("tempo", np.int64, (MAX_PHASES,)),
             ("width", np.int64),  # the columns up to the last feature in use
-            ("groups", np.int64),  # this and the next five are for `search.kernels.pattern_lookup`
+            ("uses_most_features", np.int64),  # so that it is quicker to measure them all
+            ("groups", np.int64),  # this and the next seven are for `search.kernels.pattern_lookup`
             ("lookups", np.int64),  # four for each quad in use
             ("entries_at", np.int64),
             ("phase_entries", np.int64),
             ("group_words", np.int64),
             ("is_sparse", np.int64),
+            ("overlaid_squares", np.int64),
+            ("is_staggered", np.int64),
             ("phase_at", np.int64, (MAX_PROGRESS + 1,)),
             ("weights", np.int64, (MAX_PHASES, columns)),
             ("addresses", np.int64, (columns,)),  # of the code of plugins' features
@@ -71,6 +74,7 @@ ENTRY = np.dtype([(name, np.int64) for name in ("seal", "stamp", "score", "detai
 # One thread's working memory.
 THREAD_DATA = np.dtype(
     [
+        ("table", ENTRY, (TABLE_SIZE,)),  # first, so that a bucket is one cache line
         ("nodes", np.int64),
         ("node_limit", np.int64),  # the search unwinds once `nodes` passes it
         ("deadline", np.int64),  # or once the clock does
@@ -102,7 +106,6 @@ THREAD_DATA = np.dtype(
         ("moves", np.int64, (MAX_PLY, MOVES_ROOM)),
         ("queues", np.int64, (MAX_PLY, MOVES_ROOM)),  # the moves yet to try
         ("claims", np.int64, (CLAIM_MASK + 1,)),  # keys of the positions that threads are searching
-        ("table", ENTRY, (TABLE_SIZE,)),
     ],
     align=True,
 )
