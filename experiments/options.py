@@ -82,7 +82,9 @@ FLAGS = {
     "margin": Flag("The most Elo that may be lost.", is_logged=True),
     "epsilon": Flag("The chance that a move is random.", is_carried=True, is_logged=True),
     "openings": Flag(
-        "A file with a position, or its moves, on each line.", "FILE", is_carried=True
+        "A file with a position, or its moves, on each line; or level (the default), or random.",
+        "FILE",
+        is_carried=True,
     ),
     "exact": Flag("Search every move in full, whatever a player's options.", is_carried=True),
     "threads": Flag("Threads for each search; it needs --time.", is_carried=True),

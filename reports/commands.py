@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from evolve.play.opening_judges import has_level_openings
 from experiments.matches.job import book_name
 from experiments.options import FLAGS
+from features.edition import RANDOM
 from features.plugins import own_library
 from plytune_base.platforms import join_command
 from reports.evidence import Evidence
@@ -37,6 +39,11 @@ def feature_option(run: Logged, features: Sequence[str]) -> str:
     return "all" if is_all else ",".join(features)
 
 
+def openings_option(run: Logged) -> str | None:
+    """What a repeat must ask for, if the run's kind of openings is not the default."""
+    return RANDOM if has_level_openings(run.game) and run.kind_of_openings == RANDOM else None
+
+
 def reproduction(evidence: Evidence) -> list[str]:
     """A pipeline's one command stands for all of its stages. A sweep's write-up has its file."""
     runs = (evidence.pipelines.get(run.run_id, run) for run in evidence.runs if run.kind != "sweep")
@@ -52,7 +59,9 @@ def tournament_command(run: Logged) -> str:
     settings = run.read_json("result.json")["settings"]
     options = {key: settings[key] for key in ("depth", "time", "memory", "rounds", "seed")}
     options |= {key: settings.get(key) for key in ("clock", "time_margin", "resign", "draw")}
-    options["openings"] = book_name(settings)
+    options["openings"] = book_name(settings) or (
+        openings_option(run) if settings["rounds"] > 1 else None
+    )
     switches = (key for key in ("heuristics_only", "gauntlet", "exact") if settings.get(key))
     flags = [f"--{key.replace('_', '-')}" for key in switches]
     return command(run, "tournament", *settings["players"], *flags, **options, name=run.name)
@@ -63,6 +72,7 @@ def repeat_words(run: Logged, evidence: Evidence | None = None, **changes: objec
     options: dict[str, object] = {name: run.params.get(name) for name in logged}
     options["minutes"] = run.params.get("minutes")
     options["games"] = None if options["minutes"] else run.params.get("games") or run.budget
+    options["openings"] = openings_option(run)
     options["sparring"] = run.params.get("sparring")
     arguments = []
     if run.kind == "depths":

@@ -9,13 +9,22 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from evolve.play.opening_judges import has_level_openings
 from evolve.profile import Profile
 from evolve.tune.tuner import generations_in
 from experiments.discovery.job import RECORD_FILE, Record
 from experiments.runs.result import TRIALS_FILE
-from experiments.runs.tracking import BUILT_IN_TAG, CONCLUDED_TAG, KIND_TAG, TrackedRun, Tracker
+from experiments.runs.tracking import (
+    BUILT_IN_TAG,
+    CONCLUDED_TAG,
+    KIND_TAG,
+    OPENINGS_TAG,
+    TrackedRun,
+    Tracker,
+)
 from experiments.training.confirmation import TuneResult
 from experiments.training.job import KEPT_START_TAG
+from features.edition import RANDOM
 from features.weights import Weights, parse_weights
 from games import USER_GAMES, load_game
 from games.game import Game
@@ -67,6 +76,10 @@ class Logged:
     def records(self) -> str:
         """The name of the file of games that a fit learnt from, if it was given one."""
         return self.params.get("records", "").rpartition(":")[0]
+
+    @property
+    def kind_of_openings(self) -> str:
+        return self.tags.get(OPENINGS_TAG, RANDOM) if has_level_openings(self.game) else RANDOM
 
     @property
     def budget(self) -> int:

@@ -10,7 +10,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from features.champions import champion_files, load_champion
+from features.champions import CHAMPION, champion_files, load_champion
+from features.edition import Edition
 from features.evaluator import Evaluator, measure_all
 from features.plugin_code import Plugin
 from features.plugins import install_games, library_with, restore_built_in_games
@@ -69,7 +70,7 @@ class Engine:
         self.game = game
         self.library = library_with(game.name, plugins)
         self.columns = {name: column for column, name in enumerate(self.library.features)}
-        self.champion_number: int | None = None  # that `champion` means, if not the latest
+        self.edition = Edition()
         self._is_selective = False
         self._recently_packed: list[tuple[Player, PackedPlayer]] = []
 
@@ -176,7 +177,9 @@ class Engine:
     def built_in(self, name: str) -> Player:
         """A champion, or one of the library's named evaluators, such as `baseline`."""
         if name not in self.library.players:
-            return Player(name, load_champion(self.game, name, self.champion_number))
+            find = self.edition.champion_file
+            file = find(self.game) if name == CHAMPION else champion_files(self.game)[name]
+            return Player(name, load_champion(file))
         weights = self.library.players[name]
         return Player(name, Weights.from_rows(self.game, list(weights), [list(weights.values())]))
 

@@ -25,7 +25,7 @@ from classroom.tournament.standings import (
     winners_stand,
     without_walkovers,
 )
-from evolve.play.openings import Openings, Pool, RandomOpenings
+from evolve.play.openings import Openings, Pool, match_openings
 from evolve.play.referee.game import Pair
 from evolve.play.referee.game_pool import GamePool, games_at_once
 from evolve.play.transcripts import Transcriber
@@ -133,15 +133,15 @@ def play_tournament(
     for student, reason in excluded.items():
         context.progress.say(describe_exclusion(student, reason))
 
-    openings = _openings(context.engine, settings, arrangements.book)
-    notes = [*notes, *_remarks(entrants, len(openings), settings.rounds)]
-    meetings = [
-        Meeting(players, number, start)
-        for number, start in enumerate(openings, start=1)
-        for players in combinations(range(len(entrants)), 2)
-        if players[0] == 0 or not arrangements.is_gauntlet
-    ]
     with open_run(context, "tournament", name, recorded) as run:
+        openings = _openings(context.engine, settings, arrangements.book)
+        notes = [*notes, *_remarks(entrants, len(openings), settings.rounds)]
+        meetings = [
+            Meeting(players, number, start)
+            for number, start in enumerate(openings, start=1)
+            for players in combinations(range(len(entrants)), 2)
+            if players[0] == 0 or not arrangements.is_gauntlet
+        ]
         with GamePool(context.engine, jobs, conditions) as pool:
             event = _Event(run, pool, entrants, settings.seed)
             notes += event.forget_unknown(meetings)
@@ -242,7 +242,7 @@ def _openings(
         return engine.unpack(book.between(0, settings.rounds))
     if settings.rounds == 1:
         return [engine.game.start()]
-    dealt = RandomOpenings(engine, Pool.EVIDENCE, settings.seed).between(0, settings.rounds - 1)
+    dealt = match_openings(engine, Pool.EVIDENCE, settings.seed).between(0, settings.rounds - 1)
     return [engine.game.start(), *engine.unpack(dealt)]
 
 

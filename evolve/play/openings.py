@@ -1,26 +1,25 @@
-"""Seeded openings: distinct up to symmetry, not already decided, and in two separate pools."""
+"""Seeded openings: distinct up to symmetry, passed by a judge, and in two separate pools."""
 
 import zlib
 from enum import IntEnum
 
 import numpy as np
 
-from evolve.play.selfplay import play_randomly, search_each
+from evolve.play.opening_judges import Judge, has_level_openings, lenient_judge, level_judge
+from evolve.play.selfplay import play_randomly
 from evolve.seeds import kernel_seeds, stream
-from features.evaluator import MAX_EVALUATION, Evaluator
+from features.edition import RANDOM
 from games.frameworks.game import FrameworkGame
 from games.geometry import Symmetry
 from games.plain import Position
 from games.plain_board import PlainBoardGame
 from search.engine import Engine, IntArray, new_thread_data
-from search.player import Limit
 
 CANDIDATES_PER_DRAW = 512
 SLOW_CANDIDATES = 48  # where a move may take milliseconds
 BARREN_DRAWS = 4  # in a row, with nothing new, before the pool counts as used up
 MOST_OPENINGS = 2_000_000  # all are remembered, so this bounds the memory
 SAMPLE_POSITIONS = 8000
-SCREENING_DEPTH = 3
 
 
 class Pool(IntEnum):
@@ -47,22 +46,18 @@ class Openings:
 
 
 class RandomOpenings(Openings):
-    """The openings that a seed deals from one pool, by random moves from the start."""
+    """The openings that a seed deals from one pool, by random moves from the start.
 
-    def __init__(self, engine: Engine, pool: Pool, seed: int) -> None:
+    By default they are as varied as can be, for games to learn from. See `match_openings`.
+    """
+
+    def __init__(self, engine: Engine, pool: Pool, seed: int, judge: Judge | None = None) -> None:
         super().__init__(engine.pack([]))
         self._engine, self._pool = engine, pool
         self._random = stream(seed, "openings", pool.name)
         self._seen: set[bytes] = set()
         self._barren_draws = 0
-        is_dear = engine.is_interpreted or engine.game.default_depth < SCREENING_DEPTH
-        screening = Limit(depth=1 if is_dear else SCREENING_DEPTH)
-        baseline = engine.built_in("baseline").with_default(screening)
-        self._judge = engine.pack_player(baseline)
-        self._margin = MAX_EVALUATION
-        if baseline.weights and engine.game.opening_margin is not None:
-            unit = Evaluator.of(baseline.weights, engine.game, engine.library).unit
-            self._margin = round(engine.game.opening_margin / unit)
+        self._judge = judge or lenient_judge(engine)
 
     def between(self, start: int, stop: int) -> IntArray:
         drawn, total = [self._rows], len(self._rows)
@@ -84,10 +79,13 @@ class RandomOpenings(Openings):
             if zlib.crc32(key) % len(Pool) == self._pool and key not in self._seen:
                 self._seen.add(key)
                 fresh.append(index)
-        rows = rows[fresh]
-        scores = np.zeros(len(rows), np.int64)
-        self._engine.call(search_each, new_thread_data(), self._judge, rows, scores)
-        return rows[np.flatnonzero(np.abs(scores) <= self._margin)]
+        return self._judge.passed(rows[fresh])
+
+
+def match_openings(engine: Engine, pool: Pool, seed: int) -> Openings:
+    """For games that compare players: level ones, where the board and the edition have them."""
+    is_level = has_level_openings(engine.game) and engine.edition.openings != RANDOM
+    return RandomOpenings(engine, pool, seed, level_judge(engine) if is_level else None)
 
 
 def random_positions(engine: Engine, plies: IntArray, random: np.random.Generator) -> IntArray:

@@ -8,7 +8,7 @@ from scipy.linalg import block_diag
 from evolve.fit.quick_fit import Fitter, Recipe
 from evolve.play.arena import Arena
 from evolve.play.match import play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.seeds import derive_seed
 from evolve.stats.elo import FloatArray
 from evolve.stats.sprt import Sprt
@@ -58,7 +58,7 @@ def best_start(
     (holder, *challengers), games = points, 0
     most, test = engine.scaled(RACE_GAMES), Sprt(0, 2 * CLEAR_LEAD)
     for name in challengers:
-        openings = RandomOpenings(engine, Pool.TUNING, derive_seed(seed, "start", name))
+        openings = match_openings(engine, Pool.TUNING, derive_seed(seed, "start", name))
         match = play_match(arena, player(name), player(holder), openings, most, sprt=test)
         games += match.games
         holder = name if match.elo > CLEAR_LEAD else holder

@@ -15,7 +15,7 @@ from optuna.distributions import BaseDistribution, FloatDistribution
 from optuna.storages import BaseStorage
 
 from evolve.play.arena import Arena, Pairing
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.seeds import derive_seed
 from evolve.stats.elo import FloatArray
 from evolve.tune.journal import CHECKPOINT, Unsaved
@@ -71,7 +71,7 @@ class Tuner:
         self._space = space = problem.space
         self._method, self._pairs = method_for(sampler), pairs or PAIRS_PER_TRIAL
         self.games_per_generation = 2 * self._pairs * TRIALS_PER_GENERATION
-        self._openings = RandomOpenings(arena.engine, Pool.TUNING, seed)
+        self._openings = match_openings(arena.engine, Pool.TUNING, seed)
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         storage = storage or Unsaved()
         name = next(iter(optuna.get_all_study_names(storage)), name)  # a copied run keeps its study

@@ -6,7 +6,7 @@ import optuna
 
 from evolve.play.arena import Arena, Pairing
 from evolve.play.match import play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.progress import Progress
 from evolve.stats.elo import elo_of
 from evolve.tune.config import FIT_GAMES, TuneConfig
@@ -28,7 +28,7 @@ def race_tuners(
     if engine.library.patterns_among(features):
         raise InputError("The tuners race on scalar features. Leave out the patterns.")
     baseline = engine.built_in("baseline").with_default(limit)
-    openings = RandomOpenings(engine, Pool.TUNING, seed)
+    openings = match_openings(engine, Pool.TUNING, seed)
 
     def player(params: dict[str, float]) -> Player:
         weights = Weights.from_rows(engine.game, features, [[params[name] for name in features]])
@@ -50,7 +50,7 @@ def race_tuners(
         study.optimize(score, n_trials=BUDGET // (2 * PAIRS_PER_TRIAL))
 
     ours, obvious = Player("default", tuner.weights(), limit=limit), player(study.best_params)
-    fresh = RandomOpenings(engine, Pool.EVIDENCE, seed)
+    fresh = match_openings(engine, Pool.EVIDENCE, seed)
     match = play_match(arena, ours, obvious, fresh, MATCH_GAMES, progress=progress)
     actual = play_match(arena, obvious, baseline, fresh, MATCH_GAMES, progress=progress)
     return {

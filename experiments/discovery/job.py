@@ -15,7 +15,7 @@ from evolve.discovery.writing.dialect import numbered
 from evolve.discovery.writing.terms import Term
 from evolve.play.arena import Arena
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Openings, Pool, match_openings
 from evolve.play.processes import compile_together
 from evolve.play.referee.arena import RefereedArena
 from evolve.seeds import derive_seed
@@ -105,6 +105,7 @@ def discover(context: Context, start: Start, plan: Plan, name: str | None) -> Di
 
 def with_plugin(context: Context, plugin: Plugin) -> Context:
     engine = Engine(context.engine.game, (*context.engine.library.plugins, plugin))
+    engine.edition = context.engine.edition
     return replace(context, arena=context.arena.with_engine(engine))
 
 
@@ -267,8 +268,8 @@ class _Games:
         play = partial(play_match, self.context.arena, *arguments)
         return self.run.remember(step, MatchResult, play)
 
-    def _openings(self, step: str, pool: Pool) -> RandomOpenings:
-        return RandomOpenings(self.context.engine, pool, derive_seed(self.plan.config.seed, step))
+    def _openings(self, step: str, pool: Pool) -> Openings:
+        return match_openings(self.context.engine, pool, derive_seed(self.plan.config.seed, step))
 
     def _keep_record(
         self,

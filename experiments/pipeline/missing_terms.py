@@ -20,7 +20,7 @@ from evolve.discovery.writing.terms import (
     with_own_subject,
 )
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.seeds import derive_seed
 from experiments.discovery.job import LEAST_LOS, plugin_of, with_plugin
 from experiments.discovery.program_start import ProgramStart
@@ -144,7 +144,7 @@ class TermSearch:
 
         def match(terms: Terms, games: int, scale: float | None = None) -> MatchResult:
             """Against the best so far."""
-            openings = RandomOpenings(context.engine, Pool.TUNING, derive_seed(self._seed, games))
+            openings = match_openings(context.engine, Pool.TUNING, derive_seed(self._seed, games))
             players = player(terms, scale or self._scale), player(best, self._scale)
             result = play_match(context.arena, *players, openings, context.engine.scaled(games))
             self._games += result.games

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from evolve.discovery.writing.insertion import NotWritable
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.play.referee.arena import RefereedArena
 from evolve.players.hosted_program import HostedProgram
 from evolve.progress import describe_length
@@ -273,7 +273,7 @@ class _Stages:
                 return so_far.games >= FEWEST_GAMES and (is_late or (is_clear and is_race))
 
             engine, progress = self.context.engine, self.context.progress
-            openings = RandomOpenings(engine, pool, derive_seed(self.plan.seed, step))
+            openings = match_openings(engine, pool, derive_seed(self.plan.seed, step))
             arena = RefereedArena.beside(self.context.arena)
             count = games or self.plan.games or self._games_in(seconds)
             match = play_match(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.play.processes import compile_together
 from evolve.seeds import derive_seed
 from evolve.stats.sprt import Sprt
@@ -116,23 +116,30 @@ class Stages:
         engine = self.context.engine
         if CHAMPION not in engine.built_in_names:
             return None
-        return self.match("other-kind", player, engine.built_in(CHAMPION), games)
+
+        def play() -> MatchResult:  # a run that has the result needs no champion
+            return self._play("other-kind", player, engine.built_in(CHAMPION), games)
+
+        return self.run.remember("other-kind", MatchResult, play)
 
     def match(
         self, step: str, player: Player, other: Player, games: int, race: Sprt | None = None
     ) -> MatchResult:
         """At the game's usual depth. Only a `race` may decide anything."""
+        return self.run.remember(
+            step, MatchResult, lambda: self._play(step, player, other, games, race)
+        )
+
+    def _play(
+        self, step: str, player: Player, other: Player, games: int, race: Sprt | None = None
+    ) -> MatchResult:
         context, limit = self.context, Limit(self.context.engine.usual_depth)
         players = player.with_default(limit), other.with_default(limit)
         pool = Pool.TUNING if race else Pool.EVIDENCE
-
-        def play() -> MatchResult:
-            openings = RandomOpenings(context.engine, pool, derive_seed(self.seed, step))
-            return play_match(
-                context.arena, *players, openings, games, sprt=race, progress=context.progress
-            )
-
-        return self.run.remember(step, MatchResult, play)
+        openings = match_openings(context.engine, pool, derive_seed(self.seed, step))
+        return play_match(
+            context.arena, *players, openings, games, sprt=race, progress=context.progress
+        )
 
     def conclude(self, made: TuneResult, against_other_kind: MatchResult | None) -> Outcome:
         run, metrics = self.run, elo_metrics(made.validation)

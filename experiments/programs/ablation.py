@@ -4,7 +4,7 @@ import hashlib
 from functools import partial
 
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.play.referee.arena import RefereedArena
 from evolve.players.constants.terms import Term
 from evolve.seeds import derive_seed
@@ -32,7 +32,7 @@ def ablate_program(
     }
     with open_run(context, "ablate", name, settings, games) as run:
         use_copy(run, code)
-        openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "ablate", games))
+        openings = match_openings(context.engine, Pool.EVIDENCE, derive_seed(seed, "ablate", games))
         run.tracked.set_tag("text", program.digest(program.start))
         rows = []
         for term in terms:

@@ -8,7 +8,7 @@ import numpy as np
 
 from evolve.play.arena import Pairing, RefereedGames
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Openings, Pool, RandomOpenings, match_openings
 from evolve.play.referee.arena import RefereedArena
 from evolve.seeds import derive_seed
 from evolve.stats.elo import rate
@@ -73,7 +73,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         super().__init__(context, plan)
         self.program, self._original = program, program.at(program.start, program.player.name)
         self._source, self._is_earlier = source, is_earlier
-        self._openings: dict[object, RandomOpenings] = {}  # a slow game's are dear to choose
+        self._openings: dict[object, Openings] = {}  # a slow game's are dear to choose
         self._races: dict[str, MatchResult] = {}
         self.notes += [*program.notes, *(source.notes if isinstance(source, RecordedGames) else ())]
         self.arena = RefereedArena.beside(context.arena)
@@ -177,7 +177,7 @@ class ProgramTuning(TuningJob[ProgramResult]):
         # One who extends a run has seen its last confirmation, so the next has other openings.
         seed = derive_seed(self.plan.seed, pool.name, self.plan.games)
         if pool not in self._openings:
-            self._openings[pool] = RandomOpenings(self.context.engine, pool, seed)
+            self._openings[pool] = match_openings(self.context.engine, pool, seed)
         is_late = self._budget.timer(is_race)
 
         def until(so_far: MatchResult) -> bool:

@@ -20,9 +20,25 @@ if TYPE_CHECKING:
     from experiments.runs.tracking import TrackedRun
     from experiments.runs.workspace import RunRecord
     from features.plugin_code import Plugin
+    from games.game import Game
 
 FORMAT_VERSION = 2
 UNNOTED_CHAMPIONS = {"othello": 2}  # before runs noted their champion's number. Others were 1.
+# By file, the checksums of the last champions that runs knew by number and kept no copy of.
+LAST_NOTED_CHAMPIONS = {
+    "checkers": "9487ba6bd757",
+    "checkers-classroom": "3e3e5da49c09",
+    "connect-four": "8da103e35ad7",
+    "gomoku": "762a2ce7694a",
+    "kalah": "761aac9a7d75",
+    "konane-4x4": "85301e971d08",
+    "konane-5x5": "b64c5b6c828f",
+    "konane-6x6": "bf2543d2d0f4",
+    "konane-7x7": "557ae3db212d",
+    "konane-8x8": "1ba1d8e19061",
+    "othello": "07f39049b9d4",
+}
+EARLIER_OPENINGS = "random"  # the kind of every run that does not name one
 RACE_BAR = 0.1  # the likelihood of superiority below which a tune of weights kept its start
 RACE_SHARE, FEWEST_RACE_GAMES, MOST_RACE_GAMES = 5, 8, 400  # in the tune of a program
 # The defaults of a tune or a pipeline that was begun before starts were raced.
@@ -38,6 +54,18 @@ def upgrade_record(record: "RunRecord") -> "RunRecord":
         if record.kind == "pipeline":
             record.settings.setdefault("simple", True)
     return record
+
+
+def noted_champion(game: "Game", number: int) -> Path | None:
+    """The file of the champion that a run noted by number, if plytune still has it."""
+    from features.champions import CHAMPION, champion_files, load_champion  # too slow for `runs`
+
+    files = champion_files(game)
+    if numbered := files.get(f"{CHAMPION}-{number}"):
+        return numbered
+    latest = files[CHAMPION]
+    is_same = load_champion(latest).checksum == LAST_NOTED_CHAMPIONS.get(latest.stem)
+    return latest if is_same else None
 
 
 def upgrade_files(record: "RunRecord", folder: Path) -> None:

@@ -15,6 +15,7 @@ from pydantic_core import to_json
 
 from evolve.play.arena import Arena
 from evolve.progress import SILENT, Progress
+from experiments.runs.edition import LostChampionError, own_edition
 from experiments.runs.history import children_of
 from experiments.runs.inputs import keep_inputs
 from experiments.runs.migration import complete_checksums, complete_ledger
@@ -29,9 +30,9 @@ from experiments.runs.ownership import (
 from experiments.runs.plugin_copies import FOLDER, data_copies, trust
 from experiments.runs.provenance import code_version
 from experiments.runs.system_errors import explain
-from experiments.runs.tracking import PARENT_TAG, TrackedRun, Tracker
+from experiments.runs.tracking import OPENINGS_TAG, PARENT_TAG, TrackedRun, Tracker
 from experiments.runs.workspace import RunRecord, Workspace, check_name
-from features.champions import latest_number
+from features.edition import LEVEL
 from features.plugin_code import Plugin
 from plytune_base.errors import InputError
 from plytune_base.output_files import edited_files, write_files
@@ -120,12 +121,14 @@ def open_run(
 
     Without a name, an unfinished run of the same command goes on, and otherwise a new one starts.
     """
-    game, plugins = context.engine.game, context.engine.library.plugins
-    sized = {"size": game.size, **settings}
-    champion = context.engine.champion_number or latest_number(game)
-    job = (game.name, plugins, kind, name, sized, budget, champion, context.force)
-    with open_job(context.workspace, *job) as run:
-        keep_inputs(context.workspace, run.record, context.inputs)
+    engine, workspace = context.engine, context.workspace
+    sized = {"size": engine.game.size, **settings}
+    job = (engine.game.name, engine.library.plugins, kind, name, sized, budget)
+    with (
+        open_job(workspace, *job, engine.edition.openings, context.force) as run,
+        own_edition(engine, workspace, run.record),
+    ):
+        keep_inputs(workspace, run.record, context.inputs)
         yield run
 
 
@@ -156,7 +159,7 @@ def open_job(
     name: str | None,
     settings: Mapping[str, Any],
     budget: int | None,
-    champion: int | None = None,
+    openings: str | None = None,
     force: bool = False,
 ) -> Iterator[Run]:
     """`open_run` for a job that has no single engine."""
@@ -166,7 +169,7 @@ def open_job(
             "copy of this one will do."
         )
     wanted = _wanted(game, plugins, kind, name, settings, budget)
-    wanted.champion = champion
+    wanted.openings = openings
     with ExitStack() as cleanup:
         lock, record = (_claim_any if name is None else _claim)(workspace, wanted, plugins)
         cleanup.callback(lock.release)
@@ -177,15 +180,20 @@ def open_job(
         complete_ledger(record, folder, tracked)
         if not force:
             _check_unedited(folder)
+        is_repeat = record.is_finished and record.budget == budget
         record.budget, record.is_finished = budget, False
+        record.openings = record.openings or LEVEL
         record.attempts += 1
         workspace.save(record)
         cleanup.enter_context(_noting_how_to_resume(record.name))
         tracked = tracked or tracker.start(game, record.name, kind, owner_tags(workspace, record))
         record.log_to(tracked.run_id)
         workspace.save(record)
+        if is_repeat:
+            cleanup.enter_context(_staying_finished(workspace, record, tracked))
         with tracked.running():
             tracked.log_params({"game": game, **wanted.settings})
+            tracked.set_tag(OPENINGS_TAG, record.openings)
             tracked.set_tags({"code_version": code_version(), ATTEMPTS_TAG: str(record.attempts)})
             if budget is not None:
                 tracked.set_tag("budget", str(budget))  # a param could not grow
@@ -205,7 +213,9 @@ def _wanted(
     budget: int | None,
 ) -> RunRecord:
     stored = json.loads(json.dumps({**settings, "plugins": [each.code_name for each in plugins]}))
-    return RunRecord(name=name or "", kind=kind, game=game, settings=stored, budget=budget)
+    return RunRecord(
+        name=name or "", kind=kind, game=game, settings=stored, budget=budget, openings=None
+    )
 
 
 def _check_unedited(folder: Path, only: str | None = None) -> None:
@@ -234,6 +244,20 @@ def _noting_how_to_resume(name: str) -> Iterator[None]:
     except BaseException as error:
         if isinstance(error, KeyboardInterrupt) or explain(error):
             error.add_note(f"The same command goes on with {name}.")
+        raise
+
+
+@contextmanager
+def _staying_finished(
+    workspace: Workspace, record: RunRecord, tracked: TrackedRun
+) -> Iterator[None]:
+    """A run that cannot be repeated for want of its champion still has its result."""
+    try:
+        yield
+    except LostChampionError:
+        record.is_finished = True
+        workspace.save(record)
+        tracked.mark_finished()
         raise
 
 
@@ -313,6 +337,8 @@ def _differences(record: RunRecord, wanted: RunRecord) -> list[str]:
                 continue
             is_brief = max(len(str(old)), len(str(new))) <= BRIEF_SETTING
             differences.append(f"{key} is {old}, not {new}" if is_brief else f"{key} differs")
+    if wanted.openings not in (None, record.openings):
+        differences.append(f"openings is {record.openings}, not {wanted.openings}")
     if (wanted.budget or 0) < (record.finished_budget or 0):
         differences.append(f"games is {record.finished_budget}, which may grow but not shrink")
     return differences

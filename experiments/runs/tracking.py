@@ -48,6 +48,7 @@ ENVIRONMENT = {
 CHATTY_LOGGERS = ("alembic", "urllib3.connectionpool", "mlflow.store.db.utils")
 KIND_TAG, PARENT_TAG = "plytune.kind", "mlflow.parentRunId"
 BUILT_IN_TAG = "plytune.built_in"  # whether the rules were plytune's own
+OPENINGS_TAG = "plytune.openings"  # their kind; runs without it had random ones
 DESCRIPTION_TAG = "mlflow.note.content"
 # An experiment names its chart's axis. The children that are rows of its table have its id, their
 # row's number, and a rounded Elo for their bars.
@@ -269,6 +270,10 @@ class TrackedRun:
                 with suppress(Exception):
                     end("FAILED" if isinstance(error, Exception) else "KILLED")
             raise
+
+    def mark_finished(self) -> None:
+        info = self._client.get_run(self.run_id).info
+        self._client.set_terminated(self.run_id, "FINISHED", info.end_time)
 
     def _send_later(self, fault: str) -> None:
         logging.getLogger(__name__).warning("%s Meanwhile the run goes on.", fault)

@@ -12,7 +12,12 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
-from experiments.runs.migration import FORMAT_VERSION, upgrade_files, upgrade_record
+from experiments.runs.migration import (
+    EARLIER_OPENINGS,
+    FORMAT_VERSION,
+    upgrade_files,
+    upgrade_record,
+)
 from plytune_base.errors import InputError, unknown
 from plytune_base.reading import read_text
 from plytune_base.writing import write_text
@@ -43,7 +48,8 @@ class RunRecord(BaseModel):
     token: str = Field(default_factory=lambda: uuid.uuid4().hex)  # marks its runs on a server
     is_named: bool = True  # by the user
     is_finished: bool = False
-    champion: int | None = None  # the number of the one that it began with
+    openings: str | None = EARLIER_OPENINGS  # their kind; a command with None takes either
+    champion: int | None = None  # the number of its own, if it began before runs kept a copy
     attempts: int = 0  # how many commands have worked on it
     inputs: dict[str, str] = {}  # the files that it has copied, as they were named, by option
 

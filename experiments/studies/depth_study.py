@@ -7,7 +7,7 @@ from functools import partial
 
 from evolve.play.arena import Arena, Pairing
 from evolve.play.league import REUSED_OPENINGS, League, league_games, play_league
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, RandomOpenings, match_openings
 from evolve.play.referee.arena import RefereedArena
 from evolve.play.selfplay import NODES, OPPONENT_NODES, PLIES
 from evolve.players.hosted_program import HostedProgram
@@ -104,7 +104,7 @@ def _known(cost: Cost) -> dict[str, float]:
 def _rate(context: Context, players: list[Player], games: int, seed: int) -> League:
     baseline = replace(context.engine.built_in("baseline"), limit=players[0].limit)
     groups = [[player] for player in (*players, baseline)]
-    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "depths", games))
+    openings = match_openings(context.engine, Pool.EVIDENCE, derive_seed(seed, "depths", games))
     with context.progress.task("Rating the depths", league_games(len(groups), 1, games)) as advance:
         return play_league(context.arena, groups, openings, games, advance)
 

@@ -10,7 +10,7 @@ from textwrap import shorten
 
 from evolve.play.league import REUSED_OPENINGS, Estimate, League, league_games, play_league
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.seeds import derive_seed
 from evolve.tune.config import TuneConfig, WeightTuner
 from experiments.runs.run import Context, Run
@@ -128,7 +128,7 @@ class SetTuner:
         engine, config = self.context.engine, self.config
         groups = [*map(self.players, tunes.values()), [self.judge.baseline]]
         seed = derive_seed(config.seed, "league", label, games)
-        openings, games_each = RandomOpenings(engine, Pool.EVIDENCE, seed), games // 3
+        openings, games_each = match_openings(engine, Pool.EVIDENCE, seed), games // 3
         total = league_games(len(groups), len(groups[0]), games_each)
         with self.context.progress.task(f"Rating {label}", total) as advance:
             return play_league(self.context.arena, groups, openings, max(games_each, 2), advance)
@@ -172,7 +172,7 @@ def tune_and_check(context: Context, config: TuneConfig) -> Tuned:
         Player("tuned", tuner.weights(generations), limit=limit)
         for generations in (tuner.generations, tuner.generations // 2)
     )
-    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "settling"))
+    openings = match_openings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "settling"))
     gain = play_match(context.arena, final, half_way, openings, SETTLING_GAMES // config.slowdown)
     return Tuned(tuner.weights(), gain.elo_low <= SETTLED_ELO, curve)
 
@@ -181,7 +181,7 @@ def _learning_curve(context: Context, config: TuneConfig, tuner: WeightTuner) ->
     """Every point plays the same openings, so the curve moves only when the weights do."""
     limit, games = Limit(config.depth), max(config.games // CURVE_SHARE, 2)
     baseline = context.engine.built_in("baseline").with_default(limit)
-    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "curve"))
+    openings = match_openings(context.engine, Pool.EVIDENCE, derive_seed(config.seed, "curve"))
     steps = {tuner.generations * point // (CURVE_POINTS - 1) for point in range(CURVE_POINTS)}
     players = {step: Player("tuned", tuner.weights(step), limit=limit) for step in sorted(steps)}
     return {

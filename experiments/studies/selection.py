@@ -14,7 +14,7 @@ from evolve.fit.regression import EXPLORATION, least_missed_first
 from evolve.fit.samples import Samples, self_play_samples
 from evolve.play.league import Estimate, League, play_league
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, RandomOpenings, match_openings
 from evolve.seeds import derive_seed, stream
 from evolve.stats.elo import ERROR_RATE, Rating
 from evolve.stats.sprt import Sprt
@@ -208,7 +208,7 @@ class Selection:
         """As long as a match."""
         seed = derive_seed(self.config.seed, purpose, self.games, *features)
         games_each = max(2 * self.games // sum(map(len, groups)), 2)
-        openings = RandomOpenings(self.context.engine, pool, seed)
+        openings = match_openings(self.context.engine, pool, seed)
         arena = self.context.arena
         play = partial(play_league, arena, groups, openings, games_each, lambda games: None)
         return self.run.remember(self._step(purpose, seed), League, play)
@@ -219,7 +219,7 @@ class Selection:
         context, games = self.context, self.games
         seed = derive_seed(self.config.seed, purpose, games, *features)
         player = self.tuner.player(self.tune(features).weights)
-        openings = RandomOpenings(context.engine, pool, seed)
+        openings = match_openings(context.engine, pool, seed)
         play = partial(play_match, context.arena, player, opponent, openings, games, sprt=sprt)
         return self.run.remember(self._step(purpose, seed), MatchResult, play)
 

@@ -13,7 +13,7 @@ from itertools import accumulate, product
 import numpy as np
 
 from evolve.play.league import Estimate, League, Meeting, play_meeting
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Openings, Pool, match_openings
 from evolve.seeds import derive_seed
 from experiments.runs.run import Context, Run
 from search.engine import IntArray
@@ -51,7 +51,7 @@ class Gauntlet:
 
     def __init__(self, context: Context, run: Run, whole: Sequence[Player], seed: int) -> None:
         self.context, self._run, self._whole, self._seed = context, run, whole, seed
-        self._openings: dict[str, RandomOpenings] = {}
+        self._openings: dict[str, Openings] = {}
         self._dealt: dict[str, int] = {}
         # By rival, a pentanomial for each of its tunes against each of the whole one's.
         self._results: dict[str, IntArray] = {}
@@ -60,7 +60,7 @@ class Gauntlet:
         """Add about so many games. `tunes` begins with those that have played before."""
         seed = derive_seed(self._seed, name)
         if name not in self._openings:
-            self._openings[name] = RandomOpenings(self.context.engine, Pool.EVIDENCE, seed)
+            self._openings[name] = match_openings(self.context.engine, Pool.EVIDENCE, seed)
             self._dealt[name], self._results[name] = 0, np.zeros((0, len(self._whole), 5), np.int64)
         pairs, dealt = math.ceil(games / 2 / len(tunes) / len(self._whole)), self._dealt[name]
         step = f"gauntlet-{seed:08x}-{dealt}-{pairs}"

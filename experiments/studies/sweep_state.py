@@ -5,7 +5,7 @@ from functools import cached_property
 
 from evolve.fit.quick_fit import Recipe
 from evolve.play.league import League, league_games, play_league
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Openings, Pool, match_openings
 from evolve.seeds import derive_seed
 from experiments.runs.run import Context, Run
 from experiments.studies.sweep_plan import Pace, SearchPlan
@@ -44,8 +44,8 @@ class Search:
     def player(self, weights: Weights) -> Player:
         return Player("trial", weights, limit=self.plan.limit)
 
-    def openings(self, pool: Pool, purpose: str) -> RandomOpenings:
-        return RandomOpenings(self.context.engine, pool, derive_seed(self.seed, purpose))
+    def openings(self, pool: Pool, purpose: str) -> Openings:
+        return match_openings(self.context.engine, pool, derive_seed(self.seed, purpose))
 
     def league(self, task: str, players: list[Player], pool: Pool, games_each: int) -> League:
         groups, openings = [[player] for player in players], self.openings(pool, task)

@@ -13,7 +13,7 @@ from optuna.trial import FrozenTrial, TrialState
 
 from evolve.fit.quick_fit import Recipe
 from evolve.play.arena import Arena, Pairing
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.seeds import derive_seed, stream
 from evolve.stats.effects import Observation, balanced_design
 from evolve.tune.journal import CHECKPOINT, Journal
@@ -44,7 +44,7 @@ class Trials:
     ) -> None:
         self._arena, self._space, self._fit, self._opponent = arena, space, fit, opponent
         self._run, self._seed, pairs = run, seed, max(games // (2 * RUNGS[-1]), 1)
-        openings = RandomOpenings(arena.engine, Pool.TUNING, derive_seed(seed, "trials"))
+        openings = match_openings(arena.engine, Pool.TUNING, derive_seed(seed, "trials"))
         ends = [rung * pairs for rung in RUNGS]
         self._openings = dict(zip(RUNGS, map(openings.reusing, [0, *ends], ends), strict=False))
         scattered = balanced_design(space.levels, SCATTERED_TRIALS, stream(seed, "first trials"))

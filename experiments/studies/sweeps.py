@@ -9,10 +9,11 @@ from typing import Any
 from evolve.play.arena import Pairing
 from evolve.play.league import Estimate
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, RandomOpenings, match_openings
 from evolve.seeds import derive_seed, stream
 from evolve.stats.effects import Levels, Observation, balanced_design, tunes_needed
 from evolve.tune.config import FIT_DEPTH, FIT_GAMES
+from experiments.runs.edition import own_edition
 from experiments.runs.run import Context, Run, open_job
 from experiments.studies.feature_sets import SETTLING_GAMES, Tuned, log_set, tune_and_check
 from experiments.studies.findings import FINDINGS
@@ -51,9 +52,11 @@ def sweep(
     game, *other_games = {cell.engine.game.name for cell in cells}
     settings = grid.model_dump(exclude={"format_version", "name", "budget"})
     experiment = MIXED_GAMES if other_games else game
-    with open_job(
-        context.workspace, experiment, plugins, "sweep", name, settings, grid.budget
-    ) as run:
+    job = (experiment, plugins, "sweep", name, settings, grid.budget)
+    with (
+        open_job(context.workspace, *job, context.engine.edition.openings) as run,
+        own_edition(context.engine, context.workspace, run.record),
+    ):
         # Cells with one seed would share the luck of their regression and of their openings.
         is_new = run.remember("own-seeds", bool, lambda: not _has_begun(run))
         cells = [_reseeded(cell, cell.name) for cell in cells] if is_new else cells
@@ -206,9 +209,10 @@ def _run_cell(
 
 
 def _tune_and_rate(context: Context, cell: Cell, confirm_games: int) -> Outcome:
+    cell.engine.edition = context.engine.edition
     context = replace(context, arena=context.arena.with_engine(cell.engine))
     tuned, limit = tune_and_check(context, cell.config), Limit(_rating_depth(cell))
     player = Player(cell.name, tuned.weights, limit=limit)
     baseline = context.engine.built_in("baseline").with_default(limit)
-    openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(cell.config.seed, "sweep"))
+    openings = match_openings(context.engine, Pool.EVIDENCE, derive_seed(cell.config.seed, "sweep"))
     return Outcome(tuned, play_match(context.arena, player, baseline, openings, confirm_games))

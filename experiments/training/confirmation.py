@@ -10,7 +10,7 @@ from evolve.fit.search_errors import measure_errors
 from evolve.play.arena import Arena
 from evolve.play.league import Estimate
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.profile import Profile, profile_evaluator
 from evolve.seeds import derive_seed
 from experiments.runs.provenance import code_version
@@ -130,7 +130,7 @@ def confirm(
         {"start": start} if start else {}
     )
     # Someone who extends a run has seen its last confirmation, so the next is on other openings.
-    openings = RandomOpenings(
+    openings = match_openings(
         context.engine, Pool.EVIDENCE, derive_seed(seed, "confirmation", games)
     )
 

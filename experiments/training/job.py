@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.seeds import derive_seed
 from evolve.tune.journal import Journal
 from evolve.tune.methods import SamplerSpec, sampler_name
@@ -129,7 +129,7 @@ class TuningJob(ABC, Generic[Result]):
     def play(
         self, step: str, player: Player, opponent: Player, pool: Pool, games: int
     ) -> MatchResult:
-        openings = RandomOpenings(self.context.engine, pool, self.seed_of(step))
+        openings = match_openings(self.context.engine, pool, self.seed_of(step))
         progress = self.context.progress
         return play_match(self.arena, player, opponent, openings, games, progress=progress)
 

@@ -1,7 +1,7 @@
 """The learning curve: strength and weights after each generation or round."""
 
 from evolve.play.match import play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.seeds import derive_seed
 from experiments.runs.run import Context, Run
 from experiments.training.confirmation import elo_metrics
@@ -17,7 +17,7 @@ class Curve:
     def __init__(self, context: Context, run: Run, depth: int, seed: int) -> None:
         self._context, self._run, self._limit = context, run, Limit(depth)
         self._baseline = context.engine.built_in("baseline").with_default(self._limit)
-        self._openings = RandomOpenings(context.engine, Pool.EVIDENCE, derive_seed(seed, "curve"))
+        self._openings = match_openings(context.engine, Pool.EVIDENCE, derive_seed(seed, "curve"))
         self._games = context.engine.scaled(GAMES_PER_POINT)
         self._openings.between(0, self._games // 2)
         self._logged = run.tracked.history("curve/elo")

@@ -5,7 +5,7 @@ import re
 from evolve.play.arena import Arena
 from evolve.play.league import Estimate
 from evolve.play.match import MatchResult, play_match
-from evolve.play.openings import Pool, RandomOpenings
+from evolve.play.openings import Pool, match_openings
 from evolve.seeds import derive_seed
 from evolve.stats.elo import Rating
 from evolve.stats.faults import NO_VERDICT
@@ -41,7 +41,7 @@ def weakness_of(weights: Weights, arena: Arena) -> list[str]:
     limit = Limit(engine.usual_depth)
     players = Player("it", weights, limit=limit), engine.built_in("baseline").with_default(limit)
     for games in map(engine.scaled, (SCREENING_GAMES, DECIDING_GAMES)):
-        openings = RandomOpenings(engine, Pool.EVIDENCE, derive_seed(0, "weakness", games))
+        openings = match_openings(engine, Pool.EVIDENCE, derive_seed(0, "weakness", games))
         match = play_match(arena, *players, openings, games)
         if match.score >= PLAINLY_AHEAD or match.identical or match.verdict == "weaker":
             break

@@ -9,7 +9,7 @@ from pathlib import Path
 from evolve.play.arena import Arena, Played
 from evolve.play.match import MatchResult, play_match
 from evolve.play.opening_book import read_openings
-from evolve.play.openings import Openings, Pool, RandomOpenings
+from evolve.play.openings import Openings, Pool, match_openings
 from evolve.play.referee.arena import RefereedArena
 from evolve.play.referee.game_pool import games_at_once
 from evolve.play.transcripts import MOST_SAVED_GAMES, Transcriber
@@ -21,7 +21,7 @@ from experiments.matches.job import MatchRun, book_setting, kept_match, note_sav
 from experiments.runs.run import Context
 from experiments.runs.workspace import Workspace
 from plytune.api.common.arguments import read_numbers
-from plytune.api.common.context import open_context
+from plytune.api.common.context import book_file, open_context
 from plytune.api.common.players import resolver_for
 from plytune.api.common.refereeing import refereed_by, refereeing_settings
 from plytune.api.common.signatures import takes
@@ -127,17 +127,17 @@ def _settings(options: MatchOptions, test: Sprt | None) -> dict[str, object]:
         **{name: getattr(options, name) or None for name in PLAIN_SETTINGS},
         **refereeing_settings(options),
         "sprt": test and f"{test.elo0:g},{test.elo1:g}",
-        "openings": options.openings and book_setting(Path(options.openings)),
+        "openings": book_setting(file) if (file := book_file(options)) else None,
         "seed": options.seed,
     }
 
 
 def _book_for(engine: Engine, options: MatchOptions, games: int, notes: list[str]) -> Openings:
-    if options.openings is not None:
-        return read_openings(engine, Path(options.openings), notes, most=(games + 1) // 2)
+    if file := book_file(options):
+        return read_openings(engine, file, notes, most=(games + 1) // 2)
     if options.epsilon:
         return Openings(engine.pack([engine.game.start()]))
-    return RandomOpenings(engine, Pool.EVIDENCE, options.seed)
+    return match_openings(engine, Pool.EVIDENCE, options.seed)
 
 
 def _arena_for(

@@ -16,7 +16,7 @@ from evolve.play.opening_book import read_openings
 from evolve.players.external import Conditions
 from evolve.players.resolver import read_clock
 from experiments.matches.job import book_setting
-from plytune.api.common.context import open_context
+from plytune.api.common.context import book_file, open_context
 from plytune.api.common.players import resolver_for
 from plytune.api.common.refereeing import refereed_by, refereeing_settings
 from plytune.api.common.signatures import takes
@@ -66,8 +66,7 @@ def tournament(options: TournamentOptions) -> TournamentResult:
             raise InputError("--heuristics-only is for othello, whose files have a `heuristic`.")
         known = earlier_names(context.workspace, options.name)
         field = resolve_field(specs, resolver, context.engine, known)
-        if options.openings is not None:
-            path = Path(options.openings)
+        if path := book_file(options):
             book = read_openings(context.engine, path, resolver.notes, most=options.rounds)
             recorded = {**arrangements.recorded, "openings": book_setting(path)}
             arrangements = replace(arrangements, book=book, recorded=recorded)

@@ -9,6 +9,7 @@ from plytune.options.shared import (
     MATCH_GAMES,
     Adjudicated,
     Exact,
+    FromBook,
     GamesOptions,
     Named,
     OnCluster,
@@ -36,7 +37,7 @@ SIDE_HELP = "Your side: its colour, first (the default), second, both or none."
 
 
 class MatchOptions(
-    Named, Refereed, Adjudicated, WithSearch, GamesOptions, OnCluster, kw_only=False
+    FromBook, Named, Refereed, Adjudicated, WithSearch, GamesOptions, OnCluster, kw_only=False
 ):
     """Rate A against B, over colour-swapped pairs of games."""
 
@@ -50,7 +51,6 @@ class MatchOptions(
     sprt: Annotated[
         str | Sequence[float] | None, Flag("Stop once one of two Elo bounds is accepted.", "E0,E1")
     ] = None
-    openings: PathLike | None = None
     epsilon: float = 0.0
     memory: int | None = None
     save: Annotated[PathLike | None, Flag(SAVE_HELP, "FILE")] = None

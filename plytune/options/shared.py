@@ -74,11 +74,22 @@ class Named(Options):
     name: Annotated[str | None, "The run's name. The same name goes on with that run."] = None
 
 
+class Dealt(Options):
+    # A flag of its own, so that a suggested command is never given a match's file.
+    openings: Annotated[
+        str | None, Flag("level (the default), or random for lopsided ones too.", "KIND")
+    ] = None
+
+
+class FromBook(Options):
+    openings: PathLike | None = None
+
+
 class GamesOptions(Seeded, WithPlayers, Playing):
     """Those of a job that plays many games."""
 
 
-class RunOptions(Named, GamesOptions, OnCluster):
+class RunOptions(Dealt, Named, GamesOptions, OnCluster):
     """Those of one that also keeps a record, and may use a cluster."""
 
 

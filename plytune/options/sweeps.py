@@ -3,10 +3,10 @@
 from dataclasses import KW_ONLY
 from typing import Annotated
 
-from plytune.options.shared import Named, OnCluster, PathLike, WithPlugins
+from plytune.options.shared import Dealt, Named, OnCluster, PathLike, WithPlugins
 
 
-class SweepOptions(Named, WithPlugins, OnCluster, kw_only=False):
+class SweepOptions(Dealt, Named, WithPlugins, OnCluster, kw_only=False):
     """Try a grid of settings, or search them, and say which mattered."""
 
     file: Annotated[PathLike, "A TOML file. With trials = N in it, it is a search."]

@@ -9,6 +9,7 @@ from experiments.options import Flag
 from plytune.options.playing import SAVE_HELP
 from plytune.options.shared import (
     Exact,
+    FromBook,
     GamesOptions,
     Named,
     Names,
@@ -24,7 +25,7 @@ from plytune.options.shared import (
 PLAYERS_HELP = "Course files, folders or zips of them, weights files, runs, built-ins or engines."
 
 
-class TournamentOptions(Refereed, Exact, Named, GamesOptions, kw_only=False):
+class TournamentOptions(FromBook, Refereed, Exact, Named, GamesOptions, kw_only=False):
     """Referee a round robin, in which every two players meet with both colours."""
 
     players: Annotated[Players, Flag(PLAYERS_HELP, repeats=True)]
@@ -35,7 +36,6 @@ class TournamentOptions(Refereed, Exact, Named, GamesOptions, kw_only=False):
     rounds: Annotated[
         int, "Each has an opening: the start and then seeded ones, or --openings'."
     ] = 1
-    openings: PathLike | None = None
     gauntlet: Annotated[bool, "Only the first player meets each of the others."] = False
     heuristics_only: Annotated[bool, "Play Othello files' heuristics under one search."] = False
     save: Annotated[PathLike | None, Flag(SAVE_HELP, "FILE")] = None

@@ -5,8 +5,9 @@ from functools import partial
 from evolve.stats.faults import NO_VERDICT, WHY_NO_VERDICT
 from evolve.stats.sprt import SPRT_BOUND
 from experiments.matches.job import RATING, RESULT_FILE, book_name
+from features.edition import LEVEL
 from reports import plots
-from reports.commands import command
+from reports.commands import command, openings_option
 from reports.document import Commands, Figure, Paragraph, Section, Table
 from reports.logged import Logged, Row
 from reports.prose.wording import (
@@ -56,7 +57,8 @@ def reproduction(run: Logged) -> list[Paragraph | Commands]:
     options = {name: run.params.get(name) for name in OPTIONS}
     switches = [f"--{name}" for name in SWITCHES if name in run.params]
     players = run.params["player"], run.params["opponent"]
-    sizes = {"openings": book_name(run.params), "games": run.budget, "name": run.name}
+    dealt = None if "epsilon" in run.params else openings_option(run)
+    sizes = {"openings": book_name(run.params) or dealt, "games": run.budget, "name": run.name}
     return [
         Paragraph("Where a clock decides a move, a repeat may differ."),
         Commands([command(run, "match", *players, *switches, **options, **sizes)]),
@@ -71,6 +73,8 @@ def _rules(run: Logged) -> Section:
         openings = f"The openings came from the file {quoted(book)}, in its order."
     elif "epsilon" in params:
         openings = "Every game began at the starting position."
+    elif run.kind_of_openings == LEVEL:
+        openings = "The openings were random ones that a quick search found level, no two alike."
     else:
         openings = "The openings were random, and no two were alike."
     return Section(

@@ -7,7 +7,9 @@ from functools import partial
 
 from evolve.tune.config import FIT_GAMES
 from evolve.tune.tuner import games_played, generations_in
+from experiments.runs.tracking import OPENINGS_TAG
 from experiments.studies.feature_sets import FEWEST_GENERATIONS
+from features.edition import LEVEL, RANDOM
 from features.weights import parse_weights
 from games import load_game
 from games.game import Game
@@ -91,11 +93,14 @@ def _on_grid(run: Logged) -> list[Section | None]:
 
 def reproduction(run: Logged) -> list[Paragraph | Commands]:
     minutes = ["--minutes", run.params["minutes"]] if "minutes" in run.params else []
+    dealt = [] if run.tags.get(OPENINGS_TAG) == LEVEL else ["--openings", RANDOM]
     return [
         Paragraph(f"Save this as {SWEEP_FILE}:"),
         Commands(run.table.get("file") or _grid_file(run)),
         Paragraph("Then, in an empty workspace:"),
-        Commands([spell(["sweep", SWEEP_FILE, *minutes, "--name", run.name], plugin_files(run))]),
+        Commands(
+            [spell(["sweep", SWEEP_FILE, *minutes, *dealt, "--name", run.name], plugin_files(run))]
+        ),
     ]
 
 

@@ -20,7 +20,7 @@ PLANE = [Number("x", 0, 1), Number("y", 0, 1)]
 @pytest.fixture(autouse=True)
 def no_openings(monkeypatch):
     openings = SimpleNamespace(reusing=lambda start, stop: None)
-    monkeypatch.setattr("evolve.tune.tuner.RandomOpenings", lambda *arguments: openings)
+    monkeypatch.setattr("evolve.tune.tuner.match_openings", lambda *arguments: openings)
 
 
 def bowl(point):

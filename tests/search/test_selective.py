@@ -10,7 +10,6 @@ from support import DATA, invoke, random_positions
 import plytune
 from evolve.play.arena import Arena, Pairing
 from evolve.play.openings import Pool, RandomOpenings
-from experiments.runs.workspace import Workspace
 from features.search_options import SearchOptions
 from features.weights import Weights, parse_weights
 from games import load_game, rules
@@ -64,7 +63,7 @@ def test_a_depth_or_exact_leaves_the_options_unused(othello):
     ("line", "expected"), json.loads((DATA / "exact_matches.json").read_text()).items()
 )
 def test_exact_matches_under_a_node_limit_are_those_of_the_earlier_release(line, expected):
-    found = json.loads(invoke([*line.split(), "--exact", "--json"]))
+    found = json.loads(invoke([*line.split(), "--exact", "--openings", "random", "--json"]))
     assert [found["pentanomial"], found["nodes"]] == expected
 
 
@@ -253,16 +252,6 @@ def test_tuning_the_search_keeps_the_weights_and_resumes(workspace, small_budget
     }.items() <= tuned.search.numbers.items()
     assert extended.trials["probcut"].nunique() > 2
     assert 10 < tuned.search.errors[0] < 100  # a corner is 100, and most squares 1 to 10
-
-
-def test_a_run_goes_on_with_the_champion_that_it_began_with(workspace, small_budgets):
-    job = {"features": "patterns", "depth": 1, "games": 1000, "confirm_games": 2, "name": "old"}
-    first = plytune.tune("othello", start="champion-2", **job)
-    record = Workspace().record("old")
-    assert record.champion == 3
-    as_first_written = {"champion": None, "format_version": 1}
-    Workspace().save(record.model_copy(update=as_first_written))
-    assert plytune.tune("othello", start="champion", **job).validation == first.validation
 
 
 def test_fit_goes_on_from_a_start(workspace, small_budgets):

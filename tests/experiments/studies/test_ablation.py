@@ -40,7 +40,7 @@ def simulate(worths, luck, games, random):
 
 @pytest.fixture
 def endless_openings(monkeypatch):
-    monkeypatch.setattr(sequential, "RandomOpenings", lambda *_: Openings(np.zeros(10**5)))
+    monkeypatch.setattr(sequential, "match_openings", lambda *_: Openings(np.zeros(10**5)))
 
 
 def test_games_go_to_the_undecided_rows(endless_openings):
