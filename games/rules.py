@@ -81,6 +81,21 @@ def is_drawn(position: Position, history: IntBuffer, ply: int) -> bool:
     return False
 
 
+def has_recurred(position: Position, history: IntBuffer, ply: int) -> bool:
+    """Whether the position that `is_drawn` has just seen has occurred before."""
+    return False
+
+
+def without_counters(position: Position) -> Position:
+    """The position with any counter for a draw rule at 0, unless that rule may soon act."""
+    return position
+
+
+def is_tactical(position: Position) -> bool:
+    """Whether forced exchanges are so common that a static score says little of a move."""
+    return False
+
+
 def is_unsettled(position: Position) -> bool:
     """Whether the search must go on past its depth before it may evaluate."""
     return False
@@ -102,7 +117,7 @@ def urgency(position: Position, move: Move) -> int:
 
 
 def outlook(position: Position) -> int:
-    """A quick guess at how well the side to move stands, by which the solver orders moves."""
+    """A quick guess at how well the side to move stands, which helps to order moves."""
     return 0
 
 
@@ -175,6 +190,9 @@ SLOTS = (
     count_moves,
     final_margin,
     is_drawn,
+    has_recurred,
+    without_counters,
+    is_tactical,
     is_unsettled,
     history_matters,
     is_plainly_legal,

@@ -21,7 +21,7 @@ from search.player import Limit, Player
 PAIRS, POSITIONS = 200, 6000
 EXPLORATION = 0.02
 SHALLOW, DEEP = 2, 6  # both even, and the depth after the shallow one shows the tempo
-FEWEST_POSITIONS = 30  # in a phase, or it takes the figures of the whole game
+FEWEST_POSITIONS = 30  # in a phase, or it borrows from the phases on either side
 
 
 def measure_errors(arena: Arena, weights: Weights, seed: int) -> SearchOptions:
@@ -43,8 +43,9 @@ def measure_errors(arena: Arena, weights: Weights, seed: int) -> SearchOptions:
     phases = np.array(evaluator.phase_at)[engine.measure(rows)[1]]
     errors, tempo = [], []
     for phase in range(len(weights.starts)):
-        chosen = is_close & (phases == phase)
-        chosen = chosen if chosen.sum() >= FEWEST_POSITIONS else is_close
+        distances = np.abs(phases - phase)
+        reach = np.sort(distances[is_close])[:FEWEST_POSITIONS].max(initial=0)
+        chosen = is_close & (distances <= reach)
         errors.append(_rounded(max(_spread((deep - shallow)[chosen]), evaluator.unit)))
         # With the move's worth left out, an odd depth is too high by it and an even one too low.
         tempo.append(_rounded(np.median((odd - shallow)[chosen]) / 2 if chosen.any() else 0))

@@ -152,11 +152,25 @@ def is_drawn(position: Position, history: IntBuffer, ply: int) -> bool:
     mark = 1 << key_digest(key)
     once, twice = (history[before + 1], history[before + 2]) if position.idle_plies > 1 else (0, 0)
     history[now], history[now + 1], history[now + 2] = key, once | mark, twice | once & mark
-    repetitions = 1
-    if twice & mark:
-        for plies_ago in range(SHORTEST_CYCLE, position.idle_plies + 1, 2):
-            repetitions += history[record_of(ply - plies_ago)] == key
-    return repetitions >= 3 or position.idle_plies >= MAX_IDLE_PLIES
+    is_third = twice & mark != 0 and earlier_visits(position, history, ply) >= 2
+    return is_third or position.idle_plies >= MAX_IDLE_PLIES
+
+
+def earlier_visits(position: Position, history: IntBuffer, ply: int) -> int:
+    visits = 0
+    for plies_ago in range(SHORTEST_CYCLE, position.idle_plies + 1, 2):
+        visits += history[record_of(ply - plies_ago)] == history[record_of(ply)]
+    return visits
+
+
+def has_recurred(position: Position, history: IntBuffer, ply: int) -> bool:
+    key, marked_twice = history[record_of(ply)], history[record_of(ply) + 2]
+    return has(marked_twice, key_digest(key)) and earlier_visits(position, history, ply) > 0
+
+
+def without_counters(position: Position) -> Position:
+    idle_plies = position.idle_plies if 2 * position.idle_plies > MAX_IDLE_PLIES else 0
+    return Position(position.own, position.enemy, position.side, position.kings, idle_plies)
 
 
 def history_matters(position: Position, recent: int, depth: int) -> bool:

@@ -65,5 +65,9 @@ def generate_moves(position: Position, moves: IntBuffer) -> int:
     return total
 
 
+def is_tactical(position: Position) -> bool:
+    return True
+
+
 def is_unsettled(position: Position) -> bool:
     return union(jumpers(position)) != 0

@@ -5,10 +5,12 @@ from games.rules import (
     Position,
     generate_moves,
     generate_sensible_moves,
+    has_recurred,
     history_matters,
     is_drawn,
     is_over,
     is_plainly_legal,
+    is_tactical,
     is_unsettled,
     play,
 )
@@ -17,19 +19,26 @@ from search.kernels.ordering import (
     TOP_PRIORITY,
     as_priority,
     note_best,
+    note_tried,
     pop_best,
     queued,
     reputation,
+    share_credit,
 )
 from search.kernels.parallel import SHARED_DEPTH, is_shared, pop_unclaimed, set_claim
 from search.kernels.scores import INFINITY, KNOWN_WIN, evaluate, final_score
 from search.kernels.selective import (
     NO_CUTOFF,
+    cut_short,
     extension,
+    filing_key,
+    is_unguided,
     keep,
     may_probcut,
+    may_reduce,
     probcut_depth,
     probcut_margin,
+    promise,
     reduction,
     reused_score,
     static_score,
@@ -43,7 +52,7 @@ NOT_LISTED = -1
 DRAWN_ENDING_DIVISOR = 16  # some of the evaluation is kept, in case the opponent goes wrong
 
 # The least depth left at which each of these pays. docs/benchmarks.md has the figures.
-TABLE_DEPTH = 2
+TABLE_DEPTH, SELECTIVE_TABLE_DEPTH = 2, 1
 NULL_WINDOW_DEPTH = 3
 EVALUATED_ORDER_DEPTH = 5
 
@@ -63,10 +72,12 @@ def queue_moves(
         total = generate_sensible_moves(position, moves)
     else:
         total = generate_moves(position, moves)
-    length = 0
+    length, is_deep = 0, depth >= EVALUATED_ORDER_DEPTH and total > 1
     for index in range(total):
         move = moves[index]
-        if depth >= EVALUATED_ORDER_DEPTH:
+        if SELECTIVE and player.is_selective:
+            priority = promise(thread, player, position, ply, move, is_deep)
+        elif is_deep:
             priority = as_priority(-evaluate(player, play(position, move)))
         else:
             priority = reputation(thread, position, move)
@@ -82,18 +93,22 @@ def leaf_score(
     thread.nodes += 1
     if is_over(position):
         return final_score(position, ply)
-    if is_drawn(position, thread.history, thread.game_ply + ply):
+    game_ply = thread.game_ply + ply
+    if is_drawn(position, thread.history, game_ply):
         if SELECTIVE and player.is_selective:  # by another path, the same position may not be
             thread.hit_horizon = True
         return 0
     if SELECTIVE and player.tablebase and is_covered(thread, position):
         thread.hit_horizon = True
         score = ending_score(thread, position, ply)
-        return score or static_score(player, position) // DRAWN_ENDING_DIVISOR
+        return score or static_score(thread, player, position) // DRAWN_ENDING_DIVISOR
+    if SELECTIVE and player.is_selective and has_recurred(position, thread.history, game_ply):
+        thread.hit_horizon = True
+        return 0  # if it was best to come back once, it will be so again
     if depth <= 0 and not is_unsettled(position):
         thread.hit_horizon = True
         if SELECTIVE and player.is_selective:
-            return static_score(player, position)
+            return static_score(thread, player, position)
         return evaluate(player, position)
     return NOT_A_LEAF
 
@@ -120,11 +135,22 @@ def alpha_beta(
     if must_stop(thread):
         return 0
 
-    # Step 1. Ask the table for the score, or failing that for a move to try first.
+    # Step 1. ProbCut: near the leaves, a static score that misses the window by far is enough.
+    margin = 0
+    if SELECTIVE and may_probcut(player, position, alpha, beta):
+        score = static_score(thread, player, position)
+        margin = probcut_margin(player, position, depth, beta, score)
+        if margin and probcut_depth(depth) == 0:
+            thread.nodes += 1
+            return cut_short(thread, score, beta, margin)
+
+    # Step 2. Ask the table for the score, or failing that for a move to try first.
     key, guess = 0, NO_MOVE
     uses_table = depth >= TABLE_DEPTH and player.prunes
+    if SELECTIVE and player.is_selective:
+        uses_table = depth >= SELECTIVE_TABLE_DEPTH and player.prunes
     if uses_table:
-        key = key_of(position)
+        key = filing_key(position) if SELECTIVE and player.is_selective else key_of(position)
         known = recall(thread, key)
         if known.bound:
             if SELECTIVE and player.is_selective:
@@ -138,20 +164,17 @@ def alpha_beta(
                     return known.score
             guess = known.move
 
-    # Step 2. ProbCut: if a shallow search misses the window by far, a deep one would miss it too.
-    if SELECTIVE and may_probcut(player, position, alpha, beta):
-        score = static_score(player, position)
-        is_high, margin = score >= beta, probcut_margin(player, position, depth, beta)
-        bound = beta + margin if is_high else beta - margin
+    # Step 3. Further up, ProbCut takes the word of a shallow search.
+    if SELECTIVE and margin:
         thread.nodes += 1
-        shallow = probcut_depth(depth)
-        if shallow:
-            score = alpha_beta(thread, player, position, shallow, ply, bound - 1, bound)
-        if (score >= bound) == is_high:
-            thread.hit_horizon = True
-            return beta if is_high else alpha
+        bound = beta + margin
+        score = alpha_beta(thread, player, position, probcut_depth(depth), ply, bound - 1, bound)
+        if (score >= bound) == (margin > 0):
+            return cut_short(thread, score, beta, margin)
+    if SELECTIVE and is_unguided(player, position, depth, guess):
+        depth -= 1  # the next iteration will have this one's best move
 
-    # Step 3. The table's move, or the last to succeed at this ply, may spare us listing the others.
+    # Step 4. The table's move, or the last to succeed at this ply, may spare us listing the others.
     tried = thread.killers[ply] if guess == NO_MOVE else guess
     if not is_plainly_legal(position, tried):
         tried = NO_MOVE
@@ -161,7 +184,7 @@ def alpha_beta(
     best, best_move, number, remaining = -INFINITY, guess, 0, depth - 1
     move, untried, shares_moves = tried, NOT_LISTED, is_shared(player, depth, SHARED_DEPTH)
     while True:
-        # Step 4. Otherwise take the likeliest move that is free. A forced one may be extended.
+        # Step 5. Otherwise take the likeliest move that is free. A forced one may be extended.
         if move == NO_MOVE:
             if untried == NOT_LISTED:
                 untried = queue_moves(thread, player, position, depth, ply, guess, tried)
@@ -175,25 +198,28 @@ def alpha_beta(
                 move = thread.moves[ply, pop_best(thread.queues[ply], untried)]
             untried -= 1
 
-        # Step 5. Score it. Most children are leaves, which are scored without a call.
+        # Step 6. Score it. Most children are leaves, which are scored without a call.
         child, number = play(position, move), number + 1
-        if SELECTIVE and remaining >= TABLE_DEPTH:
-            expect(thread, key_of(child))
+        if SELECTIVE:
+            note_tried(thread, ply, number, move)
+            if remaining >= SELECTIVE_TABLE_DEPTH:
+                expect(thread, filing_key(child))
         score = -leaf_score(thread, player, child, remaining, ply + 1)
         floor = max(alpha, best)
         if shares_moves:
             set_claim(thread, child, True)
 
-        # Step 6. Late-move reduction: most late moves fail, and a shallower search can show it.
-        if SELECTIVE and score == -NOT_A_LEAF and player.reductions and floor > -KNOWN_WIN:
-            cut = reduction(player, position, depth, number)
-            if cut:
+        # Step 7. Late-move reduction: most late moves fail, and a shallower search can show it.
+        is_open = score == -NOT_A_LEAF and floor > -KNOWN_WIN
+        if SELECTIVE and is_open and may_reduce(player, position, depth, number):
+            cut = reduction(thread, player, child, depth, number, floor)
+            if cut > 0:
                 score = -alpha_beta(
                     thread, player, child, remaining - cut, ply + 1, -floor - 1, -floor
                 )
                 score = score if score <= floor else -NOT_A_LEAF
 
-        # Step 7. Search it in full: with a null window first, unless it is the first move.
+        # Step 8. Search it in full: with a null window first, unless it is the first move.
         if score == -NOT_A_LEAF:
             ceiling = floor + 1 if scouts(player, depth, best) else beta
             score = -alpha_beta(thread, player, child, remaining, ply + 1, -ceiling, -floor)
@@ -203,16 +229,18 @@ def alpha_beta(
         if shares_moves:
             set_claim(thread, child, False)
 
-        # Step 8. Keep the best, and stop once it refutes the opponent's last move.
+        # Step 9. Keep the best, and stop once it refutes the opponent's last move.
         if score > best:
             best, best_move = score, move
             if best >= beta and player.prunes:
                 break
         move = NO_MOVE
 
-    # Step 9. Remember what was found.
+    # Step 10. Remember what was found.
     if best > alpha:
         note_best(thread, position, ply, best_move)
+        if SELECTIVE and player.is_selective and not is_tactical(position):
+            share_credit(thread, position, depth, ply, best_move)
     if SELECTIVE and uses_table and player.is_selective:
         keep(thread, key, depth, ply, best, alpha, beta, best_move if best > alpha else guess)
     elif uses_table:

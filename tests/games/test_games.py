@@ -149,7 +149,7 @@ def test_english_draughts_agrees_with_openspiel():
 @pytest.mark.parametrize("name", ["checkers", "checkers-classroom"])
 def test_checkers_draws_agree_with_counting_positions(name):
     game, chooser, reasons = load_game(name), random.Random(4), set()
-    is_drawn = game.rule(rules.is_drawn)
+    is_drawn, has_recurred = game.rule(rules.is_drawn), game.rule(rules.has_recurred)
     for fen in ["B:WK32:BK1", "B:WK32,K29:BK1,K4", "B:WK32,21:BK4,12"] * 100:
         position, history = game.parse_position(fen), [0] * rules.HISTORY_SIZE
         line, idle = [], 0
@@ -157,6 +157,7 @@ def test_checkers_draws_agree_with_counting_positions(name):
             line.append(game.format_position(position))
             reason = "repetition" if line.count(line[-1]) == 3 else "idle" if idle == 80 else None
             assert is_drawn(position, history, len(line) - 1) == bool(reason)
+            assert has_recurred(position, history, len(line) - 1) == (line[-1] in line[:-1])
             if reason:
                 reasons.add(reason)
                 break

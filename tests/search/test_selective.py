@@ -8,6 +8,7 @@ import pytest
 from support import DATA, invoke, random_positions
 
 import plytune
+from evolve.fit.search_errors import measure_errors
 from evolve.play.arena import Arena, Pairing
 from evolve.play.openings import Pool, RandomOpenings
 from features.search_options import SearchOptions
@@ -16,7 +17,7 @@ from games import load_game, rules
 from search.analysis import forced_end
 from search.compile.primitives import load_position
 from search.engine import Engine
-from search.kernels.ordering import queued
+from search.kernels.ordering import forget_game, queued
 from search.kernels.parallel import SHARED_MOVES, pop_unclaimed, set_claim
 from search.player import Limit, Player
 from search.solve.solver import Solver
@@ -87,6 +88,15 @@ def test_options_that_prune_nothing_keep_the_minimax_score(othello):
         exact = othello.search(position, replace(player, limit=Limit(found.depth)))
         assert found.depth >= 4
         assert found.score == exact.score
+
+
+def test_a_thread_keeps_no_evaluation_for_the_next_games_player(othello):
+    first = with_options(othello, Limit(nodes=500))
+    second = replace(first, weights=first.weights.only("mobility").with_search(SearchOptions()))
+    [position], threads = endgames(othello, 25, 50, 1), othello.threads_for(first)
+    othello.search(position, first, threads=threads)
+    othello.selective.call(forget_game, threads[0])
+    assert othello.search(position, second, threads=threads) == othello.search(position, second)
 
 
 @pytest.mark.parametrize("options", [{"probcut": 1.0}, {"reductions": 0.6}])
@@ -258,3 +268,9 @@ def test_fit_goes_on_from_a_start(workspace, small_budgets):
     job = {"features": "patterns", "phases": 2, "depth": 1, "games": 400, "confirm_games": 100}
     fresh, warm = (plytune.fit("othello", start=start, **job) for start in (None, "champion-2"))
     assert plytune.match("othello", warm, fresh, depth=2, games=100).score > 0.8
+
+
+def test_a_phase_with_no_positions_takes_its_neighbours_errors(othello):
+    """Every search from the last phase sees the end, and errors are largest just before it."""
+    errors = measure_errors(Arena(othello, 1), othello.built_in("champion").weights, 0).errors
+    assert errors[-1] > 2 * np.median(errors)
