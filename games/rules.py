@@ -117,7 +117,7 @@ def urgency(position: Position, move: Move) -> int:
 
 
 def outlook(position: Position) -> int:
-    """A quick guess at how well the side to move stands, which helps to order moves."""
+    """A quick guess at how well the side to move stands, by which the solver orders moves."""
     return 0
 
 

@@ -19,11 +19,9 @@ from search.kernels.ordering import (
     TOP_PRIORITY,
     as_priority,
     note_best,
-    note_tried,
     pop_best,
     queued,
     reputation,
-    share_credit,
 )
 from search.kernels.parallel import SHARED_DEPTH, is_shared, pop_unclaimed, set_claim
 from search.kernels.scores import INFINITY, KNOWN_WIN, evaluate, final_score
@@ -38,10 +36,10 @@ from search.kernels.selective import (
     may_reduce,
     probcut_depth,
     probcut_margin,
-    promise,
     reduction,
     reused_score,
     static_score,
+    tactical_priority,
 )
 from search.kernels.structs import SELECTIVE, PackedPlayer, ThreadData
 from search.kernels.transposition import NO_MOVE, expect, key_of, recall, remember, settles
@@ -55,6 +53,12 @@ DRAWN_ENDING_DIVISOR = 16  # some of the evaluation is kept, in case the opponen
 TABLE_DEPTH, SELECTIVE_TABLE_DEPTH = 2, 1
 NULL_WINDOW_DEPTH = 3
 EVALUATED_ORDER_DEPTH = 5
+
+
+def horizon_score(thread: ThreadData, player: PackedPlayer, position: Position) -> int:
+    if SELECTIVE and player.is_selective:
+        return static_score(thread, player, position)
+    return evaluate(player, position)
 
 
 def queue_moves(
@@ -75,10 +79,10 @@ def queue_moves(
     length, is_deep = 0, depth >= EVALUATED_ORDER_DEPTH and total > 1
     for index in range(total):
         move = moves[index]
-        if SELECTIVE and player.is_selective:
-            priority = promise(thread, player, position, ply, move, is_deep)
+        if SELECTIVE and player.is_selective and is_tactical(position):
+            priority = tactical_priority(thread, position, move)
         elif is_deep:
-            priority = as_priority(-evaluate(player, play(position, move)))
+            priority = as_priority(-horizon_score(thread, player, play(position, move)))
         else:
             priority = reputation(thread, position, move)
         queue[length] = queued(TOP_PRIORITY if move == guess else priority, index)
@@ -107,9 +111,7 @@ def leaf_score(
         return 0  # if it was best to come back once, it will be so again
     if depth <= 0 and not is_unsettled(position):
         thread.hit_horizon = True
-        if SELECTIVE and player.is_selective:
-            return static_score(thread, player, position)
-        return evaluate(player, position)
+        return horizon_score(thread, player, position)
     return NOT_A_LEAF
 
 
@@ -200,10 +202,8 @@ def alpha_beta(
 
         # Step 6. Score it. Most children are leaves, which are scored without a call.
         child, number = play(position, move), number + 1
-        if SELECTIVE:
-            note_tried(thread, ply, number, move)
-            if remaining >= SELECTIVE_TABLE_DEPTH:
-                expect(thread, filing_key(child))
+        if SELECTIVE and remaining >= SELECTIVE_TABLE_DEPTH:
+            expect(thread, filing_key(child))
         score = -leaf_score(thread, player, child, remaining, ply + 1)
         floor = max(alpha, best)
         if shares_moves:
@@ -239,8 +239,6 @@ def alpha_beta(
     # Step 10. Remember what was found.
     if best > alpha:
         note_best(thread, position, ply, best_move)
-        if SELECTIVE and player.is_selective and not is_tactical(position):
-            share_credit(thread, position, depth, ply, best_move)
     if SELECTIVE and uses_table and player.is_selective:
         keep(thread, key, depth, ply, best, alpha, beta, best_move if best > alpha else guess)
     elif uses_table:

@@ -42,8 +42,6 @@ def search_root(
             index = pop_best(queue, untried) if is_ranked else total - untried
         to_beat = best - 1 if index < best_index else best  # an earlier move need only equal
         child = play(position, moves[index])
-        if SELECTIVE:
-            thread.line[1] = moves[index]
         score = -leaf_score(thread, player, child, depth - 1, 1)
         if shares_moves:
             set_claim(thread, child, True)

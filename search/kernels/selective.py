@@ -13,7 +13,6 @@ from games.rules import (
     idle_plies,
     is_tactical,
     is_unsettled,
-    outlook,
     play,
     progress,
     swap_sides,
@@ -21,7 +20,7 @@ from games.rules import (
 )
 from search.compile.linker import out_of_line
 from search.kernels.limits import is_interrupted
-from search.kernels.ordering import URGENCY_SHIFT, as_priority, merit, reputation
+from search.kernels.ordering import URGENCY_SHIFT, reputation
 from search.kernels.scores import INFINITY, KNOWN_WIN, evaluate, usual_error
 from search.kernels.structs import EVALUATION_MASK, MAX_DEPTH, MAX_PLY, PackedPlayer, ThreadData
 from search.kernels.transposition import AT_LEAST, AT_MOST, NO_MOVE, Known, key_of, recall, remember
@@ -34,7 +33,6 @@ LEAST_MARGIN_SHARE = 0.25
 UNGUIDED_DEPTH = 5  # from which a tactical position with no move in the table loses a ply
 
 # These count in usual errors of the evaluator.
-OUTLOOK_WEIGHT = 0.15  # of a point of `outlook`, in ordering moves
 LEAST_SHORTFALL, MOST_SHORTFALL = -2.0, 4.0  # that a reduction heeds
 SHORTFALL_PLIES = 0.45  # that a move loses for each
 
@@ -65,23 +63,10 @@ def fresh_score(player: PackedPlayer, position: Position) -> int:
     return int(max(1 - KNOWN_WIN, min(score, KNOWN_WIN - 1)))
 
 
-def promise(
-    thread: ThreadData,
-    player: PackedPlayer,
-    position: Position,
-    ply: int,
-    move: Move,
-    is_deep: bool,
-) -> int:
-    """A move's priority. Only far from the leaves is it worth an evaluation."""
-    if is_tactical(position):
-        invites_capture = is_unsettled(play(position, move))
-        return reputation(thread, position, move) - (invites_capture << URGENCY_SHIFT - 1)
-    if not is_deep:
-        return merit(thread, position, ply, move)
-    child = play(position, move)
-    freedom = int(OUTLOOK_WEIGHT * usual_error(player, position) * outlook(child))
-    return as_priority(-static_score(thread, player, child) - freedom)
+def tactical_priority(thread: ThreadData, position: Position, move: Move) -> int:
+    """A move's reputation, but among equally urgent ones, those that offer a capture come last."""
+    offers_capture = is_unsettled(play(position, move))
+    return reputation(thread, position, move) - (offers_capture << URGENCY_SHIFT - 1)
 
 
 def counted_from(score: int, plies: int) -> int:

@@ -21,9 +21,6 @@ MAX_DEPTH = 64
 MAX_PLY = 128  # room for MAX_DEPTH and the captures that are resolved beyond it
 MOVES_ROOM = MAX_MOVES + 40  # a power of two would put every ply's moves in the same cache lines
 MOVE_KEY_MASK = 0xFFF  # a move's low bits stand for it in move ordering
-MOVE_MERITS = 2 * (MOVE_KEY_MASK + 1)  # one for each side and move
-REPLY_MASK = 0xFFFF  # a hash of two moves in a row gives the place of the second's merit
-MOST_BLAMED = 32  # of the moves that were tried before the best
 EVALUATION_MASK = 0x7FFF  # more would be found again, but would not fit in the processor's cache
 CLAIM_MASK = 0x3FF  # a key's low bits give its place among the claims
 UNLIMITED = 2**62
@@ -107,9 +104,6 @@ THREAD_DATA = np.dtype(
         ("killers", np.int64, (MAX_PLY,)),  # the move that last proved best at each ply
         ("clock", np.int64),  # ticks whenever a move proves best
         ("last_best", np.int64, (2, MOVE_KEY_MASK + 1)),  # when each side's move last did
-        ("line", np.int64, (MAX_PLY,)),  # the move that led to each ply
-        ("tried", np.int64, (MAX_PLY, MOST_BLAMED)),  # the first moves searched at each
-        ("merits", np.int16, (MOVE_MERITS + REPLY_MASK + 1,)),  # of moves, and then of replies
         ("history", np.int64, (HISTORY_SIZE,)),
         ("moves", np.int64, (MAX_PLY, MOVES_ROOM)),
         ("queues", np.int64, (MAX_PLY, MOVES_ROOM)),  # the moves yet to try
