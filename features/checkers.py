@@ -1,7 +1,7 @@
 """Checkers features, for both rule sets. Each measures the side whose pieces are `own`."""
 
 from features.library import Library
-from features.patterns.checkers import PATTERNS, planes, turned
+from features.patterns.checkers import EXTRA_PATTERNS, PATTERNS, planes, turned
 from games.bitboard import (
     BORDER,
     BOTTOM_ROW,
@@ -40,10 +40,18 @@ library = Library(
         "mobility-ratio": {"mobility_ratio": 1},
         "movable-mobility": {"movable_pieces": 1, "mobility": 1},
     },
-    patterns={each.name: each for each in PATTERNS},
-    adapts_steps=False,
+    patterns={each.name: each for each in (*PATTERNS, *EXTRA_PATTERNS)},
+    extras=tuple(each.name for each in EXTRA_PATTERNS),
     planes=planes,
-    search_options={"reductions": 0.6, "tablebase": 1, "idle_damping": 0.4},
+    search_options={
+        "probcut": 1.6,
+        "probcut_growth": 0.06,
+        "probcut_slope": 0.3,
+        "reductions": 0.85,
+        "extensions": 1,
+        "tablebase": 1,
+        "idle_damping": 0.4,
+    },
 )
 
 

@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from inspect import signature
 from typing import Any, Self
 
 from features.library import CORE, Feature, Library
+from features.patterns.pattern import Pattern
 from features.weights import Tables, Weights
 from games import rules
 from games.game import Game
@@ -41,16 +43,21 @@ class Evaluator:
         phase_at = tuple(weights.phases_at(percents))
         return cls(game, library, phase_at, whole_weights, largest / scale, weights.tables)
 
+    @cached_property
+    def patterns(self) -> dict[str, Pattern]:
+        """Each in the form that its tables have."""
+        known = self.library.patterns
+        return {name: known[name].form_of(each[0]) for name, each in self.tables.items()}
+
     def phase(self, position: Position) -> int:
         return self.phase_at[self.game.rule(rules.progress)(position)]
 
     def value(self, name: str, position: Position, phase: int | None = None) -> int:
         """One feature's value, in plain Python. A pattern's depends on the phase."""
-        if pattern := self.library.patterns.get(name):
+        if pattern := self.patterns.get(name):
             table = self.tables[name][self.phase(position) if phase is None else phase]
-            return pattern.value(
-                table, self.library.planes(position), position.side, self.game.size
-            )
+            side = self.game.rule(rules.pattern_side)(position)
+            return pattern.value(table, self.library.planes(position), side, self.game.size)
         return self.library.features[name].value(self.game, position)
 
     def terms(self, position: Position) -> dict[str, int]:

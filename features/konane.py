@@ -1,7 +1,7 @@
 """Konane features. Each measures the side whose stones are `own`."""
 
 from features.library import USUAL_SEARCH, Library
-from features.patterns.konane import PATTERNS
+from features.patterns.konane import EXTRA_PATTERNS, PATTERNS
 from games.bitboard import (
     ALL_SQUARES,
     beside,
@@ -30,9 +30,9 @@ library = Library(
         "mobility-ratio": {"mobility_ratio": 1},
         "movable-mobility": {"movable_stones": 1, "mobility": 1},
     },
-    search_options=USUAL_SEARCH | {"extensions": 1},
-    patterns={each.name: each for each in PATTERNS},
-    adapts_steps=False,
+    search_options=USUAL_SEARCH | {"probcut": 0.8, "reductions": 0.75, "extensions": 1},
+    patterns={each.name: each for each in (*PATTERNS, *EXTRA_PATTERNS)},
+    extras=tuple(each.name for each in EXTRA_PATTERNS),
 )
 
 

@@ -16,7 +16,7 @@ from plytune_base.errors import InputError, tidy, unknown
 Measure = TypeVar("Measure", bound=Callable[[Any], int])
 
 CORE = ("mobility", "corners", "piece_count", "stability", "edge_control")
-SPARES = "geometry"  # the name of their group
+SPARES, EXTRAS = "geometry", "extras"  # the names of their groups
 USUAL_SEARCH = {"probcut": 1.0, "probcut_growth": 0.08, "probcut_slope": 0.2, "reductions": 0.6}
 
 
@@ -60,9 +60,12 @@ class Library:
     players: dict[str, dict[str, float]] = field(default_factory=dict)  # must have `baseline`
     search_options: dict[str, float] = field(default_factory=USUAL_SEARCH.copy)  # to tune from
     ignores_turn: bool = False  # every feature must negate when the sides swap
-    adapts_steps: bool = True  # each entry of its tables is learnt at a rate of its own
+    margin_unit: int = (
+        0  # if tables are fitted to the final margin, that which counts as 1 log-odds
+    )
     core: tuple[str, ...] = CORE
     spares: tuple[str, ...] = ()  # from the geometry, in a game with its own: `all` leaves them out
+    extras: tuple[str, ...] = ()  # that repay only a long fit: `all` and `patterns` leave them out
     plugins: tuple[Plugin, ...] = ()  # the users' files that added to it
     patterns: dict[str, Pattern] = field(default_factory=dict)  # features that need a table
     planes: Callable[[Position], tuple[int, ...]] = pattern.planes  # what they read
@@ -74,13 +77,15 @@ class Library:
     @property
     def groups(self) -> dict[str, tuple[str, ...]]:
         spares = tuple(name for name in self.features if name in self.spares)
-        others = tuple(name for name in self.features if name not in spares)
-        groups = {"core": self.core, "all": others, "patterns": tuple(self.patterns)}
-        return groups | ({SPARES: spares} if spares else {})
+        others = tuple(name for name in self.features if name not in (*spares, *self.extras))
+        patterns = tuple(name for name in self.patterns if name not in self.extras)
+        groups = {"core": self.core, "all": others, "patterns": patterns}
+        return groups | {k: v for k, v in ((SPARES, spares), (EXTRAS, self.extras)) if v}
 
     def is_taken(self, name: str) -> bool:
-        """A user's feature may take the name of a spare one, and its place."""
-        return name in (*self.names, "core", "all", "patterns") and name not in self.spares
+        """A user's feature may take the name of a spare or an extra one, and its place."""
+        is_known = name in (*self.names, "core", "all", "patterns")
+        return is_known and name not in (*self.spares, *self.extras)
 
     def with_feature(self, feature: Feature) -> Self:
         """It comes last, as a feature that is compiled apart must."""
@@ -90,6 +95,7 @@ class Library:
             features={k: v for k, v in self.features.items() if k != name} | {name: feature},
             patterns={k: v for k, v in self.patterns.items() if k != name},
             spares=tuple(each for each in self.spares if each != name),
+            extras=tuple(each for each in self.extras if each != name),
         )
 
     def describe(self, name: str) -> str:

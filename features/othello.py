@@ -12,8 +12,17 @@ from games.bitboard import (
     beside,
     count,
     diagonal_to,
+    lowest_square,
+    without_lowest,
 )
-from games.othello.rules import Position, empty_squares, playable_squares, swap_sides
+from games.othello.rules import (
+    Position,
+    empty_squares,
+    flips,
+    pattern_side,
+    playable_squares,
+    swap_sides,
+)
 from games.othello.stability import anchored, safe_on_straight_lines, stable_discs
 
 # Yoshioka's standard square table, times 100.
@@ -24,6 +33,8 @@ STANDARD_TABLE = {
     "square_d4": 1,
 }  # fmt: skip
 
+SAFE_DISCS = 8
+
 library = Library(
     players={
         "baseline": dict(STANDARD_TABLE),
@@ -32,8 +43,9 @@ library = Library(
     },
     ignores_turn=True,
     patterns={each.name: each for each in PATTERNS},
-    adapts_steps=False,
-    search_options=USUAL_SEARCH | {"solver": 20},
+    extras=("scarcity", "wipeout"),
+    margin_unit=8,
+    search_options=USUAL_SEARCH | {"probcut": 0.7, "solver": 20},
 )
 
 
@@ -170,3 +182,21 @@ def square_d3(position: Position) -> int:
 def square_d4(position: Position) -> int:
     """Discs on d4 and the three squares like it."""
     return count(position.own & 0x0000_0018_1800_0000)
+
+
+@library.difference
+def scarcity(position: Position) -> int:
+    """The square of the number of discs short of eight. A side with few can be wiped out."""
+    short = max(SAFE_DISCS - count(position.own), 0)
+    return short * short
+
+
+@library.difference
+def wipeout(position: Position) -> int:
+    """1 if one move flips all the enemy's discs, and by the number of discs it is our turn."""
+    if count(position.enemy) > SAFE_DISCS or pattern_side(position):
+        return 0
+    squares = playable_squares(position)
+    while squares and flips(position, 1 << lowest_square(squares)) != position.enemy:
+        squares = without_lowest(squares)
+    return int(squares != 0)

@@ -196,7 +196,8 @@ class Weights(BaseModel):
             if name not in self.weights:
                 raise InputError(f"{name!r} has tables and no weight. Give it one, if only 0.")
         for pattern in library.patterns_among(self.weights):
-            if {len(table) for table in self.tables.get(pattern.name, [])} != {pattern.length}:
+            tables = self.tables.get(pattern.name) or [[]]
+            if set(map(len, tables)) != {pattern.form_of(tables[0]).length}:
                 raise InputError(
                     f"{pattern.name!r} is a pattern, so it needs {pattern.length:,} entries a "
                     f"phase under 'tables'. `fit --features {pattern.name}` learns them."

@@ -61,6 +61,11 @@ def pieces(position: Position) -> tuple[int, ...]:
     return position.own, position.enemy
 
 
+def pattern_side(position: Position) -> int:
+    """Which half of a pattern's table is read, if it has one for each side."""
+    return int(position.side)
+
+
 def move_buffer() -> IntBuffer:
     """Room for a position's moves. Compiled, it lasts until the kernel that asked returns."""
     return [0] * MAX_MOVES
@@ -187,6 +192,7 @@ SLOTS = (
     swap_sides,
     progress,
     pieces,
+    pattern_side,
     count_moves,
     final_margin,
     is_drawn,

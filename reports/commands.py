@@ -73,7 +73,7 @@ def repeat_words(run: Logged, evidence: Evidence | None = None, **changes: objec
     options["minutes"] = run.params.get("minutes")
     options["games"] = None if options["minutes"] else run.params.get("games") or run.budget
     options["openings"] = openings_option(run)
-    options["sparring"] = run.params.get("sparring")
+    options |= {name: run.params.get(name) for name in ("sparring", "data")}
     arguments = []
     if run.kind == "depths":
         arguments = [run.params["player"]]

@@ -14,6 +14,7 @@ from features.evaluator import Evaluator
 from features.library import Library
 from features.patterns.pattern import Parts, Pattern, Squares, marked
 from features.weights import Weights
+from games import rules
 from games.bitboard import has
 from games.game import Game
 from games.geometry import Geometry
@@ -41,9 +42,10 @@ def sightings(
     seen = [
         Sighting(scale * entry, squares, planes)
         for position in positions
-        if not (position.side and Parts.SIDE in pattern.parts)  # so that ahead is one way
+        for side in [evaluator.game.rule(rules.pattern_side)(position)]
+        if not (side and Parts.SIDE in pattern.parts)  # so that ahead is one way
         for planes in [evaluator.library.planes(position)]
-        for squares, entry in pattern.entries(table, planes, position.side, size)
+        for squares, entry in pattern.entries(table, planes, side, size)
     ]
     average = fmean([each.points for each in seen] or [0])
     distinct = {each.points: each._replace(points=each.points - average) for each in seen}
@@ -52,7 +54,7 @@ def sightings(
 
 def best_and_worst(game: Game, library: Library, weights: Weights) -> bytes:
     evaluator = Evaluator.of(weights, game, library)
-    patterns = library.patterns_among(weights.tables)
+    patterns = [*evaluator.patterns.values()]
     everything = sample_positions(game)
     middle = len(weights.starts) // 2
     positions = [each for each in everything if evaluator.phase(each) == middle] or everything

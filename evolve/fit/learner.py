@@ -1,160 +1,122 @@
 """An evaluator in the making: pattern tables, and the scalar weights beside them."""
 
-import io
-import json
-import math
-from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any
 
+import joblib
 import numpy as np
+from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
-from evolve.fit.samples import Games
-from evolve.fit.td_lambda import FACTS, Model, Trail, learn_from_games, retrace
-from evolve.play.openings import sample_positions
+from evolve.fit.data_set import DataSet, as_blocks
+from evolve.fit.design import Design, Inputs
+from evolve.fit.labels import Positions
+from evolve.fit.sparse_regression import Loss, Prior, Regression
 from evolve.weight_space import as_written
-from features.patterns.pattern import MAX_ENTRY
-from features.weights import MAX_PHASES, Weights, check_table_room
-from games.rules import MAX_MOVES, MAX_PROGRESS
-from games.user import Stones
-from plytune_base.writing import read_sealed, write_sealed
-from search.compile.flexible_array import WORDS
-from search.compile.linker import Linker
+from features.patterns.pattern import MAX_ENTRY, Pattern
+from features.weights import Weights
 from search.engine import Engine
-from search.kernels.pattern_lookup import LANES, unfolded
-from search.player import Player
+from search.kernels.pattern_lookup import unfolded
 
 POINTS = 256  # in a written table, for each unit of log-odds
-FIRST_RATE, LAST_RATE = 1.0, 0.01  # shared among a position's lookups
-FEWEST_LOOKUPS = 32  # to share the rate among
-SCALAR_RATE = 0.1  # beside a table entry's: a scalar weight is nudged by every position
-ADAPTIVE_RATE = 0.3  # shared among the square root of the lookups
-ADAPTIVE_SCALAR_RATE = 2.0
-HASTY_TABLES, HASTY_SCALARS = 0.5, 4.0  # times those two
-GAMES_AT_A_TIME = 50  # whose positions are written out together
+TOLERANCE = 0.02  # the share by which a pass must lower the held-out loss, to be followed by more
+MOST_PASSES = 10
+SETTLING = (1.0, 0.4, 0.0)  # the pace at each end of the last passes
 
+Block = Callable[[], list[Inputs]]
 
-@cache
-def _linker_without_rules(player_layout: np.dtype[np.void]) -> Linker:
-    """Learning reads no position, so all games with one layout of player share its code."""
-    return Linker({}, Stones)
+_THREADS = ThreadpoolController()
 
 
 class Learner:
     """It starts from nothing, unless it is given a start."""
 
-    def __init__(self, engine: Engine, features: Sequence[str], phases: int) -> None:
-        self._engine, self._features, self._phases = engine, features, phases
-        self._adaptive_rate = ADAPTIVE_RATE
-        self._patterns = engine.library.patterns_among(features)
-        ends = np.cumsum([1, *(each.length for each in self._patterns)])
-        check_table_room(int(ends[-1]), phases)
-        self._spans = dict(zip(self._patterns, map(slice, ends, ends[1:]), strict=True))
-        self._entries = np.zeros((ends[-1], phases + 1), np.float32)
-        self._weights = np.zeros((len(engine.columns), MAX_PHASES + 1))
-        self._reader = engine.pack_player(Player("reader", self.weights()))
-        self._lookups = max(int(self._reader["lookups"]), FEWEST_LOOKUPS)
-        self._model = self._new_model()
-
-    def _new_model(self) -> Model:
-        engine, adapts = self._engine, self._engine.library.adapts_steps
-        scalars = [engine.columns[name] for name in self._features if name in engine.columns]
-        values = engine.measure(sample_positions(engine))[0][:, scalars]
-        squares, rates = np.maximum((values**2.0).mean(axis=0), 1), np.zeros(len(engine.columns))
-        rates[scalars] = ADAPTIVE_SCALAR_RATE / squares**0.5 if adapts else SCALAR_RATE / squares
-        stored = np.arange(len(self._entries), dtype=np.int32)[None]
-        numbers = [unfolded(each, stored[:, span])[0] for each, span in self._spans.items()]
-        return Model(
-            self._entries,
-            self._weights,
-            tempo=np.zeros(MAX_PROGRESS + 1),
-            # Tables that cannot tell whose turn it is need that allowed for; others learn it.
-            tempo_rate=float(engine.library.ignores_turn),
-            rates=rates,
-            entry_history=np.zeros_like(self._entries if adapts else self._entries[:0]),
-            weight_history=np.zeros_like(self._weights if adapts else self._weights[:0]),
-            numbers=np.concatenate(numbers),
-            found=np.zeros(WORDS * LANES * self._reader["groups"], np.int64),
-            counts=np.zeros(len(self._entries), np.int16),
-        )
+    def __init__(
+        self,
+        engine: Engine,
+        features: Sequence[str],
+        phases: int,
+        jobs: int = 1,
+        prior: Prior | None = None,
+    ) -> None:
+        self._engine, self._features, self._jobs = engine, features, jobs
+        self._design = Design(engine, features, phases)
+        self.regression = Regression(self._design, prior or Prior(), jobs)
+        self.loss = Loss()  # in the last pass
 
     def start_from(self, start: Weights) -> None:
         """Take over those of its tables and weights that are for the learner's features."""
-        middles = (100 * (phase + 0.5) / self._phases for phase in range(self._phases))
-        for phase, source in enumerate(start.phases_at(middles)):
-            for name, weight in start.in_phase(source).items():
-                if name in self._features and name in self._engine.columns:
-                    self._weights[self._engine.columns[name], phase] = weight / POINTS
-            for pattern, span in self._spans.items():
-                if tables := start.tables.get(pattern.name):
-                    weight = start.in_phase(source)[pattern.name]
-                    self._entries[span, phase] = np.array(tables[source]) * weight / POINTS
+        design, phases, patterns = self._design, self._design.phases, self._engine.library.patterns
+        sources = start.phases_at(100 * (phase + 0.5) / phases for phase in range(phases))
+        by_phase, values = [start.in_phase(source) for source in sources], self.regression.start
+        scalars = np.array([[each.get(name, 0) for name in design.scalars] for each in by_phase])
+        values[:, design.entries :] = scalars @ np.linalg.inv(design.mixing).T / POINTS
+        for name, stored in start.tables_in(phases).items():
+            if name in design.spans:
+                weights = [[each[name] / POINTS] for each in by_phase]
+                values[:, design.spans[name]] = in_full(patterns[name], np.array(stored)) * weights
+        self.regression.values = values.copy()
 
-    def make_haste(self) -> None:
-        """For too few games to fill the tables: begin as `baseline`, and trust the scalars more."""
-        engine = self._engine
-        baseline = engine.library.players["baseline"]
-        columns, weights = [engine.columns[name] for name in baseline], list(baseline.values())
-        spread = (engine.measure(sample_positions(engine))[0][:, columns] @ weights).std() or 1
-        is_in_use = self._model.rates[columns] > 0
-        self._weights[columns, -1] = is_in_use * weights / spread  # a usual lead is 1 in log-odds
-        self._adaptive_rate *= HASTY_TABLES
-        self._model.rates[:] *= HASTY_SCALARS
+    def learn(self, positions: Positions, share: float, pace: float = 1.0) -> None:
+        """One pass over new positions, which are that share of all so far."""
+        self._pass(*self._blocks(positions), share, pace, pace)
 
-    def learn(self, games: Games, done: float, stride: float = 1.0, depth: int = 0) -> None:
-        """The steps shrink as `done`, the share of the training that is behind, goes to 1."""
-        engine, reader = self._engine, self._reader
-        adapts = engine.library.adapts_steps
-        shares = math.sqrt(self._lookups) / self._adaptive_rate if adapts else self._lookups
-        rate = stride * (FIRST_RATE + done * (LAST_RATE - FIRST_RATE)) / shares
-        words = len(self._patterns[0].digits) * engine.game.geometry.words
-        shape = (GAMES_AT_A_TIME, games.moves.shape[1])
-        widths = (len(FACTS), len(engine.columns), words)
-        trail = Trail(*(np.zeros((*shape, width), np.int64) for width in widths))
-        legal_moves, count = np.empty(MAX_MOVES, np.int64), len(games.starts)
-        for first in range(0, count, GAMES_AT_A_TIME):
-            some = games.chosen(np.arange(first, min(first + GAMES_AT_A_TIME, count)))
-            played = (some.starts, some.moves, some.unsearched, some.lengths)
-            engine.call(retrace, reader, *played, trail, legal_moves)
-            results = (some.lengths, some.first_scores, some.searched, depth)
-            linker = _linker_without_rules(reader.dtype)
-            linker.call(learn_from_games, reader, self._model, rate, trail, *results)
+    def fit(self, positions: DataSet | Positions) -> None:
+        """Pass over them all until the held-out loss stops falling, and then settle."""
+        blocks, sizes = self._blocks(positions)
+        for _ in range(MOST_PASSES):
+            before = self.loss.mean or np.inf
+            self._pass(blocks, sizes, 1, 1, 1)
+            if not 0 < self.loss.mean < (1 - TOLERANCE) * before:
+                break
+        self.settle(positions)
+
+    def settle(self, positions: DataSet | Positions, pace: float = 1.0) -> None:
+        """The last passes over positions that it has learnt from, in ever smaller steps."""
+        blocks, sizes = self._blocks(positions)
+        for first, last in pairwise(SETTLING):
+            self._pass(blocks, sizes, 1, pace * first, pace * last)
 
     def weights(self) -> Weights:
-        engine, scalars = self._engine, self._weights.T
-        by_phase = POINTS * (scalars[: self._phases] + scalars[-1])
-        rows = [
-            [
-                as_written(row[engine.columns[name]]) if name in engine.columns else 1.0
-                for name in self._features
-            ]
-            for row in by_phase
-        ]
-        points = POINTS * (self._entries[:, :-1] + self._entries[:, -1:]).T
+        design, points = self._design, POINTS * self.regression.values
+        scalars = (points[:, design.entries :] @ design.mixing.T).tolist()
+        by_name = [dict(zip(design.scalars, row, strict=True)) for row in scalars]
+        rows = [[as_written(row.get(name, 1.0)) for name in self._features] for row in by_name]
         entries = points.round().clip(-MAX_ENTRY, MAX_ENTRY).astype(int)
-        tables = {each.name: entries[:, span].tolist() for each, span in self._spans.items()}
-        return Weights.from_rows(engine.game, self._features, rows).with_tables(tables)
+        tables = {name: entries[:, span].tolist() for name, span in design.spans.items()}
+        return Weights.from_rows(self._engine.game, self._features, rows).with_tables(tables)
 
-    @property
-    def _learnt(self) -> dict[str, np.ndarray]:
-        """All that the rest of the training depends on, as a checkpoint holds it."""
-        model = self._model
-        learnt = {"entries": model.entries, "weights": model.weights.T, "tempo": model.tempo}
-        if self._engine.library.adapts_steps:
-            learnt |= {"entry_history": model.entry_history, "weight_history": model.weight_history}
-        return learnt
+    def _blocks(self, positions: DataSet | Positions) -> tuple[list[Block], list[int]]:
+        inputs = self._design.inputs
+        if isinstance(positions, DataSet):
+            data = positions
+            return [partial(lambda n: inputs(data.read(n)), n) for n in data.blocks], data.sizes
+        parts = as_blocks(positions)
+        return [cache(partial(inputs, each)) for each in parts], [len(each.keys) for each in parts]
 
-    def save(self, path: Path, random: np.random.Generator) -> None:
-        archive, state = io.BytesIO(), json.dumps(random.bit_generator.state)
-        np.savez(archive, allow_pickle=False, random=state, **self._learnt)
-        write_sealed(path, archive.getvalue())
+    def _pass(
+        self, blocks: list[Block], sizes: list[int], share: float, first: float, last: float
+    ) -> None:
+        shares, losses = np.divide(sizes, max(sum(sizes), 1)), []
+        paces = pairwise(first + (last - first) * np.cumsum([0, *shares]))
+        with _THREADS.limit(limits=1):  # sums then come out the same on any number of cores
+            for inputs, own, pace in zip(self._read(blocks), shares, paces, strict=True):
+                losses.append(self.regression.learn(inputs, share * own, *pace))
+        self.loss = Loss.joined(losses)
 
-    def load(self, path: Path, random: np.random.Generator) -> bool:
-        """Go on from what `save` kept, unless that is missing or damaged."""
-        if not (archive := read_sealed(path)):
-            return False
-        saved = np.load(io.BytesIO(archive))
-        for name, array in self._learnt.items():
-            array[:] = saved[name]
-        random.bit_generator.state = json.loads(saved["random"].item())
-        return True
+    def _read(self, blocks: list[Block]) -> Iterator[list[Inputs]]:
+        """As many at a time as there are cores."""
+        jobs = 1 if self._engine.runs_as_python else self._jobs
+        for first in range(0, len(blocks), jobs):
+            some = blocks[first : first + jobs]
+            yield from joblib.Parallel(len(some), "threading")(joblib.delayed(b)() for b in some)
+
+
+def in_full(pattern: Pattern, tables: NDArray[Any]) -> NDArray[Any]:
+    """Stored tables, a row each, of which any in the pattern's short form are written out."""
+    if (form := pattern.form_of(tables[0])) is pattern:
+        return tables
+    _, firsts = np.unique(pattern.numbers[: pattern.arrangements], return_index=True)
+    return unfolded(form, tables)[:, 1 + firsts]

@@ -1,6 +1,6 @@
 """Games for an evaluator to learn from, labelled by the champion's scores or by their results."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from evolve.fit.pattern_tables import SURE
+from evolve.fit.labels import Positions, label, score_log_odds
 from evolve.fit.regression import EXPLORATION, MOST_POSITIONS, fit_in_rounds, log_odds_model
 from evolve.fit.samples import Games, SearchedGames, replay
 from evolve.play.arena import Arena, Pairing
@@ -20,7 +20,6 @@ from evolve.weight_space import WeightSpace
 from features.champions import CHAMPION
 from features.weights import Weights
 from search.engine import Engine, IntArray
-from search.kernels.scores import KNOWN_WIN
 from search.player import Limit, Player
 
 RESULTS = "results"
@@ -56,6 +55,12 @@ class Teacher:
         *_, point = fit_in_rounds(arena, space, games, REGRESSION_DEPTH, seed)
         return cls(space.weights(point))
 
+    def lessons(
+        self, arena: Arena, depth: int, epsilon: float
+    ) -> Callable[[int, np.random.Generator], Games]:
+        """As a Training takes its teacher."""
+        return lambda pairs, random: self.play(arena, pairs, depth, epsilon, random)
+
     def play(
         self, arena: Arena, pairs: int, depth: int, epsilon: float, random: np.random.Generator
     ) -> Games:
@@ -65,10 +70,9 @@ class Teacher:
         [played] = arena.play([Pairing(player, player, starts, seed, epsilon, MARKED_PLIES)])
         games = Games.of(starts, played)
         if self.log_odds_a_point is None:
-            return games
-        scores = np.concatenate(played.scores).astype(float)
-        log_odds = np.where(abs(scores) < KNOWN_WIN, self.log_odds_a_point, SURE) * scores
-        log_odds = np.where(games.unsearched, np.nan, log_odds.clip(-SURE, SURE))
+            return games.by_results()
+        log_odds = score_log_odds(engine, np.concatenate(played.scores), self.log_odds_a_point)
+        log_odds = np.where(games.unsearched, np.nan, log_odds)
         # What follows an unsearched move is not trusted, so each score is now a label by itself.
         alone = replace(games, unsearched=np.ones_like(games.unsearched))
         return SearchedGames(**vars(alone), log_odds=log_odds)
@@ -80,6 +84,11 @@ class Lesson:
 
     engine: Engine
     games: Games
+
+    @cached_property
+    def positions(self) -> Positions:
+        """What tables learn from."""
+        return label(self.engine, self.games).distinct()
 
     @cached_property
     def measured(self) -> tuple[NDArray[np.float32], IntArray, FloatArray]:

@@ -1,160 +1,108 @@
-"""Learning pattern tables, and the scalar weights beside them, from games.
+"""Learning pattern tables, and the scalar weights beside them, by self-play.
 
-Games are played on every core with the tables fixed, and then learnt from in order on one. So the
-result does not depend on the number of jobs, and memory does not grow with the number of games.
+The evaluator plays a batch of games, learns from their positions, and plays the next with what it
+has learnt. The positions join a data set, to the whole of which it is fitted in the end.
 """
 
-import math
-import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from evolve.fit.learner import POINTS, Learner
-from evolve.fit.regression import ROUNDS, chance_of_random_move, pairs_per_round
-from evolve.fit.samples import Games, SearchedGames
-from evolve.play.arena import Arena, Pairing, Played, RefereedGames
-from evolve.play.openings import random_positions
-from evolve.play.selfplay import MARKED_PLIES
-from evolve.progress import Advance
+from evolve.fit.budget import Budget
+from evolve.fit.checkpoint import Checkpoint
+from evolve.fit.data_set import DataSet
+from evolve.fit.learner import SETTLING, Learner
+from evolve.fit.regression import ROUNDS
+from evolve.fit.self_teaching import Training
+from evolve.fit.sparse_regression import Prior
+from evolve.play.arena import Arena
 from evolve.seeds import stream
-from features.evaluator import Evaluator
 from features.weights import Weights
-from search.player import Limit, Player
 
-SHORT_TRAINING = 10_000  # games
-LONG_TRAINING = 600_000  # games; beyond it, steps shrink with the square root of the budget
-SPARRING_ONE_IN = 5  # games
-STRIDE_FROM_A_START = 0.3  # of the usual step, which would shake good tables apart
-STRIDE_WITH_A_TEACHER = 2.0  # whose scores are far steadier than results
-EXPLORATION_FROM_A_START = 0.05
-SURE = 20.0  # log-odds
-FEWEST_BATCHES = 5  # in a round, if the next line allows
-FEWEST_BATCH_PAIRS, MOST_BATCH_PAIRS = 100, 2000
-
-
-@dataclass(frozen=True)
-class Training:
-    """How the games that teach are played. No player but `sparring` or `teacher` takes part.
-
-    With `epsilon`, random moves of that chance are part of the game that is being learnt. Without
-    it they only explore. With `start`, the learner is good enough to trust its searches' scores.
-    """
-
-    depth: int
-    epsilon: float | None = None
-    sparring: Player | None = None
-    start: Weights | None = None
-    adjudicates: bool = False
-    referee: Arena | None = None  # for the games of a `sparring` that runs outside plytune
-    teacher: Callable[[int, np.random.Generator], Games] | None = None  # plays so many pairs itself
+NOVICE_SHARE, MOST_NOVICE_GAMES = 0.15, 50_000  # whose labels are not worth keeping
+GROWTH = 0.12  # the share of the games so far that one evaluator plays
+FEWEST_PAIRS, MOST_PAIRS = 100, 2500  # in a batch
+FEWEST_BATCHES = 24  # a small budget has fewer pairs in each, so as to have so many
+SOLVED_GAMES = 30_000  # a shorter training would not repay compiling the solver
+PACE_FROM_A_START = 0.3  # a full one would shake good tables apart
 
 
 def learn_by_self_play(
     arena: Arena,
     features: Sequence[str],
     phases: int,
-    games: int,
+    budget: Budget,
     depth: int,
     seed: int,
-    advance: Advance = lambda games: None,
     checkpoints: Path | None = None,
-    seconds: float | None = None,
+    data: DataSet | None = None,
+    prior: Prior | None = None,
     **conditions: Any,
-) -> Iterator[Weights]:
-    """Yield the weights after each of ROUNDS rounds. `conditions` are those of a Training.
+) -> Iterator[tuple[int, Weights]]:
+    """Yield each of ROUNDS rounds' number and weights. `conditions` are those of a Training.
 
-    A round that is kept in the folder `checkpoints` is not played again. With `seconds` the
-    rounds end by the clock, and `games` is only what is expected of them.
+    It goes on from what the folder `checkpoints` holds. Positions are added to `data` or, without
+    that, kept only while it lasts.
     """
-    random, pairs = stream(seed, "learning"), pairs_per_round(games)
-    learner, training = Learner(arena.engine, features, phases), Training(depth, **conditions)
-    fewest = FEWEST_BATCH_PAIRS if seconds is None else arena.engine.scaled(FEWEST_BATCH_PAIRS)
-    batch = min(max(pairs // FEWEST_BATCHES, fewest), MOST_BATCH_PAIRS)
-    stride = min(math.sqrt(LONG_TRAINING / games), 1.0)
+    engine, training = arena.engine, Training(depth, **conditions)
+    random = stream(seed, "learning", data.games if data else 0)  # or it would add nothing new
+    learner = Learner(engine, features, phases, arena.jobs, prior)
     if training.start:
         learner.start_from(training.start)
-        stride *= STRIDE_FROM_A_START
-    elif training.teacher:
-        stride *= STRIDE_WITH_A_TEACHER
-    elif games < SHORT_TRAINING and arena.engine.library.adapts_steps:
-        learner.make_haste()
-
-    end = time.monotonic()
-    for round_number in range(ROUNDS):
-        checkpoint = checkpoints and checkpoints / f"{games}-{round_number + 1}.bin"
-        if checkpoint and learner.load(checkpoint, random):
-            advance(2 * pairs)
-        else:
-            end += (seconds or 0) / ROUNDS
-            batches = _batches(pairs, batch) if seconds is None else _batches_until(end, batch)
-            for count, done in batches:
-                played = _play(arena, learner, count, training, random)
-                learner.learn(played, (round_number + done) / ROUNDS, stride, depth)
-                advance(len(played.starts))
-            if checkpoint:
-                learner.save(checkpoint, random)
-        yield learner.weights()
+    with ExitStack() as stack:
+        folder = checkpoints or Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        checkpoint = Checkpoint(folder, engine, budget, learner, random)
+        if (behind := checkpoint.load()) is None:
+            shutil.rmtree(checkpoint.positions, ignore_errors=True)
+        data = DataSet(engine, checkpoint.positions) if data is None else data
+        if behind is None:
+            if len(data) and not training.start:
+                learner.fit(data)
+            checkpoint.earlier_games = data.games
+            checkpoint.save(0)
+        elif behind:
+            yield behind, checkpoint.migrated or learner.weights()
+        rounds = Rounds(arena, training, learner, data, budget, random, checkpoint.earlier_games)
+        for number in range((behind or 0) + 1, ROUNDS + 1):
+            rounds.play(number)
+            checkpoint.save(number)
+            yield number, learner.weights()
 
 
-def _batches(pairs: int, batch: int) -> Iterator[tuple[int, float]]:
-    """The pairs of each batch in a round, and the share of the round that is done before it."""
-    for first in range(0, pairs, batch):
-        yield min(batch, pairs - first), first / pairs
+@dataclass(frozen=True)
+class Rounds:
+    arena: Arena
+    training: Training
+    learner: Learner
+    data: DataSet
+    budget: Budget
+    random: np.random.Generator
+    earlier_games: int  # that the data set held at first
 
-
-def _batches_until(end: float, batch: int) -> Iterator[tuple[int, float]]:
-    """Likewise, for a round that ends at a time. It has one batch at least."""
-    began = time.monotonic()
-    yield batch, 0
-    while (now := time.monotonic()) < end:
-        yield batch, (now - began) / (end - began)
-
-
-def _play(
-    arena: Arena, learner: Learner, pairs: int, training: Training, random: np.random.Generator
-) -> Games:
-    if training.teacher:
-        return training.teacher(pairs, random)
-    engine, limit = arena.engine, Limit(training.depth)
-    starts = random_positions(
-        engine, random.integers(0, engine.game.opening_plies + 1, pairs), random
-    )
-    weights = learner.weights()
-    player, epsilon = Player("learner", weights, limit=limit), training.epsilon
-    chance = (
-        EXPLORATION_FROM_A_START
-        if training.start and epsilon is None
-        else chance_of_random_move(epsilon)
-    )
-    conditions = (int(random.integers(2**32)), chance, MARKED_PLIES, training.adjudicates)
-    bouts = pairs // SPARRING_ONE_IN if training.sparring else 0
-    parts = arena.play([Pairing(player, player, starts[bouts:], *conditions)])
-    is_whole = np.ones(2 * pairs, bool)
-    if training.sparring and bouts:
-        partner = training.sparring.with_default(limit)
-        sparring = Pairing(
-            replace(player, limit=partner.limit), partner, starts[:bouts], *conditions
-        )
-        [bout] = (training.referee or arena).play([sparring])
-        parts.insert(0, Played(bout.outcomes, bout.transcripts, bout.scores))
-        if isinstance(bout, RefereedGames):  # a forfeit says nothing of its positions
-            is_whole[: 2 * bouts] = ~bout.forfeits.any(axis=2).ravel()
-    results = Played.joined(parts)
-    played = Games.of(starts, results)
-    if training.start:
-        points = (
-            np.concatenate(results.scores) * Evaluator.of(weights, engine.game, engine.library).unit
-        )
-        searched = np.where(played.unsearched, np.nan, np.clip(points / POINTS, -SURE, SURE))
-        searched[: 2 * bouts] = np.nan
-        played = SearchedGames(**vars(played), log_odds=searched)
-    if bouts:
-        order = random.permutation(2 * pairs)
-        played = played.chosen(order[is_whole[order]])
-    if epsilon is None:
-        return played
-    return replace(played, unsearched=np.zeros_like(played.unsearched))
+    def play(self, number: int) -> None:
+        arena, training, learner, budget = self.arena, self.training, self.learner, self.budget
+        is_blank = not (training.start or training.teacher or self.earlier_games)
+        novice_games = min(NOVICE_SHARE * budget.games, MOST_NOVICE_GAMES) * is_blank
+        fewest = min(arena.engine.scaled(FEWEST_PAIRS), budget.games // (2 * FEWEST_BATCHES) + 1)
+        pace, is_last = PACE_FROM_A_START if training.start else 1, number == ROUNDS
+        weights, due = None, int(is_blank)  # writing weights out is too slow to do for each batch
+        while left := budget.pairs_until(number / ROUNDS, (len(SETTLING) - 1) * is_last):
+            turn = max(int(GROWTH * budget.played / 2), fewest)
+            if budget.played >= due and not training.teacher:
+                weights, due = learner.weights(), budget.played + 2 * turn
+            pairs, is_novice = min(turn, left, MOST_PAIRS), budget.played < novice_games
+            solves = budget.games >= SOLVED_GAMES and not is_novice
+            found = training.positions(arena, weights, pairs, self.random, is_novice, solves)
+            budget.spend(pairs)
+            with budget.learning(pairs):
+                learner.learn(found, 2 * pairs / (self.earlier_games + budget.played), pace)
+            if not is_novice:
+                self.data.add(found, 2 * pairs)
+        if is_last:
+            learner.settle(self.data, pace)

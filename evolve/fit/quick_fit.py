@@ -1,5 +1,6 @@
 """Evaluators of any structure in a fraction of a second each, from lessons that they share."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -8,9 +9,11 @@ import numpy as np
 from scipy.special import expit
 from threadpoolctl import ThreadpoolController
 
+from evolve.fit.budget import Budget
 from evolve.fit.learner import Learner
-from evolve.fit.lessons import RESULTS, Lesson, Teacher
-from evolve.fit.pattern_tables import MOST_BATCH_PAIRS
+from evolve.fit.lessons import Lesson, Teacher
+from evolve.fit.pattern_tables import learn_by_self_play
+from evolve.fit.sparse_regression import Prior, phase_pulls
 from evolve.play.arena import Arena
 from evolve.seeds import stream
 from evolve.weight_space import scaled_rows
@@ -20,7 +23,7 @@ from features.weights import Weights
 
 LESSONS_KEPT = 8
 NEWTON_STEPS = 6
-GAMES_A_STRIDE = 200  # of a lesson, between two changes in the size of a table's steps
+LESSONS = 20  # that a long training is expected to be worth
 
 _THREADS = ThreadpoolController()
 
@@ -36,7 +39,14 @@ class Recipe:
     epsilon: float = 0.15  # the chance of a random move in them
     ridge: float = 1e-5  # pulls weights towards 0
     smoothing: float = 1e-5  # pulls each phase's weights towards its neighbours'
-    rate: float = 2.0  # multiplies the steps by which tables are learnt
+    rate: float = 2.0  # multiplies how far a table's entries may go
+
+    @property
+    def prior(self) -> Prior:
+        """For tables, whose pulls are scaled by the noise in their labels."""
+        usual, freedom = Prior(), self.rate / Recipe.rate
+        looseness = math.sqrt(Recipe.smoothing / max(self.smoothing, 1e-9))
+        return Prior(usual.size * freedom, usual.drift * freedom * looseness)
 
 
 class Fitter:
@@ -57,24 +67,19 @@ class Fitter:
         lesson = self._lesson(recipe.teacher, recipe.depth, recipe.epsilon, seed)
         if not engine.library.patterns_among(recipe.features):
             return regress_smoothly(lesson, recipe)
-        learner, games = Learner(engine, recipe.features, recipe.phases), 2 * self._pairs
-        for first in range(0, games, GAMES_A_STRIDE):
-            some = lesson.games.chosen(np.arange(first, min(first + GAMES_A_STRIDE, games)))
-            learner.learn(some, first / games, recipe.rate, recipe.depth)
+        learner = Learner(engine, recipe.features, recipe.phases, self._arena.jobs, recipe.prior)
+        learner.fit(lesson.positions)
         return learner.weights()
 
     def learn_at_length(self, recipe: Recipe, done_after: Callable[[int], float]) -> Weights:
         """Tables from ever new games, until `done_after` so many says that the share done is 1."""
-        learner = Learner(self._engine, recipe.features, recipe.phases)
-        teacher, random = self._teacher(recipe.teacher), stream(self._seed, "at length")
-        pairs, played = min(self._pairs, MOST_BATCH_PAIRS), 0
-        while (done := done_after(played)) < 1 or not played:
-            if played and recipe.teacher == RESULTS:  # it soon outgrows the regression
-                teacher = Teacher(learner.weights())
-            games = teacher.play(self._arena, pairs, recipe.depth, recipe.epsilon, random)
-            learner.learn(games, min(done, 1), recipe.rate, recipe.depth)
-            played += 2 * pairs
-        return learner.weights()
+        arena, depth, budget = self._arena, recipe.depth, Budget(LESSONS * self._pairs, done_after)
+        teacher = None  # by itself it soon outgrows the regression
+        if recipe.teacher == CHAMPION:
+            teacher = self._teacher(CHAMPION).lessons(arena, depth, recipe.epsilon)
+        job = (arena, recipe.features, recipe.phases, budget, depth, self._seed)
+        *_, (_, weights) = learn_by_self_play(*job, prior=recipe.prior, teacher=teacher)
+        return weights
 
     def _new_teacher(self, name: str) -> Teacher:
         if name == CHAMPION:
@@ -99,8 +104,7 @@ def regress_smoothly(lesson: Lesson, recipe: Recipe) -> Weights:
     inputs = np.column_stack([used / spreads, np.ones(len(used))])  # the last is for the move
     by_phase = [(inputs[phase_of == p], chances[phase_of == p]) for p in range(phases)]
 
-    gaps, width = np.diff(np.eye(phases), axis=0), inputs.shape[1]
-    pulls = recipe.ridge / phases * np.eye(phases) + recipe.smoothing * phases * gaps.T @ gaps
+    pulls, width = phase_pulls(phases, recipe.ridge, recipe.smoothing), inputs.shape[1]
     penalty = max(len(inputs), 1) * np.kron(pulls, np.eye(width))
     point = np.zeros((phases, width))
     with _THREADS.limit(limits=1):  # sums then come out the same on any number of cores

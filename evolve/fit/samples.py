@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -64,9 +64,17 @@ class Games:
         return np.full(self.moves.shape, np.nan)
 
     @property
+    def games(self) -> int:
+        return len(self.starts)
+
+    @property
     def digest(self) -> str:
         data = b"".join(array.tobytes() for array in vars(self).values())
         return hashlib.sha256(data).hexdigest()[:12]
+
+    def by_results(self) -> Self:
+        """The same, for labels that carry a game's end back even across random moves."""
+        return replace(self, unsearched=np.zeros_like(self.unsearched))
 
     def chosen(self, numbers: IntArray) -> Self:
         return type(self)(*(array[numbers] for array in vars(self).values()))

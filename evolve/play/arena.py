@@ -13,7 +13,7 @@ import joblib
 import numpy as np
 from numpy.typing import NDArray
 
-from evolve.play.selfplay import HALF_POINTS, OUTCOME_COLUMNS, play_pairs
+from evolve.play.selfplay import HALF_POINTS, OUTCOME_COLUMNS, Variety, play_pairs
 from evolve.seeds import kernel_seeds, stream
 from plytune_base.errors import InputError
 from search.compile.flexible_array import Block, whole
@@ -38,6 +38,8 @@ class Pairing:
     recorded_plies: int = 0
     adjudicates: bool = False  # a game ends as soon as the tablebase knows its result
     first: int = 0  # the openings before this one have been played already
+    random_plies: int = 0  # this and the next are as in a Variety
+    last_ply: int = -1
 
     @property
     def players(self) -> tuple[Player, Player]:
@@ -98,7 +100,7 @@ class Batch:
     opponent: Block
     openings: IntArray
     seeds: IntArray
-    epsilon: float
+    variety: Variety
     recorded_plies: int
     adjudicates: bool = False
 
@@ -124,7 +126,7 @@ class Batch:
         """Room for the results, and the kernel's arguments."""
         played = Played.blank(len(self.openings), self.recorded_plies)
         threads = (thread, whole(thread)[1] if self.thread_count > 1 else thread)
-        conditions = (self.tested[0], self.opponent[0], self.openings, self.seeds, self.epsilon)
+        conditions = (self.tested[0], self.opponent[0], self.openings, self.seeds, self.variety)
         return played, (*threads, *conditions, *vars(played).values())
 
     def without_games(self) -> Self:
@@ -181,21 +183,24 @@ class Arena:
 
     def _no_games(self) -> Batch:
         anyone = whole(self.engine.pack_player(Player("anyone")))
-        return Batch(0, anyone, anyone, self.engine.pack([]), np.zeros((0, 2), np.int64), 0.0, 0)
+        return Batch(
+            0, anyone, anyone, self.engine.pack([]), np.zeros((0, 2), np.int64), Variety(), 0
+        )
 
     def _batches(self, pairings: Sequence[Pairing]) -> Iterator[Batch]:
         # One for each player, however often it plays: packed with tables, it takes megabytes.
         everyone = {id(each): each for pair in pairings for each in pair.players}
-        packed = {key: whole(self.engine.pack_player(each)) for key, each in everyone.items()}
+        packed = {key: whole(self.engine.packed(each)) for key, each in everyone.items()}
         for index, pairing in enumerate(pairings):
             players = pairing.players
             tested, opponent = (packed[id(each)] for each in players)
             seeds = kernel_seeds(stream(pairing.seed, "games"), len(pairing.openings), 2)
             depth = max((player.limit or Limit()).max_depth for player in players)
+            variety = Variety(float(pairing.epsilon), pairing.random_plies, pairing.last_ply)
             size = self.engine.scaled(PAIRS_PER_BATCH.get(depth, 1))
             for start in range(pairing.first, len(seeds), size):
                 share = (pairing.openings[start : start + size], seeds[start : start + size])
-                options = (float(pairing.epsilon), pairing.recorded_plies, pairing.adjudicates)
+                options = (variety, pairing.recorded_plies, pairing.adjudicates)
                 yield Batch(index, tested, opponent, share[0], share[1], *options)
 
     def _dispatch(self, batches: list[Batch]) -> Iterator[tuple[int, Played]]:

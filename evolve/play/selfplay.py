@@ -1,5 +1,7 @@
 """Kernels that play whole games, so that a batch never comes back to Python between moves."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from games.rules import (
@@ -25,6 +27,14 @@ RANDOM_RANGE = 2**31 - 1  # Park and Miller's generator; a seed is above 0 and b
 HALF_POINTS, PLIES, NODES, OPPONENT_NODES = range(4)
 UNSEARCHED, MARKED_PLIES = 4, 128  # from here a bit a ply, set if its move was random or forced
 OUTCOME_COLUMNS = UNSEARCHED + MARKED_PLIES // 64
+
+
+class Variety(NamedTuple):
+    """How games depart from the players' best."""
+
+    epsilon: float = 0.0  # the chance that any one move is random
+    random_plies: int = 0  # that begin each game, so that the two of a pair differ
+    last_ply: int = -1  # at which a game is given up as drawn, if any
 
 
 def random_below(thread: ThreadData, bound: int) -> int:
@@ -55,7 +65,7 @@ def play_game(
     opponent: PackedPlayer,
     position: Position,
     tested_side: int,
-    epsilon: float,
+    variety: Variety,
     outcome: IntBuffer,
     transcript: IntArray,
     scores: IntBuffer,
@@ -74,10 +84,13 @@ def play_game(
         if thread.adjudicates and is_covered(thread, position):
             margin = ending_score(thread, position, 0)
             break
+        if ply == variety.last_ply:
+            break
         tested_moves = position.side == tested_side
         own = opponent_thread if SELECTIVE and not tested_moves else thread
         own.game_ply, own.nodes, own.random_state = ply, 0, thread.random_state
-        move = choose_move(own, tested if tested_moves else opponent, position, epsilon)
+        chance = 1.0 if ply < variety.random_plies else variety.epsilon
+        move = choose_move(own, tested if tested_moves else opponent, position, chance)
         thread.random_state = own.random_state
         outcome[NODES if tested_moves else OPPONENT_NODES] += own.nodes
         if own.nodes == 0 and ply < MARKED_PLIES:
@@ -99,7 +112,7 @@ def play_pairs(
     opponent: PackedPlayer,
     openings: IntArray,
     seeds: IntArray,
-    epsilon: float,
+    variety: Variety,
     outcomes: IntArray,
     transcripts: IntArray,
     scores: IntArray,
@@ -115,7 +128,7 @@ def play_pairs(
                 opponent,
                 load_position(openings[pair]),
                 side,
-                epsilon,
+                variety,
                 outcomes[pair, side],
                 transcripts[pair, side],
                 scores[pair, side],

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from optuna.storages import BaseStorage
 
+from evolve.fit.budget import Budget
 from evolve.fit.pattern_tables import learn_by_self_play
 from evolve.fit.regression import fit_in_rounds
 from evolve.play.arena import Arena
@@ -84,8 +85,8 @@ class TuneConfig:
         if any(
             each.name not in tables for each in arena.engine.library.patterns_among(self.features)
         ):
-            budget = (TABLE_GAMES, min(self.depth, FIT_DEPTH), self.seed)
-            *_, learnt = learn_by_self_play(arena, self.features, self.phases, *budget)
+            budget = (Budget(TABLE_GAMES), min(self.depth, FIT_DEPTH), self.seed)
+            *_, (_, learnt) = learn_by_self_play(arena, self.features, self.phases, *budget)
             tables = learnt.tables | tables
         return WeightSpace(arena.engine, self.features, self.phases, tables)
 

@@ -40,9 +40,10 @@ class ProgramStart(Start):
     """
 
     def __init__(self, context: Context, code: ProgramCode) -> None:
-        super().__init__(tuple(context.engine.library.features))
+        library = context.engine.library
+        super().__init__(tuple(name for name in library.features if name not in library.extras))
         self.code, self.names = code, (code.evaluator.name if code.evaluator else "",)
-        self.writer = TermWriter(code, context.engine.library)
+        self.writer = TermWriter(code, library)
         self.likeness = 0.0  # the imitation's correlation with it
         self._context, self._imitation, self._unit = context, np.zeros(0), 1.0
 

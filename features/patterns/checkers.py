@@ -1,11 +1,14 @@
 """Checkers' patterns, for both rule sets. They see the board with the mover at the bottom."""
 
+from collections.abc import Iterable
 from itertools import product
 
 from features.patterns.pattern import Parts, Pattern
 from games.checkers.board import Position
 
 MEN, KINGS, ALL_PIECES = (1, 2, 0, 0), (0, 0, 1, 2), (1, 2, 3, 4)
+EITHER_KIND = (1, 2, 1, 2)
+BLOCK, CROSS = ".x.x/x.x./.x.x/x.x.", "x.x/.x./x.x"
 BLOCK_OFFSETS = (0, 2, 4)
 
 
@@ -31,16 +34,20 @@ def planes(position: Position) -> tuple[int, ...]:
     return own & ~kings, enemy & ~kings, own & kings, enemy & kings
 
 
+def _by_place(
+    name: str, what: str, picture: str, digits: tuple[int, ...], offsets: Iterable[tuple[int, int]]
+) -> Pattern:
+    places = list(offsets)
+    description = f"A table of the {what}."
+    return Pattern(name, description, picture, digits, lambda _: places, False, parts=Parts.PLACE)
+
+
 def _blocks(name: str, what: str, digits: tuple[int, ...], rows: tuple[int, ...]) -> Pattern:
-    return Pattern(
-        name,
-        f"A table of the {what}.",
-        ".x.x/x.x./.x.x/x.x.",
-        digits,
-        offsets=lambda size: product(rows, BLOCK_OFFSETS),
-        turns=False,
-        parts=Parts.PLACE,
-    )
+    return _by_place(name, what, BLOCK, digits, product(rows, BLOCK_OFFSETS))
+
+
+def _diagonal_offsets(span: int, parity: int) -> list[tuple[int, int]]:
+    return [each for each in product(range(span), range(span)) if sum(each) % 2 == parity]
 
 
 PATTERNS = (
@@ -51,9 +58,32 @@ PATTERNS = (
     Pattern(
         "contact",
         "A table of the men and kings on each inner square and its four neighbours.",
-        "x.x/.x./x.x",
+        CROSS,
         ALL_PIECES,
-        offsets=lambda size: (each for each in product(range(6), range(6)) if sum(each) % 2),
+        offsets=lambda size: _diagonal_offsets(6, 1),
         turns=False,
+    ),
+)
+EXTRA_PATTERNS = (
+    _by_place(
+        "piece_blocks",
+        "pieces, men and kings alike, on thirteen 4 by 4 blocks that overlap",
+        BLOCK,
+        EITHER_KIND,
+        _diagonal_offsets(5, 0),
+    ),
+    _by_place(
+        "men_bands",
+        "men on each two rows, across the whole board",
+        ".x.x.x.x/x.x.x.x.",
+        MEN,
+        product((0, 2, 4, 6), [0]),
+    ),
+    _by_place(
+        "local_contact",
+        "men and kings on each inner square and its four neighbours, by place",
+        CROSS,
+        ALL_PIECES,
+        _diagonal_offsets(6, 1),
     ),
 )

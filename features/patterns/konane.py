@@ -40,3 +40,21 @@ PATTERNS = (
         offsets=lambda size: product(range(size), range(size)),
     ),
 )
+EXTRA_PATTERNS = (
+    _pattern(
+        "corner_15",
+        "A table of the stones within four steps of each corner.",
+        "xxxxx/xxxx/xxx/xx/x",
+    ),
+    _pattern(
+        "edge_wedge",
+        "A table of the stones on each wedge that is five squares wide at an edge and four deep.",
+        "xxxxx/xxxxx/.xxx/..x",
+        offsets=lambda size: product([0], range(size)),
+    ),
+    _pattern(
+        "edge_fan",
+        "A table of the stones on seven squares of an edge, and on the five and three behind them.",
+        "xxxxxxx/.xxxxx/..xxx",
+    ),
+)

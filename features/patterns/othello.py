@@ -1,13 +1,17 @@
 """Othello's patterns: the eleven shapes of Buro's Logistello.
 
-Entries negate when the colours swap, so that the course's `heuristic` needs no side to move.
+What an arrangement is worth depends on whose turn it is. The course's `heuristic` is not told that,
+so the tables go by the number of discs, and their sum negates when the sides swap.
 """
 
-from features.patterns.pattern import Pattern
+from dataclasses import replace
+
+from features.patterns.pattern import Parts, Pattern
 
 
 def _pattern(name: str, squares: str, picture: str) -> Pattern:
-    return Pattern(name, f"A table of the discs on {squares}.", picture, (1, 2), negates=True)
+    blind = Pattern(name, f"A table of the discs on {squares}.", picture, (1, 2), negates=True)
+    return replace(blind, parts=Parts.SIDE, short_form=blind)
 
 
 def _diagonal(length: int) -> Pattern:

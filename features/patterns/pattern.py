@@ -68,6 +68,7 @@ class Pattern:
     parts: Parts = Parts.NONE
     board: Callable[[int], Geometry] = square_board  # by size
     full_size: int = 8  # the size that settles the table's form; with PLACE, the only one
+    short_form: "Pattern | None" = None  # a stored table may be for this, which has fewer parts
 
     def __post_init__(self) -> None:
         if self.arrangements > MAX_ARRANGEMENTS:
@@ -90,6 +91,9 @@ class Pattern:
     def length(self) -> int:
         """Of a stored table, on a board of any size."""
         return max(self.numbers)
+
+    def form_of(self, table: Sequence[int]) -> "Pattern":
+        return self.short_form if self.short_form and len(table) == self.short_form.length else self
 
     @cache  # noqa: B019  # patterns are constants
     def placements(self, size: int) -> tuple[Placement, ...]:

@@ -105,6 +105,11 @@ def progress(position: Position) -> int:
     return count(position.own | position.enemy) - 4
 
 
+def pattern_side(position: Position) -> int:
+    """0 if the number of discs says that it is the mover's turn, as it does until a pass."""
+    return (count(position.own | position.enemy) ^ position.side) & 1
+
+
 def history_matters(position: Position, recent: int, depth: int) -> bool:
     return False
 

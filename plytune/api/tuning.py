@@ -82,7 +82,8 @@ def tune(options: TuneOptions) -> TuneResult | Any:  # so that using weights nee
 def fit(options: FitOptions) -> TuneResult:
     """Fit weights to predict who wins in self-play, then confirm them on fresh openings.
 
-    With `records`, a file of games, they are fitted to all of its games instead.
+    With `records`, a file of games or a data set, they are fitted to all of that instead.
+    With `data`, a folder, the positions are kept there, and tables learn from all that it holds.
     With `epsilon`, they are fitted for games in which a move is random with that chance.
     `sparring` is the opponent in a fifth of the games from which tables are learnt.
     With `start`, its tables are learnt further, from the scores of its own searches.
@@ -91,6 +92,8 @@ def fit(options: FitOptions) -> TuneResult:
         raise InputError("--epsilon and --sparring are for self-play, which --records replaces.")
     if options.records is not None and (options.start is not None or options.adjudicate):
         raise InputError("--start and --adjudicate are for self-play, which --records replaces.")
+    if options.records is not None and options.data is not None:
+        raise InputError("--data keeps the positions of self-play, which --records replaces.")
     if options.records is not None and options.games not in (None, FIT_GAMES):
         raise InputError("--games counts self-play, which --records replaces. Give just one.")
     _check_out(options)
@@ -115,6 +118,7 @@ def fit(options: FitOptions) -> TuneResult:
             sparring=partner,
             start=_read_start(context, resolver, options.start),
             adjudicates=options.adjudicate,
+            data=None if options.data is None else Path(options.data),
         )
     return _deliver(result, resolver.notes, options)
 

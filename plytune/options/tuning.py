@@ -85,7 +85,12 @@ class FitOptions(Adjudicated, TrainingOptions):
     confirm_games: Annotated[int | None, f"By default {CONFIRM_GAMES:,}."] = None
     depth: Annotated[int | None, "By default 2, or 1 in chess."] = None
     games: Annotated[int | None, f"Self-play games to learn from; by default {FIT_GAMES:,}."] = None
-    records: Annotated[PathLike | None, Flag("Games to learn from instead.", "FILE")] = None
+    records: Annotated[
+        PathLike | None, Flag("Games, or a data set, to learn from instead.", "FILE")
+    ] = None
+    data: Annotated[
+        PathLike | None, Flag("A data set to add the positions to, and learn tables from.", "DIR")
+    ] = None
     epsilon: Annotated[float | None, "The weights are learnt for such games."] = None
     sparring: PlayerSpec | None = None
     start: Annotated[PlayerSpec | None, "A fit or a champion, whose tables go on learning."] = None

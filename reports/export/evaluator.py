@@ -31,7 +31,7 @@ def evaluator_scope(
     phases, sizes = evaluator.whole_weights, (game.size,) if form.is_alone else game.sizes
     names = weighted_names(evaluator)
     features = [library.features[name] for name in names if name in library.features]
-    patterns = library.patterns_among(names)
+    patterns = [evaluator.patterns[name] for name in names if name in evaluator.patterns]
     namespace: dict[str, Any] = {
         "in_points": in_points,
         **{f"measure_{feature.name}": feature.measure for feature in features},

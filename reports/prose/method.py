@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from evolve.fit.pattern_tables import SPARRING_ONE_IN
 from evolve.fit.regression import EXPLORATION, ROUNDS
+from evolve.fit.self_teaching import SPARRING_ONE_IN
 from evolve.tune.config import FIT_GAMES, TABLE_GAMES
 from evolve.tune.samplers import TRIALS_PER_GENERATION
 from evolve.tune.starts import BLEND, ON_RESULTS, ON_SCORES
@@ -37,7 +37,7 @@ def method(evidence: Evidence, source: Logged) -> Section:
         "The tune scaled each table as a whole, in each phase."
         if evidence.weights.tables
         else None,
-        f"The tables had been learnt by temporal differences, from {TABLE_GAMES:,} self-play games."
+        f"The tables had been learnt from {TABLE_GAMES:,} self-play games."
         if evidence.weights.tables and source.start is None
         else None,
         *course_of(source, "the starting weights"),
@@ -47,7 +47,7 @@ def method(evidence: Evidence, source: Logged) -> Section:
     )
     if (fit := evidence.start) and fit.kind == "fit" and fit.weights.tables and not fit.records:
         curve = _curve(fit, ROUNDS, "Round")
-        return Section(TITLE, _temporal_differences(fit), text, *gains, curve)
+        return Section(TITLE, _tables(fit), text, *gains, curve)
     curve = _curve(source, source.generations, "Generation") if is_tune else None
     return Section(TITLE, text, *gains, curve)
 
@@ -141,11 +141,9 @@ def start_of(evidence: Evidence) -> str:
 
 def _fit(run: Logged) -> Paragraph:
     if run.records:
-        way = "temporal differences" if run.weights.tables else "logistic regression"
         games = f"{count(run.result.games, 'recorded game')} from {quoted(run.records)}"
-        text = f"The weights were fitted by {way} ({cite(run)}) to predict who won {games}."
-        return Paragraph(text)
-    return _temporal_differences(run) if run.weights.tables else _regression(run)
+        return Paragraph(f"The weights were fitted ({cite(run)}) to predict the ends of {games}.")
+    return _tables(run) if run.weights.tables else _regression(run)
 
 
 def _regression(run: Logged) -> Paragraph:
@@ -161,7 +159,7 @@ def _regression(run: Logged) -> Paragraph:
     )
 
 
-def _temporal_differences(run: Logged) -> Paragraph:
+def _tables(run: Logged) -> Paragraph:
     if "teacher" in run.params:
         return Paragraph(
             f"The tables and weights were learnt ({cite(run)}) from the scores that {CHAMPION}, "
@@ -170,7 +168,10 @@ def _temporal_differences(run: Logged) -> Paragraph:
     return Paragraph(
         f"The tables and weights were learnt by temporal differences ({cite(run)}), from "
         f"{run.result.games:,} self-play games at depth {run.params['depth']}.",
-        Aside("Each position's score was nudged towards the later ones and the result."),
+        Aside("Each position's score was fitted to a blend of the later ones and the result."),
+        f"The positions that earlier runs had left in {quoted(folder)} were used too, if any."
+        if (folder := run.params.get("data"))
+        else None,
         f"They are meant for games in which {float(chance):.0%} of the moves are random."
         if (chance := run.params.get("epsilon"))
         else None,

@@ -3,6 +3,7 @@
 import re
 from functools import partial
 
+from features.evaluator import Evaluator
 from features.plugins import own_library
 from reports.claims import worths
 from reports.document import Aside, Figure, Listing, Paragraph, Section, Table
@@ -15,7 +16,7 @@ OPENING = re.compile("^A table (of|for) ")
 
 def tables(evidence: Evidence) -> Section | None:
     weights, game, library = evidence.weights, evidence.game, own_library(evidence.game.name)
-    if not (patterns := library.patterns_among(evidence.features)):
+    if not (patterns := [*Evaluator.of(weights, game, library).patterns.values()]):
         return None
     measured = worths(evidence.ablation) if evidence.ablation else []
     adds = {each.name: f", and adds {each.rating}{each.caveat}" for each in measured}

@@ -33,7 +33,7 @@ from features.evaluator import Evaluator
 from features.patterns.pattern import Pattern, Placement, planes
 from features.weights import MAX_PHASES
 from games.bitboard import lowest_square, without_lowest
-from games.rules import Position
+from games.rules import Position, pattern_side
 from games.wide import words_of
 from search.compile.flexible_array import WORDS, Words, add_words, new_struct, short_at, word_at
 from search.compile.linker import out_of_line
@@ -116,13 +116,13 @@ def table_sum(packed: PackedPlayer, board: Board, side: int, phase: int) -> int:
 
 @out_of_line
 def pattern_sum(packed: PackedPlayer, position: Position, phase: int) -> int:
-    return table_sum(packed, words_of(planes(position)), position.side, phase)
+    return table_sum(packed, words_of(planes(position)), pattern_side(position), phase)
 
 
 def packed_with_tables(layout: np.dtype[np.void], evaluator: Evaluator) -> PackedPlayer:
     """A record that is blank but for an evaluator's patterns."""
     phases, quads, entries = len(evaluator.whole_weights), [], list[NDArray[np.int16]]()
-    patterns, size = evaluator.library.patterns_among(evaluator.tables), evaluator.game.size
+    patterns, size = [*evaluator.patterns.values()], evaluator.game.size
     overlay = _overlay(tuple(patterns), size)
     for pattern in patterns:
         quads.append(_quads(pattern, size, overlay).copy())
@@ -166,9 +166,8 @@ def _is_sparse(pattern: Pattern, size: int) -> bool:
 def _fours(pattern: Pattern, size: int) -> Iterator[list[Placement]]:
     """The placements of each quad: four, unless their parts lie too far apart for a lane."""
     most_parts = (LANE_MASK + 1) // (pattern.arrangements + 1)
-    placements = list(pattern.placements(size))
-    if _is_sparse(pattern, size):  # neighbours together, so that few groups see each piece
-        placements.sort(key=lambda each: (each.starts, min(each.squares)))
+    # Neighbours together, so that on a sparse board few groups see each piece.
+    placements = sorted(pattern.placements(size), key=lambda each: (each.starts, min(each.squares)))
     quad: list[Placement] = []
     for placement in placements:
         spans = np.ptp([each.starts for each in (*quad, placement)], axis=0)

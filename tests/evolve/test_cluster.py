@@ -34,6 +34,16 @@ def test_a_cluster_of_one_thread_plays_the_games(client, monkeypatch):
     assert (there.pentanomial, there.nodes) == (here.pentanomial, here.nodes)
 
 
+def test_tables_learn_the_same_from_a_clusters_games(client):
+    options = {"features": "corner_2x6", "size": 6, "depth": 1, "games": 16, "confirm_games": 2}
+    here, there = (
+        plytune.fit("konane", cluster=c, **options) for c in (None, client.scheduler.address)
+    )
+    assert (
+        plytune.Weights.load(here.weights).checksum == plytune.Weights.load(there.weights).checksum
+    )
+
+
 def test_an_argument_that_will_not_unpickle_on_the_worker_is_an_error(client, monkeypatch):
     monkeypatch.setattr("search.engine.Engine.__reduce__", lambda _: (__import__, ("only_here",)))
     with pytest.raises(plytune.InputError, match=r"could not play: .*No module named 'only_here'"):

@@ -15,6 +15,8 @@ from search.engine import Engine
 @pytest.mark.parametrize("game", EVERY_BOARD, ids=str)
 def test_every_feature_agrees_with_its_slow_version(game):
     engine, positions = Engine(game), random_positions(game, 400)
+    if game.name == "othello":  # the shortest game, whose last move flips all of White's discs
+        positions.append(game.parse_position("d3c3b3d2e1d6d7e3"))
     slow = getattr(slow_features, game.name.removesuffix("-classroom"))
     compiled, _ = engine.measure(engine.pack(positions))
     for position, values in zip(positions, compiled.tolist(), strict=True):
@@ -41,7 +43,7 @@ def test_othello_features_ignore_the_turn_and_negate_with_colour():
         for change in (tuple, swap_sides, lambda each: each._replace(side=1 - each.side))
     )
     assert (values == -swapped).all()
-    assert (values == out_of_turn).all()
+    assert (values == out_of_turn)[:, : engine.columns["wipeout"]].all()  # which goes by parity
 
 
 @pytest.mark.slow

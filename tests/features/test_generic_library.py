@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import plytune
+from evolve.fit.budget import Budget
 from evolve.fit.pattern_tables import learn_by_self_play
 from evolve.play.arena import Arena, Pairing
 from evolve.play.openings import Pool, RandomOpenings
@@ -137,8 +138,12 @@ def test_the_baseline_beats_random_moves_and_an_evaluator_that_sees_nothing(race
 
 @pytest.mark.slow
 def test_an_uncompiled_game_learns_tables_and_goes_on_from_a_checkpoint(race, tmp_path):
-    job = (Arena(race, 1), ("square_table", "local_2x3"), 1, 120, 1, 0)
-    unbroken = list(learn_by_self_play(*job, checkpoints=tmp_path))
-    max(tmp_path.iterdir()).unlink()
-    assert list(learn_by_self_play(*job, checkpoints=tmp_path)) == unbroken
-    assert score(race, unbroken[-1], Player("random", policy=RANDOM), 20) > 0.7
+    def learn():
+        job = (Arena(race, 1), ("square_table", "local_2x3"), 1, Budget(120), 1, 0)
+        return learn_by_self_play(*job, checkpoints=tmp_path)
+
+    interrupted = learn()
+    _, second = next(interrupted), next(interrupted)
+    resumed, *_, (_, learnt) = learn()
+    assert resumed == second
+    assert score(race, learnt, Player("random", policy=RANDOM), 20) > 0.7

@@ -103,15 +103,17 @@ def othello_stable(board):
         stable = grown
 
 
-def othello_side(board):
+def othello_side(board, side):
     def brackets(square, direction):
+        """The number of discs."""
         length = 1
         while step(square, direction, length) in board.enemy:
             length += 1
-        return length > 1 and step(square, direction, length) in board.own
+        return length - 1 if step(square, direction, length) in board.own else 0
 
     every_way, open_corners = STRAIGHT + DIAGONAL, board.corners & board.empty
     moves = {square for square in board.empty if any(brackets(square, d) for d in every_way)}
+    most_flips = max((sum(brackets(square, d) for d in every_way) for square in moves), default=-1)
     stable = othello_stable(board)
     classes = [sorted(min(x, 7 - x) for x in disc) for disc in board.own]
     return {
@@ -126,6 +128,8 @@ def othello_side(board):
         "c_squares": sum(bool(near(disc, STRAIGHT) & open_corners) for disc in board.own),
         "corner_access": len(moves & board.corners),
         "edge_stability": len(stable & board.rim),
+        "scarcity": max(8 - len(board.own), 0) ** 2,
+        "wipeout": int(most_flips == len(board.enemy) <= 8 and len(board.empty) % 2 == side),
         **{
             f"square_{'abcd'[column]}{row + 1}": classes.count([row, column])
             for row in range(4)
@@ -142,7 +146,8 @@ def with_mobility_ratio(own, enemy):
 def othello(rows, side):
     colours = "BW"[side], "WB"[side]
     return with_mobility_ratio(
-        othello_side(Board(rows, *colours)), othello_side(Board(rows, *colours[::-1]))
+        othello_side(Board(rows, *colours), side),
+        othello_side(Board(rows, *colours[::-1]), 1 - side),
     )
 
 

@@ -28,12 +28,18 @@ def places(name, n):
         "diamond": slid(
             [(r, c) for r, c in square if abs(r - 2) + abs(c - 2) < 3], *[range(n)] * 2
         ),
+        "corner_15": [[(r, c) for r, c in square if r + c < 5]],
+        "edge_wedge": slid([(r, c) for r, c in square if r + abs(c - 2) < 4], [0], range(n)),
+        "edge_fan": [[(r, c) for r in range(3) for c in range(r, 7 - r)]],
         "home_men": slid(DARK_BLOCK, [4], [0, 2, 4]),
         "middle_men": slid(DARK_BLOCK, [2], [0, 2, 4]),
         "far_men": slid(DARK_BLOCK, [0], [0, 2, 4]),
         "king_blocks": slid(DARK_BLOCK, [0, 2, 4], [0, 2, 4]),
         "contact": [each for each in slid(cross, range(6), range(6)) if sum(each[0]) % 2],
+        "piece_blocks": [e for e in slid(DARK_BLOCK, range(5), range(5)) if sum(e[0]) % 2],
+        "men_bands": slid([(r, c) for r in (0, 1) for c in range(1 - r, 8, 2)], [0, 2, 4, 6], [0]),
     }
+    every["local_contact"] = every["contact"]
     return [cells for cells in every[name] if max(map(max, cells)) < n]
 
 
@@ -55,7 +61,7 @@ def readings(name):
     return {(tuple(map(first.index, i)), (sum(i[0]) - sum(first[0])) % 2) for i in alike}
 
 
-def lowest_image(name, digits, base):
+def lowest_image(name, digits, base, is_short=True):
     """The lowest index that shares an arrangement's entry, and the sign that relates them."""
     if base == 2:  # Konane, whose last digit is the colour
         ways = ([*(digits[k] for k in order), digits[-1] ^ flip] for order, flip in readings(name))
@@ -64,13 +70,16 @@ def lowest_image(name, digits, base):
         min(index_of([sign * digits[k] % 3 for k in order], 3) for order, _ in readings(name))
         for sign in (1, -1)
     )
+    if not is_short:
+        return same, 1
     return min(same, swapped), (same < swapped) - (same > swapped)
 
 
 @cache
-def stored_order(name, base):
+def stored_order(name, base, is_short=True):
     length = len(places(name, 8)[0]) + (base == 2)
-    lowest = (lowest_image(name, digits, base) for digits in product(range(base), repeat=length))
+    every = product(range(base), repeat=length)
+    lowest = (lowest_image(name, digits, base, is_short) for digits in every)
     return {index: k for k, index in enumerate(sorted({index for index, sign in lowest if sign}))}
 
 
@@ -78,7 +87,9 @@ def checkers_value(name, table, rows, side):
     if side:
         rows = [row[::-1] for row in reversed(rows)]
     symbols = ".wrWR" if side else ".rwRW"
-    if name != "contact":
+    if name == "piece_blocks":
+        rows, symbols = [row.lower() for row in rows], symbols[:3]
+    elif "contact" not in name:
         symbols = "." + (symbols[3:] if name == "king_blocks" else symbols[1:3])
     total = 0
     for part, cells in enumerate(places(name, 8)):
@@ -94,13 +105,17 @@ def value(game, name, table, position):
     total = 0
     everywhere = [i for each in places(name, n) for i in images(each, n)]
     # On 6x6 a 2 by 6 block reaches from corner to corner, and counts from both.
-    once = {(frozenset(i), i[0] if name == "corner_2x6" else None): i for i in everywhere}
+    # So does a fan on 7x7.
+    once = {(frozenset(i), name in ("corner_2x6", "edge_fan") and i[0]): i for i in everywhere}
+    is_short = game.name == "konane" or len(table) == len(stored_order(name, 3))
+    is_out_of_turn = not is_short and (64 - "".join(rows).count(".")) % 2 != side
+    side ^= is_out_of_turn
     for cells in once.values():
         if game.name == "konane":
             base = 2
             digits = [*(int(rows[r][c] != ".") for r, c in cells), (sum(cells[0]) + side) % 2]
         else:
             base, digits = 3, [(".WB" if side else ".BW").index(rows[r][c]) for r, c in cells]
-        index, sign = lowest_image(name, digits, base)
-        total += sign and sign * table[stored_order(name, base)[index]]
-    return total
+        index, sign = lowest_image(name, digits, base, is_short)
+        total += sign and sign * table[stored_order(name, base, is_short)[index]]
+    return -total if is_out_of_turn else total

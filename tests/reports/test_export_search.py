@@ -13,7 +13,7 @@ from support import random_game, random_player
 import plytune
 from classroom.courses.checkers.board import CheckersBoards
 from classroom.courses.othello import adapter as othello_adapter
-from features.champions import load_champion
+from features.champions import champion_files, load_champion
 from features.weights import Weights
 from games import load_game, rules
 from reports.export.players.straight_line import Program, Variable
@@ -60,7 +60,7 @@ def test_recorded_code_computes_what_the_function_does(function):
 
 
 def test_konane_s_straight_line_evaluator_gives_the_compiled_scores(tmp_path):
-    weights = load_champion(load_game("konane"), "champion")
+    weights = load_champion(champion_files(load_game("konane"))["champion"])
     boards = load(tmp_path, "konane", weights)["BOARDS"]
     for size in (5, 8):
         engine = Engine(load_game("konane", size))

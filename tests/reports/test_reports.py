@@ -253,6 +253,7 @@ def test_a_table_s_best_and_worst_are_those_that_it_was_given():
     game, pattern = load_game("othello"), LIBRARIES["othello"].patterns["diagonal_4"]
     table = [0] * pattern.length
     table[abs(pattern.numbers[1 + 3 + 9 + 27]) - 1] = 50  # four of the mover's discs
+    table[abs(pattern.numbers[2 * (1 + 3 + 9 + 27)]) - 1] = -50
     weights = Weights(game="othello", weights={pattern.name: 2}, tables={pattern.name: [table]})
     evaluator = Evaluator.of(weights, game, LIBRARIES["othello"])
     best, _, worst = sightings(evaluator, pattern, boards.sample_positions(game))

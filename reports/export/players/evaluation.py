@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from games.bitboard import ALL_SQUARES
-from games.rules import MAX_PROGRESS, Position, is_over, progress, swap_sides
+from games.rules import MAX_PROGRESS, Position, is_over, pattern_side, progress, swap_sides
 from reports.export.players.straight_line import Program, Variable
 from reports.export.players.support import FEATURES, PATTERNS, PHASE_STARTS, POINTS
 
@@ -28,7 +28,7 @@ def evaluate(position: Position, size: int = 8) -> Any:
     points = POINTS[phase]
     score = sum(points[name] * feature_value(name, position) for name in FEATURES if points[name])
     if PATTERNS:
-        score += PATTERNS.scorer(size)(phase, position.side, *PATTERNS.planes(position))
+        score += PATTERNS.scorer(size)(phase, pattern_side(position), *PATTERNS.planes(position))
     return score
 
 
@@ -50,7 +50,8 @@ def fast_evaluator(size: int, position_of: Callable[..., Position], **bits: int)
             value, call = partial(feature_value, name, position), f"value({name!r}, {spelt})"
             program.record(f"score += points[{name!r}] * {{}}", value, call)
     if PATTERNS:
-        program.write(f"score += tables(phase, {position.side}, *{PATTERNS.planes(position)})")
+        side, planes = pattern_side(position), PATTERNS.planes(position)
+        program.write(f"score += tables(phase, {side}, *{planes})")
     program.write("return score")
     names = {
         "Position": type(position),

@@ -110,6 +110,17 @@ def edge_stability(board: Any, color: int) -> int:
     return sum(1 in disc or 8 in disc for disc in stable_discs(board, color))
 
 
+def scarcity(board: Any, color: int) -> int:
+    return max(8 - len(discs(board, color)), 0) ** 2
+
+
+def wipeout(board: Any, color: int) -> int:
+    if len(discs(board, -color)) > 8 or (progress(board) % 2 == 1) != (color == 1):
+        return 0
+    after = (board.makeMove(r, c, color) for r, c in board._legalMoves(color))
+    return int(any(not discs(each, -color) for each in after))
+
+
 def square_a1(board: Any, color: int) -> int:
     return discs_like(board, color, 1, 1)
 
