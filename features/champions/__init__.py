@@ -1,6 +1,6 @@
 """The strongest player that ships for each board. scripts/rebuild_champion.py makes them."""
 
-from functools import lru_cache
+import hashlib
 from pathlib import Path
 
 from features.weights import Weights
@@ -23,10 +23,11 @@ def champion_files(game: Game) -> dict[str, Path]:
 
 
 def load_champion(path: Path) -> Weights:
-    """Tables are slow to read, so a file is read again only if it has changed."""
-    return _load(path, path.stat().st_mtime_ns)
+    """Tables are slow to parse, so a champion and each run's copy of it are parsed only once."""
+    digest = hashlib.sha256(path.read_bytes()).digest()
+    if digest not in _parsed:
+        _parsed[digest] = Weights.load(path)
+    return _parsed[digest]
 
 
-@lru_cache(maxsize=16)
-def _load(path: Path, changed: int) -> Weights:
-    return Weights.load(path)
+_parsed: dict[bytes, Weights] = {}

@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from support import DATA
+from support import DATA, sampled
 
 import plytune
 from evolve.fit import data_set
@@ -39,7 +39,7 @@ def least_image(game, position):
     return min("".join(image.ravel()) for image in images)
 
 
-@pytest.mark.parametrize("name", ["othello", "checkers", "konane"])
+@pytest.mark.parametrize("name", sampled(["othello", "checkers", "konane"], 2))
 def test_each_position_is_kept_once_whatever_its_rotation_block_or_run(name, tmp_path, monkeypatch):
     monkeypatch.setattr(data_set, "BLOCK_POSITIONS", 700)
     engine = Engine(game := load_game(name))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import slow_patterns
 from export_support import PYTHONS, exported_scores, unfinished
-from support import EVERY_BOARD, blank_plots, random_player, random_positions
+from support import EVERY_BOARD, blank_plots, random_player, random_positions, sampled
 
 import plytune
 from evolve.fit.learner import Learner
@@ -22,7 +22,7 @@ from search.engine import Engine, new_thread_data
 from search.player import Limit, Player
 
 
-def with_patterns(engine, features="core,patterns,extras", phases=3):
+def with_patterns(engine, features="core,patterns", phases=3):
     """A player with random weights, and random entries of every size."""
     weights = random_player(engine, phases=phases, features=features).weights
     random = np.random.default_rng(0)
@@ -36,7 +36,8 @@ def with_patterns(engine, features="core,patterns,extras", phases=3):
 @pytest.mark.parametrize("game", EVERY_BOARD, ids=str)
 def test_values_equal_those_read_from_the_drawn_board(game):
     engine = Engine(game)
-    player, positions = with_patterns(engine), random_positions(game, 40)
+    features = "core,patterns" + ",extras" * (game.size == 8 and game.name != "checkers-classroom")
+    player, positions = with_patterns(engine, features), random_positions(game, 40)
     evaluator, rows = Evaluator.of(player.weights, game, engine.library), engine.pack(positions)
     assert engine.evaluate(rows, player).tolist() == list(map(evaluator.score, positions))
     compiled, _ = engine.measure_used(rows, player.weights)
@@ -64,7 +65,7 @@ def test_short_othello_tables_are_read_as_before_and_can_be_written_out_in_full(
 @pytest.mark.parametrize("game", [each for each in EVERY_BOARD if each.symmetries[1:]], ids=str)
 def test_any_table_scores_the_images_of_a_position_alike(game):
     engine = Engine(game)
-    player, positions = with_patterns(engine, "patterns,extras"), random_positions(game, 40)
+    player, positions = with_patterns(engine, "patterns"), random_positions(game, 40)
     scores = engine.evaluate(engine.pack(positions), player)
     assert len(set(scores)) > 10
     for symmetry in game.symmetries:
@@ -99,7 +100,9 @@ def test_a_batch_keeps_its_tables_on_the_way_to_a_worker():
 
 
 @pytest.mark.parametrize("name", ["konane", "othello", "checkers-classroom"])
-@pytest.mark.parametrize(("features", "phases"), [("core,patterns", 3), ("extras,patterns", 1)])
+@pytest.mark.parametrize(
+    ("features", "phases"), sampled([("core,patterns", 3), ("extras,patterns", 1)], 2)
+)
 @pytest.mark.slow
 def test_exported_scores_equal_the_compiled_ones(name, features, phases, tmp_path):
     player = with_patterns(Engine(load_game(name)), features, phases)

@@ -60,7 +60,7 @@ def test_recorded_code_computes_what_the_function_does(function):
 
 
 def test_konane_s_straight_line_evaluator_gives_the_compiled_scores(tmp_path):
-    weights = load_champion(champion_files(load_game("konane"))["champion"])
+    weights = load_champion(champion_files(load_game("konane"))["champion-1"])
     boards = load(tmp_path, "konane", weights)["BOARDS"]
     for size in (5, 8):
         engine = Engine(load_game("konane", size))

@@ -272,5 +272,7 @@ def test_fit_goes_on_from_a_start(workspace, small_budgets):
 
 def test_a_phase_with_no_positions_takes_its_neighbours_errors(othello):
     """Every search from the last phase sees the end, and errors are largest just before it."""
-    errors = measure_errors(Arena(othello, 1), othello.built_in("champion").weights, 0).errors
+    eight = othello.built_in("champion-2").weights
+    twelve = Weights.from_rows(othello.game, [*eight.tables], [[1] * len(eight.tables)] * 12)
+    errors = measure_errors(Arena(othello, 1), twelve.with_tables(eight.tables_in(12)), 0).errors
     assert errors[-1] > 2 * np.median(errors)
