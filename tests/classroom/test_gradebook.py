@@ -319,6 +319,7 @@ def test_a_submission_with_two_players_is_one_student_with_results_on_top(judged
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Gradescope runs Linux")
+@pytest.mark.thorough
 def test_the_autograder_leaves_results_even_if_plytune_cannot_run():
     def results():
         subprocess.run([ROOT / "examples/gradescope/run_autograder"], check=True)

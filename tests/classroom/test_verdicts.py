@@ -88,6 +88,7 @@ def test_giving_up_a_lost_game_is_no_mark_against_depth(tmp_path):
     }
 
 
+@pytest.mark.thorough
 def test_alpha_beta_may_be_in_a_second_class(tmp_path):
     second = KONANE_NEGAMAX.replace(
         "MinimaxPlayer(Konane, Player)", "AlphaBetaPlayer(MinimaxPlayer)"

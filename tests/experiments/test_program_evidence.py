@@ -217,6 +217,7 @@ def answer(moves):
 
 
 @few_trials()
+@pytest.mark.thorough
 def test_an_engine_s_verdict_is_played_again_and_a_rebuilt_one_is_refused():
     write_files(Path(), {"engine.py": ENGINE, "state.txt": "sound"})
     command = shlex.join([sys.executable, "engine.py", "{pick}"])

@@ -105,7 +105,7 @@ def test_a_constant_with_no_effect_is_named():
     assert "RARE" in note and "CORNER" not in note
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_a_tune_resumes_changes_only_numbers_and_is_written_up_in_the_file_s_names(monkeypatch):
     text = "\ufeff" + GENEROUS.replace("\n", "\r\n")
     options = {"program": saved(text), "out": "tuned.py", "depth": 1, "games": 32}

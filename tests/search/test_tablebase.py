@@ -45,6 +45,7 @@ def test_every_place_holds_one_position():
     assert endings.ending_index(load_game("checkers").parse_position("B:W30,31,32:B1,2")) == -1
 
 
+@pytest.mark.thorough
 def test_values_follow_from_the_rules(checkers):
     def value_of(position):
         return byte_at(checkers.tablebase_address + endings.ending_index(position))

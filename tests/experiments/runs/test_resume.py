@@ -21,6 +21,7 @@ def size_of(path):
     return path.stat().st_size if path.exists() else 0
 
 
+@pytest.mark.thorough
 def test_a_tune_stopped_by_each_signal_ends_as_an_unbroken_one(workspace):
     journal = workspace / "runs" / "konane-tune-1" / "study.log"
     short = TUNE | {"games": 6000}

@@ -54,7 +54,7 @@ def test_compare_separates_unlike_sets_and_not_identical_ones(workspace):
     assert {"table.csv", "plot.png", "plugins"} <= artifacts
 
 
-@pytest.mark.slow
+@pytest.mark.thorough
 def test_ablate_finds_what_helps_and_what_is_a_copy(workspace):
     features = "mobility,mobility_again,landing_squares,noise"
     rows = plytune.ablate("konane", features=features, games=1000, **SMALL).rows.set_index("name")
