@@ -60,9 +60,7 @@ class Library:
     players: dict[str, dict[str, float]] = field(default_factory=dict)  # must have `baseline`
     search_options: dict[str, float] = field(default_factory=USUAL_SEARCH.copy)  # to tune from
     ignores_turn: bool = False  # every feature must negate when the sides swap
-    margin_unit: int = (
-        0  # if tables are fitted to the final margin, that which counts as 1 log-odds
-    )
+    margin_unit: int = 0  # the final margin worth 1 in log-odds, if tables are fitted to margins
     core: tuple[str, ...] = CORE
     spares: tuple[str, ...] = ()  # from the geometry, in a game with its own: `all` leaves them out
     extras: tuple[str, ...] = ()  # that repay only a long fit: `all` and `patterns` leave them out
